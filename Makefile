@@ -1,0 +1,39 @@
+# One non-recursive build. Each component's module.mk names its sources, flags and products.
+# build/ has the layout of an installed prefix, with objects under build/obj.
+
+BUILD ?= build
+CXXFLAGS ?= -O2
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+# $(call sources,FOLDER...) and $(call objects,FOLDER...): the C++ files directly in the folders.
+sources = $(sort $(wildcard $(addsuffix /*.cpp,$(1))))
+objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(call sources,$(1)))
+
+# Everything is position-independent and hidden, since the format objects also go into the plugin
+# and the runtime. A component adds to COMPONENT_FLAGS for its own objects.
+WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
+COMMON_FLAGS := -std=c++20 -I. -fPIC -fvisibility=hidden -fvisibility-inlines-hidden $(WARNINGS)
+
+# Quiet unless V=1. $(call step,VERB) opens a recipe.
+Q := $(if $(V),,@)
+step = @mkdir -p $(@D)$(if $(V),,; printf '  %-5s %s\n' $(1) $@)
+
+$(BUILD)/obj/%.o: %.cpp
+	$(call step,CXX)
+	$(Q)$(CXX) $(COMMON_FLAGS) $(COMPONENT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+FORMAT_OBJECTS := $(call objects,runtime/format)
+FORMAT_LIBS := -lzstd
+ENGINE_OBJECTS := $(call objects,runtime/engine)
+
+.PHONY: all clean
+all:
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard $(addsuffix /module.mk,gcc-plugin runtime polyhedral analyzer testsuite bench examples .ci))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

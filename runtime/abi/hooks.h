@@ -1,0 +1,50 @@
+// The functions that instrumented code calls, and the object through which it hands over its notes.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/abi/event.h"
+
+namespace tbda::abi {
+
+/// Changes whenever objects built by one plugin cannot run with another's runtime.
+inline constexpr Word version = 1;
+
+/// The ELF section that holds the notes of every unit of a binary, one after another.
+inline constexpr const char* notes_section = ".tbda.notes";
+
+/// One for each translation unit, in its writable data.
+struct Unit {
+  Word abi_version;
+  Word registration;  // the runtime's to use; 0 until the unit is registered
+  Word function_count;
+  Word notes_size;
+  const char* notes;  // format::encode_unit
+};
+
+}  // namespace tbda::abi
+
+// NOLINTBEGIN(bugprone-reserved-identifier): these names must not collide with a program's
+#pragma GCC visibility push(default)
+extern "C" {
+
+/// Called by the unit's constructor. Its functions may run earlier than that.
+void __tbda_register(tbda::abi::Unit* unit);
+
+/// Emits `Op::enter` for the unit's `function`, and returns the activation's token, which no other
+/// activation of the thread shares.
+tbda::abi::Word __tbda_enter(tbda::abi::Unit* unit, std::uint32_t function, tbda::abi::Word self);
+
+/// Emits `Op::resume`.
+void __tbda_resume(tbda::abi::Unit* unit, std::uint32_t function, tbda::abi::Word token,
+                   std::uint32_t loop);
+
+// Any other record, by its number of operands. Like all hooks these leave errno and the
+// floating-point environment alone.
+void __tbda_event0(tbda::abi::Word head);
+void __tbda_event1(tbda::abi::Word head, tbda::abi::Word a);
+void __tbda_event2(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b);
+void __tbda_event3(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c);
+}
+#pragma GCC visibility pop
+// NOLINTEND(bugprone-reserved-identifier)

@@ -1,0 +1,116 @@
+#include "runtime/format/codec.h"
+
+#define MSGPACK_NO_BOOST
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <msgpack.hpp>
+#include <type_traits>
+
+#include "runtime/format/compression.h"
+#include "runtime/format/error.h"
+#include "runtime/format/header.h"
+#include "runtime/format/validate.h"
+
+// A record is the array of its stored members, and an enumeration is its number.
+namespace msgpack {
+MSGPACK_API_VERSION_NAMESPACE(MSGPACK_DEFAULT_API_NS) {
+  namespace adaptor {
+
+  template <tbda::format::Record T>
+  struct pack<T> {
+    template <class Stream>
+    packer<Stream>& operator()(packer<Stream>& out, const T& record) const {
+      return out.pack(record.stored());
+    }
+  };
+
+  template <tbda::format::Record T>
+  struct convert<T> {
+    const msgpack::object& operator()(const msgpack::object& in, T& record) const {
+      auto members = record.stored();
+      in.convert(members);
+      return in;
+    }
+  };
+
+  template <class T>
+  struct pack<T, std::enable_if_t<std::is_enum_v<T>>> {
+    template <class Stream>
+    packer<Stream>& operator()(packer<Stream>& out, T value) const {
+      return out.pack(static_cast<unsigned>(value));
+    }
+  };
+
+  template <class T>
+  struct convert<T, std::enable_if_t<std::is_enum_v<T>>> {
+    const msgpack::object& operator()(const msgpack::object& in, T& value) const {
+      const auto number = in.as<unsigned>();
+      if (number > static_cast<unsigned>(T::last)) throw type_error();
+      value = static_cast<T>(number);
+      return in;
+    }
+  };
+
+  }  // namespace adaptor
+}
+}  // namespace msgpack
+
+namespace tbda::format {
+namespace {
+
+template <Record T>
+msgpack::sbuffer packed(const T& record) {
+  msgpack::sbuffer buffer;
+  msgpack::pack(buffer, record);
+  return buffer;
+}
+
+template <Record T>
+std::string encode(const T& record, Content content) {
+  const msgpack::sbuffer buffer = packed(record);
+  return header(content) + compress({buffer.data(), buffer.size()});
+}
+
+template <Record T>
+T take(std::string_view& bytes, Content content) {
+  take_header(bytes, content);
+  const std::string body = take_decompressed(bytes);
+
+  // No array or string is longer than the bytes that hold it.
+  constexpr std::size_t max_depth = 64;
+  const msgpack::unpack_limit limit(body.size(), 0, body.size(), 0, 0, max_depth);
+  T record;
+  try {
+    msgpack::unpack(body.data(), body.size(), nullptr, nullptr, limit)->convert(record);
+  } catch (const msgpack::unpack_error& error) {
+    throw Damaged(error.what());
+  } catch (const msgpack::type_error&) {
+    throw Damaged("a value of the wrong type");
+  }
+  validate(record);
+  return record;
+}
+
+}  // namespace
+
+std::string encode_unit(const Unit& unit) { return encode(unit, Content::notes); }
+
+std::string encode_profile(const Profile& profile) { return encode(profile, Content::profile); }
+
+Unit decode_unit(std::string_view& bytes) { return take<Unit>(bytes, Content::notes); }
+
+Profile decode_profile(std::string_view bytes) {
+  auto profile = take<Profile>(bytes, Content::profile);
+  if (!bytes.empty()) throw Damaged("bytes after its end");
+  return profile;
+}
+
+std::uint64_t identity_of(Function function) {
+  function.identity = 0;
+  for (SourceFile& file : function.files) file.name.clear();
+  const msgpack::sbuffer buffer = packed(function);
+  return XXH64(buffer.data(), buffer.size(), 0);
+}
+
+}  // namespace tbda::format

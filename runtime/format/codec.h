@@ -1,0 +1,26 @@
+// Notes and profiles as bytes: a signature, a version, and a checksummed zstd frame of MessagePack.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "runtime/format/notes.h"
+#include "runtime/format/profile.h"
+
+namespace tbda::format {
+
+std::string encode_unit(const Unit& unit);
+std::string encode_profile(const Profile& profile);
+
+// The decoders throw `Error` unless the bytes are whole and every index in them is in range. Its
+// message continues a sentence that starts with the file's name.
+
+/// Takes one unit off the front of `bytes`.
+Unit decode_unit(std::string_view& bytes);
+Profile decode_profile(std::string_view bytes);
+
+/// The value for `Function::identity`, whichever way a unit spelt the names of the files.
+std::uint64_t identity_of(Function function);
+
+}  // namespace tbda::format

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tbda::format {
+
+/// One zstd frame, with a checksum.
+std::string compress(std::string_view bytes);
+
+/// Takes one frame off the front of `bytes`. Throws `Error` if it is cut short or damaged.
+std::string take_decompressed(std::string_view& bytes);
+
+}  // namespace tbda::format

@@ -1,0 +1,130 @@
+#include "runtime/format/validate.h"
+
+#include <algorithm>
+
+namespace tbda::format {
+namespace {
+
+bool is_none_or_below(Index index, std::size_t size) { return index == none || index < size; }
+
+bool holds(const Function& function, const Location& location) {
+  return location.file < function.files.size();
+}
+
+bool holds(const Function& function, const Place& place) {
+  return holds(function, place.location) && is_none_or_below(place.loop, function.loops.size()) &&
+         is_none_or_below(place.inlined_call, function.inlined_calls.size());
+}
+
+void validate_function(const Function& function) {
+  require(!function.symbols.empty() && holds(function, function.location) &&
+              function.scalar_slots <= function.references.size(),
+          "function");
+  for (Index index = 0; const InlinedCall& call : function.inlined_calls) {
+    require(holds(function, call.location) && is_none_or_below(call.parent, index++), "call");
+  }
+  for (Index index = 0; const Loop& loop : function.loops) {
+    require(holds(function, loop.location) && is_none_or_below(loop.parent, index++), "loop");
+  }
+  for (const Reference& reference : function.references) {
+    require(holds(function, reference.place), "reference");
+    require(reference.storage != Storage::scalar || reference.slot < function.scalar_slots,
+            "scalar");
+  }
+  for (const Call& call : function.calls) require(holds(function, call.place), "call");
+  validate_model(function);
+}
+
+class ProfileValidator {
+ public:
+  explicit ProfileValidator(const Profile& profile) : profile_(profile) {}
+
+  void run() {
+    for (const Function& function : profile_.functions) validate_function(function);
+    for (const Context& context : profile_.contexts) check(context);
+    for (const CallSite& site : profile_.call_sites) check(site);
+    for (const Site& site : profile_.sites) check(site);
+    for (const Edge& edge : profile_.edges) check(edge);
+    for (const RegionRun& run : profile_.region_runs) check(run);
+  }
+
+ private:
+  /// Only for a context that has been checked.
+  const Function& function_of(Index context) const {
+    require(context < loop_depths_.size(), "context");
+    return profile_.functions[profile_.contexts[context].function];
+  }
+
+  bool is_loop(Index context) const {
+    return context < profile_.contexts.size() && profile_.contexts[context].is_loop();
+  }
+
+  bool encloses(Index outer, Index inner) const {
+    while (inner != none && inner != outer) inner = profile_.contexts[inner].parent;
+    return inner == outer;
+  }
+
+  void check(const Context& context) {
+    require(context.function < profile_.functions.size(), "context");
+    if (context.parent == none) {
+      require(!context.is_loop() && context.call == none, "context");
+      loop_depths_.push_back(0);
+      return;
+    }
+    const Function& outer = function_of(context.parent);
+    const Context& parent = profile_.contexts[context.parent];
+    require(is_none_or_below(context.call, outer.calls.size()), "context");
+    if (context.is_loop()) {
+      require(context.function == parent.function && context.loop < outer.loops.size() &&
+                  outer.loops[context.loop].parent == parent.loop,
+              "context");
+    }
+    loop_depths_.push_back(loop_depths_[context.parent] + (context.is_loop() ? 1 : 0));
+  }
+
+  void check(const CallSite& site) const {
+    require(site.call < function_of(site.context).calls.size(), "call site");
+    for (const Index target : site.recursions) require(target < loop_depths_.size(), "recursion");
+  }
+
+  void check(const Site& site) const {
+    require(site.reference < function_of(site.context).references.size(), "site");
+  }
+
+  void check(const Edge& edge) const {
+    require(edge.source < profile_.sites.size() && edge.sink < profile_.sites.size(), "edge");
+    require(edge.shared == none || is_loop(edge.shared), "edge");
+    require(edge.carrier == none || (is_loop(edge.carrier) && encloses(edge.carrier, edge.shared)),
+            "carrier");
+    const std::size_t length = edge.shared == none ? 0 : loop_depths_[edge.shared];
+    const auto fits = [&](const Distance& distance) { return distance.vector.size() == length; };
+    require(edge.minimum.size() == length && edge.maximum.size() == length &&
+                !edge.distances.empty() && edge.distances.size() <= max_distances &&
+                std::all_of(edge.distances.begin(), edge.distances.end(), fits),
+            "distance");
+  }
+
+  void check(const RegionRun& run) const {
+    require(run.function < profile_.functions.size(), "region");
+    const std::vector<Region>& regions = profile_.functions[run.function].model.regions;
+    require(run.region < regions.size(), "region");
+    const std::size_t parameters = regions[run.region].parameters.size();
+    require(run.hull.size() == parameters, "region");
+    for (const ParameterTuple& tuple : run.tuples) {
+      require(tuple.values.size() == parameters, "region");
+    }
+  }
+
+  const Profile& profile_;
+  std::vector<std::size_t> loop_depths_;  // of the contexts checked so far
+};
+
+}  // namespace
+
+void validate(const Unit& unit) {
+  for (const Function& function : unit.functions) validate_function(function);
+}
+
+void validate(const Profile& profile) { ProfileValidator(profile).run(); }
+
+}  // namespace tbda::format
