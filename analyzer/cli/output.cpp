@@ -1,0 +1,78 @@
+#include "analyzer/cli/output.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "runtime/format/error.h"
+
+namespace tbda::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Stops at the first write that fails, and throws its cause.
+void render_into(std::streambuf& buffer, const Output::Render& render) {
+  std::ostream out(&buffer);
+  out.exceptions(std::ios::badbit);
+  try {
+    render(out);
+    out.flush();
+  } catch (const std::ios::failure&) {
+    throw std::system_error(errno, std::generic_category());
+  }
+}
+
+void write_in_place(const fs::path& path, const Output::Render& render) {
+  std::filebuf file;
+  if (file.open(path, std::ios::out) != nullptr) {
+    render_into(file, render);
+    if (file.close() != nullptr) return;
+  }
+  throw std::system_error(errno, std::generic_category());
+}
+
+void write_whole(const fs::path& path, const Output::Render& render) {
+  if (fs::exists(path) && !fs::is_regular_file(path)) return write_in_place(path, render);
+  const fs::path target = fs::weakly_canonical(path);
+  const fs::path draft = target.parent_path() / fmt::format(".tbda-report.{}", getpid());
+  try {
+    write_in_place(draft, render);
+    fs::rename(draft, target);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    throw;
+  }
+}
+
+}  // namespace
+
+void Output::declare(Options& options, const std::vector<std::string>& formats) {
+  format_ = formats.front();
+  options.choice("--format", formats, format_, "The default is " + format_);
+  options.text("-o,--output", "FILE", path_, "Write to FILE instead of standard output");
+}
+
+void Output::write(const std::string& input, const Render& render) const {
+  const bool to_file = !path_.empty() && path_ != "-";
+  if (std::error_code missing; to_file && fs::equivalent(input, path_, missing)) {
+    throw Error(fmt::format("the report would overwrite {}; give -o another name", input));
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    to_file ? write_whole(path_, render) : render_into(*std::cout.rdbuf(), render);
+  } catch (const std::system_error& error) {
+    if (error.code() == std::errc::broken_pipe) return;
+    throw Error(fmt::format("cannot write {}: {}; choose another place with -o",
+                            to_file ? path_ : "to standard output", error.code().message()));
+  }
+}
+
+}  // namespace tbda::cli

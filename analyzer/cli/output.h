@@ -1,0 +1,31 @@
+// The options that all reports share: `--format` and `-o`.
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "analyzer/cli/command.h"
+
+namespace tbda::cli {
+
+class Output {
+ public:
+  using Render = std::function<void(std::ostream&)>;
+
+  /// The first format is the default.
+  void declare(Options& options, const std::vector<std::string>& formats);
+
+  const std::string& format() const { return format_; }
+
+  /// Writes to standard output, or to the file: whole or not at all, and never over the `input` of
+  /// the report. A reader that closes the pipe has seen enough, which is no error.
+  void write(const std::string& input, const Render& render) const;
+
+ private:
+  std::string format_;
+  std::string path_;
+};
+
+}  // namespace tbda::cli

@@ -1,0 +1,20 @@
+// The words that every report uses.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "runtime/format/profile.h"
+
+namespace tbda::graph {
+
+std::string_view name_of(format::Dependence kind);
+std::string_view name_of(format::LoopForm form);
+std::string_view name_of(format::Pairs pairs);
+
+/// The direction of distances within these bounds: `<`, `=`, `>`, `<=`, `>=` or `*`.
+std::string_view direction(std::int64_t minimum, std::int64_t maximum);
+std::vector<std::string_view> directions(const format::Edge& edge);
+
+}  // namespace tbda::graph
