@@ -1,0 +1,42 @@
+# What the scripts in tbda.cli share. A test fails at the first command that does.
+
+set -Eeuo pipefail
+trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: status $? from $BASH_COMMAND" >&2' ERR
+
+fail() {
+  echo "$*" >&2
+  local frame=0
+  while caller $((frame++)) >&2; do :; done
+  exit 1
+}
+
+# expect_status STATUS COMMAND...: leaves the command's output in the files stdout and stderr.
+expect_status() {
+  local wanted=$1 status=0
+  shift
+  "$@" >stdout 2>stderr || status=$?
+  [[ $status == "$wanted" ]] || fail "status $status, not $wanted, from $*: $(<stderr)"
+}
+
+# expect_error PATTERN COMMAND...: it is refused as bad usage or input, on standard error alone.
+expect_error() {
+  expect_status 2 "${@:2}"
+  expect_match "$1" stderr
+  expect_empty stdout
+}
+
+# expect_match PATTERN FILE and expect_no_match PATTERN FILE, with extended regular expressions.
+expect_match() { grep -Eq -- "$1" "$2" || fail "no '$1' in $2: $(<"$2")"; }
+expect_no_match() { [[ -f $2 ]] && ! grep -E -- "$1" "$2" >&2 || fail "'$1' in $2"; }
+
+expect_empty() { [[ -f $1 && ! -s $1 ]] || fail "$1 is not empty: $(<"$1")"; }
+expect_equal() { [[ $1 == "$2" ]] || fail "'$1' is not '$2'"; }
+
+# expect_json FILTER FILE: jq finds the filter true.
+expect_json() { [[ $(jq "$1" "$2") == true ]] || fail "not true of $2: $1"; }
+
+# profile SOURCE FLAGS...: builds the C program as app, and runs it to make app.tbda.
+profile() {
+  tbda cc gcc "$@" -o app
+  tbda run -o app.tbda -- ./app
+}

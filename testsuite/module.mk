@@ -1,0 +1,42 @@
+# `make test`. Each case and each shard of the unit tests is a target that leaves a summary in
+# DejaGnu's form, so `make -j` spreads them over the cores. ONLY picks them by the start of a path.
+
+TEST_OUTPUT := $(BUILD)/test
+TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)/bin):$$PATH" TESTSUITE="$(CURDIR)/testsuite"
+
+UNIT_TESTS := $(BUILD)/obj/testsuite/unit-tests
+UNIT_OBJECTS := $(call objects,testsuite/unit testsuite/reference testsuite/generator)
+UNIT_SHARDS := 0 1
+
+# GoogleTest's macros take long to optimise, and the time of a test is spent elsewhere.
+$(call objects,testsuite/unit): override CXXFLAGS += -O0
+
+$(UNIT_TESTS): $(UNIT_OBJECTS) $(ANALYZER_OBJECTS) $(FORMAT_OBJECTS) $(ENGINE_OBJECTS)
+	$(call step,LINK)
+	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) $^ $(ANALYZER_LIBS) -lgmock -lgtest_main -lgtest -o $@
+
+TEST_CASES := $(addprefix unit/,$(UNIT_SHARDS)) $(patsubst testsuite/%,%,$(sort $(wildcard \
+  testsuite/tbda.cli/*.sh $(addprefix testsuite/tbda.dg/*/*.,c cpp f f90))))
+TEST_SUMMARIES := $(patsubst %,$(TEST_OUTPUT)/%/tbda.sum, \
+  $(filter $(addsuffix %,$(or $(ONLY:testsuite/%=%),tbda unit)),$(TEST_CASES)))
+
+.PHONY: test
+
+test: $(TEST_SUMMARIES)
+	$(if $^,,$(error no test's path starts with $(ONLY)))
+	@awk -f testsuite/lib/summary.awk $^
+
+# A runner's failure must not stop the others: summary.awk judges its exit status.
+run_test = $(Q)rm -rf $(@D) && mkdir -p $(@D) && cd $(@D) && \
+  $(TEST_ENVIRONMENT) $(1) >runner.log 2>&1 </dev/null; echo "EXIT: $$?" >>$(abspath $@)
+
+$(TEST_OUTPUT)/unit/%/tbda.sum: $(UNIT_TESTS) all
+	$(call step,TEST)
+	$(call run_test,TEST_TMPDIR="$$PWD/" GTEST_SHARD_INDEX=$* \
+	  GTEST_TOTAL_SHARDS=$(words $(UNIT_SHARDS)) $(abspath $<))
+	$(Q)awk -f testsuite/lib/googletest.awk $(@D)/runner.log $@ >$@.new && mv $@.new $@
+
+$(TEST_OUTPUT)/%/tbda.sum: testsuite/% all
+	$(call step,TEST)
+	$(call run_test,DEJAGNU=/dev/null runtest --tool tbda --srcdir $(CURDIR)/testsuite \
+	  CASE=$(abspath $<) $(if $(filter %.sh,$<),cli.exp,dg.exp))
