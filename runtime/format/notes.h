@@ -69,8 +69,9 @@ struct Call {
   std::string callee;  // as in the source; empty for a call through a pointer
   std::string symbol;  // empty for an indirect call and for an asm
   bool is_virtual = false;
-  bool in_test = false;  // it stands in the test at the top of its loop
-  TBDA_STORED(place, callee, symbol, is_virtual, in_test)
+  bool in_test = false;   // it stands in the test at the top of its loop
+  bool is_const = false;  // declared to depend on its arguments alone
+  TBDA_STORED(place, callee, symbol, is_virtual, in_test, is_const)
 };
 
 enum class Language : std::uint8_t { c, cxx, fortran, last = fortran };

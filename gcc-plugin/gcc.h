@@ -1,0 +1,150 @@
+// GCC's headers, in the order that they need, and the differences between its versions.
+//
+// Every header of the plugin includes this first. GCC poisons names that the standard library
+// uses, so the standard headers that the plugin needs are listed here, ahead of it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "runtime/abi/hooks.h"
+#include "runtime/format/codec.h"
+
+// clang-format off
+#pragma GCC visibility push(default)
+#include <gcc-plugin.h>
+#include <tree.h>
+#ifdef TBDA_C_FAMILY
+#include <cp/cp-tree.h>
+#endif
+#include <backend.h>
+#include <target.h>
+#include <gimple.h>
+#include <cfghooks.h>
+#include <tree-pass.h>
+#include <ssa.h>
+#include <cgraph.h>
+#include <context.h>
+#include <diagnostic.h>
+#include <fold-const.h>
+#include <stor-layout.h>
+#include <attribs.h>
+#include <calls.h>
+#include <cfganal.h>
+#include <cfgloop.h>
+#include <gimple-iterator.h>
+#include <gimple-fold.h>
+#include <gimple-walk.h>
+#include <gimplify.h>
+#include <gimplify-me.h>
+#include <langhooks.h>
+#include <tree-cfg.h>
+#include <tree-cfgcleanup.h>
+#include <tree-dfa.h>
+#include <tree-eh.h>
+#include <tree-inline.h>
+#include <tree-into-ssa.h>
+#include <tree-iterator.h>
+#include <tree-ssa.h>
+#include <tree-ssa-loop.h>
+#include <tree-scalar-evolution.h>
+#include <bversion.h>
+#pragma GCC visibility pop
+// clang-format on
+
+namespace tbda::plugin {
+
+using format::Index;
+using format::none;
+
+/// Null for an empty block.
+inline gimple* last_statement(basic_block block) { return gsi_stmt(gsi_last_nondebug_bb(block)); }
+
+inline bool has_abnormal_or_eh_predecessor(basic_block block) {
+  return bb_has_abnormal_pred(block) || bb_has_eh_pred(block);
+}
+
+/// Whether the statement marks the end of a local variable's life.
+inline bool ends_life(gimple* statement) {
+  if (!gimple_clobber_p(statement) || !DECL_P(gimple_assign_lhs(statement))) return false;
+#if BUILDING_GCC_MAJOR >= 14
+  return gimple_clobber_p(statement, CLOBBER_STORAGE_END);
+#elif BUILDING_GCC_MAJOR >= 12
+  return gimple_clobber_p(statement, CLOBBER_EOL);
+#else
+  return true;
+#endif
+}
+
+/// Empty for a declaration without a name.
+inline std::string_view name_of(tree decl) {
+  return DECL_NAME(decl) != NULL_TREE ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
+}
+
+/// Without PHI nodes, labels and debug statements.
+inline std::vector<gimple*> statements_of(basic_block block) {
+  std::vector<gimple*> statements;
+  for (auto at = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(at);
+       gsi_next_nondebug(&at)) {
+    statements.push_back(gsi_stmt(at));
+  }
+  return statements;
+}
+
+/// The current function's blocks, without its entry and exit.
+inline std::vector<basic_block> all_blocks() {
+  std::vector<basic_block> blocks;
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) blocks.push_back(block);
+  return blocks;
+}
+
+inline std::vector<gimple*> all_statements() {
+  std::vector<gimple*> statements;
+  for (basic_block block : all_blocks()) {
+    const std::vector<gimple*> more = statements_of(block);
+    statements.insert(statements.end(), more.begin(), more.end());
+  }
+  return statements;
+}
+
+/// Without the virtual one.
+inline std::vector<gphi*> phis_of(basic_block block) {
+  std::vector<gphi*> phis;
+  for (auto at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at)) {
+    phis.push_back(at.phi());
+  }
+  return phis;
+}
+
+/// Makes a function the current one for a scope.
+class InFunction {
+ public:
+  explicit InFunction(cgraph_node* node) { push_cfun(node->get_fun()); }
+  InFunction(const InFunction&) = delete;
+  InFunction& operator=(const InFunction&) = delete;
+  ~InFunction() {
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+    pop_cfun();
+  }
+};
+
+}  // namespace tbda::plugin

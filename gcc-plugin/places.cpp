@@ -1,0 +1,88 @@
+#include "gcc-plugin/places.h"
+
+// libiberty's demangler, which GCC exports without installing its header.
+extern "C" char* cplus_demangle_v3(const char* mangled, int options);
+
+namespace tbda::plugin {
+namespace {
+
+std::string take(char* allocated) {
+  const std::unique_ptr<char, decltype(&free)> owner(allocated, free);
+  return allocated != nullptr ? allocated : "";
+}
+
+bool is_located(gimple* statement) {
+  return LOCATION_LOCUS(gimple_location(statement)) > BUILTINS_LOCATION;
+}
+
+/// A statement that the compiler added serves the ones after it, or else those before.
+gimple* nearest_located(gimple* statement) {
+  for (const auto advance : {gsi_next_nondebug, gsi_prev_nondebug}) {
+    for (auto at = gsi_for_stmt(statement); !gsi_end_p(at); advance(&at)) {
+      if (is_located(gsi_stmt(at))) return gsi_stmt(at);
+    }
+  }
+  return statement;
+}
+
+}  // namespace
+
+format::Location Places::location(location_t location) {
+  expanded_location expanded = expand_location(location);
+  if (expanded.file == nullptr || expanded.line == 0) {
+    expanded = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
+  }
+  return {file(expanded), static_cast<std::uint32_t>(expanded.line),
+          static_cast<std::uint32_t>(expanded.column)};
+}
+
+format::Place Places::place(gimple* statement) {
+  gimple* located = nearest_located(statement);
+  return {location(gimple_location(located)), inlined_call(gimple_block(located)),
+          loops_.loop_of(statement)};
+}
+
+Index Places::file(const expanded_location& location) {
+  const char* name = location.file != nullptr ? location.file : main_input_filename;
+  const auto [entry, is_new] = files_.try_emplace(name, notes_.files.size());
+  if (is_new) {
+    static std::map<std::string, std::string> paths;
+    std::string& path = paths[name];
+    if (path.empty()) path = take(lrealpath(name));
+    notes_.files.push_back({name, path, location.sysp});
+  }
+  return entry->second;
+}
+
+Index Places::inlined_call(tree scope) {
+  while (scope != NULL_TREE && TREE_CODE(scope) == BLOCK &&
+         !inlined_function_outer_scope_p(scope)) {
+    scope = BLOCK_SUPERCONTEXT(scope);
+  }
+  if (scope == NULL_TREE || TREE_CODE(scope) != BLOCK) return none;
+  if (const auto known = inlined_calls_.find(scope); known != inlined_calls_.end()) {
+    return known->second;
+  }
+  const Index parent = inlined_call(BLOCK_SUPERCONTEXT(scope));
+  tree callee = block_ultimate_origin(scope);
+  const bool is_function = callee != NULL_TREE && TREE_CODE(callee) == FUNCTION_DECL;
+  notes_.inlined_calls.push_back(
+      {location(BLOCK_SOURCE_LOCATION(scope)), is_function ? function_name(callee) : "", parent});
+  return inlined_calls_[scope] = notes_.inlined_calls.size() - 1;
+}
+
+std::string function_name(tree function) {
+  static std::unordered_map<unsigned, std::string> names;
+  std::string& name = names[DECL_UID(function)];
+  if (name.empty() && lang_GNU_CXX()) {
+    name = take(cplus_demangle_v3(symbol_name(function).c_str(), 0));
+  }
+  if (name.empty()) name = name_of(function);
+  return name;
+}
+
+std::string symbol_name(tree decl) {
+  return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
+}
+
+}  // namespace tbda::plugin

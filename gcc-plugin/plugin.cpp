@@ -1,0 +1,124 @@
+// Where the plugin joins the compiler:
+//
+//   parsing          loops get labels (source/loop_labels.h)
+//   lowering         the labels become markers (source/markers.h)
+//   SSA form         accessors are inlined, and the unit is instrumented (instrument.h)
+//   early passes     the unit's constructor is added (unit_object.h)
+#include "gcc-plugin/gcc.h"
+#include "gcc-plugin/instrument.h"
+#include "gcc-plugin/source/loop_labels.h"
+#include "gcc-plugin/source/markers.h"
+#include "gcc-plugin/unit_object.h"
+
+// clang-format off
+#include <plugin-version.h>
+// clang-format on
+
+#pragma GCC visibility push(default)
+int plugin_is_GPL_compatible;
+#pragma GCC visibility pop
+
+namespace tbda::plugin {
+namespace {
+
+constexpr pass_data describe_pass(opt_pass_type type, const char* name) {
+  return {type, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+}
+
+template <class Base>
+class Pass : public Base {
+ public:
+  Pass(const pass_data& data, void (*run)()) : Base(data, g), run_(run) {}
+
+  unsigned execute(function* /*unused*/) override {
+    if (!seen_error()) run_();
+    return 0;
+  }
+
+ private:
+  void (*run_)();
+};
+
+void add_pass(const char* plugin, opt_pass* pass, pass_positioning_ops side, const char* next_to) {
+  register_pass_info info{pass, next_to, 1, side};
+  register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
+}
+
+/// From here on GCC would warn of the instrumented code, which the user did not write, and with
+/// -Werror that would break a clean build.
+void silence_warnings() {
+#if BUILDING_GCC_MAJOR >= 14
+  global_dc->m_inhibit_warnings = true;
+#else
+  global_dc->dc_inhibit_warnings = true;
+#endif
+}
+
+void instrument() {
+  silence_warnings();
+  instrument_unit();
+}
+
+/// The Fortran front end has no event for plugins, so they are told when it has parsed the file.
+void label_fortran_after_parsing() {
+  static void (*const parse_file)() = lang_hooks.parse_file;
+  lang_hooks.parse_file = [] {
+    parse_file();
+    cgraph_node* procedure = nullptr;
+    FOR_EACH_FUNCTION(procedure) {
+      if (!seen_error()) label_fortran_loops(procedure);
+    }
+  };
+}
+
+void join_compiler(const char* plugin) {
+  if (lang_GNU_Fortran()) label_fortran_after_parsing();
+  const auto label = [](void* decl, void*) {
+    if (!seen_error()) label_c_loops(static_cast<tree>(decl));
+  };
+  register_callback(plugin, PLUGIN_PRE_GENERICIZE, label, nullptr);
+
+  // Otherwise `a && b` would read `b` in any case when GCC optimises.
+  param_logical_op_non_short_circuit = 0;
+
+  using FunctionPass = Pass<gimple_opt_pass>;
+  using UnitPass = Pass<simple_ipa_opt_pass>;
+  add_pass(plugin, new FunctionPass(describe_pass(GIMPLE_PASS, "tbda_markers"), plant_markers),
+           PASS_POS_INSERT_BEFORE, "omplower");
+  add_pass(plugin, new UnitPass(describe_pass(SIMPLE_IPA_PASS, "tbda"), instrument),
+           PASS_POS_INSERT_BEFORE, "opt_local_passes");
+  add_pass(plugin,
+           new UnitPass(describe_pass(SIMPLE_IPA_PASS, "*tbda_unit"), build_unit_constructor),
+           PASS_POS_INSERT_AFTER, "opt_local_passes");
+}
+
+// GCC's own check also compares the configure line, which some distributions rewrite on install.
+bool matches(const plugin_gcc_version& compiler) {
+  return std::string_view(compiler.basever) == gcc_version.basever;
+}
+
+}  // namespace
+}  // namespace tbda::plugin
+
+__attribute__((visibility("default"))) int plugin_init(plugin_name_args* plugin,
+                                                       plugin_gcc_version* compiler) {
+  using namespace tbda::plugin;
+  if (!matches(*compiler)) {
+    fatal_error(UNKNOWN_LOCATION,
+                "%s was built for GCC %s, and this is GCC %s; rebuild TBDA with "
+                "%<make TARGET_GCC=COMPILER%>, naming this compiler",
+                plugin->full_name, gcc_version.basever, compiler->basever);
+  }
+  if (plugin->argc > 0) {
+    fatal_error(UNKNOWN_LOCATION,
+                "unknown argument %<-fplugin-arg-%s-%s%>; remove it, as the plugin takes none",
+                plugin->base_name, plugin->argv[0].key);
+  }
+
+  if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {
+    silence_warnings();  // link-time optimisation: the code is instrumented already
+  } else {
+    join_compiler(plugin->base_name);
+  }
+  return 0;
+}

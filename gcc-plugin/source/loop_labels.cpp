@@ -1,0 +1,34 @@
+#include "gcc-plugin/source/loop_labels.h"
+
+namespace tbda::plugin {
+namespace {
+
+// A label's name is this prefix, which no program can spell, and a digit each for boundary and
+// form.
+constexpr std::string_view prefix = "tbda.";
+
+}  // namespace
+
+tree build_loop_label(const LoopLabel& label, tree function) {
+  const std::string name = std::string(prefix) + std::to_string(static_cast<int>(label.boundary)) +
+                           std::to_string(static_cast<int>(label.form));
+  tree decl = create_artificial_label(label.location);
+  DECL_NAME(decl) = get_identifier(name.c_str());
+  DECL_CONTEXT(decl) = function;
+  tree statement = build1(LABEL_EXPR, void_type_node, decl);
+  TREE_SIDE_EFFECTS(statement) = 1;
+  return statement;
+}
+
+std::optional<LoopLabel> as_loop_label(gimple* statement) {
+  auto* label = dyn_cast<glabel*>(statement);
+  if (label == nullptr) return std::nullopt;
+  tree decl = gimple_label_label(label);
+  const std::string_view name = name_of(decl);
+  if (!name.starts_with(prefix)) return std::nullopt;
+  return LoopLabel{static_cast<Boundary>(name[prefix.size()] - '0'),
+                   static_cast<format::LoopForm>(name[prefix.size() + 1] - '0'),
+                   DECL_SOURCE_LOCATION(decl)};
+}
+
+}  // namespace tbda::plugin

@@ -1,0 +1,117 @@
+#include "gcc-plugin/variables.h"
+
+namespace tbda::plugin {
+namespace {
+
+/// For a register that replaces a part of an aggregate, that aggregate.
+tree whole_of(tree decl) {
+  while (VAR_P(decl) && DECL_HAS_DEBUG_EXPR_P(decl)) {
+    tree base = get_base_address(DECL_DEBUG_EXPR(decl));
+    if (base == NULL_TREE || !DECL_P(base)) break;
+    decl = base;
+  }
+  return decl;
+}
+
+/// The clones of a constructor have abstract origins too, but in the constructor itself.
+bool is_from_accessor(tree decl) {
+  return !is_global_var(decl) && DECL_ABSTRACT_ORIGIN(decl) != NULL_TREE &&
+         DECL_CONTEXT(DECL_ORIGIN(decl)) != DECL_ORIGIN(current_function_decl);
+}
+
+/// The source names the members of these without naming the whole: `this`, a lambda's captures,
+/// and Fortran's COMMON and EQUIVALENCE storage, whose types have no name.
+bool is_implied(tree decl) {
+  if (name_of(decl) == "this" || name_of(decl) == "__closure") return DECL_ARTIFICIAL(decl);
+  return lang_GNU_Fortran() && RECORD_OR_UNION_TYPE_P(TREE_TYPE(decl)) &&
+         TYPE_NAME(TREE_TYPE(decl)) == NULL_TREE;
+}
+
+std::string member_name(tree whole, tree member) {
+  std::string_view name = name_of(member);
+  if (name_of(whole) == "__closure" && name.starts_with("__")) name.remove_prefix(2);
+  return std::string(name);
+}
+
+class RootFinder {
+ public:
+  /// `member` is the field through which the access leaves `expression`, if any.
+  std::string find(tree expression, tree member) {
+    if (handled_component_p(expression)) {
+      const bool is_named =
+          TREE_CODE(expression) == COMPONENT_REF && !name_of(TREE_OPERAND(expression, 1)).empty();
+      return find(TREE_OPERAND(expression, 0), is_named ? TREE_OPERAND(expression, 1) : member);
+    }
+    switch (TREE_CODE(expression)) {
+      case ADDR_EXPR:
+      case MEM_REF:
+      case WITH_SIZE_EXPR:
+        return find(TREE_OPERAND(expression, 0), member);
+      case SSA_NAME:
+        return find_behind(expression, member);
+      default:
+        return DECL_P(expression) ? name(expression, member) : "";
+    }
+  }
+
+ private:
+  static std::string name(tree decl, tree member) {
+    if (member != NULL_TREE && is_implied(decl) && !is_from_accessor(decl)) {
+      const std::string found = member_name(decl, member);
+      return found == "this" ? "" : found;
+    }
+    return is_users_variable(decl) ? std::string(name_of(whole_of(decl))) : "";
+  }
+
+  std::string find_behind(tree value, tree member) {
+    if (!visited_.insert(value).second) return "";
+    if (tree decl = SSA_NAME_VAR(value)) {
+      if (std::string found = name(decl, member); !found.empty()) return found;
+      // The storage of a variable-length array is a pointer named after it, as in "a.1".
+      const std::string_view text = name_of(decl);
+      if (gimple_alloca_call_p(SSA_NAME_DEF_STMT(value))) {
+        return std::string(text.substr(0, text.find('.')));
+      }
+    }
+    gimple* definition = SSA_NAME_DEF_STMT(value);
+    if (auto* phi = dyn_cast<gphi*>(definition)) {
+      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
+        std::string found = find(gimple_phi_arg_def(phi, i), member);
+        if (!found.empty()) return found;
+      }
+    } else if (is_gimple_assign(definition)) {
+      tree from = gimple_assign_rhs1(definition);
+      std::string found = find(from, REFERENCE_CLASS_P(from) ? NULL_TREE : member);
+      // A lambda reaches the members of its object through the captured `this`.
+      if (found.empty() && member != NULL_TREE && TREE_CODE(from) == COMPONENT_REF &&
+          name_of(TREE_OPERAND(from, 1)) == "__this") {
+        return std::string(name_of(member));
+      }
+      return found;
+    }
+    return "";
+  }
+
+  std::unordered_set<tree> visited_;
+};
+
+}  // namespace
+
+bool is_users_variable(tree decl) {
+  if (decl == NULL_TREE) return false;
+  decl = whole_of(decl);
+  const std::string_view name = name_of(decl);
+  // Fortran marks some dummy arguments artificial; its own names all hold a dot or start with `_`.
+  const bool is_dummy = lang_GNU_Fortran() && TREE_CODE(decl) == PARM_DECL &&
+                        !name.starts_with('_') && name.find('.') == std::string_view::npos;
+  return !name.empty() && (!DECL_ARTIFICIAL(decl) || is_dummy) && !is_from_accessor(decl);
+}
+
+std::string root_variable(tree expression) { return RootFinder().find(expression, NULL_TREE); }
+
+std::string register_variable(tree name) {
+  tree decl = SSA_NAME_VAR(name);
+  return is_users_variable(decl) ? std::string(name_of(whole_of(decl))) : "";
+}
+
+}  // namespace tbda::plugin
