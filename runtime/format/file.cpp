@@ -1,0 +1,131 @@
+// The runtime calls these functions from signal handlers, so they keep clear of everything in the C
+// library that allocates or locks.
+#include "runtime/format/file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "runtime/format/codec.h"
+#include "runtime/format/header.h"
+
+namespace tbda::format {
+namespace {
+
+constexpr mode_t read_write = 0666;
+
+[[noreturn]] void fail_to_read(const std::string& path, int cause = errno) {
+  throw FileError("cannot read " + path + ": " + strerrordesc_np(cause) +
+                  (cause == EACCES ? "; check its permissions" : "; check the name"));
+}
+
+[[noreturn]] void fail_to_write(const std::string& path, int cause = errno) {
+  const bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+  throw FileError("cannot write " + path + ": " + strerrordesc_np(cause) +
+                  (is_full ? "; make room, or choose another place" : "; choose another place"));
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(::write(descriptor, bytes.data(), bytes.size()));
+    if (written < 0) return false;
+    bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+std::string without_links(const std::string& path) {
+  std::array<char, PATH_MAX> resolved{};
+  return realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : path;
+}
+
+}  // namespace
+
+InputFile::InputFile(std::string path)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) fail_to_read(path_);
+}
+
+InputFile::~InputFile() { close(descriptor_); }
+
+std::string InputFile::read(std::size_t size) {
+  constexpr std::size_t step = std::size_t{1} << 16;
+  std::string bytes;
+  for (ssize_t got = 1; got > 0 && bytes.size() < size;) {
+    const std::size_t done = bytes.size();
+    bytes.resize(done + std::min(step, size - done));
+    got = TEMP_FAILURE_RETRY(::read(descriptor_, &bytes[done], bytes.size() - done));
+    if (got < 0) fail_to_read(path_);
+    bytes.resize(done + got);
+  }
+  return bytes;
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(without_links(path_)) {
+  struct stat existing {};
+  if (path_.empty() || (stat(path_.c_str(), &existing) == 0 && !S_ISREG(existing.st_mode))) {
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    const std::string stem =
+        target_.substr(0, target_.rfind('/') + 1) + ".tbda-draft." + std::to_string(getpid()) + ".";
+    unsigned attempt = 0;
+    do {
+      draft_ = stem + std::to_string(attempt++);
+      descriptor_ = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, read_write);
+    } while (descriptor_ < 0 && errno == EEXIST);
+  }
+  if (descriptor_ < 0) fail_to_write(path_);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (!write_all(descriptor_, bytes)) fail_to_write(path_);
+}
+
+void OutputFile::commit() {
+  if (close(std::exchange(descriptor_, -1)) != 0) fail_to_write(path_);
+  if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail_to_write(path_);
+  draft_.clear();
+}
+
+std::string read_file(const std::string& path) { return InputFile(path).read(); }
+
+Profile read_profile(const std::string& path) {
+  return naming(path, [&] {
+    InputFile file(path);
+    // A foreign file is refused before it is read, since it may be huge or endless.
+    const std::string start = file.read(header_size);
+    std::string_view rest = start;
+    take_header(rest, Content::profile);
+    return decode_profile(start + file.read());
+  });
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void append_to_file(const std::string& path, std::string_view bytes) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, read_write);
+  if (descriptor < 0) fail_to_write(path);
+  const int cause = write_all(descriptor, bytes) ? 0 : errno;
+  close(descriptor);
+  if (cause != 0) fail_to_write(path, cause);
+}
+
+}  // namespace tbda::format

@@ -1,0 +1,72 @@
+// Files on disk. Every `Error` from here names its file.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "runtime/format/error.h"
+#include "runtime/format/profile.h"
+
+namespace tbda::format {
+
+/// The system refused to read or write a file.
+class FileError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Runs `decode`, and puts the file's name in front of what it has to say about the content.
+template <class Decode>
+auto naming(const std::string& path, const Decode& decode) {
+  try {
+    return decode();
+  } catch (const FileError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(path + " " + error.what());
+  }
+}
+
+class InputFile {
+ public:
+  explicit InputFile(std::string path);
+  InputFile(const InputFile&) = delete;
+  ~InputFile();
+
+  /// The next `size` bytes, or fewer at the end of the file.
+  std::string read(std::size_t size = std::string::npos);
+
+ private:
+  std::string path_;
+  int descriptor_;
+};
+
+/// Appears under its name at `commit`, whole, or else not at all. A device or a pipe is written in
+/// place, and a symbolic link is followed.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  std::string path_;
+  std::string target_;
+  std::string draft_;  // empty where nothing is left to rename
+  int descriptor_ = -1;
+};
+
+std::string read_file(const std::string& path);
+Profile read_profile(const std::string& path);
+
+/// Whole or not at all.
+void write_file(const std::string& path, std::string_view bytes);
+
+/// Creates the file if need be, and holds it open no longer than the call.
+void append_to_file(const std::string& path, std::string_view bytes);
+
+}  // namespace tbda::format
