@@ -17,7 +17,8 @@ using FunctionLookup = std::function<const format::Function*(std::uint32_t)>;
 
 class Engine {
  public:
-  Engine(FunctionLookup lookup, format::Pairs pairs);
+  /// With fewer `spare_segments` it reclaims memory more often. Results do not depend on that.
+  Engine(FunctionLookup lookup, format::Pairs pairs, std::size_t spare_segments = 1 << 16);
   ~Engine();
 
   /// Takes whole records. Throws `Damaged` for one that no instrumented program writes, and

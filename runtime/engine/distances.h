@@ -1,0 +1,60 @@
+// The distance vectors of one carried edge: the range of each entry, and the smallest vectors.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/format/profile.h"
+
+namespace tbda::engine {
+
+/// Holds only the entries from the carrier inwards, since those before are zero.
+class Distances {
+ public:
+  using Vector = std::span<const std::int64_t>;
+
+  Distances() = default;
+  /// Has room for vectors as long as this one, which it does not yet count.
+  explicit Distances(Vector first);
+
+  void add(Vector vector, std::uint64_t count) {
+    std::int64_t* recent = row(recent_);
+    if (equal(vector, recent)) {
+      recent[length_] += count;
+    } else {
+      add_other(vector, count);
+    }
+  }
+
+  /// Takes the vector into the ranges alone. It must not be among the smallest.
+  void widen(Vector vector) {
+    for (std::uint32_t entry = 0; entry < length_; ++entry) {
+      values_[entry] = std::min(values_[entry], vector[entry]);
+      values_[length_ + entry] = std::max(values_[length_ + entry], vector[entry]);
+    }
+  }
+
+  void store(format::Edge& edge, std::size_t full_length) const;
+
+ private:
+  bool equal(Vector vector, const std::int64_t* listed) const {
+    for (std::uint32_t entry = 0; entry < length_; ++entry) {
+      if (vector[entry] != listed[entry]) return false;
+    }
+    return true;
+  }
+
+  std::size_t row_start(std::uint32_t index) const { return 2 * length_ + index * (length_ + 1); }
+  std::int64_t* row(std::uint32_t index) { return values_.data() + row_start(index); }
+  void add_other(Vector vector, std::uint64_t count);
+
+  // Minimum, maximum, and then a row for each listed vector, ascending: its entries and its count.
+  std::vector<std::int64_t> values_;
+  std::uint32_t length_ = 0;
+  std::uint16_t rows_ = 0;
+  std::uint16_t recent_ = 0;
+};
+
+}  // namespace tbda::engine

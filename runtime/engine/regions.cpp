@@ -1,0 +1,51 @@
+#include "runtime/engine/regions.h"
+
+#include <algorithm>
+
+#include "runtime/format/validate.h"
+
+namespace tbda::engine {
+
+void Regions::count_tuple(format::RegionRun& run, const Values& values) {
+  std::vector<format::ParameterTuple>& tuples = run.tuples;
+  const bool is_full = tuples.size() == format::max_parameter_tuples;
+  if (is_full && tuples.back().values < values) return;
+  auto tuple = std::ranges::lower_bound(tuples, values, {}, &format::ParameterTuple::values);
+  if (tuple == tuples.end() || tuple->values != values) tuple = tuples.insert(tuple, {values});
+  ++tuple->executions;
+  if (tuples.size() > format::max_parameter_tuples) tuples.pop_back();
+}
+
+void Regions::start(const Context& body, Index region) {
+  const std::vector<format::Region>& regions = body.notes->model.regions;
+  format::require(region < regions.size(), "region");
+  Run& run = runs_[{body.counts.function, region}];
+  if (run.notes == nullptr) {
+    run.notes = &regions[region];
+    run.counts.function = body.counts.function;
+    run.counts.region = region;
+    run.counts.hull.resize(run.notes->parameters.size());
+  }
+  if (latest_ != nullptr) count_tuple(latest_->counts, values_);
+  values_.assign(run.notes->parameters.size(), std::nullopt);
+  ++run.counts.executions;
+  latest_ = &run;
+}
+
+void Regions::report(Index parameter, std::int64_t value) {
+  // A signal handler can start a region while another still reports.
+  if (parameter >= values_.size()) return;
+  if (!latest_->notes->parameters[parameter].is_base) values_[parameter] = value;
+  std::optional<format::Interval>& hull = latest_->counts.hull[parameter];
+  hull = hull ? format::Interval{std::min(hull->low, value), std::max(hull->high, value)}
+              : format::Interval{value, value};
+}
+
+void Regions::store(format::Profile& profile) const {
+  for (const auto& [key, run] : runs_) {
+    profile.region_runs.push_back(run.counts);
+    if (&run == latest_) count_tuple(profile.region_runs.back(), values_);
+  }
+}
+
+}  // namespace tbda::engine

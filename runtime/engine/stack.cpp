@@ -1,0 +1,150 @@
+#include "runtime/engine/stack.h"
+
+#include <algorithm>
+
+namespace tbda::engine {
+namespace {
+
+using format::require;
+
+void count_invocation(format::Context& loop, std::uint64_t iterations, Exit exit) {
+  loop.iterations += iterations;
+  loop.most_iterations = std::max(loop.most_iterations, iterations);
+  if (exit == Exit::early) ++loop.early_exits;
+}
+
+}  // namespace
+
+Stack::Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow)
+    : contexts_(contexts), timeline_(timeline), shadow_(shadow) {
+  top_.body = top_.current = &contexts.root();
+}
+
+void Stack::enter_loop(Index loop) {
+  end_call();
+  Context& context = contexts_.loop(*top_.body, *top_.current, loop);
+  timeline_.enter_loop(context);
+  if (context.open_invocations == 1) context.work_before = work_;
+  ++context.counts.invocations;
+  top_.current = &context;
+}
+
+void Stack::leave_loop(Index loop, Exit exit) {
+  require_innermost(loop);
+  end_call();
+  Context& context = *top_.current;
+  const int unfinished = exit == Exit::top_test ? 0 : 1;
+  add_work(unfinished);
+  count_invocation(context.counts, timeline_.innermost().iteration + unfinished, exit);
+  if (context.open_invocations == 1) context.counts.work += work_ - context.work_before;
+  top_.current = context.parent;
+  timeline_.leave_loop(unfinished != 0);
+}
+
+void Stack::repeat() {
+  end_call();
+  timeline_.renew(*top_.current);
+}
+
+void Stack::call(Index call, std::optional<Word> target) {
+  CallSite& site = contexts_.call_site(*top_.body, *top_.current, call);
+  add_work();
+  ++site.counts.executions;
+  ++site.counts.opaque_executions;  // until its callee enters
+  top_.call = &site;
+  top_.target = target;
+}
+
+/// Otherwise code that we cannot see called it back.
+bool Stack::is_called(const Callee& callee, Word address) const {
+  if (top_.call == nullptr) return false;
+  if (!top_.target) return callee.is_named;
+  return top_.target == address ||
+         (top_.call->notes->is_virtual && callee.context->notes->has_thunks);
+}
+
+void Stack::enter(std::uint32_t function, Word token, Word address) {
+  const Callee callee = contexts_.callee(*top_.current, top_.call, function);
+  const bool called = is_called(callee, address);
+  if (called) {
+    --top_.call->counts.opaque_executions;
+    end_call();
+  }
+  callers_.push_back(top_);
+  top_ = {.body = callee.context,
+          .current = callee.context,
+          .target = std::nullopt,
+          .token = token,
+          .first_scalar = scalars_.size(),
+          .first_local = locals_.size(),
+          .may_repeat = callee.is_recursion || !called};
+  ++top_.body->counts.invocations;
+  scalars_.resize(scalars_.size() + top_.body->notes->scalar_slots);
+  if (top_.may_repeat) timeline_.renew(*top_.body);
+}
+
+void Stack::leave() {
+  require(!callers_.empty(), "return");
+  if (top_.current != top_.body) go_to_loop(none);
+  for (; locals_.size() > top_.first_local; locals_.pop_back()) {
+    shadow_.forget(locals_.back().address, locals_.back().size);
+  }
+  for (; scalars_.size() > top_.first_scalar; scalars_.pop_back()) {
+    scalars_.back().release(shadow_.pool());
+  }
+  const bool may_repeat = top_.may_repeat;
+  top_ = callers_.back();
+  callers_.pop_back();
+  if (may_repeat) timeline_.renew(*top_.current);
+}
+
+void Stack::resume(std::uint32_t function, Word token, Index loop) {
+  const auto is_resumed = [&](const Activation& activation) {
+    return activation.token == token && activation.body->notes != nullptr;
+  };
+  if (!is_resumed(top_) && std::none_of(callers_.rbegin(), callers_.rend(), is_resumed)) {
+    enter(function, token, 0);
+  }
+  while (!is_resumed(top_)) leave();
+  go_to_loop(loop);
+  repeat();
+}
+
+/// Leaves and enters loops of the running function until this one is the innermost.
+void Stack::go_to_loop(Index loop) {
+  const std::vector<format::Loop>& loops = top_.body->notes->loops;
+  require(loop == none || loop < loops.size(), "loop");
+  std::vector<Index> nest;  // innermost first
+  for (Index at = loop; at != none; at = loops[at].parent) nest.push_back(at);
+  const auto innermost = [&] { return std::ranges::find(nest, top_.current->counts.loop); };
+  while (top_.current != top_.body && innermost() == nest.end()) {
+    leave_loop(top_.current->counts.loop, Exit::early);
+  }
+  for (auto at = innermost(); at != nest.begin();) enter_loop(*--at);
+}
+
+void Stack::add_local(Word address, Word size) {
+  shadow_.forget(address, size);
+  // A loop that makes an array again and again must not grow the list.
+  for (Local& local : std::span(locals_).subspan(top_.first_local)) {
+    if (address > local.address + local.size || local.address > address + size) continue;
+    const Word end = std::max(local.address + local.size, address + size);
+    local.address = std::min(local.address, address);
+    local.size = end - local.address;
+    return;
+  }
+  locals_.push_back({address, size});
+}
+
+void Stack::store(format::Profile& profile) const {
+  profile.work = work_;
+  for (Level level = timeline_.depth(); level > 0; --level) {
+    const OpenLoop& loop = timeline_.loop(level);
+    format::Context& counts = profile.contexts[loop.context->id];
+    ++profile.work;
+    count_invocation(counts, loop.iteration + 1, Exit::early);
+    if (loop.recursion == 0) counts.work += profile.work - loop.context->work_before;
+  }
+}
+
+}  // namespace tbda::engine

@@ -1,0 +1,88 @@
+// Follows control: the open activations and loops, what they own, and the work done in them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/engine/contexts.h"
+#include "runtime/engine/shadow.h"
+#include "runtime/engine/timeline.h"
+#include "runtime/format/validate.h"
+
+namespace tbda::engine {
+
+enum class Exit : std::uint8_t { top_test, bottom_test, early };
+
+class Stack {
+ public:
+  Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow);
+
+  const Context& body() const { return *top_.body; }
+
+  /// A reference of the running function.
+  Site& site(Index reference) { return contexts_.site(*top_.body, *top_.current, reference); }
+  Cell& scalar(Index slot) { return scalars_[top_.first_scalar + slot]; }
+  std::span<Cell> scalars() { return scalars_; }
+
+  /// Returns the work so far, which numbers accesses and iterations.
+  std::uint64_t add_work(std::uint64_t units = 1) { return work_ += units; }
+
+  void enter_loop(Index loop);
+  /// The iterations must not go beyond the start of the next segment.
+  void advance(Index loop, std::uint32_t iterations = 1) {
+    require_innermost(loop);
+    end_call();
+    timeline_.advance(iterations, add_work(iterations));
+  }
+  void leave_loop(Index loop, Exit exit);
+  void repeat();
+
+  void call(Index call, std::optional<Word> target);
+  /// The running function does something of its own, so its latest call has returned.
+  void end_call() { top_.call = nullptr; }
+  void enter(std::uint32_t function, Word token, Word address);
+  void leave();
+  void resume(std::uint32_t function, Word token, Index loop);
+
+  /// The bytes are forgotten now, and again when the running function returns.
+  void add_local(Word address, Word size);
+
+  /// Adds the work, and the open loops as if they ended here. After the contexts.
+  void store(format::Profile& profile) const;
+
+ private:
+  struct Activation {
+    Context* body = nullptr;
+    Context* current = nullptr;
+    CallSite* call = nullptr;  // under way, and its callee has not entered
+    std::optional<Word> target;
+    Word token = 0;
+    std::size_t first_scalar = 0;
+    std::size_t first_local = 0;
+    bool may_repeat = false;  // its sites may run again in the same iteration
+  };
+
+  struct Local {
+    Word address;
+    Word size;
+  };
+
+  void require_innermost(Index loop) const {
+    format::require(loop != none && top_.current->counts.loop == loop, "loop");
+  }
+  bool is_called(const Callee& callee, Word address) const;
+  void go_to_loop(Index loop);
+
+  Contexts& contexts_;
+  Timeline& timeline_;
+  Shadow& shadow_;
+  Activation top_;
+  std::vector<Activation> callers_;
+  std::vector<Cell> scalars_;
+  std::vector<Local> locals_;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace tbda::engine

@@ -1,0 +1,148 @@
+#include "runtime/engine/timeline.h"
+
+#include <new>
+
+namespace tbda::engine {
+
+Timeline::Timeline() : loops_(1), top_(loops_.data()) {
+  add_segment({}, 0, 0);  // the time of no access, so that the run's own segment has a parent
+  top_->now = top_->iteration_time = add_segment({}, 0, 0);
+  top_->first_segment = top_->first_inner_segment = top_->now.segment();
+}
+
+Time Timeline::add_segment(Time parent, Index context, Word value) {
+  if (segments_.size() == std::size_t{1} << segment_bits) throw std::bad_alloc();
+  segments_.push_back({parent.bits, context, value, segment_length});
+  return Time::at(segments_.size() - 1);
+}
+
+void Timeline::enter_loop(Context& context) {
+  if (context.loop_depth > distance_.size()) {
+    trail_.resize(context.loop_depth);
+    distance_.resize(context.loop_depth);
+  }
+  const Time start = add_segment(home_ == depth() ? top_->iteration_time : now(), context.id, 0);
+  top_ = &loops_.emplace_back(OpenLoop{.first_segment = start.segment(),
+                                       .first_inner_segment = start.segment() + 1,
+                                       .iteration_time = start,
+                                       .now = start,
+                                       .context = &context,
+                                       .outer = home_,
+                                       .recursion = context.open_invocations,
+                                       .shadowed = context.latest_level});
+  ++context.open_invocations;
+  context.latest_level = home_ = depth();
+}
+
+void Timeline::start_segment() {
+  OpenLoop& loop = *top_;
+  loop.previous_segment = loop.iteration_time.segment();
+  const Time parent = segments_[loop.previous_segment].parent();
+  loop.iteration_time = add_segment(parent, loop.context->id, loop.iteration);
+}
+
+void Timeline::leave_loop(bool current_iteration_counts) {
+  const OpenLoop& loop = *top_;
+  const std::int64_t last = loop.iteration - (current_iteration_counts ? 0 : 1);
+  Segment& latest = segments_[loop.iteration_time.segment()];
+  const auto first = static_cast<std::int64_t>(latest.value);
+  latest.last_from = std::max<std::int64_t>(last - first, 0);
+  if (last >= 0 && last < first) {
+    Segment& previous = segments_[loop.previous_segment];
+    previous.last_from = last - previous.value;
+  }
+
+  --loop.context->open_invocations;
+  loop.context->latest_level = loop.shadowed;
+  home_ = loop.outer;
+  loops_.pop_back();
+  --top_;
+  if (now().segment() < region_segment_) add_alias();
+}
+
+void Timeline::add_alias() {
+  top_->now = add_segment(top_->iteration_time, home_ == depth() ? alias : fold,
+                          loops_[home_].iteration_time.bits);
+}
+
+void Timeline::renew(const Context& context) {
+  home_ = context.innermost_loop != nullptr ? context.innermost_loop->latest_level : 0;
+  add_alias();
+}
+
+void Timeline::start_region() {
+  add_alias();
+  region_segment_ = now().segment();
+}
+
+bool Timeline::is_in_open_loop(Time time, Level level) const {
+  const Segment* segment = &segments_[time.segment()];
+  if (segment->is_alias()) segment = &segments_[segment->parent().segment()];
+  return segment->parent().segment() < loops_[level].first_segment;
+}
+
+Relation Timeline::relate_far(Time time, Level level) {
+  const OpenLoop& carrier = loops_[level];
+
+  // Climb to the carrier. Loops below a fold are never shared, so the trail restarts at each.
+  std::size_t length = 0;
+  Segment* lower_fold = nullptr;
+  Segment* segment = &segments_[time.segment()];
+  while (segment->parent().segment() >= carrier.first_segment) {
+    if (!segment->is_alias()) {
+      trail_[length++] = {static_cast<Index>(segment->context), segment->iteration(time)};
+    } else if (segment->context == fold) {
+      // What lies between two folds has ended, so later climbs may skip it.
+      if (lower_fold != nullptr) lower_fold->parent_bits = segment->parent_bits;
+      lower_fold = segment;
+      length = 0;
+    }
+    time = segment->parent();
+    segment = &segments_[time.segment()];
+  }
+
+  std::size_t shared = 0;
+  distance_[0] = carrier.iteration - segment->iteration(time);
+  while (length > 0 && level + shared < depth()) {
+    const Iteration& source = trail_[--length];
+    const OpenLoop& sink = loops_[level + shared + 1];
+    if (sink.context->id != source.context || sink.outer != level + shared) break;
+    distance_[++shared] = sink.iteration - source.number;
+  }
+  return {loops_[level + shared].context, &carrier, {distance_.data(), shared + 1}};
+}
+
+void Timeline::compact(Renumbering& renumbering) {
+  renumbering.keep(0);
+  for (const OpenLoop& loop : loops_) {
+    renumbering.keep(loop.now.segment());
+    renumbering.keep(loop.iteration_time.segment());
+    renumbering.keep(loop.previous_segment);
+  }
+  for (SegmentId id = segments_.size() - 1; id > 0; --id) {
+    if (!renumbering.is_kept(id)) continue;
+    renumbering.keep(segments_[id].parent().segment());
+    if (segments_[id].is_alias()) renumbering.keep(segments_[id].folded_parent().segment());
+  }
+  renumbering.count();
+
+  SegmentId kept = 0;
+  for (SegmentId id = 0; id < segments_.size(); ++id) {
+    if (!renumbering.is_kept(id)) continue;
+    Segment& segment = segments_[kept++] = segments_[id];
+    segment.parent_bits = renumbering(segment.parent()).bits;
+    if (segment.is_alias()) segment.value = renumbering(segment.folded_parent()).bits;
+  }
+  segments_.resize(kept);
+
+  for (OpenLoop& loop : loops_) {
+    for (SegmentId* id : {&loop.first_segment, &loop.first_inner_segment, &loop.previous_segment}) {
+      *id = renumbering(*id);
+    }
+    loop.iteration_time = renumbering(loop.iteration_time);
+    loop.now = renumbering(loop.now);
+  }
+  region_segment_ = renumbering(region_segment_);
+}
+
+}  // namespace tbda::engine
