@@ -75,7 +75,10 @@ std::string encode(const T& record, Content content) {
 template <Record T>
 T take(std::string_view& bytes, Content content) {
   take_header(bytes, content);
-  const std::string body = take_decompressed(bytes);
+  // Real content shrinks some tens of times. The bound keeps a small file from filling the memory.
+  constexpr std::size_t max_ratio = 2000;
+  constexpr std::size_t always_allowed = std::size_t{1} << 20;
+  const std::string body = take_decompressed(bytes, always_allowed + bytes.size() * max_ratio);
 
   // No array or string is longer than the bytes that hold it.
   constexpr std::size_t max_depth = 64;

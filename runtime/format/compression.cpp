@@ -23,7 +23,7 @@ std::string compress(std::string_view bytes) {
 }
 
 // Streams, so that memory follows the real content and not the size that a frame claims.
-std::string take_decompressed(std::string_view& bytes) {
+std::string take_decompressed(std::string_view& bytes, std::size_t most) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> zstd(ZSTD_createDCtx(), ZSTD_freeDCtx);
   if (!zstd) throw std::bad_alloc();
 
@@ -36,6 +36,7 @@ std::string take_decompressed(std::string_view& bytes) {
     wanted = ZSTD_decompressStream(zstd.get(), &output, &input);
     if (ZSTD_isError(wanted) != 0) throw Damaged(ZSTD_getErrorName(wanted));
     if (wanted != 0 && input.pos == input.size && output.pos < output.size) throw Truncated();
+    if (output.pos > most) throw Damaged("an impossible size");
     content.resize(output.pos);
   }
   bytes.remove_prefix(input.pos);

@@ -43,6 +43,15 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
+template <class Change>
+void change_file(const std::string& path, int flags, const Change& change) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, read_write);
+  if (descriptor < 0) fail_to_write(path);
+  const int cause = change(descriptor) ? 0 : errno;
+  close(descriptor);
+  if (cause != 0) fail_to_write(path, cause);
+}
+
 std::string without_links(const std::string& path) {
   std::array<char, PATH_MAX> resolved{};
   return realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : path;
@@ -121,11 +130,20 @@ void write_file(const std::string& path, std::string_view bytes) {
 }
 
 void append_to_file(const std::string& path, std::string_view bytes) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, read_write);
-  if (descriptor < 0) fail_to_write(path);
-  const int cause = write_all(descriptor, bytes) ? 0 : errno;
-  close(descriptor);
-  if (cause != 0) fail_to_write(path, cause);
+  change_file(path, O_CREAT | O_APPEND, [&](int file) { return write_all(file, bytes); });
+}
+
+std::size_t file_size(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) fail_to_read(path);
+  return status.st_size;
+}
+
+void replace_end_of_file(const std::string& path, std::size_t offset, std::string_view bytes) {
+  change_file(path, 0, [&](int file) {
+    return lseek(file, offset, SEEK_SET) >= 0 && write_all(file, bytes) &&
+           ftruncate(file, offset + bytes.size()) == 0;
+  });
 }
 
 }  // namespace tbda::format

@@ -1,0 +1,83 @@
+#include "runtime/format/packed_events.h"
+
+#include "runtime/format/compression.h"
+#include "runtime/format/validate.h"
+
+namespace tbda::format {
+namespace {
+
+using abi::Word;
+
+// Numbers are stored as in LEB128: seven bits a byte, the lowest first.
+constexpr unsigned digit_bits = 7;
+constexpr Word continues = 1 << digit_bits;
+
+// Several times what a writer gathers, and so a bound on what a damaged trace can make us allocate.
+constexpr std::size_t max_unpacked_bytes = std::size_t{1} << 22;
+
+void put_number(std::string& bytes, Word number) {
+  for (; number >= continues; number >>= digit_bits) bytes += static_cast<char>(number | continues);
+  bytes += static_cast<char>(number);
+}
+
+Word take_number(std::string_view& bytes) {
+  Word number = 0;
+  for (unsigned shift = 0;; shift += digit_bits) {
+    require(!bytes.empty() && shift < 64, "event");
+    const Word digit = static_cast<unsigned char>(bytes.front());
+    bytes.remove_prefix(1);
+    number |= (digit & ~continues) << shift;
+    if (digit < continues) return number;
+  }
+}
+
+// Moves the sign into the lowest bit, so that small negative differences stay short.
+Word fold_sign(Word difference) { return difference << 1 ^ -(difference >> 63); }
+Word unfold_sign(Word number) { return number >> 1 ^ -(number & 1); }
+
+std::size_t operand_count(Word head) {
+  const int count = abi::operand_count(abi::op_of(head));
+  require(count >= 0, "event");
+  return count;
+}
+
+}  // namespace
+
+void EventPacker::add(std::span<const Word> records) {
+  while (!records.empty()) {
+    const Word head = records.front();
+    const std::size_t count = operand_count(head);
+    require(count < records.size(), "event");
+    put_number(bytes_, head);
+    OperandHistory::Operands& latest = history_.of(head);
+    for (std::size_t i = 0; i < count; ++i) {
+      put_number(bytes_, fold_sign(records[1 + i] - latest[i]));
+      latest[i] = records[1 + i];
+    }
+    records = records.subspan(1 + count);
+  }
+}
+
+std::string EventPacker::take() {
+  std::string packed = compress(bytes_);
+  bytes_.clear();
+  history_ = {};
+  return packed;
+}
+
+std::vector<Word> unpack_events(std::string_view packed) {
+  const std::string content = take_decompressed(packed, max_unpacked_bytes);
+  OperandHistory history;
+  std::vector<Word> records;
+  records.reserve(content.size());
+  for (std::string_view bytes = content; !bytes.empty();) {
+    const Word head = records.emplace_back(take_number(bytes));
+    OperandHistory::Operands& latest = history.of(head);
+    for (std::size_t i = 0, count = operand_count(head); i < count; ++i) {
+      records.push_back(latest[i] += unfold_sign(take_number(bytes)));
+    }
+  }
+  return records;
+}
+
+}  // namespace tbda::format

@@ -1,0 +1,77 @@
+#include "runtime/format/trace.h"
+
+#define XXH_INLINE_ALL
+#include <endian.h>
+#include <xxhash.h>
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "runtime/format/header.h"
+
+namespace tbda::format {
+namespace {
+
+/// Kind, stream, size of the payload, and a checksum of those and the payload.
+using Fields = std::array<std::uint32_t, 4>;
+
+bool is_final(ChunkKind kind) { return kind == ChunkKind::end || kind == ChunkKind::cut; }
+
+Fields fields_of(const Chunk& chunk) {
+  Fields fields{htole32(static_cast<std::uint32_t>(chunk.kind)), htole32(chunk.stream),
+                htole32(chunk.payload.size()), 0};
+  const std::uint64_t seed = XXH64(fields.data(), sizeof fields, 0);
+  fields.back() = htole32(XXH64(chunk.payload.data(), chunk.payload.size(), seed));
+  return fields;
+}
+
+}  // namespace
+
+std::string encode_chunk(const Chunk& chunk) {
+  const Fields fields = fields_of(chunk);
+  return std::string(reinterpret_cast<const char*>(fields.data()), sizeof fields) + chunk.payload;
+}
+
+TraceReader::TraceReader(const std::string& path) : file_(path) {
+  const std::string start = file_.read(header_size);
+  std::string_view bytes = start;
+  take_header(bytes, Content::trace);
+}
+
+std::optional<Chunk> TraceReader::next() {
+  Fields fields{};
+  const std::string head = file_.read(sizeof fields);
+  if (head.empty() && may_end_) return std::nullopt;
+  if (head.size() < sizeof fields) throw Truncated();
+  std::memcpy(fields.data(), head.data(), sizeof fields);
+
+  const std::size_t size = le32toh(fields[2]);
+  Chunk chunk{static_cast<ChunkKind>(le32toh(fields[0])), le32toh(fields[1]), file_.read(size)};
+  if (chunk.payload.size() < size) throw Truncated();
+  if (fields_of(chunk) != fields) throw Damaged("a wrong checksum");
+  may_end_ = is_final(chunk.kind);
+  return chunk;
+}
+
+bool seal_trace(const std::string& path) {
+  // The cut takes the place of the last whole chunk, or of a part of the next if that has room.
+  std::size_t last_start = 0;
+  std::size_t whole_size = header_size;
+  try {
+    for (TraceReader reader(path); const std::optional<Chunk> chunk = reader.next();) {
+      last_start = std::exchange(whole_size, whole_size + sizeof(Fields) + chunk->payload.size());
+    }
+    return true;
+  } catch (const FileError&) {
+    throw;
+  } catch (const Error&) {
+    const bool has_room = file_size(path) >= whole_size + sizeof(Fields);
+    const std::size_t kept = has_room ? whole_size : last_start;
+    if (kept <= header_size) return false;
+    replace_end_of_file(path, kept, encode_chunk({ChunkKind::cut}));
+    return true;
+  }
+}
+
+}  // namespace tbda::format
