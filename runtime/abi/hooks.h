@@ -22,11 +22,27 @@ struct Unit {
   const char* notes;  // format::encode_unit
 };
 
+/// Where a thread appends its records. To append up to `max_append_words`, load `cursor` once, take
+/// the result of `__tbda_make_room` instead unless it is below `limit`, write the words there, and
+/// last of all store their end in `cursor`. A signal handler may run between any two of these
+/// steps.
+struct Buffer {
+  Word* cursor;
+  Word* limit;
+};
+
+inline constexpr unsigned max_append_words = 64;
+
 }  // namespace tbda::abi
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these names must not collide with a program's
 #pragma GCC visibility push(default)
 extern "C" {
+
+[[gnu::tls_model("initial-exec")]] extern __thread tbda::abi::Buffer __tbda_buffer;
+
+/// Hands the thread's records on, and returns where to append.
+tbda::abi::Word* __tbda_make_room();
 
 /// Called by the unit's constructor. Its functions may run earlier than that.
 void __tbda_register(tbda::abi::Unit* unit);

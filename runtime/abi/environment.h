@@ -1,0 +1,18 @@
+// How `tbda run` and the processes under it talk to each other.
+#pragma once
+
+#include <string_view>
+
+namespace tbda::abi {
+
+/// A folder in which each process leaves a file named `PID.N`: its profile, or else its trace.
+inline constexpr const char* profile_spool_variable = "TBDA_PROFILE_SPOOL";
+inline constexpr const char* trace_spool_variable = "TBDA_TRACE_SPOOL";
+
+/// An empty file `PID.N.running` exists until the process has written all that it has.
+inline constexpr std::string_view running_suffix = ".running";
+
+/// In MiB, for each process.
+inline constexpr const char* memory_limit_variable = "TBDA_MEMORY_LIMIT";
+
+}  // namespace tbda::abi

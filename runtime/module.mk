@@ -1,0 +1,57 @@
+# libtbda, and what goes with it. The runtime lives in other people's processes, so it brings its own
+# C++ library, unwinder and zstd, takes all memory from its arena, and exports only hooks and
+# interceptors.
+
+RUNTIME := $(BUILD)/obj/runtime
+PROCESS_OBJECTS := $(call objects,runtime/process)
+INTERCEPTOR_OBJECTS := $(call objects,runtime/interceptors)
+WRAPPER_OBJECTS := $(INTERCEPTOR_OBJECTS:.o=.static.o)
+RUNTIME_PRODUCTS := $(addprefix $(BUILD)/,lib/libtbda.so lib/libtbda.a lib/tbda/link.specs include/tbda.h)
+
+$(PROCESS_OBJECTS): COMPONENT_FLAGS = -ftls-model=initial-exec
+$(INTERCEPTOR_OBJECTS) $(WRAPPER_OBJECTS): COMPONENT_FLAGS = -fno-exceptions
+
+%.static.o: %.o
+	$(call step,CXX)
+	$(Q)$(CXX) $(COMMON_FLAGS) $(COMPONENT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -DTBDA_STATIC \
+	  -c $(<:$(BUILD)/obj/%.o=%.cpp) -o $@
+
+# $(call defined,OBJECTS): a command that lists the global symbols that they define.
+defined = nm --defined-only --extern-only --format=just-symbols $(1)
+
+# Everything but the interceptors, as one object. A library's call of NAME goes to the arena where
+# that defines __wrap_NAME. All symbols but the hooks then get a prefix, so that they meet none of
+# the program's even in a static link.
+$(RUNTIME)/core.o: $(PROCESS_OBJECTS) $(ENGINE_OBJECTS) $(FORMAT_OBJECTS)
+	$(call step,LINK)
+	$(Q)$(CXX) -r $^ -Wl,-Bstatic $(FORMAT_LIBS) -lstdc++ -lgcc_eh -o $@ \
+	  $$($(call defined,$(RUNTIME)/process/arena.o) | sed -n 's/^__wrap_/-Wl,--wrap=/p')
+	$(Q)$(call defined,$@) | sed -n '/^__tbda_/!s/.*/& tbda.&/p' >$@.names
+	$(Q)objcopy --redefine-syms=$@.names $@
+
+$(RUNTIME)/interceptors.o: $(INTERCEPTOR_OBJECTS)
+$(RUNTIME)/wrappers.o: $(WRAPPER_OBJECTS)
+$(RUNTIME)/interceptors.o $(RUNTIME)/wrappers.o: $(RUNTIME)/core.o
+	$(call step,LINK)
+	$(Q)$(CXX) -r $(filter-out $<,$^) -o $@
+	$(Q)grep -v '^__wrap_' $<.names | objcopy --redefine-syms=/dev/stdin $@
+
+# It is never unloaded, since the handlers that it sets up outlive a `dlclose`.
+$(BUILD)/lib/libtbda.so: $(RUNTIME)/core.o $(RUNTIME)/interceptors.o runtime/exports.map
+	$(call step,LINK)
+	$(Q)$(CXX) -shared $(LDFLAGS) $(filter %.o,$^) -nodefaultlibs -lc -lgcc -o $@ \
+	  -Wl,-soname,$(@F),--version-script=runtime/exports.map,--gc-sections,-z,defs,-z,now,-z,nodelete
+
+$(BUILD)/lib/libtbda.a: $(RUNTIME)/core.o $(RUNTIME)/wrappers.o
+	$(call step,AR)
+	$(Q)rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/lib/tbda/link.specs: runtime/link.specs.in $(RUNTIME)/wrappers.o
+	$(call step,SED)
+	$(Q)sed "s/@WRAPS@/$$($(call defined,$(RUNTIME)/wrappers.o) | sed -n 's/^__wrap_\(.*\)/--wrap=\1 -u &/p' | xargs)/" $< >$@
+
+$(BUILD)/include/tbda.h: runtime/include/tbda.h
+	$(call step,COPY)
+	$(Q)cp $< $@
+
+all: $(RUNTIME_PRODUCTS)

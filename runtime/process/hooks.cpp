@@ -1,0 +1,53 @@
+#include "runtime/abi/hooks.h"
+
+#include <atomic>
+#include <bit>
+
+#include "runtime/process/append.h"
+#include "runtime/process/objects.h"
+#include "runtime/process/process.h"
+#include "runtime/process/thread.h"
+
+namespace {
+
+using namespace tbda::abi;
+using namespace tbda::process;
+
+constinit thread_local Word latest_token = 0;
+
+Word registration_of(Unit* unit) {
+  return std::atomic_ref(unit->registration).load(std::memory_order_acquire);
+}
+
+/// `none` for a unit that was refused, which ends the thread's stream.
+std::uint32_t number_of(Unit* unit, std::uint32_t function) {
+  if (registration_of(unit) <= refused_unit) [[unlikely]] {
+    __tbda_register(unit);
+    if (registration_of(unit) <= refused_unit) return none;
+  }
+  return std::bit_cast<const std::uint32_t*>(registration_of(unit))[function];
+}
+
+}  // namespace
+
+void __tbda_register(Unit* unit) {
+  if (registration_of(unit) == 0) run_privately([unit] { Process::current().add_unit(*unit); });
+}
+
+Word __tbda_enter(Unit* unit, std::uint32_t function, Word self) {
+  const Word token = ++latest_token;
+  append(head(Op::enter, number_of(unit, function)), token, self);
+  return token;
+}
+
+void __tbda_resume(Unit* unit, std::uint32_t function, Word token, std::uint32_t loop) {
+  append(head(Op::resume, number_of(unit, function)), token, Word{loop});
+}
+
+void __tbda_event0(Word head) { append(head); }
+void __tbda_event1(Word head, Word a) { append(head, a); }
+void __tbda_event2(Word head, Word a, Word b) { append(head, a, b); }
+
+void __tbda_event3(Word head, Word a, Word b, Word c) {
+  if (op_of(head) != Op::reallocate || !take_reported_move(a, b, c)) append(head, a, b, c);
+}

@@ -1,0 +1,86 @@
+#include "runtime/process/process.h"
+
+#include <unistd.h>
+
+#include <atomic>
+
+#include "runtime/format/error.h"
+#include "runtime/process/failure.h"
+#include "runtime/process/lifetime.h"
+
+namespace tbda::process {
+namespace {
+
+struct Instance {
+  std::mutex mutex;
+  Process* process = nullptr;
+  std::atomic<pid_t> owner = 0;
+};
+
+constinit Instance instance;
+constinit const Settings* first_settings = nullptr;  // a forked child keeps them
+
+}  // namespace
+
+Process::Process(const Settings& settings)
+    : destination_(settings),
+      recorder_(settings.is_tracing ? make_tracer(destination_)
+                                    : make_profiler(units_, destination_, settings.memory_limit)) {
+  carry_on();
+}
+
+Process& Process::current() {
+  const std::lock_guard lock(instance.mutex);
+  if (first_settings == nullptr) {
+    first_settings = new Settings(read_settings());
+    watch_process();
+  }
+  if (instance.process == nullptr) {
+    instance.process = new Process(*first_settings);
+    instance.owner = getpid();
+  }
+  return *instance.process;
+}
+
+bool Process::is_started() { return instance.owner == getpid(); }
+
+void Process::abandon() { std::construct_at(&instance); }
+
+void Process::add_unit(abi::Unit& unit) {
+  abi::Word registration = refused_unit;
+  attempt(*recorder_, [&] {
+    if (unit.abi_version != abi::version) {
+      throw Error("a part of the program was built with another version of TBDA; rebuild it");
+    }
+    registration = reinterpret_cast<abi::Word>(units_.add({unit.notes, unit.notes_size}));
+  });
+  std::atomic_ref(unit.registration).store(registration, std::memory_order_release);
+}
+
+Stream& Process::open_stream(std::span<abi::Word> words) {
+  const std::lock_guard lock(mutex_);
+  return streams_.emplace_back(*recorder_, words);
+}
+
+void Process::close_stream(Stream& stream) {
+  const std::lock_guard lock(mutex_);
+  stream.close();
+  streams_.remove_if([&](const Stream& other) { return &other == &stream; });
+}
+
+void Process::save(bool is_complete) {
+  const std::lock_guard lock(mutex_);
+  std::list<std::unique_lock<std::mutex>> held;
+  for (Stream& stream : streams_) held.push_back(stream.checkpoint());
+  attempt(*recorder_, [&] {
+    report_lack_of_memory(*recorder_);
+    recorder_->save(is_complete);
+    if (is_complete) destination_.mark_finished();
+  });
+}
+
+void Process::carry_on() {
+  attempt(*recorder_, [&] { destination_.mark_running(); });
+}
+
+}  // namespace tbda::process

@@ -1,0 +1,55 @@
+// What the threads of a process share. It is used only within `run_privately`, and never destroyed:
+// other threads run on while the process exits.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "runtime/abi/hooks.h"
+#include "runtime/process/destination.h"
+#include "runtime/process/recorder.h"
+#include "runtime/process/settings.h"
+#include "runtime/process/stream.h"
+#include "runtime/process/units.h"
+
+namespace tbda::process {
+
+/// In `abi::Unit::registration`, in place of the address of its functions' numbers.
+inline constexpr abi::Word refused_unit = 1;
+
+class Process {
+ public:
+  /// Makes it at the first call.
+  static Process& current();
+
+  /// Whether instrumented code has come into this very process. The child of a `vfork` shares the
+  /// memory of one in which it has, and must leave that alone.
+  static bool is_started();
+
+  /// For the child of a fork, which starts afresh at its first event.
+  static void abandon();
+
+  void add_unit(abi::Unit& unit);
+
+  Stream& open_stream(std::span<abi::Word> words);
+  void close_stream(Stream& stream);
+
+  /// Writes everything so far. All goes on as before, and a later call writes it again.
+  void save(bool is_complete);
+
+  /// After a complete `save` that turned out not to be the last.
+  void carry_on();
+
+ private:
+  explicit Process(const Settings& settings);
+
+  Units units_;
+  Destination destination_;
+  std::unique_ptr<Recorder> recorder_;
+  std::mutex mutex_;
+  std::list<Stream> streams_;
+};
+
+}  // namespace tbda::process

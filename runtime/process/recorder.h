@@ -1,0 +1,46 @@
+// What becomes of a process's events: a profile, or a trace.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "runtime/abi/event.h"
+#include "runtime/process/destination.h"
+#include "runtime/process/units.h"
+
+namespace tbda::process {
+
+/// Takes the records of one thread. It is called by one thread at a time, though not always that.
+class Consumer {
+ public:
+  virtual ~Consumer() = default;
+
+  /// After an exception only `close` may follow.
+  virtual void consume(std::span<const abi::Word> records) = 0;
+
+  /// Makes everything so far part of the recorder's next `save`.
+  virtual void checkpoint() = 0;
+
+  /// Makes everything part of every later `save`.
+  virtual void close() = 0;
+};
+
+/// For use from any thread.
+class Recorder {
+ public:
+  virtual ~Recorder() = default;
+
+  virtual std::unique_ptr<Consumer> open_stream() = 0;
+  virtual void add_gap(const std::string& reason) = 0;
+
+  /// Writes the file. `is_complete` says that the process may now vanish without loss.
+  virtual void save(bool is_complete) = 0;
+};
+
+std::unique_ptr<Recorder> make_profiler(const Units& units, Destination& destination,
+                                        std::size_t memory_limit);
+std::unique_ptr<Recorder> make_tracer(Destination& destination);
+
+}  // namespace tbda::process

@@ -1,0 +1,93 @@
+#include "runtime/process/settings.h"
+
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <climits>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+
+#include "runtime/abi/environment.h"
+#include "runtime/format/file.h"
+#include "runtime/process/warning.h"
+
+namespace tbda::process {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+template <class Number>
+std::optional<Number> positive_number(std::string_view text) {
+  Number number = 0;
+  const char* end = std::from_chars(text.begin(), text.end(), number).ptr;
+  return end == text.end() && number > 0 ? std::optional(number) : std::nullopt;
+}
+
+std::string first_line(const std::string& path) {
+  if (access(path.c_str(), R_OK) != 0) return "";
+  const std::string text = format::read_file(path);
+  return text.substr(0, text.find('\n'));
+}
+
+/// The tightest limit on the process's control group and those above it, as containers and batch
+/// systems set them.
+std::size_t control_group_memory() {
+  const std::string membership = first_line("/proc/self/cgroup");
+  const std::string_view unified = "0::";
+  std::size_t tightest = SIZE_MAX;
+  std::string group = membership.starts_with(unified) ? membership.substr(unified.size()) : "";
+  for (;; group.resize(group.rfind('/'))) {
+    const std::string text = first_line("/sys/fs/cgroup" + group + "/memory.max");
+    tightest = std::min(tightest, positive_number<std::size_t>(text).value_or(SIZE_MAX));
+    if (!group.starts_with('/')) return tightest;
+  }
+}
+
+/// Half of what the process may use. The MPI ranks on one machine share its memory.
+std::size_t default_memory_limit() {
+  struct sysinfo machine {};
+  sysinfo(&machine);
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  const std::size_t shared = std::min(machine.totalram * machine.mem_unit, control_group_memory());
+  const auto ranks = positive_number<unsigned>(variable("OMPI_COMM_WORLD_LOCAL_SIZE"));
+  return std::min<std::size_t>(shared / ranks.value_or(1), address_space.rlim_cur) / 2;
+}
+
+std::size_t memory_limit() {
+  const std::string text = variable(abi::memory_limit_variable);
+  if (const auto mebibytes = positive_number<std::uint32_t>(text)) {
+    return std::size_t{*mebibytes} << 20;
+  }
+  if (!text.empty()) {
+    warn(abi::memory_limit_variable + ("=" + text) + " is ignored; give a number of MiB");
+  }
+  return default_memory_limit();
+}
+
+}  // namespace
+
+Settings read_settings() {
+  Settings settings;
+  settings.spool = variable(abi::trace_spool_variable);
+  settings.is_tracing = !settings.spool.empty();
+  if (!settings.is_tracing) settings.spool = variable(abi::profile_spool_variable);
+
+  // The program may change its folder and its name before it ends.
+  std::array<char, PATH_MAX> folder{};
+  settings.prefix = getcwd(folder.data(), folder.size()) != nullptr ? folder.data() : ".";
+  settings.prefix.append("/").append(program_invocation_short_name).append(".");
+  settings.memory_limit = memory_limit();
+  return settings;
+}
+
+}  // namespace tbda::process

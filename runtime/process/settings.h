@@ -1,0 +1,18 @@
+// What the environment asks of a process.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace tbda::process {
+
+struct Settings {
+  std::string spool;   // empty unless `tbda run` started the program
+  std::string prefix;  // without a spool, the profile's path up to the process's number
+  bool is_tracing = false;
+  std::size_t memory_limit = 0;
+};
+
+Settings read_settings();
+
+}  // namespace tbda::process

@@ -1,0 +1,62 @@
+#include "runtime/process/stream.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <utility>
+
+#include "runtime/process/failure.h"
+
+namespace tbda::process {
+
+Stream::Stream(Recorder& recorder, std::span<abi::Word> words)
+    : recorder_(recorder),
+      words_(words),
+      buffer_(__tbda_buffer),
+      thread_(gettid()),
+      unconsumed_(words.data()) {
+  attempt(recorder_, [&] { consumer_ = recorder_.open_stream(); });
+}
+
+void Stream::drain(const abi::Word* cursor) {
+  const std::lock_guard lock(mutex_);
+  consume_up_to(cursor);
+}
+
+void Stream::restart(const abi::Word* cursor) {
+  const std::lock_guard lock(mutex_);
+  unconsumed_ = holds(cursor) ? cursor : words_.data();
+}
+
+std::unique_lock<std::mutex> Stream::checkpoint() {
+  std::unique_lock lock(mutex_);
+  // A thread that ran instrumented code after its last destructor has taken its cursor with it.
+  if (tgkill(getpid(), thread_, 0) == 0) {
+    consume_up_to(std::atomic_ref(buffer_.cursor).load(std::memory_order_acquire));
+  }
+  if (consumer_) attempt(recorder_, [&] { consumer_->checkpoint(); });
+  return lock;
+}
+
+void Stream::close() {
+  const std::lock_guard lock(mutex_);
+  close_consumer();
+}
+
+bool Stream::holds(const abi::Word* cursor) const {
+  return cursor >= words_.data() && cursor <= words_.data() + words_.size();
+}
+
+void Stream::consume_up_to(const abi::Word* cursor) {
+  if (!consumer_ || !holds(cursor) || cursor <= unconsumed_) return;
+  const std::span records(std::exchange(unconsumed_, cursor), cursor);
+  if (!attempt(recorder_, [&] { consumer_->consume(records); })) close_consumer();
+}
+
+void Stream::close_consumer() {
+  if (consumer_) attempt(recorder_, [&] { consumer_->close(); });
+  consumer_.reset();
+}
+
+}  // namespace tbda::process

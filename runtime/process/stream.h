@@ -1,0 +1,48 @@
+// The consuming side of a thread's buffer.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "runtime/abi/hooks.h"
+#include "runtime/process/recorder.h"
+
+namespace tbda::process {
+
+/// After a failure it drops whatever comes, and the program runs on.
+class Stream {
+ public:
+  /// For the calling thread, which appends to `words`.
+  Stream(Recorder& recorder, std::span<abi::Word> words);
+
+  // For the stream's own thread.
+
+  /// Consumes the records up to `cursor`.
+  void drain(const abi::Word* cursor);
+
+  /// The next records start at `cursor`, if that lies in the buffer, and else at its start.
+  void restart(const abi::Word* cursor);
+
+  // For any thread.
+
+  /// Consumes what the thread has appended so far, which may meanwhile append more. The stream
+  /// stands still for as long as the result is kept.
+  [[nodiscard]] std::unique_lock<std::mutex> checkpoint();
+  void close();
+
+ private:
+  bool holds(const abi::Word* cursor) const;
+  void consume_up_to(const abi::Word* cursor);
+  void close_consumer();
+
+  Recorder& recorder_;
+  std::span<abi::Word> words_;
+  abi::Buffer& buffer_;
+  pid_t thread_;
+  std::mutex mutex_;
+  const abi::Word* unconsumed_;
+  std::unique_ptr<Consumer> consumer_;
+};
+
+}  // namespace tbda::process
