@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "analyzer/cli/command.h"
+#include "analyzer/cli/results.h"
+#include "analyzer/recording/ranks.h"
+#include "analyzer/recording/replay.h"
+#include "analyzer/recording/spool.h"
+#include "analyzer/recording/supervision.h"
+#include "runtime/abi/environment.h"
+#include "runtime/format/error.h"
+
+namespace tbda::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using recording::Spool;
+
+class Run final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.summary("Run a program that was built with `tbda cc`, and write its profile");
+    options.text("-o,--output", "PROFILE", profile_, "The default is PROGRAM.tbda");
+    options.text("--trace", "TRACE", trace_,
+                 "Record the events for `tbda analyze`; a profile is then written only with -o");
+    options.number("--memory-limit", "MIB", memory_limit_,
+                   "For the analysis of each process; the default is half of the memory");
+    options.rest("PROGRAM", words_, "The program and its arguments");
+    options.example("tbda run -o app.tbda -- ./app input.txt");
+    options.example("tbda run --trace app.trace -- ./app");
+  }
+
+  int run() override {
+    settle_outputs();
+    int status = 0;
+    {
+      // A trace may be large, and is renamed rather than copied.
+      Spool spool(trace_.empty() ? temporary_folder()
+                                 : fs::weakly_canonical(fs::absolute(trace_)).parent_path());
+      set_environment(spool);
+      status = recording::supervise(words_, spool);
+      try {
+        store(spool);
+      } catch (const std::exception& failure) {
+        if (status == 0) throw;
+        fmt::print(stderr, "tbda: {}\n", failure.what());
+      }
+    }
+    return recording::end_like(status);
+  }
+
+ private:
+  static fs::path temporary_folder() {
+    const char* folder = std::getenv("TMPDIR");
+    return folder != nullptr && *folder != '\0' ? folder : "/tmp";
+  }
+
+  void settle_outputs() {
+    if (memory_limit_ == 0U) throw Error("--memory-limit must be at least 1");
+    if (profile_.empty() && trace_.empty()) {
+      profile_ = fs::path(words_[0]).filename().string() + ".tbda";
+    }
+    for (std::string* output : {&profile_, &trace_}) {
+      if (output->empty()) continue;
+      *output = recording::named_for_rank(*output);
+      check_output(*output, words_[0]);
+    }
+    if (trace_.empty()) return;
+    if (fs::is_other(trace_))
+      throw Error("cannot write a trace to " + trace_ + "; name a plain file");
+    if (!profile_.empty()) check_output(profile_, trace_);
+  }
+
+  void set_environment(const Spool& spool) const {
+    unsetenv(abi::trace_spool_variable);  // of a `tbda run` around this one
+    setenv(trace_.empty() ? abi::profile_spool_variable : abi::trace_spool_variable,
+           spool.folder().c_str(), 1);
+    if (memory_limit_)
+      setenv(abi::memory_limit_variable, std::to_string(*memory_limit_).c_str(), 1);
+  }
+
+  void store(Spool& spool) const {
+    if (spool.is_empty()) {
+      throw Error(
+          words_[0] +
+          " ran no instrumented code, so there is no profile; compile and link it with `tbda cc`");
+    }
+    bool is_stored = false;
+    try {
+      is_stored = trace_.empty() ? store_profile(spool) : store_trace(spool);
+    } catch (const std::exception& failure) {
+      spool.keep();
+      throw Error(fmt::format("{}\ntbda: the results of the run are kept in {}", failure.what(),
+                              spool.folder().string()));
+    }
+    if (!is_stored) {
+      throw Error(words_[0] +
+                  " wrote no results: it was killed outright, or the disk is full; SIGTERM, or "
+                  "tbda_flush() in the program, leaves a profile");
+    }
+    if (!trace_.empty() && !profile_.empty()) {
+      write_profile(profile_, recording::replay(trace_, format::Pairs::direct));
+    }
+  }
+
+  bool store_profile(const Spool& spool) const {
+    const std::optional<format::Profile> profile = spool.merged_profile();
+    if (profile) write_profile(profile_, *profile);
+    return profile.has_value();
+  }
+
+  bool store_trace(const Spool& spool) const {
+    const std::optional<fs::path> trace = spool.joined_trace();
+    if (trace) fs::rename(*trace, fs::weakly_canonical(trace_));
+    return trace.has_value();
+  }
+
+  std::string profile_;
+  std::string trace_;
+  std::optional<std::uint32_t> memory_limit_;
+  std::vector<std::string> words_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_run_command() { return std::make_unique<Run>(); }
+
+}  // namespace tbda::cli

@@ -1,0 +1,82 @@
+#include "analyzer/recording/replay.h"
+
+#include <map>
+
+#include "runtime/engine/engine.h"
+#include "runtime/format/catalog.h"
+#include "runtime/format/merge.h"
+#include "runtime/format/packed_events.h"
+#include "runtime/format/trace.h"
+
+namespace tbda::recording {
+namespace {
+
+using format::ChunkKind;
+
+class Replay {
+ public:
+  explicit Replay(format::Pairs pairs) : pairs_(pairs) {
+    format::Profile nothing;
+    nothing.pairs = pairs;
+    merger_.add(nothing);
+  }
+
+  void take(const format::Chunk& chunk) {
+    switch (chunk.kind) {
+      case ChunkKind::process:
+        return end_process();
+      case ChunkKind::unit:
+        catalog_.add(chunk.payload);
+        return;
+      case ChunkKind::events:
+        return engine_of(chunk.stream).consume(format::unpack_events(chunk.payload));
+      case ChunkKind::stream_end:
+        return end_stream(chunk.stream);
+      case ChunkKind::gap:
+        return merger_.add_gap(chunk.payload);
+      case ChunkKind::end:
+        return;
+      case ChunkKind::cut:
+        return merger_.add_gap("the trace ends early: a process was killed, or the disk was full");
+    }
+    throw Damaged("an unknown kind of chunk");
+  }
+
+  format::Profile finish() {
+    end_process();
+    return merger_.result();
+  }
+
+ private:
+  engine::Engine& engine_of(std::uint32_t stream) {
+    const auto lookup = [this](std::uint32_t number) { return catalog_.find(number); };
+    return engines_.try_emplace(stream, lookup, pairs_).first->second;
+  }
+
+  void end_stream(std::uint32_t stream) {
+    if (const auto ended = engines_.extract(stream)) merger_.add(ended.mapped().profile());
+  }
+
+  void end_process() {
+    while (!engines_.empty()) end_stream(engines_.begin()->first);
+    for (const format::Function& function : catalog_.functions()) merger_.add(function);
+    catalog_ = {};
+  }
+
+  format::Pairs pairs_;
+  format::Merger merger_;
+  format::Catalog catalog_;
+  std::map<std::uint32_t, engine::Engine> engines_;
+};
+
+}  // namespace
+
+format::Profile replay(const std::string& trace, format::Pairs pairs) {
+  return format::naming(trace, [&] {
+    Replay replay(pairs);
+    for (format::TraceReader reader(trace); const auto chunk = reader.next();) replay.take(*chunk);
+    return replay.finish();
+  });
+}
+
+}  // namespace tbda::recording

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "runtime/format/profile.h"
+
+namespace tbda::recording {
+
+/// The profile that the recorded run would have written. Throws `Error`.
+format::Profile replay(const std::string& trace, format::Pairs pairs);
+
+}  // namespace tbda::recording
