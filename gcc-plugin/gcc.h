@@ -65,6 +65,7 @@
 #include <tree-ssa.h>
 #include <tree-ssa-loop.h>
 #include <tree-scalar-evolution.h>
+#include <builtins.h>
 #include <bversion.h>
 #pragma GCC visibility pop
 // clang-format on

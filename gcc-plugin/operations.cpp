@@ -17,10 +17,15 @@ bool is_indirect(gimple* call) {
   return is_gimple_call(call) && gimple_call_fndecl(call) == NULL_TREE;
 }
 
+format::Storage storage_of(const Reference& reference) {
+  if (reference.is_scalar()) return format::Storage::scalar;
+  return reference.is_hidden ? format::Storage::hidden : format::Storage::memory;
+}
+
 format::Reference note_of(const Reference& reference, Places& places) {
   return {.place = places.place(reference.statement),
           .is_write = reference.is_write,
-          .storage = reference.is_scalar() ? format::Storage::scalar : format::Storage::memory,
+          .storage = storage_of(reference),
           .size = fixed_size(reference),
           .variable = reference.variable,
           .slot = reference.slot,
@@ -50,6 +55,11 @@ format::Call note_of(gimple* call, const LoopTree& loops, Places& places) {
 HookCall event_of(const Reference& reference, Index index) {
   if (reference.is_scalar()) return event(Op::scalar, index);
   if (reference.is_release) return event(Op::release, index, {reference.address});
+  if (reference.is_array) {
+    tree hook =
+        declare_hook("__tbda_access_array", void_type_node, {uint32_type_node, ptr_type_node});
+    return {hook, {word(index), reference.address}};
+  }
   if (fixed_size(reference) != 0) return event(Op::access, index, {reference.address});
   return event(Op::access_bytes, index, {reference.address, reference.size});
 }
@@ -77,11 +87,12 @@ Operations find_operations(const LoopTree& loops, const Inductions& inductions) 
       reference.is_step = inductions.is_memory_step(statement);
       references.push_back(std::move(reference));
     }
-    auto* call = dyn_cast<gcall*>(statement);
-    if (std::optional<Effects> effects = call != nullptr ? known_effects(call) : std::nullopt) {
-      add(effects->references);
-      for (HookCall& birth : effects->afterwards) operations.births.emplace_back(call, birth);
-    } else if (call != nullptr || gimple_code(statement) == GIMPLE_ASM) {
+    if (auto* call = dyn_cast<gcall*>(statement)) {
+      const Effects effects = effects_of(call);
+      add(effects.references);
+      for (const HookCall& birth : effects.afterwards) operations.births.emplace_back(call, birth);
+      if (!effects.is_complete) operations.calls.push_back(call);
+    } else if (gimple_code(statement) == GIMPLE_ASM) {
       operations.calls.push_back(statement);
     }
     add(scalars.writes(statement));

@@ -8,6 +8,7 @@
 #include "gcc-plugin/instrument.h"
 #include "gcc-plugin/source/loop_labels.h"
 #include "gcc-plugin/source/markers.h"
+#include "gcc-plugin/source/strings.h"
 #include "gcc-plugin/unit_object.h"
 
 // clang-format off
@@ -77,6 +78,9 @@ void join_compiler(const char* plugin) {
     if (!seen_error()) label_c_loops(static_cast<tree>(decl));
   };
   register_callback(plugin, PLUGIN_PRE_GENERICIZE, label, nullptr);
+
+  const auto include = [](void* path, void*) { expose_strings(static_cast<const char*>(path)); };
+  register_callback(plugin, PLUGIN_INCLUDE_FILE, include, nullptr);
 
   // Otherwise `a && b` would read `b` in any case when GCC optimises.
   param_logical_op_non_short_circuit = 0;

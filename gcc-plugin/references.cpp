@@ -14,8 +14,7 @@ bool is_tracked_memory(tree operand) {
   }
   if (TREE_CODE(base) == MEM_REF) return true;
   if (!VAR_P(base)) return TREE_CODE(base) == PARM_DECL || TREE_CODE(base) == RESULT_DECL;
-  const bool is_constant = TREE_READONLY(base) && is_global_var(base) && !TREE_THIS_VOLATILE(base);
-  return !is_constant && !DECL_HARD_REGISTER(base);
+  return !is_constant_object(base) && !DECL_HARD_REGISTER(base);
 }
 
 /// A bit-field shares its memory location with the bit-fields next to it.
@@ -59,6 +58,11 @@ std::optional<Reference> reference_to(tree operand, gimple* statement, bool is_w
 }
 
 }  // namespace
+
+bool is_constant_object(tree base) {
+  if (!VAR_P(base)) return CONSTANT_CLASS_P(base) || TREE_CODE(base) == CONST_DECL;
+  return TREE_READONLY(base) && is_global_var(base) && !TREE_THIS_VOLATILE(base);
+}
 
 std::vector<Reference> memory_references(gimple* statement) {
   std::vector<Reference> references;

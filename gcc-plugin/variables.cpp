@@ -109,6 +109,19 @@ bool is_users_variable(tree decl) {
 
 std::string root_variable(tree expression) { return RootFinder().find(expression, NULL_TREE); }
 
+std::string described_variable(tree descriptor_address, gimple* call) {
+  std::string name = root_variable(descriptor_address);
+  if (!name.empty() || TREE_CODE(descriptor_address) != ADDR_EXPR) return name;
+  for (auto at = gsi_for_stmt(call); !gsi_end_p(at); gsi_prev(&at)) {
+    tree member = gimple_assign_single_p(gsi_stmt(at)) ? gimple_get_lhs(gsi_stmt(at)) : void_node;
+    if (TREE_CODE(member) == COMPONENT_REF && name_of(TREE_OPERAND(member, 1)) == "data" &&
+        TREE_OPERAND(member, 0) == TREE_OPERAND(descriptor_address, 0)) {
+      return root_variable(gimple_assign_rhs1(gsi_stmt(at)));
+    }
+  }
+  return "";
+}
+
 std::string register_variable(tree name) {
   tree decl = SSA_NAME_VAR(name);
   return is_users_variable(decl) ? std::string(name_of(whole_of(decl))) : "";

@@ -13,6 +13,9 @@ bool is_users_variable(tree decl);
 /// `a + 1`. Empty if there is none.
 std::string root_variable(tree expression);
 
+/// The array that a Fortran descriptor stands for where it is passed to `call`.
+std::string described_variable(tree descriptor_address, gimple* call);
+
 /// The variable that an SSA name is a value of. Empty for a temporary.
 std::string register_variable(tree name);
 

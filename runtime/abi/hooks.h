@@ -1,6 +1,7 @@
 // The functions that instrumented code calls, and the object through which it hands over its notes.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "runtime/abi/event.h"
@@ -61,6 +62,20 @@ void __tbda_event0(tbda::abi::Word head);
 void __tbda_event1(tbda::abi::Word head, tbda::abi::Word a);
 void __tbda_event2(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b);
 void __tbda_event3(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c);
+
+// What library functions touch, where that depends on the data.
+
+/// The bytes of a string with its terminator, at most `limit`; 0 for a null pointer.
+std::size_t __tbda_string_size(const char* string, std::size_t limit);
+/// The bytes of each string up to and with the first difference or terminator, at most `limit`.
+std::size_t __tbda_compared_size(const char* a, const char* b, std::size_t limit,
+                                 bool ignores_case);
+/// The bytes that may belong to a number at the start of the text, and the one after them.
+std::size_t __tbda_number_size(const char* text);
+/// The bytes of a Fortran array's elements, or 0 if `packed` is the array itself and no copy.
+std::size_t __tbda_packed_size(const void* descriptor, const void* packed);
+/// Emits an access to each contiguous stretch of a Fortran array; none for a null pointer.
+void __tbda_access_array(std::uint32_t reference, const void* descriptor);
 }
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier)

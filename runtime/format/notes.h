@@ -47,7 +47,8 @@ struct Loop {
 enum class Storage : std::uint8_t {
   memory,
   scalar,  // in a register: only its carried flow dependences are edges
-  last = scalar,
+  hidden,  // the state of a library, such as that of I/O or of `rand`
+  last = hidden,
 };
 
 struct Reference {
