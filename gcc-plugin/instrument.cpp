@@ -8,6 +8,7 @@
 #include "gcc-plugin/loop_tree.h"
 #include "gcc-plugin/operations.h"
 #include "gcc-plugin/places.h"
+#include "gcc-plugin/roles/roles.h"
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/unit_object.h"
 
@@ -63,7 +64,7 @@ void forget_points_to_sets() {
 }
 
 format::Function instrument_function(cgraph_node* node, const Self& self,
-                                     const PlainFunctions& plain) {
+                                     const PlainFunctions& plain, const Roles& roles) {
   const InFunction scope(node);
   const LoopTree loops;
   if (!loops.loops().empty()) compute_may_aliases();
@@ -75,6 +76,7 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
   describe_function(node, places, notes);
   describe_loops(loops, inductions, places, notes);
   describe(operations, loops, places, notes);
+  roles.note(loops, inductions, operations, places, notes);
 
   Emitter emitter;
   emit_arrivals(self, loops, operations.calls, plain, emitter);
@@ -121,13 +123,14 @@ void instrument_unit() {
   const std::vector<cgraph_node*> nodes = functions_with_bodies();
   revoke_purity(nodes);
   const PlainFunctions plain = find_plain_functions();
+  const Roles roles(nodes);
 
   tree object = declare_unit_object();
   format::Unit unit;
   for (cgraph_node* node : nodes) {
     if (!is_instrumented(node)) continue;
     const Self self{build_fold_addr_expr(object), static_cast<Index>(unit.functions.size())};
-    unit.functions.push_back(instrument_function(node, self, plain));
+    unit.functions.push_back(instrument_function(node, self, plain, roles));
   }
   if (!unit.functions.empty()) define_unit_object(object, unit);
 }

@@ -7,6 +7,7 @@
 
 #include "runtime/format/location.h"
 #include "runtime/format/model.h"
+#include "runtime/format/roles.h"
 
 namespace tbda::format {
 
@@ -41,7 +42,8 @@ struct Loop {
   Index parent = none;  // an earlier loop
   LoopForm form = LoopForm::for_loop;
   std::vector<std::string> inductions;
-  TBDA_STORED(location, parent, form, inductions)
+  LoopShape shape = {};
+  TBDA_STORED(location, parent, form, inductions, shape)
 };
 
 enum class Storage : std::uint8_t {
@@ -60,7 +62,8 @@ struct Reference {
   Index slot = none;       // of a scalar: the same for all references to one variable
   bool is_step = false;    // it steps an induction variable of its innermost loop
   bool is_volatile = false;
-  TBDA_STORED(place, is_write, storage, size, variable, slot, is_step, is_volatile)
+  ReferenceRole role = {};
+  TBDA_STORED(place, is_write, storage, size, variable, slot, is_step, is_volatile, role)
 };
 
 /// A call whose effects the plugin does not know, or an `asm`. An execution of it that does not
@@ -72,7 +75,8 @@ struct Call {
   bool is_virtual = false;
   bool in_test = false;   // it stands in the test at the top of its loop
   bool is_const = false;  // declared to depend on its arguments alone
-  TBDA_STORED(place, callee, symbol, is_virtual, in_test, is_const)
+  Reach reach = {};
+  TBDA_STORED(place, callee, symbol, is_virtual, in_test, is_const, reach)
 };
 
 enum class Language : std::uint8_t { c, cxx, fortran, last = fortran };
@@ -91,8 +95,10 @@ struct Function {
   std::vector<Call> calls;
   Index scalar_slots = 0;
   Model model;
+  std::vector<Place> memory_calls;  // those that allocate or release heap memory
+  std::uint32_t code_lines = 0;     // its own lines that hold a statement
   TBDA_STORED(identity, name, symbols, language, has_thunks, location, files, inlined_calls, loops,
-              references, calls, scalar_slots, model)
+              references, calls, scalar_slots, model, memory_calls, code_lines)
 };
 
 struct Unit {

@@ -27,11 +27,14 @@ void validate_function(const Function& function) {
     require(holds(function, loop.location) && is_none_or_below(loop.parent, index++), "loop");
   }
   for (const Reference& reference : function.references) {
-    require(holds(function, reference.place), "reference");
+    require(holds(function, reference.place) &&
+                is_none_or_below(reference.role.scope, function.loops.size()),
+            "reference");
     require(reference.storage != Storage::scalar || reference.slot < function.scalar_slots,
             "scalar");
   }
   for (const Call& call : function.calls) require(holds(function, call.place), "call");
+  for (const Place& call : function.memory_calls) require(holds(function, call), "call");
   validate_model(function);
 }
 

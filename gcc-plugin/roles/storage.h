@@ -1,0 +1,23 @@
+// Where variables live, and who can get at them.
+#pragma once
+
+#include "gcc-plugin/gcc.h"
+#include "gcc-plugin/loop_tree.h"
+#include "gcc-plugin/references.h"
+
+namespace tbda::plugin {
+
+/// By DECL_UID. It must be asked before any hook has taken an address.
+using AddressedGlobals = std::unordered_set<unsigned>;
+AddressedGlobals find_addressed_globals();
+
+/// The innermost of `loop` and the loops around it whose text declares the local, or `none`.
+Index declaring_loop(tree local, Index loop, const LoopTree& loops);
+
+format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
+                              const AddressedGlobals& addressed);
+
+/// For a call or an `asm`.
+format::Reach reach_of(gimple* statement);
+
+}  // namespace tbda::plugin

@@ -1,0 +1,98 @@
+// What the source says about loops, references and calls, as far as verdicts and the census need
+// it. The engine reads none of this.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/format/record.h"
+
+namespace tbda::format {
+
+enum class Operator : std::uint8_t {
+  add,
+  multiply,
+  min,
+  max,
+  bit_and,
+  bit_or,
+  bit_xor,
+  logical_and,
+  logical_or,
+  last = logical_or,
+};
+
+/// Where the storage of a reference lies.
+enum class Home : std::uint8_t {
+  pointee,  // wherever a pointer leads
+  local,
+  unit,     // a static variable
+  program,  // a global that other units can name
+  last = program,
+};
+
+struct ReferenceRole {
+  Home home = Home::pointee;
+  Index scope = none;  // of a local: the innermost loop whose text declares it
+  bool is_address_taken = false;
+  bool is_named_whole = false;  // its variable's name stands for this storage, not for a pointer
+  bool is_one_value = false;    // that variable is a scalar
+  bool is_release = false;
+  // It is the load or the store of `x = x op y`, whose old and new value serve nothing else.
+  std::optional<Operator> update;
+  // Within an update, it only reads again what the comparison read, as `std::max` does.
+  bool is_reread = false;
+  TBDA_STORED(home, scope, is_address_taken, is_named_whole, is_one_value, is_release, update,
+              is_reread)
+};
+
+/// The memory that a callee could read unseen.
+struct Reach {
+  std::vector<std::string> variables;  // those whose address it is given
+  bool has_pointers = false;           // it is also given pointers that may lead anywhere
+  bool is_system = false;              // it knows no name of the program's
+  TBDA_STORED(variables, has_pointers, is_system)
+};
+
+/// A scalar in a register that the text of a loop mentions.
+struct Register {
+  std::string name;
+  bool is_local = false;    // the loop's text declares it
+  bool is_scratch = false;  // it has writes that no other iteration and no later code can see
+  TBDA_STORED(name, is_local, is_scratch)
+};
+
+/// A scalar in a register that a loop only updates.
+struct Accumulator {
+  std::string name;
+  Index slot = none;
+  Operator update = Operator::add;
+  TBDA_STORED(name, slot, update)
+};
+
+struct Lines {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+  TBDA_STORED(first, last)
+};
+
+struct LoopShape {
+  // An exit is counted if it depends only on induction variables, and on values that cannot change
+  // without a carried dependence.
+  bool has_counted_test = false;
+  bool has_breaks = false;  // it can be left from within its body
+  bool has_counted_breaks = false;
+  bool is_classical =
+      false;  // its header sets, tests and steps one variable, and nothing else does
+  bool is_canonical = false;  // it has the form that OpenMP requires
+  std::vector<Register> registers;
+  std::vector<Accumulator> accumulators;
+  // The body, ascending, in the smallest stretches that no register and no branch ties together.
+  std::vector<Lines> stretches;
+  TBDA_STORED(has_counted_test, has_breaks, has_counted_breaks, is_classical, is_canonical,
+              registers, accumulators, stretches)
+};
+
+}  // namespace tbda::format
