@@ -4,11 +4,15 @@
 # sees the packages that the first one installed.
 AFRESH = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: check lint lint-format lint-python lint-tidy
+.PHONY: check check-torture lint lint-format lint-python lint-tidy
 
 check:
 	@.ci/install-packages build test
 	@$(MAKE) $(AFRESH) test
+
+check-torture:
+	@.ci/install-packages build test
+	@$(MAKE) $(AFRESH) test-torture
 
 lint:
 	@.ci/install-packages build test lint

@@ -15,16 +15,37 @@ $(UNIT_TESTS): $(UNIT_OBJECTS) $(ANALYZER_OBJECTS) $(FORMAT_OBJECTS) $(ENGINE_OB
 	$(call step,LINK)
 	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) $^ $(ANALYZER_LIBS) -lgmock -lgtest_main -lgtest -o $@
 
-TEST_CASES := $(addprefix unit/,$(UNIT_SHARDS)) $(patsubst testsuite/%,%,$(sort $(wildcard \
+# GCC's own tests fall into parts by the hashes of their names. `make test` runs a few parts.
+TORTURE_PARTS := $(shell seq 0 23)
+TORTURE_SAMPLE := 0 1
+
+TEST_CASES := $(addprefix unit/,$(UNIT_SHARDS)) $(addprefix torture/,$(TORTURE_SAMPLE)) \
+  $(patsubst testsuite/%,%,$(sort $(wildcard \
   testsuite/tbda.cli/*.sh $(addprefix testsuite/tbda.dg/*/*.,c cpp f f90))))
 TEST_SUMMARIES := $(patsubst %,$(TEST_OUTPUT)/%/tbda.sum, \
-  $(filter $(addsuffix %,$(or $(ONLY:testsuite/%=%),tbda unit)),$(TEST_CASES)))
+  $(filter $(addsuffix %,$(or $(ONLY:testsuite/%=%),tbda unit torture)),$(TEST_CASES)))
 
-.PHONY: test
+.PHONY: test test-torture
 
 test: $(TEST_SUMMARIES)
 	$(if $^,,$(error no test's path starts with $(ONLY)))
 	@awk -f testsuite/lib/summary.awk $^
+
+test-torture: $(TORTURE_PARTS:%=$(TEST_OUTPUT)/torture/%/tbda.sum)
+	@awk -f testsuite/torture/share.awk $^; enough=$$?; \
+	  awk -f testsuite/lib/summary.awk $^ && exit $$enough
+
+# Those tests, and zlib for the benchmarks, come from Debian's package of GCC's source.
+GCC_ARCHIVE ?= $(wildcard /usr/src/gcc-12/gcc-12*.tar.xz)
+GCC_SOURCE := $(BUILD)/gcc-source
+GCC_SOURCE_PATHS := zlib $(addprefix gcc/testsuite/,gcc.c-torture/execute g++.dg/torture \
+  g++.dg/eh gfortran.fortran-torture/execute gcc.dg/tg-tests.h gcc.dg/tree-ssa/pr91680.c)
+
+$(GCC_SOURCE)/unpacked:
+	$(if $(GCC_ARCHIVE),,$(error install gcc-12-source, or name GCC's release with GCC_ARCHIVE=FILE))
+	$(call step,UNTAR)
+	$(Q)tar -xf $(GCC_ARCHIVE) -C $(@D) --strip-components=1 --wildcards \
+	  --no-wildcards-match-slash $(GCC_SOURCE_PATHS:%='*/%') && touch $@
 
 # A runner's failure must not stop the others: summary.awk judges its exit status.
 run_test = $(Q)rm -rf $(@D) && mkdir -p $(@D) && cd $(@D) && \
@@ -35,6 +56,11 @@ $(TEST_OUTPUT)/unit/%/tbda.sum: $(UNIT_TESTS) all
 	$(call run_test,TEST_TMPDIR="$$PWD/" GTEST_SHARD_INDEX=$* \
 	  GTEST_TOTAL_SHARDS=$(words $(UNIT_SHARDS)) $(abspath $<))
 	$(Q)awk -f testsuite/lib/googletest.awk $(@D)/runner.log $@ >$@.new && mv $@.new $@
+
+$(TEST_OUTPUT)/torture/%/tbda.sum: $(GCC_SOURCE)/unpacked all
+	$(call step,TEST)
+	$(call run_test,python3 $(CURDIR)/testsuite/torture/run.py \
+	  $(abspath $(GCC_SOURCE))/gcc/testsuite --part $* $(words $(TORTURE_PARTS)) $(TORTURE_FLAGS))
 
 $(TEST_OUTPUT)/%/tbda.sum: testsuite/% all
 	$(call step,TEST)

@@ -1,0 +1,11 @@
+# Lists the excused failures in the summaries, and fails if there are too many.
+
+/^(PASS|FAIL|XFAIL): / { plain++ }
+/^PASS: / { passed++ }
+/^XFAIL: / { print }
+
+END {
+  share = plain ? 100 * passed / plain : 0
+  printf "%d of the %d runs that pass plainly pass under the plugin: %.2f%%, of at least 99.5%%\n", passed, plain, share
+  exit share < 99.5
+}
