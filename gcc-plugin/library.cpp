@@ -92,6 +92,7 @@ void describe(CallModel& model) {
   }
   tree callee = gimple_call_fndecl(call);
   const std::string symbol = callee != NULL_TREE ? symbol_name(callee) : "";
+  if (symbol.starts_with("__tbda_")) return;  // from tbda.h: it tells the runtime itself
   if (callee == NULL_TREE || !is_from_library(callee, symbol)) {
     model.is_opaque();
   } else if (const LibraryEntry* entry = find_entry(symbol)) {

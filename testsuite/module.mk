@@ -5,7 +5,7 @@ TEST_OUTPUT := $(BUILD)/test
 TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)/bin):$$PATH" TESTSUITE="$(CURDIR)/testsuite"
 
 UNIT_TESTS := $(BUILD)/obj/testsuite/unit-tests
-UNIT_OBJECTS := $(call objects,testsuite/unit testsuite/reference testsuite/generator)
+UNIT_OBJECTS := $(call objects,testsuite/unit testsuite/reference testsuite/generator) $(BUILD)/obj/testsuite/fuzz/readers.o
 UNIT_SHARDS := 0 1
 
 # GoogleTest's macros take long to optimise, and the time of a test is spent elsewhere.
@@ -66,3 +66,5 @@ $(TEST_OUTPUT)/%/tbda.sum: testsuite/% all
 	$(call step,TEST)
 	$(call run_test,DEJAGNU=/dev/null runtest --tool tbda --srcdir $(CURDIR)/testsuite \
 	  CASE=$(abspath $<) $(if $(filter %.sh,$<),cli.exp,dg.exp))
+
+include testsuite/fuzz/module.mk

@@ -52,6 +52,9 @@ enum class Op : std::uint8_t {
 
   pause = 25,  // accesses are ignored from here, while loops and calls are still followed
   unpause = 26,
+
+  // A heap object that keeps its history, and that may be another thread's.
+  adopt = 28,  // address, size
 };
 
 inline constexpr unsigned max_operands = 3;
@@ -85,6 +88,7 @@ constexpr int operand_count(Op op) {
     case Op::stack_allocate:
     case Op::forget:
     case Op::allocate:
+    case Op::adopt:
     case Op::range:
       return 2;
     case Op::reallocate:

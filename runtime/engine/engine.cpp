@@ -101,6 +101,9 @@ class Engine::Interpreter {
       case Op::allocate:
         heap_[operands[0]] = checked(operands[0], operands[1]);
         return shadow_.forget(operands[0], operands[1]);
+      case Op::adopt:
+        heap_[operands[0]] = checked(operands[0], operands[1]);
+        return;
       case Op::release:
         return release(index, operands[0]);
       case Op::reallocate:

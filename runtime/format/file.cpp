@@ -133,12 +133,6 @@ void append_to_file(const std::string& path, std::string_view bytes) {
   change_file(path, O_CREAT | O_APPEND, [&](int file) { return write_all(file, bytes); });
 }
 
-std::size_t file_size(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) fail_to_read(path);
-  return status.st_size;
-}
-
 void replace_end_of_file(const std::string& path, std::size_t offset, std::string_view bytes) {
   change_file(path, 0, [&](int file) {
     return lseek(file, offset, SEEK_SET) >= 0 && write_all(file, bytes) &&

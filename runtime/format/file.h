@@ -69,8 +69,6 @@ void write_file(const std::string& path, std::string_view bytes);
 /// Creates the file if need be, and holds it open no longer than the call.
 void append_to_file(const std::string& path, std::string_view bytes);
 
-std::size_t file_size(const std::string& path);
-
 /// Writes at `offset` and drops what follows, which works on a full disk if the file gets no
 /// longer.
 void replace_end_of_file(const std::string& path, std::size_t offset, std::string_view bytes);

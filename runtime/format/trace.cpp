@@ -55,7 +55,6 @@ std::optional<Chunk> TraceReader::next() {
 }
 
 bool seal_trace(const std::string& path) {
-  // The cut takes the place of the last whole chunk, or of a part of the next if that has room.
   std::size_t last_start = 0;
   std::size_t whole_size = header_size;
   try {
@@ -66,12 +65,15 @@ bool seal_trace(const std::string& path) {
   } catch (const FileError&) {
     throw;
   } catch (const Error&) {
-    const bool has_room = file_size(path) >= whole_size + sizeof(Fields);
-    const std::size_t kept = has_room ? whole_size : last_start;
-    if (kept <= header_size) return false;
-    replace_end_of_file(path, kept, encode_chunk({ChunkKind::cut}));
-    return true;
+    if (last_start <= header_size) return false;
   }
+  const std::string cut = encode_chunk({ChunkKind::cut});
+  try {
+    replace_end_of_file(path, whole_size, cut);
+  } catch (const FileError&) {
+    replace_end_of_file(path, last_start, cut);
+  }
+  return true;
 }
 
 }  // namespace tbda::format

@@ -42,8 +42,8 @@ class TraceReader {
   bool may_end_ = false;
 };
 
-/// Ends a trace whose writer was killed or ran out of room with a `cut`, without making the file
-/// any longer. Returns false if too little is left to be a trace.
+/// Ends a trace whose writer was killed or ran out of room with a `cut`. On a full disk that takes
+/// the place of the last chunk. Returns false if too little is left to be a trace.
 bool seal_trace(const std::string& path);
 
 }  // namespace tbda::format

@@ -11,6 +11,7 @@ using std::size_t;
 using namespace tbda::process;
 
 // A program with its own allocator may lack these, and must not get the C library's beside it.
+extern "C" [[gnu::weak]] size_t malloc_usable_size(void* object) noexcept;
 #ifdef TBDA_STATIC
 #pragma weak __real_aligned_alloc
 #pragma weak __real_memalign
@@ -41,8 +42,10 @@ TBDA_INTERCEPT(int, posix_memalign, (void** object, size_t alignment, size_t siz
 }
 
 TBDA_INTERCEPT(void*, realloc, (void* object, size_t size)) {
+  if (malloc_usable_size == nullptr) return real_realloc()(object, size);
+  const size_t old_size = malloc_usable_size(object);
   void* moved = real_realloc()(object, size);
-  report_move(object, moved, size);
+  report_move(object, old_size, moved, size);
   return moved;
 }
 
@@ -81,6 +84,6 @@ TBDA_INTERCEPT(void*, mremap, (void* address, size_t size, size_t new_size, int 
   void* target = (flags & (MREMAP_FIXED | MREMAP_DONTUNMAP)) != 0 ? va_arg(rest, void*) : nullptr;
   va_end(rest);
   void* moved = real_mremap()(address, size, new_size, flags, target);
-  if (moved != MAP_FAILED) report_move(address, moved, new_size);
+  if (moved != MAP_FAILED) report_move(address, size, moved, new_size);
   return moved;
 }

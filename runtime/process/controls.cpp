@@ -10,7 +10,10 @@ using namespace tbda::process;
 
 void __tbda_fresh(const volatile void* bytes, size_t size) { report_forgetting(bytes, size); }
 
-void __tbda_pause() { append(head(Op::pause)); }
+void __tbda_pause() {
+  run_privately([] { Process::current().note_pause(); });
+  append(head(Op::pause));
+}
 
 void __tbda_unpause() { append(head(Op::unpause)); }
 

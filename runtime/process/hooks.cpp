@@ -49,5 +49,5 @@ void __tbda_event1(Word head, Word a) { append(head, a); }
 void __tbda_event2(Word head, Word a, Word b) { append(head, a, b); }
 
 void __tbda_event3(Word head, Word a, Word b, Word c) {
-  if (op_of(head) != Op::reallocate || !take_reported_move(a, b, c)) append(head, a, b, c);
+  op_of(head) == Op::reallocate ? report_move_unless_seen(a, b, c) : append(head, a, b, c);
 }

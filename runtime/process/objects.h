@@ -14,10 +14,10 @@ namespace tbda::process {
 /// Returns `object`, which may be null.
 void* report_birth(void* object, std::size_t size);
 void report_release(void* object);
-void report_move(void* from, void* to, std::size_t size);
+void report_move(void* from, std::size_t old_size, void* to, std::size_t size);
 void report_forgetting(const volatile void* bytes, std::size_t size);
 
-/// Whether this was the thread's latest `report_move`, which is then forgotten.
-bool take_reported_move(abi::Word from, abi::Word to, abi::Word size);
+/// The plugin's report of a `realloc`.
+void report_move_unless_seen(abi::Word from, abi::Word to, abi::Word size);
 
 }  // namespace tbda::process

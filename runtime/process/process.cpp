@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <utility>
 
 #include "runtime/format/error.h"
 #include "runtime/process/failure.h"
@@ -66,6 +67,12 @@ void Process::close_stream(Stream& stream) {
   const std::lock_guard lock(mutex_);
   stream.close();
   streams_.remove_if([&](const Stream& other) { return &other == &stream; });
+}
+
+void Process::note_pause() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(has_paused_, true)) return;
+  attempt(*recorder_, [&] { recorder_->add_gap("the program paused profiling"); });
 }
 
 void Process::save(bool is_complete) {

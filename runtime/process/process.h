@@ -36,6 +36,9 @@ class Process {
   Stream& open_stream(std::span<abi::Word> words);
   void close_stream(Stream& stream);
 
+  /// A dependence may hide in a pause, so the profile is partial.
+  void note_pause();
+
   /// Writes everything so far. All goes on as before, and a later call writes it again.
   void save(bool is_complete);
 
@@ -50,6 +53,7 @@ class Process {
   std::unique_ptr<Recorder> recorder_;
   std::mutex mutex_;
   std::list<Stream> streams_;
+  bool has_paused_ = false;
 };
 
 }  // namespace tbda::process

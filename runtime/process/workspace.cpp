@@ -45,7 +45,12 @@ void Workspace::call(void (*function)()) {
   callee_.uc_stack = {private_stack_.data(), 0, stack_size};
   callee_.uc_link = &caller_;
   makecontext(&callee_, function, 0);
-  swapcontext(&caller_, &callee_);
+  // Not `swapcontext`, of which AddressSanitizer would warn the user.
+  volatile bool has_returned = false;
+  getcontext(&caller_);
+  if (has_returned) return;
+  has_returned = true;
+  setcontext(&callee_);
 }
 
 }  // namespace tbda::process

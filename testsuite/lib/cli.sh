@@ -40,3 +40,30 @@ profile() {
   tbda cc gcc "$@" -o app
   tbda run -o app.tbda -- ./app
 }
+
+PROGRAMS=$TESTSUITE/tbda.cli/programs
+
+# expect_report FILTER [PROFILE]: true of the JSON report, by default of app.tbda. In the filter,
+# `loop_in("f")` is the first loop of the function f, and `carried("f"; "flow")` counts its pairs.
+expect_report() {
+  tbda report --format=json "${2:-app.tbda}" -o report.json
+  expect_json 'def loop_in(f): first(.loops[] | select(.function == f));
+    def carried(f; k): loop_in(f).id as $loop
+      | [.edges[] | select(.carrier == $loop and .kind == k).count] | add // 0;
+    '"$1" report.json
+}
+
+# expect_chain RUNS [PROFILE]: the profile is whole, and holds so many runs of programs/chain.h.
+expect_chain() {
+  expect_report "(.partial | not) and loop_in(\"chain\").iterations == 100 * $1
+    and carried(\"chain\"; \"flow\") == 99 * $1" "${2:-app.tbda}"
+}
+
+# await COMMAND...: until it succeeds.
+await() {
+  for _ in {1..1200}; do
+    "$@" && return
+    sleep 0.05
+  done
+  fail "never true: $*"
+}

@@ -66,6 +66,8 @@ class Analyzer {
       case Op::release:
         if (index != none) access(index, operands[0], memory_.heap_size(operands[0]));
         return memory_.release(operands[0]);
+      case Op::adopt:
+        return memory_.adopt(operands[0], operands[1]);
       case Op::reallocate:
         return memory_.reallocate(operands[0], operands[1], operands[2]);
 

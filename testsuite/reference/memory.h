@@ -32,6 +32,8 @@ class Memory {
     heap_[address] = size;
   }
 
+  void adopt(Word address, Word size) { heap_[address] = size; }
+
   void release(Word address) {
     forget(address, heap_size(address));
     heap_.erase(address);

@@ -1,0 +1,78 @@
+# Each way to end keeps the profile and the program's own status, however the runtime is linked.
+
+ulimit -c 0
+
+# expect_endings STATUS RUNS WAY...
+expect_endings() {
+  local linking way
+  [[ -e endings.o ]] || tbda cc gcc -w -c "$PROGRAMS/endings.c"
+  for linking in -pie -static; do
+    [[ -e app$linking ]] || tbda cc gcc "$linking" endings.o -o "app$linking"
+    ln -f "app$linking" app
+    for way in "${@:3}"; do
+      echo "$way, linked with $linking"
+      rm -f app.tbda
+      expect_status "$1" tbda run ./app "$way"
+      expect_chain "$2"
+    done
+  done
+}
+
+test_exits() {
+  expect_endings 7 1 return _exit _Exit quick_exit
+  expect_endings 0 1 close
+  expect_endings 0 2 atexit pthread_exit flush
+}
+
+test_execs() {
+  expect_endings 7 2 execv execvp execve execvpe fexecve execveat execl execlp execle
+  expect_endings 0 2 failed_exec
+}
+
+test_children() { expect_endings 0 2 fork vfork system daemon; }
+
+test_crashes() {
+  expect_endings 134 1 abort
+  expect_endings 134 2 handled_abort
+  expect_endings 139 1 crash crash_in_thread overflow
+  expect_endings 139 2 handled_crash one_shot_handler
+}
+
+test_signal_to_tbda_run_reaches_the_program() {
+  tbda cc gcc -w "$PROGRAMS/endings.c" -o app
+  local signal
+  for signal in TERM INT HUP; do
+    rm -f ready app.tbda
+    env --default-signal tbda run ./app wait &
+    await test -e ready
+    kill -s $signal $!
+    expect_status $((128 + $(kill -l $signal))) wait $!
+    expect_chain 1
+  done
+}
+
+test_ctrl_c_at_a_terminal() {
+  tbda cc gcc -w "$PROGRAMS/endings.c" -o app
+  expect_status 130 env --default-signal script -qec 'exec tbda run ./app wait' /dev/null \
+    < <(await test -e ready; printf '\3'; await test -e app.tbda)
+  expect_chain 1
+}
+
+test_killed_process_makes_the_profile_partial() {
+  tbda cc gcc -w "$PROGRAMS/endings.c" -o app
+  expect_status 0 tbda run ./app killed_child
+  expect_match 'app\.tbda is partial: .*killed' stderr
+  expect_report '.partial and loop_in("chain").iterations == 100'
+  expect_status 137 tbda run ./app flush killed
+  expect_report '.partial and loop_in("chain").iterations == 100'
+  expect_status 137 tbda run -o none.tbda ./app kill
+  expect_match 'wrote no results.*tbda_flush' stderr
+}
+
+test_fortran_keeps_its_backtrace_handler() {
+  printf '%s\n' 'do i = 1, 9' 'if (i == 5) call abort' 'end do' 'end' >app.f90
+  tbda cc gfortran app.f90 -o app
+  expect_status 134 tbda run ./app
+  expect_match 'Backtrace' stderr
+  expect_report '.loops[0].iterations == 5'
+}
