@@ -26,11 +26,15 @@ class Options {
   virtual void text(Text names, Text meta, std::string& value, Text help) = 0;
   virtual void required_text(Text names, Text meta, std::string& value, Text help) = 0;
   virtual void number(Text names, Text meta, std::optional<std::uint32_t>& value, Text help) = 0;
+  virtual void real(Text names, Text meta, double& value, double low, double high, Text help) = 0;
   virtual void choice(Text names, const std::vector<std::string>& choices, std::string& value,
                       Text help) = 0;
 
   /// A required argument.
   virtual void argument(Text meta, std::string& value, Text help) = 0;
+
+  /// One argument or more.
+  virtual void arguments(Text meta, std::vector<std::string>& values, Text help) = 0;
 
   /// The rest of the line, verbatim and never empty: from the first word that is no option of the
   /// command, or from after `--`.

@@ -61,6 +61,10 @@ class Subcommand final : public Options {
     app_.add_option(names, value, help)->type_name(meta);
   }
 
+  void real(Text names, Text meta, double& value, double low, double high, Text help) override {
+    app_.add_option(names, value, help)->check(CLI::Range(low, high))->option_text(meta);
+  }
+
   void choice(Text names, const Words& choices, std::string& value, Text help) override {
     app_.add_option(names, value, help)
         ->check(CLI::IsMember(choices))
@@ -69,6 +73,10 @@ class Subcommand final : public Options {
 
   void argument(Text meta, std::string& value, Text help) override {
     app_.add_option(meta, value, help)->required()->option_text(" ");
+  }
+
+  void arguments(Text meta, Words& values, Text help) override {
+    app_.add_option(meta, values, help)->required()->option_text(" ");
   }
 
   void rest(Text meta, Words& words, Text help) override {

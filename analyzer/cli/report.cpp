@@ -1,5 +1,6 @@
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/output.h"
+#include "analyzer/cli/threshold.h"
 #include "analyzer/report/graph_report.h"
 #include "runtime/format/error.h"
 #include "runtime/format/file.h"
@@ -10,20 +11,33 @@ namespace {
 class ReportCommand final : public Command {
  public:
   void declare(Options& options) override {
-    options.summary("Show the loops of a run and their dependences");
+    options.summary("Show which loops can run in parallel, and the dependences of a run");
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
-    output_.declare(options, {"json"});
+    output_.declare(options, {"text", "json", "dot"});
     options.number("--loop", "ID", view_.loop, "Look from this loop");
     options.text("--function", "NAME", view_.function, "Look from this function");
     options.flag("--fold", view_.folds_calls, "Fold each callee's accesses into one call node");
+    declare_threshold(options, threshold_);
+    options.number("--top", "N", top_, "Text: give advice on N loops (3)");
+    options.flag("--all", text_.lists_all_loops, "Text: list every loop, run or not");
+    options.flag("--edges", text_.lists_edges, "Text: list the dependences");
+    options.example("tbda report app.tbda");
+    options.example("tbda report app.tbda --loop 3 --edges");
+    options.example("tbda report app.tbda --loop 3 --fold --format=dot | dot -Tsvg >loop.svg");
   }
 
   int run() override {
     if (view_.loop && !view_.function.empty()) throw Error("give --loop or --function, not both");
+    if (top_) text_.top = *top_;
     const format::Profile profile = format::read_profile(profile_);
     const graph::Run run(profile);
     const graph::Scope scope(run, view_);
-    output_.write(profile_, [&](std::ostream& out) { report::write_graph_json(run, scope, out); });
+    output_.write(profile_, [&](std::ostream& out) {
+      if (output_.format() == "dot") return report::write_graph_dot(run, scope, out);
+      const analysis::Verdicts verdicts(run, threshold_);
+      if (output_.format() == "json") return report::write_graph_json(verdicts, scope, out);
+      report::write_graph_text(verdicts, scope, text_, out);
+    });
     return done;
   }
 
@@ -31,6 +45,9 @@ class ReportCommand final : public Command {
   std::string profile_;
   Output output_;
   graph::View view_;
+  double threshold_ = 0;
+  std::optional<std::uint32_t> top_;
+  report::TextOptions text_;
 };
 
 }  // namespace

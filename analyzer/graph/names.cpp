@@ -1,17 +1,6 @@
 #include "analyzer/graph/names.h"
 
-#include <array>
-
 namespace tbda::graph {
-namespace {
-
-template <class Enum, class... Names>
-std::string_view pick(Enum value, Names... names) {
-  static_assert(sizeof...(names) == static_cast<std::size_t>(Enum::last) + 1);
-  return std::array{names...}.at(static_cast<std::size_t>(value));
-}
-
-}  // namespace
 
 std::string_view name_of(format::Dependence kind) { return pick(kind, "flow", "anti", "output"); }
 

@@ -1,6 +1,7 @@
 // The words that every report uses.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,13 @@
 #include "runtime/format/profile.h"
 
 namespace tbda::graph {
+
+/// One name for each value of the enumeration, in order.
+template <class Enum, class... Names>
+std::string_view pick(Enum value, Names... names) {
+  static_assert(sizeof...(names) == static_cast<std::size_t>(Enum::last) + 1);
+  return std::array{names...}.at(static_cast<std::size_t>(value));
+}
 
 std::string_view name_of(format::Dependence kind);
 std::string_view name_of(format::LoopForm form);

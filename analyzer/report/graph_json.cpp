@@ -2,8 +2,9 @@
 #include <set>
 
 #include "analyzer/graph/dependence_graph.h"
-#include "analyzer/graph/loop_facts.h"
+#include "analyzer/graph/frequency.h"
 #include "analyzer/graph/names.h"
+#include "analyzer/report/advice.h"
 #include "analyzer/report/graph_report.h"
 #include "analyzer/report/json.h"
 
@@ -44,15 +45,40 @@ Json distance_json(const format::Distance& distance) {
   return Json::object().set("vector", Json::array(distance.vector)).set("count", distance.count);
 }
 
+Json variable_json(const analysis::Variable& variable) {
+  Json json = Json::object();
+  json.set("name", Json::name(variable.name)).set("class", name_of(variable.kind));
+  if (variable.update) json.set("operator", analysis::name_of(*variable.update));
+  return json.set("callee", variable.callee != nullptr ? Json(variable.callee->name) : Json())
+      .set("local", variable.is_local)
+      .set("fits_clause", variable.fits_clause);
+}
+
+Json obstacle_json(const analysis::Obstacle& obstacle) {
+  return Json::object()
+      .set("kind", name_of(obstacle.kind))
+      .set("name", Json::name(obstacle.name))
+      .set_position(obstacle.position);
+}
+
+Json component_json(const analysis::Component& component) {
+  const auto range = [](format::Lines lines) {
+    return Json::array().push(lines.first).push(lines.last);
+  };
+  return Json::object()
+      .set("lines", Json::array(component.lines, range))
+      .set("conflict", component.has_conflict);
+}
+
 class GraphJson {
  public:
-  GraphJson(const graph::Run& run, const graph::Scope& scope)
-      : run_(run),
+  GraphJson(const analysis::Verdicts& verdicts, const graph::Scope& scope)
+      : verdicts_(verdicts),
+        run_(verdicts.run()),
         scope_(scope),
-        loops_(run),
-        graph_(run, scope),
+        graph_(run_, scope),
         nodes_(graph_.node_count()),
-        contexts_(run.profile().contexts.size()) {}
+        contexts_(run_.profile().contexts.size()) {}
 
   void write(std::ostream& out) {
     const format::Profile& profile = run_.profile();
@@ -99,13 +125,13 @@ class GraphJson {
         .set("live_out_earlier", liveness.live_out_earlier);
   }
 
-  Json loop_json(graph::LoopId id) const {
+  Json loop_json(graph::LoopId id) {
     const graph::Loop& loop = run_.program().loop(id);
     const format::Function& function = run_.program().function(loop.function);
-    const graph::LoopFacts& facts = loops_[id];
+    const graph::LoopFacts& facts = verdicts_.facts()[id];
     const auto liveness = [&](const graph::Liveness& item) { return liveness_json(item); };
-    return Json::object()
-        .set("id", id)
+    Json json = Json::object();
+    json.set("id", id)
         .set_position(loop.position)
         .set("path", loop.position.file->path)
         .set("function", function.name)
@@ -119,8 +145,43 @@ class GraphJson {
         .set("most_iterations", facts.most_iterations)
         .set("early_exits", facts.early_exits)
         .set("work", facts.work)
+        .set("work_share", verdicts_.work_share(id))
         .set("opaque_calls", Json::array(facts.opaque_calls, opaque_call_json))
         .set("liveness", Json::array(facts.liveness, liveness));
+    add_findings(id, json);
+    return json;
+  }
+
+  void add_findings(graph::LoopId id, Json& json) {
+    const analysis::Findings& findings = verdicts_[id];
+    json.set("verdict", name_of(findings.verdict))
+        .set("evidence", findings.is_proved ? "proved" : "observed")
+        .set("variables", Json::array(findings.variables, variable_json))
+        .set("conflicts", findings.conflicts.size())
+        .set("conflict_probability", findings.conflict_probability)
+        .set("witness", findings.conflicts.empty() ? Json() : witness_json(id))
+        .set("safe_vector_length", findings.safe_vector_length)
+        .set("obstacles", Json::array(findings.obstacles, obstacle_json))
+        .set("components", Json::array(findings.components, component_json))
+        .set("advice", Json::array(advice_for(verdicts_, id)));
+  }
+
+  Json witness_json(graph::LoopId id) {
+    const analysis::Conflict& conflict = verdicts_[id].conflicts.front();
+    const format::Edge* edge = conflict.edge;
+    const auto end = [&](Index site) {
+      return access_json(run_.access(site)).set("context", context_json(run_.access(site)));
+    };
+    Json json = Json::object();
+    json.set("kind", edge != nullptr ? graph::name_of(edge->kind) : name_of(conflict.kind))
+        .set("name", Json::name(conflict.name))
+        .set_position(conflict.position)
+        .set("iteration_probability",
+             graph::share(conflict.iterations, verdicts_.facts()[id].iterations));
+    if (edge == nullptr) return json;
+    return json.set("source", end(edge->source))
+        .set("sink", end(edge->sink))
+        .set("distance", analysis::carried_distance(run_, *edge));
   }
 
   /// The sites of one context share its calls, which are most of the text of a large graph.
@@ -169,9 +230,9 @@ class GraphJson {
     return json;
   }
 
+  const analysis::Verdicts& verdicts_;
   const graph::Run& run_;
   const graph::Scope& scope_;
-  const graph::LoopTable loops_;
   const graph::DependenceGraph graph_;
   std::vector<std::optional<Json>> nodes_;  // without their contexts
   std::vector<std::optional<Json>> contexts_;
@@ -179,8 +240,9 @@ class GraphJson {
 
 }  // namespace
 
-void write_graph_json(const graph::Run& run, const graph::Scope& scope, std::ostream& out) {
-  GraphJson(run, scope).write(out);
+void write_graph_json(const analysis::Verdicts& verdicts, const graph::Scope& scope,
+                      std::ostream& out) {
+  GraphJson(verdicts, scope).write(out);
 }
 
 }  // namespace tbda::report

@@ -4,10 +4,21 @@
 #include <cstddef>
 #include <iosfwd>
 
+#include "analyzer/analysis/verdicts.h"
 #include "analyzer/graph/view.h"
 
 namespace tbda::report {
 
-void write_graph_json(const graph::Run& run, const graph::Scope& scope, std::ostream& out);
+struct TextOptions {
+  std::size_t top = 3;  // the loops that get advice
+  bool lists_all_loops = false;
+  bool lists_edges = false;
+};
+
+void write_graph_text(const analysis::Verdicts& verdicts, const graph::Scope& scope,
+                      const TextOptions& options, std::ostream& out);
+void write_graph_json(const analysis::Verdicts& verdicts, const graph::Scope& scope,
+                      std::ostream& out);
+void write_graph_dot(const graph::Run& run, const graph::Scope& scope, std::ostream& out);
 
 }  // namespace tbda::report

@@ -6,6 +6,8 @@
 #include <boost/locale/utf.hpp>
 #include <iterator>
 
+#include "analyzer/graph/names.h"
+
 namespace tbda::report {
 namespace {
 
@@ -58,6 +60,29 @@ std::string shortened(std::string_view text, std::size_t width) {
 
 std::string file_and_line(const graph::Position& position) {
   return fmt::format("{}:{}", printable(position.file->name), position.line);
+}
+
+std::string function_in_words(std::string_view name) {
+  const std::size_t end = std::min(name.rfind("operator"), name.size());
+  std::string bare;
+  int depth = 0;
+  for (const char c : name.substr(0, end)) {
+    depth += c == '<' ? 1 : 0;
+    if (depth == 0) bare += c;
+    depth -= c == '>' && depth > 0 ? 1 : 0;
+  }
+  return printable(depth == 0 ? bare.append(name.substr(end)) : bare);
+}
+
+std::string vector_in_words(const format::Edge& edge) {
+  std::string text;
+  for (std::size_t entry = 0; entry < edge.minimum.size(); ++entry) {
+    const std::int64_t low = edge.minimum[entry];
+    const std::int64_t high = edge.maximum[entry];
+    text += entry == 0 ? "(" : ", ";
+    text += low == high ? std::to_string(low) : std::string(graph::direction(low, high));
+  }
+  return text.empty() ? text : text + ")";
 }
 
 std::string grouped(std::uint64_t number) {

@@ -24,6 +24,13 @@ std::string shortened(std::string_view text, std::size_t width);
 /// "heat.c:12", printable.
 std::string file_and_line(const graph::Position& position);
 
+/// A function's name, printable and without its template arguments.
+std::string function_in_words(std::string_view name);
+
+/// "(0, 1, <)": the distance vector, with the direction of each entry that varies. Empty if the
+/// edge's ends share no loop.
+std::string vector_in_words(const format::Edge& edge);
+
 /// "1,234,567"
 std::string grouped(std::uint64_t number);
 

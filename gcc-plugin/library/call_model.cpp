@@ -16,7 +16,7 @@ bool points_to_constant(tree pointer) {
 const char* name_of(HiddenState state) {
   switch (state) {
     case HiddenState::io:
-      return "I/O";
+      return format::io_state;
     case HiddenState::random:
       return "rand()";
     case HiddenState::random48:

@@ -33,23 +33,30 @@ bool manages_memory(gimple* statement) {
 std::vector<format::Register> registers_in(const std::vector<basic_block>& blocks, Index loop,
                                            const LoopTree& loops,
                                            const std::unordered_set<tree>& followed_writes) {
-  std::map<std::pair<std::string, bool>, bool> is_scratch;  // by name, and whether it is local
+  std::map<std::pair<std::string, bool>, format::Register> by_name;
+  const auto add = [&](tree value, gimple* statement) {
+    const std::string name = register_variable(value);
+    if (name.empty()) return;
+    const Index scope = declaring_loop(SSA_NAME_VAR(value), loops.loop_of(statement), loops);
+    const bool is_local = loops.encloses(loop, scope);
+    format::Register& entry =
+        by_name.try_emplace({name, is_local}, format::Register{name, is_local}).first->second;
+    if (SSA_NAME_DEF_STMT(value) != statement) return;
+    entry.is_scratch |= !is_a<gphi*>(statement) && !followed_writes.contains(value);
+    for (gimple* user : users_of(value)) {
+      entry.is_used_afterwards |= !loops.contains(loop, gimple_bb(user));
+    }
+  };
   for (basic_block block : blocks) {
+    for (gphi* phi : phis_of(block)) add(gimple_phi_result(phi), phi);
     for (gimple* statement : statements_of(block)) {
       if (gimple_clobber_p(statement)) continue;
-      for (tree value : operand_names(statement, SSA_OP_USE | SSA_OP_DEF)) {
-        const std::string name = register_variable(value);
-        if (name.empty()) continue;
-        const Index scope = declaring_loop(SSA_NAME_VAR(value), loops.loop_of(statement), loops);
-        is_scratch[{name, loops.encloses(loop, scope)}] |=
-            SSA_NAME_DEF_STMT(value) == statement && !followed_writes.contains(value);
-      }
+      for (tree value : operand_names(statement, SSA_OP_USE | SSA_OP_DEF)) add(value, statement);
     }
   }
   std::vector<format::Register> registers;
-  registers.reserve(is_scratch.size());
-  for (const auto& [key, scratch] : is_scratch)
-    registers.push_back({key.first, key.second, scratch});
+  registers.reserve(by_name.size());
+  for (auto& [key, entry] : by_name) registers.push_back(std::move(entry));
   return registers;
 }
 

@@ -82,7 +82,10 @@ void add_argument(tree argument, format::Reach& reach) {
   tree target = target_of(argument);
   if (CONSTANT_CLASS_P(target) || TREE_CODE(target) == CONST_DECL) return;
   if (DECL_P(target)) {
-    if (std::string name = root_variable(argument); !name.empty()) reach.variables.push_back(name);
+    if (const std::string name = root_variable(argument); !name.empty()) {
+      reach.variables.push_back(name);
+      reach.has_aggregates |= AGGREGATE_TYPE_P(TREE_TYPE(target));
+    }
     reach.has_pointers |= holds_pointers(TREE_TYPE(target));
   } else {
     reach.has_pointers = true;
@@ -125,7 +128,7 @@ format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
   role.is_release = reference.is_release;
   role.is_one_value = is_named_scalar(reference.operand, reference.variable);
   tree target = target_of(reference.address);
-  if (!DECL_P(target)) {
+  if (!DECL_P(target) || reference.is_array) {
     role.is_address_taken = true;
     role.is_named_whole = is_passed_by_reference(target);
     return role;

@@ -124,15 +124,12 @@ bool only_computes(gimple* statement) {
   if (gimple_store_p(statement) || gimple_has_volatile_ops(statement)) return false;
   auto* call = dyn_cast<gcall*>(statement);
   if (call == nullptr) return is_gimple_assign(statement);
-  if (gimple_call_lhs(call) == NULL_TREE || POINTER_TYPE_P(gimple_call_return_type(call))) {
-    return false;
-  }
+  if (gimple_call_lhs(call) == NULL_TREE) return false;
   if ((gimple_call_flags(call) & ECF_CONST) != 0) return true;
-  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
-    if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, i)))) return false;
-  }
   // Mathematics is not `const` only because of errno.
-  return gimple_call_num_args(call) > 0 && gimple_call_builtin_p(call) && known_effects(call);
+  const std::optional<Effects> effects = known_effects(call);
+  return effects && effects->references.empty() && effects->afterwards.empty() &&
+         gimple_call_num_args(call) > 0 && !POINTER_TYPE_P(gimple_call_return_type(call));
 }
 
 std::vector<gimple*> users_of(tree name) {

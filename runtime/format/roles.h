@@ -11,6 +11,9 @@
 
 namespace tbda::format {
 
+/// The `variable` of the hidden references that stand for input and output.
+inline constexpr const char* io_state = "I/O";
+
 enum class Operator : std::uint8_t {
   add,
   multiply,
@@ -53,7 +56,8 @@ struct Reach {
   std::vector<std::string> variables;  // those whose address it is given
   bool has_pointers = false;           // it is also given pointers that may lead anywhere
   bool is_system = false;              // it knows no name of the program's
-  TBDA_STORED(variables, has_pointers, is_system)
+  bool has_aggregates = false;         // some of the variables are arrays or structures
+  TBDA_STORED(variables, has_pointers, is_system, has_aggregates)
 };
 
 /// A scalar in a register that the text of a loop mentions.
@@ -61,7 +65,8 @@ struct Register {
   std::string name;
   bool is_local = false;    // the loop's text declares it
   bool is_scratch = false;  // it has writes that no other iteration and no later code can see
-  TBDA_STORED(name, is_local, is_scratch)
+  bool is_used_afterwards = false;  // the code after the loop may read what the loop gave it
+  TBDA_STORED(name, is_local, is_scratch, is_used_afterwards)
 };
 
 /// A scalar in a register that a loop only updates.

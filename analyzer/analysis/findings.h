@@ -1,0 +1,113 @@
+// What the analysis says of a loop, as plain data. docs/verdicts.md defines the terms.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/graph/run.h"
+
+namespace tbda::analysis {
+
+using format::Index;
+using format::none;
+using graph::LoopId;
+
+/// From the class that asks least of the programmer to the one that asks most.
+enum class Class : std::uint8_t {
+  read_only,
+  shared,
+  induction,
+  private_only,
+  firstprivate,
+  lastprivate,
+  firstprivate_lastprivate,
+  conditional_lastprivate,
+  reduction,
+  speculative,
+  last = speculative,
+};
+
+struct Variable {
+  std::string_view name;                     // empty if the source has none for it
+  const format::Function* callee = nullptr;  // whose name that is, unless the loop can see it too
+  Class kind = Class::read_only;
+  std::optional<format::Operator> update = {};  // of a reduction
+  bool is_local = false;     // declared within the loop, so each iteration has its own
+  bool is_scalar = false;    // rather than an array or a structure
+  bool fits_clause = false;  // an OpenMP clause with its name would cover all of its accesses
+  bool is_used_afterwards = false;  // of an induction variable
+};
+
+enum class ConflictKind : std::uint8_t {
+  dependence,
+  overwrite,  // an iteration replaces a value in a register, or a step, that another relies on
+  io,
+  hidden_state,
+  exit,
+  last = exit,
+};
+
+struct Conflict {
+  ConflictKind kind = ConflictKind::dependence;
+  graph::Position position;  // of the sink, the call or the loop
+  std::string_view name;     // of the variable or the callee
+  std::uint64_t iterations = 0;
+  const format::Edge* edge = nullptr;  // of a dependence
+};
+
+enum class ObstacleKind : std::uint8_t {
+  early_exit,
+  non_canonical,
+  io,
+  hidden_state,
+  // These leave the verdict `unknown`.
+  opaque_call,
+  volatile_access,
+  too_few_iterations,
+  partial_profile,
+  last = partial_profile,
+};
+
+struct Obstacle {
+  ObstacleKind kind = ObstacleKind::early_exit;
+  graph::Position position;
+  std::string_view name = {};  // of the variable or the callee
+
+  bool hides_conflicts() const { return kind >= ObstacleKind::opaque_call; }
+};
+
+/// Statements of the body that depend on each other in a cycle, or one that lies on no cycle.
+struct Component {
+  std::vector<format::Lines> lines;
+  bool has_conflict = false;
+};
+
+enum class Verdict : std::uint8_t {
+  parallel,
+  speculative,
+  sequential,
+  unknown,
+  not_run,
+  last = not_run,
+};
+
+struct Findings {
+  Verdict verdict = Verdict::not_run;
+  bool is_proved = false;
+  std::vector<Variable> variables;  // the loop's own first, then by name
+  std::vector<Conflict> conflicts;  // the witness first
+  double conflict_probability = 0;  // the share of the iterations that are the sink of one
+  std::vector<Obstacle> obstacles;
+  std::optional<std::uint64_t> safe_vector_length = 1;  // none if any length is safe
+  std::vector<Component> components;  // in an order in which they could be distributed
+};
+
+std::string_view name_of(Class kind);
+std::string_view name_of(ConflictKind kind);
+std::string_view name_of(ObstacleKind kind);
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(format::Operator update);
+
+}  // namespace tbda::analysis

@@ -1,0 +1,112 @@
+#include "analyzer/analysis/variable_list.h"
+
+#include <algorithm>
+
+namespace tbda::analysis {
+namespace {
+
+using format::Home;
+
+bool needs_nothing(Class kind) { return kind <= Class::shared; }
+
+bool is_copied(Class kind) {
+  return kind >= Class::private_only && kind <= Class::conditional_lastprivate;
+}
+
+/// A clause changes what the name means in the loop's text, but not in a callee or for a pointer.
+bool fits_clause(const Storage& storage) {
+  const std::string& name = storage.members.front()->reference->variable;
+  return !storage.is_part && !name.empty() &&
+         std::ranges::all_of(storage.members, [&](const Member* member) {
+           const format::Reference& reference = *member->reference;
+           const bool is_inlined_global =
+               reference.place.inlined_call != none && reference.role.home >= Home::unit;
+           return member->callee == none && reference.role.is_named_whole && !is_inlined_global &&
+                  reference.variable == name;
+         });
+}
+
+/// Whether `next` adds nothing to an entry of the same name that asks at least as much.
+bool is_covered(const Variable& next, const Variable& kept) {
+  if (needs_nothing(next.kind) || kept.kind == Class::speculative) return true;
+  if (next.kind == kept.kind && next.update == kept.update) {
+    return next.kind == Class::induction || next.fits_clause == kept.fits_clause;
+  }
+  const bool is_same_scalar =
+      next.is_scalar && kept.is_scalar && next.fits_clause && kept.fits_clause;
+  return is_same_scalar && (next.kind == Class::private_only || next.kind == Class::induction);
+}
+
+}  // namespace
+
+VariableList::VariableList(const Extent& extent, const graph::Run& run)
+    : extent_(extent), run_(run) {
+  const format::Loop& loop = extent.notes();
+  const auto add_register = [&](std::string_view name, Class kind, bool is_local) {
+    variables_.push_back({name, nullptr, kind, {}, is_local, true, true});
+  };
+  for (const format::Register& scalar : loop.shape.registers) {
+    if (std::ranges::count(loop.inductions, scalar.name) > 0) {
+      add_register(scalar.name, Class::induction, scalar.is_local);
+      variables_.back().is_used_afterwards = scalar.is_used_afterwards;
+    } else {
+      add_register(scalar.name, scalar.is_scratch ? Class::private_only : Class::read_only,
+                   scalar.is_local);
+    }
+  }
+  for (const format::Accumulator& accumulator : loop.shape.accumulators) {
+    if (accumulator.name.empty()) continue;
+    add_register(accumulator.name, Class::reduction, false);
+    variables_.back().update = accumulator.update;
+  }
+}
+
+void VariableList::add(const Storage& storage, Class kind) {
+  const bool fits = fits_clause(storage);
+  const bool is_one_value =
+      std::ranges::all_of(storage.members, [](const Member* member) { return is_scalar(*member); });
+  const std::size_t before = variables_.size();
+  const auto add_names = [&](bool of_callees) {
+    for (const Member* member : storage.members) {
+      const format::ReferenceRole& role = member->role();
+      const bool is_callees = member->callee != none && role.home < Home::unit;
+      if (is_callees != of_callees || member->reference->variable.empty()) continue;
+      const bool is_local = !is_callees && role.home == Home::local &&
+                            extent_.encloses(role.scope) &&
+                            !std::ranges::any_of(storage.links, &Link::is_carried);
+      variables_.push_back({member->reference->variable,
+                            is_callees ? &run_.function_of(member->callee) : nullptr,
+                            is_local && kind == Class::shared ? Class::private_only : kind,
+                            storage.update, is_local, is_one_value, fits});
+    }
+  };
+  add_names(false);
+  if (variables_.size() > before || needs_nothing(kind) || kind == Class::induction) return;
+
+  add_names(true);
+  const bool is_temporary = storage.members.front()->role().home == Home::local && is_copied(kind);
+  if (variables_.size() == before && !is_temporary) {
+    variables_.push_back({"", nullptr, kind, storage.update});
+  }
+}
+
+std::vector<Variable> VariableList::finish() && {
+  const auto owner = [](const Variable& variable) {
+    return std::pair(variable.callee ? std::string_view(variable.callee->name) : "", variable.name);
+  };
+  std::ranges::stable_sort(variables_, [&](const Variable& a, const Variable& b) {
+    return std::tuple(owner(a), b.kind, a.is_local) < std::tuple(owner(b), a.kind, b.is_local);
+  });
+  std::vector<Variable> kept;
+  std::size_t first_of_name = 0;
+  for (const Variable& next : variables_) {
+    if (!kept.empty() && owner(kept.back()) != owner(next)) first_of_name = kept.size();
+    if (std::none_of(kept.begin() + first_of_name, kept.end(),
+                     [&](const Variable& other) { return is_covered(next, other); })) {
+      kept.push_back(next);
+    }
+  }
+  return kept;
+}
+
+}  // namespace tbda::analysis

@@ -1,0 +1,171 @@
+#include "analyzer/analysis/verdicts.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "analyzer/analysis/classes.h"
+#include "analyzer/analysis/components.h"
+#include "analyzer/analysis/variable_list.h"
+#include "analyzer/graph/frequency.h"
+
+namespace tbda::analysis {
+namespace {
+
+class Judge {
+ public:
+  Judge(const graph::Run& run, const Exposure& exposure, const Extent& extent)
+      : run_(run), exposure_(exposure), extent_(extent), facts_(extent.facts) {}
+
+  Findings judge(double threshold, bool has_proof) && {
+    add_form_obstacles();
+    if (facts_.invocations == 0) return std::move(findings_);
+
+    const std::vector<Storage> storages = split_storage(extent_);
+    VariableList variables(extent_, run_);
+    for (const Storage& storage : storages) {
+      variables.add(storage, classify(storage, extent_, run_, exposure_, findings_.conflicts));
+    }
+    findings_.variables = std::move(variables).finish();
+    add_effects();
+    add_exits();
+    add_blind_spots();
+    order();
+    findings_.components = find_components(extent_, storages, findings_.conflicts);
+    findings_.conflict_probability = graph::share(conflict_iterations(), facts_.iterations);
+
+    const bool is_blind = std::ranges::any_of(findings_.obstacles, &Obstacle::hides_conflicts);
+    if (!findings_.conflicts.empty()) {
+      const bool is_rare = facts_.iterations > 0 && findings_.conflict_probability <= threshold;
+      findings_.verdict = is_rare ? Verdict::speculative : Verdict::sequential;
+      if (!is_blind) findings_.safe_vector_length = shortest_conflict();
+    } else if (is_blind && !has_proof) {
+      findings_.verdict = Verdict::unknown;
+    } else {
+      findings_.verdict = Verdict::parallel;
+      findings_.is_proved = has_proof;
+      findings_.safe_vector_length.reset();
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  void obstruct(ObstacleKind kind) { findings_.obstacles.push_back({kind, extent_.loop.position}); }
+
+  void add_form_obstacles() {
+    const format::LoopShape& shape = extent_.notes().shape;
+    if (shape.has_breaks || facts_.early_exits > 0) obstruct(ObstacleKind::early_exit);
+    if (!shape.is_canonical) obstruct(ObstacleKind::non_canonical);
+  }
+
+  void add_effects() {
+    for (const auto& [obstacle, line, iterations] : extent_.effects) {
+      findings_.obstacles.push_back(obstacle);
+      if (obstacle.hides_conflicts()) continue;
+      const bool is_io = obstacle.kind == ObstacleKind::io;
+      findings_.conflicts.push_back({is_io ? ConflictKind::io : ConflictKind::hidden_state,
+                                     obstacle.position, obstacle.name, iterations});
+    }
+  }
+
+  /// Whether the iterations after such an exit run at all depends on those before it.
+  void add_exits() {
+    const format::LoopShape& shape = extent_.notes().shape;
+    const std::uint64_t early = std::min(facts_.early_exits, facts_.invocations);
+    const bool are_early_counted = shape.has_breaks && shape.has_counted_breaks;
+    const std::uint64_t exits =
+        (are_early_counted ? 0 : early) + (shape.has_counted_test ? 0 : facts_.invocations - early);
+    if (exits > 0 && facts_.iterations > 0) {
+      findings_.conflicts.push_back({ConflictKind::exit, extent_.loop.position, "", exits});
+    }
+  }
+
+  void add_blind_spots() {
+    for (const Member& member : extent_.members) {
+      if (!member.reference->is_volatile) continue;
+      findings_.obstacles.push_back({ObstacleKind::volatile_access,
+                                     run_.access(member.site).position,
+                                     member.reference->variable});
+    }
+    if (facts_.most_iterations < 2) obstruct(ObstacleKind::too_few_iterations);
+    if (!run_.profile().gaps.empty()) obstruct(ObstacleKind::partial_profile);
+  }
+
+  /// The best witness is the most frequent conflict that no copy of a variable could remove.
+  void order() {
+    std::ranges::stable_sort(findings_.conflicts, [](const Conflict& a, const Conflict& b) {
+      const auto is_false = [](const Conflict& conflict) {
+        return conflict.edge != nullptr && conflict.edge->kind != format::Dependence::flow;
+      };
+      const auto rank = [&](const Conflict& c) {
+        return std::tuple(c.kind != ConflictKind::exit, !is_false(c), c.iterations);
+      };
+      return rank(a) > rank(b);
+    });
+    const auto key = [](const Obstacle& obstacle) {
+      return std::tuple(obstacle.kind, obstacle.position.key(), obstacle.name);
+    };
+    std::vector<Obstacle>& obstacles = findings_.obstacles;
+    std::ranges::sort(obstacles, {}, key);
+    obstacles.erase(std::ranges::unique(obstacles, {}, key).begin(), obstacles.end());
+  }
+
+  /// A profile counts the iterations of each edge, but not which they were. So the conflicts of one
+  /// line are taken to strike together, and those of different lines or sources apart.
+  std::uint64_t conflict_iterations() const {
+    using Line = std::tuple<Index, const format::SourceFile*, std::uint32_t>;
+    std::map<Line, std::map<std::pair<const void*, format::Dependence>, std::uint64_t>> lines;
+    for (const Conflict& conflict : findings_.conflicts) {
+      const format::Edge* edge = conflict.edge;
+      const graph::Access* sink = edge != nullptr ? &run_.access(edge->sink) : nullptr;
+      auto& sinks =
+          lines[{sink ? sink->context : none, conflict.position.file, conflict.position.line}];
+      if (edge != nullptr) {
+        sinks[{sink, edge->kind}] += conflict.iterations;
+      } else {
+        sinks[{&conflict, {}}] = conflict.iterations;
+      }
+    }
+    std::uint64_t total = 0;
+    for (const auto& [line, sinks] : lines) {
+      total += std::ranges::max(sinks | std::views::values);
+    }
+    return total;
+  }
+
+  std::uint64_t shortest_conflict() const {
+    std::int64_t shortest = INT64_MAX;
+    for (const Conflict& conflict : findings_.conflicts) {
+      shortest = std::min(shortest, conflict.edge ? carried_distance(run_, *conflict.edge) : 1);
+    }
+    return std::max<std::int64_t>(shortest, 1);
+  }
+
+  const graph::Run& run_;
+  const Exposure& exposure_;
+  const Extent& extent_;
+  const graph::LoopFacts& facts_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Verdicts::Verdicts(const graph::Run& run, double threshold)
+    : run_(run), facts_(run), findings_(run.program().last_loop_id() + 1) {
+  const Extents extents(run, facts_);
+  const Exposure exposure(run);
+  for (const LoopId id : run.program().listed_loops()) {
+    const Extent extent = extents.of(id);
+    findings_[id] = Judge(run, exposure, extent).judge(threshold, false);
+  }
+}
+
+double Verdicts::work_share(LoopId id) const {
+  return graph::share(facts_[id].work, run_.profile().work);
+}
+
+std::int64_t carried_distance(const graph::Run& run, const format::Edge& edge) {
+  return edge.minimum[run.open_loops(edge.carrier).size() - 1];
+}
+
+}  // namespace tbda::analysis

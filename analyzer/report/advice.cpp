@@ -1,0 +1,241 @@
+#include "analyzer/report/advice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analyzer/graph/names.h"
+#include "analyzer/report/text.h"
+
+namespace tbda::report {
+namespace {
+
+using analysis::Class;
+using analysis::ConflictKind;
+using analysis::Findings;
+using analysis::ObstacleKind;
+using analysis::Variable;
+using analysis::Verdict;
+
+using Sentences = std::vector<std::string>;
+
+std::string or_else(std::string_view name, std::string_view otherwise) {
+  return printable(name.empty() ? otherwise : name);
+}
+
+std::string operator_in_directive(format::Operator update, bool is_fortran) {
+  static const std::map<std::string_view, std::string_view> fortran{
+      {"&", "iand"}, {"|", "ior"}, {"^", "ieor"}, {"&&", ".and."}, {"||", ".or."}};
+  const std::string_view name = analysis::name_of(update);
+  return std::string(is_fortran && fortran.contains(name) ? fortran.at(name) : name);
+}
+
+/// Each with its opening parenthesis.
+std::vector<std::string> clauses_for(const Variable& variable, bool is_fortran) {
+  switch (variable.kind) {
+    case Class::induction:
+      if (!variable.is_used_afterwards) return {};
+      return {"lastprivate("};
+    case Class::private_only:
+      return {"private("};
+    case Class::firstprivate:
+      return {"firstprivate("};
+    case Class::lastprivate:
+      if (variable.is_scalar) return {"lastprivate("};
+      [[fallthrough]];  // the copy back also overwrites the elements that the loop left alone
+    case Class::firstprivate_lastprivate:
+      return {"firstprivate(", "lastprivate("};
+    case Class::conditional_lastprivate:
+      return {"lastprivate(conditional:"};
+    case Class::reduction:
+      return {"reduction(" + operator_in_directive(variable.update.value(), is_fortran) + ":"};
+    default:
+      return {};
+  }
+}
+
+std::string manual_step(const Variable& variable) {
+  const std::string name = name_in_words(variable);
+  if (variable.kind == Class::reduction) {
+    return fmt::format("Give each thread its own part of the {} on {}, or make its updates atomic.",
+                       class_in_words(variable), name);
+  }
+  return fmt::format("Give each thread its own copy of what it reaches through {} ({}).", name,
+                     class_in_words(variable));
+}
+
+Sentences advise_parallel(const Findings& findings, const format::Function& function,
+                          const format::Loop& loop) {
+  const bool is_fortran = function.language == format::Language::fortran;
+  if (loop.form == format::LoopForm::implicit) return {"The compiler made this loop."};
+  Sentences advice;
+  std::map<std::string, std::vector<std::string>> clauses;
+  for (const Variable& variable : findings.variables) {
+    if (variable.is_local || variable.kind <= Class::shared) continue;
+    if (!variable.fits_clause && variable.kind != Class::induction) {
+      advice.push_back(manual_step(variable));
+      continue;
+    }
+    for (const std::string& clause : clauses_for(variable, is_fortran)) {
+      clauses[clause].push_back(printable(variable.name));
+    }
+  }
+  if (loop.inductions.size() > 1) {
+    advice.push_back(printable(fmt::format("Step only one of {}, and compute the rest from it.",
+                                           fmt::join(loop.inductions, ", "))));
+  }
+  for (const analysis::Obstacle& obstacle : findings.obstacles) {
+    if (obstacle.kind == ObstacleKind::early_exit) {
+      advice.emplace_back("Remove the jump out of the loop, which OpenMP does not allow.");
+    } else if (obstacle.kind == ObstacleKind::non_canonical) {
+      advice.emplace_back("Rewrite it as a counted loop that compares one variable with a bound.");
+    }
+  }
+  std::string directive = is_fortran ? "!$omp parallel do" : "#pragma omp parallel for";
+  for (const auto& [clause, names] : clauses) {
+    directive += fmt::format(" {}{})", clause, fmt::join(names, ", "));
+  }
+  advice.push_back((advice.empty() ? "" : "Then: ") + directive);
+  return advice;
+}
+
+Sentences advise_conflicts(const Findings& findings) {
+  Sentences advice;
+  std::vector<format::Lines> free;
+  for (const analysis::Component& component : findings.components) {
+    if (!component.has_conflict)
+      free.insert(free.end(), component.lines.begin(), component.lines.end());
+  }
+  std::ranges::sort(free, {}, &format::Lines::first);
+  if (!free.empty()) {
+    advice.push_back("Splitting the loop would free a parallel part: line " + in_words(free) + ".");
+  }
+  if (findings.safe_vector_length > 1) {
+    advice.push_back(fmt::format("Up to {} consecutive iterations can run at once, as a vector.",
+                                 grouped(*findings.safe_vector_length)));
+  }
+  const auto is_anti = [](const analysis::Conflict& conflict) {
+    return conflict.edge != nullptr && conflict.edge->kind == format::Dependence::anti;
+  };
+  if (std::ranges::all_of(findings.conflicts, is_anti)) {
+    advice.emplace_back(
+        "No value passes between iterations: read from a copy made before the loop.");
+  } else if (findings.conflicts.front().kind == ConflictKind::exit) {
+    advice.emplace_back("Find the number of iterations first, then run that many.");
+  } else if (findings.verdict == Verdict::speculative) {
+    advice.emplace_back("Conflicts are rare; `tbda limit` shows what speculation could gain.");
+  }
+  return advice;
+}
+
+const analysis::Obstacle& blind_spot(const Findings& findings) {
+  return *std::ranges::find_if(findings.obstacles, &analysis::Obstacle::hides_conflicts);
+}
+
+Sentences advise_unknown(const analysis::Obstacle& obstacle) {
+  if (obstacle.kind == ObstacleKind::too_few_iterations) return {"Run it on a larger input."};
+  if (obstacle.kind != ObstacleKind::opaque_call || obstacle.name == "asm") return {};
+  return {fmt::format("Build {} with `tbda cc` too, or declare it `const` if it is.",
+                      or_else(obstacle.name, "the callee"))};
+}
+
+}  // namespace
+
+std::string verdict_in_words(const Findings& findings) {
+  if (findings.verdict != Verdict::parallel) return std::string(name_of(findings.verdict));
+  return findings.is_proved ? "parallel (proved)" : "parallel (observed)";
+}
+
+std::string in_words(const analysis::Conflict& conflict) {
+  const std::string name = or_else(conflict.name, "unnamed storage");
+  switch (conflict.kind) {
+    case ConflictKind::dependence:
+      return fmt::format("{} dependence on {}", graph::name_of(conflict.edge->kind), name);
+    case ConflictKind::overwrite:
+      return "overwrite of " + name;
+    case ConflictKind::io:
+      return "I/O";
+    case ConflictKind::hidden_state:
+      return "hidden state in " + name;
+    case ConflictKind::exit:
+      break;
+  }
+  return "data-dependent exit";
+}
+
+std::string in_words(const analysis::Obstacle& obstacle) {
+  switch (obstacle.kind) {
+    case ObstacleKind::early_exit:
+      return "early exit";
+    case ObstacleKind::non_canonical:
+      return "not in OpenMP's canonical form";
+    case ObstacleKind::io:
+      return "I/O";
+    case ObstacleKind::hidden_state:
+      return "hidden state in " + printable(obstacle.name);
+    case ObstacleKind::opaque_call:
+      return "opaque call of " + or_else(obstacle.name, "a pointer");
+    case ObstacleKind::volatile_access:
+      return "volatile access to " + or_else(obstacle.name, "memory");
+    case ObstacleKind::too_few_iterations:
+      return "never had two iterations";
+    case ObstacleKind::partial_profile:
+      break;
+  }
+  return "the profile is partial";
+}
+
+std::string class_in_words(const Variable& variable) {
+  if (!variable.update) return std::string(name_of(variable.kind));
+  return fmt::format("reduction {}", analysis::name_of(*variable.update));
+}
+
+std::string name_in_words(const Variable& variable) {
+  const std::string name = or_else(variable.name, "unnamed storage");
+  return variable.callee != nullptr ? name + " in " + function_in_words(variable.callee->name)
+                                    : name;
+}
+
+std::string distance_in_words(const graph::Run& run, const format::Edge& carried) {
+  const std::size_t entry = run.open_loops(carried.carrier).size() - 1;
+  const std::string shortest = std::to_string(carried.minimum[entry]);
+  if (carried.minimum[entry] == carried.maximum[entry]) return shortest;
+  return fmt::format("{} to {}", shortest, carried.maximum[entry]);
+}
+
+std::string in_words(const std::vector<format::Lines>& lines) {
+  Sentences parts;
+  for (const auto& [first, last] : lines) {
+    parts.push_back(first == last ? std::to_string(first) : fmt::format("{}-{}", first, last));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string summary_of(const Findings& findings) {
+  if (!findings.conflicts.empty()) return in_words(findings.conflicts.front());
+  if (findings.verdict == Verdict::unknown) return in_words(blind_spot(findings));
+  Sentences reductions;
+  for (const Variable& variable : findings.variables) {
+    if (variable.update) reductions.push_back(name_in_words(variable));
+  }
+  return reductions.empty() ? "" : fmt::format("reduction on {}", fmt::join(reductions, ", "));
+}
+
+std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::LoopId id) {
+  const Findings& findings = verdicts[id];
+  const graph::Loop& loop = verdicts.run().program().loop(id);
+  const format::Function& function = verdicts.run().program().function(loop.function);
+  switch (findings.verdict) {
+    case Verdict::parallel:
+      return advise_parallel(findings, function, function.loops[loop.index]);
+    case Verdict::unknown:
+      return advise_unknown(blind_spot(findings));
+    case Verdict::not_run:
+      return {};
+    default:
+      return advise_conflicts(findings);
+  }
+}
+
+}  // namespace tbda::report
