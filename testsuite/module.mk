@@ -67,4 +67,14 @@ $(TEST_OUTPUT)/%/tbda.sum: testsuite/% all
 	$(call run_test,DEJAGNU=/dev/null runtest --tool tbda --srcdir $(CURDIR)/testsuite \
 	  CASE=$(abspath $<) $(if $(filter %.sh,$<),cli.exp,dg.exp))
 
+# Records the files of the current formats, from a folder whose name says nothing of the machine.
+FIXTURES := $(CURDIR)/testsuite/fixtures/v1
+
+.PHONY: fixtures
+fixtures: all
+	$(Q)export $(TEST_ENVIRONMENT) && cd "$$(mktemp -d)" && trap 'rm -r "$$PWD"' EXIT && \
+	  cp $(dir $(FIXTURES))sample.c . && tbda cc gcc sample.c -o sample && \
+	  objcopy --dump-section .tbda.notes=$(FIXTURES).notes sample && \
+	  tbda run --trace $(FIXTURES).trace -o $(FIXTURES).tbda ./sample
+
 include testsuite/fuzz/module.mk

@@ -8,7 +8,7 @@
 namespace tbda::cli {
 
 /// Throws `Error` before any long work is done, if `output` cannot be written or is the `input`.
-void check_output(const std::string& output, const std::string& input);
+void check_output(const std::string& output, const std::string& input = "");
 
 /// Also says on standard error if it is partial.
 void write_profile(const std::string& path, const format::Profile& profile);
