@@ -1,9 +1,11 @@
 #include "analyzer/recording/replay.h"
 
+#include <filesystem>
 #include <map>
 
 #include "runtime/engine/engine.h"
 #include "runtime/format/catalog.h"
+#include "runtime/format/header.h"
 #include "runtime/format/merge.h"
 #include "runtime/format/packed_events.h"
 #include "runtime/format/trace.h"
@@ -77,6 +79,13 @@ format::Profile replay(const std::string& trace, format::Pairs pairs) {
     for (format::TraceReader reader(trace); const auto chunk = reader.next();) replay.take(*chunk);
     return replay.finish();
   });
+}
+
+bool is_trace(const std::string& path) {
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
+  const std::string signature =
+      format::header(format::Content::trace).substr(0, format::signature_size);
+  return format::InputFile(path).read(signature.size()) == signature;
 }
 
 }  // namespace tbda::recording

@@ -10,7 +10,8 @@ namespace tbda::format {
 
 enum class Content { notes, profile, trace };
 
-inline constexpr std::size_t header_size = 12;
+inline constexpr std::size_t signature_size = 8;
+inline constexpr std::size_t header_size = signature_size + 4;
 
 /// The header of `content` in its current version.
 std::string header(Content content);
