@@ -177,14 +177,38 @@ void tidy() {
   if (need_ssa_update_p(cfun)) update_ssa(TODO_update_ssa);
 }
 
+/// GCC drops the end of life of an aggregate that it has split, even if a call still takes it
+/// whole.
+void split_aggregates() {
+  static gimple_opt_pass* const pass = make_pass_sra_early(g);
+  struct Ending {
+    gimple* statement;
+    gimple* copy;
+    gimple* placeholder;
+  };
+  std::vector<Ending> endings;
+  for (gimple* statement : all_statements()) {
+    if (!ends_life(statement)) continue;
+    gimple* copy = gimple_build_assign(gimple_assign_lhs(statement), gimple_assign_rhs1(statement));
+    endings.push_back({statement, copy, gimple_build_nop()});
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gsi_insert_after(&at, endings.back().placeholder, GSI_SAME_STMT);
+  }
+  pass->execute(cfun);
+  for (const Ending& ending : endings) {
+    gimple_stmt_iterator at = gsi_for_stmt(ending.placeholder);
+    if (gimple_bb(ending.statement) == nullptr) gsi_insert_before(&at, ending.copy, GSI_SAME_STMT);
+    gsi_remove(&at, true);
+  }
+}
+
 void move_objects_to_registers() {
-  static gimple_opt_pass* const split_aggregates = make_pass_sra_early(g);
   tidy();
   for (int round = 0; round < max_register_rounds; ++round) {
     if (!propagate_addresses() && round > 0) break;
     tidy();
     execute_update_addresses_taken();
-    split_aggregates->execute(cfun);
+    split_aggregates();
     tidy();
   }
 }

@@ -64,7 +64,10 @@ void emit_entries(edge jump, Index loop, Index already_open, const LoopTree& loo
                   Emitter& emitter) {
   if (loop == already_open) return;
   emit_entries(jump, loops.parent(loop), already_open, loops, emitter);
-  emitter.on_edge(jump, event(Op::loop_enter, loop));
+  const bool resumes = cfun->coroutine_component &&
+                       loops.lifted(loops.position(jump->dest), loop).phase != Phase::head &&
+                       loops[loop].is_marked;
+  emitter.on_edge(jump, event(resumes ? Op::loop_reenter : Op::loop_enter, loop));
 }
 
 void emit_transition(edge jump, const LoopTree& loops, Emitter& emitter) {

@@ -94,6 +94,19 @@ inline bool ends_life(gimple* statement) {
 #endif
 }
 
+/// A result that is returned in registers has no address, even where it is an aggregate.
+inline bool is_result_in_memory(tree decl) {
+  return TREE_CODE(decl) == RESULT_DECL && aggregate_value_p(decl, current_function_decl) != 0;
+}
+
+inline char_span source_line(const char* file, int line) {
+#if BUILDING_GCC_MAJOR >= 14
+  return global_dc->get_file_cache().get_source_line(file, line);
+#else
+  return location_get_source_line(file, line);
+#endif
+}
+
 /// Empty for a declaration without a name.
 inline std::string_view name_of(tree decl) {
   return DECL_NAME(decl) != NULL_TREE ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";

@@ -39,7 +39,7 @@ void describe_function(cgraph_node* node, Places& places, format::Function& note
 void describe_loops(const LoopTree& loops, const Inductions& inductions, Places& places,
                     format::Function& notes) {
   for (const SourceLoop& loop : loops.loops()) {
-    notes.loops.push_back({places.location(loop.location), loop.outside.loop, loop.form, {}});
+    notes.loops.push_back({places.keyword(loop), loop.outside.loop, loop.form, {}});
   }
   for (const Induction& induction : inductions.all()) {
     if (!induction.name.empty()) notes.loops[induction.loop].inductions.push_back(induction.name);

@@ -25,6 +25,31 @@ gimple* nearest_located(gimple* statement) {
   return statement;
 }
 
+/// Moves back over blanks and comments, if the keyword stands there.
+void move_to_keyword(std::string_view keyword, const std::string& file,
+                     format::Location& location) {
+  bool is_in_comment = false;
+  for (std::uint32_t line = location.line; line > 0; --line) {
+    const char_span source = source_line(file.c_str(), line);
+    if (!source) return;
+    std::string_view text(source.get_buffer(), source.length());
+    text = text.substr(0, line == location.line ? location.column - 1 : text.find("//"));
+    while (!text.empty()) {
+      if (text.ends_with(is_in_comment ? "/*" : "*/")) {
+        is_in_comment = !is_in_comment;
+        text.remove_suffix(2);
+      } else if (is_in_comment || ISSPACE(text.back())) {
+        text.remove_suffix(1);
+      } else {
+        if (!text.ends_with(keyword)) return;
+        location.line = line;
+        location.column = text.size() - keyword.size() + 1;
+        return;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 format::Location Places::location(location_t location) {
@@ -34,6 +59,16 @@ format::Location Places::location(location_t location) {
   }
   return {file(expanded), static_cast<std::uint32_t>(expanded.line),
           static_cast<std::uint32_t>(expanded.column)};
+}
+
+format::Location Places::keyword(const SourceLoop& loop) {
+  format::Location found = location(loop.location);
+  // The C front end places these loops at the token after their keyword.
+  const bool is_do = loop.form == format::LoopForm::do_while_loop;
+  if (lang_GNU_C() && (is_do || loop.form == format::LoopForm::while_loop)) {
+    move_to_keyword(is_do ? "do" : "while", notes_.files[found.file].name, found);
+  }
+  return found;
 }
 
 format::Place Places::place(gimple* statement) {

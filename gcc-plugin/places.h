@@ -13,6 +13,7 @@ class Places {
 
   /// For code from a macro, the place where the macro is used.
   format::Location location(location_t location);
+  format::Location keyword(const SourceLoop& loop);
   format::Place place(gimple* statement);
 
  private:

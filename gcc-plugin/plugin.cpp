@@ -92,7 +92,7 @@ void join_compiler(const char* plugin) {
   add_pass(plugin, new UnitPass(describe_pass(SIMPLE_IPA_PASS, "tbda"), instrument),
            PASS_POS_INSERT_BEFORE, "opt_local_passes");
   add_pass(plugin,
-           new UnitPass(describe_pass(SIMPLE_IPA_PASS, "*tbda_unit"), build_unit_constructor),
+           new UnitPass(describe_pass(SIMPLE_IPA_PASS, "tbda_unit"), build_unit_constructor),
            PASS_POS_INSERT_AFTER, "opt_local_passes");
 }
 

@@ -13,7 +13,7 @@ bool is_tracked_memory(tree operand) {
     return false;
   }
   if (TREE_CODE(base) == MEM_REF) return true;
-  if (!VAR_P(base)) return TREE_CODE(base) == PARM_DECL || TREE_CODE(base) == RESULT_DECL;
+  if (!VAR_P(base)) return TREE_CODE(base) == PARM_DECL || is_result_in_memory(base);
   return !is_constant_object(base) && !DECL_HARD_REGISTER(base);
 }
 

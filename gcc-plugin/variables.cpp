@@ -19,18 +19,33 @@ bool is_from_accessor(tree decl) {
          DECL_CONTEXT(DECL_ORIGIN(decl)) != DECL_ORIGIN(current_function_decl);
 }
 
-/// The source names the members of these without naming the whole: `this`, a lambda's captures,
+/// The source names the members of these without naming the whole: `this`,
 /// and Fortran's COMMON and EQUIVALENCE storage, whose types have no name.
 bool is_implied(tree decl) {
-  if (name_of(decl) == "this" || name_of(decl) == "__closure") return DECL_ARTIFICIAL(decl);
+  if (name_of(decl) == "this") return DECL_ARTIFICIAL(decl);
   return lang_GNU_Fortran() && RECORD_OR_UNION_TYPE_P(TREE_TYPE(decl)) &&
          TYPE_NAME(TREE_TYPE(decl)) == NULL_TREE;
 }
 
-std::string member_name(tree whole, tree member) {
+bool is_capture(tree member) {
+  tree closure = member != NULL_TREE ? TYPE_IDENTIFIER(DECL_CONTEXT(member)) : NULL_TREE;
+  return closure != NULL_TREE && IDENTIFIER_ANON_P(closure) && lang_GNU_CXX() &&
+         name_of(member).starts_with("__");
+}
+
+std::string member_name(tree member) {
   std::string_view name = name_of(member);
-  if (name_of(whole) == "__closure" && name.starts_with("__")) name.remove_prefix(2);
+  if (is_capture(member)) name.remove_prefix(2);
   return std::string(name);
+}
+
+/// The capture that a register replaces, or null.
+tree capture_in(tree decl) {
+  if (!VAR_P(decl) || !DECL_HAS_DEBUG_EXPR_P(decl)) return NULL_TREE;
+  tree part = DECL_DEBUG_EXPR(decl);
+  return TREE_CODE(part) == COMPONENT_REF && is_capture(TREE_OPERAND(part, 1))
+             ? TREE_OPERAND(part, 1)
+             : NULL_TREE;
 }
 
 class RootFinder {
@@ -56,8 +71,13 @@ class RootFinder {
 
  private:
   static std::string name(tree decl, tree member) {
-    if (member != NULL_TREE && is_implied(decl) && !is_from_accessor(decl)) {
-      const std::string found = member_name(decl, member);
+    if (tree capture = capture_in(decl)) {
+      if (member_name(capture) != "this") return member_name(capture);
+      return member != NULL_TREE ? member_name(member) : "";
+    }
+    if (is_capture(member) ||
+        (member != NULL_TREE && is_implied(decl) && !is_from_accessor(decl))) {
+      const std::string found = member_name(member);
       return found == "this" ? "" : found;
     }
     return is_users_variable(decl) ? std::string(name_of(whole_of(decl))) : "";

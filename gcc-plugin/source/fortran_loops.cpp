@@ -79,8 +79,41 @@ void label_loop(tree_stmt_iterator place, tree procedure) {
   tsi_link_before(&place, label(Boundary::begin), TSI_SAME_STMT);
 }
 
+bool tests_count(tree test) {
+  const auto is_count = [](tree* node, int*, void*) {
+    return VAR_P(*node) && name_of(*node).starts_with("count.") ? *node : NULL_TREE;
+  };
+  return walk_tree(&COND_EXPR_COND(test), is_count, nullptr, nullptr) != NULL_TREE;
+}
+
+/// The loops of `do concurrent` and `forall` have the location of their last statement. They stand
+/// in a scope for their counts, within one for their indices that has the right location.
+void relocate_counted_loops(tree indices) {
+  tree counts = expr_last(BIND_EXPR_BODY(indices));
+  if (counts == NULL_TREE || TREE_CODE(counts) != BIND_EXPR ||
+      BIND_EXPR_VARS(counts) == NULL_TREE ||
+      !name_of(BIND_EXPR_VARS(counts)).starts_with("count.") || !EXPR_HAS_LOCATION(indices)) {
+    return;
+  }
+  const std::function<void(tree)> relocate = [&](tree statements) {
+    if (TREE_CODE(statements) != STATEMENT_LIST) return;
+    for (tree_stmt_iterator at = tsi_start(statements); !tsi_end_p(at); tsi_next(&at)) {
+      tree loop = tsi_stmt(at);
+      if (TREE_CODE(loop) != LOOP_EXPR) continue;
+      tree test = expr_first(LOOP_EXPR_BODY(loop));
+      if (test == NULL_TREE || !is_own_test(test, loop) || !tests_count(test)) continue;
+      SET_EXPR_LOCATION(loop, EXPR_LOCATION(indices));
+      SET_EXPR_LOCATION(test, EXPR_LOCATION(indices));
+      relocate(LOOP_EXPR_BODY(loop));
+    }
+  };
+  relocate(BIND_EXPR_BODY(counts));
+}
+
 tree visit(tree* node, int* /*walk_subtrees*/, void* procedure) {
-  if (TREE_CODE(*node) == STATEMENT_LIST) {
+  if (TREE_CODE(*node) == BIND_EXPR) {
+    relocate_counted_loops(*node);
+  } else if (TREE_CODE(*node) == STATEMENT_LIST) {
     for (tree_stmt_iterator at = tsi_start(*node); !tsi_end_p(at); tsi_next(&at)) {
       if (TREE_CODE(tsi_stmt(at)) == LOOP_EXPR) label_loop(at, static_cast<tree>(procedure));
     }

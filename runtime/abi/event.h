@@ -53,6 +53,9 @@ enum class Op : std::uint8_t {
   pause = 25,  // accesses are ignored from here, while loops and calls are still followed
   unpause = 26,
 
+  // A coroutine goes on in the middle of an iteration. Neither that nor the arrival counts again.
+  loop_reenter = 27,  // loop
+
   // A heap object that keeps its history, and that may be another thread's.
   adopt = 28,  // address, size
 };
@@ -64,6 +67,7 @@ constexpr int operand_count(Op op) {
   switch (op) {
     case Op::scalar:
     case Op::loop_enter:
+    case Op::loop_reenter:
     case Op::loop_next:
     case Op::loop_done:
     case Op::loop_last:

@@ -71,6 +71,8 @@ class Engine::Interpreter {
 
       case Op::loop_enter:
         return stack_.enter_loop(index);
+      case Op::loop_reenter:
+        return stack_.enter_loop(index, true);
       case Op::loop_next:
         return stack_.advance(index);
       case Op::loop_done:

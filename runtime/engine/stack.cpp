@@ -7,7 +7,9 @@ namespace {
 
 using format::require;
 
-void count_invocation(format::Context& loop, std::uint64_t iterations, Exit exit) {
+void count_invocation(format::Context& loop, const OpenLoop& invocation, Exit exit) {
+  std::uint64_t iterations = invocation.iteration + (exit == Exit::top_test ? 0 : 1);
+  if (invocation.is_reentry && iterations > 0) --iterations;
   loop.iterations += iterations;
   loop.most_iterations = std::max(loop.most_iterations, iterations);
   if (exit == Exit::early) ++loop.early_exits;
@@ -20,12 +22,12 @@ Stack::Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow)
   top_.body = top_.current = &contexts.root();
 }
 
-void Stack::enter_loop(Index loop) {
+void Stack::enter_loop(Index loop, bool is_reentry) {
   end_call();
   Context& context = contexts_.loop(*top_.body, *top_.current, loop);
-  timeline_.enter_loop(context);
+  timeline_.enter_loop(context, is_reentry);
   if (context.open_invocations == 1) context.work_before = work_;
-  ++context.counts.invocations;
+  if (!is_reentry) ++context.counts.invocations;
   top_.current = &context;
 }
 
@@ -35,7 +37,7 @@ void Stack::leave_loop(Index loop, Exit exit) {
   Context& context = *top_.current;
   const int unfinished = exit == Exit::top_test ? 0 : 1;
   add_work(unfinished);
-  count_invocation(context.counts, timeline_.innermost().iteration + unfinished, exit);
+  count_invocation(context.counts, timeline_.innermost(), exit);
   if (context.open_invocations == 1) context.counts.work += work_ - context.work_before;
   top_.current = context.parent;
   timeline_.leave_loop(unfinished != 0);
@@ -142,7 +144,7 @@ void Stack::store(format::Profile& profile) const {
     const OpenLoop& loop = timeline_.loop(level);
     format::Context& counts = profile.contexts[loop.context->id];
     ++profile.work;
-    count_invocation(counts, loop.iteration + 1, Exit::early);
+    count_invocation(counts, loop, Exit::early);
     if (loop.recursion == 0) counts.work += profile.work - loop.context->work_before;
   }
 }

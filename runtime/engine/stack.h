@@ -29,7 +29,7 @@ class Stack {
   /// Returns the work so far, which numbers accesses and iterations.
   std::uint64_t add_work(std::uint64_t units = 1) { return work_ += units; }
 
-  void enter_loop(Index loop);
+  void enter_loop(Index loop, bool is_reentry = false);
   /// The iterations must not go beyond the start of the next segment.
   void advance(Index loop, std::uint32_t iterations = 1) {
     require_innermost(loop);

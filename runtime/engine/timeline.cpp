@@ -16,7 +16,7 @@ Time Timeline::add_segment(Time parent, Index context, Word value) {
   return Time::at(segments_.size() - 1);
 }
 
-void Timeline::enter_loop(Context& context) {
+void Timeline::enter_loop(Context& context, bool is_reentry) {
   if (context.loop_depth > distance_.size()) {
     trail_.resize(context.loop_depth);
     distance_.resize(context.loop_depth);
@@ -29,7 +29,8 @@ void Timeline::enter_loop(Context& context) {
                                        .context = &context,
                                        .outer = home_,
                                        .recursion = context.open_invocations,
-                                       .shadowed = context.latest_level});
+                                       .shadowed = context.latest_level,
+                                       .is_reentry = is_reentry});
   ++context.open_invocations;
   context.latest_level = home_ = depth();
 }

@@ -35,6 +35,7 @@ struct OpenLoop {
   Level outer = 0;              // the loop around it on the folded path
   std::uint32_t recursion = 0;  // how many invocations of its context are open around it
   Level shadowed = 0;           // the latest of those
+  bool is_reentry = false;
 
   /// For a time in this invocation: whether it is of an earlier iteration.
   bool carries(Time time) const {
@@ -59,7 +60,7 @@ class Timeline {
   const OpenLoop& innermost() const { return *top_; }
   std::size_t segment_count() const { return segments_.size(); }
 
-  void enter_loop(Context& context);
+  void enter_loop(Context& context, bool is_reentry);
   /// At most to the start of the next segment.
   void advance(std::uint32_t iterations, std::uint64_t serial) {
     OpenLoop& loop = *top_;

@@ -32,6 +32,9 @@ class Analyzer {
       case Op::loop_enter:
         stack_.end_call();
         return stack_.enter_loop(index);
+      case Op::loop_reenter:
+        stack_.end_call();
+        return stack_.enter_loop(index, true);
       case Op::loop_next:
         stack_.end_call();
         return stack_.next_iteration();

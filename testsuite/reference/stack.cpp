@@ -36,10 +36,10 @@ Index Stack::child_context(Index function, Index loop, Index call) {
                         {.parent = context(), .function = function, .loop = loop, .call = call});
 }
 
-void Stack::enter_loop(Index loop) {
+void Stack::enter_loop(Index loop, bool is_reentry) {
   const Index entered = child_context(profile_.contexts[context()].function, loop, none);
-  ++profile_.contexts[entered].invocations;
-  loops_.push_back({&invocations_.emplace_back(Invocation{entered, std::nullopt})});
+  if (!is_reentry) ++profile_.contexts[entered].invocations;
+  loops_.push_back({&invocations_.emplace_back(Invocation{entered, std::nullopt}), 0, is_reentry});
 }
 
 void Stack::next_iteration() {
@@ -49,9 +49,10 @@ void Stack::next_iteration() {
 
 void Stack::leave_loop(Exit exit) {
   if (exit != Exit::top_test) next_iteration();
-  const auto [invocation, iterations] = loops_.back();
+  auto [invocation, iterations, is_reentry] = loops_.back();
   loops_.pop_back();
   invocation->last_iteration = iterations - 1;
+  if (is_reentry && iterations > 0) --iterations;
   format::Context& loop = profile_.contexts[invocation->context];
   loop.iterations += iterations;
   loop.most_iterations = std::max<std::uint64_t>(loop.most_iterations, iterations);

@@ -39,7 +39,7 @@ class Stack {
   /// One unit, for the profile and for each loop context that is open.
   void add_work();
 
-  void enter_loop(Index loop);
+  void enter_loop(Index loop, bool is_reentry = false);
   void next_iteration();
   void leave_loop(Exit exit);
 
@@ -55,6 +55,7 @@ class Stack {
   struct OpenLoop {
     Invocation* invocation = nullptr;
     std::int64_t iteration = 0;
+    bool is_reentry = false;
   };
 
   Index child_context(Index function, Index loop, Index call);
