@@ -29,6 +29,15 @@ bool is_own_test(tree statement, tree loop) {
          TREE_CODE(COND_EXPR_THEN(statement)) == GOTO_EXPR;
 }
 
+/// With -ffrontend-optimize the test of `do while` is an `if` and an `exit`, in a scope of its own.
+bool holds_own_exit(tree statement, tree loop) {
+  const auto is_exit = [](tree* node, int*, void* data) {
+    const location_t keyword = EXPR_LOCATION(static_cast<tree>(data));
+    return TREE_CODE(*node) == GOTO_EXPR && EXPR_LOCATION(*node) == keyword ? *node : NULL_TREE;
+  };
+  return walk_tree_without_duplicates(&statement, is_exit, loop) != NULL_TREE;
+}
+
 LoopForm form_of(tree loop, tree last) {
   if (TREE_CODE(last) == LABEL_EXPR) return LoopForm::while_loop;
   if (is_own_test(last, loop)) return LoopForm::for_loop;
@@ -61,7 +70,10 @@ void label_loop(tree_stmt_iterator place, tree procedure) {
   tsi_link_before(&head, label(Boundary::head), TSI_NEW_STMT);
   tree_stmt_iterator test_end = head;
   for (tree_stmt_iterator at = head; tsi_stmt(at) != last; tsi_next(&at)) {
-    if (is_own_test(tsi_stmt(at), loop)) test_end = at;
+    if (is_own_test(tsi_stmt(at), loop) ||
+        (form == LoopForm::while_loop && holds_own_exit(tsi_stmt(at), loop))) {
+      test_end = at;
+    }
   }
   tsi_link_after(&test_end, label(Boundary::body), TSI_SAME_STMT);
   tsi_link_after(&place, label(Boundary::close), TSI_SAME_STMT);
