@@ -9,6 +9,8 @@
 #include "gcc-plugin/source/loop_labels.h"
 #include "gcc-plugin/source/markers.h"
 #include "gcc-plugin/source/strings.h"
+#include "gcc-plugin/speculation/marks.h"
+#include "gcc-plugin/speculation/speculate.h"
 #include "gcc-plugin/unit_object.h"
 
 // clang-format off
@@ -72,7 +74,16 @@ void label_fortran_after_parsing() {
   };
 }
 
+void join_to_speculate(const char* plugin) {
+  speculation::register_pragma(plugin, true);
+  add_pass(plugin,
+           new Pass<simple_ipa_opt_pass>(describe_pass(SIMPLE_IPA_PASS, "tbda_speculate"),
+                                         speculation::speculate_unit),
+           PASS_POS_INSERT_AFTER, "opt_local_passes");
+}
+
 void join_compiler(const char* plugin) {
+  speculation::register_pragma(plugin, false);
   if (lang_GNU_Fortran()) label_fortran_after_parsing();
   const auto label = [](void* decl, void*) {
     if (!seen_error()) label_c_loops(static_cast<tree>(decl));
@@ -113,14 +124,21 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args* plugin,
                 "%<make TARGET_GCC=COMPILER%>, naming this compiler",
                 plugin->full_name, gcc_version.basever, compiler->basever);
   }
-  if (plugin->argc > 0) {
-    fatal_error(UNKNOWN_LOCATION,
-                "unknown argument %<-fplugin-arg-%s-%s%>; remove it, as the plugin takes none",
-                plugin->base_name, plugin->argv[0].key);
+  bool speculates = false;
+  for (const plugin_argument& argument : std::span(plugin->argv, plugin->argc)) {
+    if (std::string_view(argument.key) == "speculate" && argument.value == nullptr) {
+      speculates = true;
+    } else {
+      fatal_error(UNKNOWN_LOCATION,
+                  "unknown argument %<-fplugin-arg-%s-%s%>; the plugin takes only %<speculate%>",
+                  plugin->base_name, argument.key);
+    }
   }
 
   if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {
     silence_warnings();  // link-time optimisation: the code is instrumented already
+  } else if (speculates) {
+    join_to_speculate(plugin->base_name);
   } else {
     join_compiler(plugin->base_name);
   }

@@ -11,7 +11,7 @@ COPIED := lib/cmake/tbda/tbda-config.cmake share/bash-completion/completions/tbd
   share/zsh/site-functions/_tbda
 PROGRAM_FILES := bin/tbda lib/tbda.so lib/libtbda.so
 DATA_FILES := lib/libtbda.a lib/tbda/link.specs include/tbda.h share/man/man1/tbda.1 \
-  $(VERSIONED) $(COPIED)
+  lib/libtbda-speculation.a lib/tbda/speculation.specs $(VERSIONED) $(COPIED)
 DOCUMENTS := $(wildcard README.md docs/*.*)
 
 all: $(addprefix $(BUILD)/,$(DATA_FILES))

@@ -19,6 +19,8 @@ class Cc final : public Command {
  public:
   void declare(Options& options) override {
     options.summary("Compile and link with the plugin and the runtime added");
+    options.flag("--speculate", speculates_,
+                 "Run the loops marked `#pragma tbda speculate` on threads, and do not profile");
     options.rest("COMPILER", words_, "gcc, g++, gfortran or a wrapper of one, and its arguments");
     options.example("tbda cc gcc -O2 app.c -o app");
     options.example("make CC='tbda cc gcc'");
@@ -32,7 +34,9 @@ class Cc final : public Command {
     if (std::ranges::none_of(words_, loads_plugin)) {
       words_.push_back("-fplugin=" + installed("lib/tbda.so").string());
     }
-    words_.push_back("-specs=" + installed("lib/tbda/link.specs").string());
+    if (speculates_) words_.emplace_back("-fplugin-arg-tbda-speculate");
+    const char* specs = speculates_ ? "lib/tbda/speculation.specs" : "lib/tbda/link.specs";
+    words_.push_back("-specs=" + installed(specs).string());
     words_.insert(words_.end(), {"-idirafter", installed("include/tbda.h").parent_path()});
     setenv("TBDA_LIBRARY_FOLDER", installed("lib/libtbda.so").parent_path().c_str(), 1);
     recording::become(words_);
@@ -40,6 +44,7 @@ class Cc final : public Command {
 
  private:
   std::vector<std::string> words_;
+  bool speculates_ = false;
 };
 
 }  // namespace

@@ -1,0 +1,129 @@
+programs=$TESTSUITE/speculation
+
+# build_both COMPILER ARGS...: makes serial and speculative.
+build_both() {
+  "$@" -Wno-unknown-pragmas -o serial -lm
+  tbda cc --speculate "$@" -Wall -Wextra -Werror -fchecking=2 -o speculative -lm
+}
+
+# expect_serial_result THREADS CHUNK ARGS...: leaves the runtime's log in the file stderr.
+expect_serial_result() {
+  ./serial "${@:3}" >expected
+  expect_status 0 env OMP_NUM_THREADS="$1" TBDA_SPECULATION_CHUNK="$2" TBDA_SPECULATION_LOG=1 \
+    OMP_WAIT_POLICY=passive ./speculative "${@:3}"
+  cmp expected stdout
+}
+
+# expect_refusal PATTERN DECLARATIONS BODY
+expect_refusal() {
+  printf '%s\nvoid f(int* a) {\n#pragma tbda speculate(a)\nfor (int i = 0; i < 9; i++) { %s; }\n}\n' \
+    "$2" "$3" >refused.c
+  expect_status 0 tbda cc --speculate gcc -fPIC -c refused.c
+  expect_match "refused.c:4:1: warning: the loop stays serial, because it $1" stderr
+}
+
+test_random_indices_give_the_serial_result() {
+  build_both gcc -O2 "$programs/indirect.c"
+  for percent in 0 1 10 100; do
+    for threads in 2 3 4 5 6 7 8; do
+      expect_serial_result $threads $((threads * 5 % 13 + 1)) $((percent + threads)) $percent
+      expect_match "indirect.c:14: 2000 iterations on $threads threads" stderr
+      ((percent > 0)) || expect_match ' 0 squashed' stderr
+    done
+    expect_serial_result 2 0 1 $percent
+  done
+}
+
+test_runtime_is_clean_under_thread_sanitizer() {
+  gcc -O2 -w "$programs/indirect.c" -o serial
+  tbda cc --speculate gcc -O2 -c "$programs/indirect.c"
+  printf '#include "%s"\n' "$TESTSUITE"/../runtime/speculation/*.cpp >runtime.cpp
+  g++ -std=c++20 -O1 -fsanitize=thread -I"$TESTSUITE/.." runtime.cpp indirect.o -lgomp -o speculative
+  for percent in 0 10 100; do
+    expect_serial_result 4 3 7 $percent
+    expect_no_match ThreadSanitizer stderr
+  done
+}
+
+test_chunks_that_fault_or_spin_on_stale_data_are_squashed() {
+  for level in -O0 -O2; do
+    build_both gcc $level "$programs/stale.c" "$programs/slowly.c"
+    expect_serial_result 3 2
+    expect_equal "$(grep -Ec ': 40 iterations .* [1-9][0-9]* squashed, until the loop ended' stderr)" 5
+  done
+}
+
+test_true_fault_kills_the_program() {
+  cat >crash.c <<'END'
+int* pointers[100];
+int value;
+int main(void) {
+  for (int i = 0; i < 100; i++) pointers[i] = i == 77 ? 0 : &value;
+#pragma tbda speculate
+  for (int i = 0; i < 100; i++) value += *pointers[i];
+}
+END
+  build_both gcc crash.c
+  expect_status 139 env OMP_NUM_THREADS=2 TBDA_SPECULATION_CHUNK=5 ./speculative
+}
+
+test_c_constructs() {
+  for flags in -O0 '-O2 -g' '-O3 -flto'; do
+    build_both gcc $flags -frounding-math "$programs/shapes.c"
+    expect_serial_result 4 1
+    expect_serial_result 3 7
+    expect_equal "$(cut -d: -f3 stderr | sort -u | wc -l)" 7  # all marks but the nested one
+  done
+}
+
+test_cpp_constructs() {
+  for level in -O0 -O2; do
+    build_both g++ $level "$programs/containers.cpp"
+    expect_serial_result 3 7
+    expect_match ' [1-9][0-9]+ iterations on 3 threads' stderr
+  done
+}
+
+test_loop_that_does_not_pay_goes_back_to_serial() {
+  cat >chain.c <<'END'
+#include <stdio.h>
+unsigned a[2];
+int main(void) {
+#pragma tbda speculate(a)
+  for (int i = 0; i < 20000000; i++) a[i % 2] = a[1 - i % 2] * 3 + 1;
+  printf("%u\n", a[0]);
+}
+END
+  build_both gcc -O2 chain.c
+  expect_serial_result 2 0
+  expect_match 'until it was slower than the serial loop' stderr
+}
+
+test_refusals_give_the_reason() {
+  expect_refusal "calls 'printf', whose effects" '#include <stdio.h>' 'printf("%d", a[i])'
+  expect_refusal "calls 'g', whose effects" 'void g(void); static void h(void) { g(); }' 'h()'
+  expect_refusal "calls 'g', which another library may replace" 'void g(int* a) { ++*a; }' 'g(a)'
+  expect_refusal 'calls a function through a pointer' 'void (*g)(void);' 'g()'
+  expect_refusal "calls 'g' recursively" 'static int g(int n) { return n ? g(n - 1) : 1; }' 'a[i] = g(i)'
+  expect_refusal 'has a volatile access' 'volatile int v;' 'a[i] = v'
+  expect_refusal "uses 't', of which each thread has its own" '_Thread_local int t;' 'a[i] = t'
+  expect_refusal "calls '__errno_location'" '#include <errno.h>' 'a[i] = errno'
+  expect_refusal 'holds an asm statement' '' '__asm__("")'
+  expect_refusal 'has a local array of variable length' '' 'int b[a[0]]; b[i] = 1; a[i] = b[0]'
+}
+
+test_misplaced_and_malformed_marks_are_errors() {
+  printf 'void f(int* a) {\n#pragma tbda speculate(a)\n  a[0] = 1;\n}\n' >misplaced.c
+  expect_status 1 tbda cc --speculate gcc -c misplaced.c
+  expect_match 'misplaced.c:2:.*must stand on the line before' stderr
+  printf 'void f(int* a) {\n#pragma tbda speculate(a[0])\n  while (*a) a++;\n}\n' >malformed.c
+  expect_status 1 tbda cc --speculate gcc -c malformed.c
+  expect_match 'malformed.c:2:.*error: expected' stderr
+}
+
+test_marked_program_can_still_be_profiled() {
+  tbda cc gcc -Wall -Werror "$programs/indirect.c" -o app
+  tbda run -o app.tbda -- ./app 1 10 >/dev/null
+  tbda report app.tbda --format=json >report.json
+  expect_json 'any(.loops[]; .line == 14 and .iterations == 2000)' report.json
+}
