@@ -10,6 +10,25 @@ std::optional<Branch> Branch::of(gcond* condition) {
   return branch;
 }
 
+std::vector<Branch::Choice> Branch::choices() const {
+  std::vector<Choice> choices;
+  for (std::vector<gphi*> pending{merge_}; !pending.empty();) {
+    gphi* phi = pending.back();
+    pending.pop_back();
+    for (edge arrival : *gimple_bb(phi)->preds) {
+      tree value = PHI_ARG_DEF_FROM_EDGE(phi, arrival);
+      auto* inner =
+          TREE_CODE(value) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(value)) : nullptr;
+      if (inner != nullptr && inside_.contains(gimple_bb(inner))) {
+        pending.push_back(inner);
+      } else {
+        choices.emplace_back(phi, arrival);
+      }
+    }
+  }
+  return choices;
+}
+
 bool Branch::controls(edge arrival) const {
   return std::count(arrivals_.begin(), arrivals_.end(), arrival) > 0;
 }
@@ -26,7 +45,6 @@ bool Branch::requires_outcome(basic_block block, bool outcome) const {
 bool Branch::explore() {
   basic_block join = get_immediate_dominator(CDI_POST_DOMINATORS, start_);
   if (join == nullptr || join->loop_father != start_->loop_father) return false;
-  std::unordered_set<basic_block> seen;
   for (std::vector<edge> pending{way(true), way(false)}; !pending.empty();) {
     edge jump = pending.back();
     pending.pop_back();
@@ -37,7 +55,7 @@ bool Branch::explore() {
     }
     if (block == join) {
       arrivals_.push_back(jump);
-    } else if (seen.insert(block).second) {
+    } else if (inside_.insert(block).second) {
       if (EDGE_COUNT(block->succs) == 0) return false;
       for (gimple* statement : statements_of(block)) {
         if (!admit(statement)) return false;

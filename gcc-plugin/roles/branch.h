@@ -15,6 +15,10 @@ class Branch {
   gphi* merge() const { return merge_; }
   gimple* store() const { return store_; }
 
+  /// The arguments of `merge`, with those of a PHI node within the branch in place of its result.
+  using Choice = std::pair<gphi*, edge>;
+  std::vector<Choice> choices() const;
+
   /// Whether the condition can lead to this edge into the block of the PHI node.
   bool controls(edge arrival) const;
 
@@ -31,6 +35,7 @@ class Branch {
   edge way(bool outcome) const;
 
   basic_block start_;
+  std::unordered_set<basic_block> inside_;
   std::vector<edge> arrivals_;
   gphi* merge_ = nullptr;
   gimple* store_ = nullptr;

@@ -168,8 +168,8 @@ bool RunningValue::follow_extremum(const Branch& branch, bool is_greater_if_true
   // `std::max` chooses between two addresses.
   gimple* load = POINTER_TYPE_P(TREE_TYPE(result)) ? only_load_through(result) : nullptr;
   if (load != nullptr) rereads_.push_back(load);
-  for (edge arrival : *gimple_bb(phi)->preds) {
-    Term term{PHI_ARG_DEF_FROM_EDGE(phi, arrival)};
+  for (const auto& [merge, arrival] : branch.choices()) {
+    Term term{PHI_ARG_DEF_FROM_EDGE(merge, arrival)};
     if (load != nullptr) {
       tree place = gimple_assign_rhs1(load);
       term = {build2(MEM_REF, TREE_TYPE(place), term.operand, TREE_OPERAND(place, 1)), load};
@@ -178,14 +178,15 @@ bool RunningValue::follow_extremum(const Branch& branch, bool is_greater_if_true
       // `x = y < x ? y : x` loads `x` twice.
       gimple* again = origin_of(term).reader;
       if (load == nullptr && again != nullptr && gimple_assign_load_p(again) &&
-          again != origin_of({value}).reader && only_user_of(gimple_assign_lhs(again)) == phi) {
+          again != origin_of({value}).reader && only_user_of(gimple_assign_lhs(again)) == merge) {
         rereads_.push_back(again);
       }
     } else if (!takes(term, arrival)) {
-      if (load != nullptr || branch.controls(arrival)) return false;
+      if (load != nullptr || merge != phi || branch.controls(arrival)) return false;
       continue;
     }
-    chosen_.emplace(phi, arrival);
+    chosen_.emplace(merge, arrival);
+    if (merge != phi && !add(gimple_phi_result(merge))) return false;
   }
   return add(load != nullptr ? gimple_assign_lhs(load) : result);
 }
@@ -195,19 +196,21 @@ bool RunningValue::follow_logic(const Branch& branch, bool outcome_if_true) {
   gphi* phi = branch.merge();
   if (phi == nullptr) return false;
   for (const bool is_and : {true, false}) {
-    const auto is_sound = [&](edge arrival) {
-      tree value = PHI_ARG_DEF_FROM_EDGE(phi, arrival);
-      if (names_.contains(value) || (is_and ? integer_zerop(value) : integer_onep(value))) {
-        return true;
-      }
+    const auto is_sound = [&](const Branch::Choice& choice) {
+      const auto [merge, arrival] = choice;
+      tree value = PHI_ARG_DEF_FROM_EDGE(merge, arrival);
+      if (names_.contains(value)) return true;
+      value = origin_of({value}).operand;
+      if (is_and ? integer_zerop(value) : integer_onep(value)) return true;
       return (integer_zerop(value) || integer_onep(value)) &&
              branch.requires_outcome(arrival, outcome_if_true == is_and);
     };
-    vec<edge, va_gc>& arrivals = *gimple_bb(phi)->preds;
-    if (!std::all_of(arrivals.begin(), arrivals.end(), is_sound)) continue;
-    for (edge arrival : arrivals) chosen_.emplace(phi, arrival);
-    return combine(is_and ? Operator::logical_and : Operator::logical_or) &&
-           add(gimple_phi_result(phi));
+    const std::vector<Branch::Choice> choices = branch.choices();
+    if (!std::all_of(choices.begin(), choices.end(), is_sound)) continue;
+    chosen_.insert(choices.begin(), choices.end());
+    for (const auto& [merge, arrival] : choices) add(gimple_phi_result(merge));
+    add(gimple_phi_result(phi));
+    return combine(is_and ? Operator::logical_and : Operator::logical_or);
   }
   return false;
 }
