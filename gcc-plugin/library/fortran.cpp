@@ -125,7 +125,7 @@ const LibraryEntry entries[] = {
        ParameterBlock(c).describe(c,
                                   [](std::string_view name) { return !name.starts_with("file"); });
      }},
-    {"st_write_done st_read_done", [](CallModel&) {}},
+    {"st_write_done st_read_done set_args set_options", [](CallModel&) {}},
     {"transfer_array", [](CallModel& c) { c.touches_array(c[1], true); }},
     {"transfer_array_write", [](CallModel& c) { c.touches_array(c[1], false); }},
     // The third argument is the length of a string, or the kind of a number.
