@@ -18,7 +18,7 @@ class Extents::Walk {
       const auto [target, path] = reentries_.back();
       reentries_.pop_back();
       extent_.is_recursive |= !seen_.contains(target);
-      visit(target, {none, target, path.line, path.iterations});
+      visit(target, {none, target, path.line, path.iterations, path.call});
     }
     if (!extent_.is_recursive) {
       for (const format::Edge* edge : edges_) add_link(*edge);
@@ -34,6 +34,7 @@ class Extents::Walk {
     Index callee;
     std::uint32_t line;
     std::uint64_t iterations;  // of the loop that came this way, at most
+    const format::Call* call = nullptr;
   };
 
   void visit(Index context, const Path& path) {
@@ -62,6 +63,7 @@ class Extents::Walk {
       if (!run_.context(child).is_loop()) {
         const format::Call* call = run_.opening_call(child);
         if (call != nullptr) next.line = line_of(call->place);
+        if (path.callee == none) next.call = call;
         next.callee = child;
       }
       visit(child, next);
@@ -91,7 +93,7 @@ class Extents::Walk {
     extent_.members.push_back({index, &reference, site.executions, path.callee, line,
                                reference.is_step && site.context == path.root,
                                (site.live_in & bit) != 0, (site.live_out_last & bit) != 0,
-                               (site.live_out_earlier & bit) != 0});
+                               (site.live_out_earlier & bit) != 0, path.call});
   }
 
   void add_link(const format::Edge& edge) {

@@ -20,6 +20,7 @@ struct Member {
   bool live_in = false;
   bool live_out_last = false;
   bool live_out_earlier = false;
+  const format::Call* call = nullptr;  // of the loop's text that led to it, if one did
 
   const format::ReferenceRole& role() const { return reference->role; }
 };

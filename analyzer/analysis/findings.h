@@ -37,6 +37,7 @@ struct Variable {
   bool is_local = false;     // declared within the loop, so each iteration has its own
   bool is_scalar = false;    // rather than an array or a structure
   bool fits_clause = false;  // an OpenMP clause with its name would cover all of its accesses
+  bool is_direct = false;    // all of its accesses are in the loop's own text, under this name
   bool is_used_afterwards = false;  // of an induction variable
 };
 

@@ -13,17 +13,39 @@ bool is_copied(Class kind) {
   return kind >= Class::private_only && kind <= Class::conditional_lastprivate;
 }
 
-/// A clause changes what the name means in the loop's text, but not in a callee or for a pointer.
+std::string_view own_name(const Storage& storage) {
+  const auto own = std::ranges::find(storage.members, none, &Member::callee);
+  return own != storage.members.end() ? std::string_view((*own)->reference->variable) : "";
+}
+
+template <class Test>
+bool is_all(const Storage& storage, Test test) {
+  return !storage.is_part && !own_name(storage).empty() &&
+         std::ranges::all_of(storage.members, test);
+}
+
+bool is_direct(const Storage& storage) {
+  return is_all(storage, [name = own_name(storage)](const Member* member) {
+    return member->callee == none && member->reference->place.inlined_call == none &&
+           member->reference->variable == name;
+  });
+}
+
+/// A clause changes what the name means in the loop's text, and for a callee that the loop gives
+/// its address; but not for one that names it itself, nor for a pointer.
 bool fits_clause(const Storage& storage) {
-  const std::string& name = storage.members.front()->reference->variable;
-  return !storage.is_part && !name.empty() &&
-         std::ranges::all_of(storage.members, [&](const Member* member) {
-           const format::Reference& reference = *member->reference;
-           const bool is_inlined_global =
-               reference.place.inlined_call != none && reference.role.home >= Home::unit;
-           return member->callee == none && reference.role.is_named_whole && !is_inlined_global &&
-                  reference.variable == name;
-         });
+  return is_all(storage, [&, name = own_name(storage)](const Member* member) {
+    const format::Reference& reference = *member->reference;
+    if (member->callee != none) {
+      return reference.role.home == Home::pointee && member->call != nullptr &&
+             std::ranges::count(member->call->reach.variables, name) > 0;
+    }
+    // OpenMP reduces built-in arrays, which have no accessors.
+    const bool is_hidden =
+        reference.role.home >= Home::unit || (storage.update && !is_scalar(*member));
+    return reference.role.is_named_whole && reference.variable == name &&
+           (reference.place.inlined_call == none || !is_hidden);
+  });
 }
 
 /// Whether `next` adds nothing to an entry of the same name that asks at least as much.
@@ -43,7 +65,7 @@ VariableList::VariableList(const Extent& extent, const graph::Run& run)
     : extent_(extent), run_(run) {
   const format::Loop& loop = extent.notes();
   const auto add_register = [&](std::string_view name, Class kind, bool is_local) {
-    variables_.push_back({name, nullptr, kind, {}, is_local, true, true});
+    variables_.push_back({name, nullptr, kind, {}, is_local, true, true, true});
   };
   for (const format::Register& scalar : loop.shape.registers) {
     if (std::ranges::count(loop.inductions, scalar.name) > 0) {
@@ -63,8 +85,14 @@ VariableList::VariableList(const Extent& extent, const graph::Run& run)
 
 void VariableList::add(const Storage& storage, Class kind) {
   const bool fits = fits_clause(storage);
-  const bool is_one_value =
-      std::ranges::all_of(storage.members, [](const Member* member) { return is_scalar(*member); });
+  const bool direct = is_direct(storage);
+  const bool is_one_value = std::ranges::all_of(storage.members, [&](const Member* member) {
+    return is_scalar(*member) || (fits && member->callee != none);
+  });
+  // A step has no edges, so none tells whether a counter in memory is read afterwards.
+  const bool is_exposed_step =
+      kind == Class::induction &&
+      storage.members.front()->reference->storage == format::Storage::memory;
   const std::size_t before = variables_.size();
   const auto add_names = [&](bool of_callees) {
     for (const Member* member : storage.members) {
@@ -77,7 +105,7 @@ void VariableList::add(const Storage& storage, Class kind) {
       variables_.push_back({member->reference->variable,
                             is_callees ? &run_.function_of(member->callee) : nullptr,
                             is_local && kind == Class::shared ? Class::private_only : kind,
-                            storage.update, is_local, is_one_value, fits});
+                            storage.update, is_local, is_one_value, fits, direct, is_exposed_step});
     }
   };
   add_names(false);

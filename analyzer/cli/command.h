@@ -24,6 +24,7 @@ class Options {
 
   virtual void flag(Text names, bool& value, Text help) = 0;
   virtual void text(Text names, Text meta, std::string& value, Text help) = 0;
+  virtual void texts(Text names, Text meta, std::vector<std::string>& values, Text help) = 0;
   virtual void required_text(Text names, Text meta, std::string& value, Text help) = 0;
   virtual void number(Text names, Text meta, std::optional<std::uint32_t>& value, Text help) = 0;
   virtual void real(Text names, Text meta, double& value, double low, double high, Text help) = 0;

@@ -53,6 +53,10 @@ class Subcommand final : public Options {
     app_.add_option(names, value, help)->type_name(meta);
   }
 
+  void texts(Text names, Text meta, Words& values, Text help) override {
+    app_.add_option(names, values, help)->type_name(meta)->allow_extra_args(false);
+  }
+
   void required_text(Text names, Text meta, std::string& value, Text help) override {
     app_.add_option(names, value, help)->type_name(meta)->required();
   }

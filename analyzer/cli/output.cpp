@@ -59,19 +59,22 @@ void Output::declare(Options& options, const std::vector<std::string>& formats) 
   options.text("-o,--output", "FILE", path_, "Write to FILE instead of standard output");
 }
 
-void Output::write(const std::string& input, const Render& render) const {
-  const bool to_file = !path_.empty() && path_ != "-";
-  if (std::error_code missing; to_file && fs::equivalent(input, path_, missing)) {
+void Output::check_spares(const std::string& input) const {
+  if (std::error_code missing; is_file() && fs::equivalent(input, path_, missing)) {
     throw Error(fmt::format("the report would overwrite {}; give -o another name", input));
   }
+}
+
+void Output::write(const std::string& input, const Render& render) const {
+  check_spares(input);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    to_file ? write_whole(path_, render) : render_into(*std::cout.rdbuf(), render);
+    is_file() ? write_whole(path_, render) : render_into(*std::cout.rdbuf(), render);
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::broken_pipe) return;
     throw Error(fmt::format("cannot write {}: {}; choose another place with -o",
-                            to_file ? path_ : "to standard output", error.code().message()));
+                            is_file() ? path_ : "to standard output", error.code().message()));
   }
 }
 

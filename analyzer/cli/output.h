@@ -19,11 +19,16 @@ class Output {
 
   const std::string& format() const { return format_; }
 
+  /// Throws `Error` if the report would overwrite this file.
+  void check_spares(const std::string& input) const;
+
   /// Writes to standard output, or to the file: whole or not at all, and never over the `input` of
   /// the report. A reader that closes the pipe has seen enough, which is no error.
   void write(const std::string& input, const Render& render) const;
 
  private:
+  bool is_file() const { return !path_.empty() && path_ != "-"; }
+
   std::string format_;
   std::string path_;
 };

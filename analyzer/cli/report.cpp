@@ -13,7 +13,7 @@ class ReportCommand final : public Command {
   void declare(Options& options) override {
     options.summary("Show which loops can run in parallel, and the dependences of a run");
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
-    output_.declare(options, {"text", "json", "dot"});
+    output_.declare(options, {"text", "json", "dot", "xml"});
     options.number("--loop", "ID", view_.loop, "Look from this loop");
     options.text("--function", "NAME", view_.function, "Look from this function");
     options.flag("--fold", view_.folds_calls, "Fold each callee's accesses into one call node");
@@ -36,6 +36,7 @@ class ReportCommand final : public Command {
       if (output_.format() == "dot") return report::write_graph_dot(run, scope, out);
       const analysis::Verdicts verdicts(run, threshold_);
       if (output_.format() == "json") return report::write_graph_json(verdicts, scope, out);
+      if (output_.format() == "xml") return report::write_graph_xml(verdicts, scope, out);
       report::write_graph_text(verdicts, scope, text_, out);
     });
     return done;

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
+#include "analyzer/analysis/clauses.h"
 #include "analyzer/graph/names.h"
 #include "analyzer/report/text.h"
 
@@ -24,37 +24,6 @@ std::string or_else(std::string_view name, std::string_view otherwise) {
   return printable(name.empty() ? otherwise : name);
 }
 
-std::string operator_in_directive(format::Operator update, bool is_fortran) {
-  static const std::map<std::string_view, std::string_view> fortran{
-      {"&", "iand"}, {"|", "ior"}, {"^", "ieor"}, {"&&", ".and."}, {"||", ".or."}};
-  const std::string_view name = analysis::name_of(update);
-  return std::string(is_fortran && fortran.contains(name) ? fortran.at(name) : name);
-}
-
-/// Each with its opening parenthesis.
-std::vector<std::string> clauses_for(const Variable& variable, bool is_fortran) {
-  switch (variable.kind) {
-    case Class::induction:
-      if (!variable.is_used_afterwards) return {};
-      return {"lastprivate("};
-    case Class::private_only:
-      return {"private("};
-    case Class::firstprivate:
-      return {"firstprivate("};
-    case Class::lastprivate:
-      if (variable.is_scalar) return {"lastprivate("};
-      [[fallthrough]];  // the copy back also overwrites the elements that the loop left alone
-    case Class::firstprivate_lastprivate:
-      return {"firstprivate(", "lastprivate("};
-    case Class::conditional_lastprivate:
-      return {"lastprivate(conditional:"};
-    case Class::reduction:
-      return {"reduction(" + operator_in_directive(variable.update.value(), is_fortran) + ":"};
-    default:
-      return {};
-  }
-}
-
 std::string manual_step(const Variable& variable) {
   const std::string name = name_in_words(variable);
   if (variable.kind == Class::reduction) {
@@ -70,15 +39,13 @@ Sentences advise_parallel(const Findings& findings, const format::Function& func
   const bool is_fortran = function.language == format::Language::fortran;
   if (loop.form == format::LoopForm::implicit) return {"The compiler made this loop."};
   Sentences advice;
-  std::map<std::string, std::vector<std::string>> clauses;
+  analysis::Clauses clauses(is_fortran);
   for (const Variable& variable : findings.variables) {
-    if (variable.is_local || variable.kind <= Class::shared) continue;
-    if (!variable.fits_clause && variable.kind != Class::induction) {
+    if (!needs_clause(variable)) continue;
+    if (variable.fits_clause) {
+      clauses.add(variable, printable(variable.name));
+    } else {
       advice.push_back(manual_step(variable));
-      continue;
-    }
-    for (const std::string& clause : clauses_for(variable, is_fortran)) {
-      clauses[clause].push_back(printable(variable.name));
     }
   }
   if (loop.inductions.size() > 1) {
@@ -93,9 +60,7 @@ Sentences advise_parallel(const Findings& findings, const format::Function& func
     }
   }
   std::string directive = is_fortran ? "!$omp parallel do" : "#pragma omp parallel for";
-  for (const auto& [clause, names] : clauses) {
-    directive += fmt::format(" {}{})", clause, fmt::join(names, ", "));
-  }
+  for (const std::string& clause : clauses.list()) directive += " " + clause;
   advice.push_back((advice.empty() ? "" : "Then: ") + directive);
   return advice;
 }

@@ -19,6 +19,8 @@ void write_graph_text(const analysis::Verdicts& verdicts, const graph::Scope& sc
                       const TextOptions& options, std::ostream& out);
 void write_graph_json(const analysis::Verdicts& verdicts, const graph::Scope& scope,
                       std::ostream& out);
+void write_graph_xml(const analysis::Verdicts& verdicts, const graph::Scope& scope,
+                     std::ostream& out);
 void write_graph_dot(const graph::Run& run, const graph::Scope& scope, std::ostream& out);
 
 }  // namespace tbda::report

@@ -1,0 +1,32 @@
+// The OpenMP clauses that carry out the classes of variables.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analyzer/analysis/findings.h"
+
+namespace tbda::analysis {
+
+class Clauses {
+ public:
+  explicit Clauses(bool is_fortran) : is_fortran_(is_fortran) {}
+
+  /// Adds what the variable's class needs, if anything. `item` is its name, or a section of it.
+  void add(const Variable& variable, const std::string& item);
+
+  /// "private(j, k)", "reduction(+:sum)"
+  std::vector<std::string> list() const;
+
+ private:
+  bool is_fortran_;
+  std::map<std::string, std::vector<std::string>> items_;  // by the text before them
+};
+
+/// Whether a directive must say something about the variable.
+inline bool needs_clause(const Variable& variable) {
+  return !variable.is_local && variable.kind > Class::shared && variable.kind != Class::speculative;
+}
+
+}  // namespace tbda::analysis
