@@ -28,18 +28,6 @@ constexpr std::ptrdiff_t max_accessor_statements = 40;
 // Each round frees the objects behind one more level of references, as in a lambda's captures.
 constexpr int max_register_rounds = 3;
 
-class Override {
- public:
-  Override(int& option, int value) : option_(option), saved_(std::exchange(option, value)) {}
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-  ~Override() { option_ = saved_; }
-
- private:
-  int& option_;
-  int saved_;
-};
-
 bool is_always_inline(tree function) {
   return lookup_attribute("always_inline", DECL_ATTRIBUTES(function)) != NULL_TREE;
 }

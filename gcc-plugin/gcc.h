@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -147,6 +148,19 @@ inline std::vector<gphi*> phis_of(basic_block block) {
   }
   return phis;
 }
+
+/// Gives one of GCC's options another value for a scope.
+class Override {
+ public:
+  Override(int& option, int value) : option_(option), saved_(std::exchange(option, value)) {}
+  Override(const Override&) = delete;
+  Override& operator=(const Override&) = delete;
+  ~Override() { option_ = saved_; }
+
+ private:
+  int& option_;
+  int saved_;
+};
 
 /// Makes a function the current one for a scope.
 class InFunction {

@@ -6,6 +6,7 @@
 #include "gcc-plugin/inductions.h"
 #include "gcc-plugin/lifetimes.h"
 #include "gcc-plugin/loop_tree.h"
+#include "gcc-plugin/model/model.h"
 #include "gcc-plugin/operations.h"
 #include "gcc-plugin/places.h"
 #include "gcc-plugin/roles/roles.h"
@@ -55,6 +56,12 @@ void update_memory_operands() {
   update_ssa(TODO_update_ssa_only_virtuals);
 }
 
+/// At every level as at -O2, which tells the members of a Fortran array descriptor apart.
+void compute_points_to_sets() {
+  const Override by_member(param_max_fields_for_field_sensitive, 100);
+  compute_may_aliases();
+}
+
 /// The hooks let addresses escape, so what was computed without them no longer holds.
 void forget_points_to_sets() {
   pt_solution_reset(&cfun->gimple_df->escaped);
@@ -67,7 +74,7 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
                                      const PlainFunctions& plain, const Roles& roles) {
   const InFunction scope(node);
   const LoopTree loops;
-  if (!loops.loops().empty()) compute_may_aliases();
+  if (!loops.loops().empty()) compute_points_to_sets();
   const Inductions inductions(loops);
   const Operations operations = find_operations(loops, inductions);
 
@@ -82,6 +89,7 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
   emit_arrivals(self, loops, operations.calls, plain, emitter);
   emit_lifetimes(loops, emitter);
   emit_operations(operations, emitter);
+  notes.model = model_function(loops, operations, places, emitter);
   emit_transitions(loops, emitter);
   emitter.commit();
 

@@ -1,0 +1,52 @@
+#include <iostream>
+
+#include "analyzer/cli/command.h"
+#include "analyzer/cli/output.h"
+#include "analyzer/report/compare_report.h"
+#include "analyzer/report/text.h"
+#include "runtime/format/file.h"
+
+namespace tbda::cli {
+namespace {
+
+class CompareCommand final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.summary("Hold the static dependences against those of a run");
+    options.argument("PROFILE", profile_, "What `tbda run` wrote");
+    output_.declare(options, {"text", "json"});
+    options.flag("--all", shows_all_, "Show every region and edge in the text");
+    options.flag("--check", checks_, "Exit with 1 if the run contradicts the static model");
+  }
+
+  int run() override {
+    const format::Profile profile = format::read_profile(profile_);
+    if (profile.pairs != format::Pairs::direct) {
+      throw Error(profile_ +
+                  " holds all pairs, and static edges are direct; analyze the trace again "
+                  "without --pairs=all");
+    }
+    const graph::Run run(profile);
+    const analysis::Comparison comparison = analysis::compare(run);
+    output_.write(profile_, [&](std::ostream& out) {
+      if (output_.format() == "json") return report::write_compare_json(run, comparison, out);
+      report::write_compare_text(run, comparison, shows_all_, out);
+    });
+    if (!checks_ || comparison.totals.disagreements == 0) return done;
+    std::cerr << "tbda: the run contradicts the static model in "
+              << report::counted(comparison.totals.disagreements, "edge") << '\n';
+    return check_failed;
+  }
+
+ private:
+  std::string profile_;
+  Output output_;
+  bool shows_all_ = false;
+  bool checks_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_compare_command() { return std::make_unique<CompareCommand>(); }
+
+}  // namespace tbda::cli

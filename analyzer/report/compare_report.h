@@ -1,0 +1,17 @@
+// What `tbda compare` prints.
+#pragma once
+
+#include <iosfwd>
+
+#include "analyzer/analysis/comparison.h"
+
+namespace tbda::report {
+
+void write_compare_json(const graph::Run& run, const analysis::Comparison& comparison,
+                        std::ostream& out);
+
+/// Without `shows_all`, only the carried edges of the hottest regions, and all disagreements.
+void write_compare_text(const graph::Run& run, const analysis::Comparison& comparison,
+                        bool shows_all, std::ostream& out);
+
+}  // namespace tbda::report

@@ -1,0 +1,88 @@
+// A region's static edges held against a run, as plain data.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/format/profile.h"
+
+namespace tbda::polyhedral {
+
+using format::Index;
+using format::none;
+
+/// Its references and its loop are indices in their function.
+struct EdgeName {
+  Index sink = 0;
+  Index source = 0;
+  format::Dependence kind = format::Dependence::flow;
+  Index carrier = none;
+  auto operator<=>(const EdgeName&) const = default;
+};
+
+/// What a run has shown of one region, in all contexts.
+struct Observation {
+  const format::RegionRun* run = nullptr;  // null if it never ran
+  bool is_partial = false;
+  std::map<EdgeName, std::vector<const format::Edge*>> edges;  // with pairs in one execution
+  std::map<Index, std::uint64_t> executions;                   // by reference
+};
+
+enum class Outcome : std::uint8_t { holds, fails, not_checked };
+enum class Status : std::uint8_t { exercised, never_exercised, unpredicted };
+enum class Reason : std::uint8_t { may_alias, parameters, guard, non_affine, not_run };
+
+struct ComparedEdge {
+  EdgeName name;
+  Status status = Status::exercised;
+  std::optional<Reason> reason = std::nullopt;  // of one that was never exercised
+  std::string relation = {};                    // in isl's notation; empty if unpredicted
+  bool is_exact = false;                        // the relation holds just the pairs that happen
+  bool needs_overlap = false;                   // it has no pairs unless two bases overlap
+  std::optional<format::DistanceVector> distance = std::nullopt;  // if all pairs have the same
+  std::string condition = {};                                     // for `Reason::parameters`
+  std::string remedy = {};
+
+  std::uint64_t count = 0;
+  std::optional<std::uint64_t> predicted_count = std::nullopt;
+  Outcome count_check = Outcome::not_checked;
+  Outcome distance_check = Outcome::not_checked;
+  std::uint64_t source_executions = 0;
+  std::uint64_t sink_executions = 0;
+
+  const format::GccPair* gcc = nullptr;  // null if GCC has not analysed the pair in this loop
+
+  bool disagrees() const {
+    return status == Status::unpredicted || count_check == Outcome::fails ||
+           distance_check == Outcome::fails;
+  }
+};
+
+struct CheckedAssumption {
+  std::string text;
+  Outcome outcome = Outcome::not_checked;  // what rested on one that fails is approximate
+};
+
+/// The pairs of references that GCC takes to be dependent.
+struct GccFindings {
+  std::vector<const format::GccPair*> refuted;  // no static edge joins them
+  std::uint64_t never_seen = 0;
+  std::uint64_t seen = 0;
+};
+
+struct Findings {
+  Index function = 0;  // in the profile
+  Index region = 0;
+  const format::RegionRun* run = nullptr;
+  bool is_analysed = false;  // otherwise a budget ran out, and nothing below is known
+  std::set<Index> affine_loops = {};
+  std::vector<CheckedAssumption> assumptions = {};
+  std::vector<ComparedEdge> edges = {};
+  GccFindings gcc = {};
+};
+
+}  // namespace tbda::polyhedral
