@@ -81,10 +81,13 @@ Index Places::file(const expanded_location& location) {
   const char* name = location.file != nullptr ? location.file : main_input_filename;
   const auto [entry, is_new] = files_.try_emplace(name, notes_.files.size());
   if (is_new) {
-    static std::map<std::string, std::string> paths;
-    std::string& path = paths[name];
-    if (path.empty()) path = take(lrealpath(name));
-    notes_.files.push_back({name, path, location.sysp});
+    static std::map<std::string, format::SourceFile> described;
+    format::SourceFile& file = described[name];
+    if (file.path.empty()) {
+      file = {name, take(lrealpath(name)), location.sysp};
+      if (!file.is_system) file.checksum = format::checksum_of_file(file.path);
+    }
+    notes_.files.push_back(file);
   }
   return entry->second;
 }

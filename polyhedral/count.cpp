@@ -135,7 +135,8 @@ class Counter {
 }  // namespace
 
 std::optional<std::uint64_t> count_points(const isl::set& set, std::int64_t& steps) {
-  const isl::set points = set.project_out_all_params().coalesce().compute_divs();
+  const isl::set points =
+      isl::manage(isl_set_compute_divs(set.project_out_all_params().coalesce().release()));
   std::vector<isl::basic_set> pieces;
   isl::manage(isl_set_make_disjoint(points.copy())).foreach_basic_set([&](const auto& piece) {
     if (!piece.is_empty()) pieces.push_back(piece);

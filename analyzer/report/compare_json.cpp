@@ -44,7 +44,8 @@ Json totals_json(const analysis::ComparisonTotals& totals) {
                       .set("seen", totals.gcc_seen));
 }
 
-Json parameter_json(const format::Parameter& parameter, std::optional<format::Interval> range) {
+Json parameter_json(const format::Parameter& parameter,
+                    const std::optional<format::Interval>& range) {
   const auto value = [&](std::int64_t bits) {
     if (parameter.is_base) return Json(fmt::format("{:#x}", static_cast<std::uint64_t>(bits)));
     return parameter.is_unsigned ? Json(static_cast<std::uint64_t>(bits)) : Json(bits);
@@ -115,7 +116,8 @@ class CompareJson {
     Json parameters = Json::array();
     Json bases = Json::array();
     for (Index index = 0; index < notes.parameters.size(); ++index) {
-      const auto range = region.run != nullptr ? region.run->hull[index] : std::nullopt;
+      std::optional<format::Interval> range;
+      if (region.run != nullptr) range = region.run->hull[index];
       (notes.parameters[index].is_base ? bases : parameters)
           .push(parameter_json(notes.parameters[index], range));
     }

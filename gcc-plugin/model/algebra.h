@@ -66,8 +66,7 @@ class Algebra {
   Value append(format::Expression expression);
   Value intern(format::Expression expression);
   Value value_of(const Sum& sum);
-  std::optional<Value> simplify(Opcode op, std::int64_t value,
-                                const std::vector<Value>& operands);
+  std::optional<Value> simplify(Opcode op, std::int64_t value, const std::vector<Value>& operands);
   Value substitute(Value value, int depth, std::map<Value, Value>& done);
 
   using Key = std::tuple<Opcode, std::int64_t, std::vector<Value>, std::vector<std::int64_t>>;

@@ -1,5 +1,7 @@
 #include "runtime/format/codec.h"
 
+#include <sys/stat.h>
+
 #define MSGPACK_NO_BOOST
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -9,6 +11,7 @@
 
 #include "runtime/format/compression.h"
 #include "runtime/format/error.h"
+#include "runtime/format/file.h"
 #include "runtime/format/header.h"
 #include "runtime/format/validate.h"
 
@@ -114,6 +117,18 @@ std::uint64_t identity_of(Function function) {
   for (SourceFile& file : function.files) file.name.clear();
   const msgpack::sbuffer buffer = packed(function);
   return XXH64(buffer.data(), buffer.size(), 0);
+}
+
+std::uint64_t checksum_of_file(const std::string& path) {
+  struct stat status {};
+  // Reading a pipe would take the text away from the compiler.
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+  try {
+    const std::string text = read_file(path);
+    return XXH64(text.data(), text.size(), 0);
+  } catch (const FileError&) {
+    return 0;
+  }
 }
 
 }  // namespace tbda::format

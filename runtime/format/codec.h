@@ -23,4 +23,7 @@ Profile decode_profile(std::string_view bytes);
 /// The value for `Function::identity`, whichever way a unit spelt the names of the files.
 std::uint64_t identity_of(Function function);
 
+/// The value for `SourceFile::checksum`.
+std::uint64_t checksum_of_file(const std::string& path);
+
 }  // namespace tbda::format

@@ -11,7 +11,8 @@ struct SourceFile {
   std::string name;  // as the compiler was given it
   std::string path;  // absolute, at the time of the build
   bool is_system = false;
-  TBDA_STORED(name, path, is_system)
+  std::uint64_t checksum = 0;  // of its text then; 0 for a system header, or if it was unreadable
+  TBDA_STORED(name, path, is_system, checksum)
 };
 
 struct Location {
