@@ -3,109 +3,107 @@
 #include <algorithm>
 
 namespace tbda::engine {
-namespace {
 
-void add_unless_repeated(std::vector<Stamp>& stamps, Stamp stamp) {
-  if (stamps.empty() || stamps.back() != stamp) stamps.push_back(stamp);
-}
-
-/// A pair counts once, however many bytes it shares.
-template <class Visit>
-void drain_distinct(std::vector<Stamp>& stamps, Visit visit) {
-  std::ranges::sort(stamps);
-  std::for_each(stamps.begin(), std::unique(stamps.begin(), stamps.end()), visit);
-  stamps.clear();
-}
-
-}  // namespace
-
-bool Accesses::is_first_with_its_carrier(Stamp read, Level level) {
-  const OpenLoop& loop = timeline_.loop(level);
-  const Context* carrier = loop.carries(read.time()) ? loop.context : nullptr;
-  Site& site = contexts_.site_of(read);
-  const std::uint32_t latest = site.seen_in_pass == pass_ ? site.seen_as : none;
-  for (std::uint32_t seen = latest; seen != none; seen = seen_carriers_[seen].previous) {
-    if (seen_carriers_[seen].carrier == carrier) return false;
-  }
-  site.seen_in_pass = pass_;
-  site.seen_as = seen_carriers_.size();
-  seen_carriers_.push_back({carrier, latest});
-  return true;
-}
-
-void Accesses::make_room(Readers& readers, Stamp next) {
-  // From the latest read back, the reads of a site come in runs of equal level and carrier.
-  ++pass_;
-  const auto starts_run = [&](Stamp read) {
-    const Level level = level_of(read);
-    const std::uint32_t run = 2 * level + (timeline_.loop(level).carries(read.time()) ? 1 : 0);
-    Site& site = contexts_.site_of(read);
-    if (site.seen_in_pass == pass_ && site.seen_as == run) return false;
-    site.seen_in_pass = pass_;
-    site.seen_as = run;
-    return true;
-  };
-  starts_run(next);
+void Accesses::add_further_reader(Stamp stamp, Readers& readers, Word address) {
+  readers.unshare(address, shadow_.pool());
   const std::span<Stamp> reads = readers.stamps();
-  auto first_kept = reads.end();
-  for (auto read = reads.end(); read != reads.begin();) {
-    if (starts_run(*--read)) *--first_kept = *read;
+  auto [begin, end, keeps_latest] = counted_reads_.place_of(stamp, reads);
+  if (keeps_latest) reads[begin++] = reads[end - 1];
+  if (end - begin == 1) {
+    reads[begin] = stamp;
+  } else {
+    readers.splice(begin, end, stamp, shadow_.pool());
   }
-  const std::uint32_t kept = reads.end() - first_kept;
-  if (kept < reads.size()) std::copy(first_kept, reads.end(), reads.begin());
-  readers.truncate(kept);
-  if (4 * kept >= 3 * readers.capacity()) readers.grow(shadow_.pool());
 }
 
-void Accesses::append(Readers& readers, Stamp stamp) {
-  while (!readers.try_add(stamp)) readers.grow(shadow_.pool());
+void Accesses::end_readers(Site& site, Readers& readers, Word address) {
+  readers.unshare(address, shadow_.pool());
+  const std::span<Stamp> reads = readers.stamps();
+  counted_reads_.for_each(
+      reads, [&](std::size_t index, unsigned rank) { counter_.count(reads[index], site, rank); });
+  readers.clear(shadow_.pool());
 }
 
-void Accesses::collect_sources(const Sink& sink, Cell& cell) {
-  if (!sink.site.is_write) add_unless_repeated(writers_, cell.writer);
+void Accesses::append(const Site& site, Readers& readers) {
+  const std::size_t size = readers.stamps().size();
+  readers.splice(size, size, stamp_of(site), shadow_.pool());
+}
+
+void Accesses::scalar_with_all_writes(Site& site, Cell& cell) {
+  if (site.is_write) {
+    append(site, cell.readers);
+    return replace_writer(site, cell);
+  }
+  counter_.mark_liveness(cell.writer(), timeline_.level_of(cell.writer()), site);
+  for (const Stamp writer : cell.readers.stamps()) count_source(writer, site);
+  ++serial_;
+}
+
+void Accesses::count_source(Stamp source, Site& sink) {
+  Edge* edge = keeps_all_ ? counter_.count_pair(source, timeline_.level_of(source), sink)
+                          : counter_.count(source, sink);
+  if (edge != nullptr) edge->merge_sinks(1, serial_);
+}
+
+/// A pair counts once, however many bytes it shares. A source that filled the cell is in no other.
+void Accesses::add_source(Stamp source, const Cell& cell, Site& sink) {
+  const Site* site = source ? &contexts_.site_of(source) : nullptr;
+  if (site != nullptr && site->size == cell.size() && !site->varies_in_size) {
+    count_source(source, sink);
+  } else if (sources_.empty() || sources_.back() != source) {
+    sources_.push_back(source);
+  }
+}
+
+void Accesses::collect_sources(Site& sink, Cell& cell, Word address) {
+  const Stamp writer = cell.writer();
   if (keeps_all_) {
+    if (!sink.is_write) counter_.mark_liveness(writer, timeline_.level_of(writer), sink);
     for (const Stamp earlier : cell.readers.stamps()) {
-      if (sink.site.is_write || contexts_.site_of(earlier).is_write) sources_.push_back(earlier);
+      if (sink.is_write || contexts_.site_of(earlier).is_write) add_source(earlier, cell, sink);
     }
     return;
   }
-  if (cell.writer) add_unless_repeated(sources_, cell.writer);
-  if (!sink.site.is_write) return;
-  for_each_counted_read(cell.readers,
-                        [&](Stamp read, Level) { add_unless_repeated(sources_, read); });
+  if (writer || !sink.is_write) add_source(writer, cell, sink);
+  if (!sink.is_write) return;
+  cell.readers.unshare(address, shadow_.pool());
+  const std::span<Stamp> reads = cell.readers.stamps();
+  counted_reads_.for_each(
+      reads, [&](std::size_t index, unsigned) { add_source(reads[index], cell, sink); });
 }
 
-void Accesses::count_sources(const Sink& sink) {
-  drain_distinct(sources_, [&](Stamp source) { counter_.count(source, level_of(source), sink); });
-  drain_distinct(
-      writers_, [&](Stamp writer) { counter_.mark_liveness(writer, level_of(writer), sink.site); });
+void Accesses::count_sources(Site& sink) {
+  std::ranges::sort(sources_);
+  std::for_each(sources_.begin(), std::unique(sources_.begin(), sources_.end()),
+                [&](Stamp source) { count_source(source, sink); });
+  sources_.clear();
+  ++serial_;
 }
 
-void Accesses::several_cells(const Sink& sink, Word address, Word size) {
-  const Stamp stamp = stamp_of(sink);
-  const bool joins_parts = sink.site.is_write && !sink.site.is_step && !keeps_all_;
-  shadow_.for_each_word(address, size, [&](WordHistory& word, Word, unsigned begin, unsigned end) {
-    for (Cell& cell : word.cells(begin, end, shadow_.pool())) {
-      collect_sources(sink, cell);
-      if (sink.site.is_write) overwrite(sink, cell);
-      if (keeps_all_) {
-        append(cell.readers, stamp);
-      } else if (!sink.site.is_write) {
-        add_reader(cell.readers, stamp);
-      }
+void Accesses::bytes(Site& site, Word address, Word size) {
+  shadow_.for_each_cell(address, size, [&](Cell& cell, Word start) {
+    collect_sources(site, cell, start);
+    if (site.is_write) replace_writer(site, cell);
+    if (keeps_all_) {
+      append(site, cell.readers);
+    } else if (site.is_write) {
+      cell.readers.clear(shadow_.pool());
+    } else {
+      add_reader(site, cell, start);
     }
-    if (joins_parts && end - begin == WordHistory::size) word.reset(shadow_.pool(), stamp);
   });
-  count_sources(sink);
+  count_sources(site);
 }
 
-void Accesses::last_write(const Sink& sink, Word address, Word size) {
-  shadow_.for_each_used_word(address, size,
-                             [&](WordHistory& word, Word, unsigned begin, unsigned end) {
-                               for (Cell& cell : word.cells(begin, end, shadow_.pool()))
-                                 collect_sources(sink, cell);
-                             });
-  count_sources(sink);
+void Accesses::last_write(Site& site, Word address, Word size) {
+  shadow_.for_each_used_page(address, size, [&](Word first, Word bytes) {
+    shadow_.for_each_cell(first, bytes, [&](Cell& cell, Word start) {
+      if (!cell.has_history()) return;
+      collect_sources(site, cell, start);
+      cell.readers.clear(shadow_.pool());
+    });
+  });
+  count_sources(site);
 }
 
 }  // namespace tbda::engine

@@ -24,6 +24,8 @@ Site& Contexts::add_site(Context& body, const Context& current, Index reference)
   site.is_step = notes.is_step;
   if (notes.storage == format::Storage::scalar) site.slot = notes.slot;
   site.size = notes.size;
+  site.shape = Shape(notes.size);
+  site.context = &current;
   site.counts = {.context = current.id, .reference = reference};
   return *(body.sites[reference] = sites_by_id_.back() = &site);
 }
@@ -48,6 +50,8 @@ Context& Contexts::add_context(Context& parent, Index function) {
   context.notes = functions_[function];
   context.innermost_loop = parent.innermost_loop;
   context.loop_depth = parent.loop_depth;
+  context.is_recursive = parent.is_recursive;
+  context.earlier_sibling = std::exchange(parent.latest_child, &context);
   return context;
 }
 
@@ -59,6 +63,18 @@ Context& Contexts::add_loop(Context& body, Context& current, Index loop) {
   context.innermost_loop = &context;
   ++context.loop_depth;
   return *(body.loops[loop] = &context);
+}
+
+void Contexts::mark_recursive(Context& top) {
+  for (std::vector<Context*> pending{&top}; !pending.empty();) {
+    Context& context = *pending.back();
+    pending.pop_back();
+    if (std::exchange(context.is_recursive, true)) continue;
+    has_new_recursion_ = true;
+    for (Context* child = context.latest_child; child != nullptr; child = child->earlier_sibling) {
+      pending.push_back(child);
+    }
+  }
 }
 
 Index Contexts::function_index(std::uint32_t number) {
@@ -91,6 +107,7 @@ Callee Contexts::find_callee(Context& current, CallSite* call, std::uint32_t num
       std::vector<Index>& recursions = call->counts.recursions;
       recursions.insert(std::ranges::lower_bound(recursions, at->id), at->id);
     }
+    mark_recursive(*at);
     return {number, at, is_named, true};
   }
 

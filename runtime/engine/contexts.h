@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <deque>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include "runtime/engine/cell.h"
 #include "runtime/engine/engine.h"
 #include "runtime/engine/stamp.h"
 #include "runtime/format/profile.h"
@@ -21,12 +23,14 @@ struct Site {
   Index id = 0;  // in stamps; from 1
   bool is_write = false;
   bool is_step = false;
-  Index slot = none;  // of a scalar
+  Shape shape;
+  Index slot = none;            // of a scalar
+  bool varies_in_size = false;  // some access had a size of its own
   std::uint64_t size = 0;
+  const Context* context = nullptr;
   format::Site counts;
-  // Scratch for one pass over a list of readers.
-  std::uint64_t seen_in_pass = 0;
-  std::uint32_t seen_as = 0;
+
+  bool is_scalar() const { return slot != none; }
 };
 
 struct Callee {
@@ -49,6 +53,9 @@ struct Context {
   const format::Function* notes = nullptr;
   Context* innermost_loop = nullptr;  // on its path, itself included
   std::uint32_t loop_depth = 0;
+  bool is_recursive = false;  // a recursive call has led back to it, or to a context on its path
+  Context* latest_child = nullptr;
+  Context* earlier_sibling = nullptr;
 
   // Of a loop. Recursion can hold several invocations open.
   std::uint32_t open_invocations = 0;
@@ -91,6 +98,9 @@ class Contexts {
   /// Where entering a function leads, with or without a call.
   Callee callee(Context& current, CallSite* call, std::uint32_t number);
 
+  /// Whether a context has become recursive since the last call.
+  bool take_new_recursion() { return std::exchange(has_new_recursion_, false); }
+
   Site& site_of(Stamp stamp) const { return *sites_by_id_[stamp.site()]; }
 
   /// Stores functions, contexts, call sites and sites. A site's index is its id less one.
@@ -107,6 +117,7 @@ class Contexts {
   Context& add_loop(Context& body, Context& current, Index loop);
   Context& add_context(Context& parent, Index function);
   Callee find_callee(Context& current, CallSite* call, std::uint32_t number);
+  void mark_recursive(Context& top);
   Index function_index(std::uint32_t number);
 
   FunctionLookup lookup_;
@@ -117,6 +128,7 @@ class Contexts {
   std::deque<CallSite> call_sites_;
   std::deque<Site> sites_;
   std::vector<Site*> sites_by_id_{nullptr};
+  bool has_new_recursion_ = false;
 };
 
 }  // namespace tbda::engine

@@ -1,5 +1,8 @@
 #include "runtime/engine/distances.h"
 
+#include <functional>
+#include <utility>
+
 namespace tbda::engine {
 
 Distances::Distances(Vector first) : length_(first.size()), rows_(1) {
@@ -9,17 +12,12 @@ Distances::Distances(Vector first) : length_(first.size()), rows_(1) {
 
 void Distances::add_other(Vector vector, std::uint64_t count) {
   widen(vector);
-  const auto is_after = [&](std::uint32_t index) {
-    return std::lexicographical_compare(row(index), row(index) + length_, vector.begin(),
-                                        vector.end());
-  };
-  const bool is_full = rows_ == format::max_distances;
-  if (is_full && is_after(rows_ - 1)) return;
+  if (is_too_large(vector)) return;
 
   std::uint32_t index = 0;
-  while (index < rows_ && is_after(index)) ++index;
+  while (index < rows_ && precedes(index, vector)) ++index;
   if (index == rows_ || !equal(vector, row(index))) {
-    if (!is_full) {
+    if (rows_ < format::max_distances) {
       values_.resize(row_start(rows_ + 1));
       ++rows_;
     }
@@ -28,6 +26,23 @@ void Distances::add_other(Vector vector, std::uint64_t count) {
   }
   row(index)[length_] += count;
   recent_ = index;
+}
+
+void Distances::add_line(std::span<std::int64_t> first, std::span<std::int64_t> last,
+                         std::uint32_t count) {
+  if (equal(first, last.data())) return add(first, count);
+  if (std::ranges::lexicographical_compare(last, first)) std::swap(first, last);
+  widen(first);
+  widen(last);
+  if (is_too_large(first)) return;
+  const std::span<std::int64_t> step = last;
+  for (std::uint32_t entry = 0; entry < length_; ++entry) {
+    step[entry] = (last[entry] - first[entry]) / (count - 1);
+  }
+  for (; count > 0 && !is_too_large(first); --count) {
+    add(first, 1);
+    std::ranges::transform(first, step, first.begin(), std::plus());
+  }
 }
 
 void Distances::store(format::Edge& edge, std::size_t full_length) const {

@@ -28,13 +28,8 @@ class Distances {
     }
   }
 
-  /// Takes the vector into the ranges alone. It must not be among the smallest.
-  void widen(Vector vector) {
-    for (std::uint32_t entry = 0; entry < length_; ++entry) {
-      values_[entry] = std::min(values_[entry], vector[entry]);
-      values_[length_ + entry] = std::max(values_[length_ + entry], vector[entry]);
-    }
-  }
+  /// Adds so many evenly spaced vectors, once each. It changes the two ends.
+  void add_line(std::span<std::int64_t> first, std::span<std::int64_t> last, std::uint32_t count);
 
   void store(format::Edge& edge, std::size_t full_length) const;
 
@@ -44,6 +39,21 @@ class Distances {
       if (vector[entry] != listed[entry]) return false;
     }
     return true;
+  }
+
+  void widen(Vector vector) {
+    for (std::uint32_t entry = 0; entry < length_; ++entry) {
+      values_[entry] = std::min(values_[entry], vector[entry]);
+      values_[length_ + entry] = std::max(values_[length_ + entry], vector[entry]);
+    }
+  }
+
+  bool precedes(std::uint32_t index, Vector vector) {
+    return std::lexicographical_compare(row(index), row(index) + length_, vector.begin(),
+                                        vector.end());
+  }
+  bool is_too_large(Vector vector) {
+    return rows_ == format::max_distances && precedes(rows_ - 1, vector);
   }
 
   std::size_t row_start(std::uint32_t index) const { return 2 * length_ + index * (length_ + 1); }

@@ -30,8 +30,15 @@ struct Edge {
   Distances distances;
   std::vector<std::uint64_t> latest_recursive_iterations;  // the same, for each depth of recursion
 
-  void count_sink(std::uint64_t serial) {
-    sink_executions += latest_sink != serial ? 1 : 0;
+  void add_pairs(std::uint64_t pairs, std::uint64_t region_pairs) {
+    count += pairs;
+    sink_executions += pairs;
+    region_count += region_pairs;
+  }
+
+  /// For pairs whose sink spans several cells, since only such a sink can have several.
+  void merge_sinks(std::uint64_t pairs, std::uint64_t serial) {
+    sink_executions -= latest_sink == serial ? pairs : pairs - 1;
     latest_sink = serial;
   }
 

@@ -8,6 +8,7 @@
 #include "runtime/engine/accesses.h"
 #include "runtime/engine/regions.h"
 #include "runtime/engine/stack.h"
+#include "runtime/engine/sweeps.h"
 
 namespace tbda::engine {
 
@@ -18,7 +19,7 @@ class Engine::Interpreter {
  public:
   Interpreter(FunctionLookup lookup, format::Pairs pairs, std::size_t spare_segments)
       : contexts_(std::move(lookup)),
-        accesses_(contexts_, timeline_, shadow_, pairs),
+        accesses_(contexts_, timeline_, shadow_, counter_, pairs),
         pairs_(pairs),
         spare_segments_(spare_segments),
         segment_limit_(spare_segments) {}
@@ -28,46 +29,48 @@ class Engine::Interpreter {
     const Word* const end = records.data() + records.size();
     for (const Word* record = records.data(); record != end;) {
       const Op op = abi::op_of(*record);
+      const Index index = abi::index_of(*record);
+      if (op == Op::access && end - record > 1) {
+        if (end - record > lookahead) shadow_.prefetch(record[lookahead]);
+        access(index, record[1]);
+        record += 2;
+        continue;
+      }
       const int operands = abi::operand_count(op);
       require(operands >= 0 && operands < end - record, "event");
-      execute(op, abi::index_of(*record), record + 1);
+      execute(op, index, record + 1);
       record += 1 + operands;
       if (timeline_.segment_count() >= segment_limit_) collect_segments();
     }
     has_failed_ = false;
   }
 
-  format::Profile profile() const {
+  format::Profile profile() {
     format::Profile profile;
     profile.pairs = pairs_;
     contexts_.store(profile);
     stack_.store(profile);
-    accesses_.edges().store(profile);
+    counter_.edges().store(profile);
     regions_.store(profile);
     return profile;
   }
 
  private:
-  struct Range {
-    Index reference;
-    Word first;
-    Word stride;
-  };
+  static constexpr std::ptrdiff_t lookahead = 41;
 
   /// No program has an object that wraps around, or that is larger than its address space.
   static Word checked(Word address, Word size) {
-    require(size < Word{1} << 47 && address <= ~Word{0} - size - WordHistory::size, "size");
+    require(size < Word{1} << 47 && address <= ~Word{0} - size - widest_cell, "size");
     return size;
   }
 
   void execute(Op op, Index index, const Word* operands) {
     switch (op) {
       case Op::access:
-        return access(index, operands[0], std::nullopt);
-      case Op::access_bytes:
-        return access(index, operands[0], checked(operands[0], operands[1]));
       case Op::scalar:
-        return access(index, 0, std::nullopt);
+        return access(index, op == Op::access ? operands[0] : 0);
+      case Op::access_bytes:
+        return access_bytes(index, operands[0], checked(operands[0], operands[1]));
 
       case Op::loop_enter:
         return stack_.enter_loop(index);
@@ -89,11 +92,13 @@ class Engine::Interpreter {
       case Op::call_indirect:
         return stack_.call(index, operands[0]);
       case Op::enter:
-        return stack_.enter(index, operands[0], operands[1]);
+        stack_.enter(index, operands[0], operands[1]);
+        return notice_recursion();
       case Op::leave:
         return stack_.leave();
       case Op::resume:
-        return stack_.resume(index, operands[0], operands[1]);
+        stack_.resume(index, operands[0], operands[1]);
+        return notice_recursion();
 
       case Op::local:
       case Op::stack_allocate:
@@ -119,7 +124,8 @@ class Engine::Interpreter {
         return regions_.report(index, static_cast<std::int64_t>(operands[0]));
 
       case Op::range:
-        return ranges_.push_back({index, operands[0], operands[1]});
+        references_.push_back(index);
+        return ranges_.push_back({nullptr, operands[0], static_cast<std::int64_t>(operands[1])});
       case Op::sweep:
         return sweep(index, operands[0]);
 
@@ -129,28 +135,65 @@ class Engine::Interpreter {
     }
   }
 
-  Sink execution_of(Index reference) {
-    Site& site = stack_.site(reference);
-    ++site.counts.executions;
-    return {site, stack_.add_work()};
+  void notice_recursion() {
+    if (contexts_.take_new_recursion()) counter_.end_streaks();
   }
 
-  void access(Index reference, Word address, std::optional<Word> size) {
+  Site& execute(Site& site, Word times = 1) {
+    site.counts.executions += times;
+    stack_.add_work(times);
+    return site;
+  }
+
+  [[gnu::always_inline]] void access(Site& site, Word address) {
+    execute(site).is_scalar() ? accesses_.scalar(site, stack_.scalar(site.slot))
+                              : accesses_.memory(site, address);
+  }
+
+  [[gnu::always_inline]] void access(Index reference, Word address) {
+    stack_.end_call();
+    if (!is_paused_) access(stack_.site(reference), address);
+  }
+
+  void access_bytes(Index reference, Word address, Word size) {
     stack_.end_call();
     if (is_paused_) return;
-    const Sink sink = execution_of(reference);
-    if (sink.site.slot != none) return accesses_.scalar(sink, stack_.scalar(sink.site.slot));
-    accesses_.memory(sink, address, size.value_or(sink.site.size));
+    Site& site = stack_.site(reference);
+    if (site.is_scalar() || size == site.size) return access(site, address);
+    site.varies_in_size = true;
+    accesses_.bytes(execute(site), address, size);
   }
 
-  void sweep(Index loop, Word count) {
-    for (Word iteration = 0; iteration < count; ++iteration) {
-      for (const auto& [reference, first, stride] : ranges_) {
-        access(reference, first + iteration * stride, std::nullopt);
+  void sweep(Index loop, Word iterations) {
+    if (is_paused_ || iterations == 0) ranges_.clear();
+    for (std::size_t index = 0; index < ranges_.size(); ++index) {
+      ranges_[index].site = &stack_.site(references_[index]);
+    }
+    // Where ranges are in each other's way they mostly stay so, and we ask less and less often.
+    for (Word patience = 1; iterations > 0;) {
+      Word done = pairs_ == format::Pairs::direct ? sweeps_.run(ranges_, iterations) : 0;
+      if (done > 0) {
+        for (const Range& range : ranges_) execute(*range.site, done);
+        stack_.advance(loop, done);
+        patience = 1;
+      } else {
+        done = iterations < 8 ? iterations : std::min(patience, iterations);
+        iterate(loop, done);
+        patience *= 2;
       }
-      stack_.advance(loop);
+      for (Range& range : ranges_) range.first += range.stride * done;
+      iterations -= done;
     }
     ranges_.clear();
+    references_.clear();
+  }
+
+  void iterate(Index loop, Word iterations) {
+    for (Word iteration = 0; iteration < iterations; ++iteration) {
+      for (const Range& range : ranges_)
+        access(*range.site, range.first + range.stride * iteration);
+      stack_.advance(loop);
+    }
   }
 
   Word take_heap_size(Word address) {
@@ -162,7 +205,7 @@ class Engine::Interpreter {
     const Word size = take_heap_size(address);
     if (reference != none) {
       stack_.end_call();
-      if (!is_paused_) accesses_.last_write(execution_of(reference), address, size);
+      if (!is_paused_) accesses_.last_write(execute(stack_.site(reference)), address, size);
     }
     shadow_.forget(address, size);
   }
@@ -176,34 +219,37 @@ class Engine::Interpreter {
     heap_[to] = size;
   }
 
-  template <class Visit>
-  void for_each_stamp(Visit visit) {
-    shadow_.for_each_stamp(visit);
-    for (Cell& cell : stack_.scalars()) {
-      visit(cell.writer);
-      std::ranges::for_each(cell.readers.stamps(), visit);
-    }
+  template <class Change>
+  void change_stamps(Change change) {
+    shadow_.change_stamps(change);
+    shadow_.change_stamps(stack_.scalars(), change);
   }
 
   /// Reclaims the segments that no stamp names, so that memory does not grow with running time.
   [[gnu::noinline]] void collect_segments() {
+    counter_.end_streaks();
     Renumbering renumbering(timeline_.segment_count());
-    for_each_stamp([&](Stamp stamp) { renumbering.keep(stamp.time().segment()); });
+    change_stamps([&](Stamp stamp) {
+      renumbering.keep(stamp.time().segment());
+      return stamp;
+    });
     timeline_.compact(renumbering);
-    for_each_stamp([&](Stamp& stamp) { stamp = renumbering(stamp); });
+    change_stamps([&](Stamp stamp) { return renumbering(stamp); });
     // The next pass is paid for by new segments in proportion to what it will visit.
     const std::size_t kept = timeline_.segment_count();
-    segment_limit_ =
-        kept + kept / 4 + spare_segments_ * (1 + shadow_.pool().used_bytes() / (16 << 20));
+    segment_limit_ = kept + kept / 4 + spare_segments_ * (1 + shadow_.used_bytes() / (8 << 20));
   }
 
   Contexts contexts_;
   Timeline timeline_;
   Shadow shadow_;
   Stack stack_{contexts_, timeline_, shadow_};
+  PairCounter counter_{contexts_, timeline_};
   Accesses accesses_;
+  Sweeps sweeps_{timeline_, shadow_, stack_, counter_, accesses_};
   Regions regions_;
   std::unordered_map<Word, Word> heap_;  // the size of each object, by its address
+  std::vector<Index> references_;        // of the ranges, which get their sites with the sweep
   std::vector<Range> ranges_;
   format::Pairs pairs_;
   std::size_t spare_segments_;

@@ -1,22 +1,24 @@
-// Memory for the shadow's many small blocks, without a header on each.
+// Memory for the shadow's many blocks, without a header on each.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <cstdlib>
 #include <memory>
 #include <vector>
 
 namespace tbda::engine {
 
-/// Sizes are powers of two from 32 bytes.
 class Pool {
  public:
+  /// Sizes are multiples of 8. Larger ones than `largest_exact` are rounded up to a power of two.
+  static constexpr std::size_t largest_exact = 256;
+
   void* allocate(std::size_t size) {
-    FreeBlock*& list = free_[std::countr_zero(size)];
-    if (list == nullptr) refill(size);
     used_ += size;
+    FreeBlock*& list = free_list(size);
+    if (list == nullptr) return carve(size <= largest_exact ? size : std::bit_ceil(size));
     FreeBlock* block = list;
     list = block->next;
     return block;
@@ -24,7 +26,8 @@ class Pool {
 
   void release(void* block, std::size_t size) {
     used_ -= size;
-    push(block, size);
+    FreeBlock*& list = free_list(size);
+    list = new (block) FreeBlock{list};
   }
 
   std::size_t used_bytes() const { return used_; }
@@ -34,24 +37,28 @@ class Pool {
     FreeBlock* next;
   };
 
-  struct alignas(64) CacheLine {
-    std::array<std::byte, 64> bytes;
+  struct Free {
+    void operator()(void* chunk) const { std::free(chunk); }
   };
 
-  void push(void* block, std::size_t size) {
-    FreeBlock*& list = free_[std::countr_zero(size)];
-    list = new (block) FreeBlock{list};
+  FreeBlock*& free_list(std::size_t size) {
+    return size <= largest_exact ? exact_[size / 8] : rounded_[std::bit_width(size - 1)];
   }
 
-  [[gnu::noinline]] void refill(std::size_t size) {
-    const std::size_t bytes = std::max<std::size_t>(size, 64 << 10);
-    chunks_.push_back(std::make_unique_for_overwrite<CacheLine[]>(bytes / sizeof(CacheLine)));
-    auto* start = reinterpret_cast<std::byte*>(chunks_.back().get());
-    for (std::size_t end = bytes; end > 0; end -= size) push(start + end - size, size);
+  void* carve(std::size_t size) {
+    if (size > left_) add_chunk(size);
+    left_ -= size;
+    next_ += size;
+    return next_ - size;
   }
 
-  std::array<FreeBlock*, 64> free_{};
-  std::vector<std::unique_ptr<CacheLine[]>> chunks_;
+  void add_chunk(std::size_t least);
+
+  std::array<FreeBlock*, largest_exact / 8 + 1> exact_{};
+  std::array<FreeBlock*, 64> rounded_{};
+  std::vector<std::unique_ptr<void, Free>> chunks_;
+  std::byte* next_ = nullptr;
+  std::size_t left_ = 0;
   std::size_t used_ = 0;
 };
 

@@ -10,41 +10,48 @@ Shadow::Directory& Shadow::directory(Word number) {
   return *directories_[number];
 }
 
+Page Shadow::page_cut_at(Word begin, Word end) {
+  Page& cells = page(begin);
+  if (!cells) cells = Page(std::countr_zero(begin | end | widest_cell), pages_);
+  cells.cut(begin, pages_, lists_);
+  cells.cut(end, pages_, lists_);
+  return cells;
+}
+
+Cell* Shadow::reshape(Word address, Shape shape) {
+  if (!shape.fits(address)) return nullptr;
+  const Page cells = page_cut_at(address, address + shape.misalignment + 1);
+  return cells.try_join(address, shape) ? &cells.slot(address) : nullptr;
+}
+
 void Shadow::forget(Word address, Word size) {
   for_each_used_page(address, size, [&](Word start, Word bytes) {
-    for_each_word(start, bytes, [&](WordHistory& word, Word, unsigned begin, unsigned end) {
-      if (end - begin == WordHistory::size) return word.reset(pool_);
-      for (Cell& cell : word.cells(begin, end, pool_)) cell.release(pool_);
-    });
-    if (bytes == page_size) pool_.release(std::exchange(page_slot(start), nullptr), sizeof(Page));
+    for_each_cell(start, bytes, [&](Cell& cell, Word) { cell.clear(lists_); });
+    if (bytes == Page::size) page(start).release(pages_);
   });
 }
 
 void Shadow::move(Word from, Word to, Word size) {
   if (from == to) return;
-  struct Piece {
-    Word address;
-    Word size;
-    Cell cell;
-  };
-  std::vector<Piece> pieces;
-  for_each_used_word(from, size, [&](WordHistory& word, Word start, unsigned begin, unsigned end) {
-    for (Word address = start + begin; Cell & cell : word.cells(begin, end, pool_)) {
-      const Word part = Word{1} << word.part_shift();
-      if (cell.writer || !cell.readers.stamps().empty()) {
-        pieces.push_back({address - from + to, part, std::exchange(cell, {})});
-      }
-      address += part;
-    }
+  std::vector<std::pair<Word, Cell>> pieces;
+  for_each_used_page(from, size, [&](Word start, Word bytes) {
+    for_each_cell(start, bytes, [&](Cell& cell, Word address) {
+      if (!cell.has_history()) return;
+      cell.readers.unshare(address, lists_);
+      pieces.emplace_back(address - from + to, cell);
+      cell.readers = {};
+    });
   });
   forget(from, size);
   forget(to, size);
-  for (Piece& piece : pieces) {
-    for_each_word(piece.address, piece.size,
-                  [&](WordHistory& word, Word, unsigned begin, unsigned end) {
-                    for (Cell& cell : word.cells(begin, end, pool_)) cell = piece.cell.clone(pool_);
-                  });
-    piece.cell.release(pool_);
+  for (auto& piece : pieces) {
+    Cell& moved = piece.second;
+    fit(piece.first, Shape(moved.size()));
+    for_each_cell(piece.first, moved.size(), [&](Cell& cell, Word) {
+      cell.set_writer(moved.writer());
+      cell.readers = moved.readers.clone(lists_);
+    });
+    moved.clear(lists_);
   }
 }
 

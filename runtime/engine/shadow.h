@@ -7,51 +7,96 @@
 #include <unordered_map>
 
 #include "runtime/engine/cell.h"
+#include "runtime/engine/page.h"
 #include "runtime/engine/pool.h"
 
 namespace tbda::engine {
 
 class Shadow {
  public:
-  Pool& pool() { return pool_; }
+  /// For lists of readers and shared reads.
+  Pool& pool() { return lists_; }
+  std::size_t used_bytes() const { return pages_.used_bytes() + lists_.used_bytes(); }
 
-  WordHistory& word(Word address) {
-    Page*& page = page_slot(address);
-    if (page == nullptr) page = new (pool_.allocate(sizeof(Page))) Page{};
-    return (*page)[address % page_size / WordHistory::size];
+  /// Empty where nothing has been accessed.
+  Page& page(Word address) {
+    const Word number = address / directory_size;
+    RecentDirectory& recent = recent_[number % recent_.size()];
+    if (recent.number != number) [[unlikely]] {
+      recent = {number, &directory(number)};
+    }
+    return (*recent.directory)[address % directory_size / Page::size];
   }
 
-  /// Calls `visit(word, address, begin, end)` for each word that holds some of the bytes, with the
-  /// offsets that they take in it.
+  /// The cell for exactly these bytes, if there is one.
+  Cell* find(Word address, Shape shape) {
+    const Page found = page(address);
+    if (!found || (address & shape.misalignment) != 0) return nullptr;
+    Cell& cell = found.slot(address);
+    return cell.code() == shape.code ? &cell : nullptr;
+  }
+
+  /// The same, but it splits and joins cells where that loses nothing. Others may move.
+  Cell* fit(Word address, Shape shape) {
+    Cell* cell = find(address, shape);
+    return cell != nullptr ? cell : reshape(address, shape);
+  }
+
+  /// Any number will do.
+  void prefetch(Word address) const {
+    const Word number = address / directory_size;
+    const RecentDirectory& recent = recent_[number % recent_.size()];
+    if (recent.number != number) return;
+    const Page found = (*recent.directory)[address % directory_size / Page::size];
+    if (found) __builtin_prefetch(&found.slot(address), 1);
+  }
+
+  /// Calls `visit(cell, address)` for cells that make up exactly these bytes.
   template <class Visit>
-  void for_each_word(Word address, Word size, Visit visit) {
+  void for_each_cell(Word address, Word size, Visit visit) {
     for (const Word end = address + size; address < end;) {
-      const Word start = address - address % WordHistory::size;
-      const Word stop = std::min(end, start + WordHistory::size);
-      visit(word(address), start, address - start, stop - start);
-      address = stop;
+      const Word stop = address + std::min(end - address, Page::size - address % Page::size);
+      const Page cells = page_cut_at(address, stop);
+      while (address < stop) {
+        Cell& cell = cells.slot(address);
+        visit(cell, address);
+        address += cell.size();
+      }
     }
   }
 
-  /// The same, but it may skip words that have no history.
+  /// Calls `visit(address, size)` for the part of these bytes in each page that is not empty.
   template <class Visit>
-  void for_each_used_word(Word address, Word size, Visit visit) {
-    for_each_used_page(address, size,
-                       [&](Word start, Word bytes) { for_each_word(start, bytes, visit); });
+  void for_each_used_page(Word address, Word size, Visit visit) {
+    while (size > 0) {
+      const bool is_known = size < Page::size || directories_.contains(address / directory_size);
+      const Word unit = is_known ? Page::size : directory_size;
+      const Word bytes = std::min(size, unit - address % unit);
+      if (is_known && page(address)) visit(address, bytes);
+      address += bytes;
+      size -= bytes;
+    }
   }
 
-  /// Calls `visit` with a reference to each stamp, zero ones too.
-  template <class Visit>
-  void for_each_stamp(Visit visit) {
+  /// Replaces each stamp, zero ones too, with `change(stamp)`, which must keep the offset.
+  template <class Change>
+  void change_stamps(Change change) {
+    ++visit_;
     for (const auto& [number, directory] : directories_) {
-      for (Page* page : *directory) {
-        if (page == nullptr) continue;
-        for (WordHistory& word : *page) {
-          for (Cell& cell : word.cells()) {
-            visit(cell.writer);
-            std::ranges::for_each(cell.readers.stamps(), visit);
-          }
-        }
+      for (const Page cells : *directory) {
+        if (cells) change_stamps(cells.slots(), change);
+      }
+    }
+  }
+
+  template <class Change>
+  void change_stamps(std::span<Cell> cells, Change change) {
+    for (Cell& cell : cells) {
+      cell.set_writer(change(cell.writer()));
+      if (!cell.readers.is_shared()) {
+        for (Stamp& stamp : cell.readers.stamps()) stamp = change(stamp);
+      } else if (cell.readers.shared()->is_new_to(visit_)) {
+        for (StridedRead& read : cell.readers.shared()->reads()) read.stamp = change(read.stamp);
       }
     }
   }
@@ -61,41 +106,23 @@ class Shadow {
   void move(Word from, Word to, Word size);
 
  private:
-  static constexpr Word page_size = 4096;
-  static constexpr Word directory_size = page_size << 14;
-
-  using Page = std::array<WordHistory, page_size / WordHistory::size>;
-  using Directory = std::array<Page*, directory_size / page_size>;
+  static constexpr Word directory_size = Page::size << 14;
+  using Directory = std::array<Page, directory_size / Page::size>;
 
   struct RecentDirectory {
     Word number = ~Word{0};
     Directory* directory = nullptr;
   };
 
-  Page*& page_slot(Word address) {
-    const Word number = address / directory_size;
-    RecentDirectory& recent = recent_[number % recent_.size()];
-    if (recent.number != number) recent = {number, &directory(number)};
-    return (*recent.directory)[address % directory_size / page_size];
-  }
-
   Directory& directory(Word number);
+  Page page_cut_at(Word begin, Word end);
+  Cell* reshape(Word address, Shape shape);
 
-  template <class Visit>
-  void for_each_used_page(Word address, Word size, Visit visit) {
-    while (size > 0) {
-      const bool is_known = size < page_size || directories_.contains(address / directory_size);
-      const Word unit = is_known ? page_size : directory_size;
-      const Word bytes = std::min(size, unit - address % unit);
-      if (is_known && page_slot(address) != nullptr) visit(address, bytes);
-      address += bytes;
-      size -= bytes;
-    }
-  }
-
-  Pool pool_;
   std::array<RecentDirectory, 256> recent_;
+  Pool pages_;
+  Pool lists_;
   std::unordered_map<Word, std::unique_ptr<Directory>> directories_;
+  std::uint32_t visit_ = 0;
 };
 
 }  // namespace tbda::engine

@@ -25,7 +25,7 @@ Stack::Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow)
 void Stack::enter_loop(Index loop, bool is_reentry) {
   end_call();
   Context& context = contexts_.loop(*top_.body, *top_.current, loop);
-  timeline_.enter_loop(context, is_reentry);
+  timeline_.enter_loop(context, is_reentry, work_);
   if (context.open_invocations == 1) context.work_before = work_;
   if (!is_reentry) ++context.counts.invocations;
   top_.current = &context;
@@ -92,7 +92,7 @@ void Stack::leave() {
     shadow_.forget(locals_.back().address, locals_.back().size);
   }
   for (; scalars_.size() > top_.first_scalar; scalars_.pop_back()) {
-    scalars_.back().release(shadow_.pool());
+    scalars_.back().clear(shadow_.pool());
   }
   const bool may_repeat = top_.may_repeat;
   top_ = callers_.back();

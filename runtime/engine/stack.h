@@ -26,7 +26,7 @@ class Stack {
   Cell& scalar(Index slot) { return scalars_[top_.first_scalar + slot]; }
   std::span<Cell> scalars() { return scalars_; }
 
-  /// Returns the work so far, which numbers accesses and iterations.
+  /// Returns the work so far, which numbers iterations.
   std::uint64_t add_work(std::uint64_t units = 1) { return work_ += units; }
 
   void enter_loop(Index loop, bool is_reentry = false);

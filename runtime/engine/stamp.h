@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <cstdlib>
 
 #include "runtime/format/record.h"
 
@@ -16,9 +17,10 @@ using format::none;
 using SegmentId = std::uint32_t;
 
 inline constexpr unsigned offset_bits = 12;
-inline constexpr unsigned segment_bits = 29;
+inline constexpr unsigned segment_bits = 28;
 inline constexpr unsigned time_bits = segment_bits + offset_bits;
 inline constexpr unsigned site_bits = 22;
+inline constexpr unsigned stamp_bits = site_bits + time_bits;
 
 inline constexpr std::uint32_t segment_length = 1U << offset_bits;
 
@@ -36,7 +38,7 @@ struct Time {
 };
 
 /// One execution of a reference: no two share a stamp. Zero stands for no access. The iterations of
-/// a segment give a site consecutive stamps, and the top bit is free for whoever stores one.
+/// a segment give a site consecutive stamps, and two top bits are free for whoever stores one.
 struct Stamp {
   Word bits = 0;
 
@@ -48,7 +50,27 @@ struct Stamp {
   auto operator<=>(const Stamp&) const = default;
 };
 
-inline constexpr Word stamp_tag = Word{1} << (time_bits + site_bits);
-static_assert(stamp_tag == Word{1} << 63);
+inline constexpr Word stamp_mask = (Word{1} << stamp_bits) - 1;
+static_assert(stamp_bits == 62);
+
+/// Whether two stamps or times differ in nothing but their offsets.
+inline bool share_segment(Word first, Word second) { return (first ^ second) < segment_length; }
+
+/// Evenly spaced stamps of one site in one segment.
+struct StampRun {
+  Stamp first;
+  std::int64_t slope = 0;
+
+  Stamp at(std::int64_t index) const { return {first.bits + slope * index}; }
+  StampRun from(std::int64_t index) const { return {at(index), slope}; }
+
+  /// How many the segment has room for.
+  std::uint32_t longest() const {
+    if (slope == 0) return segment_length;
+    const std::uint32_t offset = first.time().offset();
+    const std::uint32_t room = slope > 0 ? segment_length - 1 - offset : offset;
+    return room / static_cast<std::uint32_t>(std::abs(slope)) + 1;
+  }
+};
 
 }  // namespace tbda::engine

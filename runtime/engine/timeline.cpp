@@ -16,21 +16,25 @@ Time Timeline::add_segment(Time parent, Index context, Word value) {
   return Time::at(segments_.size() - 1);
 }
 
-void Timeline::enter_loop(Context& context, bool is_reentry) {
+void Timeline::enter_loop(Context& context, bool is_reentry, std::uint64_t serial) {
   if (context.loop_depth > distance_.size()) {
     trail_.resize(context.loop_depth);
     distance_.resize(context.loop_depth);
   }
   const Time start = add_segment(home_ == depth() ? top_->iteration_time : now(), context.id, 0);
-  top_ = &loops_.emplace_back(OpenLoop{.first_segment = start.segment(),
-                                       .first_inner_segment = start.segment() + 1,
-                                       .iteration_time = start,
-                                       .now = start,
-                                       .context = &context,
-                                       .outer = home_,
-                                       .recursion = context.open_invocations,
-                                       .shadowed = context.latest_level,
-                                       .is_reentry = is_reentry});
+  const Level level = depth() + 1;
+  if (level == loops_.size()) loops_.emplace_back();
+  top_ = &loops_[level];
+  *top_ = {.first_segment = start.segment(),
+           .first_inner_segment = start.segment() + 1,
+           .iteration_time = start,
+           .now = start,
+           .iteration_serial = serial,
+           .context = &context,
+           .outer = home_,
+           .recursion = context.open_invocations,
+           .shadowed = context.latest_level,
+           .is_reentry = is_reentry};
   ++context.open_invocations;
   context.latest_level = home_ = depth();
 }
@@ -56,7 +60,7 @@ void Timeline::leave_loop(bool current_iteration_counts) {
   --loop.context->open_invocations;
   loop.context->latest_level = loop.shadowed;
   home_ = loop.outer;
-  loops_.pop_back();
+  top_->iteration_serial = ~std::uint64_t{0};
   --top_;
   if (now().segment() < region_segment_) add_alias();
 }
@@ -74,6 +78,7 @@ void Timeline::renew(const Context& context) {
 void Timeline::start_region() {
   add_alias();
   region_segment_ = now().segment();
+  before_region_ = region_segment_ - 1;
 }
 
 bool Timeline::is_in_open_loop(Time time, Level level) const {
@@ -114,8 +119,9 @@ Relation Timeline::relate_far(Time time, Level level) {
 }
 
 void Timeline::compact(Renumbering& renumbering) {
+  const std::span open(loops_.data(), top_ + 1);
   renumbering.keep(0);
-  for (const OpenLoop& loop : loops_) {
+  for (const OpenLoop& loop : open) {
     renumbering.keep(loop.now.segment());
     renumbering.keep(loop.iteration_time.segment());
     renumbering.keep(loop.previous_segment);
@@ -136,14 +142,16 @@ void Timeline::compact(Renumbering& renumbering) {
   }
   segments_.resize(kept);
 
-  for (OpenLoop& loop : loops_) {
-    for (SegmentId* id : {&loop.first_segment, &loop.first_inner_segment, &loop.previous_segment}) {
+  for (OpenLoop& loop : open) {
+    for (SegmentId* id : {&loop.first_segment, &loop.first_inner_segment,
+                          &loop.previous_inner_segment, &loop.previous_segment}) {
       *id = renumbering(*id);
     }
     loop.iteration_time = renumbering(loop.iteration_time);
     loop.now = renumbering(loop.now);
   }
   region_segment_ = renumbering(region_segment_);
+  before_region_ = region_segment_ - 1;
 }
 
 }  // namespace tbda::engine

@@ -25,11 +25,12 @@ namespace tbda::engine {
 
 struct OpenLoop {
   SegmentId first_segment = 0;
-  SegmentId first_inner_segment = 0;  // this and later ones began in the current iteration
+  SegmentId first_inner_segment = 0;     // this and later ones began in the current iteration
+  SegmentId previous_inner_segment = 0;  // the same for the iteration before
   Time iteration_time;
   Time now;  // `iteration_time` or an alias of it
   std::int64_t iteration = 0;
-  std::uint64_t iteration_serial = 0;  // unique in the run, from the second iteration on
+  std::uint64_t iteration_serial = 0;  // no other iteration with an access at its level has it
   Context* context = nullptr;
   SegmentId previous_segment = 0;
   Level outer = 0;              // the loop around it on the folded path
@@ -56,11 +57,12 @@ class Timeline {
 
   Time now() const { return top_->now; }
   Level depth() const { return top_ - loops_.data(); }
+  /// Once a loop has ended, its level has another `iteration_serial`.
   const OpenLoop& loop(Level level) const { return loops_[level]; }
   const OpenLoop& innermost() const { return *top_; }
   std::size_t segment_count() const { return segments_.size(); }
 
-  void enter_loop(Context& context, bool is_reentry);
+  void enter_loop(Context& context, bool is_reentry, std::uint64_t serial);
   /// At most to the start of the next segment.
   void advance(std::uint32_t iterations, std::uint64_t serial) {
     OpenLoop& loop = *top_;
@@ -72,18 +74,29 @@ class Timeline {
       loop.iteration_time.bits += iterations;
     }
     loop.now = loop.iteration_time;
+    loop.previous_inner_segment = loop.first_inner_segment;
     loop.first_inner_segment = segments_.size();
   }
   /// In the innermost loop's segment, the current one included.
   std::uint32_t iterations_left() const { return segment_length - top_->iteration_time.offset(); }
   void leave_loop(bool current_iteration_counts);
 
+  /// Whether the iteration under way is so far like those that `seek` stands for.
+  bool can_seek() const {
+    return top_->first_inner_segment == segments_.size() && top_->recursion == 0;
+  }
+  /// Visits another iteration in the innermost loop's segment. Seek back before going on.
+  void seek(std::uint32_t offset) {
+    const std::int64_t change = std::int64_t{offset} - top_->now.offset();
+    top_->iteration += change;
+    top_->iteration_serial += change;
+    top_->now.bits = top_->iteration_time.bits += change;
+  }
+
   /// Gives what follows new stamps. `context` is where control is now.
   void renew(const Context& context);
   void start_region();
-  bool is_since_region_start(Time time) const {
-    return region_segment_ != 0 && time.segment() >= region_segment_;
-  }
+  bool is_since_region_start(Time time) const { return time.segment() > before_region_; }
 
   /// The innermost open invocation that holds the time.
   Level level_of(Time time) const {
@@ -97,6 +110,9 @@ class Timeline {
     return after - 1 - loops_.data();
   }
 
+  /// 0 for no access.
+  Level level_of(Stamp stamp) const { return stamp ? level_of(stamp.time()) : 0; }
+
   // These take the time's level.
 
   /// The distance is valid until the next call.
@@ -106,6 +122,11 @@ class Timeline {
     if (time.segment() != loop.iteration_time.segment()) return relate_far(time, level);
     distance_[0] = loop.iteration_time.bits - time.bits;
     return {loop.context, &loop, {distance_.data(), 1}};
+  }
+
+  /// The first segment of the open loop inside, or of the future.
+  SegmentId end_of(Level level) const {
+    return level < depth() ? loops_[level + 1].first_segment : segments_.size();
   }
 
   /// Whether the innermost loop around the time is still open.
@@ -170,6 +191,7 @@ class Timeline {
   OpenLoop* top_ = nullptr;
   Level home_ = 0;  // the innermost loop on the folded path
   SegmentId region_segment_ = 0;
+  SegmentId before_region_ = none;  // the one before that, once a region has started
   std::vector<Iteration> trail_;
   std::vector<std::int64_t> distance_;
 };

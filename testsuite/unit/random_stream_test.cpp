@@ -69,6 +69,12 @@ TEST(RandomStream, SweepsInOneNest) {
                    400);
 }
 
+TEST(RandomStream, SweepsOverSharedReads) {
+  expect_agreement(
+      {.functions = 2, .inner_trips = 30, .outer_trips = 8, .affine_percent = 85, .accesses = 8000},
+      100);
+}
+
 TEST(RandomStream, ManyDistances) {
   expect_agreement({.inner_trips = 24, .outer_trips = 24, .affine_percent = 50, .accesses = 10'000},
                    60);

@@ -1,0 +1,72 @@
+// Runs one reference through many iterations at once, where it walks over evenly spaced cells.
+//
+// What earlier passes left in those cells is mostly even too: stamps that grow by a fixed amount,
+// or the same shared reads. Such a run of cells is counted as a whole. Writers and readers form
+// runs of their own, since a row that was written piece by piece may well have been read in one.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/engine/accesses.h"
+
+namespace tbda::engine {
+
+/// A reference in a stretch of the innermost loop.
+struct Range {
+  Site* site = nullptr;
+  Word first = 0;
+  std::int64_t stride = 0;
+
+  Word address(std::int64_t iteration) const { return first + stride * iteration; }
+};
+
+class StridedPass {
+ public:
+  StridedPass(Timeline& timeline, Shadow& shadow, PairCounter& counter, Accesses& accesses)
+      : timeline_(timeline),
+        shadow_(shadow),
+        counter_(counter),
+        accesses_(accesses),
+        counted_reads_(timeline) {}
+
+  /// The iterations start at the present, and lie in one segment. Leaves the timeline at any.
+  void run(const Range& range, std::uint32_t iterations);
+
+ private:
+  /// Cells whose readers have been replaced, and are yet to be counted and let go.
+  struct ReaderRun {
+    Readers first;
+    std::int64_t slope = 0;
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+    std::uint32_t limit = 0;
+
+    Word expected() const { return first.bits() + slope * (end - begin); }
+  };
+
+  void seek(std::uint32_t iteration) { timeline_.seek(first_offset_ + iteration); }
+  std::uint32_t step(std::uint32_t iteration);
+  bool start_readers(std::uint32_t iteration, Readers readers, const Cell* next);
+  void end_readers();
+  void list_old_reads();
+  void share_new_reads();
+  void count_old_reads(std::uint32_t begin, std::uint32_t end);
+
+  Timeline& timeline_;
+  Shadow& shadow_;
+  PairCounter& counter_;
+  Accesses& accesses_;
+  CountedReads counted_reads_;
+
+  Range range_;
+  std::uint32_t iterations_ = 0;
+  std::uint32_t first_offset_ = 0;
+  std::uint32_t lone_cells_ = 0;  // that were given shared reads of their own
+  ReaderRun old_;
+  SharedReads* new_ = nullptr;  // held
+  std::vector<StridedRead> reads_;
+  std::vector<Stamp> stamps_;
+};
+
+}  // namespace tbda::engine

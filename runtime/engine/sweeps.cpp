@@ -1,0 +1,113 @@
+#include "runtime/engine/sweeps.h"
+
+#include <algorithm>
+
+#include "runtime/engine/overlap.h"
+
+namespace tbda::engine {
+namespace {
+
+constexpr std::uint32_t fewest_iterations = 8;
+
+}  // namespace
+
+std::uint32_t Sweeps::run(std::span<const Range> ranges, Word iterations) {
+  if (iterations < fewest_iterations || !timeline_.can_seek()) return 0;
+  iterations_ = std::min<Word>(iterations, timeline_.iterations_left());
+  // A row and a column that cross can still take turns before the crossing.
+  while (iterations_ >= fewest_iterations && !can_run_in_turn(ranges, iterations_)) {
+    iterations_ /= 2;
+  }
+  if (iterations_ < fewest_iterations) return 0;
+
+  first_offset_ = timeline_.now().offset();
+  turns_.assign(ranges.begin(), ranges.end());
+  sort_into_turns(turns_);
+  for (auto turn = turns_.begin(); turn != turns_.end(); seek(0)) {
+    if (turn->stride != 0 && !turn->site->is_scalar()) {
+      run_strided(*turn++);
+      continue;
+    }
+    const auto end = std::find_if(
+        turn, turns_.end(), [&](const Range& range) { return !share_one_place(*turn, range); });
+    run_in_one_place({turn, end});
+    turn = end;
+  }
+  return iterations_;
+}
+
+void Sweeps::run_one_by_one(std::span<const Range> ranges, std::uint32_t begin, std::uint32_t end) {
+  for (std::uint32_t iteration = begin; iteration < end; ++iteration) {
+    seek(iteration);
+    for (const Range& range : ranges) {
+      Site& site = *range.site;
+      site.is_scalar() ? accesses_.scalar(site, stack_.scalar(site.slot))
+                       : accesses_.memory(site, range.address(iteration));
+    }
+  }
+}
+
+void Sweeps::run_strided(const Range& range) {
+  const Site& site = *range.site;
+  if (site.shape.fits(range.first | range.stride) && !site.is_step) {
+    pass_.run(range, iterations_);
+  } else {
+    run_one_by_one({&range, 1}, 0, iterations_);
+  }
+}
+
+void Sweeps::run_in_one_place(std::span<const Range> ranges) {
+  const Site& site = *ranges[0].site;
+  const auto cell = [&] {
+    return site.is_scalar() ? &stack_.scalar(site.slot) : shadow_.fit(ranges[0].first, site.shape);
+  };
+  if (std::ranges::none_of(ranges, [](const Range& range) { return range.site->is_write; })) {
+    Cell* only = cell();
+    return only != nullptr ? read_in_one_place(ranges, *only)
+                           : run_one_by_one(ranges, 0, iterations_);
+  }
+  run_one_by_one(ranges, 0, 1);
+  Cell* only = cell();
+  // A step leaves the cell to another writer in its loop.
+  const auto has_written = [&](const Range& range) {
+    return only->writer() == Stamp::of(range.site->id, timeline_.now());
+  };
+  if (only == nullptr || std::ranges::none_of(ranges, has_written)) {
+    return run_one_by_one(ranges, 1, iterations_);
+  }
+  update_in_one_place(ranges, *only);
+}
+
+void Sweeps::read_in_one_place(std::span<const Range> ranges, Cell& cell) {
+  for (const Range& range : ranges) {
+    seek(0);
+    counter_.count_run({cell.writer()}, iterations_, *range.site);
+    // The loop will carry all these reads alike, so only the last matters.
+    seek(iterations_ - 1);
+    if (!range.site->is_scalar()) accesses_.add_reader(*range.site, cell, range.first);
+  }
+}
+
+/// After the first iteration the cell knows of nothing older, so all others are like the second.
+void Sweeps::update_in_one_place(std::span<const Range> ranges, Cell& cell) {
+  seek(1);
+  for (const Range& range : ranges) {
+    Site& site = *range.site;
+    if (!site.is_write || !site.is_scalar()) {
+      counter_.count_run({cell.writer(), 1}, iterations_ - 1, site);
+    }
+    if (site.is_write) {
+      for (const Stamp read : cell.readers.stamps()) {
+        counter_.count_run({read, 1}, iterations_ - 1, site);
+      }
+      cell.readers.clear(shadow_.pool());
+      accesses_.replace_writer(site, cell);
+    } else if (!site.is_scalar()) {
+      accesses_.add_reader(site, cell, range.first);
+    }
+  }
+  cell.head += iterations_ - 2;
+  for (Stamp& read : cell.readers.stamps()) read.bits += iterations_ - 2;
+}
+
+}  // namespace tbda::engine
