@@ -20,6 +20,19 @@ tree declare_hook(const char* name, tree result, std::vector<tree> parameters);
 /// Signed operands are sign-extended.
 HookCall event(abi::Op op, Index index = 0, std::vector<tree> operands = {});
 
+/// Appends whole records, of at most `abi::max_hook_words` together.
+HookCall append(std::vector<tree> words);
+
+/// The first word, if the statement appends records.
+std::optional<abi::Word> event_head(gimple* statement);
+void remove_event(gimple* call);
+
+/// A GENERIC conversion, which takes a pointer for unsigned.
+tree converted(tree value, tree type);
+/// Adds the statements that compute a GENERIC expression, and returns its GIMPLE value.
+tree evaluate(tree expression, gimple_seq* statements);
+gimple_seq build_calls(const std::vector<HookCall>& calls, location_t location);
+
 inline tree word(std::uint64_t value) { return build_int_cstu(uint64_type_node, value); }
 
 /// Calls at one point run in the order in which they were added.

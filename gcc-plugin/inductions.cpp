@@ -123,13 +123,6 @@ std::pair<tree, poly_int64> base_and_offset(tree place) {
   return {pointer, offset};
 }
 
-bool is_same_place(tree a, tree b) {
-  const auto [base_a, offset_a] = base_and_offset(a);
-  const auto [base_b, offset_b] = base_and_offset(b);
-  return base_a != NULL_TREE && base_a == base_b && known_eq(offset_a, offset_b) &&
-         tree_int_cst_equal(TYPE_SIZE(TREE_TYPE(a)), TYPE_SIZE(TREE_TYPE(b))) != 0;
-}
-
 /// A variable, a member of one, or what a pointer variable refers to, but no element of an array.
 bool is_variable(tree place) {
   while (TREE_CODE(place) == COMPONENT_REF) place = TREE_OPERAND(place, 0);
@@ -197,6 +190,13 @@ void Inductions::find_in_memory(const LoopTree& loops, Index loop) {
     for (gimple* step : stores) memory_steps_.insert({step, loads[step]});
     inductions_.push_back({loop, place, root_variable(place)});
   }
+}
+
+bool is_same_place(tree a, tree b) {
+  const auto [base_a, offset_a] = base_and_offset(a);
+  const auto [base_b, offset_b] = base_and_offset(b);
+  return base_a != NULL_TREE && base_a == base_b && known_eq(offset_a, offset_b) &&
+         tree_int_cst_equal(TYPE_SIZE(TREE_TYPE(a)), TYPE_SIZE(TREE_TYPE(b))) != 0;
 }
 
 bool is_invariant(tree value, const LoopTree& loops, Index loop) {

@@ -35,6 +35,9 @@ class Inductions {
   std::unordered_set<gimple*> memory_steps_;
 };
 
+/// Whether two memory operands name the same bytes, by a variable or a pointer and an offset.
+bool is_same_place(tree a, tree b);
+
 /// Whether `value`, a GIMPLE value or a memory operand, is the same throughout an invocation of the
 /// loop. Types play no part in that, since only some -O levels let them.
 bool is_invariant(tree value, const LoopTree& loops, Index loop);

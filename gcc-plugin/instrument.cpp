@@ -11,6 +11,8 @@
 #include "gcc-plugin/places.h"
 #include "gcc-plugin/roles/roles.h"
 #include "gcc-plugin/selection.h"
+#include "gcc-plugin/tuning/batches.h"
+#include "gcc-plugin/tuning/sweeps.h"
 #include "gcc-plugin/unit_object.h"
 
 namespace tbda::plugin {
@@ -71,7 +73,8 @@ void forget_points_to_sets() {
 }
 
 format::Function instrument_function(cgraph_node* node, const Self& self,
-                                     const PlainFunctions& plain, const Roles& roles) {
+                                     const PlainFunctions& plain, const Roles& roles,
+                                     const Options& options) {
   const InFunction scope(node);
   const LoopTree loops;
   if (!loops.loops().empty()) compute_points_to_sets();
@@ -92,6 +95,10 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
   notes.model = model_function(loops, operations, places, emitter);
   emit_transitions(loops, emitter);
   emitter.commit();
+  if (!options.per_access) {
+    summarise_loops(loops);
+    batch_events();
+  }
 
   loop_optimizer_finalize();
   forget_points_to_sets();
@@ -126,7 +133,7 @@ void revoke_purity(const std::vector<cgraph_node*>& nodes) {
 
 }  // namespace
 
-void instrument_unit() {
+void instrument_unit(const Options& options) {
   inline_accessors();
   const std::vector<cgraph_node*> nodes = functions_with_bodies();
   revoke_purity(nodes);
@@ -138,7 +145,7 @@ void instrument_unit() {
   for (cgraph_node* node : nodes) {
     if (!is_instrumented(node)) continue;
     const Self self{build_fold_addr_expr(object), static_cast<Index>(unit.functions.size())};
-    unit.functions.push_back(instrument_function(node, self, plain, roles));
+    unit.functions.push_back(instrument_function(node, self, plain, roles, options));
   }
   if (!unit.functions.empty()) define_unit_object(object, unit);
 }

@@ -57,9 +57,11 @@ void silence_warnings() {
 #endif
 }
 
+Options options;
+
 void instrument() {
   silence_warnings();
-  instrument_unit();
+  instrument_unit(options);
 }
 
 /// The Fortran front end has no event for plugins, so they are told when it has parsed the file.
@@ -128,9 +130,12 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args* plugin,
   for (const plugin_argument& argument : std::span(plugin->argv, plugin->argc)) {
     if (std::string_view(argument.key) == "speculate" && argument.value == nullptr) {
       speculates = true;
+    } else if (std::string_view(argument.key) == "per-access" && argument.value == nullptr) {
+      options.per_access = true;
     } else {
       fatal_error(UNKNOWN_LOCATION,
-                  "unknown argument %<-fplugin-arg-%s-%s%>; the plugin takes only %<speculate%>",
+                  "unknown argument %<-fplugin-arg-%s-%s%>; the plugin takes only %<per-access%> "
+                  "and %<speculate%>",
                   plugin->base_name, argument.key);
     }
   }

@@ -34,6 +34,9 @@ struct Buffer {
 
 inline constexpr unsigned max_append_words = 64;
 
+/// As many as fit into the registers for arguments.
+inline constexpr unsigned max_hook_words = 6;
+
 }  // namespace tbda::abi
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these names must not collide with a program's
@@ -56,12 +59,16 @@ tbda::abi::Word __tbda_enter(tbda::abi::Unit* unit, std::uint32_t function, tbda
 void __tbda_resume(tbda::abi::Unit* unit, std::uint32_t function, tbda::abi::Word token,
                    std::uint32_t loop);
 
-// Any other record, by its number of operands. Like all hooks these leave errno and the
-// floating-point environment alone.
+// Any other records, by the number of words after the first. `Op::reallocate` comes alone. Like all
+// hooks these leave errno and the floating-point environment alone.
 void __tbda_event0(tbda::abi::Word head);
 void __tbda_event1(tbda::abi::Word head, tbda::abi::Word a);
 void __tbda_event2(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b);
 void __tbda_event3(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c);
+void __tbda_event4(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c,
+                   tbda::abi::Word d);
+void __tbda_event5(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c,
+                   tbda::abi::Word d, tbda::abi::Word e);
 
 // What library functions touch, where that depends on the data.
 

@@ -51,3 +51,8 @@ void __tbda_event2(Word head, Word a, Word b) { append(head, a, b); }
 void __tbda_event3(Word head, Word a, Word b, Word c) {
   op_of(head) == Op::reallocate ? report_move_unless_seen(a, b, c) : append(head, a, b, c);
 }
+
+void __tbda_event4(Word head, Word a, Word b, Word c, Word d) { append(head, a, b, c, d); }
+void __tbda_event5(Word head, Word a, Word b, Word c, Word d, Word e) {
+  append(head, a, b, c, d, e);
+}
