@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <iostream>
+#include <thread>
+
+#include "analyzer/cli/command.h"
+#include "analyzer/cli/output.h"
+#include "analyzer/parallelize/working_copy.h"
+#include "analyzer/report/plan_report.h"
+#include "runtime/format/file.h"
+
+namespace tbda::cli {
+namespace {
+
+class ParallelizeCommand final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.summary("Print a patch that puts OpenMP directives on the loops worth it");
+    options.argument("PROFILE", profile_, "What `tbda run` wrote");
+    output_.declare(options, {"text", "json"});
+    options.flag("--apply", applies_, "Also change the source files");
+    options.number("--cores", "N", cores_, "Plan for N cores (8; with --verify, this machine's)");
+    options.real("--fork-cost", "WORK", fork_cost_, 0, 1e15,
+                 "To start and end a parallel loop (2000, or a thousandth of a shorter run)");
+    options.real("--sync-cost", "WORK", machine_.sync_cost, 0, 1e15,
+                 "Of an atomic update or a wait (50)");
+    options.text("--verify", "COMMAND", trial_.command,
+                 "Builds with -fopenmp and runs; keep only directives that leave its output alone "
+                 "and save time");
+    options.text("--build", "COMMAND", trial_.build,
+                 "Builds, so that --verify only runs and is timed alone");
+    options.real("--tolerance", "SHARE", trial_.tolerance, 0, 1,
+                 "For real numbers, given a reduction (1e-6)");
+    options.texts("--ignore", "TEXT", trial_.ignored, "Do not compare the lines that hold TEXT");
+    options.flag("--keep-slow", trial_.keeps_slow,
+                 "Keep right directives even if they save no time");
+    options.example("tbda parallelize app.tbda >openmp.patch");
+    options.example(
+        "tbda parallelize app.tbda --apply --build 'make CFLAGS=-fopenmp' --verify ./app");
+  }
+
+  int run() override {
+    const bool verifies = !trial_.command.empty();
+    if (!verifies && (!trial_.build.empty() || !trial_.ignored.empty() || trial_.keeps_slow)) {
+      throw Error("--build, --ignore and --keep-slow need --verify");
+    }
+    if (cores_ && *cores_ < 2) throw Error("--cores must be at least 2");
+    trial_.threads = cores_.value_or(std::max(2U, std::thread::hardware_concurrency()));
+    if (cores_ || verifies) machine_.cores = trial_.threads;
+    if (fork_cost_ >= 0) machine_.fork_cost = fork_cost_;
+
+    output_.check_spares(profile_);
+    const format::Profile profile = format::read_profile(profile_);
+    const graph::Run run(profile);
+    const analysis::Verdicts verdicts(run);
+    const parallelize::Plan plan = parallelize::make_plan(verdicts, machine_);
+    for (const auto& [path, source] : plan.sources) output_.check_spares(path);
+    report::PlanReport report{verdicts, plan, machine_.cores};
+    if (verifies && !plan.directives.empty()) {
+      report.verified = verify(plan.directives, trial_, [](const std::string& text) {
+        std::cerr << "tbda: " << text << '\n';
+      });
+    }
+    output_.write(profile_, [&](std::ostream& out) {
+      if (output_.format() == "json") return report::write_plan_json(report, out);
+      write_patch(report.directives(), out);
+    });
+    if (applies_) parallelize::apply(report.directives());
+    if (output_.format() == "text") report::write_plan_summary(report, std::cerr);
+    return done;
+  }
+
+ private:
+  std::string profile_;
+  Output output_;
+  bool applies_ = false;
+  std::optional<std::uint32_t> cores_;
+  double fork_cost_ = -1;
+  parallelize::Machine machine_;
+  parallelize::Trial trial_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_parallelize_command() {
+  return std::make_unique<ParallelizeCommand>();
+}
+
+}  // namespace tbda::cli

@@ -1,0 +1,108 @@
+#include "analyzer/parallelize/c_tokens.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace tbda::parallelize {
+namespace {
+
+bool is_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '$' || c >= 0x80; }
+
+std::size_t through(std::string_view text, std::string_view end, std::size_t from) {
+  const std::size_t at = text.find(end, from);
+  return at == text.npos ? text.size() : at + end.size();
+}
+
+/// Up to a character that no backslash escapes, or the end of the line.
+std::size_t up_to(std::string_view text, char end) {
+  std::size_t at = 1;
+  for (; at < text.size() && text[at] != end && text[at] != '\n'; ++at) {
+    if (text[at] == '\\') at += text.substr(at + 1).starts_with("\r\n") ? 2 : 1;
+  }
+  return std::min(at, text.size());
+}
+
+std::size_t word_length(std::string_view text) {
+  const bool is_number = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
+  const auto continues = [&](char c) {
+    return is_word(c) || (is_number && (c == '.' || c == '\''));
+  };
+  const std::size_t length = std::ranges::find_if_not(text, continues) - text.begin();
+  if (!text.substr(length - 1).starts_with("R\"")) return length;
+  const std::size_t open = through(text, "(", length);
+  return through(text, ")" + std::string(text.substr(length + 1, open - length - 2)) + '"', open);
+}
+
+std::size_t token_length(std::string_view text) {
+  if (text.starts_with("/*")) return through(text, "*/", 2);
+  if (text.starts_with("//") || text[0] == '#') return up_to(text, '\n');
+  if (text[0] == '"' || text[0] == '\'') return std::min(up_to(text, text[0]) + 1, text.size());
+  if (is_word(text[0])) return word_length(text);
+  for (const std::string_view mark :
+       {"<<=", ">>=", "++", "--", "->", "::", "<<", ">>", "&&", "||", "<=",
+        ">=",  "==",  "!=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}) {
+    if (text.starts_with(mark)) return mark.size();
+  }
+  return 1;
+}
+
+}  // namespace
+
+std::vector<std::string_view> tokenize(std::string_view source) {
+  std::vector<std::string_view> tokens;
+  for (;;) {
+    source.remove_prefix(std::min(source.find_first_not_of(" \t\r\n\f\v\\"), source.size()));
+    if (source.empty()) return tokens;
+    const std::string_view token = source.substr(0, token_length(source));
+    if (!token.starts_with("//") && !token.starts_with("/*")) tokens.push_back(token);
+    source.remove_prefix(token.size());
+  }
+}
+
+bool is_identifier(std::string_view token) {
+  return !token.empty() && std::ranges::all_of(token, is_word) &&
+         std::isdigit(static_cast<unsigned char>(token[0])) == 0;
+}
+
+std::size_t skip_group(Tokens tokens, std::size_t at) {
+  for (int depth = 0; at < tokens.size();) {
+    const std::string_view token = tokens[at++];
+    if (token == "(" || token == "[" || token == "{") ++depth;
+    if (token == ")" || token == "]" || token == "}") --depth;
+    if (depth <= 0) break;
+  }
+  return std::min(at, tokens.size());
+}
+
+std::size_t skip_statement(Tokens tokens, std::size_t at) {
+  const std::string_view first = token_at(tokens, at);
+  if (first == "{") return skip_group(tokens, at);
+  if (first.starts_with('#')) return skip_statement(tokens, at + 1);
+  if (first == "do") return skip_statement(tokens, skip_statement(tokens, at + 1));
+  if (first == "for" || first == "while" || first == "switch" || first == "if") {
+    at += token_at(tokens, at + 1) == "constexpr" ? 2 : 1;
+    at = skip_statement(tokens, skip_group(tokens, at));
+    return first == "if" && token_at(tokens, at) == "else" ? skip_statement(tokens, at + 1) : at;
+  }
+  while (at < tokens.size() && tokens[at] != ";" && tokens[at] != "}") at = skip_group(tokens, at);
+  return token_at(tokens, at) == ";" ? at + 1 : at;
+}
+
+std::size_t find_outside(Tokens tokens, std::initializer_list<std::string_view> wanted) {
+  std::size_t at = 0;
+  while (at < tokens.size() && std::ranges::count(wanted, tokens[at]) == 0)
+    at = skip_group(tokens, at);
+  return at;
+}
+
+std::string spelling(Tokens tokens) {
+  std::string text;
+  for (const char* end = nullptr; const std::string_view token : tokens) {
+    if (end != nullptr && end != token.data()) text += ' ';
+    text += token;
+    end = token.data() + token.size();
+  }
+  return text;
+}
+
+}  // namespace tbda::parallelize

@@ -1,0 +1,172 @@
+#include "analyzer/parallelize/fortran_statements.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+namespace tbda::parallelize {
+namespace {
+
+constexpr std::size_t fixed_width = 72;
+constexpr std::string_view name_characters = "abcdefghijklmnopqrstuvwxyz0123456789_$";
+
+/// 0 if the text does not start with one.
+int take_number(std::string_view& text) {
+  int number = 0;
+  if (text.starts_with('-')) return 0;
+  text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), number).ptr -
+                     text.data());
+  return number;
+}
+
+class Reader {
+ public:
+  void add_fixed(std::string_view line, std::uint32_t number) {
+    const std::size_t first = line.find_first_not_of(" \t");
+    if (first == line.npos || line.find_first_of("cC*!#dD") == 0 ||
+        (line[first] == '!' && first != 5)) {
+      return;
+    }
+    // A tab stands for the rest of the first six columns, unless a digit follows it.
+    const std::size_t tab = line.substr(0, 6).find('\t');
+    const std::size_t mark = tab == line.npos ? 5 : tab + 1;
+    const char c = mark < line.size() ? line[mark] : ' ';
+    const bool continues = tab == line.npos ? c != ' ' && c != '0' : c >= '1' && c <= '9';
+    if (!continues) start(number);
+    if (!continues) add_text(line.substr(0, mark), number);
+    const std::size_t text = std::min(tab == line.npos || continues ? mark + 1 : mark, line.size());
+    add_text(line.substr(text, fixed_width - 6), number);
+  }
+
+  void add_free(std::string_view line, std::uint32_t number) {
+    const std::size_t first = line.find_first_not_of(" \t");
+    if (first == line.npos || line[first] == '!' || line[first] == '#') return;
+    if (!is_continued_) start(number);
+    is_continued_ = false;
+    add_text(line.substr(line[first] == '&' ? first + 1 : first), number);
+  }
+
+  std::vector<Statement> finish() && {
+    std::erase_if(statements_, [](const Statement& statement) { return statement.text.empty(); });
+    return std::move(statements_);
+  }
+
+ private:
+  void start(std::uint32_t number) {
+    statements_.push_back({number, number});
+    quote_ = 0;
+  }
+
+  void add_text(std::string_view text, std::uint32_t number) {
+    if (statements_.empty()) start(number);
+    for (const char c : text) {
+      if (c == ' ' || c == '\t') continue;
+      if (quote_ == 0 && c == '!') break;
+      statements_.back().last_line = number;
+      is_continued_ = c == '&';
+      if (quote_ != 0) {
+        if (c == quote_) quote_ = 0;
+      } else if (c == ';') {
+        statements_.back().shares_line = true;
+        start(number);
+        statements_.back().shares_line = true;
+      } else if (c != '&') {
+        if (c == '\'' || c == '"') quote_ = c;
+        statements_.back().text += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+      }
+    }
+  }
+
+  std::vector<Statement> statements_;
+  char quote_ = 0;
+  bool is_continued_ = false;
+};
+
+/// Returns the label that ends the loop, 0 for none, or -1 if it is no `do`.
+int read_do(Statement& statement) {
+  std::string_view text = statement.text;
+  const std::size_t colon = text.find_first_not_of(name_characters);
+  if (colon != text.npos && text[colon] == ':') text.remove_prefix(colon + 1);
+  if (!text.starts_with("do")) return -1;
+  text.remove_prefix(2);
+  const int label = take_number(text);
+  if (text.starts_with(',')) text.remove_prefix(1);
+  const std::size_t equals = text.find_first_not_of(name_characters);
+  const bool is_counted = equals != text.npos && text[equals] == '=' && split_list(text).size() > 1;
+  if (!is_counted && !text.empty() && !text.starts_with("while(") &&
+      !text.starts_with("concurrent(")) {
+    return -1;
+  }
+  if (is_counted) statement.control = text;
+  return label;
+}
+
+}  // namespace
+
+bool has_fixed_form(const SourceText& text) {
+  const std::string path = lower_case(text.path());
+  return path.ends_with(".f") || path.ends_with(".for") || path.ends_with(".ftn") ||
+         path.ends_with(".fpp");
+}
+
+std::vector<Statement> read_statements(const SourceText& text) {
+  Reader reader;
+  const auto add = has_fixed_form(text) ? &Reader::add_fixed : &Reader::add_free;
+  for (std::uint32_t line = 1; line <= text.line_at(text.bytes().size()); ++line) {
+    (reader.*add)(text.line(line), line);
+  }
+  std::vector<Statement> statements = std::move(reader).finish();
+  std::vector<std::pair<Statement*, int>> open;  // with their labels
+  for (std::size_t at = 0; at < statements.size(); ++at) {
+    Statement& statement = statements[at];
+    std::string_view rest = statement.text;
+    statement.label = take_number(rest);
+    statement.text = std::string(rest);
+    const auto close = [&] {
+      open.back().first->end = at;
+      open.pop_back();
+    };
+    if (const int label = read_do(statement); label >= 0) {
+      open.emplace_back(&statement, label);
+    } else if (!open.empty() && open.back().second == 0) {
+      if (statement.text.starts_with("enddo") && statement.text.find('=') == std::string::npos)
+        close();
+    } else {
+      while (statement.label != 0 && !open.empty() && open.back().second == statement.label)
+        close();
+    }
+  }
+  return statements;
+}
+
+std::vector<std::string_view> names_in(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (std::size_t at = 0; (at = text.find_first_of(name_characters, at)) != text.npos;) {
+    const std::size_t end = text.find_first_not_of(name_characters, at);
+    names.push_back(text.substr(at, end - at));
+    at = end;
+  }
+  return names;
+}
+
+std::vector<std::string_view> split_list(std::string_view text) {
+  std::vector<std::string_view> items;
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+    if (depth != 0 || text[at] != ',') continue;
+    items.push_back(text.substr(start, at - start));
+    start = at + 1;
+  }
+  items.push_back(text.substr(start));
+  return items;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
+}
+
+}  // namespace tbda::parallelize
