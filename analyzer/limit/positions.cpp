@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "analyzer/limit/open_loops.h"
+#include "analyzer/recording/replay.h"
 #include "runtime/format/catalog.h"
 #include "runtime/format/packed_events.h"
 #include "runtime/format/trace.h"
@@ -208,18 +209,18 @@ void tally_trace(const std::string& trace, const analysis::Verdicts& verdicts,
     threads.clear();
     setting.catalog = {};
   };
-  for (format::TraceReader reader(trace); const auto chunk = reader.next();) {
-    if (chunk->kind == format::ChunkKind::process) {
+  recording::read_trace(trace, "scheduling", [&](const format::Chunk& chunk) {
+    if (chunk.kind == format::ChunkKind::process) {
       end_process();
-    } else if (chunk->kind == format::ChunkKind::unit) {
-      setting.catalog.add(chunk->payload);
-    } else if (chunk->kind == format::ChunkKind::events) {
-      Thread& thread = threads.try_emplace(chunk->stream, setting).first->second;
-      thread.consume(format::unpack_events(chunk->payload));
-    } else if (chunk->kind == format::ChunkKind::stream_end) {
-      if (const auto ended = threads.extract(chunk->stream)) ended.mapped().finish();
+    } else if (chunk.kind == format::ChunkKind::unit) {
+      setting.catalog.add(chunk.payload);
+    } else if (chunk.kind == format::ChunkKind::events) {
+      Thread& thread = threads.try_emplace(chunk.stream, setting).first->second;
+      thread.consume(format::unpack_events(chunk.payload));
+    } else if (chunk.kind == format::ChunkKind::stream_end) {
+      if (const auto ended = threads.extract(chunk.stream)) ended.mapped().finish();
     }
-  }
+  });
   end_process();
 }
 

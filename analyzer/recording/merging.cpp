@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "analyzer/progress/progress.h"
 #include "runtime/format/file.h"
 #include "runtime/format/merge.h"
 
@@ -109,6 +110,7 @@ Merged merge_profiles(const std::vector<std::string>& paths, bool allows_unrelat
   Versions versions;
   Kinship kinship;
   std::vector<Contribution> contributions;
+  Progress progress("merging", paths.size());
   for (const std::string& path : paths) {
     const format::Profile profile = format::read_profile(path);
     versions.add(path, profile);
@@ -116,6 +118,7 @@ Merged merge_profiles(const std::vector<std::string>& paths, bool allows_unrelat
     const std::size_t before = merger.edge_count();
     format::naming(path, [&] { merger.add(profile); });
     contributions.push_back({path, profile.edges.size(), merger.edge_count() - before});
+    progress.advance();
   }
   if (!allows_unrelated) kinship.require_one_family();
   return {merger.result(), std::move(contributions)};

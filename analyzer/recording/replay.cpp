@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 
+#include "analyzer/progress/progress.h"
 #include "runtime/engine/engine.h"
 #include "runtime/format/catalog.h"
 #include "runtime/format/header.h"
@@ -73,10 +74,21 @@ class Replay {
 
 }  // namespace
 
+void read_trace(const std::string& trace, const std::string& activity,
+                const std::function<void(const format::Chunk&)>& take) {
+  std::error_code is_pipe;
+  const std::uintmax_t size = std::filesystem::file_size(trace, is_pipe);
+  Progress progress(activity, is_pipe ? 0 : size);
+  for (format::TraceReader reader(trace); const auto chunk = reader.next();) {
+    take(*chunk);
+    progress.advance(chunk->payload.size());
+  }
+}
+
 format::Profile replay(const std::string& trace, format::Pairs pairs) {
   return format::naming(trace, [&] {
     Replay replay(pairs);
-    for (format::TraceReader reader(trace); const auto chunk = reader.next();) replay.take(*chunk);
+    read_trace(trace, "analyzing", [&](const format::Chunk& chunk) { replay.take(chunk); });
     return replay.finish();
   });
 }
