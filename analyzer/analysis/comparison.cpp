@@ -1,8 +1,11 @@
 #include "analyzer/analysis/comparison.h"
 
+#include <algorithm>
 #include <array>
 
 #include "analyzer/analysis/in_parallel.h"
+#include "analyzer/graph/names.h"
+#include "analyzer/progress/progress.h"
 #include "polyhedral/cross_check.h"
 
 namespace tbda::analysis {
@@ -16,7 +19,8 @@ using InFunction = std::pair<Index, Index>;  // a function, and something in it
 
 class Comparer {
  public:
-  explicit Comparer(const graph::Run& run) : run_(run), profile_(run.profile()) {
+  Comparer(const graph::Run& run, std::vector<graph::LoopId> loops, std::string kind)
+      : run_(run), profile_(run.profile()), loops_(std::move(loops)), kind_(std::move(kind)) {
     for (const Index function : run.program().listed_functions()) add_regions(function);
     observations_.resize(comparison_.regions.size());
     observe_executions();
@@ -24,10 +28,15 @@ class Comparer {
   }
 
   Comparison compare() {
+    Progress progress("comparing", observations_.size());
     in_parallel(observations_.size(), [&](std::size_t index) {
       polyhedral::Findings& findings = comparison_.regions[index];
       polyhedral::cross_check(profile_.functions[findings.function], observations_[index],
                               findings);
+      std::erase_if(findings.edges, [&](const polyhedral::ComparedEdge& edge) {
+        return !kind_.empty() && kind_ != graph::name_of(edge.name.kind);
+      });
+      progress.advance();
     });
     describe_loops();
     for (const polyhedral::Findings& findings : comparison_.regions) add_to_totals(findings);
@@ -38,6 +47,11 @@ class Comparer {
   void add_regions(Index function) {
     const std::vector<format::Region>& regions = profile_.functions[function].model.regions;
     for (Index region = 0; region < regions.size(); ++region) {
+      const auto is_chosen = [&](const format::Block& block) {
+        return block.loop != none &&
+               std::ranges::binary_search(loops_, run_.program().loop_id(function, block.loop));
+      };
+      if (std::ranges::none_of(regions[region].blocks, is_chosen)) continue;
       const std::size_t number = regions_[{function, region}] = comparison_.regions.size();
       comparison_.regions.push_back({function, region});
       for (const format::Block& block : regions[region].blocks) {
@@ -106,7 +120,7 @@ class Comparer {
     for (Index context = 0; context < profile_.contexts.size(); ++context) {
       if (const auto loop = run_.loop_at(context)) work[*loop] += run_.context(context).work;
     }
-    for (const graph::LoopId id : run_.program().listed_loops()) {
+    for (const graph::LoopId id : loops_) {
       LoopModel& model = comparison_.loops.emplace_back(model_of(run_.program().loop(id)));
       model.work = work[id];
       ++comparison_.totals.loops[model.kind];
@@ -137,6 +151,8 @@ class Comparer {
 
   const graph::Run& run_;
   const format::Profile& profile_;
+  std::vector<graph::LoopId> loops_;
+  std::string kind_;
   Comparison comparison_;
   std::vector<polyhedral::Observation> observations_;  // by region, as in the comparison
   std::map<InFunction, std::size_t> regions_;
@@ -146,7 +162,14 @@ class Comparer {
 
 }  // namespace
 
-Comparison compare(const graph::Run& run) { return Comparer(run).compare(); }
+Comparison compare(const graph::Run& run) { return compare(run, {}); }
+
+Comparison compare(const graph::Run& run, const graph::View& view) {
+  // A loop may have static edges of a kind that it never showed.
+  graph::View places = view;
+  places.kind.clear();
+  return Comparer(run, graph::Scope(run, places).loops(), view.kind).compare();
+}
 
 std::string_view name_of(ModelKind kind) {
   return std::array{"scop", "approximate", "none"}[static_cast<int>(kind)];

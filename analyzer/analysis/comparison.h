@@ -5,16 +5,16 @@
 #include <string_view>
 #include <vector>
 
-#include "analyzer/graph/run.h"
+#include "analyzer/graph/view.h"
 #include "polyhedral/findings.h"
 
 namespace tbda::analysis {
 
-enum class ModelKind : std::uint8_t { scop, approximate, none };
+enum class ModelKind : std::uint8_t { scop, approximate, unmodelled };
 
 struct LoopModel {
   graph::LoopId id = 0;
-  ModelKind kind = ModelKind::none;
+  ModelKind kind = ModelKind::unmodelled;
   std::optional<std::size_t> region;  // in `Comparison::regions`
   std::uint64_t work = 0;
 
@@ -54,6 +54,9 @@ struct Comparison {
 
 /// The profile must hold direct dependences.
 Comparison compare(const graph::Run& run);
+
+/// Only the view's loops, their regions, and edges of the view's kind.
+Comparison compare(const graph::Run& run, const graph::View& view);
 
 std::string_view name_of(ModelKind kind);
 std::string_view name_of(polyhedral::Status status);

@@ -1,7 +1,9 @@
 #include <iostream>
 
 #include "analyzer/cli/command.h"
+#include "analyzer/cli/filter.h"
 #include "analyzer/cli/output.h"
+#include "analyzer/cli/source_option.h"
 #include "analyzer/report/compare_report.h"
 #include "analyzer/report/text.h"
 #include "runtime/format/file.h"
@@ -15,6 +17,8 @@ class CompareCommand final : public Command {
     options.summary("Hold the static dependences against those of a run");
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
     output_.declare(options, {"text", "json"});
+    declare_static_filter(options, view_);
+    source_.declare(options);
     options.flag("--all", shows_all_, "Show every region and edge in the text");
     options.flag("--check", checks_, "Exit with 1 if the run contradicts the static model");
   }
@@ -27,11 +31,13 @@ class CompareCommand final : public Command {
                   "without --pairs=all");
     }
     const graph::Run run(profile);
-    const analysis::Comparison comparison = analysis::compare(run);
+    const analysis::Comparison comparison = analysis::compare(run, view_);
+    report::Sources sources = source_.sources();
     output_.write(profile_, [&](std::ostream& out) {
       if (output_.format() == "json") return report::write_compare_json(run, comparison, out);
-      report::write_compare_text(run, comparison, shows_all_, out);
+      report::write_compare_text(run, comparison, shows_all_, sources, out);
     });
+    warn_of(sources);
     if (!checks_ || comparison.totals.disagreements == 0) return done;
     std::cerr << "tbda: the run contradicts the static model in "
               << report::counted(comparison.totals.disagreements, "edge") << '\n';
@@ -41,6 +47,8 @@ class CompareCommand final : public Command {
  private:
   std::string profile_;
   Output output_;
+  graph::View view_;
+  SourceOption source_;
   bool shows_all_ = false;
   bool checks_ = false;
 };

@@ -1,4 +1,5 @@
 #include "analyzer/cli/command.h"
+#include "analyzer/cli/filter.h"
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/threshold.h"
 #include "analyzer/recording/replay.h"
@@ -25,6 +26,7 @@ class LimitCommand final : public Command {
     cost("spawn", costs.spawn, "TLS: to start a chunk");
     cost("commit", costs.commit, "TLS: to commit a chunk");
     cost("squash", costs.squash, "TLS: to restart a violated chunk");
+    declare_filter(options, view_);
     declare_threshold(options, threshold_);
     options.number("--top", "N", top_, "Text: list N loops and N conflicts (10)");
     options.example("tbda limit app.tbda");
@@ -39,11 +41,12 @@ class LimitCommand final : public Command {
     const format::Profile profile =
         is_trace ? recording::replay(input_, format::Pairs::direct) : format::read_profile(input_);
     const graph::Run run(profile);
+    const graph::Scope scope(run, view_);
     const analysis::Verdicts verdicts(run, threshold_);
     const limit::Study study(verdicts, settings_, is_trace ? input_ : "");
     output_.write(input_, [&](std::ostream& out) {
-      if (output_.format() == "json") return report::write_limit_json(study, out);
-      report::write_limit_text(study, top_.value_or(10), out);
+      if (output_.format() == "json") return report::write_limit_json(study, scope, out);
+      report::write_limit_text(study, scope, top_.value_or(10), out);
     });
     return done;
   }
@@ -51,6 +54,7 @@ class LimitCommand final : public Command {
  private:
   std::string input_;
   Output output_;
+  graph::View view_;
   limit::Settings settings_;
   std::optional<std::uint32_t> cores_;
   std::optional<std::uint32_t> chunk_;

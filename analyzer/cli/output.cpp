@@ -9,6 +9,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "analyzer/report/colour.h"
 #include "runtime/format/error.h"
 
 namespace tbda::cli {
@@ -57,6 +58,18 @@ void Output::declare(Options& options, const std::vector<std::string>& formats) 
   format_ = formats.front();
   options.choice("--format", formats, format_, "The default is " + format_);
   options.text("-o,--output", "FILE", path_, "Write to FILE instead of standard output");
+  options.choice("--color", {"auto", "always", "never"}, colour_,
+                 "The default is on a terminal, unless NO_COLOR is set");
+}
+
+bool Output::takes_colour() const {
+  if (colour_ != "auto") return colour_ == "always";
+  const auto setting = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  return !is_file() && isatty(STDOUT_FILENO) != 0 && setting("NO_COLOR").empty() &&
+         setting("TERM") != "dumb";
 }
 
 void Output::check_spares(const std::string& input) const {
@@ -67,10 +80,14 @@ void Output::check_spares(const std::string& input) const {
 
 void Output::write(const std::string& input, const Render& render) const {
   check_spares(input);
+  const Render in_colour = [&](std::ostream& out) {
+    if (takes_colour()) report::allow_colour(out);
+    render(out);
+  };
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    is_file() ? write_whole(path_, render) : render_into(*std::cout.rdbuf(), render);
+    is_file() ? write_whole(path_, in_colour) : render_into(*std::cout.rdbuf(), in_colour);
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::broken_pipe) return;
     throw Error(fmt::format("cannot write {}: {}; choose another place with -o",

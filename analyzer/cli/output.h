@@ -1,4 +1,4 @@
-// The options that all reports share: `--format` and `-o`.
+// The options that all reports share: `--format`, `-o` and `--color`.
 #pragma once
 
 #include <functional>
@@ -19,16 +19,18 @@ class Output {
 
   const std::string& format() const { return format_; }
 
-  /// Throws `Error` if the report would overwrite this file.
-  void check_spares(const std::string& input) const;
-
   /// Writes to standard output, or to the file: whole or not at all, and never over the `input` of
   /// the report. A reader that closes the pipe has seen enough, which is no error.
   void write(const std::string& input, const Render& render) const;
 
+  /// Throws `Error` if the report would overwrite this input.
+  void check_spares(const std::string& input) const;
+
  private:
   bool is_file() const { return !path_.empty() && path_ != "-"; }
+  bool takes_colour() const;
 
+  std::string colour_ = "auto";
   std::string format_;
   std::string path_;
 };

@@ -1,8 +1,10 @@
 #include "analyzer/cli/command.h"
+#include "analyzer/cli/filter.h"
 #include "analyzer/cli/output.h"
+#include "analyzer/cli/source_option.h"
 #include "analyzer/cli/threshold.h"
 #include "analyzer/report/graph_report.h"
-#include "runtime/format/error.h"
+#include "analyzer/report/remarks.h"
 #include "runtime/format/file.h"
 
 namespace tbda::cli {
@@ -13,9 +15,9 @@ class ReportCommand final : public Command {
   void declare(Options& options) override {
     options.summary("Show which loops can run in parallel, and the dependences of a run");
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
-    output_.declare(options, {"text", "json", "dot", "xml"});
-    options.number("--loop", "ID", view_.loop, "Look from this loop");
-    options.text("--function", "NAME", view_.function, "Look from this function");
+    output_.declare(options, {"text", "json", "gcc", "sarif", "dot", "xml"});
+    declare_filter(options, view_);
+    source_.declare(options);
     options.flag("--fold", view_.folds_calls, "Fold each callee's accesses into one call node");
     declare_threshold(options, threshold_);
     options.number("--top", "N", top_, "Text: give advice on N loops (3)");
@@ -27,25 +29,33 @@ class ReportCommand final : public Command {
   }
 
   int run() override {
-    if (view_.loop && !view_.function.empty()) throw Error("give --loop or --function, not both");
     if (top_) text_.top = *top_;
     const format::Profile profile = format::read_profile(profile_);
     const graph::Run run(profile);
     const graph::Scope scope(run, view_);
-    output_.write(profile_, [&](std::ostream& out) {
-      if (output_.format() == "dot") return report::write_graph_dot(run, scope, out);
-      const analysis::Verdicts verdicts(run, threshold_);
-      if (output_.format() == "json") return report::write_graph_json(verdicts, scope, out);
-      if (output_.format() == "xml") return report::write_graph_xml(verdicts, scope, out);
-      report::write_graph_text(verdicts, scope, text_, out);
-    });
+    report::Sources sources = source_.sources();
+    output_.write(profile_, [&](std::ostream& out) { render(run, scope, sources, out); });
+    warn_of(sources);
     return done;
   }
 
  private:
+  void render(const graph::Run& run, const graph::Scope& scope, report::Sources& sources,
+              std::ostream& out) const {
+    const std::string& format = output_.format();
+    if (format == "dot") return report::write_graph_dot(run, scope, out);
+    const analysis::Verdicts verdicts(run, threshold_);
+    if (format == "text") return report::write_graph_text(verdicts, scope, text_, sources, out);
+    if (format == "json") return report::write_graph_json(verdicts, scope, out);
+    if (format == "xml") return report::write_graph_xml(verdicts, scope, out);
+    const auto write = format == "gcc" ? report::write_as_gcc : report::write_as_sarif;
+    write(report::remarks_on(verdicts, scope), sources, out);
+  }
+
   std::string profile_;
   Output output_;
   graph::View view_;
+  SourceOption source_;
   double threshold_ = 0;
   std::optional<std::uint32_t> top_;
   report::TextOptions text_;

@@ -1,7 +1,11 @@
 #include "analyzer/graph/view.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
+#include "analyzer/graph/frequency.h"
+#include "analyzer/graph/names.h"
 #include "runtime/format/error.h"
 
 namespace tbda::graph {
@@ -24,6 +28,11 @@ bool is_named(const format::Function& function, const std::string& name) {
 
 Scope::Scope(const Run& run, View view) : run_(run), view_(std::move(view)) {
   const Program& program = run.program();
+  if (view_.loop && !view_.function.empty()) throw Error("give --loop or --function, not both");
+  if (view_.least_probability > view_.most_probability) {
+    throw Error("--min-probability is above --max-probability");
+  }
+  if (!view_.file.empty()) match_files();
   if (view_.loop && !std::ranges::binary_search(program.listed_loops(), *view_.loop)) {
     throw Error("the profile has no loop " + std::to_string(*view_.loop) +
                 "; `tbda report --all` lists the loops with their numbers");
@@ -43,12 +52,44 @@ Scope::Scope(const Run& run, View view) : run_(run), view_(std::move(view)) {
     const std::optional<LoopId> loop = run.loop_at(index);
     if (loop && roots_.back() != none) ran_within[*loop] = true;
   }
+  std::vector<bool> carries(ran_within.size(), !view_.filters_edges());
+  for (const format::Edge& edge : run.profile().edges) {
+    const std::optional<LoopId> carrier = run.loop_at(edge.carrier);
+    if (carrier && !carries[*carrier]) carries[*carrier] = holds(edge);
+  }
   for (const LoopId id : program.listed_loops()) {
+    if (!carries[id] || !passes(program.loop(id).position)) continue;
     if (ran_within[id] || is_written_within(id)) loops_.push_back(id);
   }
 }
 
+void Scope::match_files() {
+  const std::string tail = "*/" + view_.file;
+  for (const format::Function& function : run_.profile().functions) {
+    for (const format::SourceFile& file : function.files) {
+      const bool is_match = file.name == view_.file ||
+                            fnmatch(view_.file.c_str(), file.path.c_str(), 0) == 0 ||
+                            fnmatch(tail.c_str(), file.path.c_str(), 0) == 0;
+      if (is_match) files_.insert(&file);
+    }
+  }
+  if (files_.empty()) throw Error("the profile has no file that matches `" + view_.file + "`");
+}
+
+bool Scope::passes(const Position& position) const {
+  return view_.file.empty() || files_.contains(position.file);
+}
+
+bool Scope::passes(const format::Edge& edge) const {
+  const double probability =
+      share(edge.sink_executions, run_.profile().sites[edge.sink].executions);
+  return (view_.kind.empty() || view_.kind == name_of(edge.kind)) &&
+         view_.least_probability <= probability && probability <= view_.most_probability &&
+         (passes(run_.access(edge.source).position) || passes(run_.access(edge.sink).position));
+}
+
 bool Scope::holds(const format::Edge& edge) const {
+  if (view_.has_filter() && !passes(edge)) return false;
   if (view_.is_whole_program()) return true;
   const Index root = root_of(run_.access(edge.sink).context);
   if (root == none || root != root_of(run_.access(edge.source).context)) return false;

@@ -30,7 +30,7 @@ Json checks_json(const analysis::CheckTotals& totals) {
 
 Json totals_json(const analysis::ComparisonTotals& totals) {
   return Json::object()
-      .set("loops", counts_json(totals.loops, analysis::ModelKind::none))
+      .set("loops", counts_json(totals.loops, analysis::ModelKind::unmodelled))
       .set("edges", counts_json(totals.edges, polyhedral::Status::unpredicted))
       .set("reasons", counts_json(totals.reasons, polyhedral::Reason::not_run))
       .set("count_checks", checks_json(totals.counts))
@@ -96,7 +96,7 @@ class CompareJson {
         .set("parent", loop.parent)
         .set("model", name_of(model.kind))
         .set("region", model.region ? Json(*model.region + 1) : Json());
-    if (model.kind != analysis::ModelKind::none) return json;
+    if (model.kind != analysis::ModelKind::unmodelled) return json;
     return json.set("obstacle",
                     Json::object().set_position(model.obstacle).set("reason", model.reason));
   }

@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include "analyzer/analysis/comparison.h"
+#include "analyzer/report/sources.h"
 
 namespace tbda::report {
 
@@ -12,6 +13,6 @@ void write_compare_json(const graph::Run& run, const analysis::Comparison& compa
 
 /// Without `shows_all`, only the carried edges of the hottest regions, and all disagreements.
 void write_compare_text(const graph::Run& run, const analysis::Comparison& comparison,
-                        bool shows_all, std::ostream& out);
+                        bool shows_all, Sources& sources, std::ostream& out);
 
 }  // namespace tbda::report

@@ -48,11 +48,12 @@ std::string range_text(const format::Parameter& parameter, const format::Interva
 class CompareText {
  public:
   CompareText(const graph::Run& run, const analysis::Comparison& comparison, bool shows_all,
-              std::ostream& out)
+              Sources& sources, std::ostream& out)
       : run_(run),
         comparison_(comparison),
         shows_all_(shows_all),
         out_(out),
+        sources_(sources),
         loops_(comparison.regions.size()) {
     for (const LoopModel& loop : comparison.loops) {
       if (loop.region) loops_[*loop.region].push_back(&loop);
@@ -100,7 +101,7 @@ class CompareText {
     fmt::print(out_, "Loops         {} affine, {} approximate, {} without a model\n",
                grouped(count_of(totals.loops, ModelKind::scop)),
                grouped(count_of(totals.loops, ModelKind::approximate)),
-               grouped(count_of(totals.loops, ModelKind::none)));
+               grouped(count_of(totals.loops, ModelKind::unmodelled)));
     std::vector<std::string> reasons;
     for (const auto& [reason, count] : totals.reasons) {
       reasons.push_back(fmt::format("{} {}", grouped(count), analysis::name_of(reason)));
@@ -194,7 +195,7 @@ class CompareText {
   void write_obstacles() const {
     std::vector<const LoopModel*> loops;
     for (const LoopModel& loop : comparison_.loops) {
-      if (loop.kind == ModelKind::none && (shows_all_ || loop.work > 0)) loops.push_back(&loop);
+      if (loop.kind == ModelKind::unmodelled && (shows_all_ || loop.work > 0)) loops.push_back(&loop);
     }
     if (loops.empty()) return;
     std::ranges::stable_sort(loops, std::greater(), &LoopModel::work);
@@ -212,15 +213,15 @@ class CompareText {
   const analysis::Comparison& comparison_;
   bool shows_all_;
   std::ostream& out_;
+  Sources& sources_;
   std::vector<std::vector<const LoopModel*>> loops_;  // by region
-  Sources sources_;
 };
 
 }  // namespace
 
 void write_compare_text(const graph::Run& run, const analysis::Comparison& comparison,
-                        bool shows_all, std::ostream& out) {
-  CompareText(run, comparison, shows_all, out).write();
+                        bool shows_all, Sources& sources, std::ostream& out) {
+  CompareText(run, comparison, shows_all, sources, out).write();
 }
 
 }  // namespace tbda::report

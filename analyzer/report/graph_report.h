@@ -6,6 +6,7 @@
 
 #include "analyzer/analysis/verdicts.h"
 #include "analyzer/graph/view.h"
+#include "analyzer/report/sources.h"
 
 namespace tbda::report {
 
@@ -16,7 +17,7 @@ struct TextOptions {
 };
 
 void write_graph_text(const analysis::Verdicts& verdicts, const graph::Scope& scope,
-                      const TextOptions& options, std::ostream& out);
+                      const TextOptions& options, Sources& sources, std::ostream& out);
 void write_graph_json(const analysis::Verdicts& verdicts, const graph::Scope& scope,
                       std::ostream& out);
 void write_graph_xml(const analysis::Verdicts& verdicts, const graph::Scope& scope,

@@ -9,6 +9,7 @@
 #include "analyzer/graph/dependence_graph.h"
 #include "analyzer/graph/names.h"
 #include "analyzer/report/advice.h"
+#include "analyzer/report/colour.h"
 #include "analyzer/report/graph_report.h"
 #include "analyzer/report/loop_text.h"
 #include "analyzer/report/table.h"
@@ -54,7 +55,7 @@ void write_loop_table(const analysis::Verdicts& verdicts, const graph::Scope& sc
     table.add({std::to_string(id), percent(verdicts.work_share(id)),
                grouped(verdicts.facts()[id].iterations), file_and_line(loop.position),
                shortened(function_in_words(program.function(loop.function).name), 24),
-               std::string(name_of(verdicts[id].verdict)),
+               painted(out, colour_of(verdicts[id].verdict), name_of(verdicts[id].verdict)),
                shortened(summary_of(verdicts[id]), 40)});
   }
   if (!loops.empty()) table.write(out << '\n');
@@ -91,9 +92,9 @@ void write_edges(const graph::Run& run, const graph::Scope& scope, std::ostream&
 }  // namespace
 
 void write_graph_text(const analysis::Verdicts& verdicts, const graph::Scope& scope,
-                      const TextOptions& options, std::ostream& out) {
+                      const TextOptions& options, Sources& sources, std::ostream& out) {
   write_summary(verdicts, scope, out);
-  LoopText text(verdicts, out);
+  LoopText text(verdicts, sources, out);
   if (const std::optional<LoopId> loop = scope.view().loop) {
     text.write_advice(*loop);
     text.write_details(*loop);

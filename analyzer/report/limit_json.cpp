@@ -69,7 +69,7 @@ Json removal_json(const graph::Run& run, const limit::Removal& removal) {
 
 }  // namespace
 
-void write_limit_json(const Study& study, std::ostream& out) {
+void write_limit_json(const Study& study, const graph::Scope& scope, std::ostream& out) {
   const graph::Run& run = study.verdicts().run();
   JsonDocument document(out);
   document.set("positions", study.has_positions() ? "recorded" : "estimated");
@@ -79,9 +79,13 @@ void write_limit_json(const Study& study, std::ostream& out) {
                  return outcome_json(study.program(model, cores));
                }));
   document.start_list("loops");
-  for (const auto& [id, tally] : study.loops()) document.push(loop_json(study, id));
+  for (const auto& [id, tally] : study.loops()) {
+    if (scope.lists(id)) document.push(loop_json(study, id));
+  }
   document.start_list("edges");
-  for (const limit::Removal& removal : study.removals()) document.push(removal_json(run, removal));
+  for (const limit::Removal& removal : study.removals()) {
+    if (scope.lists(removal.loop)) document.push(removal_json(run, removal));
+  }
   document.start_list("thresholds");
   for (std::size_t at = 0; const double threshold : limit::thresholds) {
     document.push(

@@ -3,12 +3,14 @@
 
 #include <iosfwd>
 
+#include "analyzer/graph/view.h"
 #include "analyzer/limit/study.h"
 
 namespace tbda::report {
 
-/// `top` is the number of loops, and of edges, to list.
-void write_limit_text(const limit::Study& study, std::size_t top, std::ostream& out);
-void write_limit_json(const limit::Study& study, std::ostream& out);
+/// `top` is the number of loops, and of edges, to list. The scope narrows those lists only.
+void write_limit_text(const limit::Study& study, const graph::Scope& scope, std::size_t top,
+                      std::ostream& out);
+void write_limit_json(const limit::Study& study, const graph::Scope& scope, std::ostream& out);
 
 }  // namespace tbda::report

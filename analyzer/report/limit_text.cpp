@@ -49,10 +49,13 @@ void write_program(const Study& study, std::ostream& out) {
   table.write(out << "Speedup of the program, by cores\n", "  ");
 }
 
-void write_loops(const Study& study, std::size_t top, std::ostream& out) {
+void write_loops(const Study& study, const graph::Scope& scope, std::size_t top,
+                 std::ostream& out) {
   const analysis::Verdicts& verdicts = study.verdicts();
   std::vector<LoopId> loops;
-  for (const auto& [id, tally] : study.loops()) loops.push_back(id);
+  for (const auto& [id, tally] : study.loops()) {
+    if (scope.lists(id)) loops.push_back(id);
+  }
   std::ranges::stable_sort(loops, std::greater(),
                            [&](LoopId id) { return verdicts.work_share(id); });
   loops.resize(std::min(loops.size(), top));
@@ -74,8 +77,11 @@ void write_loops(const Study& study, std::size_t top, std::ostream& out) {
   if (!loops.empty()) table.write(out << "\nSpeedup of each loop\n", "  ");
 }
 
-void write_removals(const Study& study, std::size_t top, std::ostream& out) {
+void write_removals(const Study& study, const graph::Scope& scope, std::size_t top,
+                    std::ostream& out) {
   std::vector<limit::Removal> removals = study.removals();
+  std::erase_if(removals,
+                [&](const limit::Removal& removal) { return !scope.lists(removal.loop); });
   removals.resize(std::min(removals.size(), top));
   if (removals.empty()) return;
   Table table("><<<>>>", {"LOOP", "CONFLICT", "FROM", "TO", "PROBABILITY", "LOOP", "PROGRAM"});
@@ -108,10 +114,11 @@ void write_thresholds(const Study& study, std::ostream& out) {
 
 }  // namespace
 
-void write_limit_text(const Study& study, std::size_t top, std::ostream& out) {
+void write_limit_text(const Study& study, const graph::Scope& scope, std::size_t top,
+                      std::ostream& out) {
   write_program(study, out);
-  write_loops(study, top, out);
-  write_removals(study, top, out);
+  write_loops(study, scope, top, out);
+  write_removals(study, scope, top, out);
   write_thresholds(study, out);
   if (study.has_positions()) return;
   out << "\nEstimated with equal iterations and evenly spread conflicts. For their real "

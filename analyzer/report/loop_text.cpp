@@ -6,46 +6,40 @@
 
 #include "analyzer/graph/frequency.h"
 #include "analyzer/report/advice.h"
+#include "analyzer/report/colour.h"
 #include "analyzer/report/table.h"
 #include "analyzer/report/text.h"
+#include "analyzer/report/witness.h"
 
 namespace tbda::report {
 namespace {
 
 constexpr std::size_t quote_width = 76;
 
-std::string trips_in_words(const graph::LoopFacts& facts) {
-  if (facts.invocations <= 1) return counted(facts.iterations, "iteration");
-  const bool is_even = facts.iterations == facts.invocations * facts.most_iterations;
-  return fmt::format("{} of {}{}", counted(facts.invocations, "run"), is_even ? "" : "up to ",
-                     counted(facts.most_iterations, "iteration"));
-}
-
 }  // namespace
 
 void LoopText::write_advice(graph::LoopId id) {
   const graph::Loop& loop = run_.program().loop(id);
   const analysis::Findings& findings = verdicts_[id];
-  out_ << fmt::format("\nLoop {} at {} in {}: {} of the work, {}\n", id,
-                      file_and_line(loop.position),
-                      function_in_words(run_.program().function(loop.function).name),
+  const std::string heading =
+      fmt::format("Loop {} at {} in {}", id, file_and_line(loop.position),
+                  function_in_words(run_.program().function(loop.function).name));
+  out_ << fmt::format("\n{}: {} of the work, {}\n", painted(out_, Colour::bold, heading),
                       percent(verdicts_.work_share(id)), trips_in_words(verdicts_.facts()[id]));
   quote(loop.position, loop, "");
+  out_ << "  " << painted(out_, colour_of(findings.verdict), verdict_in_words(findings));
   if (!findings.conflicts.empty()) {
     const analysis::Conflict& witness = findings.conflicts.front();
-    out_ << "  " << verdict_in_words(findings) << ": " << in_words(witness);
-    if (witness.edge != nullptr) out_ << " at distance " << distance_in_words(run_, *witness.edge);
-    out_ << ", in " << percent(graph::share(witness.iterations, verdicts_.facts()[id].iterations))
-         << " of the iterations";
+    out_ << ": " << conflict_in_full(verdicts_, id, witness);
     if (const std::size_t more = findings.conflicts.size() - 1; more > 0) {
       out_ << " (and " << counted(more, "more conflict") << ")";
     }
     out_ << '\n';
     write_witness(witness, loop);
   } else if (findings.verdict == analysis::Verdict::unknown) {
-    out_ << "  unknown: " << summary_of(findings) << '\n';
+    out_ << ": " << summary_of(findings) << '\n';
   } else {
-    out_ << "  " << verdict_in_words(findings) << '\n';
+    out_ << '\n';
   }
   for (const std::string& sentence : advice_for(verdicts_, id)) out_ << "  " << sentence << '\n';
 }
@@ -82,27 +76,10 @@ void LoopText::write_details(graph::LoopId id) {
 }
 
 void LoopText::write_witness(const analysis::Conflict& conflict, const graph::Loop& loop) {
-  if (const format::Edge* edge = conflict.edge) {
-    write_end(edge->source, edge->carrier, loop);
-    write_end(edge->sink, edge->carrier, loop);
-  } else if (conflict.kind != analysis::ConflictKind::exit) {
-    quote(conflict.position, loop,
-          conflict.kind == analysis::ConflictKind::overwrite ? "write" : "call");
+  for (const WitnessEnd& end : ends_of(run_, conflict)) {
+    quote(end.position, loop, end.role);
+    if (!end.calls.empty()) out_ << fmt::format("{:16}via {}\n", "", end.calls);
   }
-}
-
-void LoopText::write_end(format::Index site, format::Index carrier, const graph::Loop& loop) {
-  const graph::Access& access = run_.access(site);
-  quote(access.position, loop, access.reference->is_write ? "write" : "read");
-  std::vector<std::string> calls;
-  const std::vector<graph::Frame> frames = run_.frames(access);
-  for (std::size_t at = run_.frames(carrier).size(); at < frames.size(); ++at) {
-    const graph::Frame& frame = frames[at];
-    if (frame.position && frame.position->is_system()) continue;
-    calls.push_back(function_in_words(frame.callee) +
-                    (frame.position ? " (" + file_and_line(*frame.position) + ")" : ""));
-  }
-  if (!calls.empty()) out_ << fmt::format("{:16}via {}\n", "", fmt::join(calls, " > "));
 }
 
 void LoopText::quote(const graph::Position& position, const graph::Loop& loop,

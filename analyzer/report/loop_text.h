@@ -10,8 +10,8 @@ namespace tbda::report {
 /// Writes about one loop at a time.
 class LoopText {
  public:
-  LoopText(const analysis::Verdicts& verdicts, std::ostream& out)
-      : verdicts_(verdicts), run_(verdicts.run()), out_(out) {}
+  LoopText(const analysis::Verdicts& verdicts, Sources& sources, std::ostream& out)
+      : verdicts_(verdicts), run_(verdicts.run()), out_(out), sources_(sources) {}
 
   /// The loop's line, its verdict with the witness, and what to do.
   void write_advice(graph::LoopId id);
@@ -21,13 +21,12 @@ class LoopText {
 
  private:
   void write_witness(const analysis::Conflict& conflict, const graph::Loop& loop);
-  void write_end(format::Index site, format::Index carrier, const graph::Loop& loop);
   void quote(const graph::Position& position, const graph::Loop& loop, std::string_view label);
 
   const analysis::Verdicts& verdicts_;
   const graph::Run& run_;
   std::ostream& out_;
-  Sources sources_;
+  Sources& sources_;
 };
 
 }  // namespace tbda::report

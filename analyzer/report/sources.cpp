@@ -1,12 +1,16 @@
 #include "analyzer/report/sources.h"
 
-#include <filesystem>
+#include <fmt/core.h>
+
 #include <fstream>
 
 #include "analyzer/report/text.h"
+#include "runtime/format/codec.h"
 
 namespace tbda::report {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr std::size_t tab_width = 8;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
@@ -14,8 +18,6 @@ constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 /// As for GCC, a line ends at LF, CRLF or a lone CR.
 std::vector<std::string> read_lines(const std::string& path) {
   std::vector<std::string> lines;
-  // A unit may have been compiled from a pipe or a terminal, and reading that would block.
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return lines;
   std::ifstream in(path, std::ios::binary);
   for (std::string text; std::getline(in, text);) {
     if (lines.empty() && text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
@@ -45,12 +47,58 @@ std::string without_tabs(std::string_view text) {
   return result;
 }
 
+/// A unit may have been compiled from a pipe or a terminal, and reading that would block.
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+fs::path shortest(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path relative = fs::proximate(path, ignored);
+  return relative.empty() || *relative.begin() == ".." ? fs::absolute(path).lexically_normal()
+                                                       : relative;
+}
+
 }  // namespace
 
+Sources::Found Sources::search(const format::SourceFile& file) const {
+  std::vector<fs::path> places{file.path};
+  // Without a checksum, a file in another place could be any.
+  for (std::size_t at = 0; file.checksum != 0 && at != std::string::npos;
+       at = file.path.find('/', at + 1)) {
+    places.push_back(folder_ / fs::path(file.path.substr(at)).relative_path());
+  }
+  std::erase_if(places, [](const fs::path& place) { return !is_file(place); });
+  for (const fs::path& place : places) {
+    if (file.checksum == 0 || file.checksum == format::checksum_of_file(place)) {
+      return {shortest(place), read_lines(place)};
+    }
+  }
+  const fs::path path = shortest(places.empty() ? fs::path(file.path) : places.front());
+  return {path,
+          {},
+          fmt::format("{} {} since the build, and is not quoted; --source FOLDER finds a copy",
+                      printable(path.string()), places.empty() ? "has moved" : "has changed")};
+}
+
+const Sources::Found& Sources::find(const format::SourceFile& file) {
+  const auto [entry, is_new] = files_.try_emplace({file.path, file.checksum});
+  Found& found = entry->second;
+  if (is_new) found = search(file);
+  if (is_new && found.problem && !file.is_system) problems_.push_back(*found.problem);
+  return found;
+}
+
+std::size_t Sources::character_at(const format::SourceFile& file, std::uint32_t line,
+                                  std::uint32_t column) {
+  const std::vector<std::string>& lines = find(file).lines;
+  if (line == 0 || line > lines.size() || column == 0) return std::max(column, 1U);
+  return 1 + width_of(to_utf8(std::string_view(lines[line - 1]).substr(0, column - 1)));
+}
+
 std::optional<std::string> Sources::line(const format::SourceFile& file, std::uint32_t number) {
-  const auto [entry, is_new] = files_.try_emplace(file.path);
-  std::vector<std::string>& lines = entry->second;
-  if (is_new) lines = read_lines(file.path);
+  const std::vector<std::string>& lines = find(file).lines;
   if (number == 0 || number > lines.size()) return std::nullopt;
   return printable(without_tabs(to_utf8(lines[number - 1])));
 }

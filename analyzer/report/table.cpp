@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ostream>
 
-#include "analyzer/report/text.h"
+#include "analyzer/report/colour.h"
 
 namespace tbda::report {
 
@@ -11,18 +11,18 @@ void Table::write(std::ostream& out, std::string_view indent) const {
   std::vector<std::size_t> widths(alignments_.size());
   for (const Row& row : rows_) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      widths.at(column) = std::max(widths.at(column), width_of(row[column]));
+      widths.at(column) = std::max(widths.at(column), painted_width(row[column]));
     }
   }
   for (const Row& row : rows_) {
     std::string line(indent);
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string padding(widths[column] - width_of(row[column]), ' ');
+      const std::string padding(widths[column] - painted_width(row[column]), ' ');
       line += alignments_[column] == '>' ? padding + row[column] : row[column] + padding;
       line += "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);
-    out << line << '\n';
+    out << (&row == &rows_.front() ? painted(out, Colour::faint, line) : line) << '\n';
   }
 }
 

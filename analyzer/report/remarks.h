@@ -1,0 +1,43 @@
+// Findings as messages at places in the source, for editors and code-scanning services.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "analyzer/analysis/verdicts.h"
+#include "analyzer/graph/view.h"
+#include "analyzer/report/sources.h"
+
+namespace tbda::report {
+
+struct Note {
+  graph::Position position;
+  std::string text;
+};
+
+struct Rule {
+  std::string_view id;
+  std::string_view description;
+  bool is_error = false;
+};
+
+struct Remark {
+  const Rule* rule = nullptr;
+  Note note;
+  std::vector<Note> related = {};
+};
+
+/// The verdict with its reason and advice, and the ends of the witness.
+Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id);
+
+/// One for each loop of the user's that ran, in the order of the source.
+std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const graph::Scope& scope);
+
+/// `file:line:column: note: ...`
+void write_as_gcc(const std::vector<Remark>& remarks, Sources& sources, std::ostream& out);
+
+/// SARIF 2.1.0.
+void write_as_sarif(const std::vector<Remark>& remarks, Sources& sources, std::ostream& out);
+
+}  // namespace tbda::report
