@@ -1,0 +1,49 @@
+#include "analyzer/analysis/changes.h"
+
+#include <algorithm>
+#include <set>
+
+#include "analyzer/analysis/matching.h"
+#include "analyzer/graph/names.h"
+
+namespace tbda::analysis {
+namespace {
+
+ChangeKind kind_of(const Findings& before, const Findings& after) {
+  if (before.verdict == after.verdict) return ChangeKind::unchanged;
+  if (before.verdict == Verdict::parallel && !after.conflicts.empty()) return ChangeKind::regressed;
+  if (after.verdict == Verdict::parallel && !before.conflicts.empty()) return ChangeKind::improved;
+  return ChangeKind::changed;
+}
+
+}  // namespace
+
+std::size_t Changes::count(ChangeKind kind) const {
+  return std::ranges::count(loops, kind, &Change::kind);
+}
+
+Changes find_changes(const Verdicts& before, const Verdicts& after, const graph::Scope& scope) {
+  const graph::Program& earlier = before.run().program();
+  const std::map<LoopId, LoopId> matches = match_loops(earlier, after.run().program());
+  Changes changes{before, after, {}};
+  std::set<LoopId> left(earlier.listed_loops().begin(), earlier.listed_loops().end());
+  for (const LoopId id : scope.loops()) {
+    if (const auto match = matches.find(id); match != matches.end()) {
+      changes.loops.push_back({kind_of(before[match->second], after[id]), match->second, id});
+      left.erase(match->second);
+    } else {
+      changes.loops.push_back({ChangeKind::added, std::nullopt, id});
+    }
+  }
+  if (scope.view().is_whole_program() && !scope.view().has_filter()) {
+    for (const LoopId id : left) changes.loops.push_back({ChangeKind::removed, id, std::nullopt});
+  }
+  std::ranges::stable_sort(changes.loops, {}, &Change::kind);
+  return changes;
+}
+
+std::string_view name_of(ChangeKind kind) {
+  return graph::pick(kind, "regressed", "improved", "changed", "added", "removed", "unchanged");
+}
+
+}  // namespace tbda::analysis

@@ -1,0 +1,108 @@
+#include "analyzer/report/diff_report.h"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "analyzer/report/advice.h"
+#include "analyzer/report/colour.h"
+#include "analyzer/report/json.h"
+#include "analyzer/report/loop_text.h"
+#include "analyzer/report/table.h"
+#include "analyzer/report/text.h"
+
+namespace tbda::report {
+namespace {
+
+using analysis::Change;
+using analysis::ChangeKind;
+using analysis::Verdicts;
+using graph::LoopId;
+
+constexpr Rule regression{"regressed", "A loop that was parallel has gained a conflict.", true};
+
+std::vector<ChangeKind> all_kinds() {
+  std::vector<ChangeKind> kinds;
+  for (int kind = 0; kind <= static_cast<int>(ChangeKind::last); ++kind) {
+    kinds.push_back(static_cast<ChangeKind>(kind));
+  }
+  return kinds;
+}
+
+const std::string& function_of(const Verdicts& verdicts, LoopId id) {
+  const graph::Program& program = verdicts.run().program();
+  return program.function(program.loop(id).function).name;
+}
+
+Json side_json(const Verdicts& verdicts, std::optional<LoopId> id) {
+  if (!id) return {};
+  return Json::object()
+      .set("id", *id)
+      .set_position(verdicts.run().program().loop(*id).position)
+      .set("function", function_of(verdicts, *id))
+      .set("verdict", name_of(verdicts[*id].verdict))
+      .set("summary", Json::name(summary_of(verdicts[*id])));
+}
+
+}  // namespace
+
+void write_diff_text(const analysis::Changes& changes, Sources& sources, std::ostream& out) {
+  std::vector<std::string> counts;
+  for (const ChangeKind kind : all_kinds()) {
+    if (const std::size_t count = changes.count(kind); count > 0) {
+      counts.push_back(fmt::format("{} {}", grouped(count), name_of(kind)));
+    }
+  }
+  out << counted(changes.loops.size(), "loop")
+      << fmt::format("{}{}\n", counts.empty() ? "" : ": ", fmt::join(counts, ", "));
+
+  Table table("<<<<<<", {"CHANGE", "FUNCTION", "WAS AT", "WAS", "IS AT", "IS"});
+  for (const Change& change : changes.loops) {
+    if (change.kind == ChangeKind::unchanged) continue;
+    Table::Row row{std::string(name_of(change.kind)), ""};
+    const auto add_side = [&](const Verdicts& verdicts, std::optional<LoopId> id) {
+      if (!id) return row.resize(row.size() + 2);
+      const analysis::Verdict verdict = verdicts[*id].verdict;
+      row[1] = shortened(function_in_words(function_of(verdicts, *id)), 24);
+      row.push_back(file_and_line(verdicts.run().program().loop(*id).position));
+      row.push_back(painted(out, colour_of(verdict), name_of(verdict)));
+    };
+    add_side(changes.before, change.before);
+    add_side(changes.after, change.after);
+    table.add(row);
+  }
+  if (changes.count(ChangeKind::unchanged) < changes.loops.size()) table.write(out << '\n');
+
+  LoopText text(changes.after, sources, out);
+  for (const Change& change : changes.loops) {
+    if (change.kind == ChangeKind::regressed && change.after) text.write_advice(*change.after);
+  }
+}
+
+void write_diff_json(const analysis::Changes& changes, std::ostream& out) {
+  Json totals = Json::object();
+  for (const ChangeKind kind : all_kinds()) totals.set(name_of(kind), changes.count(kind));
+  JsonDocument document(out);
+  document.set("totals", totals);
+  document.start_list("loops");
+  for (const Change& change : changes.loops) {
+    document.push(Json::object()
+                      .set("change", name_of(change.kind))
+                      .set("old", side_json(changes.before, change.before))
+                      .set("new", side_json(changes.after, change.after)));
+  }
+  document.finish();
+}
+
+std::vector<Remark> remarks_on(const analysis::Changes& changes) {
+  std::vector<Remark> remarks;
+  for (const Change& change : changes.loops) {
+    if (change.kind != ChangeKind::regressed || !change.after) continue;
+    Remark& remark = remarks.emplace_back(remark_on(changes.after, *change.after));
+    remark.rule = &regression;
+    remark.note.text += "; it was parallel";
+  }
+  return remarks;
+}
+
+}  // namespace tbda::report
