@@ -4,6 +4,7 @@
 #include "analyzer/cli/source_option.h"
 #include "analyzer/cli/threshold.h"
 #include "analyzer/report/graph_report.h"
+#include "analyzer/report/page.h"
 #include "analyzer/report/remarks.h"
 #include "runtime/format/file.h"
 
@@ -15,7 +16,7 @@ class ReportCommand final : public Command {
   void declare(Options& options) override {
     options.summary("Show which loops can run in parallel, and the dependences of a run");
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
-    output_.declare(options, {"text", "json", "gcc", "sarif", "dot", "xml"});
+    output_.declare(options, {"text", "json", "html", "gcc", "sarif", "dot", "xml"});
     declare_filter(options, view_);
     source_.declare(options);
     options.flag("--fold", view_.folds_calls, "Fold each callee's accesses into one call node");
@@ -24,6 +25,7 @@ class ReportCommand final : public Command {
     options.flag("--all", text_.lists_all_loops, "Text: list every loop, run or not");
     options.flag("--edges", text_.lists_edges, "Text: list the dependences");
     options.example("tbda report app.tbda");
+    options.example("tbda report app.tbda --format=html -o app.html");
     options.example("tbda report app.tbda --loop 3 --edges");
     options.example("tbda report app.tbda --loop 3 --fold --format=dot | dot -Tsvg >loop.svg");
   }
@@ -48,6 +50,13 @@ class ReportCommand final : public Command {
     if (format == "text") return report::write_graph_text(verdicts, scope, text_, sources, out);
     if (format == "json") return report::write_graph_json(verdicts, scope, out);
     if (format == "xml") return report::write_graph_xml(verdicts, scope, out);
+    if (format == "html") {
+      const bool is_direct = run.profile().pairs == format::Pairs::direct;
+      return report::write_page(
+          {std::filesystem::path(profile_).filename(), limit::Study(verdicts, {}),
+           is_direct ? analysis::compare(run, view_) : analysis::Comparison(), scope, sources},
+          out);
+    }
     const auto write = format == "gcc" ? report::write_as_gcc : report::write_as_sarif;
     write(report::remarks_on(verdicts, scope), sources, out);
   }

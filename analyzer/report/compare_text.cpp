@@ -195,7 +195,8 @@ class CompareText {
   void write_obstacles() const {
     std::vector<const LoopModel*> loops;
     for (const LoopModel& loop : comparison_.loops) {
-      if (loop.kind == ModelKind::unmodelled && (shows_all_ || loop.work > 0)) loops.push_back(&loop);
+      if (loop.kind == ModelKind::unmodelled && (shows_all_ || loop.work > 0))
+        loops.push_back(&loop);
     }
     if (loops.empty()) return;
     std::ranges::stable_sort(loops, std::greater(), &LoopModel::work);
