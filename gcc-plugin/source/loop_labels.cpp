@@ -17,7 +17,14 @@ tree build_loop_label(const LoopLabel& label, tree function) {
   DECL_CONTEXT(decl) = function;
   tree statement = build1(LABEL_EXPR, void_type_node, decl);
   TREE_SIDE_EFFECTS(statement) = 1;
-  return statement;
+  if (label.boundary != Boundary::end) return statement;
+
+  // `if (a && b)` jumps to the label that ends its last arm, if there is one. It must not be ours.
+  tree list = alloc_stmt_list();
+  append_to_statement_list_force(statement, &list);
+  append_to_statement_list_force(
+      build1(LABEL_EXPR, void_type_node, create_artificial_label(label.location)), &list);
+  return list;
 }
 
 std::optional<LoopLabel> as_loop_label(gimple* statement) {
