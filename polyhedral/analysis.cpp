@@ -4,12 +4,12 @@
 
 namespace tbda::polyhedral {
 
-Analysis::Analysis(const format::Function& function, Index region, const Observation& observation,
-                   Doubts doubts)
-    : structure_(function, region) {
+Analysis::Analysis(const format::Function& function, const Observation& observation)
+    : structure_(function, observation.region) {
   for (Index site = 0; site < structure_.sites().size(); ++site) {
     sites_[structure_.sites()[site].access->reference] = site;
   }
+  Doubts doubts;
   check_trusted_loads(observation, doubts);
   const auto build = [&] {
     do {

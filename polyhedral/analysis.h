@@ -9,8 +9,7 @@ namespace tbda::polyhedral {
 class Analysis {
  public:
   /// The function must outlive it.
-  Analysis(const format::Function& function, Index region, const Observation& observation,
-           Doubts doubts = {});
+  Analysis(const format::Function& function, const Observation& observation);
 
   /// False if a budget ran out. Then only the structure is known.
   bool is_complete() const { return edges_.has_value(); }

@@ -212,40 +212,19 @@ std::set<Index> loops_of(const format::Region& region) {
 
 }  // namespace
 
-void cross_check(const format::Function& function, const Observation& observation,
-                 Findings& findings) {
-  findings.run = observation.run;
-  Analysis analysis(function, findings.region, observation);
+Findings cross_check(const format::Function& function, const Observation& observation) {
+  Findings findings{observation.function, observation.region, observation.run};
+  Analysis analysis(function, observation);
   findings.is_analysed = analysis.is_complete() && CrossCheck(analysis, observation).fill(findings);
   if (!findings.is_analysed) {
     findings.edges.clear();
-    return;
+    return findings;
   }
   findings.assumptions = analysis.assumptions();
   findings.affine_loops = loops_of(analysis.structure().region());
   std::erase_if(findings.affine_loops,
                 [&](Index loop) { return !analysis.scop().is_affine(loop); });
-}
-
-std::set<Index> independent_loops(const format::Function& function, Index region) {
-  const Analysis analysis(function, region, {}, {.everything = true});
-  if (!analysis.is_complete()) return {};
-  const Structure& structure = analysis.structure();
-  std::set<Index> loops = loops_of(structure.region());
-  for (const StaticEdge& edge : analysis.edges()) {
-    if (structure.betrays(edge.source, edge.sink)) return {};
-    if (!structure.sites()[edge.sink].is_scalar()) loops.erase(edge.carrier);
-  }
-
-  // What leads straight to the end of the program, as a failed assertion does, is in no region.
-  const auto rule_out = [&](Index loop) {
-    for (; loop != none; loop = function.loops[loop].parent) loops.erase(loop);
-  };
-  for (const format::Call& call : function.calls) rule_out(call.place.loop);
-  for (Index index = 0; index < function.references.size(); ++index) {
-    if (analysis.site_of(index) == none) rule_out(function.references[index].place.loop);
-  }
-  return loops;
+  return findings;
 }
 
 }  // namespace tbda::polyhedral

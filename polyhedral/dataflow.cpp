@@ -27,7 +27,8 @@ std::optional<int> stepped_depth(const Structure& structure, Index step, Index o
 
 class Dataflow {
  public:
-  Dataflow(const Scop& scop, Index array) : scop_(scop), structure_(scop.structure()) {
+  Dataflow(const Scop& scop, Index array, Purpose purpose)
+      : scop_(scop), structure_(scop.structure()), purpose_(purpose) {
     for (Index site = 0; site < structure_.sites().size(); ++site) {
       if (structure_.sites()[site].access->array == array) sites_.push_back(site);
     }
@@ -99,7 +100,9 @@ class Dataflow {
       const Index source = site_of(ends.domain_tuple_id());
       const Index sink = site_of(ends.range_tuple_id());
       pairs = without_overwritten(pairs, source, sink);
-      for (StaticEdge& edge : candidate_edges(structure_, source, sink)) add(edge, pairs);
+      for (StaticEdge& edge : candidate_edges(structure_, source, sink, purpose_)) {
+        add(edge, pairs);
+      }
     });
   }
 
@@ -142,28 +145,47 @@ class Dataflow {
     return earlier;
   }
 
+  /// Whether the source is a write at a fixed address, which another always replaces before the
+  /// carrier moves on. That holds even where data decides whether they run.
+  bool is_always_replaced(const StaticEdge& edge) const {
+    if (edge.kind == Dependence::anti || edge.carrier == none) return false;
+    const format::Access& source = *structure_.sites()[edge.source].access;
+    if (!source.row.empty() || scop_.evaluator().settled_depth(source.offset) > 0 ||
+        scop_.evaluator().settled_depth(source.size) > 0) {
+      return false;
+    }
+    const Index latch = structure_.latch_of(edge.carrier);
+    return latch != none && std::ranges::any_of(sites_, [&](Index write) {
+             const Site& site = structure_.sites()[write];
+             return write > edge.source && site.is_write() &&
+                    site.access->offset == source.offset && site.access->size == source.size &&
+                    overwrites(write) &&
+                    structure_.region().blocks[site.block].loop == edge.carrier &&
+                    structure_.dominates(site.block, latch);
+           });
+  }
+
   void add(StaticEdge& edge, const isl::map& all) {
+    if (is_always_replaced(edge)) return;
     const Footprint& source = scop_.footprint(edge.source);
     const Footprint& sink = scop_.footprint(edge.sink);
-    isl::map order = ordered_pairs(scop_, edge);
-    if (source.beyond_unknown && sink.beyond_unknown && source.unknown == sink.unknown &&
-        edge.level >= sink.settled) {
-      order = order.intersect(source.beyond_unknown->apply_range(sink.beyond_unknown->reverse()));
-    }
-    isl::map pairs = all.intersect(lifted(order, edge.source, edge.sink));
+    isl::map pairs = all.intersect(lifted(possible_pairs(scop_, edge), edge.source, edge.sink));
     if (pairs.intersect_params(scop_.symbols().type_ranges()).is_empty()) return;
 
     edge.is_exact =
         are_writes_certain_ && scop_.is_certain(edge.source) && scop_.is_certain(edge.sink);
     edge.is_non_affine = !are_writes_affine_ || !source.is_exact || !sink.is_exact;
     // Of one reference's reads of an element, only the latest counts.
-    if (edge.kind == Dependence::anti && edge.is_exact) pairs = pairs.reverse().lexmax().reverse();
+    if (edge.kind == Dependence::anti && edge.is_exact && purpose_ == Purpose::counting) {
+      pairs = pairs.reverse().lexmax().reverse();
+    }
     edge.direct = unnamed(pairs.range_factor_domain()).coalesce();
     edges_.push_back(edge);
   }
 
   const Scop& scop_;
   const Structure& structure_;
+  Purpose purpose_;
   std::vector<Index> sites_;
   bool are_writes_certain_ = true;
   bool are_writes_affine_ = true;
@@ -172,11 +194,12 @@ class Dataflow {
 
 }  // namespace
 
-std::vector<StaticEdge> find_dataflow(const Scop& scop, Index array) {
-  return Dataflow(scop, array).find();
+std::vector<StaticEdge> find_dataflow(const Scop& scop, Index array, Purpose purpose) {
+  return Dataflow(scop, array, purpose).find();
 }
 
-std::vector<StaticEdge> candidate_edges(const Structure& structure, Index source, Index sink) {
+std::vector<StaticEdge> candidate_edges(const Structure& structure, Index source, Index sink,
+                                        Purpose purpose) {
   const Site& from = structure.sites()[source];
   const Site& to = structure.sites()[sink];
   if (!from.reference || !to.reference || (from.is_read() && to.is_read())) return {};
@@ -184,7 +207,8 @@ std::vector<StaticEdge> candidate_edges(const Structure& structure, Index source
                           : to.is_read() ? Dependence::flow
                                          : Dependence::output;
   const int shared = structure.common_depth(from.block, to.block);
-  const bool has_uncarried = structure.precedes(source, sink) && !from.is_scalar();
+  const bool has_uncarried =
+      structure.precedes(source, sink) && (!from.is_scalar() || purpose == Purpose::ordering);
   const int levels = std::min({shared + (has_uncarried ? 1 : 0),
                                stepped_depth(structure, source, sink).value_or(shared + 1),
                                stepped_depth(structure, sink, source).value_or(shared + 1)});
@@ -200,6 +224,17 @@ isl::map ordered_pairs(const Scop& scop, const StaticEdge& edge) {
   const isl::map all = all_pairs(scop.domain_of_site(edge.source).iterations,
                                  scop.domain_of_site(edge.sink).iterations);
   return edge.carrier == none ? equal_at_first(all, edge.level) : carried_at(all, edge.level);
+}
+
+isl::map possible_pairs(const Scop& scop, const StaticEdge& edge) {
+  const Footprint& source = scop.footprint(edge.source);
+  const Footprint& sink = scop.footprint(edge.sink);
+  const isl::map order = ordered_pairs(scop, edge);
+  if (!source.beyond_unknown || !sink.beyond_unknown || source.unknown != sink.unknown ||
+      edge.level < sink.settled) {
+    return order;
+  }
+  return order.intersect(source.beyond_unknown->apply_range(sink.beyond_unknown->reverse()));
 }
 
 }  // namespace tbda::polyhedral

@@ -11,8 +11,10 @@ class EdgeFinder {
  public:
   explicit EdgeFinder(const Scop& scop) : scop_(scop), structure_(scop.structure()) {}
 
-  void add_dataflow(Index array) {
-    for (const StaticEdge& edge : find_dataflow(scop_, array)) edges_.emplace(key_of(edge), edge);
+  void add_dataflow(Index array, Purpose purpose) {
+    for (const StaticEdge& edge : find_dataflow(scop_, array, purpose)) {
+      edges_.emplace(key_of(edge), edge);
+    }
   }
 
   /// Bases can overlap at any distance, so any pair in the right order may meet.
@@ -69,10 +71,19 @@ class EdgeFinder {
 
 }  // namespace
 
-std::optional<std::vector<StaticEdge>> find_edges(Workspace& workspace, const Scop& scop) {
+isl::map between_statements(const Structure& structure, const StaticEdge& edge) {
+  return edge.relation()
+      .set_domain_tuple(statement_name(structure.sites()[edge.source].block))
+      .set_range_tuple(statement_name(structure.sites()[edge.sink].block));
+}
+
+std::optional<std::vector<StaticEdge>> find_edges(Workspace& workspace, const Scop& scop,
+                                                  Purpose purpose) {
   EdgeFinder finder(scop);
   for (Index array = 0; array < scop.structure().region().arrays.size(); ++array) {
-    if (!workspace.within(step_budget, [&] { finder.add_dataflow(array); })) return std::nullopt;
+    if (!workspace.within(step_budget, [&] { finder.add_dataflow(array, purpose); })) {
+      return std::nullopt;
+    }
   }
   if (!workspace.within(step_budget, [&] { finder.add_aliases(); })) return std::nullopt;
   return finder.edges();

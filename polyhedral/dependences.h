@@ -28,7 +28,16 @@ struct StaticEdge {
   }
 };
 
+/// Its relation, with the names of the statements.
+isl::map between_statements(const Structure& structure, const StaticEdge& edge);
+
+enum class Purpose : std::uint8_t {
+  counting,  // the pairs that a run counts
+  ordering,  // also the earlier reads ahead of a write, and a register's flow within an iteration
+};
+
 /// Ordered by sink, source and level. Nothing if a budget runs out.
-std::optional<std::vector<StaticEdge>> find_edges(Workspace& workspace, const Scop& scop);
+std::optional<std::vector<StaticEdge>> find_edges(Workspace& workspace, const Scop& scop,
+                                                  Purpose purpose = Purpose::counting);
 
 }  // namespace tbda::polyhedral

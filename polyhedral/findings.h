@@ -26,10 +26,12 @@ struct EdgeName {
 
 /// What a run has shown of one region, in all contexts.
 struct Observation {
+  Index function = 0;  // in the profile
+  Index region = 0;
   const format::RegionRun* run = nullptr;  // null if it never ran
   bool is_partial = false;
-  std::map<EdgeName, std::vector<const format::Edge*>> edges;  // with pairs in one execution
-  std::map<Index, std::uint64_t> executions;                   // by reference
+  std::map<EdgeName, std::vector<const format::Edge*>> edges = {};  // with pairs in one execution
+  std::map<Index, std::uint64_t> executions = {};                   // by reference
 };
 
 enum class Outcome : std::uint8_t { holds, fails, not_checked };

@@ -171,6 +171,6 @@ std::string to_text(const isl::map& map) {
   return streamed(isl::manage(isl_map_drop_unused_params(map.copy())));
 }
 
-std::string to_text(const isl::union_map& map) { return streamed(map); }
+std::string to_text(const isl::val& number) { return streamed(number); }
 
 }  // namespace tbda::polyhedral

@@ -103,6 +103,6 @@ Constraints constraints_of(const isl::basic_set& set);
 
 std::string to_text(const isl::set& set);
 std::string to_text(const isl::map& map);
-std::string to_text(const isl::union_map& map);
+std::string to_text(const isl::val& number);
 
 }  // namespace tbda::polyhedral

@@ -79,6 +79,7 @@ void Scop::add_array(Index array, const std::vector<Domain>& domains, bool may_a
 
 void Scop::find_approximate_loops(const Domains& domains) {
   approximate_loops_ = domains.data_guarded;
+  are_loops_counted_ = domains.data_bounded.empty();
   const auto is_data_bounded = [&](Index loop) { return domains.data_bounded.contains(loop); };
   for (Index block = 0; block < domains_.size(); ++block) {
     const std::vector<Index>& loops = structure_.loops_around(block);
@@ -90,6 +91,14 @@ void Scop::find_approximate_loops(const Domains& domains) {
     const std::vector<Index>& loops = structure_.loops_around(structure_.sites()[site].block);
     if (!footprints_[site].is_exact) approximate_loops_.insert(loops.begin(), loops.end());
   }
+}
+
+isl::set Scop::context() const {
+  isl::set values = symbols().type_ranges();
+  for (const Assumption& assumption : assumptions_) {
+    if (assumption.violations) values = values.subtract(*assumption.violations).coalesce();
+  }
+  return values;
 }
 
 std::string Scop::describe(const Assumption& assumption) const {

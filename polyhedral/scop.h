@@ -19,6 +19,9 @@ class Scop {
   const Symbols& symbols() const { return evaluator_->symbols(); }
   const std::vector<Assumption>& assumptions() const { return assumptions_; }
 
+  /// The parameter values that the model is meant for, as far as they form an affine set.
+  isl::set context() const;
+
   /// The claim, and the condition on the parameters that it comes to.
   std::string describe(const Assumption& assumption) const;
 
@@ -37,6 +40,9 @@ class Scop {
   /// Whether the loop's bounds, conditions and subscripts, and the bounds around it, are affine.
   bool is_affine(Index loop) const { return !approximate_loops_.contains(loop); }
 
+  /// Whether data decides the end of none of its loops.
+  bool are_loops_counted() const { return are_loops_counted_; }
+
   /// The order of execution, or its reverse, of named sets of iterations. Each comes with its
   /// block, and they are in the order of the text.
   using Statement = std::pair<Index, isl::set>;
@@ -54,6 +60,7 @@ class Scop {
   std::vector<Footprint> footprints_;
   std::vector<std::int64_t> units_;
   std::set<Index> approximate_loops_;
+  bool are_loops_counted_ = false;
 };
 
 /// What one step may cost, in isl's operations: a model, the dependences of an array, a count.

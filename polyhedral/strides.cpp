@@ -1,5 +1,6 @@
 #include "polyhedral/strides.h"
 
+#include <algorithm>
 #include <numeric>
 #include <ranges>
 
@@ -38,6 +39,61 @@ std::vector<Polynomial> find_strides(const std::vector<Polynomial>& offsets, Eva
   return strides;
 }
 
+// A dimension has at least so many elements.
+constexpr std::int64_t least_extent = 4;
+
+/// The constant steps of the affine offsets. Nothing if one of them is not affine.
+std::vector<std::vector<std::int64_t>> steps_of(const std::vector<Polynomial>& offsets,
+                                                Evaluator& evaluator) {
+  std::vector<std::vector<std::int64_t>> steps;
+  for (const Polynomial& offset : offsets) {
+    if (!evaluator.value(offset)) return {};
+    steps.emplace_back();
+    for (const auto& [factor, coefficient] : coefficients_of(offset, evaluator)) {
+      steps.back().push_back(coefficient.content());
+    }
+  }
+  return steps;
+}
+
+/// A stride is a step that an offset has beside a shorter one. Of 100 and 101, as from `a[i][j]`
+/// and `a[i][i]`, the more frequent wins.
+std::vector<std::int64_t> find_constant_strides(const std::vector<Polynomial>& offsets,
+                                                Evaluator& evaluator) {
+  std::map<std::int64_t, int> votes;
+  for (const std::vector<std::int64_t>& steps : steps_of(offsets, evaluator)) {
+    for (const std::int64_t step : steps) {
+      if (step / least_extent >= std::ranges::min(steps)) ++votes[step];
+    }
+  }
+  std::vector<std::int64_t> strides;
+  while (!votes.empty()) {
+    const std::int64_t stride =
+        std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
+    strides.push_back(stride);
+    std::erase_if(votes, [&](const auto& vote) {
+      const auto [low, high] = std::minmax(vote.first, stride);
+      return high % low != 0 || high / low < least_extent;
+    });
+  }
+  std::ranges::sort(strides, std::greater());
+  return strides;
+}
+
+/// Returns the quotient, and leaves the remainder. That may be a little below zero, as in
+/// `a[i][j - 1]`.
+Polynomial divide_by_constant(Polynomial& offset, std::int64_t stride) {
+  Polynomial quotient;
+  for (const auto& [monomial, coefficient] : offset.terms()) {
+    const std::int64_t slack = monomial.empty() ? stride / least_extent : stride / 2;
+    const std::int64_t remainder = coefficient % stride;
+    const int carry = remainder >= stride - slack ? 1 : remainder < -slack ? -1 : 0;
+    quotient.add(monomial, coefficient / stride + carry);
+  }
+  offset.add(quotient, -stride);
+  return quotient;
+}
+
 }  // namespace
 
 std::optional<std::vector<Polynomial>> Shape::extents() const {
@@ -64,6 +120,14 @@ Shape find_shape(const std::vector<Polynomial>& offsets, Evaluator& evaluator) {
     shared = std::max<std::int64_t>(shared, 1);
     for (auto& subscripts : shape.subscripts) subscripts.back() = subscripts.back().over(shared);
     shape.strides.emplace_back().add(stride, shared);
+  }
+  if (shape.strides.empty()) {
+    for (const std::int64_t stride : find_constant_strides(offsets, evaluator)) {
+      for (std::size_t i = 0; i < rests.size(); ++i) {
+        shape.subscripts[i].push_back(divide_by_constant(rests[i], stride));
+      }
+      shape.strides.emplace_back(Monomial(), stride);
+    }
   }
   shape.strides.emplace_back(Monomial(), 1);
   for (std::size_t i = 0; i < rests.size(); ++i) shape.subscripts[i].push_back(rests[i]);

@@ -61,12 +61,28 @@ void Structure::add_expression(const format::Expression& expression) {
   has_data_.push_back(has_data);
 }
 
+std::vector<Index> Structure::statements() const {
+  std::vector<Index> blocks;
+  for (const Site& site : sites_) {
+    const bool is_new = blocks.empty() || blocks.back() != site.block;
+    if (is_new && site.reference != nullptr) blocks.push_back(site.block);
+  }
+  return blocks;
+}
+
 int Structure::common_depth(Index a, Index b) const {
   return std::ranges::mismatch(loops_[a], loops_[b]).in1 - loops_[a].begin();
 }
 
 bool Structure::is_header(Index block) const {
   return block == 0 || common_depth(block - 1, block) < depth(block);
+}
+
+Index Structure::latch_of(Index loop) const {
+  const auto latch = std::ranges::find_if(region_.blocks, [&](const format::Block& block) {
+    return block.repeats && block.loop == loop;
+  });
+  return latch != region_.blocks.end() ? latch - region_.blocks.begin() : none;
 }
 
 int Structure::depth_of_expression(Index expression) const {

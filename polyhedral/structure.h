@@ -23,6 +23,8 @@ struct Site {
   }
 };
 
+inline std::string statement_name(Index block) { return "S" + std::to_string(block); }
+
 class Structure {
  public:
   /// The function must be valid, and outlive the structure.
@@ -32,12 +34,18 @@ class Structure {
   const format::Region& region() const { return region_; }
   const std::vector<Site>& sites() const { return sites_; }
 
+  /// The blocks that hold a reference.
+  std::vector<Index> statements() const;
+
   /// The region's loops around a block, outermost first.
   const std::vector<Index>& loops_around(Index block) const { return loops_[block]; }
   int depth(Index block) const { return static_cast<int>(loops_[block].size()); }
   int max_depth() const { return max_depth_; }
   int common_depth(Index a, Index b) const;
   bool is_header(Index block) const;
+
+  /// The block that the next iteration follows, or `none`.
+  Index latch_of(Index loop) const;
 
   /// Whether control can pass from one block to the other without repeating a loop around both.
   bool reaches(Index from, Index to) const { return ancestors_[to][from]; }

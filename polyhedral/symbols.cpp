@@ -52,7 +52,7 @@ std::string Names::take(const std::string& wanted) {
 Symbols::Symbols(isl::ctx ctx, const format::Region& region)
     : region_(region), type_ranges_(isl::space::unit(ctx).universe_set()) {
   for (const format::Parameter& parameter : region.parameters) {
-    parameters_.push_back(add(parameter.name));
+    parameters_.push_back(parameter.is_base ? identifier(ctx, "base") : add(parameter.name));
     if (parameter.is_base) continue;
     const isl::val limit = isl::val(ctx, parameter.bits - (parameter.is_unsigned ? 0 : 1)).pow2();
     const isl::val low = parameter.is_unsigned ? isl::val::zero(ctx) : limit.neg();

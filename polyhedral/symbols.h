@@ -30,6 +30,9 @@ class Symbols {
   /// One more, beyond the region's own.
   isl::id add(const std::string& source_name);
 
+  /// By isl's names, without the bases.
+  const std::map<std::string, std::string>& source_names() const { return source_names_; }
+
   /// The values that the types of the parameters allow.
   const isl::set& type_ranges() const { return type_ranges_; }
 

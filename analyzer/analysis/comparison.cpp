@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analyzer/analysis/in_parallel.h"
+#include "analyzer/analysis/observations.h"
 #include "analyzer/graph/names.h"
 #include "analyzer/progress/progress.h"
 #include "polyhedral/cross_check.h"
@@ -19,78 +20,34 @@ using InFunction = std::pair<Index, Index>;  // a function, and something in it
 
 class Comparer {
  public:
-  Comparer(const graph::Run& run, std::vector<graph::LoopId> loops, std::string kind)
-      : run_(run), profile_(run.profile()), loops_(std::move(loops)), kind_(std::move(kind)) {
-    for (const Index function : run.program().listed_functions()) add_regions(function);
-    observations_.resize(comparison_.regions.size());
-    observe_executions();
-    observe_edges();
-  }
+  Comparer(const graph::Run& run, const graph::View& view)
+      : run_(run), profile_(run.profile()), loops_(static_loops(run, view)), kind_(view.kind) {}
 
   Comparison compare() {
-    Progress progress("comparing", observations_.size());
-    in_parallel(observations_.size(), [&](std::size_t index) {
+    const std::vector<polyhedral::Observation> observations = observe_regions(run_, loops_);
+    comparison_.regions.resize(observations.size());
+    Progress progress("comparing", observations.size());
+    in_parallel(observations.size(), [&](std::size_t index) {
+      const polyhedral::Observation& observation = observations[index];
       polyhedral::Findings& findings = comparison_.regions[index];
-      polyhedral::cross_check(profile_.functions[findings.function], observations_[index],
-                              findings);
+      findings = polyhedral::cross_check(profile_.functions[observation.function], observation);
       std::erase_if(findings.edges, [&](const polyhedral::ComparedEdge& edge) {
         return !kind_.empty() && kind_ != graph::name_of(edge.name.kind);
       });
       progress.advance();
     });
+    for (std::size_t index = 0; index < observations.size(); ++index) note_loops_of(index);
     describe_loops();
     for (const polyhedral::Findings& findings : comparison_.regions) add_to_totals(findings);
     return std::move(comparison_);
   }
 
  private:
-  void add_regions(Index function) {
-    const std::vector<format::Region>& regions = profile_.functions[function].model.regions;
-    for (Index region = 0; region < regions.size(); ++region) {
-      const auto is_chosen = [&](const format::Block& block) {
-        return block.loop != none &&
-               std::ranges::binary_search(loops_, run_.program().loop_id(function, block.loop));
-      };
-      if (std::ranges::none_of(regions[region].blocks, is_chosen)) continue;
-      const std::size_t number = regions_[{function, region}] = comparison_.regions.size();
-      comparison_.regions.push_back({function, region});
-      for (const format::Block& block : regions[region].blocks) {
-        regions_of_loops_[{function, block.loop}] = number;
-        for (const format::Access& access : block.accesses) {
-          regions_of_references_[{function, access.reference}] = number;
-        }
-      }
-    }
-  }
-
-  polyhedral::Observation* observation_of(const format::Site& site) {
-    const auto found =
-        regions_of_references_.find({run_.context(site.context).function, site.reference});
-    return found != regions_of_references_.end() ? &observations_[found->second] : nullptr;
-  }
-
-  void observe_executions() {
-    for (const format::RegionRun& region_run : profile_.region_runs) {
-      const auto found = regions_.find({region_run.function, region_run.region});
-      if (found == regions_.end()) continue;
-      observations_[found->second].run = &region_run;
-      observations_[found->second].is_partial = !profile_.gaps.empty();
-    }
-    for (const format::Site& site : profile_.sites) {
-      if (auto* observation = observation_of(site)) {
-        observation->executions[site.reference] += site.executions;
-      }
-    }
-  }
-
-  void observe_edges() {
-    for (const format::Edge& edge : profile_.edges) {
-      const format::Site& source = profile_.sites[edge.source];
-      const format::Site& sink = profile_.sites[edge.sink];
-      polyhedral::Observation* observation = edge.region_count > 0 ? observation_of(sink) : nullptr;
-      if (observation == nullptr || observation != observation_of(source)) continue;
-      const Index carrier = edge.carrier != none ? run_.context(edge.carrier).loop : none;
-      observation->edges[{sink.reference, source.reference, edge.kind, carrier}].push_back(&edge);
+  void note_loops_of(std::size_t index) {
+    const polyhedral::Findings& findings = comparison_.regions[index];
+    const format::Model& model = profile_.functions[findings.function].model;
+    for (const format::Block& block : model.regions[findings.region].blocks) {
+      regions_of_loops_[{findings.function, block.loop}] = index;
     }
   }
 
@@ -154,10 +111,7 @@ class Comparer {
   std::vector<graph::LoopId> loops_;
   std::string kind_;
   Comparison comparison_;
-  std::vector<polyhedral::Observation> observations_;  // by region, as in the comparison
-  std::map<InFunction, std::size_t> regions_;
   std::map<InFunction, std::size_t> regions_of_loops_;
-  std::map<InFunction, std::size_t> regions_of_references_;
 };
 
 }  // namespace
@@ -165,10 +119,12 @@ class Comparer {
 Comparison compare(const graph::Run& run) { return compare(run, {}); }
 
 Comparison compare(const graph::Run& run, const graph::View& view) {
-  // A loop may have static edges of a kind that it never showed.
-  graph::View places = view;
-  places.kind.clear();
-  return Comparer(run, graph::Scope(run, places).loops(), view.kind).compare();
+  return Comparer(run, view).compare();
+}
+
+graph::Position region_position(const format::Function& function, Index region) {
+  const Index first_loop = function.model.regions[region].blocks[0].loop;
+  return graph::position_of(function, function.loops[first_loop].location);
 }
 
 std::string_view name_of(ModelKind kind) {

@@ -58,6 +58,9 @@ Comparison compare(const graph::Run& run);
 /// Only the view's loops, their regions, and edges of the view's kind.
 Comparison compare(const graph::Run& run, const graph::View& view);
 
+/// That of its first loop.
+graph::Position region_position(const format::Function& function, format::Index region);
+
 std::string_view name_of(ModelKind kind);
 std::string_view name_of(polyhedral::Status status);
 std::string_view name_of(polyhedral::Reason reason);

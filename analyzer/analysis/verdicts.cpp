@@ -6,6 +6,7 @@
 
 #include "analyzer/analysis/classes.h"
 #include "analyzer/analysis/components.h"
+#include "analyzer/analysis/proofs.h"
 #include "analyzer/analysis/variable_list.h"
 #include "analyzer/graph/frequency.h"
 
@@ -17,7 +18,7 @@ class Judge {
   Judge(const graph::Run& run, const Exposure& exposure, const Extent& extent)
       : run_(run), exposure_(exposure), extent_(extent), facts_(extent.facts) {}
 
-  Findings judge(double threshold, bool has_proof) && {
+  Findings judge(double threshold) && {
     add_form_obstacles();
     if (facts_.invocations == 0) return std::move(findings_);
 
@@ -39,11 +40,10 @@ class Judge {
       const bool is_rare = facts_.iterations > 0 && findings_.conflict_probability <= threshold;
       findings_.verdict = is_rare ? Verdict::speculative : Verdict::sequential;
       if (!is_blind) findings_.safe_vector_length = shortest_conflict();
-    } else if (is_blind && !has_proof) {
+    } else if (is_blind) {
       findings_.verdict = Verdict::unknown;
     } else {
       findings_.verdict = Verdict::parallel;
-      findings_.is_proved = has_proof;
       findings_.safe_vector_length.reset();
     }
     return std::move(findings_);
@@ -154,9 +154,17 @@ Verdicts::Verdicts(const graph::Run& run, double threshold)
     : run_(run), facts_(run), findings_(run.program().last_loop_id() + 1) {
   const Extents extents(run, facts_);
   const Exposure exposure(run);
+  std::vector<LoopId> unrefuted;
   for (const LoopId id : run.program().listed_loops()) {
     const Extent extent = extents.of(id);
-    findings_[id] = Judge(run, exposure, extent).judge(threshold, false);
+    findings_[id] = Judge(run, exposure, extent).judge(threshold);
+    const Verdict verdict = findings_[id].verdict;
+    if (verdict == Verdict::parallel || verdict == Verdict::unknown) unrefuted.push_back(id);
+  }
+  for (const LoopId id : prove_loops(run.program(), unrefuted)) {
+    findings_[id].verdict = Verdict::parallel;
+    findings_[id].is_proved = true;
+    findings_[id].safe_vector_length.reset();
   }
 }
 

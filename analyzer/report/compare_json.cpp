@@ -2,7 +2,7 @@
 
 #include "analyzer/graph/names.h"
 #include "analyzer/report/compare_report.h"
-#include "analyzer/report/json.h"
+#include "analyzer/report/model_json.h"
 
 namespace tbda::report {
 namespace {
@@ -28,6 +28,14 @@ Json checks_json(const analysis::CheckTotals& totals) {
       .set("not-checked", totals.not_checked);
 }
 
+Json gcc_totals_json(std::uint64_t refuted, std::uint64_t never_seen, std::uint64_t seen) {
+  return Json::object()
+      .set("assumed", refuted + never_seen + seen)
+      .set("refuted", refuted)
+      .set("never_seen", never_seen)
+      .set("seen", seen);
+}
+
 Json totals_json(const analysis::ComparisonTotals& totals) {
   return Json::object()
       .set("loops", counts_json(totals.loops, analysis::ModelKind::unmodelled))
@@ -37,11 +45,7 @@ Json totals_json(const analysis::ComparisonTotals& totals) {
       .set("distance_checks", checks_json(totals.distances))
       .set("disagreements", totals.disagreements)
       .set("regions_not_analysed", totals.regions_not_analysed)
-      .set("gcc", Json::object()
-                      .set("assumed", totals.gcc_assumed())
-                      .set("refuted", totals.gcc_refuted)
-                      .set("never_seen", totals.gcc_never_seen)
-                      .set("seen", totals.gcc_seen));
+      .set("gcc", gcc_totals_json(totals.gcc_refuted, totals.gcc_never_seen, totals.gcc_seen));
 }
 
 Json parameter_json(const format::Parameter& parameter,
@@ -102,12 +106,7 @@ class CompareJson {
   }
 
   Json reference_json(const Findings& region, Index index) const {
-    const format::Function& function = program_.function(region.function);
-    const format::Reference& reference = function.references[index];
-    return Json::object()
-        .set("id", program_.reference_id(region.function, index))
-        .set_position(graph::shown_position(function, reference.place))
-        .set("variable", Json::name(reference.variable));
+    return report::reference_json(program_, region.function, index);
   }
 
   Json region_json(const Findings& region) const {
@@ -121,9 +120,6 @@ class CompareJson {
       (notes.parameters[index].is_base ? bases : parameters)
           .push(parameter_json(notes.parameters[index], range));
     }
-    const auto assumption_json = [](const polyhedral::CheckedAssumption& assumption) {
-      return Json::object().set("text", assumption.text).set("check", name_of(assumption.outcome));
-    };
     const auto refuted_json = [&](const format::GccPair* pair) {
       return Json::object()
           .set("first", reference_json(region, pair->first))
@@ -131,15 +127,14 @@ class CompareJson {
           .set("loop", program_.loop_id(region.function, pair->loop))
           .set("gcc", gcc_json(pair));
     };
-    return Json::object()
-        .set("id", id_of(region))
-        .set("function", function.name)
-        .set_position(graph::position_of(function, function.loops[notes.blocks[0].loop].location))
+    return report::region_json(function, region.region, id_of(region))
         .set("analysed", region.is_analysed)
         .set("executions", region.run != nullptr ? region.run->executions : 0)
         .set("parameters", parameters)
         .set("bases", bases)
-        .set("assumptions", Json::array(region.assumptions, assumption_json))
+        .set("assumptions", assumptions_json(region.assumptions))
+        .set("gcc",
+             gcc_totals_json(region.gcc.refuted.size(), region.gcc.never_seen, region.gcc.seen))
         .set("refuted", Json::array(region.gcc.refuted, refuted_json));
   }
 
@@ -153,9 +148,7 @@ class CompareJson {
              reference_json(region, name.source).set("executions", edge.source_executions))
         .set("sink", reference_json(region, name.sink).set("executions", edge.sink_executions))
         .set("region", id_of(region))
-        .set("carrier", name.carrier != format::none
-                            ? Json(program_.loop_id(region.function, name.carrier))
-                            : Json())
+        .set("carrier", loop_id_json(program_, region.function, name.carrier))
         .set("status", name_of(edge.status))
         .set("reason", edge.reason ? Json(name_of(*edge.reason)) : Json())
         .set("condition", Json::name(edge.condition))

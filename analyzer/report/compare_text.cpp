@@ -128,9 +128,8 @@ class CompareText {
     const Findings& region = comparison_.regions[index];
     const format::Function& function = run_.program().function(region.function);
     const format::Region& notes = function.model.regions[region.region];
-    const format::Location& start = function.loops[notes.blocks[0].loop].location;
     fmt::print(out_, "\n{} at {}: {}\n", printable(function.name),
-               file_and_line(graph::position_of(function, start)),
+               file_and_line(analysis::region_position(function, region.region)),
                region.run == nullptr
                    ? "never ran"
                    : fmt::format("{}, {} of the work", counted(region.run->executions, "execution"),

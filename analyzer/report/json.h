@@ -28,6 +28,9 @@ class Json {
   /// A string, or `null` for an empty one.
   static Json name(std::string_view bytes) { return bytes.empty() ? Json() : Json(bytes); }
 
+  /// An integer of any size.
+  static Json integer(std::string_view digits) { return of_text(digits); }
+
   static Json object() { return of_text("{}"); }
   static Json array() { return of_text("[]"); }
 

@@ -1,0 +1,19 @@
+// What the JSON of `compare` and of `scops` have in common.
+#pragma once
+
+#include "analyzer/report/json.h"
+#include "polyhedral/findings.h"
+
+namespace tbda::report {
+
+/// The members that open a region's object.
+Json region_json(const format::Function& function, format::Index region, std::size_t id);
+
+Json reference_json(const graph::Program& program, format::Index function, format::Index reference);
+
+/// `null` for `none`.
+Json loop_id_json(const graph::Program& program, format::Index function, format::Index loop);
+
+Json assumptions_json(const std::vector<polyhedral::CheckedAssumption>& assumptions);
+
+}  // namespace tbda::report

@@ -1,0 +1,57 @@
+# tbda compare and tbda scops.
+
+NESTS=$TESTSUITE/static/nests.c
+
+test_compare_gives_reasons_and_remedies() {
+  profile "$NESTS"
+  expect_status 0 tbda compare --check app.tbda
+  expect_match 'never: may-alias' stdout
+  expect_match 'Remedy: declare the parameter to restrict' stdout
+  expect_match 'Remedy: rule out k >= 1 && n >= k \+ 1' stdout
+  expect_match 'nests\.c:23 .*(input or output|printf)' stdout
+  tbda compare --format=json app.tbda -o compare.json
+  expect_json '[.edges[] | select(.variable == "grid") | [.count, .predicted_count, .distance]]
+    == [[342, 342, [1, 0]], [342, 342, [0, 1]]]' compare.json
+}
+
+test_check_fails_on_a_broken_promise() {
+  profile "$TESTSUITE/static/broken_promise.c"
+  expect_status 0 tbda compare app.tbda
+  expect_status 1 tbda compare --check app.tbda
+  expect_match 'UNPREDICTED: 99 pairs' stdout
+  expect_match 'contradicts the static model in 1 edge' stderr
+}
+
+test_scops_needs_no_run() {
+  tbda cc gcc -c "$NESTS" -o nests.o
+  expect_status 0 tbda scops nests.o --function wave --matrices
+  expect_match 'write +\{ S[0-9]+\[i0, i1\] -> grid\[1 \+ i0, 1 \+ i1\] \}' stdout
+  expect_match 'i0 +i1 +n +1' stdout
+  expect_no_match 'copy' stdout
+  tbda scops nests.o --function copy --format=json -o scops.json
+  expect_json '.regions[0].statements[0].domain.matrices
+    == [{columns: ["i0", "n", "1"], equalities: [], inequalities: [[1, 0, 0], [-1, 1, -1]]}]' scops.json
+}
+
+test_reschedule_shows_what_unseen_edges_cost() {
+  profile "$NESTS"
+  tbda scops app.tbda --reschedule --format=json -o scops.json
+  local nests='def marks(f; nest): [.regions[] | select(.function == f)[nest].lines[].marks | values];'
+  for function in copy shift; do
+    expect_json "$nests marks(\"$function\"; \"nest_under_all\") == []" scops.json
+    expect_json "$nests marks(\"$function\"; \"nest_under_exercised\") == [\"parallel\"]" scops.json
+  done
+  expect_json "$nests"' marks("wave"; "nest_under_all") | .[0] == "tileable (c0 to c1)"' scops.json
+  expect_status 0 tbda scops app --reschedule --function search
+  expect_match 'No nest: data decides' stdout
+}
+
+test_scops_names_bad_input() {
+  gcc "$NESTS" -o plain
+  expect_error 'plain holds no notes' tbda scops plain
+  head -c 100 plain >cut
+  expect_error 'cut is (damaged|truncated|cut)' tbda scops cut
+  expect_error 'is not a TBDA profile' tbda scops "$NESTS"
+  tbda cc gcc "$NESTS" -o app
+  expect_error absent tbda scops app --function absent
+}
