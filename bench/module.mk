@@ -24,3 +24,17 @@ bench-speculation: all
 	@mkdir -p $(BENCH_OUTPUT)
 	$(Q)$(BUILD)/bin/tbda cc --speculate gcc -O2 -I. bench/speculation.c -o $(BENCH_OUTPUT)/speculation
 	$(Q)$(BENCH_OUTPUT)/speculation
+
+# The loops of bench/feedback, built by `gcc -O3` without and with their profile.
+FEEDBACK_BENCH := $(BENCH_OUTPUT)/feedback
+FEEDBACK_BUILD := gcc -O3 -I. bench/feedback/main.c -lm
+
+.PHONY: bench-feedback
+bench-feedback: all
+	@mkdir -p $(BENCH_OUTPUT)
+	$(Q)$(BUILD)/bin/tbda cc $(FEEDBACK_BUILD) -o $(FEEDBACK_BENCH)
+	$(Q)$(BUILD)/bin/tbda run -o $(FEEDBACK_BENCH).tbda -- $(FEEDBACK_BENCH) >/dev/null
+	$(Q)$(FEEDBACK_BUILD) -o $(FEEDBACK_BENCH) && $(FEEDBACK_BENCH) 20000 >$(FEEDBACK_BENCH).txt
+	$(Q)$(BUILD)/bin/tbda cc --use $(FEEDBACK_BENCH).tbda $(FEEDBACK_BUILD) -o $(FEEDBACK_BENCH)
+	$(Q)$(FEEDBACK_BENCH) 20000 | paste $(FEEDBACK_BENCH).txt - | \
+	  awk 'NR == 1 { print "loop      speedup" } { printf "%-8s %7.1fx\n", $$1, $$2 / $$4 }'

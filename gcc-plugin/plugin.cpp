@@ -4,6 +4,9 @@
 //   lowering         the labels become markers (source/markers.h)
 //   SSA form         accessors are inlined, and the unit is instrumented (instrument.h)
 //   early passes     the unit's constructor is added (unit_object.h)
+//   loop passes      in place of all that, a profile is used (feedback/feedback.h)
+#include "gcc-plugin/arguments.h"
+#include "gcc-plugin/feedback/feedback.h"
 #include "gcc-plugin/gcc.h"
 #include "gcc-plugin/instrument.h"
 #include "gcc-plugin/source/loop_labels.h"
@@ -24,8 +27,9 @@ int plugin_is_GPL_compatible;
 namespace tbda::plugin {
 namespace {
 
-constexpr pass_data describe_pass(opt_pass_type type, const char* name) {
-  return {type, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+constexpr pass_data describe_pass(opt_pass_type type, const char* name,
+                                  optgroup_flags_t remarks = OPTGROUP_NONE) {
+  return {type, name, remarks, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
 }
 
 template <class Base>
@@ -57,11 +61,11 @@ void silence_warnings() {
 #endif
 }
 
-Options options;
+Arguments arguments;
 
 void instrument() {
   silence_warnings();
-  instrument_unit(options);
+  instrument_unit(arguments.instrumentation);
 }
 
 /// The Fortran front end has no event for plugins, so they are told when it has parsed the file.
@@ -82,6 +86,13 @@ void join_to_speculate(const char* plugin) {
            new Pass<simple_ipa_opt_pass>(describe_pass(SIMPLE_IPA_PASS, "tbda_speculate"),
                                          speculation::speculate_unit),
            PASS_POS_INSERT_AFTER, "opt_local_passes");
+}
+
+void join_to_use_profile(const char* plugin) {
+  static feedback::Evidence evidence = feedback::read_evidence(arguments.profile);
+  const pass_data data = describe_pass(GIMPLE_PASS, "tbda_use", OPTGROUP_LOOP | OPTGROUP_VEC);
+  const auto run = [] { feedback::use_profile(evidence, arguments.drop_below); };
+  add_pass(plugin, new Pass<gimple_opt_pass>(data, run), PASS_POS_INSERT_BEFORE, "unswitch");
 }
 
 void join_compiler(const char* plugin) {
@@ -126,24 +137,17 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args* plugin,
                 "%<make TARGET_GCC=COMPILER%>, naming this compiler",
                 plugin->full_name, gcc_version.basever, compiler->basever);
   }
-  bool speculates = false;
-  for (const plugin_argument& argument : std::span(plugin->argv, plugin->argc)) {
-    if (std::string_view(argument.key) == "speculate" && argument.value == nullptr) {
-      speculates = true;
-    } else if (std::string_view(argument.key) == "per-access" && argument.value == nullptr) {
-      options.per_access = true;
-    } else {
-      fatal_error(UNKNOWN_LOCATION,
-                  "unknown argument %<-fplugin-arg-%s-%s%>; the plugin takes only %<per-access%> "
-                  "and %<speculate%>",
-                  plugin->base_name, argument.key);
-    }
-  }
+  arguments = parse_arguments(*plugin);
+  const bool uses_profile = !arguments.profile.empty();
+  if (uses_profile) join_to_use_profile(plugin->base_name);
 
   if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {
-    silence_warnings();  // link-time optimisation: the code is instrumented already
-  } else if (speculates) {
+    // Link-time optimisation: the code is instrumented already.
+    if (!uses_profile) silence_warnings();
+  } else if (arguments.speculates) {
     join_to_speculate(plugin->base_name);
+  } else if (uses_profile) {
+    speculation::register_pragma(plugin->base_name, false);
   } else {
     join_compiler(plugin->base_name);
   }

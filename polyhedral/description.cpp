@@ -62,7 +62,7 @@ class Describer {
     for (const auto& [name, source] : scop_.symbols().source_names()) {
       description.parameters.push_back({name, source});
     }
-    description.context = written(scop_.context());
+    description.context = written(scop_.symbols().type_ranges());
     description.assumptions = analysis_.assumptions();
     for (const Index block : structure_.statements()) {
       description.statements.push_back(statement(block));

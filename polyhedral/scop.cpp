@@ -93,14 +93,6 @@ void Scop::find_approximate_loops(const Domains& domains) {
   }
 }
 
-isl::set Scop::context() const {
-  isl::set values = symbols().type_ranges();
-  for (const Assumption& assumption : assumptions_) {
-    if (assumption.violations) values = values.subtract(*assumption.violations).coalesce();
-  }
-  return values;
-}
-
 std::string Scop::describe(const Assumption& assumption) const {
   if (!assumption.violations) return assumption.claim;
   const isl::set& possible = symbols().type_ranges();

@@ -19,9 +19,6 @@ class Scop {
   const Symbols& symbols() const { return evaluator_->symbols(); }
   const std::vector<Assumption>& assumptions() const { return assumptions_; }
 
-  /// The parameter values that the model is meant for, as far as they form an affine set.
-  isl::set context() const;
-
   /// The claim, and the condition on the parameters that it comes to.
   std::string describe(const Assumption& assumption) const;
 

@@ -21,6 +21,8 @@ class Cc final : public Command {
     options.summary("Compile and link with the plugin and the runtime added");
     options.flag("--speculate", speculates_,
                  "Run the loops marked `#pragma tbda speculate` on threads, and do not profile");
+    options.text("--use", "PROFILE", profile_,
+                 "Vectorise more loops with the help of a profile, and do not profile");
     options.rest("COMPILER", words_, "gcc, g++, gfortran or a wrapper of one, and its arguments");
     options.example("tbda cc gcc -O2 app.c -o app");
     options.example("make CC='tbda cc gcc'");
@@ -35,8 +37,17 @@ class Cc final : public Command {
       words_.push_back("-fplugin=" + installed("lib/tbda.so").string());
     }
     if (speculates_) words_.emplace_back("-fplugin-arg-tbda-speculate");
-    const char* specs = speculates_ ? "lib/tbda/speculation.specs" : "lib/tbda/link.specs";
-    words_.push_back("-specs=" + installed(specs).string());
+    if (!profile_.empty()) words_.push_back("-fplugin-arg-tbda-use=" + profile_);
+    // GCC takes a plugin's arguments only after the plugin.
+    std::ranges::stable_partition(
+        words_, [](const std::string& word) { return !word.starts_with("-fplugin-arg-tbda-"); });
+    const auto uses_profile = [](const std::string& word) {
+      return word.starts_with("-fplugin-arg-tbda-use=");
+    };
+    if (speculates_ || std::ranges::none_of(words_, uses_profile)) {
+      const char* specs = speculates_ ? "lib/tbda/speculation.specs" : "lib/tbda/link.specs";
+      words_.push_back("-specs=" + installed(specs).string());
+    }
     words_.insert(words_.end(), {"-idirafter", installed("include/tbda.h").parent_path()});
     setenv("TBDA_LIBRARY_FOLDER", installed("lib/libtbda.so").parent_path().c_str(), 1);
     recording::become(words_);
@@ -44,6 +55,7 @@ class Cc final : public Command {
 
  private:
   std::vector<std::string> words_;
+  std::string profile_;
   bool speculates_ = false;
 };
 

@@ -30,7 +30,7 @@ test_scops_needs_no_run() {
   expect_no_match 'copy' stdout
   tbda scops nests.o --function copy --format=json -o scops.json
   expect_json '.regions[0].statements[0].domain.matrices
-    == [{columns: ["i0", "n", "1"], equalities: [], inequalities: [[1, 0, 0], [-1, 1, -1]]}]' scops.json
+    == [{columns: ["i0", "n", "1"], equalities: [], inequalities: [[-1, 1, -1], [1, 0, 0]]}]' scops.json
 }
 
 test_reschedule_shows_what_unseen_edges_cost() {
