@@ -18,11 +18,14 @@ class ParallelizeCommand final : public Command {
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
     output_.declare(options, {"text", "json"});
     options.flag("--apply", applies_, "Also change the source files");
+    options.flag(
+        "--speculate", machine_.speculates,
+        "Also mark loops whose conflicts are rare, or depend on the data, for speculation");
     options.number("--cores", "N", cores_, "Plan for N cores (8; with --verify, this machine's)");
     options.real("--fork-cost", "WORK", fork_cost_, 0, 1e15,
                  "To start and end a parallel loop (2000, or a thousandth of a shorter run)");
     options.real("--sync-cost", "WORK", machine_.sync_cost, 0, 1e15,
-                 "Of an atomic update or a wait (50)");
+                 "Of an atomic or speculative access, or a wait (50)");
     options.text("--verify", "COMMAND", trial_.command,
                  "Builds with -fopenmp and runs; keep only directives that leave its output alone "
                  "and save time");

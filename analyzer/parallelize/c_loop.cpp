@@ -265,24 +265,40 @@ bool is_pragma(std::string_view token, std::string_view kind) {
   return token_at(words, 0) == "pragma" && token_at(words, 1) == kind;
 }
 
+/// The tokens from the loop's keyword to the end of the file.
+Tokens find_loop(const SourceText& text, Tokens file, const graph::Position& position) {
+  const char* start = text.bytes().data() + text.offset_of(position.line, position.column);
+  const std::size_t at =
+      std::ranges::lower_bound(file, start, {}, [](auto token) { return token.data(); }) -
+      file.begin();
+  if (!is_among(token_at(file, at), {"for", "while"}) || file[at].data() != start) {
+    throw Declined("a macro makes it");
+  }
+  const auto is_threaded = [](std::string_view token) {
+    return is_pragma(token, "omp") || is_pragma(token, "tbda");
+  };
+  const std::string_view before = token_at(file, at - 1);
+  if (is_threaded(before) || is_pragma(before, "GCC") ||
+      std::ranges::any_of(file.first(skip_statement(file, at)).subspan(at), is_threaded)) {
+    throw Declined("it has a directive already");
+  }
+  return file.subspan(at);
+}
+
 }  // namespace
+
+Insertion before_c_loop(const SourceText& text, const graph::Position& position,
+                        const std::string& line) {
+  const std::size_t offset =
+      find_loop(text, tokenize(text.bytes()), position).front().data() - text.bytes().data();
+  return text.lines_before(offset, {text.indent_at(offset) + line});
+}
 
 std::unique_ptr<LoopSource> read_c_loop(const SourceText& text, const graph::Position& position,
                                         Names changing) {
   const auto file = std::make_shared<const std::vector<std::string_view>>(tokenize(text.bytes()));
-  const char* start = text.bytes().data() + text.offset_of(position.line, position.column);
-  const std::size_t at =
-      std::ranges::lower_bound(*file, start, {}, [](auto token) { return token.data(); }) -
-      file->begin();
-  if (token_at(*file, at) != "for" || (*file)[at].data() != start)
-    throw Declined("a macro makes it");
-  const std::optional<ForStatement> loop = parse_for(Tokens(*file).subspan(at));
+  const std::optional<ForStatement> loop = parse_for(find_loop(text, *file, position));
   if (!loop) throw Declined("its header is not in OpenMP's canonical form");
-  const std::string_view before = token_at(*file, at - 1);
-  const auto is_openmp = [](std::string_view token) { return is_pragma(token, "omp"); };
-  if (is_openmp(before) || is_pragma(before, "GCC") || std::ranges::any_of(loop->all, is_openmp)) {
-    throw Declined("it has a directive already");
-  }
   if (std::ranges::count(loop->body, "throw") > 0) throw Declined("an exception could leave it");
   return std::make_unique<CLoop>(text, file, *loop, std::move(changing));
 }

@@ -7,6 +7,7 @@
 #include "analyzer/analysis/clauses.h"
 #include "analyzer/graph/names.h"
 #include "analyzer/parallelize/loop_source.h"
+#include "analyzer/parallelize/speculation.h"
 
 namespace tbda::parallelize {
 namespace {
@@ -220,13 +221,14 @@ class Writer {
 
 Directive make_directive(const analysis::Verdicts& verdicts, graph::LoopId id, Construct construct,
                          const SourceText& source) {
+  if (construct == Construct::speculative) return make_mark(verdicts, id, source);
   Directive directive{id, construct, &source};
   Writer(verdicts, directive).write();
   return directive;
 }
 
 std::string_view name_of(Construct construct) {
-  return graph::pick(construct, "parallel", "ordered", "simd");
+  return graph::pick(construct, "parallel", "ordered", "simd", "speculative");
 }
 
 }  // namespace tbda::parallelize

@@ -9,17 +9,23 @@
 
 namespace tbda::parallelize {
 
-enum class Construct : std::uint8_t { parallel_for, ordered, simd, last = simd };
+enum class Construct : std::uint8_t {
+  parallel_for,
+  ordered,
+  simd,
+  speculative,
+  last = speculative
+};
 
 struct Directive {
   graph::LoopId loop = 0;
   Construct construct = Construct::parallel_for;
   const SourceText* source = nullptr;
-  std::string text = {};  // after `omp`
+  std::string text = {};  // after `omp` or `tbda`
   std::vector<Insertion> insertions = {};
   bool is_proved = false;
   bool has_reduction = false;
-  std::uint64_t synchronisations = 0;  // atomic updates, or iterations that wait and post
+  std::uint64_t synchronisations = 0;  // atomic or buffered accesses, or iterations that wait
   std::uint64_t width = UINT64_MAX;    // the most iterations that it lets run at once
   double gain = 0;                     // the work that it is predicted to save
 };

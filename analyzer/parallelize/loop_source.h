@@ -59,4 +59,8 @@ std::unique_ptr<LoopSource> read_c_loop(const SourceText& text, const graph::Pos
 std::unique_ptr<LoopSource> read_fortran_loop(const SourceText& text,
                                               const graph::Position& position, Names changing);
 
+/// Puts a line before a `for` or `while` loop of any form. Throws `Declined`.
+Insertion before_c_loop(const SourceText& text, const graph::Position& position,
+                        const std::string& line);
+
 }  // namespace tbda::parallelize

@@ -6,6 +6,7 @@
 #include "analyzer/limit/selection.h"
 #include "analyzer/limit/study.h"
 #include "analyzer/parallelize/loop_source.h"
+#include "analyzer/parallelize/speculation.h"
 #include "runtime/format/codec.h"
 #include "runtime/format/file.h"
 
@@ -15,7 +16,8 @@ namespace {
 using graph::LoopId;
 
 constexpr double usual_fork_cost = 2000;
-constexpr double negligible = 0.001;       // of the run's work
+constexpr double negligible = 0.001;  // of the run's work
+constexpr double least_speculative_speedup = 1.3;
 constexpr std::uint64_t vector_lanes = 2;  // what any machine can be expected to gain
 
 limit::Settings settings_for(const Machine& machine, double work) {
@@ -39,10 +41,18 @@ class Planner {
     for (const auto& [id, tally] : study_.loops()) {
       const bool is_free = verdicts_[id].verdict == analysis::Verdict::parallel;
       const double gain = work_of(id) * (1 - 1 / speedup_of(id));
-      if (gain <= least_gain_ || !(is_free || has_only_dependences(id))) continue;
-      consider(id, is_free ? Construct::parallel_for : Construct::ordered);
-      if (candidates_.contains(id)) gains[id] = hoped[id] = candidates_[id].gain;
-      if (is_free && reasons_.contains(id)) hoped[id] = gain;
+      if (gain > least_gain_ && (is_free || has_only_dependences(id))) {
+        consider(id, is_free ? Construct::parallel_for : Construct::ordered);
+      }
+      const bool is_rare =
+          machine_.speculates && verdicts_[id].verdict == analysis::Verdict::speculative;
+      if (machine_.speculates) consider_mark(id);
+      if (candidates_.contains(id)) {
+        gains[id] = hoped[id] = candidates_[id].gain;
+        reasons_.erase(id);
+      } else if ((is_free || is_rare) && gain > least_gain_ && reasons_.contains(id)) {
+        hoped[id] = gain;
+      }
     }
     for (const LoopId id : limit::select_loops(verdicts_, hoped)) {
       if (reasons_.contains(id)) plan_.refusals.push_back({id, reasons_[id]});
@@ -94,6 +104,7 @@ class Planner {
     for (const LoopId other : program_.listed_loops()) {
       if (other == id || program_.loop(other).position.key() != position.key()) continue;
       if (program_.loop(other).form == format::LoopForm::implicit) continue;
+      if (construct == Construct::speculative) break;  // which is right whatever the loop does
       const bool is_alike = construct == Construct::parallel_for
                                 ? verdicts_[other].verdict == analysis::Verdict::parallel
                                 : has_only_dependences(other);
@@ -119,6 +130,27 @@ class Planner {
     }
   }
 
+  /// The mark takes the place of a directive that gains less, or that other data would make wrong.
+  void consider_mark(LoopId id) {
+    const double speedup = study_.speedup(id, limit::Model::tls, limit::Times::chosen_cores);
+    if (speedup < least_speculative_speedup || work_of(id) * (1 - 1 / speedup) <= least_gain_)
+      return;
+    try {
+      Directive mark = directive_for(id, Construct::speculative);
+      // Work counts no arithmetic, so iterations may be far heavier than they seem. If they are
+      // not, the runtime goes back to the serial loop, and little is lost.
+      const double time = (work_of(id) + machine_.sync_cost * mark.synchronisations) / speedup;
+      mark.gain = std::max(work_of(id) - time, negligible * work_of(id));
+      const auto rival = candidates_.find(id);
+      if (rival == candidates_.end() || rival->second.gain < mark.gain ||
+          is_independent_by_luck(verdicts_, id)) {
+        candidates_[id] = std::move(mark);
+      }
+    } catch (const Declined& declined) {
+      if (verdicts_[id].verdict != analysis::Verdict::parallel) reasons_[id] = declined.what();
+    }
+  }
+
   void consider_simd(LoopId id) {
     const graph::LoopFacts& facts = verdicts_.facts()[id];
     const bool is_innermost = facts.own_work == facts.work;
@@ -128,6 +160,7 @@ class Planner {
     // What threads have saved of its time, vectors cannot save again.
     for (const Directive& outer : plan_.directives) {
       if (std::ranges::count(verdicts_.run().open_loops(facts.contexts.front()), outer.loop) > 0) {
+        if (outer.construct == Construct::speculative) return;  // its chunks run scalar code
         candidates_[id].gain *= 1 - outer.gain / work_of(outer.loop);
       }
     }
@@ -167,6 +200,14 @@ double predicted_speedup(const analysis::Verdicts& verdicts, const Directives& d
   double left = serial;
   for (const Directive& directive : directives) left -= directive.gain;
   return limit::ratio(serial, left);
+}
+
+std::string_view build_needs(const Directives& directives) {
+  const std::size_t marks =
+      std::ranges::count(directives, Construct::speculative, &Directive::construct);
+  if (marks == 0) return "-fopenmp";
+  return marks == directives.size() ? "`tbda cc --speculate`"
+                                    : "`tbda cc --speculate` and -fopenmp";
 }
 
 std::map<const SourceText*, std::vector<Insertion>> edits_of(const Directives& directives) {

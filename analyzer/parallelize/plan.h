@@ -16,6 +16,7 @@ struct Machine {
   std::uint32_t cores = 8;
   std::optional<double> fork_cost;  // by default it follows the length of the run
   double sync_cost = 50;
+  bool speculates = false;  // the program will be built with `tbda cc --speculate`
 };
 
 struct Refusal {
@@ -35,6 +36,9 @@ struct Plan {
 Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine);
 
 double predicted_speedup(const analysis::Verdicts& verdicts, const Directives& directives);
+
+/// What the patched program must be built with, in words.
+std::string_view build_needs(const Directives& directives);
 
 /// The insertions into each file.
 std::map<const SourceText*, std::vector<Insertion>> edits_of(const Directives& directives);

@@ -93,9 +93,10 @@ class Verifier {
         return fmt::format("on {} threads it did not end in time", threads);
       if (execution.status != 0) return "the command failed with " + complaint_of(execution);
       if (needs_threads && !execution.used_openmp) {
-        throw Error(
-            "the patched program shows no sign of OpenMP; build it with -fopenmp in the command, "
-            "and do not discard its standard error");
+        throw Error(fmt::format(
+            "the patched program shows no sign of OpenMP; build it with {} in the command, "
+            "and do not discard its standard error",
+            build_needs(directives)));
       }
       const std::string difference =
           expected_.difference(execution.output, reassociates ? trial_.tolerance : 0);

@@ -14,6 +14,7 @@ using parallelize::Directive;
 using parallelize::Refusal;
 
 std::string_view evidence_of(const Directive& directive) {
+  if (directive.construct == parallelize::Construct::speculative) return "checked";
   return directive.is_proved ? "proved" : "observed";
 }
 
@@ -44,7 +45,7 @@ void write_plan_summary(const PlanReport& report, std::ostream& out) {
       "{}; predicted speedup {:.2f} on {}", counted(report.directives().size(), "directive"),
       predicted_speedup(report.verdicts, report.directives()), counted(report.cores, "core"));
   if (report.verified) out << fmt::format(", measured {:.2f}", measured_speedup(*report.verified));
-  out << ". Build with -fopenmp.\n";
+  out << ". Build with " << build_needs(report.directives()) << ".\n";
 }
 
 void write_plan_json(const PlanReport& report, std::ostream& out) {

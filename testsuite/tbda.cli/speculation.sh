@@ -121,6 +121,49 @@ test_misplaced_and_malformed_marks_are_errors() {
   expect_match 'malformed.c:2:.*error: expected' stderr
 }
 
+# mark SOURCE ARGS...: profiles it with those arguments, and leaves the plan in the file plan.json.
+mark() {
+  tbda cc gcc -O2 "$1" -o app
+  tbda run -o app.tbda -- ./app "${@:2}" >/dev/null
+  tbda parallelize app.tbda --speculate --apply --format=json >plan.json
+}
+
+test_parallelize_marks_a_loop_whose_conflicts_depend_on_the_data() {
+  for percent in 0 1; do
+    grep -v '#pragma' "$programs/indirect.c" >app.c
+    mark app.c 1 $percent
+    expect_json '.directives[0] | .line == 13 and .construct == "speculative"' plan.json
+    build_both gcc -O2 -fopenmp app.c
+    expect_serial_result 3 5 2 100
+    expect_match 'app.c:14: 2000 iterations on 3 threads' stderr
+  done
+  expect_match '^  #pragma tbda speculate\(a\)$' app.c
+  mark app.c 1 1
+  expect_json '.declined[0].reason == "it has a directive already"' plan.json
+}
+
+test_parallelize_speculates_only_where_it_must_and_can() {
+  cat >app.c <<'END'
+#include <stdio.h>
+int a[1000], b[1000];
+void affine(int* to, int* from) {
+  for (int i = 0; i < 1000; i++) to[i] = from[i] + i;
+}
+int main(void) {
+  affine(a, b);
+  for (int i = 1; i < 1000; i++) a[i] = a[i - 1] / 2 + b[i];
+  for (int i = 0; i < 1000; i++) if ((b[i] = i) == 500) puts("half");
+  int k = 0; while (b[k] < 900) { a[k] = b[k] * 2; k++; }
+  printf("%d\n", a[k - 1]);
+}
+END
+  mark app.c
+  expect_json '[.directives[] | [.line, .construct]] | sort == [[4, "parallel"], [10, "speculative"]]' plan.json
+  expect_json '[.declined[] | [.line, .reason]] == [[9, "speculation cannot undo its I/O"]]' plan.json
+  build_both gcc -O2 -fopenmp app.c
+  expect_serial_result 2 7
+}
+
 test_marked_program_can_still_be_profiled() {
   tbda cc gcc -Wall -Werror "$programs/indirect.c" -o app
   tbda run -o app.tbda -- ./app 1 10 >/dev/null
