@@ -4,10 +4,11 @@
 
 namespace tbda::engine {
 
-void Accesses::add_further_reader(Stamp stamp, Readers& readers, Word address) {
+void Accesses::add_further_reader(Site& site, Readers& readers, Word address) {
+  const Stamp stamp = stamp_of(site);
   readers.unshare(address, shadow_.pool());
   const std::span<Stamp> reads = readers.stamps();
-  auto [begin, end, keeps_latest] = counted_reads_.place_of(stamp, reads);
+  auto [begin, end, keeps_latest] = counted_reads_.place_of(site, reads);
   if (keeps_latest) reads[begin++] = reads[end - 1];
   if (end - begin == 1) {
     reads[begin] = stamp;
@@ -19,8 +20,7 @@ void Accesses::add_further_reader(Stamp stamp, Readers& readers, Word address) {
 void Accesses::end_readers(Site& site, Readers& readers, Word address) {
   readers.unshare(address, shadow_.pool());
   const std::span<Stamp> reads = readers.stamps();
-  counted_reads_.for_each(
-      reads, [&](std::size_t index, unsigned rank) { counter_.count(reads[index], site, rank); });
+  counted_reads_.for_each(reads, [&](std::size_t index) { counter_.count(reads[index], site); });
   readers.clear(shadow_.pool());
 }
 
@@ -34,15 +34,15 @@ void Accesses::scalar_with_all_writes(Site& site, Cell& cell) {
     append(site, cell.readers);
     return replace_writer(site, cell);
   }
-  counter_.mark_liveness(cell.writer(), timeline_.level_of(cell.writer()), site);
+  counter_.mark_liveness(cell.writer(), timeline_.loop_of(cell.writer().time()), site);
   for (const Stamp writer : cell.readers.stamps()) count_source(writer, site);
   ++serial_;
 }
 
 void Accesses::count_source(Stamp source, Site& sink) {
-  Edge* edge = keeps_all_ ? counter_.count_pair(source, timeline_.level_of(source), sink)
+  Edge& edge = keeps_all_ ? counter_.count_pair(source, timeline_.loop_of(source.time()), sink)
                           : counter_.count(source, sink);
-  if (edge != nullptr) edge->merge_sinks(1, serial_);
+  edge.note_sink(serial_);
 }
 
 /// A pair counts once, however many bytes it shares. A source that filled the cell is in no other.
@@ -58,7 +58,7 @@ void Accesses::add_source(Stamp source, const Cell& cell, Site& sink) {
 void Accesses::collect_sources(Site& sink, Cell& cell, Word address) {
   const Stamp writer = cell.writer();
   if (keeps_all_) {
-    if (!sink.is_write) counter_.mark_liveness(writer, timeline_.level_of(writer), sink);
+    if (!sink.is_write) counter_.mark_liveness(writer, timeline_.loop_of(writer.time()), sink);
     for (const Stamp earlier : cell.readers.stamps()) {
       if (sink.is_write || contexts_.site_of(earlier).is_write) add_source(earlier, cell, sink);
     }
@@ -68,8 +68,7 @@ void Accesses::collect_sources(Site& sink, Cell& cell, Word address) {
   if (!sink.is_write) return;
   cell.readers.unshare(address, shadow_.pool());
   const std::span<Stamp> reads = cell.readers.stamps();
-  counted_reads_.for_each(
-      reads, [&](std::size_t index, unsigned) { add_source(reads[index], cell, sink); });
+  counted_reads_.for_each(reads, [&](std::size_t index) { add_source(reads[index], cell, sink); });
 }
 
 void Accesses::count_sources(Site& sink) {

@@ -52,11 +52,11 @@ class Accesses {
 
   // What an access leaves behind.
 
-  [[gnu::always_inline]] void add_reader(const Site& site, Cell& cell, Word address) {
+  [[gnu::always_inline]] void add_reader(Site& site, Cell& cell, Word address) {
     if (cell.readers.is_empty()) {
       cell.readers = Readers(stamp_of(site));
     } else {
-      add_further_reader(stamp_of(site), cell.readers, address);
+      add_further_reader(site, cell.readers, address);
     }
   }
 
@@ -78,7 +78,7 @@ class Accesses {
     replace_writer(site, cell);
   }
 
-  void add_further_reader(Stamp stamp, Readers& readers, Word address);
+  void add_further_reader(Site& site, Readers& readers, Word address);
   void end_readers(Site& site, Readers& readers, Word address);
 
   void scalar_with_all_writes(Site& site, Cell& cell);

@@ -24,8 +24,9 @@ struct Site {
   bool is_write = false;
   bool is_step = false;
   Shape shape;
-  Index slot = none;            // of a scalar
-  bool varies_in_size = false;  // some access had a size of its own
+  Index slot = none;                    // of a scalar
+  bool varies_in_size = false;          // some access had a size of its own
+  std::uint32_t end_among_readers = 0;  // in the last long list, as a guess for the next
   std::uint64_t size = 0;
   const Context* context = nullptr;
   format::Site counts;

@@ -27,15 +27,15 @@ class CountedReads {
 
   explicit CountedReads(const Timeline& timeline) : timeline_(timeline) {}
 
-  [[gnu::always_inline]] Place place_of(Stamp read, std::span<const Stamp> reads) const {
-    const std::size_t end = end_of_site(read.site(), reads);
-    if (end == 0 || reads[end - 1].site() != read.site()) return {end, end, false};
+  [[gnu::always_inline]] Place place_of(Site& site, std::span<const Stamp> reads) const {
+    const std::size_t end = end_of_site(site, reads);
+    if (end == 0 || reads[end - 1].site() != site.id) return {end, end, false};
 
     // All that changed its carrier since the site's last read now has the same as that one.
     const Time latest = reads[end - 1].time();
-    const OpenLoop& loop = timeline_.loop(timeline_.level_of(latest));
+    const OpenLoop& loop = timeline_.loop_of(latest);
     const bool is_carried = loop.carries(latest);
-    const Stamp oldest_alike = Stamp::of(read.site(), Time::at(loop.first_segment));
+    const Stamp oldest_alike = Stamp::of(site.id, Time::at(loop.first_segment));
     std::size_t begin = end - 1;
     while (begin > 0 && reads[begin - 1] >= oldest_alike &&
            (is_carried || !loop.carries(reads[begin - 1].time()))) {
@@ -44,35 +44,39 @@ class CountedReads {
     return {begin, end, is_carried || &loop != &timeline_.innermost()};
   }
 
-  /// Calls `visit(index, rank)` for each read that a write would count now.
+  /// Calls `visit(index)` for each read that a write would count now.
   template <class Visit>
   void for_each(std::span<const Stamp> reads, Visit visit) {
     for (std::size_t end = reads.size(); end > 0;) {
       const Index site = reads[--end].site();
-      visit(end, 0);
+      visit(end);
       if (end == 0 || reads[end - 1].site() != site) continue;
       carriers_.clear();
       carriers_.push_back(carrier_of(reads[end]));
       for (; end > 0 && reads[end - 1].site() == site; --end) {
         const Context* carrier = carrier_of(reads[end - 1]);
         if (std::ranges::find(carriers_, carrier) != carriers_.end()) continue;
-        visit(end - 1, carriers_.size());
+        visit(end - 1);
         carriers_.push_back(carrier);
       }
     }
   }
 
   const Context* carrier_of(Stamp read) const {
-    const OpenLoop& loop = timeline_.loop(timeline_.level_of(read.time()));
+    const OpenLoop& loop = timeline_.loop_of(read.time());
     return loop.carries(read.time()) ? loop.context : nullptr;
   }
 
  private:
-  static std::size_t end_of_site(Index site, std::span<const Stamp> reads) {
-    const Stamp later_sites = Stamp::of(site + 1, {});
-    if (reads.size() > 16) {
-      return std::ranges::partition_point(reads, [&](Stamp read) { return read < later_sites; }) -
-             reads.begin();
+  [[gnu::always_inline]] static std::size_t end_of_site(Site& site, std::span<const Stamp> reads) {
+    const Stamp later_sites = Stamp::of(site.id + 1, {});
+    if (reads.size() > 6) {
+      std::uint32_t& end = site.end_among_readers;
+      if (end == 0 || end > reads.size() || reads[end - 1] >= later_sites ||
+          (end < reads.size() && reads[end] < later_sites)) {
+        end = std::ranges::lower_bound(reads, later_sites) - reads.begin();
+      }
+      return end;
     }
     std::size_t end = reads.size();
     while (end > 0 && reads[end - 1] >= later_sites) --end;

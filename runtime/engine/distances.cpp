@@ -14,7 +14,7 @@ void Distances::add_other(Vector vector, std::uint64_t count) {
   widen(vector);
   if (is_too_large(vector)) return;
 
-  std::uint32_t index = 0;
+  std::uint32_t index = precedes(recent_, vector) ? recent_ + 1 : 0;
   while (index < rows_ && precedes(index, vector)) ++index;
   if (index == rows_ || !equal(vector, row(index))) {
     if (rows_ < format::max_distances) {
@@ -40,12 +40,23 @@ void Distances::add_line(std::span<std::int64_t> first, std::span<std::int64_t> 
     step[entry] = (last[entry] - first[entry]) / (count - 1);
   }
   for (; count > 0 && !is_too_large(first); --count) {
+    const bool is_next = recent_ + 1 < rows_ && equal(first, row(recent_ + 1));
+    recent_ += is_next ? 1 : 0;
     add(first, 1);
     std::ranges::transform(first, step, first.begin(), std::plus());
   }
 }
 
-void Distances::store(format::Edge& edge, std::size_t full_length) const {
+void Distances::change_pending(std::int64_t distance) {
+  if (pending_count_ > 0) add({&pending_distance_, 1}, pending_count_);
+  if (rows_ == format::max_distances) largest_listed_ = *row(rows_ - 1);
+  pending_distance_ = distance;
+  pending_count_ = 1;
+}
+
+void Distances::store(format::Edge& edge, std::size_t full_length) && {
+  if (pending_count_ > 0) add({&pending_distance_, 1}, pending_count_);
+  if (largest_unlisted_ > 0) widen({&largest_unlisted_, 1});
   const auto padded = [&](std::size_t start) {
     format::DistanceVector vector(full_length);
     std::copy_n(values_.begin() + start, length_, vector.end() - length_);

@@ -28,10 +28,21 @@ class Distances {
     }
   }
 
+  /// For vectors of one entry.
+  void add_short(std::int64_t distance) {
+    if (distance == pending_distance_) {
+      ++pending_count_;
+    } else if (distance > largest_listed_) {
+      largest_unlisted_ = std::max(largest_unlisted_, distance);
+    } else {
+      change_pending(distance);
+    }
+  }
+
   /// Adds so many evenly spaced vectors, once each. It changes the two ends.
   void add_line(std::span<std::int64_t> first, std::span<std::int64_t> last, std::uint32_t count);
 
-  void store(format::Edge& edge, std::size_t full_length) const;
+  void store(format::Edge& edge, std::size_t full_length) &&;
 
  private:
   bool equal(Vector vector, const std::int64_t* listed) const {
@@ -59,6 +70,14 @@ class Distances {
   std::size_t row_start(std::uint32_t index) const { return 2 * length_ + index * (length_ + 1); }
   std::int64_t* row(std::uint32_t index) { return values_.data() + row_start(index); }
   void add_other(Vector vector, std::uint64_t count);
+
+  void change_pending(std::int64_t distance);
+
+  // What `add_short` has not yet put into the rows.
+  std::int64_t pending_distance_ = 0;
+  std::uint64_t pending_count_ = 0;
+  std::int64_t largest_listed_ = INT64_MAX;  // or more, and at first no limit
+  std::int64_t largest_unlisted_ = 0;
 
   // Minimum, maximum, and then a row for each listed vector, ascending: its entries and its count.
   std::vector<std::int64_t> values_;

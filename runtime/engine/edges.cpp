@@ -15,9 +15,14 @@ Index id_of(const Context* context) { return context != nullptr ? context->id : 
 
 }  // namespace
 
-std::uint64_t& Edge::latest_iteration_at(std::uint32_t recursion) {
-  if (recursion > latest_recursive_iterations.size()) latest_recursive_iterations.resize(recursion);
-  return latest_recursive_iterations[recursion - 1];
+void Edge::count_iteration(const OpenLoop& carrier) {
+  if (carrier.recursion == 0) return count_iteration(carrier.iteration_serial);
+  if (carrier.recursion > latest_recursive_iterations.size()) {
+    latest_recursive_iterations.resize(carrier.recursion);
+  }
+  std::uint64_t& latest = latest_recursive_iterations[carrier.recursion - 1];
+  carrier_iterations += latest != carrier.iteration_serial ? 1 : 0;
+  latest = carrier.iteration_serial;
 }
 
 Edge& Edges::add(const Edge::Key& key, const Relation& relation) {
@@ -44,10 +49,11 @@ void Edges::store(format::Profile& profile) const {
     edge.shared = id_of(counted.key.shared);
     edge.carrier = id_of(counted.key.carrier);
     edge.count = counted.count;
-    edge.sink_executions = counted.sink_executions;
+    edge.sink_executions = counted.count - counted.further_pairs;
     edge.carrier_iterations = counted.carrier_iterations;
     edge.region_count = counted.region_count;
-    counted.distances.store(edge, edge.shared != none ? counted.key.shared->loop_depth : 0);
+    Distances(counted.distances)
+        .store(edge, edge.shared != none ? counted.key.shared->loop_depth : 0);
   }
 }
 

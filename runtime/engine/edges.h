@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include "runtime/engine/contexts.h"
@@ -11,7 +12,7 @@
 
 namespace tbda::engine {
 
-struct Edge {
+struct alignas(64) Edge {
   struct Key {
     Word sites;  // source and sink
     const Context* shared;
@@ -20,37 +21,31 @@ struct Edge {
     bool operator==(const Key&) const = default;
   };
 
-  Key key;
   std::uint64_t count = 0;
   std::uint64_t region_count = 0;
-  std::uint64_t sink_executions = 0;
-  std::uint64_t latest_sink = 0;  // its serial number
   std::uint64_t carrier_iterations = 0;
   std::uint64_t latest_iteration = 0;  // its serial number
   Distances distances;
-  std::vector<std::uint64_t> latest_recursive_iterations;  // the same, for each depth of recursion
+  Key key{};
+  std::uint64_t further_pairs = 0;                         // those whose sink has had one already
+  std::uint64_t latest_sink = 0;                           // its serial number
+  std::vector<std::uint64_t> latest_recursive_iterations;  // for each depth of recursion
 
-  void add_pairs(std::uint64_t pairs, std::uint64_t region_pairs) {
+  void add_pairs(std::uint64_t pairs, bool are_in_region) {
     count += pairs;
-    sink_executions += pairs;
-    region_count += region_pairs;
+    region_count += are_in_region ? pairs : 0;
   }
 
-  /// For pairs whose sink spans several cells, since only such a sink can have several.
-  void merge_sinks(std::uint64_t pairs, std::uint64_t serial) {
-    sink_executions -= latest_sink == serial ? pairs : pairs - 1;
-    latest_sink = serial;
+  /// For a pair whose sink may have several sources of one site.
+  void note_sink(std::uint64_t serial) {
+    further_pairs += std::exchange(latest_sink, serial) == serial ? 1 : 0;
   }
 
-  void count_iteration(const OpenLoop& carrier) {
-    std::uint64_t& latest =
-        carrier.recursion == 0 ? latest_iteration : latest_iteration_at(carrier.recursion);
-    carrier_iterations += latest != carrier.iteration_serial ? 1 : 0;
-    latest = carrier.iteration_serial;
+  /// Of a carrier that is not recursive.
+  void count_iteration(std::uint64_t serial) {
+    carrier_iterations += std::exchange(latest_iteration, serial) != serial ? 1 : 0;
   }
-
- private:
-  std::uint64_t& latest_iteration_at(std::uint32_t recursion);
+  void count_iteration(const OpenLoop& carrier);
 };
 
 class Edges {

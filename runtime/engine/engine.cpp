@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/engine/accesses.h"
+#include "runtime/engine/lookahead.h"
 #include "runtime/engine/regions.h"
 #include "runtime/engine/stack.h"
 #include "runtime/engine/sweeps.h"
@@ -27,25 +28,20 @@ class Engine::Interpreter {
   void consume(std::span<const Word> records) {
     if (std::exchange(has_failed_, true)) return;
     const Word* const end = records.data() + records.size();
-    for (const Word* record = records.data(); record != end;) {
-      const Op op = abi::op_of(*record);
-      const Index index = abi::index_of(*record);
-      if (op == Op::access && end - record > 1) {
-        if (end - record > lookahead) shadow_.prefetch(record[lookahead]);
-        access(index, record[1]);
-        record += 2;
-        continue;
-      }
-      const int operands = abi::operand_count(op);
-      require(operands >= 0 && operands < end - record, "event");
-      execute(op, index, record + 1);
-      record += 1 + operands;
-      if (timeline_.segment_count() >= segment_limit_) collect_segments();
+    const Word* record = records.data();
+    while (end - record >= 3 * Lookahead::words && shadow_.used_bytes() > cached_bytes) {
+      const Word* const stop = records.data() +
+                               (record - records.data()) / Lookahead::words * Lookahead::words +
+                               Lookahead::words;
+      lookahead_.fetch(
+          std::span<const Word, Lookahead::words>(stop + Lookahead::words, Lookahead::words));
+      record = execute_up_to(stop, record, end);
     }
+    execute_up_to(end, record, end);
     has_failed_ = false;
   }
 
-  format::Profile profile() {
+  format::Profile profile() const {
     format::Profile profile;
     profile.pairs = pairs_;
     contexts_.store(profile);
@@ -56,7 +52,35 @@ class Engine::Interpreter {
   }
 
  private:
-  static constexpr std::ptrdiff_t lookahead = 41;
+  static constexpr std::size_t cached_bytes = 1 << 20;
+
+  /// Returns the first record that starts there or later.
+  [[gnu::noinline]] const Word* execute_up_to(const Word* stop, const Word* record,
+                                              const Word* end) {
+    while (record < stop) {
+      const Op op = abi::op_of(*record);
+      const Index index = abi::index_of(*record);
+      if (op == Op::access && record + 1 < end) {
+        if (Site* site = running_site(index)) accesses_.memory(*site, record[1]);
+        record += 2;
+      } else if (op == Op::scalar) {
+        if (Site* site = running_site(index)) access_scalar(*site);
+        ++record;
+      } else {
+        record = op == Op::loop_next ? (stack_.advance(index), record + 1) : execute(record, end);
+        if (timeline_.segment_count() >= segment_limit_) collect_segments();
+      }
+    }
+    return record;
+  }
+
+  [[gnu::noinline]] const Word* execute(const Word* record, const Word* end) {
+    const Op op = abi::op_of(*record);
+    const int operands = abi::operand_count(op);
+    require(operands >= 0 && operands < end - record, "event");
+    execute(op, abi::index_of(*record), record + 1);
+    return record + 1 + operands;
+  }
 
   /// No program has an object that wraps around, or that is larger than its address space.
   static Word checked(Word address, Word size) {
@@ -64,11 +88,12 @@ class Engine::Interpreter {
     return size;
   }
 
-  void execute(Op op, Index index, const Word* operands) {
+  [[gnu::always_inline]] void execute(Op op, Index index, const Word* operands) {
     switch (op) {
       case Op::access:
       case Op::scalar:
-        return access(index, op == Op::access ? operands[0] : 0);
+      case Op::loop_next:
+        return;  // too frequent to come here
       case Op::access_bytes:
         return access_bytes(index, operands[0], checked(operands[0], operands[1]));
 
@@ -76,8 +101,6 @@ class Engine::Interpreter {
         return stack_.enter_loop(index);
       case Op::loop_reenter:
         return stack_.enter_loop(index, true);
-      case Op::loop_next:
-        return stack_.advance(index);
       case Op::loop_done:
         return stack_.leave_loop(index, Exit::top_test);
       case Op::loop_last:
@@ -136,32 +159,31 @@ class Engine::Interpreter {
   }
 
   void notice_recursion() {
-    if (contexts_.take_new_recursion()) counter_.end_streaks();
+    if (contexts_.take_new_recursion()) counter_.forget_routes();
   }
 
-  Site& execute(Site& site, Word times = 1) {
+  Site& count_executions(Site& site, Word times = 1) {
     site.counts.executions += times;
     stack_.add_work(times);
     return site;
   }
 
-  [[gnu::always_inline]] void access(Site& site, Word address) {
-    execute(site).is_scalar() ? accesses_.scalar(site, stack_.scalar(site.slot))
-                              : accesses_.memory(site, address);
+  /// Null during a pause.
+  [[gnu::always_inline]] Site* running_site(Index reference) {
+    stack_.end_call();
+    return is_paused_ ? nullptr : &count_executions(stack_.site(reference));
   }
 
-  [[gnu::always_inline]] void access(Index reference, Word address) {
-    stack_.end_call();
-    if (!is_paused_) access(stack_.site(reference), address);
+  [[gnu::always_inline]] void access_scalar(Site& site) {
+    require(site.is_scalar(), "scalar");
+    accesses_.scalar(site, stack_.scalar(site.slot));
   }
 
   void access_bytes(Index reference, Word address, Word size) {
-    stack_.end_call();
-    if (is_paused_) return;
-    Site& site = stack_.site(reference);
-    if (site.is_scalar() || size == site.size) return access(site, address);
-    site.varies_in_size = true;
-    accesses_.bytes(execute(site), address, size);
+    Site* site = running_site(reference);
+    if (site == nullptr) return;
+    site->varies_in_size |= size != site->size;
+    accesses_.bytes(*site, address, size);
   }
 
   void sweep(Index loop, Word iterations) {
@@ -173,7 +195,7 @@ class Engine::Interpreter {
     for (Word patience = 1; iterations > 0;) {
       Word done = pairs_ == format::Pairs::direct ? sweeps_.run(ranges_, iterations) : 0;
       if (done > 0) {
-        for (const Range& range : ranges_) execute(*range.site, done);
+        for (const Range& range : ranges_) count_executions(*range.site, done);
         stack_.advance(loop, done);
         patience = 1;
       } else {
@@ -190,8 +212,11 @@ class Engine::Interpreter {
 
   void iterate(Index loop, Word iterations) {
     for (Word iteration = 0; iteration < iterations; ++iteration) {
-      for (const Range& range : ranges_)
-        access(*range.site, range.first + range.stride * iteration);
+      for (const Range& range : ranges_) {
+        Site& site = count_executions(*range.site);
+        site.is_scalar() ? access_scalar(site)
+                         : accesses_.memory(site, range.first + range.stride * iteration);
+      }
       stack_.advance(loop);
     }
   }
@@ -205,7 +230,8 @@ class Engine::Interpreter {
     const Word size = take_heap_size(address);
     if (reference != none) {
       stack_.end_call();
-      if (!is_paused_) accesses_.last_write(execute(stack_.site(reference)), address, size);
+      if (!is_paused_)
+        accesses_.last_write(count_executions(stack_.site(reference)), address, size);
     }
     shadow_.forget(address, size);
   }
@@ -227,7 +253,7 @@ class Engine::Interpreter {
 
   /// Reclaims the segments that no stamp names, so that memory does not grow with running time.
   [[gnu::noinline]] void collect_segments() {
-    counter_.end_streaks();
+    counter_.forget_routes();
     Renumbering renumbering(timeline_.segment_count());
     change_stamps([&](Stamp stamp) {
       renumbering.keep(stamp.time().segment());
@@ -247,6 +273,7 @@ class Engine::Interpreter {
   PairCounter counter_{contexts_, timeline_};
   Accesses accesses_;
   Sweeps sweeps_{timeline_, shadow_, stack_, counter_, accesses_};
+  Lookahead lookahead_{shadow_};
   Regions regions_;
   std::unordered_map<Word, Word> heap_;  // the size of each object, by its address
   std::vector<Index> references_;        // of the ranges, which get their sites with the sweep

@@ -1,155 +1,109 @@
 #include "runtime/engine/pairs.h"
 
-#include <algorithm>
+#include <bit>
 
 namespace tbda::engine {
+namespace {
 
-inline Edge* PairCounter::edge_of(Stamp source, Level level, const Site& sink,
-                                  const Relation& relation) {
-  if (!source || (sink.is_scalar() && relation.carrier == nullptr)) return nullptr;
+bool is_recursive(const OpenLoop& loop) {
+  return loop.context != nullptr && loop.context->is_recursive;
+}
+
+}  // namespace
+
+Edge& PairCounter::edge_of(Stamp source, const OpenLoop& loop, const Site& sink,
+                           const Relation& relation) {
+  if (!source || (sink.is_scalar() && relation.carrier == nullptr)) return no_edge_;
   // Neither end may step an induction variable of an invocation that holds the other end too.
-  if (sink.is_step && level == timeline_.depth()) return nullptr;
-  if (contexts_.site_of(source).is_step && timeline_.is_in_open_loop(source.time(), level)) {
-    return nullptr;
+  if (sink.is_step && &loop == &timeline_.innermost()) return no_edge_;
+  if (contexts_.site_of(source).is_step && timeline_.is_directly_in(source.time(), loop)) {
+    return no_edge_;
   }
-  return &edges_.find(source.site(), sink.id, relation);
+  return edges_.find(source.site(), sink.id, relation);
 }
 
-inline void PairCounter::add_pair(Edge& edge, Stamp source, const Relation& relation) {
-  edge.add_pairs(1, timeline_.is_since_region_start(source.time()) ? 1 : 0);
-  if (relation.carrier == nullptr) return;
-  edge.count_iteration(*relation.carrier);
+Edge& PairCounter::count_pair(Stamp source, const OpenLoop& loop, const Site& sink) {
+  const Relation relation = timeline_.relate(source.time(), loop);
+  Edge& edge = edge_of(source, loop, sink, relation);
+  edge.add_pairs(1, timeline_.is_since_region_start(source.time()));
+  if (&edge == &no_edge_ || relation.carrier == nullptr) return edge;
+  edge.count_iteration(loop);
   edge.distances.add(relation.distance, 1);
-}
-
-Edge* PairCounter::count_pair(Stamp source, Level level, const Site& sink) {
-  const Relation relation = timeline_.relate(source.time(), level);
-  Edge* edge = edge_of(source, level, sink, relation);
-  if (edge != nullptr) add_pair(*edge, source, relation);
   return edge;
 }
 
-bool PairCounter::mark_live_out(Stamp writer, Level level) {
+void PairCounter::find_route(Route& route, Stamp source, Site& sink, const OpenLoop& loop) {
+  const Relation relation = timeline_.relate(source.time(), loop);
+  route.edge = &edge_of(source, loop, sink, relation);
+  route.has_distance = relation.carrier != nullptr && route.edge != &no_edge_;
+  route.has_long_distance = relation.distance.size() > 1;
+  if (source) {
+    const Site& origin = contexts_.site_of(source);
+    route.varies = (origin.context->is_recursive || sink.context->is_recursive) &&
+                   (relation.carrier != nullptr || origin.is_step || sink.is_step);
+  }
+  if (sink.is_write) return;
+  mark_liveness(source, loop, sink);
+  route.marks_liveness = static_cast<bool>(source);
+}
+
+void PairCounter::mark_liveness(Stamp writer, const OpenLoop& loop, Site& reader) {
+  reader.counts.live_in |= timeline_.loops_inside(loop);
+  if (writer) timeline_.mark_live_out(writer.time(), loop, contexts_.site_of(writer).counts);
+}
+
+void PairCounter::mark_liveness(Route& route, Stamp writer, Site& reader, const OpenLoop& loop) {
+  if (is_recursive(loop)) return mark_liveness(writer, loop, reader);
   Site& site = contexts_.site_of(writer);
-  const Context* open = timeline_.loop(level).context;
-  if (open == nullptr || !open->is_recursive) {
-    const std::uint32_t ended = site.context->loop_depth - (open != nullptr ? open->loop_depth : 0);
-    const std::uint64_t marked = site.counts.live_out_last & site.counts.live_out_earlier;
-    if (static_cast<std::uint32_t>(std::countr_one(marked)) >= ended) return false;
-  }
-  timeline_.mark_live_out(writer.time(), level, site.counts);
-  return true;
+  timeline_.mark_live_out(writer.time(), loop, site.counts);
+  const int ended_loops = static_cast<int>(site.context->loop_depth - timeline_.level_of(loop));
+  route.marks_liveness =
+      std::countr_one(site.counts.live_out_last & site.counts.live_out_earlier) < ended_loops;
+  route.marked = writer;
 }
-
-void PairCounter::mark_liveness(Stamp writer, Level level, Site& reader) {
-  if (level < timeline_.depth()) reader.counts.live_in |= timeline_.loops_inside(level);
-  if (writer) mark_live_out(writer, level);
-}
-
-[[gnu::flatten]] Edge* PairCounter::count_near(Stamp source, const Site& sink) {
-  const OpenLoop& loop = timeline_.innermost();
-  const std::int64_t distance = loop.now.bits - source.time().bits;
-  const Relation relation{loop.context, distance != 0 ? &loop : nullptr, {&distance, 1}};
-  Edge* edge = edge_of(source, timeline_.depth(), sink, relation);
-  if (edge != nullptr) add_pair(*edge, source, relation);
-  return edge;
-}
-
-Edge* PairCounter::count_far(Stamp source, Site& sink, Streak& streak) {
-  const Level level = timeline_.level_of(source);
-  if (!sink.is_write) mark_liveness(source, level, sink);
-  const Relation relation = source ? timeline_.relate(source.time(), level) : Relation{};
-  Edge* edge = edge_of(source, level, sink, relation);
-  if (edge != nullptr) add_pair(*edge, source, relation);
-
-  // Without recursion, the sites alone decide which loops the two ends have around them.
-  const Context* open = timeline_.loop(level).context;
-  if (open != nullptr && open->is_recursive) return edge;
-  if (relation.carrier != nullptr &&
-      (level == timeline_.depth() || relation.distance.size() > 1 || sink.context->is_recursive ||
-       contexts_.site_of(source).context->is_recursive)) {
-    return edge;
-  }
-  start(streak, source, level, relation);
-  streak.sink = sink.id;
-  streak.edge = edge;
-  streak.marks_live_out = source && !sink.is_write;
-  return edge;
-}
-
-void PairCounter::start(Streak& streak, Stamp source, Level level, const Relation& relation) {
-  end(streak);
-  const OpenLoop& loop = timeline_.loop(level);
-  const SegmentId segment = source.time().segment();
-  const auto cover = [&](SegmentId begin, SegmentId end) {
-    streak.first = Stamp::of(source.site(), Time::at(begin)).bits;
-    streak.length = Time::at(end - begin).bits;
-  };
-  streak.level = level;
-  streak.serial = loop.iteration_serial;
-  streak.distance = relation.carrier != nullptr ? relation.distance[0] : 0;
-  if (segment >= loop.first_inner_segment) {
-    cover(loop.first_inner_segment, timeline_.end_of(level));
-  } else if (!source || contexts_.site_of(source).context->innermost_loop == loop.context) {
-    streak.first = source.bits;
-    streak.length = 1;
-  } else if (streak.distance == 1) {
-    cover(loop.previous_inner_segment, loop.first_inner_segment);
-  } else {
-    cover(segment, segment + 1);
-  }
-}
-
-void PairCounter::end(Streak& streak) {
-  if (streak.pairs > 0 && streak.edge != nullptr) {
-    streak.edge->add_pairs(streak.pairs, streak.region_pairs);
-    if (streak.distance != 0) streak.edge->distances.add({&streak.distance, 1}, streak.pairs);
-  }
-  streak.length = streak.pairs = streak.region_pairs = 0;
-}
-
-void PairCounter::end_streaks() { std::ranges::for_each(streaks_, end); }
 
 void PairCounter::count_run(StampRun sources, std::uint32_t size, Site& sink) {
   if (size == 1 || !sources.first) {
     if (sources.first || !sink.is_write) count(sources.first, sink);
     return;
   }
-  const Level level = timeline_.level_of(sources.first);
+  const OpenLoop& loop = timeline_.loop_of(sources.first.time());
   const Stamp last = sources.at(size - 1);
   const std::uint32_t offset = timeline_.now().offset();
-
+  const bool is_carried = loop.carries(sources.first.time());
   timeline_.seek(offset + size - 1);
-  const Relation at_end = timeline_.relate(last.time(), level);
-  last_distance_.assign(at_end.distance.begin(), at_end.distance.end());
+  const bool changes_carrier = loop.carries(last.time()) != is_carried;
   timeline_.seek(offset);
-  const Relation relation = timeline_.relate(sources.first.time(), level);
 
-  if (relation.carrier != at_end.carrier) {
+  if (changes_carrier) {
     // A distance that changes evenly can be zero only at an end.
-    const std::uint32_t part = relation.carrier == nullptr ? 1 : size - 1;
+    const std::uint32_t part = is_carried ? size - 1 : 1;
     count_run(sources, part, sink);
     timeline_.seek(offset + part);
     count_run(sources.from(part), size - part, sink);
-    timeline_.seek(offset);
-    return;
+    return timeline_.seek(offset);
   }
 
-  if (!sink.is_write) {
-    mark_liveness(sources.first, level, sink);
-    mark_live_out(last, level);
+  Route& route = route_of(sources.first, sink, loop, is_carried);
+  for (const Stamp end : {sources.first, last}) {
+    if (route.marks_liveness && route.marked != end) mark_liveness(route, end, sink, loop);
   }
-  Edge* edge = edge_of(sources.first, level, sink, relation);
-  if (edge == nullptr) return;
-  edge->add_pairs(size, timeline_.is_since_region_start(last.time()) ? size : 0);
-  if (relation.carrier == nullptr) return;
-  if (level == timeline_.depth()) {
-    edge->carrier_iterations += size;
+  const Relation relation = timeline_.relate(sources.first.time(), loop);
+  Edge& edge = route.varies ? edge_of(sources.first, loop, sink, relation) : *route.edge;
+  edge.add_pairs(size, timeline_.is_since_region_start(last.time()));
+  if (!is_carried || &edge == &no_edge_) return;
+  if (&loop == &timeline_.innermost()) {
+    edge.carrier_iterations += size;
   } else {
-    edge->count_iteration(*relation.carrier);
+    edge.count_iteration(loop);
   }
+
   first_distance_.assign(relation.distance.begin(), relation.distance.end());
-  edge->distances.add_line(first_distance_, last_distance_, size);
+  timeline_.seek(offset + size - 1);
+  const Distances::Vector at_end = timeline_.relate(last.time(), loop).distance;
+  timeline_.seek(offset);
+  last_distance_.assign(at_end.begin(), at_end.end());
+  edge.distances.add_line(first_distance_, last_distance_, size);
 }
 
 }  // namespace tbda::engine

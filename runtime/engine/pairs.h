@@ -1,7 +1,7 @@
 // Counts pairs of accesses into their edges, and into the liveness facts of their sites.
 //
-// A site's sources mostly stand to it as the one before did. So a streak notes for which stamps,
-// and for how long, a relation holds, and further pairs cost two comparisons and an increment.
+// Without recursion the two sites, the innermost open loop that holds the source, and whether that
+// loop carries it, settle everything about a pair but its distance. A route keeps that answer.
 #pragma once
 
 #include <array>
@@ -19,72 +19,81 @@ class PairCounter {
   PairCounter(const Contexts& contexts, Timeline& timeline)
       : contexts_(contexts), timeline_(timeline) {}
 
-  /// The sink runs now. A read's source is the last write, and may be no access. `rank` tells apart
-  /// the sources of one site that one cell holds. Returns the edge, unless the pair has none.
-  [[gnu::always_inline]] Edge* count(Stamp source, Site& sink, unsigned rank = 0) {
-    if (source.time().segment() == timeline_.now().segment()) return count_near(source, sink);
-    Streak& streak = streaks_[(source.site() * 37 + sink.id * 3 + rank) % streaks_.size()];
-    if (source.bits - streak.first >= streak.length || streak.sink != sink.id ||
-        timeline_.loop(streak.level).iteration_serial != streak.serial) {
-      return count_far(source, sink, streak);
+  /// The sink runs now. A read's source is the last write, and may be no access.
+  [[gnu::always_inline]] Edge& count(Stamp source, Site& sink) {
+    const OpenLoop& loop = timeline_.loop_of(source.time());
+    const bool is_carried = loop.carries(source.time());
+    Route& route = route_of(source, sink, loop, is_carried);
+    if (route.marks_liveness && route.marked != source) mark_liveness(route, source, sink, loop);
+    if (route.varies) [[unlikely]] {
+      return count_pair(source, loop, sink);
     }
-    ++streak.pairs;
-    streak.region_pairs += timeline_.is_since_region_start(source.time()) ? 1 : 0;
-    if (streak.marks_live_out) [[unlikely]] {
-      streak.marks_live_out = mark_live_out(source, streak.level);
+    Edge& edge = *route.edge;
+    edge.add_pairs(1, timeline_.is_since_region_start(source.time()));
+    if (!route.has_distance) return edge;
+    edge.count_iteration(loop.iteration_serial);
+    if (route.has_long_distance) {
+      edge.distances.add(timeline_.relate(source.time(), loop).distance, 1);
+    } else {
+      edge.distances.add_short(timeline_.iterations_since(source.time(), loop));
     }
-    return streak.edge;
+    return edge;
   }
 
   /// The same for each source in turn, with the sink an iteration later each time.
   void count_run(StampRun sources, std::uint32_t size, Site& sink);
 
   // The two halves of `count`, for where a read has more sources than the last write.
-  Edge* count_pair(Stamp source, Level level, const Site& sink);
-  void mark_liveness(Stamp writer, Level level, Site& reader);
+  Edge& count_pair(Stamp source, const OpenLoop& loop, const Site& sink);
+  void mark_liveness(Stamp writer, const OpenLoop& loop, Site& reader);
 
   /// A step must not hide that something else in its loop wrote the induction variable.
   bool replaces(const Site& site, Stamp writer) const {
     return !site.is_step || !writer || contexts_.site_of(writer).is_step ||
-           timeline_.level_of(writer) < timeline_.depth();
+           &timeline_.loop_of(writer.time()) != &timeline_.innermost();
   }
 
-  /// Before stamps change or contexts become recursive.
-  void end_streaks();
+  /// When stamps change or contexts become recursive.
+  void forget_routes() { routes_.fill({}); }
 
-  const Edges& edges() {
-    end_streaks();
-    return edges_;
-  }
+  const Edges& edges() const { return edges_; }
 
  private:
-  struct alignas(64) Streak {
-    Word first = 0;  // of the sources' stamps
-    Word length = 0;
-    std::uint64_t serial = 0;  // it lasts for this iteration of the loop at `level`
-    Index sink = 0;
-    Level level : 31 = 0;
-    bool marks_live_out : 1 = false;
+  struct Route {
+    Word sites = 0;
+    std::uint32_t place = 0;
+    bool varies = false;  // through recursion, so the edge must be found for each pair
+    bool marks_liveness = false;
+    bool has_distance = false;
+    bool has_long_distance = false;  // of more than the carrier's entry
     Edge* edge = nullptr;
-    std::int64_t distance = 0;
-    std::uint64_t pairs = 0;  // not yet in the edge
-    std::uint64_t region_pairs = 0;
+    Stamp marked = {};  // the latest source that did
   };
 
-  Edge* count_near(Stamp source, const Site& sink);
-  Edge* count_far(Stamp source, Site& sink, Streak& streak);
-  void start(Streak& streak, Stamp source, Level level, const Relation& relation);
-  static void end(Streak& streak);
+  static constexpr unsigned route_bits = 13;
 
-  Edge* edge_of(Stamp source, Level level, const Site& sink, const Relation& relation);
-  void add_pair(Edge& edge, Stamp source, const Relation& relation);
-  /// Returns whether other writes of that site and level could mark more.
-  bool mark_live_out(Stamp writer, Level level);
+  [[gnu::always_inline]] Route& route_of(Stamp source, Site& sink, const OpenLoop& loop,
+                                         bool is_carried) {
+    constexpr Word golden_ratio = 0x9e3779b97f4a7c15;
+    const Word sites = (source.bits & ~time_mask) | sink.id;
+    const std::uint32_t place = 2 * loop.context_id + (is_carried ? 1 : 0);
+    Route& route = routes_[(sites + (Word{place} << 16)) * golden_ratio >> (64 - route_bits)];
+    if (route.sites != sites || route.place != place) [[unlikely]] {
+      route = {sites, place};
+      find_route(route, source, sink, loop);
+    }
+    return route;
+  }
+
+  void find_route(Route& route, Stamp source, Site& sink, const OpenLoop& loop);
+  Edge& edge_of(Stamp source, const OpenLoop& loop, const Site& sink, const Relation& relation);
+  void mark_liveness(Route& route, Stamp writer, Site& reader, const OpenLoop& loop);
 
   const Contexts& contexts_;
   Timeline& timeline_;
   Edges edges_;
-  std::array<Streak, 1024> streaks_;
+  Edge no_edge_;  // takes the pairs that are not reported
+  std::array<Route, std::size_t{1} << route_bits> routes_;
   std::vector<std::int64_t> first_distance_;
   std::vector<std::int64_t> last_distance_;
 };

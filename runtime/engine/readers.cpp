@@ -17,7 +17,7 @@ void Readers::set_list(Stamp* list, std::size_t size) {
   if (size >= long_size) list[-1].bits = size;
 }
 
-Readers Readers::with_room_for(std::size_t size, Pool& pool) {
+[[gnu::always_inline]] inline Readers Readers::with_room_for(std::size_t size, Pool& pool) {
   if (size == 1) return Readers(Stamp{1});
   auto* block = static_cast<Stamp*>(pool.allocate(capacity_for(size) * sizeof(Stamp)));
   Readers readers;

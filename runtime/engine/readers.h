@@ -72,6 +72,9 @@ class Readers {
   bool is_shared() const { return word_.bits >> stamp_bits == shared_tag >> stamp_bits; }
   SharedReads* shared() const { return std::bit_cast<SharedReads*>(word_.bits & address_mask); }
 
+  /// Of the list or the shared reads, or else 0.
+  Word block_address() const { return word_.bits & (is_in_place() ? 0 : address_mask); }
+
   /// Unless they are shared.
   std::span<Stamp> stamps() {
     if (is_list()) return {list(), list_size()};

@@ -74,9 +74,16 @@ std::uint32_t rewrite_neighbours(Cell*, std::ptrdiff_t, std::uint32_t, const Rew
 
 std::uint32_t rewrite_in_page(Cell* cells, std::ptrdiff_t step, std::uint32_t limit,
                               Rewrite& rewrite) {
-  std::uint32_t done = std::abs(step) == 1 ? rewrite_neighbours(cells, step, limit, rewrite) : 0;
-  rewrite.expected.skip(done);
-  rewrite.replacement.skip(done);
+  std::uint32_t done = 0;
+  if (std::abs(step) == 1) {
+    // No vector should straddle two cache lines.
+    const bool is_second_of_two = std::bit_cast<Word>(cells) % (2 * sizeof(Cell)) != 0;
+    if (is_second_of_two == (step > 0) && try_rewrite(*cells, rewrite)) done = 1;
+    const std::uint32_t more = rewrite_neighbours(cells + step * done, step, limit - done, rewrite);
+    rewrite.expected.skip(more);
+    rewrite.replacement.skip(more);
+    done += more;
+  }
   while (done < limit && try_rewrite(cells[step * done], rewrite)) ++done;
   return done;
 }

@@ -42,13 +42,15 @@ class Shadow {
     return cell != nullptr ? cell : reshape(address, shape);
   }
 
-  /// Any number will do.
-  void prefetch(Word address) const {
+  /// Any number will do. Returns the slot that it fetches, if any.
+  const Cell* prefetch(Word address) const {
     const Word number = address / directory_size;
     const RecentDirectory& recent = recent_[number % recent_.size()];
-    if (recent.number != number) return;
+    if (recent.number != number) return nullptr;
     const Page found = (*recent.directory)[address % directory_size / Page::size];
-    if (found) __builtin_prefetch(&found.slot(address), 1);
+    if (!found) return nullptr;
+    __builtin_prefetch(&found.slot(address));
+    return &found.slot(address);
   }
 
   /// Calls `visit(cell, address)` for cells that make up exactly these bytes.
@@ -118,7 +120,7 @@ class Shadow {
   Page page_cut_at(Word begin, Word end);
   Cell* reshape(Word address, Shape shape);
 
-  std::array<RecentDirectory, 256> recent_;
+  std::array<RecentDirectory, 1024> recent_;
   Pool pages_;
   Pool lists_;
   std::unordered_map<Word, std::unique_ptr<Directory>> directories_;

@@ -22,6 +22,7 @@ inline constexpr unsigned time_bits = segment_bits + offset_bits;
 inline constexpr unsigned site_bits = 22;
 inline constexpr unsigned stamp_bits = site_bits + time_bits;
 
+inline constexpr Word time_mask = (Word{1} << time_bits) - 1;
 inline constexpr std::uint32_t segment_length = 1U << offset_bits;
 
 /// An iteration of a loop, and through its segment one of every loop around it.
@@ -44,7 +45,7 @@ struct Stamp {
 
   static Stamp of(Index site, Time time) { return {Word{site} << time_bits | time.bits}; }
   Index site() const { return bits >> time_bits; }
-  Time time() const { return {bits % (Word{1} << time_bits)}; }
+  Time time() const { return {bits & time_mask}; }
   explicit operator bool() const { return bits != 0; }
 
   auto operator<=>(const Stamp&) const = default;

@@ -12,8 +12,9 @@ constexpr std::size_t most_shared_reads = 128;
 
 }  // namespace
 
-void StridedPass::run(const Range& range, std::uint32_t iterations) {
+void StridedPass::run(const Range& range, std::uint32_t iterations, Site* prior_read) {
   range_ = range;
+  prior_read_ = prior_read;
   iterations_ = iterations;
   first_offset_ = timeline_.now().offset();
   lone_cells_ = 0;
@@ -36,6 +37,7 @@ inline std::uint32_t StridedPass::step(std::uint32_t iteration) {
     end_readers();
     seek(iteration);
     if (cell == nullptr || !start_readers(iteration, cell->readers, next)) {
+      if (prior_read_ != nullptr) accesses_.memory(*prior_read_, address);
       accesses_.memory(site, address);
       return 1;
     }
@@ -48,6 +50,7 @@ inline std::uint32_t StridedPass::step(std::uint32_t iteration) {
                         : cell->head;
   if (next == nullptr || !share_segment(cell->head, next->head)) {
     *cell = {head, readers};
+    if (prior_read_ != nullptr) counter_.count(writers.first, *prior_read_);
     if (writers.first || !site.is_write) counter_.count(writers.first, site);
     ++old_.end;
     return 1;
@@ -58,6 +61,7 @@ inline std::uint32_t StridedPass::step(std::uint32_t iteration) {
       shadow_, address, range_.stride, std::min(writers.longest(), old_.limit - iteration),
       {.expected = {cell->head, cell->readers.bits(), writers.slope, old_.slope},
        .replacement = {head, readers.bits(), site.is_write ? 1 : writers.slope, 0}});
+  if (prior_read_ != nullptr) counter_.count_run(writers, taken, *prior_read_);
   counter_.count_run(writers, taken, site);
   old_.end += taken;
   return taken;
@@ -105,18 +109,25 @@ void StridedPass::list_old_reads() {
   }
 }
 
+void StridedPass::list_new_read(Site& site) {
+  // The site's earlier reads all lie before this stretch, so any cell's stamps stand for all.
+  stamps_.resize(reads_.size());
+  std::ranges::transform(reads_, stamps_.begin(), &StridedRead::stamp);
+  auto [begin, end, keeps_latest] = counted_reads_.place_of(site, stamps_);
+  if (keeps_latest) reads_[begin++] = reads_[end - 1];
+  const StridedRead read{Stamp::of(site.id, Time::at(timeline_.now().segment(), first_offset_)),
+                         range_.first, range_.stride, 1};
+  if (begin == end) {
+    reads_.insert(reads_.begin() + begin, read);
+  } else {
+    reads_[begin] = read;
+    reads_.erase(reads_.begin() + begin + 1, reads_.begin() + end);
+  }
+}
+
 void StridedPass::share_new_reads() {
   list_old_reads();
-  // The site's earlier reads all lie before this stretch, so any cell's stamps stand for all.
-  stamps_.clear();
-  for (const StridedRead& read : reads_) stamps_.push_back(read.stamp);
-  const Stamp stamp =
-      Stamp::of(range_.site->id, Time::at(timeline_.now().segment(), first_offset_));
-  auto [begin, end, keeps_latest] = counted_reads_.place_of(stamp, stamps_);
-  if (keeps_latest) reads_[begin++] = reads_[end - 1];
-  reads_.insert(reads_.erase(reads_.begin() + begin, reads_.begin() + end),
-                {stamp, range_.first, range_.stride, 1});
-
+  list_new_read(*range_.site);
   if (new_ != nullptr && std::ranges::equal(new_->reads(), reads_)) return;
   SharedReads* previous = std::exchange(new_, SharedReads::make(reads_, shadow_.pool()));
   if (previous != nullptr) previous->drop(1, shadow_.pool());
@@ -127,8 +138,9 @@ void StridedPass::end_readers() {
   if (cells == 0) return;
   if (!range_.site->is_write) {
     new_->hold(cells);
-  } else if (!old_.first.is_empty()) {
+  } else if (!old_.first.is_empty() || prior_read_ != nullptr) {
     list_old_reads();
+    if (prior_read_ != nullptr) list_new_read(*prior_read_);
     count_old_reads(old_.begin, old_.end);
   }
   if (old_.first.is_shared()) {
@@ -146,6 +158,8 @@ void StridedPass::count_old_reads(std::uint32_t begin, std::uint32_t end) {
 
   // Which reads count depends on their carriers, and these can change only at either end.
   const auto changes_carrier = [&](const StridedRead& read, Stamp first) {
+    if (first.time().segment() != timeline_.loop_of(first.time()).iteration_time.segment())
+      return false;
     seek(last);
     const Context* carrier = counted_reads_.carrier_of(read.at(range_.address(last)));
     seek(begin);
@@ -160,7 +174,7 @@ void StridedPass::count_old_reads(std::uint32_t begin, std::uint32_t end) {
   }
 
   seek(begin);
-  counted_reads_.for_each(stamps_, [&](std::size_t index, unsigned) {
+  counted_reads_.for_each(stamps_, [&](std::size_t index) {
     const Stamp first = stamps_[index];
     const Stamp second = begin < last ? reads_[index].at(range_.address(begin + 1)) : first;
     counter_.count_run({first, static_cast<std::int64_t>(second.bits - first.bits)}, end - begin,

@@ -31,7 +31,8 @@ class StridedPass {
         counted_reads_(timeline) {}
 
   /// The iterations start at the present, and lie in one segment. Leaves the timeline at any.
-  void run(const Range& range, std::uint32_t iterations);
+  /// A write may take along a read of the same cells that comes just before it in each iteration.
+  void run(const Range& range, std::uint32_t iterations, Site* prior_read = nullptr);
 
  private:
   /// Cells whose readers have been replaced, and are yet to be counted and let go.
@@ -50,6 +51,7 @@ class StridedPass {
   bool start_readers(std::uint32_t iteration, Readers readers, const Cell* next);
   void end_readers();
   void list_old_reads();
+  void list_new_read(Site& site);
   void share_new_reads();
   void count_old_reads(std::uint32_t begin, std::uint32_t end);
 
@@ -60,6 +62,7 @@ class StridedPass {
   CountedReads counted_reads_;
 
   Range range_;
+  Site* prior_read_ = nullptr;
   std::uint32_t iterations_ = 0;
   std::uint32_t first_offset_ = 0;
   std::uint32_t lone_cells_ = 0;  // that were given shared reads of their own

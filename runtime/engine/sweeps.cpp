@@ -9,6 +9,17 @@ namespace {
 
 constexpr std::uint32_t fewest_iterations = 8;
 
+bool fits_cells(const Range& range) {
+  return range.site->shape.fits(range.first | range.stride) && !range.site->is_step &&
+         !range.site->is_scalar();
+}
+
+bool is_update_of(const Range& read, const Range& write) {
+  return !read.site->is_write && write.site->is_write && read.first == write.first &&
+         read.stride == write.stride && read.site->size == write.site->size && fits_cells(read) &&
+         fits_cells(write);
+}
+
 }  // namespace
 
 std::uint32_t Sweeps::run(std::span<const Range> ranges, Word iterations) {
@@ -25,7 +36,9 @@ std::uint32_t Sweeps::run(std::span<const Range> ranges, Word iterations) {
   sort_into_turns(turns_);
   for (auto turn = turns_.begin(); turn != turns_.end(); seek(0)) {
     if (turn->stride != 0 && !turn->site->is_scalar()) {
-      run_strided(*turn++);
+      const bool is_update = turn + 1 != turns_.end() && is_update_of(turn[0], turn[1]);
+      is_update ? pass_.run(turn[1], iterations_, turn->site) : run_strided(*turn);
+      turn += is_update ? 2 : 1;
       continue;
     }
     const auto end = std::find_if(
@@ -48,8 +61,7 @@ void Sweeps::run_one_by_one(std::span<const Range> ranges, std::uint32_t begin, 
 }
 
 void Sweeps::run_strided(const Range& range) {
-  const Site& site = *range.site;
-  if (site.shape.fits(range.first | range.stride) && !site.is_step) {
+  if (fits_cells(range)) {
     pass_.run(range, iterations_);
   } else {
     run_one_by_one({&range, 1}, 0, iterations_);

@@ -7,7 +7,7 @@ namespace tbda::engine {
 Timeline::Timeline() : loops_(1), top_(loops_.data()) {
   add_segment({}, 0, 0);  // the time of no access, so that the run's own segment has a parent
   top_->now = top_->iteration_time = add_segment({}, 0, 0);
-  top_->first_segment = top_->first_inner_segment = top_->now.segment();
+  top_->first_segment = root_segment;
 }
 
 Time Timeline::add_segment(Time parent, Index context, Word value) {
@@ -24,9 +24,11 @@ void Timeline::enter_loop(Context& context, bool is_reentry, std::uint64_t seria
   const Time start = add_segment(home_ == depth() ? top_->iteration_time : now(), context.id, 0);
   const Level level = depth() + 1;
   if (level == loops_.size()) loops_.emplace_back();
+  is_deep_ = level > deep;
   top_ = &loops_[level];
   *top_ = {.first_segment = start.segment(),
            .first_inner_segment = start.segment() + 1,
+           .context_id = context.id,
            .iteration_time = start,
            .now = start,
            .iteration_serial = serial,
@@ -60,8 +62,8 @@ void Timeline::leave_loop(bool current_iteration_counts) {
   --loop.context->open_invocations;
   loop.context->latest_level = loop.shadowed;
   home_ = loop.outer;
-  top_->iteration_serial = ~std::uint64_t{0};
   --top_;
+  is_deep_ = depth() > deep;
   if (now().segment() < region_segment_) add_alias();
 }
 
@@ -81,15 +83,17 @@ void Timeline::start_region() {
   before_region_ = region_segment_ - 1;
 }
 
-bool Timeline::is_in_open_loop(Time time, Level level) const {
-  const Segment* segment = &segments_[time.segment()];
-  if (segment->is_alias()) segment = &segments_[segment->parent().segment()];
-  return segment->parent().segment() < loops_[level].first_segment;
+const OpenLoop& Timeline::search_loop(SegmentId segment) const {
+  return std::ranges::upper_bound(loops_.data(), top_, segment, {}, &OpenLoop::first_segment)[-1];
 }
 
-Relation Timeline::relate_far(Time time, Level level) {
-  const OpenLoop& carrier = loops_[level];
+bool Timeline::is_directly_in(Time time, const OpenLoop& loop) const {
+  const Segment* segment = &segments_[time.segment()];
+  if (segment->is_alias()) segment = &segments_[segment->parent().segment()];
+  return segment->parent().segment() < loop.first_segment;
+}
 
+Relation Timeline::relate_far(Time time, const OpenLoop& carrier) {
   // Climb to the carrier. Loops below a fold are never shared, so the trail restarts at each.
   std::size_t length = 0;
   Segment* lower_fold = nullptr;
@@ -107,15 +111,15 @@ Relation Timeline::relate_far(Time time, Level level) {
     segment = &segments_[time.segment()];
   }
 
-  std::size_t shared = 0;
-  distance_[0] = carrier.iteration - segment->iteration(time);
-  while (length > 0 && level + shared < depth()) {
+  const OpenLoop* shared = &carrier;
+  std::int64_t* entry = distance_.data();
+  *entry++ = carrier.iteration - segment->iteration(time);
+  for (Level level = level_of(carrier); length > 0 && shared != top_; ++level) {
     const Iteration& source = trail_[--length];
-    const OpenLoop& sink = loops_[level + shared + 1];
-    if (sink.context->id != source.context || sink.outer != level + shared) break;
-    distance_[++shared] = sink.iteration - source.number;
+    if (shared[1].context_id != source.context || shared[1].outer != level) break;
+    *entry++ = (++shared)->iteration - source.number;
   }
-  return {loops_[level + shared].context, &carrier, {distance_.data(), shared + 1}};
+  return {shared->context, &carrier, {distance_.data(), entry}};
 }
 
 void Timeline::compact(Renumbering& renumbering) {

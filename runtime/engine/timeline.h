@@ -27,10 +27,11 @@ struct OpenLoop {
   SegmentId first_segment = 0;
   SegmentId first_inner_segment = 0;     // this and later ones began in the current iteration
   SegmentId previous_inner_segment = 0;  // the same for the iteration before
+  std::uint32_t context_id = none >> 1;
   Time iteration_time;
   Time now;  // `iteration_time` or an alias of it
   std::int64_t iteration = 0;
-  std::uint64_t iteration_serial = 0;  // no other iteration with an access at its level has it
+  std::uint64_t iteration_serial = 0;  // unique among its context's, from the second iteration on
   Context* context = nullptr;
   SegmentId previous_segment = 0;
   Level outer = 0;              // the loop around it on the folded path
@@ -40,7 +41,7 @@ struct OpenLoop {
 
   /// For a time in this invocation: whether it is of an earlier iteration.
   bool carries(Time time) const {
-    return time.segment() < first_inner_segment && time != iteration_time;
+    return (time.segment() < first_inner_segment) & (time != iteration_time);
   }
 };
 
@@ -57,7 +58,6 @@ class Timeline {
 
   Time now() const { return top_->now; }
   Level depth() const { return top_ - loops_.data(); }
-  /// Once a loop has ended, its level has another `iteration_serial`.
   const OpenLoop& loop(Level level) const { return loops_[level]; }
   const OpenLoop& innermost() const { return *top_; }
   std::size_t segment_count() const { return segments_.size(); }
@@ -83,7 +83,8 @@ class Timeline {
 
   /// Whether the iteration under way is so far like those that `seek` stands for.
   bool can_seek() const {
-    return top_->first_inner_segment == segments_.size() && top_->recursion == 0;
+    return top_ != loops_.data() && top_->first_inner_segment == segments_.size() &&
+           top_->recursion == 0;
   }
   /// Visits another iteration in the innermost loop's segment. Seek back before going on.
   void seek(std::uint32_t offset) {
@@ -98,43 +99,50 @@ class Timeline {
   void start_region();
   bool is_since_region_start(Time time) const { return time.segment() > before_region_; }
 
-  /// The innermost open invocation that holds the time.
-  Level level_of(Time time) const {
-    const SegmentId segment = time.segment();
+  /// The innermost open invocation that holds the time. That of no access lies in the run itself.
+  [[gnu::always_inline]] const OpenLoop& loop_of(Time time) const {
+    const SegmentId segment = std::max(time.segment(), root_segment);
     const OpenLoop* loop = top_;
-    for (int tries = 0; tries < 8; ++tries, --loop) {
-      if (loop->first_segment <= segment) return loop - loops_.data();
+    if (loop->first_segment <= segment) return *loop;
+    if (is_deep_) [[unlikely]] {
+      return search_loop(segment);
     }
-    const auto* after =
-        std::ranges::upper_bound(loops_.data(), loop + 1, segment, {}, &OpenLoop::first_segment);
-    return after - 1 - loops_.data();
+    do {
+      --loop;
+    } while (loop->first_segment > segment);
+    return *loop;
   }
+  Level level_of(const OpenLoop& loop) const { return &loop - loops_.data(); }
 
-  /// 0 for no access.
-  Level level_of(Stamp stamp) const { return stamp ? level_of(stamp.time()) : 0; }
-
-  // These take the time's level.
+  // These take the time's loop.
 
   /// The distance is valid until the next call.
-  Relation relate(Time time, Level level) {
-    const OpenLoop& loop = loops_[level];
+  Relation relate(Time time, const OpenLoop& loop) {
     if (!loop.carries(time)) return {loop.context, nullptr, {}};
-    if (time.segment() != loop.iteration_time.segment()) return relate_far(time, level);
+    if (time.segment() != loop.iteration_time.segment()) return relate_far(time, loop);
     distance_[0] = loop.iteration_time.bits - time.bits;
     return {loop.context, &loop, {distance_.data(), 1}};
   }
 
-  /// The first segment of the open loop inside, or of the future.
-  SegmentId end_of(Level level) const {
-    return level < depth() ? loops_[level + 1].first_segment : segments_.size();
+  /// The first entry of the distance, if the loop carries the time.
+  [[gnu::always_inline]] std::int64_t iterations_since(Time time, const OpenLoop& loop) const {
+    if (time.segment() == loop.iteration_time.segment())
+      return loop.iteration_time.bits - time.bits;
+    if (time.segment() >= loop.previous_inner_segment) return 1;
+    const Segment* segment = &segments_[time.segment()];
+    while (segment->parent().segment() >= loop.first_segment) {
+      time = segment->parent();
+      segment = &segments_[time.segment()];
+    }
+    return loop.iteration - segment->iteration(time);
   }
 
-  /// Whether the innermost loop around the time is still open.
-  bool is_in_open_loop(Time time, Level level) const;
+  /// Whether the loop is the innermost around the time.
+  bool is_directly_in(Time time, const OpenLoop& loop) const;
 
   /// Marks the loops that held a write and have ended, now that it is read.
-  void mark_live_out(Time time, Level level, format::Site& writer) const {
-    const SegmentId first = loops_[level].first_segment;
+  void mark_live_out(Time time, const OpenLoop& loop, format::Site& writer) const {
+    const SegmentId first = loop.first_segment;
     for (std::uint64_t bit = 1; time.segment() >= first;) {
       const Segment& segment = segments_[time.segment()];
       if (segment.is_alias()) {
@@ -148,8 +156,9 @@ class Timeline {
     }
   }
 
-  /// The liveness bits of the loops on the current path that began inside that level.
-  std::uint64_t loops_inside(Level level) const {
+  /// The liveness bits of the loops on the current path that began inside that one.
+  std::uint64_t loops_inside(const OpenLoop& loop) const {
+    const Level level = level_of(loop);
     std::uint32_t count = 0;
     for (Level at = home_; at > level && count < 64; at = loops_[at].outer) ++count;
     return count == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
@@ -159,6 +168,8 @@ class Timeline {
   void compact(Renumbering& renumbering);
 
  private:
+  static constexpr SegmentId root_segment = 1;
+  static constexpr Level deep = 16;
   static constexpr Index alias = Contexts::limit;
   static constexpr Index fold = Contexts::limit + 1;
 
@@ -184,12 +195,14 @@ class Timeline {
   Time add_segment(Time parent, Index context, Word value);
   void start_segment();
   void add_alias();
-  Relation relate_far(Time time, Level level);
+  const OpenLoop& search_loop(SegmentId segment) const;
+  Relation relate_far(Time time, const OpenLoop& carrier);
 
   std::vector<Segment> segments_;
   std::vector<OpenLoop> loops_;
   OpenLoop* top_ = nullptr;
-  Level home_ = 0;  // the innermost loop on the folded path
+  bool is_deep_ = false;  // too deep to walk through the open loops
+  Level home_ = 0;        // the innermost loop on the folded path
   SegmentId region_segment_ = 0;
   SegmentId before_region_ = none;  // the one before that, once a region has started
   std::vector<Iteration> trail_;

@@ -12,8 +12,12 @@ void validate(const Unit& unit);
 void validate(const Profile& profile);
 void validate_model(const Function& function);
 
+[[noreturn, gnu::cold]] inline void refuse(const char* subject) {
+  throw Damaged(std::string("an inconsistent ") + subject);
+}
+
 inline void require(bool holds, const char* subject) {
-  if (!holds) throw Damaged(std::string("an inconsistent ") + subject);
+  if (!holds) refuse(subject);
 }
 
 }  // namespace tbda::format
