@@ -11,6 +11,7 @@
 #include "gcc-plugin/places.h"
 #include "gcc-plugin/roles/roles.h"
 #include "gcc-plugin/selection.h"
+#include "gcc-plugin/thread_count.h"
 #include "gcc-plugin/tuning/batches.h"
 #include "gcc-plugin/tuning/sweeps.h"
 #include "gcc-plugin/unit_object.h"
@@ -76,6 +77,7 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
                                      const PlainFunctions& plain, const Roles& roles,
                                      const Options& options) {
   const InFunction scope(node);
+  assume_several_threads();
   const LoopTree loops;
   if (!loops.loops().empty()) compute_points_to_sets();
   const Inductions inductions(loops);

@@ -15,4 +15,7 @@ inline constexpr std::string_view running_suffix = ".running";
 /// In MiB, for each process.
 inline constexpr const char* memory_limit_variable = "TBDA_MEMORY_LIMIT";
 
+/// 0 keeps the analysis on the program's own threads.
+inline constexpr const char* second_core_variable = "TBDA_SECOND_CORE";
+
 }  // namespace tbda::abi

@@ -19,10 +19,14 @@ Word registration_of(Unit* unit) {
   return std::atomic_ref(unit->registration).load(std::memory_order_acquire);
 }
 
+void register_unit(Unit* unit) {
+  if (registration_of(unit) == 0) run_privately([unit] { Process::current().add_unit(*unit); });
+}
+
 /// `none` for a unit that was refused, which ends the thread's stream.
 std::uint32_t number_of(Unit* unit, std::uint32_t function) {
   if (registration_of(unit) <= refused_unit) [[unlikely]] {
-    __tbda_register(unit);
+    register_unit(unit);
     if (registration_of(unit) <= refused_unit) return none;
   }
   return std::bit_cast<const std::uint32_t*>(registration_of(unit))[function];
@@ -31,7 +35,8 @@ std::uint32_t number_of(Unit* unit, std::uint32_t function) {
 }  // namespace
 
 void __tbda_register(Unit* unit) {
-  if (registration_of(unit) == 0) run_privately([unit] { Process::current().add_unit(*unit); });
+  register_unit(unit);
+  offer_second_core();
 }
 
 Word __tbda_enter(Unit* unit, std::uint32_t function, Word self) {

@@ -48,6 +48,10 @@ void save_before_leaving() {
   if (Process::is_started()) run_privately([] { Process::current().save(true); });
 }
 
+void give_up_second_core() {
+  if (Process::is_started()) run_privately([] { Process::current().give_up_second_core(); });
+}
+
 void stay() {
   if (Process::is_started()) run_privately([] { Process::current().carry_on(); });
 }

@@ -13,4 +13,6 @@ void save_at_exit();
 void save_before_leaving();
 void stay();
 
+void give_up_second_core();
+
 }  // namespace tbda::process

@@ -69,6 +69,18 @@ void Process::close_stream(Stream& stream) {
   streams_.remove_if([&](const Stream& other) { return &other == &stream; });
 }
 
+void Process::offer_second_core(Stream& stream) {
+  static constinit std::atomic_flag was_offered;
+  if (!was_offered.test_and_set() && first_settings->has_second_core && gettid() == getpid()) {
+    stream.start_relay();
+  }
+}
+
+void Process::give_up_second_core() {
+  const std::lock_guard lock(mutex_);
+  for (Stream& stream : streams_) stream.stop_relay();
+}
+
 void Process::note_pause() {
   const std::lock_guard lock(mutex_);
   if (std::exchange(has_paused_, true)) return;

@@ -36,6 +36,11 @@ class Process {
   Stream& open_stream(std::span<abi::Word> words);
   void close_stream(Stream& stream);
 
+  /// From a unit's constructor, where a thread can safely be made. Only the first call counts, and
+  /// only on the main thread.
+  static void offer_second_core(Stream& stream);
+  void give_up_second_core();
+
   /// A dependence may hide in a pause, so the profile is partial.
   void note_pause();
 

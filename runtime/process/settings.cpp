@@ -1,5 +1,6 @@
 #include "runtime/process/settings.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
@@ -52,6 +53,21 @@ std::size_t control_group_memory() {
   }
 }
 
+unsigned local_ranks() {
+  return positive_number<unsigned>(variable("OMPI_COMM_WORLD_LOCAL_SIZE")).value_or(1);
+}
+
+bool has_second_core() {
+  const std::string text = variable(abi::second_core_variable);
+  if (text == "0") return false;
+  if (!text.empty() && text != "1") {
+    warn(abi::second_core_variable + ("=" + text) + " is ignored; give 0 or 1");
+  }
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return static_cast<unsigned>(CPU_COUNT(&cores)) >= 2 * local_ranks();
+}
+
 /// Half of what the process may use. The MPI ranks on one machine share its memory.
 std::size_t default_memory_limit() {
   struct sysinfo machine {};
@@ -59,8 +75,7 @@ std::size_t default_memory_limit() {
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
   const std::size_t shared = std::min(machine.totalram * machine.mem_unit, control_group_memory());
-  const auto ranks = positive_number<unsigned>(variable("OMPI_COMM_WORLD_LOCAL_SIZE"));
-  return std::min<std::size_t>(shared / ranks.value_or(1), address_space.rlim_cur) / 2;
+  return std::min<std::size_t>(shared / local_ranks(), address_space.rlim_cur) / 2;
 }
 
 std::size_t memory_limit() {
@@ -87,6 +102,7 @@ Settings read_settings() {
   settings.prefix = getcwd(folder.data(), folder.size()) != nullptr ? folder.data() : ".";
   settings.prefix.append("/").append(program_invocation_short_name).append(".");
   settings.memory_limit = memory_limit();
+  settings.has_second_core = !settings.is_tracing && has_second_core();
   return settings;
 }
 

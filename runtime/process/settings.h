@@ -10,6 +10,7 @@ struct Settings {
   std::string spool;   // empty unless `tbda run` started the program
   std::string prefix;  // without a spool, the profile's path up to the process's number
   bool is_tracing = false;
+  bool has_second_core = false;
   std::size_t memory_limit = 0;
 };
 

@@ -16,7 +16,7 @@ Stream::Stream(Recorder& recorder, std::span<abi::Word> words)
       buffer_(__tbda_buffer),
       thread_(gettid()),
       unconsumed_(words.data()) {
-  attempt(recorder_, [&] { consumer_ = recorder_.open_stream(); });
+  attempt(recorder_, [&] { consumer_ = std::make_unique<Relay>(recorder_.open_stream()); });
 }
 
 void Stream::drain(const abi::Word* cursor) {
@@ -27,6 +27,16 @@ void Stream::drain(const abi::Word* cursor) {
 void Stream::restart(const abi::Word* cursor) {
   const std::lock_guard lock(mutex_);
   unconsumed_ = holds(cursor) ? cursor : words_.data();
+}
+
+void Stream::start_relay() {
+  const std::lock_guard lock(mutex_);
+  if (consumer_) consumer_->start();
+}
+
+void Stream::stop_relay() {
+  const std::lock_guard lock(mutex_);
+  if (consumer_) consumer_->stop();
 }
 
 std::unique_lock<std::mutex> Stream::checkpoint() {

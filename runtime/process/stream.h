@@ -7,6 +7,7 @@
 
 #include "runtime/abi/hooks.h"
 #include "runtime/process/recorder.h"
+#include "runtime/process/relay.h"
 
 namespace tbda::process {
 
@@ -24,7 +25,12 @@ class Stream {
   /// The next records start at `cursor`, if that lies in the buffer, and else at its start.
   void restart(const abi::Word* cursor);
 
+  /// See `Relay::start`.
+  void start_relay();
+
   // For any thread.
+
+  void stop_relay();
 
   /// Consumes what the thread has appended so far, which may meanwhile append more. The stream
   /// stands still for as long as the result is kept.
@@ -42,7 +48,7 @@ class Stream {
   pid_t thread_;
   std::mutex mutex_;
   const abi::Word* unconsumed_;
-  std::unique_ptr<Consumer> consumer_;
+  std::unique_ptr<Relay> consumer_;
 };
 
 }  // namespace tbda::process

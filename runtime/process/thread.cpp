@@ -29,8 +29,8 @@ struct Visit {
 struct Thread {
   Workspace* workspace = nullptr;
   Stream* stream = nullptr;
-  Visit* visit = nullptr;  // while it is in the runtime
-  bool lacks_memory = false;
+  Visit* visit = nullptr;   // while it is in the runtime
+  bool is_ignored = false;  // it is the runtime's own, or there was no memory for it
 };
 
 constinit thread_local Thread thread;
@@ -66,7 +66,7 @@ bool start_thread() {
   static constinit pthread_once_t once = PTHREAD_ONCE_INIT;
   thread.workspace = Workspace::create();
   if (thread.workspace == nullptr) {
-    thread.lacks_memory = true;
+    thread.is_ignored = true;
     note_lack_of_memory();
     return false;
   }
@@ -86,7 +86,7 @@ void serve_visit() {
     visit.next = empty_buffer();
     visit.work(visit.argument);
   } catch (const std::bad_alloc&) {
-    thread.lacks_memory = thread.stream == nullptr;
+    thread.is_ignored = thread.stream == nullptr;
     note_lack_of_memory();
   } catch (const std::exception& failure) {
     warn(failure.what());
@@ -103,7 +103,7 @@ bool is_in_buffer(const abi::Word* cursor) {
 }  // namespace
 
 void run_privately(void (*work)(void*), void* argument) {
-  if (thread.visit != nullptr || thread.lacks_memory) return;
+  if (thread.visit != nullptr || thread.is_ignored) return;
   const int error = errno;
   const SignalsBlocked blocked;
   Visit visit{work, argument, __tbda_buffer.cursor};
@@ -120,6 +120,12 @@ void run_privately(void (*work)(void*), void* argument) {
 }
 
 bool is_recording() { return thread.stream != nullptr && thread.visit == nullptr; }
+
+void ignore_this_thread() { thread.is_ignored = true; }
+
+void offer_second_core() {
+  run_privately([] { Process::offer_second_core(*thread.stream); });
+}
 
 void abandon_stream() {
   thread.stream = nullptr;

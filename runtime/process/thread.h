@@ -20,6 +20,12 @@ void run_privately(Work work) {
 /// Whether this thread has had events, and is running the program's code.
 bool is_recording();
 
+/// For a thread of the runtime's, which may still call instrumented code such as `memcpy`.
+void ignore_this_thread();
+
+/// See `Process::offer_second_core`.
+void offer_second_core();
+
 /// For the child of a fork, whose buffer holds the parent's records.
 void abandon_stream();
 

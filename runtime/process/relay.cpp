@@ -1,0 +1,88 @@
+#include "runtime/process/relay.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <utility>
+
+#include "runtime/process/thread.h"
+
+namespace tbda::process {
+
+void Relay::start() {
+  const auto run = [](void* relay) -> void* {
+    static_cast<Relay*>(relay)->serve();
+    return nullptr;
+  };
+  is_running_ = pthread_create(&thread_, nullptr, run, this) == 0;
+}
+
+void Relay::stop() {
+  if (!std::exchange(is_running_, false)) return;
+  {
+    const std::lock_guard lock(mutex_);
+    is_stopping_ = true;
+  }
+  changed_.notify_all();
+  pthread_join(thread_, nullptr);
+  // A join returns a moment before the thread has left the process.
+  while (tgkill(getpid(), thread_id_, 0) == 0) sched_yield();
+}
+
+void Relay::serve() {
+  ignore_this_thread();
+  pthread_setname_np(pthread_self(), "tbda");
+  thread_id_ = gettid();
+  for (std::unique_lock lock(mutex_);;) {
+    changed_.wait(lock, [&] { return consumed_ < given_ || is_stopping_; });
+    if (consumed_ == given_) return;
+    std::exception_ptr failure = failure_;
+    lock.unlock();
+    try {
+      if (!failure) consumer_->consume(batches_[consumed_ % batches_.size()]);
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    failure_ = failure;
+    ++consumed_;
+    changed_.notify_all();
+  }
+}
+
+void Relay::wait_until_idle() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return consumed_ == given_; });
+}
+
+void Relay::throw_failure() {
+  const std::lock_guard lock(mutex_);
+  if (failure_ && !std::exchange(has_thrown_, true)) std::rethrow_exception(failure_);
+}
+
+void Relay::consume(std::span<const abi::Word> records) {
+  throw_failure();
+  if (!is_running_) return failure_ ? void() : consumer_->consume(records);
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return given_ - consumed_ < batches_.size(); });
+  lock.unlock();
+  batches_[given_ % batches_.size()].assign(records.begin(), records.end());
+  lock.lock();
+  ++given_;
+  changed_.notify_all();
+}
+
+void Relay::checkpoint() {
+  wait_until_idle();
+  consumer_->checkpoint();
+  throw_failure();
+}
+
+void Relay::close() {
+  stop();
+  consumer_->close();
+  throw_failure();
+}
+
+}  // namespace tbda::process

@@ -1,0 +1,53 @@
+// Lets a consumer work on a thread of its own, while the program goes on.
+#pragma once
+
+#include <pthread.h>
+#include <sys/types.h>
+
+#include <array>
+#include <condition_variable>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "runtime/process/recorder.h"
+
+namespace tbda::process {
+
+/// Without its thread, it passes every call straight on.
+class Relay final : public Consumer {
+ public:
+  explicit Relay(std::unique_ptr<Consumer> consumer) : consumer_(std::move(consumer)) {}
+  ~Relay() override { stop(); }
+
+  /// Only where the C library may allocate, and with all signals blocked. It may fail, silently.
+  void start();
+  /// When it returns, the kernel no longer counts the thread.
+  void stop();
+
+  void consume(std::span<const abi::Word> records) override;
+  void checkpoint() override;
+  void close() override;
+
+ private:
+  void serve();
+  void wait_until_idle();
+  void throw_failure();
+
+  std::unique_ptr<Consumer> consumer_;
+  bool is_running_ = false;
+  bool has_thrown_ = false;
+  pthread_t thread_{};
+  pid_t thread_id_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::array<std::vector<abi::Word>, 4> batches_;  // a ring
+  std::size_t given_ = 0;
+  std::size_t consumed_ = 0;
+  bool is_stopping_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace tbda::process
