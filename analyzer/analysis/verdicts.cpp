@@ -1,6 +1,7 @@
 #include "analyzer/analysis/verdicts.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <ranges>
 
@@ -9,6 +10,7 @@
 #include "analyzer/analysis/proofs.h"
 #include "analyzer/analysis/variable_list.h"
 #include "analyzer/graph/frequency.h"
+#include "runtime/format/selection.h"
 
 namespace tbda::analysis {
 namespace {
@@ -25,7 +27,9 @@ class Judge {
     const std::vector<Storage> storages = split_storage(extent_);
     VariableList variables(extent_, run_);
     for (const Storage& storage : storages) {
-      variables.add(storage, classify(storage, extent_, run_, exposure_, findings_.conflicts));
+      const Class kind = classify(storage, extent_, run_, exposure_, findings_.conflicts);
+      needs_later_reads_ |= kind >= Class::private_only && kind <= Class::conditional_lastprivate;
+      variables.add(storage, kind);
     }
     findings_.variables = std::move(variables).finish();
     add_effects();
@@ -33,7 +37,7 @@ class Judge {
     add_blind_spots();
     order();
     findings_.components = find_components(extent_, storages, findings_.conflicts);
-    findings_.conflict_probability = graph::share(conflict_iterations(), facts_.iterations);
+    findings_.conflict_probability = graph::share(conflict_iterations(), observed_iterations());
 
     const bool is_blind = std::ranges::any_of(findings_.obstacles, &Obstacle::hides_conflicts);
     if (!findings_.conflicts.empty()) {
@@ -88,7 +92,19 @@ class Judge {
                                      member.reference->variable});
     }
     if (facts_.most_iterations < 2) obstruct(ObstacleKind::too_few_iterations);
-    if (!run_.profile().gaps.empty()) obstruct(ObstacleKind::partial_profile);
+    // A run that was narrowed to this loop saw all of it, but not who reads what it leaves.
+    const auto hides = [&](const std::string& gap) {
+      return !gap.starts_with(format::selection_gap) || facts_.unobserved > 0 || needs_later_reads_;
+    };
+    if (std::ranges::any_of(run_.profile().gaps, hides)) obstruct(ObstacleKind::partial_profile);
+  }
+
+  /// An estimate, where invocations were sampled.
+  std::uint64_t observed_iterations() const {
+    if (facts_.unobserved == 0) return facts_.iterations;
+    const double observed = 1 - std::min(1.0, graph::share(facts_.unobserved, facts_.invocations));
+    return std::max<std::uint64_t>(conflict_iterations(),
+                                   std::llround(observed * static_cast<double>(facts_.iterations)));
   }
 
   /// The best witness is the most frequent conflict that no copy of a variable could remove.
@@ -146,6 +162,7 @@ class Judge {
   const Extent& extent_;
   const graph::LoopFacts& facts_;
   Findings findings_;
+  bool needs_later_reads_ = false;  // to tell private from lastprivate
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 
@@ -11,6 +12,7 @@
 #include "analyzer/recording/supervision.h"
 #include "runtime/abi/environment.h"
 #include "runtime/format/error.h"
+#include "runtime/format/selection.h"
 
 namespace tbda::cli {
 namespace {
@@ -27,12 +29,18 @@ class Run final : public Command {
                  "Record the events for `tbda analyze`; a profile is then written only with -o");
     options.number("--memory-limit", "MIB", memory_limit_,
                    "For the analysis of each process; the default is half of the memory");
+    options.texts("--only", "NAME", only_,
+                  "Observe only the loops of a function or a file, or the one at FILE:LINE");
+    options.number("--sample", "N", sample_,
+                   "Observe one in N invocations of those loops, or else of all inner loops");
     options.rest("PROGRAM", words_, "The program and its arguments");
     options.example("tbda run -o app.tbda -- ./app input.txt");
     options.example("tbda run --trace app.trace -- ./app");
+    options.example("tbda run --only solver.c:120 --sample 10 -- ./app");
   }
 
   int run() override {
+    check_numbers_and_names();
     settle_outputs();
     int status = 0;
     {
@@ -57,8 +65,16 @@ class Run final : public Command {
     return folder != nullptr && *folder != '\0' ? folder : "/tmp";
   }
 
-  void settle_outputs() {
+  void check_numbers_and_names() const {
     if (memory_limit_ == 0U) throw Error("--memory-limit must be at least 1");
+    if (sample_ == 0U) throw Error("--sample must be at least 1");
+    if (std::ranges::count(only_, "") > 0) throw Error("--only needs a name");
+    if (!trace_.empty() && (sample_ || !only_.empty())) {
+      throw Error("a trace holds every event; use --only and --sample without --trace");
+    }
+  }
+
+  void settle_outputs() {
     if (profile_.empty() && trace_.empty()) {
       profile_ = fs::path(words_[0]).filename().string() + ".tbda";
     }
@@ -79,6 +95,9 @@ class Run final : public Command {
            spool.folder().c_str(), 1);
     if (memory_limit_)
       setenv(abi::memory_limit_variable, std::to_string(*memory_limit_).c_str(), 1);
+    if (sample_) setenv(abi::sample_variable, std::to_string(*sample_).c_str(), 1);
+    if (!only_.empty())
+      setenv(abi::only_variable, fmt::format("{}", fmt::join(only_, "\n")).c_str(), 1);
   }
 
   void store(Spool& spool) const {
@@ -107,8 +126,22 @@ class Run final : public Command {
 
   bool store_profile(const Spool& spool) const {
     const std::optional<format::Profile> profile = spool.merged_profile();
-    if (profile) write_profile(profile_, *profile);
-    return profile.has_value();
+    if (!profile) return false;
+    write_profile(profile_, *profile);
+    for (const std::string& name : only_) {
+      const auto has_loop = [&](const format::Function& function) {
+        return std::ranges::any_of(function.loops, [&](const format::Loop& loop) {
+          return format::is_name_of(name, function, loop);
+        });
+      };
+      if (std::ranges::none_of(profile->functions, has_loop)) {
+        fmt::print(stderr,
+                   "tbda: --only {} names no loop; give a function or a file with a loop in it, or "
+                   "FILE:LINE\n",
+                   name);
+      }
+    }
+    return true;
   }
 
   bool store_trace(const Spool& spool) const {
@@ -120,6 +153,8 @@ class Run final : public Command {
   std::string profile_;
   std::string trace_;
   std::optional<std::uint32_t> memory_limit_;
+  std::vector<std::string> only_;
+  std::optional<std::uint32_t> sample_;
   std::vector<std::string> words_;
 };
 

@@ -75,6 +75,7 @@ void LoopTable::add_contexts(const Run& run) {
     facts.iterations += context.iterations;
     facts.most_iterations = std::max(facts.most_iterations, context.most_iterations);
     facts.early_exits += context.early_exits;
+    facts.unobserved += context.unobserved;
     if (std::ranges::count(run.open_loops(context.parent), *loop) == 0) facts.work += context.work;
     // Through recursion, two contexts on different paths can be open at once.
     facts.work = std::min(facts.work, run.profile().work);

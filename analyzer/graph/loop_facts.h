@@ -29,8 +29,9 @@ struct LoopFacts {
   std::uint64_t iterations = 0;
   std::uint64_t most_iterations = 0;  // in one invocation
   std::uint64_t early_exits = 0;
-  std::uint64_t work = 0;      // inner loops and callees included
-  std::uint64_t own_work = 0;  // outside of any inner loop
+  std::uint64_t unobserved = 0;  // invocations
+  std::uint64_t work = 0;        // inner loops and callees included
+  std::uint64_t own_work = 0;    // outside of any inner loop
   std::vector<const format::Edge*> carried;
   std::vector<OpaqueCall> opaque_calls;  // in the order of the source
   std::vector<Liveness> liveness;        // by reference; only those of which something is true

@@ -15,6 +15,10 @@ inline constexpr std::string_view running_suffix = ".running";
 /// In MiB, for each process.
 inline constexpr const char* memory_limit_variable = "TBDA_MEMORY_LIMIT";
 
+/// What `format::Selection` holds: the names, one on each line, and the period.
+inline constexpr const char* only_variable = "TBDA_ONLY";
+inline constexpr const char* sample_variable = "TBDA_SAMPLE";
+
 /// 0 keeps the analysis on the program's own threads.
 inline constexpr const char* second_core_variable = "TBDA_SECOND_CORE";
 

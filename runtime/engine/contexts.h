@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -61,7 +62,10 @@ struct Context {
   // Of a loop. Recursion can hold several invocations open.
   std::uint32_t open_invocations = 0;
   Level latest_level = 0;
-  std::uint64_t work_before = 0;  // the outermost open invocation
+  std::uint64_t work_before = 0;               // the outermost open invocation
+  std::optional<bool> is_chosen;               // by a `Focus`, itself or with a loop around it
+  std::int32_t iterations_to_next_search = 0;  // for `Stretches`
+  std::int32_t search_interval = 0;
 
   // Of a function's body: what ran in it and in its loops, by index in the notes.
   std::vector<Site*> sites;

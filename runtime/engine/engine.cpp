@@ -9,6 +9,7 @@
 #include "runtime/engine/lookahead.h"
 #include "runtime/engine/regions.h"
 #include "runtime/engine/stack.h"
+#include "runtime/engine/stretches.h"
 #include "runtime/engine/sweeps.h"
 
 namespace tbda::engine {
@@ -18,8 +19,10 @@ using format::require;
 
 class Engine::Interpreter {
  public:
-  Interpreter(FunctionLookup lookup, format::Pairs pairs, std::size_t spare_segments)
+  Interpreter(FunctionLookup lookup, format::Pairs pairs, Selection selection,
+              std::size_t spare_segments)
       : contexts_(std::move(lookup)),
+        focus_(std::move(selection)),
         accesses_(contexts_, timeline_, shadow_, counter_, pairs),
         pairs_(pairs),
         spare_segments_(spare_segments),
@@ -68,6 +71,9 @@ class Engine::Interpreter {
         ++record;
       } else {
         record = op == Op::loop_next ? (stack_.advance(index), record + 1) : execute(record, end);
+        if ((op == Op::loop_next || op == Op::loop_enter) && pairs_ == format::Pairs::direct) {
+          record = stretches_.run(record, end);
+        }
         if (timeline_.segment_count() >= segment_limit_) collect_segments();
       }
     }
@@ -154,7 +160,7 @@ class Engine::Interpreter {
 
       case Op::pause:
       case Op::unpause:
-        is_paused_ = op == Op::pause;
+        focus_.pause(op == Op::pause);
     }
   }
 
@@ -162,16 +168,10 @@ class Engine::Interpreter {
     if (contexts_.take_new_recursion()) counter_.forget_routes();
   }
 
-  Site& count_executions(Site& site, Word times = 1) {
-    site.counts.executions += times;
-    stack_.add_work(times);
-    return site;
-  }
-
-  /// Null during a pause.
+  /// Null if the access is not observed.
   [[gnu::always_inline]] Site* running_site(Index reference) {
     stack_.end_call();
-    return is_paused_ ? nullptr : &count_executions(stack_.site(reference));
+    return focus_.is_observing() ? &stack_.count_executions(stack_.site(reference)) : nullptr;
   }
 
   [[gnu::always_inline]] void access_scalar(Site& site) {
@@ -187,7 +187,7 @@ class Engine::Interpreter {
   }
 
   void sweep(Index loop, Word iterations) {
-    if (is_paused_ || iterations == 0) ranges_.clear();
+    if (!focus_.is_observing() || iterations == 0) ranges_.clear();
     for (std::size_t index = 0; index < ranges_.size(); ++index) {
       ranges_[index].site = &stack_.site(references_[index]);
     }
@@ -195,11 +195,11 @@ class Engine::Interpreter {
     for (Word patience = 1; iterations > 0;) {
       Word done = pairs_ == format::Pairs::direct ? sweeps_.run(ranges_, iterations) : 0;
       if (done > 0) {
-        for (const Range& range : ranges_) count_executions(*range.site, done);
+        for (const Range& range : ranges_) stack_.count_executions(*range.site, done);
         stack_.advance(loop, done);
         patience = 1;
       } else {
-        done = iterations < 8 ? iterations : std::min(patience, iterations);
+        done = iterations < Sweeps::fewest_iterations ? iterations : std::min(patience, iterations);
         iterate(loop, done);
         patience *= 2;
       }
@@ -213,7 +213,7 @@ class Engine::Interpreter {
   void iterate(Index loop, Word iterations) {
     for (Word iteration = 0; iteration < iterations; ++iteration) {
       for (const Range& range : ranges_) {
-        Site& site = count_executions(*range.site);
+        Site& site = stack_.count_executions(*range.site);
         site.is_scalar() ? access_scalar(site)
                          : accesses_.memory(site, range.first + range.stride * iteration);
       }
@@ -230,8 +230,8 @@ class Engine::Interpreter {
     const Word size = take_heap_size(address);
     if (reference != none) {
       stack_.end_call();
-      if (!is_paused_)
-        accesses_.last_write(count_executions(stack_.site(reference)), address, size);
+      if (focus_.is_observing())
+        accesses_.last_write(stack_.count_executions(stack_.site(reference)), address, size);
     }
     shadow_.forget(address, size);
   }
@@ -267,12 +267,14 @@ class Engine::Interpreter {
   }
 
   Contexts contexts_;
+  Focus focus_;
   Timeline timeline_;
   Shadow shadow_;
-  Stack stack_{contexts_, timeline_, shadow_};
-  PairCounter counter_{contexts_, timeline_};
+  Stack stack_{contexts_, timeline_, shadow_, focus_};
+  PairCounter counter_{contexts_, timeline_, focus_};
   Accesses accesses_;
   Sweeps sweeps_{timeline_, shadow_, stack_, counter_, accesses_};
+  Stretches stretches_{timeline_, shadow_, stack_, accesses_, sweeps_};
   Lookahead lookahead_{shadow_};
   Regions regions_;
   std::unordered_map<Word, Word> heap_;  // the size of each object, by its address
@@ -281,12 +283,13 @@ class Engine::Interpreter {
   format::Pairs pairs_;
   std::size_t spare_segments_;
   std::size_t segment_limit_;
-  bool is_paused_ = false;
   bool has_failed_ = false;
 };
 
-Engine::Engine(FunctionLookup lookup, format::Pairs pairs, std::size_t spare_segments)
-    : interpreter_(std::make_unique<Interpreter>(std::move(lookup), pairs, spare_segments)) {}
+Engine::Engine(FunctionLookup lookup, format::Pairs pairs, Selection selection,
+               std::size_t spare_segments)
+    : interpreter_(std::make_unique<Interpreter>(std::move(lookup), pairs, std::move(selection),
+                                                 spare_segments)) {}
 
 Engine::~Engine() = default;
 

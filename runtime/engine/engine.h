@@ -8,8 +8,11 @@
 
 #include "runtime/abi/event.h"
 #include "runtime/format/profile.h"
+#include "runtime/format/selection.h"
 
 namespace tbda::engine {
+
+using format::Selection;
 
 /// The notes of the function with this number in `Op::enter`, or null if there is none. The engine
 /// asks once for each function, and the notes must outlive it.
@@ -18,7 +21,8 @@ using FunctionLookup = std::function<const format::Function*(std::uint32_t)>;
 class Engine {
  public:
   /// With fewer `spare_segments` it reclaims memory more often. Results do not depend on that.
-  Engine(FunctionLookup lookup, format::Pairs pairs, std::size_t spare_segments = 1 << 16);
+  Engine(FunctionLookup lookup, format::Pairs pairs, Selection selection = {},
+         std::size_t spare_segments = 1 << 16);
   ~Engine();
 
   /// Takes whole records. Throws `Damaged` for one that no instrumented program writes, and

@@ -1,18 +1,14 @@
 #include "runtime/engine/lookahead.h"
 
-#include <bit>
-
 namespace tbda::engine {
 
 void Lookahead::fetch(std::span<const Word, words> coming) {
-  for (const Cell* cell : std::span(cells_).first(cell_count_)) {
-    const Word block = cell->readers.block_address();
-    __builtin_prefetch(block != 0 ? std::bit_cast<const void*>(block) : cell);
-  }
+  for (const Cell* cell : std::span(cells_).first(cell_count_)) cell->readers.prefetch();
 
   constexpr Word lowest_address = 1 << 22;
   std::array<Word, words> addresses;
   std::size_t address_count = 0;
+#pragma GCC unroll 8
   for (const Word word : coming) {
     addresses[address_count] = word;
     address_count += word >= lowest_address ? 1 : 0;

@@ -14,6 +14,8 @@ bool is_recursive(const OpenLoop& loop) {
 Edge& PairCounter::edge_of(Stamp source, const OpenLoop& loop, const Site& sink,
                            const Relation& relation) {
   if (!source || (sink.is_scalar() && relation.carrier == nullptr)) return no_edge_;
+  // Otherwise an unseen write may have come between the two.
+  if (!focus_.has_seen_all_of(loop.context)) return no_edge_;
   // Neither end may step an induction variable of an invocation that holds the other end too.
   if (sink.is_step && &loop == &timeline_.innermost()) return no_edge_;
   if (contexts_.site_of(source).is_step && timeline_.is_directly_in(source.time(), loop)) {
@@ -88,7 +90,8 @@ void PairCounter::count_run(StampRun sources, std::uint32_t size, Site& sink) {
   for (const Stamp end : {sources.first, last}) {
     if (route.marks_liveness && route.marked != end) mark_liveness(route, end, sink, loop);
   }
-  const Relation relation = timeline_.relate(sources.first.time(), loop);
+  const Relation relation = is_carried ? timeline_.relate(sources.first.time(), loop)
+                                       : Relation{loop.context, nullptr, {}};
   Edge& edge = route.varies ? edge_of(sources.first, loop, sink, relation) : *route.edge;
   edge.add_pairs(size, timeline_.is_since_region_start(last.time()));
   if (!is_carried || &edge == &no_edge_) return;

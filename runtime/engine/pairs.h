@@ -10,14 +10,15 @@
 
 #include "runtime/engine/contexts.h"
 #include "runtime/engine/edges.h"
+#include "runtime/engine/focus.h"
 #include "runtime/engine/timeline.h"
 
 namespace tbda::engine {
 
 class PairCounter {
  public:
-  PairCounter(const Contexts& contexts, Timeline& timeline)
-      : contexts_(contexts), timeline_(timeline) {}
+  PairCounter(const Contexts& contexts, Timeline& timeline, const Focus& focus)
+      : contexts_(contexts), timeline_(timeline), focus_(focus) {}
 
   /// The sink runs now. A read's source is the last write, and may be no access.
   [[gnu::always_inline]] Edge& count(Stamp source, Site& sink) {
@@ -91,6 +92,7 @@ class PairCounter {
 
   const Contexts& contexts_;
   Timeline& timeline_;
+  const Focus& focus_;
   Edges edges_;
   Edge no_edge_;  // takes the pairs that are not reported
   std::array<Route, std::size_t{1} << route_bits> routes_;

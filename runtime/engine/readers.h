@@ -72,8 +72,10 @@ class Readers {
   bool is_shared() const { return word_.bits >> stamp_bits == shared_tag >> stamp_bits; }
   SharedReads* shared() const { return std::bit_cast<SharedReads*>(word_.bits & address_mask); }
 
-  /// Of the list or the shared reads, or else 0.
-  Word block_address() const { return word_.bits & (is_in_place() ? 0 : address_mask); }
+  void prefetch() const {
+    __builtin_prefetch(is_in_place() ? this
+                                     : std::bit_cast<const void*>(word_.bits & address_mask));
+  }
 
   /// Unless they are shared.
   std::span<Stamp> stamps() {

@@ -17,8 +17,8 @@ void count_invocation(format::Context& loop, const OpenLoop& invocation, Exit ex
 
 }  // namespace
 
-Stack::Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow)
-    : contexts_(contexts), timeline_(timeline), shadow_(shadow) {
+Stack::Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow, Focus& focus)
+    : contexts_(contexts), timeline_(timeline), shadow_(shadow), focus_(focus) {
   top_.body = top_.current = &contexts.root();
 }
 
@@ -28,6 +28,7 @@ void Stack::enter_loop(Index loop, bool is_reentry) {
   timeline_.enter_loop(context, is_reentry, work_);
   if (context.open_invocations == 1) context.work_before = work_;
   if (!is_reentry) ++context.counts.invocations;
+  focus_.enter_loop(context, timeline_.depth());
   top_.current = &context;
 }
 
@@ -40,6 +41,7 @@ void Stack::leave_loop(Index loop, Exit exit) {
   count_invocation(context.counts, timeline_.innermost(), exit);
   if (context.open_invocations == 1) context.counts.work += work_ - context.work_before;
   top_.current = context.parent;
+  focus_.leave_loop(timeline_.depth());
   timeline_.leave_loop(unfinished != 0);
 }
 

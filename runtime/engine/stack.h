@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/engine/contexts.h"
+#include "runtime/engine/focus.h"
 #include "runtime/engine/shadow.h"
 #include "runtime/engine/timeline.h"
 #include "runtime/format/validate.h"
@@ -17,9 +18,11 @@ enum class Exit : std::uint8_t { top_test, bottom_test, early };
 
 class Stack {
  public:
-  Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow);
+  Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow, Focus& focus);
 
   const Context& body() const { return *top_.body; }
+  Context& current() { return *top_.current; }
+  bool is_observing() const { return focus_.is_observing(); }
 
   /// A reference of the running function.
   Site& site(Index reference) { return contexts_.site(*top_.body, *top_.current, reference); }
@@ -28,6 +31,12 @@ class Stack {
 
   /// Returns the work so far, which numbers iterations.
   std::uint64_t add_work(std::uint64_t units = 1) { return work_ += units; }
+
+  Site& count_executions(Site& site, std::uint64_t times = 1) {
+    site.counts.executions += times;
+    add_work(times);
+    return site;
+  }
 
   void enter_loop(Index loop, bool is_reentry = false);
   /// The iterations must not go beyond the start of the next segment.
@@ -78,6 +87,7 @@ class Stack {
   Contexts& contexts_;
   Timeline& timeline_;
   Shadow& shadow_;
+  Focus& focus_;
   Activation top_;
   std::vector<Activation> callers_;
   std::vector<Cell> scalars_;

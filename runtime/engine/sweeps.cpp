@@ -7,8 +7,6 @@
 namespace tbda::engine {
 namespace {
 
-constexpr std::uint32_t fewest_iterations = 8;
-
 bool fits_cells(const Range& range) {
   return range.site->shape.fits(range.first | range.stride) && !range.site->is_step &&
          !range.site->is_scalar();

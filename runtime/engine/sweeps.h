@@ -13,6 +13,8 @@ namespace tbda::engine {
 
 class Sweeps {
  public:
+  static constexpr std::uint32_t fewest_iterations = 4;
+
   Sweeps(Timeline& timeline, Shadow& shadow, Stack& stack, PairCounter& counter, Accesses& accesses)
       : timeline_(timeline),
         shadow_(shadow),

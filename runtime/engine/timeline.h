@@ -26,12 +26,13 @@ namespace tbda::engine {
 struct OpenLoop {
   SegmentId first_segment = 0;
   SegmentId first_inner_segment = 0;     // this and later ones began in the current iteration
-  SegmentId previous_inner_segment = 0;  // the same for the iteration before
+  SegmentId previous_inner_segment = 0;  // the same for `previous_iteration`
   std::uint32_t context_id = none >> 1;
   Time iteration_time;
   Time now;  // `iteration_time` or an alias of it
   std::int64_t iteration = 0;
-  std::uint64_t iteration_serial = 0;  // unique among its context's, from the second iteration on
+  std::int64_t previous_iteration = 0;  // the last that could have segments inside
+  std::uint64_t iteration_serial = 0;   // unique among its context's, from the second iteration on
   Context* context = nullptr;
   SegmentId previous_segment = 0;
   Level outer = 0;              // the loop around it on the folded path
@@ -66,6 +67,7 @@ class Timeline {
   /// At most to the start of the next segment.
   void advance(std::uint32_t iterations, std::uint64_t serial) {
     OpenLoop& loop = *top_;
+    loop.previous_iteration = loop.iteration;
     loop.iteration += iterations;
     loop.iteration_serial = serial;
     if (iterations == iterations_left() || loop.iteration_time.segment() < region_segment_) {
@@ -128,7 +130,8 @@ class Timeline {
   [[gnu::always_inline]] std::int64_t iterations_since(Time time, const OpenLoop& loop) const {
     if (time.segment() == loop.iteration_time.segment())
       return loop.iteration_time.bits - time.bits;
-    if (time.segment() >= loop.previous_inner_segment) return 1;
+    if (time.segment() >= loop.previous_inner_segment)
+      return loop.iteration - loop.previous_iteration;
     const Segment* segment = &segments_[time.segment()];
     while (segment->parent().segment() >= loop.first_segment) {
       time = segment->parent();

@@ -41,6 +41,7 @@ void combine(Context& into, const Context& more) {
   into.most_iterations = std::max(into.most_iterations, more.most_iterations);
   into.early_exits += more.early_exits;
   into.work += more.work;
+  into.unobserved += more.unobserved;
 }
 
 void combine(CallSite& into, const CallSite& more) {

@@ -23,8 +23,9 @@ struct Context {
   std::uint64_t most_iterations = 0;  // in one invocation
   std::uint64_t early_exits = 0;      // invocations that ended other than by the loop's own test
   std::uint64_t work = 0;             // of a loop: `Profile::work` done while it was open
+  std::uint64_t unobserved = 0;       // invocations that a `Selection` left out
   TBDA_STORED(parent, function, loop, call, invocations, iterations, most_iterations, early_exits,
-              work)
+              work, unobserved)
 
   bool is_loop() const { return loop != none; }
 };

@@ -26,7 +26,7 @@ constinit const Settings* first_settings = nullptr;  // a forked child keeps the
 Process::Process(const Settings& settings)
     : destination_(settings),
       recorder_(settings.is_tracing ? make_tracer(destination_)
-                                    : make_profiler(units_, destination_, settings.memory_limit)) {
+                                    : make_profiler(units_, destination_, settings)) {
   carry_on();
 }
 

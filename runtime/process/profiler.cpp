@@ -14,8 +14,10 @@ namespace {
 
 class Profiler final : public Recorder {
  public:
-  Profiler(const Units& units, Destination& destination, std::size_t memory_limit)
-      : units_(units), destination_(destination), memory_limit_(memory_limit) {}
+  Profiler(const Units& units, Destination& destination, const Settings& settings)
+      : units_(units), destination_(destination), settings_(settings) {
+    if (!settings.selection.is_everything()) ended_.add_gap(settings.selection.gap());
+  }
 
   std::unique_ptr<Consumer> open_stream() override { return std::make_unique<Analysis>(*this); }
 
@@ -41,10 +43,10 @@ class Profiler final : public Recorder {
     explicit Analysis(Profiler& owner)
         : owner_(owner),
           engine_([&owner](std::uint32_t number) { return owner.units_.find(number); },
-                  format::Pairs::direct) {}
+                  format::Pairs::direct, owner.settings_.selection) {}
 
     void consume(std::span<const abi::Word> records) override {
-      const MemoryLimit limit(owner_.memory_limit_);
+      const MemoryLimit limit(owner_.settings_.memory_limit);
       engine_.consume(records);
     }
 
@@ -64,7 +66,7 @@ class Profiler final : public Recorder {
 
   const Units& units_;
   Destination& destination_;
-  std::size_t memory_limit_;
+  const Settings& settings_;
   std::mutex mutex_;
   format::Merger ended_;
   format::Merger running_;
@@ -73,8 +75,8 @@ class Profiler final : public Recorder {
 }  // namespace
 
 std::unique_ptr<Recorder> make_profiler(const Units& units, Destination& destination,
-                                        std::size_t memory_limit) {
-  return std::make_unique<Profiler>(units, destination, memory_limit);
+                                        const Settings& settings) {
+  return std::make_unique<Profiler>(units, destination, settings);
 }
 
 }  // namespace tbda::process

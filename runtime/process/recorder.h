@@ -1,13 +1,13 @@
 // What becomes of a process's events: a profile, or a trace.
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
 
 #include "runtime/abi/event.h"
 #include "runtime/process/destination.h"
+#include "runtime/process/settings.h"
 #include "runtime/process/units.h"
 
 namespace tbda::process {
@@ -40,7 +40,7 @@ class Recorder {
 };
 
 std::unique_ptr<Recorder> make_profiler(const Units& units, Destination& destination,
-                                        std::size_t memory_limit);
+                                        const Settings& settings);
 std::unique_ptr<Recorder> make_tracer(Destination& destination);
 
 }  // namespace tbda::process

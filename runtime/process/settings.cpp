@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
+#include <ranges>
 
 #include "runtime/abi/environment.h"
 #include "runtime/format/file.h"
@@ -78,15 +79,26 @@ std::size_t default_memory_limit() {
   return std::min<std::size_t>(shared / local_ranks(), address_space.rlim_cur) / 2;
 }
 
+std::optional<std::uint32_t> number_setting(const char* name, const std::string& unit) {
+  const std::string text = variable(name);
+  const auto number = positive_number<std::uint32_t>(text);
+  if (!number && !text.empty()) warn(name + ("=" + text) + " is ignored; give a number of " + unit);
+  return number;
+}
+
 std::size_t memory_limit() {
-  const std::string text = variable(abi::memory_limit_variable);
-  if (const auto mebibytes = positive_number<std::uint32_t>(text)) {
-    return std::size_t{*mebibytes} << 20;
+  const auto mebibytes = number_setting(abi::memory_limit_variable, "MiB");
+  return mebibytes ? std::size_t{*mebibytes} << 20 : default_memory_limit();
+}
+
+format::Selection selection() {
+  format::Selection chosen;
+  const std::string lines = variable(abi::only_variable);
+  for (const auto line : std::views::split(lines, '\n')) {
+    if (!line.empty()) chosen.names.emplace_back(line.begin(), line.end());
   }
-  if (!text.empty()) {
-    warn(abi::memory_limit_variable + ("=" + text) + " is ignored; give a number of MiB");
-  }
-  return default_memory_limit();
+  chosen.period = number_setting(abi::sample_variable, "invocations").value_or(1);
+  return chosen;
 }
 
 }  // namespace
@@ -103,6 +115,7 @@ Settings read_settings() {
   settings.prefix.append("/").append(program_invocation_short_name).append(".");
   settings.memory_limit = memory_limit();
   settings.has_second_core = !settings.is_tracing && has_second_core();
+  settings.selection = selection();
   return settings;
 }
 

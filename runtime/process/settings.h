@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <string>
 
+#include "runtime/format/selection.h"
+
 namespace tbda::process {
 
 struct Settings {
@@ -12,6 +14,7 @@ struct Settings {
   bool is_tracing = false;
   bool has_second_core = false;
   std::size_t memory_limit = 0;
+  format::Selection selection;
 };
 
 Settings read_settings();

@@ -27,7 +27,7 @@ void validate_without_models(format::Profile profile) {
 format::Profile engine_profile(const Stream& stream, Pairs pairs, std::uint64_t seed) {
   Random random(seed);
   const int batch_size = random.one_of({1, 7, 300, 100'000});
-  engine::Engine engine(stream.lookup(), pairs, random.one_of({4, 100, 100'000}));
+  engine::Engine engine(stream.lookup(), pairs, {}, random.one_of({4, 100, 100'000}));
   std::vector<abi::Word> batch;
   for (const Record& record : stream.records) {
     batch.insert(batch.end(), record.begin(), record.end());

@@ -1,0 +1,24 @@
+#include <stdio.h>
+
+int a[100], b[100], last;
+
+static void spread(int step) {
+  for (int i = 0; i < 100; i++) a[(7 * i) % 100] = (7 * i) % 100 + 2 * step;
+}
+
+static void recur(void) {
+  for (int i = 1; i < 100; i++) b[i] += b[i - 1] % 3;
+}
+
+static void leave_last(void) {
+  for (int i = 0; i < 100; i++) last = a[(3 * i) % 100];
+}
+
+int main(void) {
+  for (int step = 0; step < 20; step++) {
+    spread(step);
+    recur();
+    leave_last();
+  }
+  printf("%d %d\n", b[99], last);
+}
