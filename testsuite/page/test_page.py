@@ -166,6 +166,9 @@ class Page(unittest.TestCase):
         self.assertEqual(len(self.lines_in_tree()), 200)
         self.find("nav .more").click()
         self.assertEqual(self.find("nav .more").text, "4,000 more")
+        self.visit("large.html#loop=3000")
+        self.assertEqual(self.texts("nav .more"), ["2,899 before", "1,901 more"])
+        self.assertTrue(self.find("[aria-selected=true]").is_displayed())
 
 
 if __name__ == "__main__":

@@ -14,16 +14,14 @@ class LoopTree {
   #isReversed = false;
   #collapsed = new Set();
   #chosen = null;
-  #limit = LoopTree.pageSize;
+  #first = 0;
+  #end = LoopTree.pageSize;
   #entries = [];
   #rows = html("div", { class: "rows" });
   #verdict;
 
   constructor(container) {
-    const input = () => {
-      this.#limit = LoopTree.pageSize;
-      this.#draw();
-    };
+    const input = () => this.#rearrange();
     const hint = "Filter by file, function or variable";
     this.search = html("input", { type: "search", placeholder: hint, "aria-label": hint, input });
     this.#verdict = html(
@@ -42,6 +40,9 @@ class LoopTree {
       this.#collapsed.delete(at.parent);
     }
     const hadFocus = this.#rows.contains(document.activeElement);
+    this.#entries = this.#arrange();
+    const position = Math.max(0, this.#position());
+    if (position < this.#first || position >= this.#end) this.#startAt(position - LoopTree.pageSize / 2);
     this.#draw();
     const row = this.#rows.querySelector("[aria-selected=true]");
     row?.scrollIntoView({ block: "nearest" });
@@ -83,29 +84,41 @@ class LoopTree {
     return below(null, 0);
   }
 
-  #draw() {
+  #startAt(position) {
+    this.#first = Math.max(0, position);
+    this.#end = this.#first + LoopTree.pageSize;
+  }
+
+  #rearrange() {
     this.#entries = this.#arrange();
-    const position = this.#position();
-    this.#limit = Math.max(this.#limit, position + 1);
-    const rows = this.#entries
-      .slice(0, this.#limit)
-      .map((entry, at) => this.#row(entry, at === Math.max(position, 0)));
+    this.#startAt(0);
+    this.#draw();
+  }
+
+  #draw() {
+    const shown = this.#entries.slice(this.#first, this.#end);
+    const focused = Math.max(0, shown.findIndex(({ loop }) => loop.id === this.#chosen));
     const headings = Object.keys(LoopTree.orders).map((column) => this.#heading(column));
-    const hidden = this.#entries.length - rows.length;
-    const click = () => {
-      this.#limit *= 5;
-      this.#draw();
+    const growth = 4 * shown.length;
+    const button = (hidden, words, grow) => {
+      const click = () => {
+        grow();
+        this.#draw();
+      };
+      return hidden > 0 && html("button", { class: "more", click }, `${grouped(hidden)} ${words}`);
     };
-    this.#rows.replaceChildren(
+    const parts = [
+      button(this.#first, "before", () => (this.#first = Math.max(0, this.#first - growth))),
       html(
         "table",
         { role: "treegrid", "aria-label": "Loops" },
         html("thead", {}, html("tr", {}, headings)),
-        html("tbody", {}, rows),
+        html("tbody", {}, shown.map((entry, at) => this.#row(entry, at === focused))),
       ),
-    );
-    if (hidden > 0) this.#rows.append(html("button", { class: "more", click }, `${grouped(hidden)} more`));
-    if (rows.length === 0) this.#rows.append(html("p", { class: "more faint" }, "No loop matches."));
+      button(this.#entries.length - this.#end, "more", () => (this.#end += growth)),
+      shown.length === 0 && html("p", { class: "more faint" }, "No loop matches."),
+    ];
+    this.#rows.replaceChildren(...parts.filter(Boolean));
   }
 
   #heading(column) {
@@ -114,7 +127,7 @@ class LoopTree {
     const click = () => {
       this.#isReversed = column === this.#column && !this.#isReversed;
       this.#column = column;
-      this.#draw();
+      this.#rearrange();
       this.#rows.querySelector("[aria-sort] button").focus();
     };
     return html(
