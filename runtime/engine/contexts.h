@@ -87,10 +87,7 @@ class Contexts {
   Context& root() { return root_; }
 
   // Each takes the body of the running function, and the context in it that is current.
-  Site& site(Context& body, const Context& current, Index reference) {
-    return known(body.sites, reference) ? *body.sites[reference]
-                                        : add_site(body, current, reference);
-  }
+  Site& add_site(Context& body, const Context& current, Index reference);
   CallSite& call_site(Context& body, const Context& current, Index call) {
     return known(body.calls, call) ? *body.calls[call] : add_call_site(body, current, call);
   }
@@ -117,7 +114,6 @@ class Contexts {
     return index < table.size() && table[index] != nullptr;
   }
 
-  Site& add_site(Context& body, const Context& current, Index reference);
   CallSite& add_call_site(Context& body, const Context& current, Index call);
   Context& add_loop(Context& body, Context& current, Index loop);
   Context& add_context(Context& parent, Index function);

@@ -62,12 +62,29 @@ class CountedReads {
     }
   }
 
+  /// Moves the reads that still matter to the front, and returns how many they are.
+  std::size_t prune(std::span<Stamp> reads) const {
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index + 1 < reads.size(); ++index) {
+      if (!are_alike(reads[index], reads[index + 1])) reads[kept++] = reads[index];
+    }
+    reads[kept] = reads.back();
+    return kept + 1;
+  }
+
   const Context* carrier_of(Stamp read) const {
     const OpenLoop& loop = timeline_.loop_of(read.time());
     return loop.carries(read.time()) ? loop.context : nullptr;
   }
 
  private:
+  bool are_alike(Stamp earlier, Stamp later) const {
+    if (earlier.site() != later.site()) return false;
+    const OpenLoop& loop = timeline_.loop_of(later.time());
+    return earlier.time().segment() >= loop.first_segment &&
+           loop.carries(earlier.time()) == loop.carries(later.time());
+  }
+
   [[gnu::always_inline]] static std::size_t end_of_site(Site& site, std::span<const Stamp> reads) {
     const Stamp later_sites = Stamp::of(site.id + 1, {});
     if (reads.size() > 6) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/engine/accesses.h"
+#include "runtime/engine/collector.h"
 #include "runtime/engine/lookahead.h"
 #include "runtime/engine/regions.h"
 #include "runtime/engine/stack.h"
@@ -24,9 +25,8 @@ class Engine::Interpreter {
       : contexts_(std::move(lookup)),
         focus_(std::move(selection)),
         accesses_(contexts_, timeline_, shadow_, counter_, pairs),
-        pairs_(pairs),
-        spare_segments_(spare_segments),
-        segment_limit_(spare_segments) {}
+        collector_(timeline_, shadow_, stack_, counter_, pairs, spare_segments),
+        pairs_(pairs) {}
 
   void consume(std::span<const Word> records) {
     if (std::exchange(has_failed_, true)) return;
@@ -74,7 +74,7 @@ class Engine::Interpreter {
         if ((op == Op::loop_next || op == Op::loop_enter) && pairs_ == format::Pairs::direct) {
           record = stretches_.run(record, end);
         }
-        if (timeline_.segment_count() >= segment_limit_) collect_segments();
+        if (collector_.is_due()) collector_.collect();
       }
     }
     return record;
@@ -245,27 +245,6 @@ class Engine::Interpreter {
     heap_[to] = size;
   }
 
-  template <class Change>
-  void change_stamps(Change change) {
-    shadow_.change_stamps(change);
-    shadow_.change_stamps(stack_.scalars(), change);
-  }
-
-  /// Reclaims the segments that no stamp names, so that memory does not grow with running time.
-  [[gnu::noinline]] void collect_segments() {
-    counter_.forget_routes();
-    Renumbering renumbering(timeline_.segment_count());
-    change_stamps([&](Stamp stamp) {
-      renumbering.keep(stamp.time().segment());
-      return stamp;
-    });
-    timeline_.compact(renumbering);
-    change_stamps([&](Stamp stamp) { return renumbering(stamp); });
-    // The next pass is paid for by new segments in proportion to what it will visit.
-    const std::size_t kept = timeline_.segment_count();
-    segment_limit_ = kept + kept / 4 + spare_segments_ * (1 + shadow_.used_bytes() / (8 << 20));
-  }
-
   Contexts contexts_;
   Focus focus_;
   Timeline timeline_;
@@ -276,13 +255,12 @@ class Engine::Interpreter {
   Sweeps sweeps_{timeline_, shadow_, stack_, counter_, accesses_};
   Stretches stretches_{timeline_, shadow_, stack_, accesses_, sweeps_};
   Lookahead lookahead_{shadow_};
+  Collector collector_;
   Regions regions_;
   std::unordered_map<Word, Word> heap_;  // the size of each object, by its address
   std::vector<Index> references_;        // of the ranges, which get their sites with the sweep
   std::vector<Range> ranges_;
   format::Pairs pairs_;
-  std::size_t spare_segments_;
-  std::size_t segment_limit_;
   bool has_failed_ = false;
 };
 

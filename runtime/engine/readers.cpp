@@ -26,6 +26,13 @@ void Readers::set_list(Stamp* list, std::size_t size) {
 }
 
 void Readers::splice(std::size_t begin, std::size_t end, Stamp stamp, Pool& pool) {
+  if (is_in_place() && begin == 1) {
+    Readers both = with_room_for(2, pool);
+    both.list()[0] = word_;
+    both.list()[1] = stamp;
+    *this = both;
+    return;
+  }
   const std::span<Stamp> old = stamps();
   const std::span<Stamp> rest = old.subspan(end);
   const std::size_t size = begin + 1 + rest.size();

@@ -92,6 +92,10 @@ class Readers {
 
   /// Puts one stamp in the place of those from `begin` up to `end`.
   void splice(std::size_t begin, std::size_t end, Stamp stamp, Pool& pool);
+  /// Keeps the first so many, at least one.
+  void truncate(std::size_t size, Pool& pool) {
+    splice(size - 1, stamps().size(), stamps()[size - 1], pool);
+  }
   Readers clone(Pool& pool);
 
   void clear(Pool& pool) {
@@ -112,7 +116,7 @@ class Readers {
   static constexpr std::size_t long_size = 255;
 
   static std::size_t capacity_for(std::size_t size) {
-    return size <= 4 ? size : std::bit_ceil(size + (size < long_size ? 0 : 2));
+    return size <= 8 ? size : std::bit_ceil(size + (size < long_size ? 0 : 2));
   }
   static Readers with_room_for(std::size_t size, Pool& pool);
 

@@ -6,13 +6,18 @@
 
 namespace tbda::engine {
 
-void Regions::count_tuple(format::RegionRun& run, const Values& values) {
-  std::vector<format::ParameterTuple>& tuples = run.tuples;
+void Regions::count_tuple(Run& run, const Values& values) {
+  std::vector<format::ParameterTuple>& tuples = run.counts.tuples;
+  if (run.latest_tuple < tuples.size() && tuples[run.latest_tuple].values == values) {
+    ++tuples[run.latest_tuple].executions;
+    return;
+  }
   const bool is_full = tuples.size() == format::max_parameter_tuples;
   if (is_full && tuples.back().values < values) return;
   auto tuple = std::ranges::lower_bound(tuples, values, {}, &format::ParameterTuple::values);
   if (tuple == tuples.end() || tuple->values != values) tuple = tuples.insert(tuple, {values});
   ++tuple->executions;
+  run.latest_tuple = tuple - tuples.begin();
   if (tuples.size() > format::max_parameter_tuples) tuples.pop_back();
 }
 
@@ -26,7 +31,7 @@ void Regions::start(const Context& body, Index region) {
     run.counts.region = region;
     run.counts.hull.resize(run.notes->parameters.size());
   }
-  if (latest_ != nullptr) count_tuple(latest_->counts, values_);
+  if (latest_ != nullptr) count_tuple(*latest_, values_);
   values_.assign(run.notes->parameters.size(), std::nullopt);
   ++run.counts.executions;
   latest_ = &run;
@@ -43,8 +48,9 @@ void Regions::report(Index parameter, std::int64_t value) {
 
 void Regions::store(format::Profile& profile) const {
   for (const auto& [key, run] : runs_) {
-    profile.region_runs.push_back(run.counts);
-    if (&run == latest_) count_tuple(profile.region_runs.back(), values_);
+    Run whole = run;
+    if (&run == latest_) count_tuple(whole, values_);
+    profile.region_runs.push_back(std::move(whole.counts));
   }
 }
 

@@ -24,9 +24,10 @@ class Regions {
   struct Run {
     const format::Region* notes = nullptr;
     format::RegionRun counts;
+    std::size_t latest_tuple = 0;
   };
 
-  static void count_tuple(format::RegionRun& run, const Values& values);
+  static void count_tuple(Run& run, const Values& values);
 
   std::map<std::pair<Index, Index>, Run> runs_;  // by function and region
   Run* latest_ = nullptr;

@@ -80,25 +80,12 @@ class Shadow {
     }
   }
 
-  /// Replaces each stamp, zero ones too, with `change(stamp)`, which must keep the offset.
-  template <class Change>
-  void change_stamps(Change change) {
-    ++visit_;
+  /// Calls `visit` with the slots of each page.
+  template <class Visit>
+  void for_each_page(Visit visit) {
     for (const auto& [number, directory] : directories_) {
       for (const Page cells : *directory) {
-        if (cells) change_stamps(cells.slots(), change);
-      }
-    }
-  }
-
-  template <class Change>
-  void change_stamps(std::span<Cell> cells, Change change) {
-    for (Cell& cell : cells) {
-      cell.set_writer(change(cell.writer()));
-      if (!cell.readers.is_shared()) {
-        for (Stamp& stamp : cell.readers.stamps()) stamp = change(stamp);
-      } else if (cell.readers.shared()->is_new_to(visit_)) {
-        for (StridedRead& read : cell.readers.shared()->reads()) read.stamp = change(read.stamp);
+        if (cells) visit(cells.slots());
       }
     }
   }
@@ -124,7 +111,6 @@ class Shadow {
   Pool pages_;
   Pool lists_;
   std::unordered_map<Word, std::unique_ptr<Directory>> directories_;
-  std::uint32_t visit_ = 0;
 };
 
 }  // namespace tbda::engine

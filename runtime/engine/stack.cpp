@@ -77,6 +77,7 @@ void Stack::enter(std::uint32_t function, Word token, Word address) {
   callers_.push_back(top_);
   top_ = {.body = callee.context,
           .current = callee.context,
+          .sites = callee.context->sites,
           .target = std::nullopt,
           .token = token,
           .first_scalar = scalars_.size(),

@@ -25,7 +25,10 @@ class Stack {
   bool is_observing() const { return focus_.is_observing(); }
 
   /// A reference of the running function.
-  Site& site(Index reference) { return contexts_.site(*top_.body, *top_.current, reference); }
+  Site& site(Index reference) {
+    Site* known = reference < top_.sites.size() ? top_.sites[reference] : nullptr;
+    return known != nullptr ? *known : contexts_.add_site(*top_.body, *top_.current, reference);
+  }
   Cell& scalar(Index slot) { return scalars_[top_.first_scalar + slot]; }
   std::span<Cell> scalars() { return scalars_; }
 
@@ -65,7 +68,8 @@ class Stack {
   struct Activation {
     Context* body = nullptr;
     Context* current = nullptr;
-    CallSite* call = nullptr;  // under way, and its callee has not entered
+    std::span<Site* const> sites;  // the body's
+    CallSite* call = nullptr;      // under way, and its callee has not entered
     std::optional<Word> target;
     Word token = 0;
     std::size_t first_scalar = 0;

@@ -63,6 +63,9 @@ class Timeline {
   const OpenLoop& innermost() const { return *top_; }
   std::size_t segment_count() const { return segments_.size(); }
 
+  /// Spares the copy that a doubling in mid-run would make. A few more may follow.
+  void reserve(std::size_t segments) { segments_.reserve(segments + segments / 16); }
+
   void enter_loop(Context& context, bool is_reentry, std::uint64_t serial);
   /// At most to the start of the next segment.
   void advance(std::uint32_t iterations, std::uint64_t serial) {

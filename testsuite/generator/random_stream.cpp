@@ -116,6 +116,10 @@ class Runner {
         execute(loop.test);
         if (iterations_.back() == trips || accesses_left_ <= 0) return Op::loop_done;
       }
+      // A later sweep then meets stamps of its own loop from another segment.
+      if (loop.is_affine && is_piecewise && random_.percent(25)) {
+        if (!loop.tests_at_top || loop.test.empty()) emit(Op::repeat);
+      }
       execute(loop.body);
       if (random_.percent(loop.break_percent)) return Op::loop_break;
       if (!loop.tests_at_top) {
