@@ -27,20 +27,20 @@ lint-format:
 lint-python:
 	$(Q)$(if $(call files,*.py),mypy --strict --cache-dir=$(BUILD)/mypy $(call files,*.py))
 
-# clang-tidy takes the compiler's place in a build tree of its own, and so gets each object's flags.
-# The programs of the DejaGnu cases are left out: they are inputs, and odd on purpose.
-lint-tidy:
-	@$(MAKE) --no-print-directory TIDY=1 BUILD=$(BUILD)/tidy \
-	  $(patsubst %.cpp,$(BUILD)/tidy/obj/%.o,$(filter-out testsuite/tbda.dg/%,$(call files,*.cpp)))
+# clang-tidy spends most of its time on headers, so it takes each folder as one unit: no two files
+# of a folder may define the same name. The benchmarks are programs of their own, and the programs
+# of the DejaGnu cases are left out: they are inputs, and odd on purpose.
+TIDY_SOURCES := $(filter-out testsuite/tbda.dg/%,$(call files,*.cpp))
+TIDY_UNITS := $(filter bench/%,$(TIDY_SOURCES)) \
+  $(patsubst %/,%,$(sort $(dir $(filter-out bench/%,$(TIDY_SOURCES)))))
 
-ifdef TIDY
-TIDY_FLAGS = $(COMMON_FLAGS) $(COMPONENT_FLAGS) $(CPPFLAGS)
+lint-tidy: $(addprefix tidy/,$(filter $(addsuffix %,$(or $(ONLY),$(TIDY_UNITS))),$(TIDY_UNITS)))
 
-$(BUILD)/obj/%.o: %.cpp .clang-tidy
-	$(call step,TIDY)
-	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) -Wno-everything -fno-caret-diagnostics
-	$(Q)$(CXX) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.o=.d) $< && touch $@
-
-# Cancels the rule that compiles.
-$(BUILD)/obj/%.o: %.cpp
-endif
+tidy/%: FORCE
+	$(if $(V),,@printf '  %-5s %s\n' TIDY $*)
+	@mkdir -p $(BUILD)/tidy/$*
+	@printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' \
+	  $(or $(call sources,$*),$*) >$(BUILD)/tidy/$*/unit.cpp
+	$(Q)clang-tidy --quiet --config-file=.clang-tidy $(BUILD)/tidy/$*/unit.cpp -- $(COMMON_FLAGS) \
+	  $(if $(filter gcc-plugin%,$*),$(PLUGIN_FLAGS) -DTBDA_C_FAMILY=) $(CPPFLAGS) \
+	  -Wno-everything -fno-caret-diagnostics

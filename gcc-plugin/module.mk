@@ -5,7 +5,9 @@ PLUGIN := $(BUILD)/lib/tbda.so
 PLUGIN_OBJECTS := $(call objects,gcc-plugin $(patsubst %/,%,$(wildcard gcc-plugin/*/)))
 PLUGIN_HEADERS := $(shell $(TARGET_GCC) -print-file-name=plugin 2>/dev/null)/include
 
-$(PLUGIN_OBJECTS): COMPONENT_FLAGS = -isystem $(PLUGIN_HEADERS) -fno-rtti
+PLUGIN_FLAGS := -isystem $(PLUGIN_HEADERS) -fno-rtti
+
+$(PLUGIN_OBJECTS): COMPONENT_FLAGS = $(PLUGIN_FLAGS)
 $(PLUGIN_OBJECTS): $(BUILD)/obj/gcc-plugin/target
 
 # Changes only when the target does, and so rebuilds the plugin for another GCC.
