@@ -43,6 +43,16 @@ gimple* blank_copy(gimple* statement) {
   return copy;
 }
 
+/// GCC expects a value that is returned in memory to be the function's own result.
+void return_through_result(greturn* exit, Builder& builder) {
+  tree result = DECL_RESULT(current_function_decl);
+  tree value = gimple_return_retval(exit);
+  if (value == NULL_TREE || DECL_BY_REFERENCE(result)) return;
+  if (aggregate_value_p(result, current_function_decl) == 0) return;
+  builder.assign(result, value);
+  gimple_return_set_retval(exit, result);
+}
+
 /// Points the cases that lead to a block of the original function to `landing`.
 void redirect_cases(gswitch* copy, basic_block original, basic_block landing) {
   for (auto at = gsi_start_bb(original); !gsi_end_p(at); gsi_next(&at)) {
@@ -174,6 +184,7 @@ void Copier::copy_statement(gimple* statement) {
   for (unsigned i = target != NULL_TREE ? 1 : 0; i < operands; ++i) {
     gimple_set_op(copy, i, operands_.read(gimple_op(statement, i)));
   }
+  if (auto* exit = dyn_cast<greturn*>(copy)) return_through_result(exit, builder_);
   if (target == NULL_TREE) return builder_.add(copy);
   operands_.write(target, [&](tree place) {
     gimple_assign_set_lhs(copy, place);

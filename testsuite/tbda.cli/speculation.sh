@@ -84,6 +84,22 @@ test_cpp_constructs() {
   done
 }
 
+test_callee_that_returns_in_memory() {
+  cat >app.c <<'END'
+#include <stdio.h>
+struct wide { long parts[5]; };
+static struct wide spread(long x) { return (struct wide){{x, x + 1, x * 2, x / 3, -x}}; }
+long a[99] = {7};
+int main(void) {
+#pragma tbda speculate(a)
+  for (int i = 1; i < 99; i++) a[i] = spread(a[i / 2]).parts[i % 5];
+  for (int i = 0; i < 99; i++) printf("%ld\n", a[i]);
+}
+END
+  build_both gcc -O2 -fno-inline app.c
+  expect_serial_result 3 4
+}
+
 test_loop_that_does_not_pay_goes_back_to_serial() {
   cat >chain.c <<'END'
 #include <stdio.h>
