@@ -93,12 +93,11 @@ void describe(CallModel& model) {
   tree callee = gimple_call_fndecl(call);
   const std::string symbol = callee != NULL_TREE ? symbol_name(callee) : "";
   if (symbol.starts_with("__tbda_")) return;  // from tbda.h: it tells the runtime itself
-  if (callee == NULL_TREE || !is_from_library(callee, symbol)) {
-    model.is_opaque();
-  } else if (const LibraryEntry* entry = find_entry(symbol)) {
+  const bool is_library = callee != NULL_TREE && is_from_library(callee, symbol);
+  if (const LibraryEntry* entry = is_library ? find_entry(symbol) : nullptr) {
     entry->describe(model);
-  } else if (!describe_atomic(symbol, model) && !is_mathematics(call, callee) &&
-             (gimple_call_flags(call) & ECF_CONST) == 0) {
+  } else if (!is_library || (!describe_atomic(symbol, model) && !is_mathematics(call, callee) &&
+                             (gimple_call_flags(call) & ECF_CONST) == 0)) {
     model.is_opaque();
   }
 }

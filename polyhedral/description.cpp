@@ -130,7 +130,7 @@ class Describer {
 
 Description describe(const format::Function& function, const Observation& observation,
                      bool reschedules) {
-  const Description bare{observation.function, observation.region, observation.run != nullptr};
+  Description bare{observation.function, observation.region, observation.run != nullptr};
   Analysis analysis(function, observation);
   Description description = bare;
   description.is_analysed =

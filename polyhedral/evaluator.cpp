@@ -1,7 +1,6 @@
 #include "polyhedral/evaluator.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace tbda::polyhedral {
 
@@ -189,10 +188,12 @@ Truth Evaluator::decide(Index index) {
 
 std::string Evaluator::describe(const Polynomial& polynomial) {
   std::string text;
-  for (const auto& [monomial, coefficient] : std::views::reverse(polynomial.terms())) {
+  const auto& terms = polynomial.terms();
+  for (auto entry = terms.rbegin(); entry != terms.rend(); ++entry) {
+    const auto& [monomial, coefficient] = *entry;
     std::string term = coefficient != 1 || monomial.empty() ? std::to_string(coefficient) : "";
-    for (const Index factor : std::views::reverse(monomial)) {
-      const std::string name = symbols_.formula(value(factor).value());
+    for (auto factor = monomial.rbegin(); factor != monomial.rend(); ++factor) {
+      const std::string name = symbols_.formula(value(*factor).value());
       term += (term.empty() ? "" : "*") + (name.find(' ') == name.npos ? name : "(" + name + ")");
     }
     text += (text.empty() ? "" : " + ") + term;

@@ -21,6 +21,7 @@ struct EdgeName {
   Index source = 0;
   format::Dependence kind = format::Dependence::flow;
   Index carrier = none;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
   auto operator<=>(const EdgeName&) const = default;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <ranges>
 
 namespace tbda::polyhedral {
 namespace {
@@ -35,7 +34,9 @@ std::vector<Polynomial> find_strides(const std::vector<Polynomial>& offsets, Eva
     }
   }
   std::vector<Polynomial> strides;
-  for (const auto& [leading, stride] : std::views::reverse(by_leading)) strides.push_back(stride);
+  strides.reserve(by_leading.size());
+  for (const auto& [leading, stride] : by_leading) strides.push_back(stride);
+  std::ranges::reverse(strides);
   return strides;
 }
 

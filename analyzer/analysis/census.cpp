@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 
 #include "analyzer/graph/frequency.h"
 
@@ -44,7 +43,7 @@ std::uint64_t lines_of(const graph::Program& program) {
     most = std::max(most, function.code_lines);
   }
   std::uint64_t total = 0;
-  for (const std::uint32_t count : lines | std::views::values) total += count;
+  for (const auto& [function, count] : lines) total += count;
   return total;
 }
 
@@ -92,7 +91,8 @@ Census take_census(std::string program_name, const Verdicts& verdicts) {
   const auto portion = [&](std::string_view name, auto has) {
     Portion result{name};
     std::uint64_t work = 0;
-    for (const LoopId id : for_loops | std::views::keys) {
+    for (const auto& loop : for_loops) {
+      const LoopId id = loop.first;
       if (!has(id)) continue;
       ++result.loops;
       work += verdicts.facts()[id].own_work;

@@ -31,7 +31,7 @@ void add_trait(const format::Function& function, const format::Place& place,
     Sketch& sketch = sketches[at];
     const std::string action = (at == place.loop ? "" : "inner ") + verb;
     const format::Location& loop = function.loops[at].location;
-    sketch.names.insert(action + " " + name);
+    sketch.names.insert(std::string(action).append(" ").append(name));
     if (place.inlined_call != none) continue;
     sketch.layout.insert(action + " at " + std::to_string(place.location.line - loop.line) + ":" +
                          std::to_string(place.location.column - loop.column));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 
 #include "analyzer/analysis/classes.h"
 #include "analyzer/analysis/components.h"
@@ -123,7 +122,8 @@ class Judge {
     };
     std::vector<Obstacle>& obstacles = findings_.obstacles;
     std::ranges::sort(obstacles, {}, key);
-    obstacles.erase(std::ranges::unique(obstacles, {}, key).begin(), obstacles.end());
+    const auto is_same = [&](const Obstacle& a, const Obstacle& b) { return key(a) == key(b); };
+    obstacles.erase(std::unique(obstacles.begin(), obstacles.end(), is_same), obstacles.end());
   }
 
   /// A profile counts the iterations of each edge, but not which they were. So the conflicts of one
@@ -144,7 +144,9 @@ class Judge {
     }
     std::uint64_t total = 0;
     for (const auto& [line, sinks] : lines) {
-      total += std::ranges::max(sinks | std::views::values);
+      std::uint64_t most = 0;
+      for (const auto& [sink, iterations] : sinks) most = std::max(most, iterations);
+      total += most;
     }
     return total;
   }

@@ -39,8 +39,9 @@ class Cc final : public Command {
     if (speculates_) words_.emplace_back("-fplugin-arg-tbda-speculate");
     if (!profile_.empty()) words_.push_back("-fplugin-arg-tbda-use=" + profile_);
     // GCC takes a plugin's arguments only after the plugin.
-    std::ranges::stable_partition(
-        words_, [](const std::string& word) { return !word.starts_with("-fplugin-arg-tbda-"); });
+    std::stable_partition(words_.begin(), words_.end(), [](const std::string& word) {
+      return !word.starts_with("-fplugin-arg-tbda-");
+    });
     const auto uses_profile = [](const std::string& word) {
       return word.starts_with("-fplugin-arg-tbda-use=");
     };

@@ -94,6 +94,7 @@ class Folder {
     std::optional<LoopId> carrier;
     std::size_t loops;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
     auto operator<=>(const EdgeKey&) const = default;
   };
 

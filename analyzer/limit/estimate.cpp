@@ -1,6 +1,7 @@
 #include "analyzer/limit/estimate.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "analyzer/graph/frequency.h"
 
@@ -67,7 +68,7 @@ Invocation typical(std::uint64_t iterations, double cost, const std::vector<Patt
       if (sink < distance) continue;
       const std::uint64_t source = sink - distance;
       const auto so_far = [&, share = frequency](std::uint64_t count) {
-        return static_cast<std::uint64_t>(count * share + 0.5);
+        return static_cast<std::uint64_t>(std::llround(count * share));
       };
       if (so_far(source + 1) == so_far(source)) continue;
       invocation.pairs.push_back({constraint, source, sink, (distance - lag) * cost, sink * cost});

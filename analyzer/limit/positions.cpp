@@ -93,7 +93,8 @@ class Thread {
         heap_[operands[1]] = operands[2];
         return;
       case Op::range:
-        return ranges_.push_back({index, operands[0], operands[1]});
+        ranges_.emplace_back(index, operands[0], operands[1]);
+        return;
       case Op::sweep:
         return sweep(operands[0]);
       case Op::pause:

@@ -164,7 +164,7 @@ std::string name_in_words(const Variable& variable) {
 
 std::string distance_in_words(const graph::Run& run, const format::Edge& carried) {
   const std::size_t entry = run.open_loops(carried.carrier).size() - 1;
-  const std::string shortest = std::to_string(carried.minimum[entry]);
+  std::string shortest = std::to_string(carried.minimum[entry]);
   if (carried.minimum[entry] == carried.maximum[entry]) return shortest;
   return fmt::format("{} to {}", shortest, carried.maximum[entry]);
 }

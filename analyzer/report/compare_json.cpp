@@ -9,7 +9,6 @@ namespace {
 
 using analysis::name_of;
 using format::Index;
-using polyhedral::Findings;
 
 template <class Key>
 Json counts_json(const std::map<Key, std::uint64_t>& counts, Key last) {
@@ -78,16 +77,17 @@ class CompareJson {
     document.start_list("loops");
     for (const analysis::LoopModel& loop : comparison_.loops) document.push(loop_json(loop));
     document.start_list("regions");
-    for (const Findings& region : comparison_.regions) document.push(region_json(region));
+    for (const polyhedral::Findings& region : comparison_.regions)
+      document.push(region_json(region));
     document.start_list("edges");
-    for (const Findings& region : comparison_.regions) {
+    for (const polyhedral::Findings& region : comparison_.regions) {
       for (const auto& edge : region.edges) document.push(edge_json(region, edge));
     }
     document.finish();
   }
 
  private:
-  std::size_t id_of(const Findings& region) const {
+  std::size_t id_of(const polyhedral::Findings& region) const {
     return &region - comparison_.regions.data() + 1;
   }
 
@@ -105,11 +105,11 @@ class CompareJson {
                     Json::object().set_position(model.obstacle).set("reason", model.reason));
   }
 
-  Json reference_json(const Findings& region, Index index) const {
+  Json reference_json(const polyhedral::Findings& region, Index index) const {
     return report::reference_json(program_, region.function, index);
   }
 
-  Json region_json(const Findings& region) const {
+  Json region_json(const polyhedral::Findings& region) const {
     const format::Function& function = program_.function(region.function);
     const format::Region& notes = function.model.regions[region.region];
     Json parameters = Json::array();
@@ -138,7 +138,7 @@ class CompareJson {
         .set("refuted", Json::array(region.gcc.refuted, refuted_json));
   }
 
-  Json edge_json(const Findings& region, const polyhedral::ComparedEdge& edge) const {
+  Json edge_json(const polyhedral::Findings& region, const polyhedral::ComparedEdge& edge) const {
     const polyhedral::EdgeName& name = edge.name;
     const format::Function& function = program_.function(region.function);
     return Json::object()

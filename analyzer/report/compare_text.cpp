@@ -15,7 +15,6 @@ namespace {
 
 using analysis::LoopModel;
 using analysis::ModelKind;
-using polyhedral::Findings;
 using polyhedral::Status;
 
 constexpr std::size_t shown_regions = 5;
@@ -67,7 +66,7 @@ class CompareText {
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t r) { return work_of(r); });
     std::size_t shown = 0;
     for (const std::size_t index : order) {
-      const Findings& region = comparison_.regions[index];
+      const polyhedral::Findings& region = comparison_.regions[index];
       const bool is_hot = shown < shown_regions && region.run != nullptr && region.is_analysed;
       if (shows_all_ || is_hot ||
           std::ranges::any_of(region.edges, &polyhedral::ComparedEdge::disagrees)) {
@@ -125,7 +124,7 @@ class CompareText {
   }
 
   void write_region(std::size_t index) {
-    const Findings& region = comparison_.regions[index];
+    const polyhedral::Findings& region = comparison_.regions[index];
     const format::Function& function = run_.program().function(region.function);
     const format::Region& notes = function.model.regions[region.region];
     fmt::print(out_, "\n{} at {}: {}\n", printable(function.name),

@@ -13,7 +13,7 @@ bool points_to_constant(tree pointer) {
   return base != NULL_TREE && is_constant_object(base);
 }
 
-const char* name_of(HiddenState state) {
+const char* state_name(HiddenState state) {
   switch (state) {
     case HiddenState::io:
       return format::io_state;
@@ -123,11 +123,11 @@ CallModel& CallModel::updates_hidden(tree address, const char* name) {
 
 CallModel& CallModel::uses(HiddenState state) {
   tree address = build_int_cst(ptr_type_node, sizeof(abi::Word) * static_cast<unsigned>(state));
-  return updates_hidden(address, name_of(state));
+  return updates_hidden(address, state_name(state));
 }
 
 CallModel& CallModel::uses_stream(tree stream) {
-  return updates_hidden(stream, name_of(HiddenState::io));
+  return updates_hidden(stream, state_name(HiddenState::io));
 }
 
 CallModel& CallModel::releases(tree pointer) {

@@ -82,7 +82,7 @@ class ParameterBlock {
   std::map<std::string, tree> members_;
 };
 
-const LibraryEntry entries[] = {
+const LibraryEntry fortran_entries[] = {
     {"matmul_* cshift* eoshift* reshape* spread* pack* unpack* transpose* sum_* msum_* product_* "
      "mproduct_* maxval_* mmaxval_* minval_* mminval_* maxloc* mmaxloc* minloc* mminloc* findloc* "
      "any_* all_* count_* norm2_* parity_* iall_* iany_* iparity_*",
@@ -139,6 +139,6 @@ const LibraryEntry entries[] = {
 
 }  // namespace
 
-std::span<const LibraryEntry> fortran_functions() { return entries; }
+std::span<const LibraryEntry> fortran_functions() { return fortran_entries; }
 
 }  // namespace tbda::plugin

@@ -11,7 +11,7 @@ Size printed_size(CallModel& c) { return unless_negative(c.result()) + 1; }
 /// The fortified form has the size of the buffer as its second argument.
 Size item_size(CallModel& c) { return c[c.argument_count() - 3]; }
 
-const LibraryEntry entries[] = {
+const LibraryEntry io_entries[] = {
     {"printf fprintf dprintf vprintf vfprintf vdprintf",
      [](CallModel& c) { describe_printed(does_io(c)); }},
     {"sprintf vsprintf",
@@ -56,6 +56,6 @@ const LibraryEntry entries[] = {
 
 }  // namespace
 
-std::span<const LibraryEntry> io_functions() { return entries; }
+std::span<const LibraryEntry> io_functions() { return io_entries; }
 
 }  // namespace tbda::plugin

@@ -24,7 +24,7 @@ void writes_results(CallModel& c) {
   }
 }
 
-const LibraryEntry entries[] = {
+const LibraryEntry memory_entries[] = {
     {"malloc valloc _Znwm* _Znam*", [](CallModel& c) { returns_object(c, c[0]); }},
     {"aligned_alloc memalign", [](CallModel& c) { returns_object(c, c[1]); }},
     {"calloc", [](CallModel& c) { returns_object(c, Size(c[0]) * c[1]); }},
@@ -74,6 +74,6 @@ const LibraryEntry entries[] = {
 
 }  // namespace
 
-std::span<const LibraryEntry> memory_functions() { return entries; }
+std::span<const LibraryEntry> memory_functions() { return memory_entries; }
 
 }  // namespace tbda::plugin

@@ -35,7 +35,7 @@ void cuts_token(CallModel& c) {
 
 void parses_number(CallModel& c) { c.reads(c[0], measured("__tbda_number_size", {c[0]})); }
 
-const LibraryEntry entries[] = {
+const LibraryEntry string_entries[] = {
     {"strlen", [](CallModel& c) { c.reads(c[0], Size(c.result()) + 1); }},
     {"strnlen", [](CallModel& c) { c.reads(c[0], string_size(c[0], c[1])); }},
     {"strcpy stpcpy", [](CallModel& c) { c.reads_string(c[1]).writes(c[0], string_size(c[1])); }},
@@ -79,6 +79,6 @@ const LibraryEntry entries[] = {
 
 }  // namespace
 
-std::span<const LibraryEntry> string_functions() { return entries; }
+std::span<const LibraryEntry> string_functions() { return string_entries; }
 
 }  // namespace tbda::plugin

@@ -23,7 +23,7 @@ bool always_leads_to(const Extent& extent, Index from, Index to) {
 
 /// The position of an earlier block of the same loop that runs exactly when this one does.
 Index twin_of(const Extent& extent, Index position) {
-  const auto [block, loop] = extent.members()[position];
+  auto [block, loop] = extent.members()[position];
   if (extent.is_header(block)) return none;
   for (basic_block above = get_immediate_dominator(CDI_DOMINATORS, block); extent.contains(above);
        above = get_immediate_dominator(CDI_DOMINATORS, above)) {
@@ -66,8 +66,8 @@ class BlockBuilder {
  private:
   bool continues_last(Index position) const {
     if (position == 0) return false;
-    const auto [block, loop] = extent_.members()[position];
-    const auto [previous, previous_loop] = extent_.members()[position - 1];
+    auto [block, loop] = extent_.members()[position];
+    auto [previous, previous_loop] = extent_.members()[position - 1];
     return loop == previous_loop && single_pred_p(block) && single_pred(block) == previous &&
            single_succ_p(previous);
   }

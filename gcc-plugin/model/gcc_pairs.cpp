@@ -10,7 +10,7 @@
 namespace tbda::plugin {
 namespace {
 
-constexpr std::size_t max_references = 64;
+constexpr std::size_t max_asked_references = 64;
 
 format::GccPair test_pair(data_reference* a, data_reference* b, const vec<loop_p>& nest) {
   const std::unique_ptr<data_dependence_relation, decltype(&free_dependence_relation)> relation(
@@ -46,7 +46,7 @@ bool test_nest(const Extent& extent, Index loop, const Operations& operations,
       indices.push_back(index);
     }
   }
-  if (indices.size() > max_references) return false;
+  if (indices.size() > max_asked_references) return false;
 
   std::vector<std::unique_ptr<data_reference, decltype(&free_data_ref)>> made;
   for (const Index index : indices) {
@@ -81,7 +81,7 @@ void ask_gcc(const std::vector<Extent>& extents, const Operations& operations,
   for (Index index = 0; index < extents.size(); ++index) {
     const Extent& extent = extents[index];
     Index tested = none;
-    for (const auto& [block, loop] : extent.members()) {
+    for (auto [block, loop] : extent.members()) {
       if (!extent.is_header(block) || (tested != none && extent.encloses(tested, block))) continue;
       if (test_nest(extent, loop, operations, model.regions[index])) tested = loop;
     }

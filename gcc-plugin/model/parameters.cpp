@@ -31,7 +31,7 @@ std::string describe_place(tree place) {
   if (!handled_component_p(place) && TREE_CODE(place) != MEM_REF) return root_variable(place);
   tree whole = TREE_OPERAND(place, 0);
   if (TREE_CODE(place) == MEM_REF) return (is_explicit(whole) ? "*" : "") + describe_pointer(whole);
-  const std::string outer = describe_place(whole);
+  std::string outer = describe_place(whole);
   if (TREE_CODE(place) == ARRAY_REF) {
     tree index = TREE_OPERAND(place, 1);
     const bool is_constant = tree_fits_shwi_p(index);

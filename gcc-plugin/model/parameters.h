@@ -15,6 +15,7 @@ class Parameters {
   struct Key {
     tree node = NULL_TREE;
     std::vector<std::int64_t> numbers = {};
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
     auto operator<=>(const Key&) const = default;
   };
 

@@ -13,6 +13,7 @@ struct Cell {
   tree base = NULL_TREE;  // a declaration, or a pointer from outside the region
   std::int64_t offset = 0;
   std::int64_t size = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
   auto operator<=>(const Cell&) const = default;
 };
 

@@ -6,7 +6,7 @@
 namespace tbda::plugin {
 namespace {
 
-constexpr int max_depth = 12;
+constexpr int max_condition_depth = 12;
 
 /// What a value may be made of.
 struct Ingredients {
@@ -127,7 +127,7 @@ class Exits {
     gimple* definition = SSA_NAME_DEF_STMT(value);
     basic_block block = gimple_bb(definition);
     if (!loops_.contains(loop_, block)) return true;
-    if (depth > max_depth || gimple_code(definition) == GIMPLE_ASM) return false;
+    if (depth > max_condition_depth || gimple_code(definition) == GIMPLE_ASM) return false;
     auto* phi = dyn_cast<gphi*>(definition);
     if (phi == nullptr) return has_operands_of(definition, allowed, depth);
     if (block == natural_->header) return allowed.has_inductions && induction_at(value) != nullptr;

@@ -111,6 +111,7 @@ tree make_result(tree type) {
 
 tree declare_function(tree origin, const std::vector<tree>& parameters, tree result) {
   std::vector<tree> types;
+  types.reserve(parameters.size());
   for (tree parameter : parameters) types.push_back(TREE_TYPE(parameter));
   tree returned = DECL_BY_REFERENCE(result) ? TREE_TYPE(TREE_TYPE(result)) : TREE_TYPE(result);
   tree decl = build_decl(DECL_SOURCE_LOCATION(origin), FUNCTION_DECL,

@@ -43,7 +43,7 @@ bool continues(gimple* update, tree latest, const Names& names) {
 }  // namespace
 
 Names find_reduction(gphi* phi, const Region& region) {
-  const Names names = derived_from(gimple_phi_result(phi), region);
+  Names names = derived_from(gimple_phi_result(phi), region);
   if (names.empty()) return {};
 
   // Follows the latest name through the blocks, and then checks that every edge hands it on.

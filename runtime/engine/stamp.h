@@ -48,6 +48,7 @@ struct Stamp {
   Time time() const { return {bits & time_mask}; }
   explicit operator bool() const { return bits != 0; }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
   auto operator<=>(const Stamp&) const = default;
 };
 

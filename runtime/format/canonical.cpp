@@ -43,15 +43,16 @@ std::vector<Index> renumber_and_sort(std::vector<Record>& records, const Renumbe
 }
 
 Order depth_first(const std::vector<Context>& contexts, const std::vector<Index>& functions) {
-  const Order siblings = order_by(contexts, [&](const Context& context) {
+  Order siblings = order_by(contexts, [&](const Context& context) {
     return std::tuple(context.loop, context.call, functions[context.function]);
   });
   // Filled backwards, since the last of a stack comes off first.
   std::vector<Index> pending;
   std::vector<std::vector<Index>> children(contexts.size());
-  for (auto index = siblings.rbegin(); index != siblings.rend(); ++index) {
-    const Index parent = contexts[*index].parent;
-    (parent == none ? pending : children[parent]).push_back(*index);
+  std::ranges::reverse(siblings);
+  for (const Index index : siblings) {
+    const Index parent = contexts[index].parent;
+    (parent == none ? pending : children[parent]).push_back(index);
   }
   Order order;
   while (!pending.empty()) {

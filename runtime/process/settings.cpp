@@ -13,7 +13,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
-#include <ranges>
 
 #include "runtime/abi/environment.h"
 #include "runtime/format/file.h"
@@ -93,9 +92,10 @@ std::size_t memory_limit() {
 
 format::Selection selection() {
   format::Selection chosen;
-  const std::string lines = variable(abi::only_variable);
-  for (const auto line : std::views::split(lines, '\n')) {
-    if (!line.empty()) chosen.names.emplace_back(line.begin(), line.end());
+  const std::string lines = variable(abi::only_variable) + '\n';
+  for (std::size_t start = 0, end = 0; start < lines.size(); start = end + 1) {
+    end = lines.find('\n', start);
+    if (end > start) chosen.names.push_back(lines.substr(start, end - start));
   }
   chosen.period = number_setting(abi::sample_variable, "invocations").value_or(1);
   return chosen;

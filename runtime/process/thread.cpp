@@ -37,7 +37,7 @@ constinit thread_local Thread thread;
 
 // Takes the records that nobody wants: the runtime calls `memcpy` and the like, and the program may
 // have instrumented ones.
-constinit std::array<abi::Word, abi::max_append_words> sink;
+constinit std::array<abi::Word, abi::max_append_words> sink{};
 
 abi::Buffer empty_buffer() {
   const std::span<abi::Word> words = thread.workspace->words();

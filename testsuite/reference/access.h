@@ -22,6 +22,7 @@ struct Iteration {
   const Invocation* invocation = nullptr;
   std::int64_t number = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
   auto operator<=>(const Iteration&) const = default;
 };
 

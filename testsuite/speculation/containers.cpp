@@ -13,6 +13,7 @@ struct Counted {
   Counted(const Counted& other) : value(other.value + 1) {}
 };
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the copy is what is tested
 [[gnu::noinline]] Counted doubled(Counted counted) { return Counted(2 * counted.value); }
 
 template <class Value>

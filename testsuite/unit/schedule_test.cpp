@@ -12,6 +12,10 @@ namespace tbda::limit {
 namespace {
 
 constexpr int n = 120;
+
+/// How many turns it takes so many cores to run the tasks.
+int rounds(int tasks, int cores) { return (tasks + cores - 1) / cores; }
+
 constexpr double cost = 10;
 const std::vector<Constraint> flow{{true, false}};
 
@@ -45,9 +49,8 @@ double tls(const Invocation& invocation, std::uint32_t cores, const Costs& costs
 
 TEST(Schedule, DoallTakesAsManyRoundsAsTheChunksNeed) {
   for (const std::uint32_t cores : {1, 2, 7, 64, 500}) {
-    EXPECT_EQ(doall(even(), cores), (n + cores - 1) / cores * cost);
-    EXPECT_EQ(doall(even(), cores, {.chunk = 4, .fork = 3}),
-              3 + (n / 4 + cores - 1) / cores * 4 * cost);
+    EXPECT_EQ(doall(even(), cores), rounds(n, cores) * cost);
+    EXPECT_EQ(doall(even(), cores, {.chunk = 4, .fork = 3}), 3 + rounds(n / 4, cores) * 4 * cost);
   }
 }
 
@@ -100,7 +103,7 @@ TEST(Schedule, PositionsMatterAndNotJustTheRate) {
     near.pairs.push_back(pair(99 + i, 100 + i));
   }
   EXPECT_EQ(tls(far, 4), n * cost / 4);
-  EXPECT_EQ(tls(near, 4), (100 / 4 + 9 + 3) * cost);
+  EXPECT_EQ(tls(near, 4), (rounds(100, 4) + 9 + 3) * cost);
 }
 
 TEST(Schedule, BuffersRemoveWhatPassesNoValue) {
