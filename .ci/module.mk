@@ -4,11 +4,15 @@
 # sees the packages that the first one installed.
 AFRESH = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: check check-torture lint lint-format lint-python lint-tidy
+.PHONY: check check-static check-torture lint lint-format lint-python lint-tidy
 
 check:
 	@.ci/install-packages build test
 	@$(MAKE) $(AFRESH) test
+
+check-static:
+	@.ci/install-packages build test
+	@$(MAKE) $(AFRESH) test-static
 
 check-torture:
 	@.ci/install-packages build test

@@ -50,10 +50,11 @@ class CrossCheck {
       if (!analysis_.workspace().within(step_budget, [&] { classify(edge, compared); })) {
         return false;
       }
-      ComparedEdge checked = compared;
-      if (analysis_.workspace().within(step_budget, [&] { check_instances(edge, checked); })) {
-        compared = checked;
-      }
+    }
+    for (std::size_t index = 0; index < findings.edges.size(); ++index) {
+      ComparedEdge checked = findings.edges[index];
+      const auto check = [&] { check_instances(analysis_.edges()[index], checked); };
+      if (analysis_.workspace().within(step_budget, check)) findings.edges[index] = checked;
     }
     for (const auto& [name, edges] : observation_.edges) {
       if (predicted.contains(name)) continue;
@@ -145,11 +146,12 @@ class CrossCheck {
     const std::array ends{&array(writes_last ? name.sink : name.source),
                           &array(writes_last ? name.source : name.sink)};
     for (const format::Array* end : ends) {
-      if (end->is_argument) return "declare the parameter " + end->name + " " + keyword;
+      if (end->is_argument)
+        return std::string("add ") + keyword + " to the parameter `" + end->name + "`";
     }
     for (const format::Array* end : ends) {
       if (!end->is_pointer || end->row_levels > 0 || end->name.empty()) continue;
-      return "move the loop into a function that takes the data of " + end->name + " as a " +
+      return "move the loop into a function that takes the data of `" + end->name + "` as a " +
              keyword + " pointer";
     }
     return "";

@@ -4,8 +4,14 @@
 
 #include <sstream>
 
+#include "polyhedral/watchdog.h"
+
 namespace tbda::polyhedral {
 namespace {
+
+// Well above what an operation on small numbers takes, so that the count usually decides.
+constexpr Watchdog::Seconds time_per_operation{1e-6};
+constexpr Watchdog::Seconds time_for_all{20};
 
 template <class Object>
 std::string streamed(const Object& object) {
@@ -28,14 +34,19 @@ std::vector<std::vector<isl::val>> rows_of(isl_mat* owned) {
 
 }  // namespace
 
-Workspace::Workspace() : ctx_(isl_ctx_alloc(), isl_ctx_free) {
+Workspace::Workspace()
+    : ctx_(isl_ctx_alloc(), isl_ctx_free),
+      watchdog_(std::make_unique<Watchdog>(ctx_.get(), time_for_all)) {
   isl_options_set_on_error(ctx_.get(), ISL_ON_ERROR_CONTINUE);
 }
 
-void Workspace::start(std::uint64_t operations) {
-  isl_ctx_reset_error(ctx_.get());
+Workspace::~Workspace() = default;
+
+bool Workspace::start(std::uint64_t operations) {
+  if (!watchdog_->arm(time_per_operation * operations)) return false;
   isl_ctx_reset_operations(ctx_.get());
   isl_ctx_set_max_operations(ctx_.get(), operations);
+  return true;
 }
 
 // The end of the budget can surface as any error, or as none. So ask whether one more would fit.
@@ -43,7 +54,9 @@ bool Workspace::finish() {
   isl_val* probe = isl_val_zero(ctx_.get());
   const bool has_budget_left = probe != nullptr;
   isl_val_free(probe);
-  start(0);
+  watchdog_->disarm();
+  isl_ctx_reset_error(ctx_.get());
+  isl_ctx_set_max_operations(ctx_.get(), 0);
   return has_budget_left;
 }
 

@@ -11,18 +11,21 @@
 
 namespace tbda::polyhedral {
 
-/// Must outlive every isl object that is made in it.
+class Watchdog;
+
+/// Must outlive every isl object that is made in it, and stay with one thread.
 class Workspace {
  public:
   Workspace();
+  ~Workspace();
 
   isl::ctx ctx() const { return ctx_.get(); }
 
-  /// Runs `compute` with a limit on isl's operations. False if that was not enough: then nothing
-  /// that it has computed may be used.
+  /// Runs `compute` with a limit on isl's operations, and on time in proportion. False if that
+  /// was not enough: then nothing that it has computed may be used.
   template <class Compute>
   [[nodiscard]] bool within(std::uint64_t operations, Compute compute) {
-    start(operations);
+    if (!start(operations)) return false;
     try {
       compute();
     } catch (const isl::exception&) {
@@ -33,10 +36,11 @@ class Workspace {
   }
 
  private:
-  void start(std::uint64_t operations);
+  bool start(std::uint64_t operations);
   bool finish();
 
   std::unique_ptr<isl_ctx, void (*)(isl_ctx*)> ctx_;
+  std::unique_ptr<Watchdog> watchdog_;
 };
 
 /// The set of all tuples of this length.

@@ -96,7 +96,7 @@ void Scop::find_approximate_loops(const Domains& domains) {
 std::string Scop::describe(const Assumption& assumption) const {
   if (!assumption.violations) return assumption.claim;
   const isl::set& possible = symbols().type_ranges();
-  return assumption.claim + ": not (" + symbols().condition(*assumption.violations, possible) + ")";
+  return assumption.claim + "; false if " + symbols().condition(*assumption.violations, possible);
 }
 
 isl::schedule Scop::schedule(const std::vector<Statement>& statements, bool is_backwards) const {

@@ -42,42 +42,71 @@ std::vector<Polynomial> find_strides(const std::vector<Polynomial>& offsets, Eva
 
 // A dimension has at least so many elements.
 constexpr std::int64_t least_extent = 4;
+constexpr std::int64_t greatest_step = std::int64_t{1} << 48;
 
-/// The constant steps of the affine offsets. Nothing if one of them is not affine.
-std::vector<std::vector<std::int64_t>> steps_of(const std::vector<Polynomial>& offsets,
-                                                Evaluator& evaluator) {
-  std::vector<std::vector<std::int64_t>> steps;
+/// For each offset, what its variables are multiplied with.
+using Steps = std::vector<std::vector<std::int64_t>>;
+
+/// Nothing if an offset is not affine.
+Steps steps_of(const std::vector<Polynomial>& offsets, Evaluator& evaluator) {
+  Steps steps;
   for (const Polynomial& offset : offsets) {
     if (!evaluator.value(offset)) return {};
     steps.emplace_back();
     for (const auto& [factor, coefficient] : coefficients_of(offset, evaluator)) {
+      if (coefficient.content() > greatest_step) return {};
       steps.back().push_back(coefficient.content());
     }
   }
   return steps;
 }
 
-/// A stride is a step that an offset has beside a shorter one. Of 100 and 101, as from `a[i][j]`
-/// and `a[i][i]`, the more frequent wins.
-std::vector<std::int64_t> find_constant_strides(const std::vector<Polynomial>& offsets,
-                                                Evaluator& evaluator) {
-  std::map<std::int64_t, int> votes;
-  for (const std::vector<std::int64_t>& steps : steps_of(offsets, evaluator)) {
-    for (const std::int64_t step : steps) {
-      if (step / least_extent >= std::ranges::min(steps)) ++votes[step];
+/// To the nearest multiple.
+std::int64_t distance(std::int64_t step, std::int64_t stride) {
+  return std::min(step % stride, stride - step % stride);
+}
+
+/// The number whose multiples the steps lie closest to, such as 100 for the 101 and 99 of `a[i][i]`
+/// and `a[i][n - i]`. Or 0.
+std::int64_t best_stride(const Steps& steps) {
+  std::set<std::int64_t> all;
+  for (const std::vector<std::int64_t>& some : steps) all.insert(some.begin(), some.end());
+  std::pair<double, std::int64_t> best{-1, 0};
+  for (const std::int64_t step : all) {
+    for (const std::int64_t stride : {step - 2, step - 1, step, step + 1, step + 2, step / 2}) {
+      if (stride < least_extent) continue;
+      double misfit = 0;
+      for (const std::int64_t other : all) misfit += distance(other, stride);
+      best = std::max(best, {-misfit / stride, stride});
     }
   }
-  std::vector<std::int64_t> strides;
-  while (!votes.empty()) {
-    const std::int64_t stride =
-        std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
-    strides.push_back(stride);
-    std::erase_if(votes, [&](const auto& vote) {
-      const auto [low, high] = std::minmax(vote.first, stride);
-      return high % low != 0 || high / low < least_extent;
-    });
+  return best.second;
+}
+
+/// Descending, and without 1. A stride needs an offset that moves both along it and within it.
+std::vector<std::int64_t> find_constant_strides(const Steps& steps) {
+  const std::int64_t stride = best_stride(steps);
+  if (stride == 0) return {};
+  Steps along;
+  Steps within;
+  bool is_shown = false;
+  for (const std::vector<std::int64_t>& some : steps) {
+    along.emplace_back();
+    within.emplace_back();
+    for (const std::int64_t step : some) {
+      if (distance(step, stride) > stride / least_extent) return {};
+      if (step > stride / 2) along.back().push_back((step + stride / 2) / stride);
+      if (step % stride != 0) within.back().push_back(distance(step, stride));
+    }
+    is_shown = is_shown || (!along.back().empty() && !within.back().empty());
   }
-  std::ranges::sort(strides, std::greater());
+  if (!is_shown) return {};
+  std::vector<std::int64_t> strides = find_constant_strides(along);
+  for (std::int64_t& outer : strides) outer *= stride;
+  strides.push_back(stride);
+  for (const std::int64_t inner : find_constant_strides(within)) {
+    if (stride % inner == 0) strides.push_back(inner);
+  }
   return strides;
 }
 
@@ -123,7 +152,7 @@ Shape find_shape(const std::vector<Polynomial>& offsets, Evaluator& evaluator) {
     shape.strides.emplace_back().add(stride, shared);
   }
   if (shape.strides.empty()) {
-    for (const std::int64_t stride : find_constant_strides(offsets, evaluator)) {
+    for (const std::int64_t stride : find_constant_strides(steps_of(offsets, evaluator))) {
       for (std::size_t i = 0; i < rests.size(); ++i) {
         shape.subscripts[i].push_back(divide_by_constant(rests[i], stride));
       }

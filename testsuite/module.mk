@@ -35,13 +35,21 @@ test-torture: $(TORTURE_PARTS:%=$(TEST_OUTPUT)/torture/%/tbda.sum)
 	@awk -f testsuite/torture/share.awk $^; enough=$$?; \
 	  awk -f testsuite/lib/summary.awk $^ && exit $$enough
 
+# TSVC and GRAPHITE's tests, under `tbda compare --check`.
+STATIC_PARTS := 0 1 2 3
+
+.PHONY: test-static
+test-static: $(STATIC_PARTS:%=$(TEST_OUTPUT)/gcc-loops/%/tbda.sum)
+	@awk -f testsuite/lib/summary.awk $^ && cat $(TEST_OUTPUT)/gcc-loops/0/totals.txt
+
 # Those tests, and zlib for the benchmarks, come from Debian's package of GCC's source.
 GCC_ARCHIVE ?= $(wildcard /usr/src/gcc-12/gcc-12*.tar.xz)
 GCC_SOURCE := $(BUILD)/gcc-source
 GCC_SOURCE_PATHS := zlib $(addprefix gcc/testsuite/,gcc.c-torture/execute g++.dg/torture \
-  g++.dg/eh gfortran.fortran-torture/execute gcc.dg/tg-tests.h gcc.dg/tree-ssa/pr91680.c)
+  g++.dg/eh gfortran.fortran-torture/execute gcc.dg/tg-tests.h gcc.dg/tree-ssa/pr91680.c \
+  gcc.dg/graphite gcc.dg/tree-ssa/vrp66.c gcc.dg/vect/tsvc)
 
-$(GCC_SOURCE)/unpacked:
+$(GCC_SOURCE)/unpacked: testsuite/module.mk
 	$(if $(GCC_ARCHIVE),,$(error install gcc-12-source, or name GCC's release with GCC_ARCHIVE=FILE))
 	$(call step,UNTAR)
 	$(Q)tar -xf $(GCC_ARCHIVE) -C $(@D) --strip-components=1 --wildcards \
@@ -61,6 +69,11 @@ $(TEST_OUTPUT)/torture/%/tbda.sum: $(GCC_SOURCE)/unpacked all
 	$(call step,TEST)
 	$(call run_test,python3 $(CURDIR)/testsuite/torture/run.py \
 	  $(abspath $(GCC_SOURCE))/gcc/testsuite --part $* $(words $(TORTURE_PARTS)) $(TORTURE_FLAGS))
+
+$(TEST_OUTPUT)/gcc-loops/%/tbda.sum: $(GCC_SOURCE)/unpacked all
+	$(call step,TEST)
+	$(call run_test,python3 -B $(CURDIR)/testsuite/torture/static.py \
+	  $(abspath $(GCC_SOURCE))/gcc/testsuite --part $* $(words $(STATIC_PARTS)))
 
 $(TEST_OUTPUT)/%/tbda.sum: testsuite/% all
 	$(call step,TEST)

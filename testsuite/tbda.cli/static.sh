@@ -6,7 +6,7 @@ test_compare_gives_reasons_and_remedies() {
   profile "$NESTS"
   expect_status 0 tbda compare --check app.tbda
   expect_match 'never: may-alias' stdout
-  expect_match 'Remedy: declare the parameter to restrict' stdout
+  expect_match 'Remedy: add restrict to the parameter `to`' stdout
   expect_match 'Remedy: rule out k >= 1 && n >= k \+ 1' stdout
   expect_match 'nests\.c:23 .*(input or output|printf)' stdout
   tbda compare --format=json app.tbda -o compare.json
