@@ -13,7 +13,7 @@ describe() {
     1s/$/./
     s/^Usage: (.*)/.PP\n.B \1/
     /^Examples:/,$ { s/^Examples:/.PP\n&/; s/^  (.*)/.RS\n.EX\n\1\n.EE\n.RE/; b }
-    s/^ {20,}//
+    s/^ {20,}//; s/ REQUIRED( |$)/  /
     s/^  ([^ ]+( [^ ]+)?)( {2,}(.*))?$/.TP\n.B \1\n\4/; s/\n$//'
 }
 
