@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "runtime/process/lifetime.h"
+#include "runtime/process/stack_room.h"
 #include "runtime/process/thread.h"
 
 // The C library's other name for `sigaction`, which leads past the interceptor.
@@ -51,7 +52,8 @@ bool is_fatal(int signal) {
 }
 
 /// The signal stays blocked until this returns, and so kills where it first arrived.
-void save_and_die(int signal, siginfo_t* /*info*/, void* /*context*/) {
+void save_and_die(int signal, siginfo_t* info, void* /*context*/) {
+  if (make_stack_room(*info)) return;
   const Interruption interruption;
   if (watch.process == getpid()) watch.dying_thread = gettid();
   save_before_leaving();
@@ -65,6 +67,7 @@ void save_and_die(int signal, siginfo_t* /*info*/, void* /*context*/) {
 // Nothing that needs cleaning up may live across the handler: its exceptions belong to another
 // C++ library than ours.
 void call_handler(int signal, siginfo_t* info, void* context) {
+  if ((dispositions[signal].flags & SA_RESETHAND) == 0 && make_stack_room(*info)) return;
   const Handler handler = dispositions[signal].handler;
   if ((dispositions[signal].flags & SA_RESETHAND) != 0) const DispositionChange by_kernel(signal);
   if (handler == nullptr) {

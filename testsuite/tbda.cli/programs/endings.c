@@ -27,7 +27,7 @@ static void* crash(void* address) {
 }
 
 static int overflow(int depth) {
-  volatile char frame[1000] = {0};
+  volatile char frame[100000] = {0};
   return overflow(depth + 1) + frame[0];
 }
 
