@@ -54,7 +54,7 @@ std::string_view standard_name(std::string_view name) {
 }
 
 const LibraryEntry* find_entry(std::string_view symbol) {
-  static const Library c{memory_functions(), string_functions(), io_functions()};
+  static const Library c{memory_functions(), string_functions(), io_functions(), cxx_functions()};
   static const Library fortran{fortran_functions()};
   return symbol.starts_with(fortran_prefix) ? fortran.find(symbol.substr(fortran_prefix.size()))
                                             : c.find(standard_name(symbol));
@@ -81,7 +81,8 @@ bool is_from_library(tree callee, std::string_view symbol) {
   const cgraph_node* node = cgraph_node::get(callee);
   if (node != nullptr && node->definition && !DECL_EXTERNAL(callee)) return false;
   return fndecl_built_in_p(callee) || DECL_IN_SYSTEM_HEADER(callee) ||
-         DECL_IS_REPLACEABLE_OPERATOR(callee) || symbol.starts_with(fortran_prefix);
+         DECL_IS_REPLACEABLE_OPERATOR(callee) || symbol.starts_with(fortran_prefix) ||
+         symbol == "__dynamic_cast";
 }
 
 void describe(CallModel& model) {

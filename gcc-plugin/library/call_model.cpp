@@ -51,6 +51,14 @@ Size string_size(tree string, Size limit) {
   return measured("__tbda_string_size", {string, limit});
 }
 
+tree advanced(tree pointer, Size bytes) { return fold_build_pointer_plus(pointer, bytes.value()); }
+
+tree stored_at(tree address) {
+  tree any_pointer = build_pointer_type_for_mode(ptr_type_node, ptr_mode, true);
+  return build2(MEM_REF, ptr_type_node, fold_convert(any_pointer, address),
+                build_int_cst(any_pointer, 0));
+}
+
 tree origin_of(tree pointer) {
   while (TREE_CODE(pointer) == SSA_NAME) {
     gimple* definition = SSA_NAME_DEF_STMT(pointer);

@@ -40,6 +40,10 @@ Size measured(const char* hook, const std::vector<Size>& arguments);
 /// With its terminator, and 0 for a null pointer.
 Size string_size(tree string, Size limit = -1);
 
+tree advanced(tree pointer, Size bytes);
+/// The pointer that lies at an address.
+tree stored_at(tree address);
+
 /// What a pointer holds, where that is a constant or an address copied from name to name.
 tree origin_of(tree pointer);
 
@@ -92,6 +96,7 @@ struct LibraryEntry {
 std::span<const LibraryEntry> memory_functions();
 std::span<const LibraryEntry> string_functions();
 std::span<const LibraryEntry> io_functions();
+std::span<const LibraryEntry> cxx_functions();
 std::span<const LibraryEntry> fortran_functions();
 
 /// For the last named argument of a function like `printf` or `scanf`, and those that follow it.

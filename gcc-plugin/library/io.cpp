@@ -24,6 +24,12 @@ const LibraryEntry io_entries[] = {
        describe_printed(c);
        c.writes(c[0], least(printed_size(c), c[1]));
      }},
+    {"asprintf vasprintf",
+     [](CallModel& c) {
+       describe_printed(c);
+       const Size size = when(c.result(), GE_EXPR, 0) * printed_size(c);
+       c.writes(c[0], sizeof(char*)).writes(stored_at(c[0]), size);
+     }},
     {"scanf fscanf vscanf vfscanf", [](CallModel& c) { describe_scanned(does_io(c)); }},
     {"sscanf vsscanf", [](CallModel& c) { describe_scanned(c.reads_string(c[0])); }},
 
@@ -43,15 +49,10 @@ const LibraryEntry io_entries[] = {
     {"getline getdelim __getdelim",
      [](CallModel& c) {
        does_io(c).updates(c[0], sizeof(char*)).updates(c[1], sizeof(std::size_t));
-       tree line = build_simple_mem_ref(fold_convert(build_pointer_type(ptr_type_node), c[0]));
-       c.writes(line, unless_negative(c.result()) + when(c.result(), GT_EXPR, 0));
+       c.writes(stored_at(c[0]), unless_negative(c.result()) + when(c.result(), GT_EXPR, 0));
      }},
     {"readv writev preadv pwritev recvfrom recvmsg sendto sendmsg wprintf fwprintf",
      [](CallModel& c) { does_io(c).is_opaque(); }},
-
-    // Members of `ostream` and `istream`, and the functions whose first argument is one.
-    {"_ZNSo* _ZNSi* _ZStls* _ZStrs* _ZSt16__ostream_insert* _ZSt4endl* _ZSt5flush* _ZSt7getline*",
-     [](CallModel& c) { c.uses_stream(c[0]).is_opaque(); }},
 };
 
 }  // namespace

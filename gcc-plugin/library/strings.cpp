@@ -6,8 +6,6 @@ namespace {
 
 Size length(tree string, Size limit) { return string_size(string, limit + 1) - 1; }
 
-tree advanced(tree pointer, Size bytes) { return fold_build_pointer_plus(pointer, bytes.value()); }
-
 /// Up to and with the character that the call found. A null result gives no limit.
 Size searched(CallModel& c, Size found_length) {
   return string_size(c[0], Size(c.result()) - c[0] + found_length);
@@ -30,7 +28,8 @@ void duplicates(CallModel& c) {
 void cuts_token(CallModel& c) {
   c.reads_string(c[1]);
   tree token = c.result();
-  c.reads_string(token).writes(advanced(token, string_size(token) - 1), when(token, NE_EXPR, 0));
+  const Size terminator = when(token, NE_EXPR, 0);
+  c.reads_string(token).writes(advanced(token, string_size(token) - terminator), terminator);
 }
 
 void parses_number(CallModel& c) { c.reads(c[0], measured("__tbda_number_size", {c[0]})); }
@@ -50,7 +49,7 @@ const LibraryEntry string_entries[] = {
     {"strncmp", [](CallModel& c) { compares(c, c[2], false); }},
     {"strcasecmp", [](CallModel& c) { compares(c, -1, true); }},
     {"strncasecmp", [](CallModel& c) { compares(c, c[2], true); }},
-    {"strcoll", [](CallModel& c) { c.reads_string(c[0]).reads_string(c[1]); }},
+    {"strcoll strverscmp", [](CallModel& c) { c.reads_string(c[0]).reads_string(c[1]); }},
 
     {"strchr strchrnul index", [](CallModel& c) { c.reads(c[0], searched(c, 1)); }},
     {"strrchr rindex", [](CallModel& c) { c.reads_string(c[0]); }},
@@ -65,6 +64,14 @@ const LibraryEntry string_entries[] = {
        c.reads(c[2], when(c[0], EQ_EXPR, 0) * sizeof(char*)).writes(c[2], sizeof(char*));
        cuts_token(c);
      }},
+
+    {"strsep",
+     [](CallModel& c) {
+       c.updates(c[0], sizeof(char*));
+       cuts_token(c);
+     }},
+
+    {"wcslen", [](CallModel& c) { c.reads(c[0], (Size(c.result()) + 1) * sizeof(wchar_t)); }},
 
     {"atoi atol atoll atof", parses_number},
     {"strtol strtoll strtoul strtoull strtoimax strtoumax strtof strtod strtold",
