@@ -2,6 +2,7 @@
 // propagation passes: only the addresses that inlined calls hand on are propagated.
 #include "gcc-plugin/accessors.h"
 
+#include "gcc-plugin/lifetimes.h"
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/source/markers.h"
 #include "gcc-plugin/variables.h"
@@ -217,6 +218,7 @@ void inline_accessors() {
     const InFunction scope(node);
     // Callees have been found not to throw since this body was last visited.
     if ((execute_fixup_cfg() & TODO_cleanup_cfg) != 0) tidy();
+    scope_temporaries();
     if (need_ssa_update_p(cfun)) update_ssa(TODO_update_ssa);
     cgraph_edge::rebuild_edges();
     if (inline_calls(node, accessors)) {

@@ -95,6 +95,17 @@ inline bool ends_life(gimple* statement) {
 #endif
 }
 
+/// The value that a variable is given to that end.
+inline tree end_of_life(tree type) {
+#if BUILDING_GCC_MAJOR >= 14
+  return build_clobber(type, CLOBBER_STORAGE_END);
+#elif BUILDING_GCC_MAJOR >= 12
+  return build_clobber(type, CLOBBER_EOL);
+#else
+  return build_clobber(type);
+#endif
+}
+
 /// A result that is returned in registers has no address, even where it is an aggregate.
 inline bool is_result_in_memory(tree decl) {
   return TREE_CODE(decl) == RESULT_DECL && aggregate_value_p(decl, current_function_decl) != 0;

@@ -14,6 +14,38 @@ bool is_local_in_memory(tree decl) {
          !integer_zerop(DECL_SIZE_UNIT(decl));
 }
 
+bool is_temporary(tree decl) {
+  return is_local_in_memory(decl) && VAR_P(decl) && DECL_ARTIFICIAL(decl) && name_of(decl).empty();
+}
+
+/// By DECL_UID, the statements that read or write a part of each temporary, or all of it.
+std::map<unsigned, std::vector<gimple*>> accesses_of_temporaries() {
+  using Accesses = std::map<unsigned, std::vector<gimple*>>;
+  const auto note = [](gimple* statement, tree base, tree, void* accesses) {
+    base = get_base_address(base);
+    if (is_temporary(base))
+      (*static_cast<Accesses*>(accesses))[DECL_UID(base)].push_back(statement);
+    return false;
+  };
+  Accesses accesses;
+  for (gimple* statement : all_statements()) {
+    walk_stmt_load_store_ops(statement, &accesses, note, note);
+  }
+  return accesses;
+}
+
+/// Whether one block sets the temporary member by member, and then uses it once.
+bool is_built_for_one_use(tree temporary, const std::vector<gimple*>& accesses) {
+  const auto sets_member = [&](gimple* statement) {
+    tree member = gimple_assign_single_p(statement) ? gimple_get_lhs(statement) : void_node;
+    return gimple_bb(statement) == gimple_bb(accesses.back()) &&
+           TREE_CODE(member) == COMPONENT_REF && TREE_OPERAND(member, 0) == temporary &&
+           !ref_maybe_used_by_stmt_p(statement, temporary, false);
+  };
+  return !TREE_ADDRESSABLE(temporary) && accesses.size() > 1 &&
+         std::all_of(accesses.begin(), accesses.end() - 1, sets_member);
+}
+
 /// By DECL_UID, for a stable order.
 using Locals = std::map<unsigned, tree>;
 
@@ -40,14 +72,29 @@ HookCall extent_event(abi::Op op, tree local) {
 
 }  // namespace
 
+void scope_temporaries() {
+  const auto accesses = accesses_of_temporaries();
+  for (gimple* statement : all_statements()) {
+    if (!gimple_store_p(statement) || gimple_clobber_p(statement)) continue;
+    tree temporary = get_base_address(gimple_get_lhs(statement));
+    if (!is_temporary(temporary) || ref_maybe_used_by_stmt_p(statement, temporary, false)) continue;
+    // Nothing may stand before a call that returns twice.
+    if (is_gimple_call(statement) && (gimple_call_flags(statement) & ECF_RETURNS_TWICE) != 0) {
+      continue;
+    }
+    const std::vector<gimple*>& all = accesses.at(DECL_UID(temporary));
+    const bool starts_life = gimple_get_lhs(statement) == temporary ||
+                             (statement == all.front() && is_built_for_one_use(temporary, all));
+    if (!starts_life) continue;
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gsi_insert_before(&at, gimple_build_assign(temporary, end_of_life(TREE_TYPE(temporary))),
+                      GSI_SAME_STMT);
+  }
+}
+
 tree forgotten_at(gimple* statement) {
-  if (!gimple_store_p(statement)) return NULL_TREE;
-  tree target = gimple_get_lhs(statement);
-  if (!is_local_in_memory(target)) return NULL_TREE;
-  if (gimple_clobber_p(statement)) return ends_life(statement) ? target : NULL_TREE;
-  // The gimplifier's temporaries have no scope, and each serves one expression.
-  const bool is_temporary = VAR_P(target) && DECL_ARTIFICIAL(target) && name_of(target).empty();
-  return is_temporary && !ref_maybe_used_by_stmt_p(statement, target, false) ? target : NULL_TREE;
+  tree local = ends_life(statement) ? gimple_assign_lhs(statement) : NULL_TREE;
+  return is_local_in_memory(local) ? local : NULL_TREE;
 }
 
 void emit_lifetimes(const LoopTree& loops, Emitter& emitter) {

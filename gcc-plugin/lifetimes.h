@@ -10,8 +10,11 @@ namespace tbda::plugin {
 /// them anew.
 void emit_lifetimes(const LoopTree& loops, Emitter& emitter);
 
-/// Whether the statement is the last of one life of a local variable, or, for a temporary, the
-/// first of a new one. Either way the variable has no history across it. Returns that variable.
+/// The gimplifier's temporaries have no scope, though each serves one expression. This ends the old
+/// life of one where it is set anew, before inlining and splitting hide that.
+void scope_temporaries();
+
+/// The local variable in memory whose life the statement ends, or null.
 tree forgotten_at(gimple* statement);
 
 }  // namespace tbda::plugin

@@ -96,7 +96,7 @@ void LoopTree::read_markers() {
       positions_[block->index] = adopt(*marked);
       is_placed_[block->index] = true;
     } else {
-      openmp_loops_[block->loop_father] = gimple_location(statement);
+      openmp_loops_[block->loop_father] = {gimple_location(statement), block};
     }
     gimple_stmt_iterator at = gsi_for_stmt(statement);
     gsi_remove(&at, true);
@@ -173,9 +173,15 @@ void LoopTree::match_natural_loop(class loop* natural) {
 void LoopTree::add_unmarked_loop(class loop* natural, std::span<basic_block> blocks) {
   SourceLoop loop{position(natural->header), LoopForm::implicit, first_location(blocks), natural,
                   false};
+  basic_block body = natural->header;
   if (const auto openmp = openmp_loops_.find(natural); openmp != openmp_loops_.end()) {
     loop.form = LoopForm::for_loop;
-    loop.location = openmp->second;
+    loop.is_openmp = true;
+    loop.location = openmp->second.first;
+    // `omp simd` has its test at the top.
+    loop.is_marked =
+        loop_exits_from_bb_p(natural, natural->header) && openmp->second.second != body;
+    if (loop.is_marked) body = openmp->second.second;
   } else if (tree label = user_label_of(natural->header)) {
     loop.form = LoopForm::goto_loop;
     loop.location = DECL_SOURCE_LOCATION(label);
@@ -190,6 +196,7 @@ void LoopTree::add_unmarked_loop(class loop* natural, std::span<basic_block> blo
       outermost = &loops_[outermost->loop].outside;
     }
     *outermost = inside;
+    if (!dominated_by_p(CDI_DOMINATORS, block, body)) outermost->phase = Phase::head;
   }
 }
 

@@ -14,6 +14,7 @@ struct SourceLoop {
   // those before a `break`. Null if the body never repeats, or if a jump enters it in the middle.
   class loop* natural = nullptr;
   bool is_marked = true;  // false if only GCC's loop shows it: then all its blocks are body
+  bool is_openmp = false;
 };
 
 class LoopTree {
@@ -57,7 +58,8 @@ class LoopTree {
   // Only while the tree is built:
   std::vector<bool> is_placed_;     // by block: it has a marker
   std::map<Index, Index> adopted_;  // from the markers' numbers of loops to ours
-  std::map<class loop*, location_t> openmp_loops_;
+  std::map<class loop*, std::pair<location_t, basic_block>>
+      openmp_loops_;  // and where the body starts
 };
 
 }  // namespace tbda::plugin

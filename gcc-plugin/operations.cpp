@@ -2,6 +2,7 @@
 
 #include "gcc-plugin/library.h"
 #include "gcc-plugin/scalars.h"
+#include "gcc-plugin/variables.h"
 
 namespace tbda::plugin {
 namespace {
@@ -48,6 +49,7 @@ format::Call note_of(gimple* call, const LoopTree& loops, Places& places) {
   } else {
     note.callee = function_name(gimple_call_fndecl(call));
     note.symbol = symbol_name(gimple_call_fndecl(call));
+    note.object = object_of(as_a<gcall*>(call));
   }
   return note;
 }

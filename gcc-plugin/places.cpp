@@ -50,6 +50,25 @@ void move_to_keyword(std::string_view keyword, const std::string& file,
   }
 }
 
+/// From an OpenMP directive on to the statement that it governs, which starts a later line.
+void move_past_directive(const std::string& file, format::Location& location) {
+  constexpr std::uint32_t max_lines = 20;
+  for (std::uint32_t line = location.line; line < location.line + max_lines; ++line) {
+    const char_span source = source_line(file.c_str(), line);
+    if (!source) return;
+    const std::string_view text(source.get_buffer(), source.length());
+    const std::size_t start = text.find_first_not_of(" \t");
+    if (start == std::string_view::npos) continue;
+    const std::string_view keyword = lang_GNU_Fortran() ? "do" : "for";
+    const std::string_view rest = text.substr(start);
+    if (rest.size() > keyword.size() && !ISIDNUM(rest[keyword.size()]) &&
+        strncasecmp(rest.data(), keyword.data(), keyword.size()) == 0) {
+      location = {location.file, line, static_cast<std::uint32_t>(start + 1)};
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 format::Location Places::location(location_t location) {
@@ -63,6 +82,7 @@ format::Location Places::location(location_t location) {
 
 format::Location Places::keyword(const SourceLoop& loop) {
   format::Location found = location(loop.location);
+  if (loop.is_openmp) move_past_directive(notes_.files[found.file].name, found);
   // The C front end places these loops at the token after their keyword.
   const bool is_do = loop.form == format::LoopForm::do_while_loop;
   if (lang_GNU_C() && (is_do || loop.form == format::LoopForm::while_loop)) {

@@ -33,9 +33,28 @@ bool is_capture(tree member) {
          name_of(member).starts_with("__");
 }
 
+/// A coroutine keeps its variables in a structure whose name ends in ".Frame" or ".frame".
+bool is_in_frame(tree member) {
+  tree frame = member != NULL_TREE ? TYPE_IDENTIFIER(DECL_CONTEXT(member)) : NULL_TREE;
+  const std::string_view name = frame != NULL_TREE ? IDENTIFIER_POINTER(frame) : "";
+  return name.ends_with(".Frame") || name.ends_with(".frame");
+}
+
+/// There a local has the two numbers of its scope after its name, as in "sum_1_2".
+std::string_view without_scope(std::string_view name) {
+  std::string_view rest = name;
+  for (int numbers = 0; numbers < 2; ++numbers) {
+    const std::size_t end = rest.find_last_not_of("0123456789");
+    if (end + 1 == rest.size() || end == std::string_view::npos || rest[end] != '_') return name;
+    rest = rest.substr(0, end);
+  }
+  return rest;
+}
+
 std::string member_name(tree member) {
   std::string_view name = name_of(member);
   if (is_capture(member)) name.remove_prefix(2);
+  if (is_in_frame(member)) name = name.starts_with('_') ? "" : without_scope(name);
   return std::string(name);
 }
 
@@ -75,7 +94,7 @@ class RootFinder {
       if (member_name(capture) != "this") return member_name(capture);
       return member != NULL_TREE ? member_name(member) : "";
     }
-    if (is_capture(member) ||
+    if (is_capture(member) || is_in_frame(member) ||
         (member != NULL_TREE && is_implied(decl) && !is_from_accessor(decl))) {
       const std::string found = member_name(member);
       return found == "this" ? "" : found;
@@ -108,6 +127,9 @@ class RootFinder {
         return std::string(name_of(member));
       }
       return found;
+    } else if (is_gimple_call(definition) && gimple_call_fndecl(definition) != NULL_TREE &&
+               name_of(gimple_call_fndecl(definition)) == "__errno_location") {
+      return "errno";
     }
     return "";
   }
@@ -140,6 +162,20 @@ std::string described_variable(tree descriptor_address, gimple* call) {
     }
   }
   return "";
+}
+
+std::string object_of(gcall* call) {
+  std::array<std::set<std::string>, 2> names;  // of the objects that it may change, and the others
+  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
+    tree argument = gimple_call_arg(call, i);
+    if (!POINTER_TYPE_P(TREE_TYPE(argument))) continue;
+    tree type = TREE_TYPE(TREE_TYPE(argument));
+    const std::string name = root_variable(argument);
+    if (!name.empty())
+      names.at(TYPE_READONLY(type) || !AGGREGATE_TYPE_P(type) ? 1 : 0).insert(name);
+  }
+  const std::set<std::string>& likeliest = names[0].empty() ? names[1] : names[0];
+  return likeliest.size() == 1 ? *likeliest.begin() : "";
 }
 
 std::string register_variable(tree name) {

@@ -19,4 +19,7 @@ std::string described_variable(tree descriptor_address, gimple* call);
 /// The variable that an SSA name is a value of. Empty for a temporary.
 std::string register_variable(tree name);
 
+/// The one variable that the call works on, as `v` in `v.resize(n)`. Empty if that is not clear.
+std::string object_of(gcall* call);
+
 }  // namespace tbda::plugin

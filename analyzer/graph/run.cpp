@@ -12,13 +12,16 @@ bool is_library_name(std::string_view name) {
          (name.size() > 1 && name[0] == '_' && std::isupper(static_cast<unsigned char>(name[1])));
 }
 
+bool is_system(const format::Function& function) {
+  return position_of(function, function.location).is_system();
+}
+
 /// An accessor that was inlined into the user's function may well work on the user's variable.
 bool has_user_name(const Access& access) {
   const std::string& name = access.reference->variable;
   if (name.empty()) return false;
   if (!access.own_position.is_system()) return true;
-  const format::Function& function = *access.function;
-  return !position_of(function, function.location).is_system() && !is_library_name(name);
+  return !is_system(*access.function) && !is_library_name(name);
 }
 
 }  // namespace
@@ -71,9 +74,24 @@ void Run::add_context(Index index) {
 std::string_view Run::variable(const format::Edge& edge) const {
   const Access& source = access(edge.source);
   const Access& sink = access(edge.sink);
-  const bool borrows =
-      sink.own_position.is_system() && !has_user_name(sink) && has_user_name(source);
-  return (borrows ? source : sink).reference->variable;
+  if (!sink.own_position.is_system()) return sink.reference->variable;
+  for (const Access* end : {&sink, &source}) {
+    if (has_user_name(*end)) return end->reference->variable;
+  }
+  for (const Access* end : {&sink, &source}) {
+    if (const std::string_view name = object_at(end->context); !name.empty()) return name;
+  }
+  return sink.reference->variable;
+}
+
+std::string_view Run::object_at(Index index) const {
+  std::string_view object;
+  for (; index != none && is_system(function_of(index)); index = context(index).parent) {
+    if (context(index).is_loop()) continue;
+    const format::Call* call = opening_call(index);
+    object = call != nullptr ? std::string_view(call->object) : "";
+  }
+  return index != none && !is_library_name(object) ? object : "";
 }
 
 std::optional<LoopId> Run::loop_at(Index index) const {

@@ -47,7 +47,7 @@ class Run {
   const Access& access(Index site) const { return accesses_[site]; }
 
   /// The name at the root of the sink's access, or empty. For a sink in a system header, a name
-  /// that the user wrote at the source is preferred to one of the library's.
+  /// that the user wrote at the source, or at the call, is preferred to one of the library's.
   std::string_view variable(const format::Edge& edge) const;
 
   /// The loop that a context stands for. A function's body, and `none`, have none.
@@ -71,6 +71,9 @@ class Run {
 
  private:
   void add_context(Index index);
+
+  /// In a function of a system header, the variable that the user's call works on, or empty.
+  std::string_view object_at(Index context) const;
 
   const format::Profile& profile_;
   Program program_;

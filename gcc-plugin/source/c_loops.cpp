@@ -81,6 +81,35 @@ std::optional<tree_stmt_iterator> find_declared_test(tree body) {
   return std::nullopt;
 }
 
+template <class Test>
+tree find_node(tree root, Test test) {
+  const auto visit = [](tree* node, int*, void* data) {
+    return (*static_cast<Test*>(data))(*node) ? *node : NULL_TREE;
+  };
+  return walk_tree_without_duplicates(&root, visit, &test);
+}
+
+/// The variable of a range-for is new in each iteration, but GCC gives it the scope of the whole
+/// loop. Returns a statement that ends its life, or null.
+tree end_of_range_variable(const LoopStatement& loop) {
+  const auto is_iterator = [](tree node) {
+    return VAR_P(node) && name_of(node).starts_with("__for_begin");
+  };
+  const auto is_declaration = [](tree node) { return TREE_CODE(node) == DECL_EXPR; };
+  if (find_node(loop.step, is_iterator) == NULL_TREE) return NULL_TREE;
+  tree declaration = find_node(*loop.body, is_declaration);
+  tree variable = declaration != NULL_TREE ? DECL_EXPR_DECL(declaration) : void_node;
+  if (!VAR_P(variable) || is_global_var(variable) || DECL_HAS_VALUE_EXPR_P(variable) ||
+      !(TREE_ADDRESSABLE(variable) || AGGREGATE_TYPE_P(TREE_TYPE(variable)))) {
+    return NULL_TREE;
+  }
+  const auto is_own_scope = [&](tree node) {
+    return TREE_CODE(node) == BIND_EXPR && chain_member(variable, BIND_EXPR_VARS(node)) != 0;
+  };
+  if (find_node(*loop.body, is_own_scope) != NULL_TREE) return NULL_TREE;
+  return build2(MODIFY_EXPR, TREE_TYPE(variable), variable, end_of_life(TREE_TYPE(variable)));
+}
+
 class Labeller {
  public:
   explicit Labeller(tree function) : function_(function) {}
@@ -92,6 +121,9 @@ class Labeller {
     auto& self = *static_cast<Labeller*>(labeller);
     if (TYPE_P(*node)) {
       *walk_subtrees = 0;
+    } else if (VAR_P(*node) && DECL_HAS_VALUE_EXPR_P(*node)) {
+      // A coroutine's variable would lend the line of the function to every access.
+      protected_set_expr_location(DECL_VALUE_EXPR(*node), UNKNOWN_LOCATION);
     } else if (TREE_CODE(*node) == FUNCTION_DECL && self.is_own_coroutine_body(*node)) {
       label_c_loops(*node);
     } else if (const std::optional<LoopStatement> loop = as_loop(*node)) {
@@ -122,7 +154,7 @@ class Labeller {
       SET_EXPR_LOCATION(result, location);
       FOR_COND(result) = test;
       FOR_BODY(result) = body;
-      FOR_EXPR(result) = sequence({loop.step, label(after_step)});
+      FOR_EXPR(result) = sequence({end_of_range_variable(loop), loop.step, label(after_step)});
       return result;
     };
 

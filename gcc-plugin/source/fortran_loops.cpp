@@ -46,7 +46,9 @@ LoopForm form_of(tree loop, tree last) {
   const bool is_users = !VAR_P(counter) || !DECL_ARTIFICIAL(counter) ||
                         name_of(counter).starts_with("count.") ||
                         name_of(counter).find("saved_dovar") != std::string_view::npos;
-  return is_users ? LoopForm::for_loop : LoopForm::implicit;
+  // -ffrontend-optimize writes `matmul` out with variables of its own.
+  const bool is_inlined = VAR_P(counter) && name_of(counter).starts_with("__var_");
+  return is_users && !is_inlined ? LoopForm::for_loop : LoopForm::implicit;
 }
 
 bool jumps_to(tree statement, tree label) {

@@ -76,7 +76,8 @@ struct Call {
   bool in_test = false;   // it stands in the test at the top of its loop
   bool is_const = false;  // declared to depend on its arguments alone
   Reach reach = {};
-  TBDA_STORED(place, callee, symbol, is_virtual, in_test, is_const, reach)
+  std::string object = {};  // the variable that it works on, which names a library's accesses
+  TBDA_STORED(place, callee, symbol, is_virtual, in_test, is_const, reach, object)
 };
 
 enum class Language : std::uint8_t { c, cxx, fortran, last = fortran };

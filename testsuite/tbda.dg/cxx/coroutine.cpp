@@ -17,7 +17,9 @@ struct Numbers {
 };
 int cells[8], total;
 Numbers squares() {
+  int sum = 0;
   for (int i = 0; i < 5; i++) {  // { dg-final { loop invocations=1 iterations=5 } }
+    sum += i;  // { dg-final { flow sum from=here count=4 } }
     for (int k = 0; k < 8; k++)  // { dg-final { loop invocations=5 iterations=40; no carries any cells } }
       cells[k] = i * i;
     co_yield cells[7];
