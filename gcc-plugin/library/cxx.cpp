@@ -46,7 +46,7 @@ void uses_stream(CallModel& c) {
   (is_string_stream(c[0]) ? c.updates(c[0], link_size) : c.uses_stream(c[0])).is_opaque();
 }
 
-const LibraryEntry entries[] = {
+const LibraryEntry cxx_entries[] = {
     // Members of `ostream` and `istream`, and the functions whose first argument is one.
     {"_ZNSo* _ZNSi* _ZStls* _ZStrs* _ZSt16__ostream_insert* _ZSt4endl* _ZSt5flush* _ZSt7getline*",
      uses_stream},
@@ -76,6 +76,6 @@ const LibraryEntry entries[] = {
 
 }  // namespace
 
-std::span<const LibraryEntry> cxx_functions() { return entries; }
+std::span<const LibraryEntry> cxx_functions() { return cxx_entries; }
 
 }  // namespace tbda::plugin
