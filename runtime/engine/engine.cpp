@@ -90,7 +90,8 @@ class Engine::Interpreter {
 
   /// No program has an object that wraps around, or that is larger than its address space.
   static Word checked(Word address, Word size) {
-    require(size < Word{1} << 47 && address <= ~Word{0} - size - widest_cell, "size");
+    require(size < Word{1} << 47 && (size == 0 || address <= ~Word{0} - size - widest_cell),
+            "size");
     return size;
   }
 

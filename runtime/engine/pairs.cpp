@@ -1,5 +1,6 @@
 #include "runtime/engine/pairs.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace tbda::engine {
@@ -37,12 +38,14 @@ Edge& PairCounter::count_pair(Stamp source, const OpenLoop& loop, const Site& si
 void PairCounter::find_route(Route& route, Stamp source, Site& sink, const OpenLoop& loop) {
   const Relation relation = timeline_.relate(source.time(), loop);
   route.edge = &edge_of(source, loop, sink, relation);
-  route.has_distance = relation.carrier != nullptr && route.edge != &no_edge_;
-  route.has_long_distance = relation.distance.size() > 1;
+  if (relation.carrier != nullptr && route.edge != &no_edge_) {
+    route.distance = relation.distance.size() > 1 ? Length::several : Length::one;
+  }
   if (source) {
     const Site& origin = contexts_.site_of(source);
     route.varies = (origin.context->is_recursive || sink.context->is_recursive) &&
                    (relation.carrier != nullptr || origin.is_step || sink.is_step);
+    route.ended_loops = std::min(origin.context->loop_depth - timeline_.level_of(loop), 64U);
   }
   if (sink.is_write) return;
   mark_liveness(source, loop, sink);
@@ -56,11 +59,10 @@ void PairCounter::mark_liveness(Stamp writer, const OpenLoop& loop, Site& reader
 
 void PairCounter::mark_liveness(Route& route, Stamp writer, Site& reader, const OpenLoop& loop) {
   if (is_recursive(loop)) return mark_liveness(writer, loop, reader);
-  Site& site = contexts_.site_of(writer);
-  timeline_.mark_live_out(writer.time(), loop, site.counts);
-  const int ended_loops = static_cast<int>(site.context->loop_depth - timeline_.level_of(loop));
+  format::Site& counts = contexts_.site_of(writer).counts;
+  timeline_.mark_live_out(writer.time(), loop, counts);
   route.marks_liveness =
-      std::countr_one(site.counts.live_out_last & site.counts.live_out_earlier) < ended_loops;
+      std::countr_one(counts.live_out_last & counts.live_out_earlier) < route.ended_loops;
   route.marked = writer;
 }
 

@@ -31,9 +31,9 @@ class PairCounter {
     }
     Edge& edge = *route.edge;
     edge.add_pairs(1, timeline_.is_since_region_start(source.time()));
-    if (!route.has_distance) return edge;
+    if (route.distance == Length::zero) return edge;
     edge.count_iteration(loop.iteration_serial);
-    if (route.has_long_distance) {
+    if (route.distance == Length::several) {
       edge.distances.add(timeline_.relate(source.time(), loop).distance, 1);
     } else {
       edge.distances.add_short(timeline_.iterations_since(source.time(), loop));
@@ -60,13 +60,15 @@ class PairCounter {
   const Edges& edges() const { return edges_; }
 
  private:
+  enum class Length : std::uint8_t { zero, one, several };
+
   struct Route {
     Word sites = 0;
     std::uint32_t place = 0;
-    bool varies = false;  // through recursion, so the edge must be found for each pair
+    std::uint8_t ended_loops = 0;  // around the source; marking ends once it has both bits of each
     bool marks_liveness = false;
-    bool has_distance = false;
-    bool has_long_distance = false;  // of more than the carrier's entry
+    bool varies = false;  // through recursion, so the edge must be found for each pair
+    Length distance = Length::zero;
     Edge* edge = nullptr;
     Stamp marked = {};  // the latest source that did
   };

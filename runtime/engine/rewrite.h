@@ -27,7 +27,7 @@ struct Rewrite {
 
 /// Whether the processor would not prefetch such a walk through the shadow by itself.
 inline bool is_far(std::int64_t stride) { return std::abs(stride) >= 256; }
-inline constexpr std::int64_t far_lookahead = 12;
+inline constexpr std::int64_t far_lookahead = 16;
 
 /// Starts at an aligned address, and returns how many cells it changed.
 std::uint32_t rewrite_cells(Shadow& shadow, Word address, std::int64_t stride, std::uint32_t limit,

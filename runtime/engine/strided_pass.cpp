@@ -10,6 +10,13 @@ namespace {
 // Each change copies all shared reads, while a list changes in place.
 constexpr std::size_t most_shared_reads = 128;
 
+/// Whether their writers could be the first of enough to count together.
+bool starts_run(const Cell& cell, const Cell& next) {
+  constexpr std::int64_t steepest = segment_length / 4;
+  return share_segment(cell.head, next.head) &&
+         std::abs(static_cast<std::int64_t>(next.head - cell.head)) <= steepest;
+}
+
 }  // namespace
 
 void StridedPass::run(const Range& range, std::uint32_t iterations, Site* prior_read) {
@@ -43,28 +50,46 @@ inline std::uint32_t StridedPass::step(std::uint32_t iteration) {
     }
   }
 
-  StampRun writers{cell->writer()};
-  const Readers readers = site.is_write ? Readers() : Readers(new_);
-  const Word head = site.is_write
-                        ? (cell->head & ~stamp_mask) | Stamp::of(site.id, timeline_.now()).bits
-                        : cell->head;
-  if (next == nullptr || !share_segment(cell->head, next->head)) {
-    *cell = {head, readers};
-    if (prior_read_ != nullptr) counter_.count(writers.first, *prior_read_);
-    if (writers.first || !site.is_write) counter_.count(writers.first, site);
-    ++old_.end;
-    return 1;
-  }
+  const std::uint32_t room = old_.limit - iteration;
+  if (next == nullptr || !starts_run(*cell, *next)) return take_lone_writers(iteration, cell, room);
 
-  writers.slope = static_cast<std::int64_t>(next->head - cell->head);
-  const std::uint32_t taken = rewrite_cells(
-      shadow_, address, range_.stride, std::min(writers.longest(), old_.limit - iteration),
-      {.expected = {cell->head, cell->readers.bits(), writers.slope, old_.slope},
-       .replacement = {head, readers.bits(), site.is_write ? 1 : writers.slope, 0}});
+  const StampRun writers{cell->writer(), static_cast<std::int64_t>(next->head - cell->head)};
+  const Cell replacement = replaced(*cell);
+  const std::uint32_t taken =
+      rewrite_cells(shadow_, address, range_.stride, std::min(writers.longest(), room),
+                    {.expected = {cell->head, cell->readers.bits(), writers.slope, old_.slope},
+                     .replacement = {replacement.head, replacement.readers.bits(),
+                                     site.is_write ? 1 : writers.slope, 0}});
   if (prior_read_ != nullptr) counter_.count_run(writers, taken, *prior_read_);
   counter_.count_run(writers, taken, site);
   old_.end += taken;
   return taken;
+}
+
+inline Cell StridedPass::replaced(Cell cell) const {
+  const Site& site = *range_.site;
+  if (site.is_write) cell.set_writer(Stamp::of(site.id, timeline_.now()));
+  return {cell.head, site.is_write ? Readers() : Readers(new_)};
+}
+
+/// Goes on within the run of readers for as long as the writers form no run, as in a column.
+std::uint32_t StridedPass::take_lone_writers(std::uint32_t first, Cell* cell, std::uint32_t room) {
+  Site& site = *range_.site;
+  for (std::uint32_t taken = 1;; ++taken) {
+    const Cell old = std::exchange(*cell, replaced(*cell));
+    if (prior_read_ != nullptr) counter_.count(old.writer(), *prior_read_);
+    if (old.writer() || !site.is_write) counter_.count(old.writer(), site);
+    ++old_.end;
+    if (taken == room) return taken;
+
+    const Word address = range_.address(first + taken);
+    if (is_far(range_.stride)) shadow_.prefetch(address + far_lookahead * range_.stride);
+    cell = shadow_.find(address, site.shape);
+    if (cell == nullptr || cell->readers.bits() != old_.expected() || starts_run(old, *cell)) {
+      return taken;
+    }
+    seek(first + taken);
+  }
 }
 
 /// False if the cell is better taken by itself.

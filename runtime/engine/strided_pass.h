@@ -48,6 +48,8 @@ class StridedPass {
 
   void seek(std::uint32_t iteration) { timeline_.seek(first_offset_ + iteration); }
   std::uint32_t step(std::uint32_t iteration);
+  Cell replaced(Cell cell) const;
+  std::uint32_t take_lone_writers(std::uint32_t first, Cell* cell, std::uint32_t room);
   bool start_readers(std::uint32_t iteration, Readers readers, const Cell* next);
   void end_readers();
   void list_old_reads();

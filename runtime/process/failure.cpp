@@ -16,9 +16,12 @@ constinit std::atomic<bool> lacked_memory = false;
 void report_failure(Recorder& recorder, const std::exception& failure) noexcept {
   if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr) return note_lack_of_memory();
   try {
-    const bool needs_subject = dynamic_cast<const Damaged*>(&failure) != nullptr;
-    const std::string reason =
-        std::string(needs_subject ? "what the program reported " : "") + failure.what();
+    std::string reason = failure.what();
+    if (dynamic_cast<const Damaged*>(&failure) != nullptr) {
+      // The remedy for a damaged file is none here.
+      reason = "what the program reported " + reason.substr(0, reason.rfind(';')) +
+               "; look for a stray write in the program, with AddressSanitizer for one";
+    }
     warn(reason);
     recorder.add_gap(reason);
   } catch (const std::bad_alloc&) {
