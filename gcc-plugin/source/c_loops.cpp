@@ -154,6 +154,8 @@ class Labeller {
       SET_EXPR_LOCATION(result, location);
       FOR_COND(result) = test;
       FOR_BODY(result) = body;
+      // GCC would do this itself, but not once the step has company.
+      protected_set_expr_location_if_unset(loop.step, location);
       FOR_EXPR(result) = sequence({end_of_range_variable(loop), loop.step, label(after_step)});
       return result;
     };
