@@ -19,11 +19,12 @@ std::vector<std::string> clauses_for(const Variable& variable, bool is_fortran) 
       if (!variable.is_used_afterwards) return {};
       return {"lastprivate("};
     case Class::private_only:
-      return {"private("};
+      // A structure may have no default constructor, or members that the loop only reads.
+      return {variable.is_structure ? "firstprivate(" : "private("};
     case Class::firstprivate:
       return {"firstprivate("};
     case Class::lastprivate:
-      if (variable.is_scalar) return {"lastprivate("};
+      if (variable.is_scalar && !variable.is_structure) return {"lastprivate("};
       [[fallthrough]];  // the copy back also overwrites the elements that the loop left alone
     case Class::firstprivate_lastprivate:
       return {"firstprivate(", "lastprivate("};

@@ -26,7 +26,13 @@ class Clauses {
 
 /// Whether a directive must say something about the variable.
 inline bool needs_clause(const Variable& variable) {
-  return !variable.is_local && variable.kind > Class::shared && variable.kind != Class::speculative;
+  return !variable.is_local && !variable.is_thread_local && variable.kind > Class::shared &&
+         variable.kind != Class::speculative;
+}
+
+/// Whether the loop relies on a thread-local variable that other threads would have afresh.
+inline bool ties_to_thread(const Variable& variable) {
+  return variable.is_thread_local && variable.kind != Class::private_only;
 }
 
 }  // namespace tbda::analysis

@@ -39,6 +39,8 @@ struct Variable {
   bool fits_clause = false;  // an OpenMP clause with its name would cover all of its accesses
   bool is_direct = false;    // all of its accesses are in the loop's own text, under this name
   bool is_used_afterwards = false;  // of an induction variable
+  bool is_structure = false;
+  bool is_thread_local = false;
 };
 
 enum class ConflictKind : std::uint8_t {

@@ -48,8 +48,16 @@ bool fits_clause(const Storage& storage) {
   });
 }
 
+/// It neither combines structures nor copies a thread's own variables.
+bool openmp_takes(const Variable& variable) {
+  const bool needs_scalars =
+      variable.kind == Class::reduction || variable.kind == Class::conditional_lastprivate;
+  return !variable.is_thread_local && !(variable.is_structure && needs_scalars);
+}
+
 /// Whether `next` adds nothing to an entry of the same name that asks at least as much.
 bool is_covered(const Variable& next, const Variable& kept) {
+  if (next.is_thread_local != kept.is_thread_local) return false;
   if (needs_nothing(next.kind) || kept.kind == Class::speculative) return true;
   if (next.kind == kept.kind && next.update == kept.update) {
     return next.kind == Class::induction || next.fits_clause == kept.fits_clause;
@@ -66,6 +74,8 @@ VariableList::VariableList(const Extent& extent, const graph::Run& run)
   const format::Loop& loop = extent.notes();
   const auto add_register = [&](std::string_view name, Class kind, bool is_local) {
     variables_.push_back({name, nullptr, kind, {}, is_local, true, true, true});
+    variables_.back().is_structure = std::ranges::any_of(
+        loop.shape.registers, [&](auto& one) { return one.name == name && one.is_structure; });
   };
   for (const format::Register& scalar : loop.shape.registers) {
     if (std::ranges::count(loop.inductions, scalar.name) > 0) {
@@ -102,10 +112,10 @@ void VariableList::add(const Storage& storage, Class kind) {
       const bool is_local = !is_callees && role.home == Home::local &&
                             extent_.encloses(role.scope) &&
                             !std::ranges::any_of(storage.links, &Link::is_carried);
-      variables_.push_back({member->reference->variable,
-                            is_callees ? &run_.function_of(member->callee) : nullptr,
-                            is_local && kind == Class::shared ? Class::private_only : kind,
-                            storage.update, is_local, is_one_value, fits, direct, is_exposed_step});
+      variables_.push_back(
+          {member->reference->variable, is_callees ? &run_.function_of(member->callee) : nullptr,
+           is_local && kind == Class::shared ? Class::private_only : kind, storage.update, is_local,
+           is_one_value, fits, direct, is_exposed_step, role.is_structure, role.is_thread_local});
     }
   };
   add_names(false);
@@ -125,6 +135,7 @@ std::vector<Variable> VariableList::finish() && {
   std::ranges::stable_sort(variables_, [&](const Variable& a, const Variable& b) {
     return std::tuple(owner(a), b.kind, a.is_local) < std::tuple(owner(b), a.kind, b.is_local);
   });
+  for (Variable& variable : variables_) variable.fits_clause &= openmp_takes(variable);
   std::vector<Variable> kept;
   std::size_t first_of_name = 0;
   for (const Variable& next : variables_) {

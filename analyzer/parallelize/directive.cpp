@@ -95,6 +95,10 @@ class Writer {
       if (variable.kind == Class::speculative && variable.is_scalar) {
         throw Declined(fmt::format("its iterations pass on the scalar {}", variable.name));
       }
+      if (ties_to_thread(variable) && directive_.construct != Construct::simd) {
+        throw Declined(
+            fmt::format("other threads would not see the thread-local {}", variable.name));
+      }
       if (!needs_clause(variable)) continue;
       if (variable.name.empty() && variable.kind == Class::induction) continue;
       if (!named.insert(variable.name).second) {
@@ -128,6 +132,10 @@ class Writer {
   }
 
   void add_indirect(const Variable& variable, analysis::Clauses& clauses) {
+    if (variable.is_structure && variable.kind >= Class::conditional_lastprivate) {
+      throw Declined(fmt::format("no clause can make the structure {} {}", variable.name,
+                                 name_of(variable.kind)));
+    }
     if (variable.kind != Class::reduction || !variable.is_direct ||
         directive_.construct == Construct::simd) {
       throw Declined(fmt::format(

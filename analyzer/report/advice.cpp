@@ -41,6 +41,11 @@ Sentences advise_parallel(const Findings& findings, const format::Function& func
   Sentences advice;
   analysis::Clauses clauses(is_fortran);
   for (const Variable& variable : findings.variables) {
+    if (ties_to_thread(variable)) {
+      advice.push_back(
+          fmt::format("Replace the thread-local {}, which other threads would not see.",
+                      name_in_words(variable)));
+    }
     if (!needs_clause(variable)) continue;
     if (variable.fits_clause) {
       clauses.add(variable, printable(variable.name));

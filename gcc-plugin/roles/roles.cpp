@@ -41,6 +41,7 @@ std::vector<format::Register> registers_in(const std::vector<basic_block>& block
     const bool is_local = loops.encloses(loop, scope);
     format::Register& entry =
         by_name.try_emplace({name, is_local}, format::Register{name, is_local}).first->second;
+    entry.is_structure |= is_member(value);
     if (SSA_NAME_DEF_STMT(value) != statement) return;
     entry.is_scratch |= !is_a<gphi*>(statement) && !followed_writes.contains(value);
     for (gimple* user : users_of(value)) {

@@ -9,7 +9,8 @@ namespace {
 using format::Home;
 
 /// The variable that a pointer is known to point into, else the pointer that it derives from.
-tree target_of(tree pointer) {
+/// `is_aliased` is set if the way there leads through a variable of the user's.
+tree target_of(tree pointer, bool* is_aliased = nullptr) {
   for (;;) {
     STRIP_NOPS(pointer);
     if (TREE_CODE(pointer) == POINTER_PLUS_EXPR) {
@@ -27,6 +28,7 @@ tree target_of(tree pointer) {
           (gimple_num_args(definition) > 1 && gimple_expr_code(definition) != POINTER_PLUS_EXPR)) {
         return pointer;
       }
+      if (is_aliased != nullptr) *is_aliased |= is_users_variable(SSA_NAME_VAR(pointer));
       pointer = gimple_assign_rhs1(definition);
     }
   }
@@ -36,6 +38,31 @@ tree target_of(tree pointer) {
 bool is_passed_by_reference(tree pointer) {
   if (TREE_CODE(pointer) != SSA_NAME || !SSA_NAME_IS_DEFAULT_DEF(pointer)) return false;
   return lang_GNU_Fortran() || TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE;
+}
+
+/// Whether it leads to the elements of a Fortran array that has a descriptor and is no pointer.
+bool is_array_data(tree pointer) {
+  if (!lang_GNU_Fortran() || TREE_CODE(pointer) != SSA_NAME) return false;
+  gimple* load = SSA_NAME_DEF_STMT(pointer);
+  tree member = gimple_assign_load_p(load) ? gimple_assign_rhs1(load) : void_node;
+  if (TREE_CODE(member) != COMPONENT_REF) return false;
+  tree descriptor = TREE_OPERAND(member, 0);
+  tree field = TREE_OPERAND(member, 1);
+  const bool is_whole = DECL_P(descriptor) || (TREE_CODE(descriptor) == MEM_REF &&
+                                               is_passed_by_reference(TREE_OPERAND(descriptor, 0)));
+  return is_whole && name_of(field) == "data" && TYPE_RESTRICT(TREE_TYPE(field)) &&
+         DECL_CHAIN(field) != NULL_TREE && name_of(DECL_CHAIN(field)) == "offset";
+}
+
+bool is_variable_length_array(tree pointer) {
+  return TREE_CODE(pointer) == SSA_NAME &&
+         gimple_call_builtin_p(SSA_NAME_DEF_STMT(pointer), BUILT_IN_ALLOCA_WITH_ALIGN);
+}
+
+/// Fortran's are mostly the compiler's own, such as COMMON blocks and descriptors.
+bool is_structure(tree type) {
+  type = strip_array_types(type);
+  return !lang_GNU_Fortran() && RECORD_OR_UNION_TYPE_P(type);
 }
 
 /// Whether the access is to all of a scalar that has a name, as a COMMON member has too.
@@ -103,6 +130,11 @@ AddressedGlobals find_addressed_globals() {
   return globals;
 }
 
+bool is_member(tree name) {
+  tree variable = SSA_NAME_VAR(name);
+  return variable != NULL_TREE && VAR_P(variable) && DECL_HAS_DEBUG_EXPR_P(variable);
+}
+
 Index declaring_loop(tree local, Index loop, const LoopTree& loops) {
   // Fortran puts an implicitly typed variable at its first mention.
   if (lang_GNU_Fortran() || !VAR_P(local)) return none;
@@ -123,18 +155,27 @@ format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
     role.is_named_whole = role.is_one_value = true;
     tree variable = SSA_NAME_VAR(reference.operand);
     role.scope = is_users_variable(variable) ? declaring_loop(variable, loop, loops) : loop;
+    role.is_structure = is_member(reference.operand);
     return role;
   }
   role.is_release = reference.is_release;
   role.is_one_value = is_named_scalar(reference.operand, reference.variable);
-  tree target = target_of(reference.address);
+  bool is_aliased = false;
+  tree target = target_of(reference.address, &is_aliased);
   if (!DECL_P(target) || reference.is_array) {
     role.is_address_taken = true;
-    role.is_named_whole = is_passed_by_reference(target);
+    role.is_named_whole = !is_aliased && (is_passed_by_reference(target) || is_array_data(target) ||
+                                          is_variable_length_array(target));
+    role.is_structure =
+        is_passed_by_reference(target) && is_structure(TREE_TYPE(TREE_TYPE(target)));
+    role.is_thread_local = reference.variable == "errno";
     return role;
   }
-  // `p = a + 1; *p` lies in `a`, but is called `p`.
-  role.is_named_whole = !is_users_variable(target) || root_variable(target) == reference.variable;
+  // `p = a + 1; *p` lies in `a`, but is called `p`. A lambda's capture even keeps the name.
+  role.is_named_whole =
+      !is_aliased && (!is_users_variable(target) || root_variable(target) == reference.variable);
+  role.is_structure = is_structure(TREE_TYPE(target));
+  role.is_thread_local = VAR_P(target) && DECL_THREAD_LOCAL_P(target);
   if (is_global_var(target)) {
     role.home = TREE_PUBLIC(target) ? Home::program : Home::unit;
     role.is_address_taken = addressed.contains(DECL_UID(target));

@@ -11,6 +11,9 @@ namespace tbda::plugin {
 using AddressedGlobals = std::unordered_set<unsigned>;
 AddressedGlobals find_addressed_globals();
 
+/// Whether the register stands for a part of an aggregate.
+bool is_member(tree name);
+
 /// The innermost of `loop` and the loops around it whose text declares the local, or `none`.
 Index declaring_loop(tree local, Index loop, const LoopTree& loops);
 

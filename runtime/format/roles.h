@@ -47,8 +47,10 @@ struct ReferenceRole {
   std::optional<Operator> update;
   // Within an update, it only reads again what the comparison read, as `std::max` does.
   bool is_reread = false;
+  bool is_structure = false;  // its variable is one, or an array of them
+  bool is_thread_local = false;
   TBDA_STORED(home, scope, is_address_taken, is_named_whole, is_one_value, is_release, update,
-              is_reread)
+              is_reread, is_structure, is_thread_local)
 };
 
 /// The memory that a callee could read unseen.
@@ -66,7 +68,8 @@ struct Register {
   bool is_local = false;    // the loop's text declares it
   bool is_scratch = false;  // it has writes that no other iteration and no later code can see
   bool is_used_afterwards = false;  // the code after the loop may read what the loop gave it
-  TBDA_STORED(name, is_local, is_scratch, is_used_afterwards)
+  bool is_structure = false;        // the register holds a member of it
+  TBDA_STORED(name, is_local, is_scratch, is_used_afterwards, is_structure)
 };
 
 /// A scalar in a register that a loop only updates.

@@ -38,6 +38,19 @@ C
   expect_match '^3 directives; predicted speedup [67]\.' summary
 }
 
+test_a_variable_length_array_is_copied() {
+  parallelize gcc app.c <<'C'
+#include <stdio.h>
+int a[900];
+int main(int argc, char** argv) {
+  int row[argc + 1];
+  for (int i = 0; i < 900; i++) { row[0] = i; row[argc] = 2; a[i] = row[0] * row[1]; }
+  printf("%d\n", a[899]);
+}
+C
+  expect_match 'parallel for private\(row\)' app.c
+}
+
 test_reductions_through_pointers() {
   parallelize gcc app.c --sync-cost 1 <<'C'
 #include <stdio.h>
@@ -134,6 +147,68 @@ int main() {
 C
   expect_match 'app.cpp:4: declined .* another instance' summary
   expect_match 'app.cpp:11: .*parallel for reduction\(\+:sum\)' summary
+}
+
+test_cxx_objects_captures_and_thread_locals() {
+  parallelize g++ app.cpp <<'C'
+#include <complex>
+#include <cstdio>
+struct Pair { int scratch, fixed; Pair(int value) : scratch(0), fixed(value) {} };
+thread_local int scale = 1, own;
+int a[900];
+int main() {
+  scale = 3;
+  Pair pair(7);
+  std::complex<double> sum = 0;
+  int seen = 0;
+  auto see = [&](int i) { seen = i; };
+  for (int i = 0; i < 900; i++) { pair.scratch = i; a[i] = pair.scratch + pair.fixed; }
+  for (int i = 0; i < 900; i++) { own = a[i]; a[i] += own; }
+  for (int i = 0; i < 900; i++) a[i] *= scale;
+  for (int i = 0; i < 900; i++) sum += std::complex<double>(a[i], 1);
+  for (int i = 0; i < 900; i++) { see(i); a[i] += seen; }
+  std::printf("%d %g\n", a[899], sum.real());
+}
+C
+  expect_match 'app.cpp:12: .* parallel for firstprivate\(pair\)$' summary
+  expect_match 'app.cpp:13: .* parallel for$' summary
+  expect_match 'app.cpp:14: declined .* thread-local scale' summary
+  expect_match 'app.cpp:15: declined .* structure sum' summary
+  expect_match 'app.cpp:16: declined .* seen private' summary
+}
+
+test_fortran_arrays_with_descriptors() {
+  parallelize gfortran app.f90 <<'F'
+program main
+  integer :: a(20, 200), j
+  integer, allocatable :: work(:), bins(:)
+  integer, pointer :: view(:)
+  allocate (work(20), bins(4), view(20))
+  bins = 0
+  do j = 1, 200
+    work = j
+    a(:, j) = work(20:1:-1)
+    bins(mod(j, 4) + 1) = bins(mod(j, 4) + 1) + work(2)
+  end do
+  do j = 1, 200
+    view = a(:, j)
+    a(:, j) = view(20:1:-1) + 1
+  end do
+  call shift(a, work)
+  print *, sum(a), bins
+contains
+  subroutine shift(x, scratch)
+    integer :: x(:, :), scratch(:), k
+    do k = 1, 200
+      scratch(:) = x(:, k) + k
+      x(:, k) = scratch(20:1:-1)
+    end do
+  end subroutine
+end program
+F
+  expect_match 'app.f90:7: .*private\(work\) reduction\(\+:bins\)' summary
+  expect_match 'app.f90:12: declined .* view private' summary
+  expect_match 'app.f90:21: .*private\(scratch\)' summary
 }
 
 test_free_form_fortran() {
