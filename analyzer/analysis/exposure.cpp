@@ -6,12 +6,34 @@ namespace tbda::analysis {
 
 using format::Home;
 
+namespace {
+
+/// False also if no reference of the function tells.
+bool is_local(const format::Function& function, std::string_view name) {
+  bool is_named = false;
+  for (const format::Reference& reference : function.references) {
+    if (reference.variable != name) continue;
+    if (reference.role.home != Home::local) return false;
+    is_named = true;
+  }
+  return is_named;
+}
+
+}  // namespace
+
 Exposure::Exposure(const graph::Run& run) : run_(run) {
   for (const format::CallSite& site : run.profile().call_sites) {
     const format::Call& call = run.function_of(site.context).calls[site.call];
     const format::Reach& reach = call.reach;
     const bool reaches_any = !reach.is_system || reach.has_pointers || !reach.variables.empty();
-    if (site.opaque_executions > 0 && !call.is_const && reaches_any) calls_.push_back(&site);
+    if (site.opaque_executions > 0 && !call.is_const && reaches_any) {
+      calls_.push_back(&site);
+      const auto is_own = [&](const std::string& name) {
+        return is_local(run.function_of(site.context), name);
+      };
+      if (std::ranges::all_of(reach.variables, is_own)) given_only_locals_.insert(&site);
+    }
+    if (!site.recursions.empty()) recursive_calls_.push_back(site.context);
   }
   for (const format::Function& function : run.profile().functions) {
     for (const format::Reference& reference : function.references) {
@@ -39,8 +61,9 @@ bool Exposure::can_reach(const format::CallSite& site, const Member& member,
   switch (role.home) {
     case Home::pointee:
       // The pointer may lead into any variable that the call is given, but for a mere scalar.
-      return takes_pointers || reach.has_aggregates ||
-             (role.is_one_value && !reach.variables.empty());
+      return takes_pointers ||
+             ((reach.has_aggregates || (role.is_one_value && !reach.variables.empty())) &&
+              !gets_only_younger_locals(site, extent));
     case Home::local:
       return role.is_address_taken && (is_named || takes_pointers) &&
              runs_within(site.context, extent.loop.function);
@@ -50,6 +73,16 @@ bool Exposure::can_reach(const format::CallSite& site, const Member& member,
       return is_named || !reach.is_system || (takes_pointers && addressed_globals_.contains(name));
   }
   return true;
+}
+
+/// What outlives the loop is no local of a function that was not running around it, as the
+/// `timeval` in a function that reads the clock.
+bool Exposure::gets_only_younger_locals(const format::CallSite& site, const Extent& extent) const {
+  if (!given_only_locals_.contains(&site)) return false;
+  const Index caller = run_.context(site.context).function;
+  const auto is_under_caller = [&](Index context) { return runs_within(context, caller); };
+  return std::ranges::none_of(extent.facts.contexts, is_under_caller) &&
+         std::ranges::none_of(recursive_calls_, is_under_caller);
 }
 
 /// Sure only where the paths to both part in a function that ran once, outside of its loops.

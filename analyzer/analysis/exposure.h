@@ -18,11 +18,14 @@ class Exposure {
 
  private:
   bool can_reach(const format::CallSite& site, const Member& member, const Extent& extent) const;
+  bool gets_only_younger_locals(const format::CallSite& site, const Extent& extent) const;
   bool ran_before(const format::CallSite& site, Index loop_context) const;
   bool runs_within(Index context, Index function) const;
 
   const graph::Run& run_;
   std::vector<const format::CallSite*> calls_;
+  std::set<const format::CallSite*> given_only_locals_;
+  std::vector<Index> recursive_calls_;            // their contexts
   std::set<std::string_view> addressed_globals_;  // in any unit
 };
 
