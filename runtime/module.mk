@@ -46,9 +46,14 @@ $(BUILD)/lib/libtbda.a: $(RUNTIME)/core.o $(RUNTIME)/wrappers.o
 	$(call step,AR)
 	$(Q)rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/lib/tbda/link.specs: runtime/link.specs.in $(RUNTIME)/wrappers.o
+# A compiler with a sysroot, as conda-forge's, links against an older glibc than the one that the
+# runtime needs and the program will run with.
+SYSROOT_FLAGS = $(if $(shell $(TARGET_GCC) -print-sysroot),--allow-shlib-undefined)
+
+$(BUILD)/lib/tbda/link.specs: runtime/link.specs.in $(RUNTIME)/wrappers.o $(BUILD)/obj/gcc-plugin/target
 	$(call step,SED)
-	$(Q)sed "s/@WRAPS@/$$($(call defined,$(RUNTIME)/wrappers.o) | sed -n 's/^__wrap_\(.*\)/--wrap=\1 -u &/p' | xargs)/" $< >$@
+	$(Q)sed -e 's/@SYSROOT_FLAGS@/$(SYSROOT_FLAGS)/' \
+	  -e "s/@WRAPS@/$$($(call defined,$(RUNTIME)/wrappers.o) | sed -n 's/^__wrap_\(.*\)/--wrap=\1 -u &/p' | xargs)/" $< >$@
 
 $(BUILD)/include/tbda.h: runtime/include/tbda.h
 	$(call step,COPY)

@@ -1,5 +1,6 @@
 // A result that can wrap is the exact result inside a `wrap` operator. Sums and products do not
 // care whether their operands have wrapped, so only the outermost such operator is kept.
+#include "gcc-plugin/model/renamed.h"
 #include "gcc-plugin/model/values.h"
 
 namespace tbda::plugin {
@@ -220,7 +221,7 @@ Value Values::subscript(tree element, gimple* user, bool is_accessed) {
   tree high = array_ref_up_bound(element);
   // A whole variable needs no bounds, and the rest of the subscript tells more than they do.
   if (!is_accessed || !algebra_.has_data(index) || !handled_component_p(TREE_OPERAND(element, 0)) ||
-      high == NULL_TREE || TREE_CODE(high) != INTEGER_CST || array_at_struct_end_p(element)) {
+      high == NULL_TREE || TREE_CODE(high) != INTEGER_CST || is_in_flexible_array(element)) {
     return index;
   }
   const Value limit = algebra_.subtract(number(high), low);

@@ -1,5 +1,7 @@
 #include "gcc-plugin/model/stores.h"
 
+#include "gcc-plugin/model/renamed.h"
+
 namespace tbda::plugin {
 namespace {
 
@@ -120,8 +122,7 @@ tree Stores::earliest_state(tree place, tree state) const {
   };
   ao_ref reference;
   ao_ref_init(&reference, place);
-  unsigned queries = max_alias_queries;
-  walk_non_aliased_vuses(&reference, state, false, remember, nullptr, nullptr, queries, &state);
+  walk_equal_states(reference, state, remember, max_alias_queries, &state);
   return state;
 }
 
