@@ -5,9 +5,19 @@
 namespace tbda::plugin::feedback {
 namespace {
 
+std::string absolute_path(const char* file) {
+  return std::unique_ptr<char, decltype(&free)>(lrealpath(file), free).get();
+}
+
+/// The notes have no checksum of a system header, whose path stands in for it.
+std::uint64_t key_of_system_header(const std::string& path) {
+  return std::hash<std::string>()(path);
+}
+
 std::pair<std::uint64_t, std::uint32_t> keyword_line(const format::Function& function, Index loop) {
   const format::Location& location = function.loops[loop].location;
-  return {function.files[location.file].checksum, location.line};
+  const format::SourceFile& file = function.files[location.file];
+  return {file.is_system ? key_of_system_header(file.path) : file.checksum, location.line};
 }
 
 }  // namespace
@@ -74,8 +84,7 @@ bool Evidence::is_current(const char* file) {
     return false;
   }
   if (known_texts_.contains(checksum(file))) return true;
-  const std::unique_ptr<char, decltype(&free)> absolute(lrealpath(file), free);
-  if (!known_names_.contains(file) && !known_names_.contains(absolute.get())) return true;
+  if (!known_names_.contains(file) && !known_names_.contains(absolute_path(file))) return true;
   if (reported_.insert(file).second) {
     warning_at(UNKNOWN_LOCATION, 0,
                "the profile %qs is stale, and is not used: %qs has changed; profile it again",
@@ -85,8 +94,10 @@ bool Evidence::is_current(const char* file) {
 }
 
 const LoopEvidence* Evidence::find(const expanded_location& test) {
-  if (test.file == nullptr || !is_current(test.file) || checksum(test.file) == 0) return nullptr;
-  Line line{checksum(test.file), test.line};
+  if (test.file == nullptr || !is_current(test.file)) return nullptr;
+  Line line{test.sysp ? key_of_system_header(absolute_path(test.file)) : checksum(test.file),
+            test.line};
+  if (line.first == 0) return nullptr;
   if (!loops_.contains(line) && header_lines_.contains(line)) line = header_lines_.at(line);
   return loops_.contains(line) ? &loops_.at(line) : nullptr;
 }

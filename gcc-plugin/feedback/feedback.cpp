@@ -58,7 +58,9 @@ class LoopFeedback {
     if (obstacle == nullptr) return true;
     const double probability =
         static_cast<double>(seen->conflicts + seen->updates) / seen->iterations;
-    if (probability < risk_ && obstacle != needs_no_test) {
+    // A library's loop has many callers, and GCC would not show the warning.
+    const bool is_own = in_system_header_at(place_.get_location_t()) == 0;
+    if (probability < risk_ && is_own && obstacle != needs_no_test) {
       drop_edges(*seen);
     } else {
       decline(obstacle);

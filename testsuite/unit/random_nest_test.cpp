@@ -3,10 +3,15 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <isl/ctx.h>
+#include <isl/stream.h>
 
 #include <cstdlib>
 
 #include "analyzer/analysis/comparison.h"
+#include "analyzer/analysis/proofs.h"
+#include "analyzer/analysis/scops.h"
+#include "analyzer/analysis/verdicts.h"
 #include "runtime/format/file.h"
 #include "testsuite/generator/seeds.h"
 
@@ -17,21 +22,37 @@ using analysis::ModelKind;
 using polyhedral::Reason;
 using polyhedral::Status;
 
-/// Checks what holds of all nests, and leaves the rest to `check`.
 template <class Check>
-void compare_nests(NestKind kind, Check check) {
-  for (const std::uint64_t seed : seeds(4)) {
+void run_nests(NestKind kind, std::uint64_t usual_seeds, Check check) {
+  for (const std::uint64_t seed : seeds(usual_seeds)) {
     SCOPED_TRACE(fmt::format("FIRST_SEED={}; the program is left as nests.c", seed));
     format::write_file("nests.c", random_nest_program(seed, kind));
     ASSERT_EQ(std::system("tbda cc gcc nests.c -o nests && tbda run -o nests.tbda -- ./nests"), 0);
     const format::Profile profile = format::read_profile("nests.tbda");
-    const graph::Run run(profile);
+    check(graph::Run(profile));
+    if (testing::Test::HasFailure()) return;
+  }
+}
+
+/// Checks what holds of all nests, and leaves the rest to `check`.
+template <class Check>
+void compare_nests(NestKind kind, Check check) {
+  run_nests(kind, 4, [&](const graph::Run& run) {
     analysis::Comparison comparison = analysis::compare(run);
     EXPECT_EQ(comparison.totals.disagreements, 0);
     EXPECT_GT(comparison.totals.edges[Status::exercised], 0);
     check(comparison.totals);
-    if (testing::Test::HasFailure()) return;
-  }
+  });
+}
+
+void expect_readable(const polyhedral::Polyhedra& polyhedra) {
+  isl_ctx* ctx = isl_ctx_alloc();
+  isl_stream* stream = isl_stream_new_str(ctx, polyhedra.text.c_str());
+  const isl_obj object = isl_stream_read_obj(stream);
+  EXPECT_NE(object.v, nullptr) << polyhedra.text;
+  if (object.v != nullptr) object.type->free(object.v);
+  isl_stream_free(stream);
+  isl_ctx_free(ctx);
 }
 
 TEST(RandomNest, StaticAndDynamicEdgesAreEqual) {
@@ -53,6 +74,32 @@ TEST(RandomNest, EdgesAreEqualForTheParametersSeen) {
 TEST(RandomNest, StaticEdgesIncludeDynamicOnesWhereDataDecides) {
   compare_nests(NestKind::irregular, [](analysis::ComparisonTotals& totals) {
     EXPECT_GT(totals.loops[ModelKind::approximate], 0);
+  });
+}
+
+TEST(RandomNest, NoLoopWithAConflictHasAProof) {
+  run_nests(NestKind::irregular, 4, [](const graph::Run& run) {
+    const analysis::Verdicts verdicts(run);
+    const auto proved = analysis::prove_loops(run.program(), run.program().listed_loops());
+    EXPECT_FALSE(proved.empty());
+    for (const graph::LoopId id : proved) {
+      EXPECT_TRUE(verdicts[id].conflicts.empty())
+          << "line " << run.program().loop(id).position.line;
+    }
+  });
+}
+
+TEST(RandomNest, IslReadsTheModelBack) {
+  run_nests(NestKind::parametric, 1, [](const graph::Run& run) {
+    for (const polyhedral::Description& scop : analysis::describe_scops(run, {}, false)) {
+      expect_readable(scop.context);
+      for (const auto& dependence : scop.dependences) expect_readable(dependence.relation);
+      for (const auto& statement : scop.statements) {
+        expect_readable(statement.domain);
+        expect_readable(statement.schedule);
+        for (const auto& access : statement.accesses) expect_readable(access.elements);
+      }
+    }
   });
 }
 
