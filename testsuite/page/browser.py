@@ -22,7 +22,7 @@ def start() -> WebDriver:
         sys.exit("chromedriver is missing; install chromium-driver")
     options = Options()
     for flag in FLAGS.split() + (["--no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(flag)
+        options.arguments.append(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     return WebDriver(service=Service(driver), options=options)
 

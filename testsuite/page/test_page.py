@@ -52,7 +52,7 @@ class Page(unittest.TestCase):
 
     def tearDown(self) -> None:
         """A request for anything outside the page would be refused, and logged too."""
-        self.assertEqual(self.browser.get_log("browser"), [])
+        self.assertEqual(self.browser.execute("getLog", {"type": "browser"})["value"], [])
 
     def visit(self, page: str) -> None:
         self.browser.get("about:blank")
