@@ -51,6 +51,14 @@ std::string_view without_scope(std::string_view name) {
   return rest;
 }
 
+/// A variable that internal procedures share with their host. GCC gathers those in a structure.
+bool is_host_variable(tree member) {
+  tree frame = TYPE_IDENTIFIER(DECL_CONTEXT(member));
+  const std::string_view name = name_of(member);
+  return frame != NULL_TREE && std::string_view(IDENTIFIER_POINTER(frame)).starts_with("FRAME.") &&
+         !name.starts_with('_') && name.find('.') == std::string_view::npos;
+}
+
 std::string member_name(tree member) {
   std::string_view name = name_of(member);
   if (is_capture(member)) name.remove_prefix(2);
@@ -74,6 +82,9 @@ class RootFinder {
     if (handled_component_p(expression)) {
       const bool is_named =
           TREE_CODE(expression) == COMPONENT_REF && !name_of(TREE_OPERAND(expression, 1)).empty();
+      if (is_named && is_host_variable(TREE_OPERAND(expression, 1))) {
+        return member_name(TREE_OPERAND(expression, 1));
+      }
       return find(TREE_OPERAND(expression, 0), is_named ? TREE_OPERAND(expression, 1) : member);
     }
     switch (TREE_CODE(expression)) {
