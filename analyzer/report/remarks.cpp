@@ -13,6 +13,9 @@
 namespace tbda::report {
 namespace {
 
+/// Containers have many small loops that nobody can act on.
+constexpr double least_library_share = 0.05;
+
 /// In the order of `analysis::Verdict`.
 constexpr std::array<Rule, 5> verdict_rules{{
     {"parallel", "No iteration of the loop depends on another."},
@@ -22,12 +25,27 @@ constexpr std::array<Rule, 5> verdict_rules{{
     {"not-run", "The loop was never reached."},
 }};
 
+/// A loop in a system header stands at the user's call under which it did most of its work.
+graph::Position place_of(const analysis::Verdicts& verdicts, graph::LoopId id) {
+  const graph::Run& run = verdicts.run();
+  const graph::Position position = run.program().loop(id).position;
+  const std::vector<format::Index>& contexts = verdicts.facts()[id].contexts;
+  if (!position.is_system() || contexts.empty()) return position;
+  const auto work = [&](format::Index context) { return run.context(context).work; };
+  return run.user_call(std::ranges::max(contexts, {}, work)).value_or(position);
+}
+
 }  // namespace
 
 Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id) {
   const analysis::Findings& findings = verdicts[id];
-  const graph::Position position = verdicts.run().program().loop(id).position;
-  std::string text = fmt::format("loop {}, with {} of the work, is {}", id,
+  const graph::Program& program = verdicts.run().program();
+  const graph::Loop& loop = program.loop(id);
+  const graph::Position position = place_of(verdicts, id);
+  const std::string owner = loop.position.is_system()
+                                ? " in " + function_in_words(program.function(loop.function).name)
+                                : "";
+  std::string text = fmt::format("loop {}{}, with {} of the work, is {}", id, owner,
                                  percent(verdicts.work_share(id)), verdict_in_words(findings));
   const std::string reason = findings.conflicts.empty()
                                  ? summary_of(findings)
@@ -42,6 +60,8 @@ Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id) {
                                      end.calls.empty() ? "" : ", via ", end.calls)});
     }
   }
+  if (loop.position.is_system())
+    return remark;  // the advice would be on text that is not the user's
   for (std::string& sentence : advice_for(verdicts, id)) {
     remark.related.push_back({position, std::move(sentence)});
   }
@@ -52,7 +72,8 @@ std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const graph::
   std::vector<Remark> remarks;
   for (const graph::LoopId id : scope.loops()) {
     if (verdicts[id].verdict == analysis::Verdict::not_run) continue;
-    if (verdicts.run().program().loop(id).position.is_system()) continue;
+    const bool is_library = verdicts.run().program().loop(id).position.is_system();
+    if (is_library && verdicts.work_share(id) < least_library_share) continue;
     remarks.push_back(remark_on(verdicts, id));
   }
   return remarks;

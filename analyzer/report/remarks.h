@@ -31,7 +31,7 @@ struct Remark {
 /// The verdict with its reason and advice, and the ends of the witness.
 Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id);
 
-/// One for each loop of the user's that ran, in the order of the source.
+/// One for each loop of the user's that ran, and each hot one of a system header.
 std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const graph::Scope& scope);
 
 /// `file:line:column: note: ...`

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 #include <iterator>
 
@@ -67,11 +68,16 @@ std::string function_in_words(std::string_view name) {
   std::string bare;
   int depth = 0;
   for (const char c : name.substr(0, end)) {
-    depth += c == '<' ? 1 : 0;
+    depth += c == '<' || c == '(' ? 1 : 0;
     if (depth == 0) bare += c;
-    depth -= c == '>' && depth > 0 ? 1 : 0;
+    depth -= (c == '>' || c == ')') && depth > 0 ? 1 : 0;
   }
-  return printable(depth == 0 ? bare.append(name.substr(end)) : bare);
+  if (depth == 0) bare += name.substr(end);
+  // What is left of anonymous namespaces, and of the functions around a lambda.
+  boost::replace_all(bare, "::::", "::");
+  boost::replace_all(bare, " const::", "::");
+  boost::replace_all(bare, "}::operator()", "}");
+  return printable(bare.starts_with("::") ? bare.substr(2) : bare);
 }
 
 std::string vector_in_words(const format::Edge& edge) {

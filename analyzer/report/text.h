@@ -24,7 +24,8 @@ std::string shortened(std::string_view text, std::size_t width);
 /// "heat.c:12", printable.
 std::string file_and_line(const graph::Position& position);
 
-/// A function's name, printable and without its template arguments.
+/// A function's name, printable and without template arguments, parameters and anonymous
+/// namespaces.
 std::string function_in_words(std::string_view name);
 
 /// "(0, 1, <)": the distance vector, with the direction of each entry that varies. Empty if the

@@ -39,6 +39,26 @@ test_gcc_format() {
   expect_match '^project/src/main.c:6:3: note: +#pragma omp parallel for' notes
 }
 
+test_cpp_is_shown_as_the_user_wrote_it() {
+  cat >app.cpp <<'END'
+#include <numeric>
+int a[100];
+namespace geo { namespace { template <class T> struct Mesh {
+  T sum(int n) const { return [&] { T s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }(); }
+}; } }
+int main() {
+  std::partial_sum(a, a + 100, a);
+  return geo::Mesh<int>().sum(100);
+}
+END
+  tbda cc g++ app.cpp -o app
+  tbda run ./app
+  expect_status 0 tbda report app.tbda
+  expect_match ' in geo::Mesh::sum::\{lambda#1\}: ' stdout
+  expect_status 0 tbda report app.tbda --format=gcc
+  expect_match '^app.cpp:7:[0-9]+: note: loop . in std::partial_sum, .* is sequential' stdout
+}
+
 test_sarif_counts_characters_and_escapes_paths() {
   printf 'int a[9];\r\nint main(void) {\r\n/* \xc3\xa9 */ for (int i = 1; i < 9; i++) a[i] = a[i - 1];\r\n}\r\n' \
     >$'a "b" #\xe9.c'
