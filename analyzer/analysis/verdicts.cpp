@@ -167,6 +167,28 @@ class Judge {
   bool needs_later_reads_ = false;  // to tell private from lastprivate
 };
 
+/// A register's class comes from the writes that ran and the reads that followed. A proof is for
+/// all inputs, so it needs classes that no other write, and no other read afterwards, would change.
+bool has_settled_registers(const Extent& extent, const Findings& findings) {
+  const std::vector<format::Register>& registers = extent.notes().shape.registers;
+  const auto is_settled = [&](const format::Reference& write) {
+    const bool is_used_afterwards = std::ranges::any_of(registers, [&](const auto& scalar) {
+      return scalar.name == write.variable && scalar.is_used_afterwards;
+    });
+    return std::ranges::any_of(findings.variables, [&](const Variable& variable) {
+      return variable.name == write.variable &&
+             (variable.kind == Class::induction ||
+              variable.kind >= Class::conditional_lastprivate ||
+              (variable.kind >= Class::private_only && !is_used_afterwards));
+    });
+  };
+  return std::ranges::all_of(extent.function.references, [&](const format::Reference& reference) {
+    return reference.storage != format::Storage::scalar || !reference.is_write ||
+           reference.variable.empty() || !extent.encloses(reference.place.loop) ||
+           extent.encloses(reference.role.scope) || is_settled(reference);
+  });
+}
+
 }  // namespace
 
 Verdicts::Verdicts(const graph::Run& run, double threshold)
@@ -178,7 +200,8 @@ Verdicts::Verdicts(const graph::Run& run, double threshold)
     const Extent extent = extents.of(id);
     findings_[id] = Judge(run, exposure, extent).judge(threshold);
     const Verdict verdict = findings_[id].verdict;
-    if (verdict == Verdict::parallel || verdict == Verdict::unknown) unrefuted.push_back(id);
+    const bool is_unrefuted = verdict == Verdict::parallel || verdict == Verdict::unknown;
+    if (is_unrefuted && has_settled_registers(extent, findings_[id])) unrefuted.push_back(id);
   }
   for (const LoopId id : prove_loops(run.program(), unrefuted)) {
     findings_[id].verdict = Verdict::parallel;

@@ -34,7 +34,7 @@ int main(void) {
 C
   expect_match 'for lastprivate\(i, last\) lastprivate\(conditional:found\) private\(pair, t\) /\* tbda: observed' app.c
   expect_match 'reduction\(\+:bins, sum\) reduction\(max:top\)' app.c
-  expect_match 'linear\(k:2\)' app.c
+  expect_match 'linear\(k:2\) /\* tbda: proved' app.c
   expect_match '^3 directives; predicted speedup [67]\.' summary
 }
 
