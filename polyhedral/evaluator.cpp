@@ -1,6 +1,7 @@
 #include "polyhedral/evaluator.h"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 
 namespace tbda::polyhedral {
 
@@ -188,12 +189,10 @@ Truth Evaluator::decide(Index index) {
 
 std::string Evaluator::describe(const Polynomial& polynomial) {
   std::string text;
-  const auto& terms = polynomial.terms();
-  for (auto entry = terms.rbegin(); entry != terms.rend(); ++entry) {
-    const auto& [monomial, coefficient] = *entry;
+  for (const auto& [monomial, coefficient] : boost::adaptors::reverse(polynomial.terms())) {
     std::string term = coefficient != 1 || monomial.empty() ? std::to_string(coefficient) : "";
-    for (auto factor = monomial.rbegin(); factor != monomial.rend(); ++factor) {
-      const std::string name = symbols_.formula(value(*factor).value());
+    for (const auto factor : boost::adaptors::reverse(monomial)) {
+      const std::string name = symbols_.formula(value(factor).value());
       term += (term.empty() ? "" : "*") + (name.find(' ') == name.npos ? name : "(" + name + ")");
     }
     text += (text.empty() ? "" : " + ") + term;

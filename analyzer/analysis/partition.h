@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/pending/disjoint_sets.hpp>
+#include <boost/property_map/vector_property_map.hpp>
 #include <cstddef>
 
 #include "runtime/format/record.h"
@@ -10,7 +11,9 @@ namespace tbda::analysis {
 /// The numbers below a size, in sets that can be joined.
 class Partition {
  public:
-  explicit Partition(std::size_t size) : sets_(size) {}
+  explicit Partition(std::size_t size) : sets_(Numbers(size), Numbers(size)) {
+    for (format::Index member = 0; member < size; ++member) sets_.make_set(member);
+  }
 
   void join(format::Index a, format::Index b) { sets_.union_set(a, b); }
 
@@ -18,7 +21,10 @@ class Partition {
   format::Index leader(format::Index member) { return sets_.find_set(member); }
 
  private:
-  boost::disjoint_sets_with_storage<> sets_;
+  // disjoint_sets_with_storage does not compile after Boost.Graph, except with GCC.
+  using Numbers = boost::vector_property_map<format::Index>;
+
+  boost::disjoint_sets<Numbers, Numbers> sets_;
 };
 
 }  // namespace tbda::analysis

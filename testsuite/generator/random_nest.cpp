@@ -112,7 +112,7 @@ class NestWriter {
 
   std::string bound(int low, int high, const char* extreme) {
     if (!counters_.empty() && is_irregular(15)) return datum();
-    const std::string plain = is_parametric(40) ? (low > 0 ? "n" : "m") : number(low, high);
+    std::string plain = is_parametric(40) ? (low > 0 ? "n" : "m") : number(low, high);
     if (counters_.empty() || random_.percent(60)) return plain;
     const std::string outer = counter();
     const std::string moving = outer + " + " + number(-1, 2);
