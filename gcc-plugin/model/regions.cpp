@@ -107,6 +107,8 @@ class RegionFinder {
         rule_out(block, {statement, "releases memory"});
       } else if (reference.is_hidden && reference.variable == format::io_state) {
         rule_out(block, {statement, "does input or output"});
+      } else if (reference.is_array) {
+        rule_out(block, call_obstacle(statement));
       } else if (gimple_has_volatile_ops(statement)) {
         rule_out(block, {statement, "makes a volatile access"});
       } else if (entry.loop != loops_.loop_of(statement)) {
