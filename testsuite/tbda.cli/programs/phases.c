@@ -3,7 +3,7 @@
 int a[100], b[100], last;
 
 static void spread(int step) {
-  for (int i = 0; i < 100; i++) a[(7 * i) % 100] = (7 * i) % 100 + 2 * step;
+  for (int i = 0; i < 100; i++) a[i ^ 1] = (i ^ 1) + 2 * step;  // beyond a proof
 }
 
 static void recur(void) {
