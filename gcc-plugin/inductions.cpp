@@ -5,9 +5,6 @@
 namespace tbda::plugin {
 namespace {
 
-// Bounds the search through definitions, which can branch at every step.
-constexpr int max_expression_depth = 8;
-
 bool is_countable(tree value) {
   tree type = TREE_TYPE(value);
   return POINTER_TYPE_P(type) || (INTEGRAL_TYPE_P(type) && TREE_CODE(type) != BOOLEAN_TYPE);
@@ -27,15 +24,21 @@ std::vector<gimple*> writers_in(class loop* natural) {
 
 class InvarianceTest {
  public:
-  InvarianceTest(const LoopTree& loops, Index loop) : loops_(loops), loop_(loop) {}
+  /// Whether a writer that may change a place is so unlikely to that the run can be left to tell.
+  using Excuse = std::function<bool(gimple* writer, tree place)>;
 
-  bool holds(tree value, int depth = 0) const {
+  InvarianceTest(const LoopTree& loops, Index loop, Excuse excuse = {})
+      : loops_(loops), loop_(loop), excuse_(std::move(excuse)) {}
+
+  /// The loads that have passed only with an excuse.
+  const std::vector<gimple*>& excused() const { return excused_; }
+
+  bool holds(tree value) const {
     if (is_gimple_min_invariant(value)) return true;
-    if (depth > max_expression_depth) return false;
-    if (TREE_CODE(value) == SSA_NAME) return holds_for_register(value, depth);
-    if (TREE_CODE(value) == ADDR_EXPR) return holds_for_address(TREE_OPERAND(value, 0), depth);
+    if (TREE_CODE(value) == SSA_NAME) return holds_for_register(value);
+    if (TREE_CODE(value) == ADDR_EXPR) return holds_for_address(TREE_OPERAND(value, 0));
     if (!DECL_P(value) && !REFERENCE_CLASS_P(value)) return false;
-    if (TREE_THIS_VOLATILE(value) || !holds_for_address(value, depth)) return false;
+    if (TREE_THIS_VOLATILE(value) || !holds_for_address(value)) return false;
     if (TREE_CODE(get_base_address(value)) == SSA_NAME) return true;
     if (loops_[loop_].natural == nullptr) return false;
     const std::vector<gimple*> writers = writers_in(loops_[loop_].natural);
@@ -44,33 +47,51 @@ class InvarianceTest {
     });
   }
 
-  bool holds_for_address(tree place, int depth = 0) const {
+  bool holds_for_address(tree place) const {
     for (; handled_component_p(place); place = TREE_OPERAND(place, 0)) {
       for (int i = 1; i < TREE_OPERAND_LENGTH(place); ++i) {
         tree operand = TREE_OPERAND(place, i);
-        if (operand != NULL_TREE && TREE_CODE(operand) == SSA_NAME && !holds(operand, depth + 1)) {
+        if (operand != NULL_TREE && TREE_CODE(operand) == SSA_NAME && !holds(operand)) {
           return false;
         }
       }
     }
-    if (TREE_CODE(place) == MEM_REF) return holds(TREE_OPERAND(place, 0), depth + 1);
-    return TREE_CODE(place) != SSA_NAME || holds(place, depth + 1);
+    if (TREE_CODE(place) == MEM_REF) return holds(TREE_OPERAND(place, 0));
+    return TREE_CODE(place) != SSA_NAME || holds(place);
   }
 
  private:
-  bool holds_for_register(tree name, int depth) const {
+  bool holds_for_register(tree name) const {
     gimple* definition = SSA_NAME_DEF_STMT(name);
     if (SSA_NAME_IS_DEFAULT_DEF(name) || !loops_.contains(loop_, gimple_bb(definition)))
       return true;
     if (!is_gimple_assign(definition)) return false;
-    for (unsigned i = 1; i < gimple_num_ops(definition); ++i) {
-      if (!holds(gimple_op(definition, i), depth + 1)) return false;
+    if (const auto known = answers_.find(name); known != answers_.end()) return known->second;
+    const std::span operands(gimple_ops(definition), gimple_num_ops(definition));
+    return answers_[name] = is_excused(definition) ||
+                            std::ranges::all_of(operands.subspan(1),
+                                                [&](tree operand) { return holds(operand); });
+  }
+
+  bool is_excused(gimple* load) const {
+    if (!excuse_ || !gimple_assign_load_p(load) || loops_.loop_of(load) != loop_) return false;
+    tree place = gimple_assign_rhs1(load);
+    const auto changes_it = [&](gimple* writer) {
+      return stmt_may_clobber_ref_p(writer, place, false) && !excuse_(writer, place);
+    };
+    if (TREE_THIS_VOLATILE(place) || !holds_for_address(place) || holds(place) ||
+        std::ranges::any_of(writers_in(loops_[loop_].natural), changes_it)) {
+      return false;
     }
+    excused_.push_back(load);
     return true;
   }
 
   const LoopTree& loops_;
   Index loop_;
+  Excuse excuse_;
+  mutable std::vector<gimple*> excused_;
+  mutable std::unordered_map<tree, bool> answers_;  // since definitions share their operands
 };
 
 /// The operand that an assignment copies, converts or adds an invariant to, or null.
@@ -95,8 +116,8 @@ tree stepped_operand(gimple* assignment, const InvarianceTest& invariance) {
 
 /// `value` and the values that it is stepped from directly in the loop, latest first. The last one
 /// is the first that is no step. A narrower type on the way would wrap, so it ends the chain.
-std::vector<tree> step_chain(tree value, const LoopTree& loops, Index loop) {
-  const InvarianceTest invariance(loops, loop);
+std::vector<tree> step_chain(tree value, const LoopTree& loops, Index loop,
+                             const InvarianceTest& invariance) {
   const unsigned precision = TYPE_PRECISION(TREE_TYPE(value));
   std::vector<tree> chain;
   while (value != NULL_TREE && TREE_CODE(value) == SSA_NAME && is_countable(value) &&
@@ -123,6 +144,20 @@ std::pair<tree, poly_int64> base_and_offset(tree place) {
   return {pointer, offset};
 }
 
+/// Whether two memory operands may be parts of one variable, or of what one pointer leads to.
+bool shares_root(tree a, tree b) {
+  const auto root = [](tree place) {
+    tree base = get_base_address(place);
+    if (TREE_CODE(base) != MEM_REF) return base;
+    tree pointer = TREE_OPERAND(base, 0);
+    while (TREE_CODE(pointer) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(pointer))) {
+      pointer = gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer));
+    }
+    return TREE_CODE(pointer) == ADDR_EXPR ? get_base_address(TREE_OPERAND(pointer, 0)) : pointer;
+  };
+  return is_same_place(a, b) || operand_equal_p(root(a), root(b), 0);
+}
+
 /// A variable, a member of one, or what a pointer variable refers to, but no element of an array.
 bool is_variable(tree place) {
   while (TREE_CODE(place) == COMPONENT_REF) place = TREE_OPERAND(place, 0);
@@ -140,7 +175,7 @@ gimple* stepping_load(gimple* store, const LoopTree& loops, Index loop) {
       !InvarianceTest(loops, loop).holds_for_address(place)) {
     return nullptr;
   }
-  const std::vector<tree> chain = step_chain(gimple_assign_rhs1(store), loops, loop);
+  const std::vector<tree> chain = step_chain(gimple_assign_rhs1(store), loops, loop, {loops, loop});
   if (chain.empty()) return nullptr;
   gimple* load = SSA_NAME_DEF_STMT(chain.back());
   const bool is_step = gimple_assign_load_p(load) && loops.loop_of(load) == loop &&
@@ -153,19 +188,26 @@ gimple* stepping_load(gimple* store, const LoopTree& loops, Index loop) {
 Inductions::Inductions(const LoopTree& loops) {
   for (Index loop = 0; loop < loops.loops().size(); ++loop) {
     if (loops[loop].natural == nullptr || loops[loop].natural->latch == nullptr) continue;
-    find_in_registers(loops, loop);
     find_in_memory(loops, loop);
+    find_in_registers(loops, loop);
   }
 }
 
 void Inductions::find_in_registers(const LoopTree& loops, Index loop) {
   class loop* natural = loops[loop].natural;
+  // As in `for (i = 0; i < n; i += image->stride) pixels[i] = 0`.
+  const auto stores_elsewhere = [&](gimple* writer, tree place) {
+    return is_gimple_assign(writer) && !is_memory_step(writer) &&
+           !shares_root(gimple_assign_lhs(writer), place);
+  };
   for (gphi* phi : phis_of(natural->header)) {
+    const InvarianceTest invariance(loops, loop, stores_elsewhere);
     tree current = gimple_phi_result(phi);
     const std::vector<tree> chain =
-        step_chain(PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(natural)), loops, loop);
+        step_chain(PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(natural)), loops, loop, invariance);
     if (chain.empty() || chain.back() != current) continue;
     stepped_.insert(chain.begin(), chain.end());
+    amounts_.insert(invariance.excused().begin(), invariance.excused().end());
     inductions_.push_back({loop, current, register_variable(current)});
   }
 }

@@ -26,6 +26,10 @@ class Inductions {
   /// Whether the statement is a load or a store that steps an induction variable in memory.
   bool is_memory_step(gimple* statement) const { return memory_steps_.contains(statement); }
 
+  /// Whether the statement loads the amount of a step, which only the run can show to stay the
+  /// same.
+  bool loads_amount(gimple* statement) const { return amounts_.contains(statement); }
+
  private:
   void find_in_registers(const LoopTree& loops, Index loop);
   void find_in_memory(const LoopTree& loops, Index loop);
@@ -33,6 +37,7 @@ class Inductions {
   std::vector<Induction> inductions_;
   std::unordered_set<tree> stepped_;
   std::unordered_set<gimple*> memory_steps_;
+  std::unordered_set<gimple*> amounts_;
 };
 
 /// Whether two memory operands name the same bytes, by a variable or a pointer and an offset.

@@ -33,6 +33,7 @@ class Judge {
     findings_.variables = std::move(variables).finish();
     add_effects();
     add_exits();
+    add_changed_steps();
     add_blind_spots();
     order();
     findings_.components = find_components(extent_, storages, findings_.conflicts);
@@ -80,6 +81,20 @@ class Judge {
         (are_early_counted ? 0 : early) + (shape.has_counted_test ? 0 : facts_.invocations - early);
     if (exits > 0 && facts_.iterations > 0) {
       findings_.conflicts.push_back({ConflictKind::exit, extent_.loop.position, "", exits});
+    }
+  }
+
+  /// A variable that is stepped by changing amounts passes its value through all iterations.
+  void add_changed_steps() {
+    for (const Link& link : extent_.links) {
+      const format::Reference& read = *extent_.members[link.sink].reference;
+      if (!read.role.is_step_amount || read.place.loop != extent_.loop.index ||
+          extent_.members[link.sink].callee != none) {
+        continue;
+      }
+      findings_.conflicts.push_back({ConflictKind::overwrite,
+                                     run_.access(link.edge->source).position, read.variable,
+                                     facts_.iterations});
     }
   }
 

@@ -6,8 +6,6 @@
 namespace tbda::plugin {
 namespace {
 
-constexpr int max_condition_depth = 12;
-
 /// What a value may be made of.
 struct Ingredients {
   bool has_inductions = false;
@@ -103,7 +101,7 @@ class Exits {
     return found != own_.end() ? *found : nullptr;
   }
 
-  bool has_operands_of(gimple* statement, Ingredients allowed, int depth = 0) const {
+  bool has_operands_of(gimple* statement, Ingredients allowed) const {
     if (gimple_assign_load_p(statement)) {
       tree place = gimple_assign_rhs1(statement);
       if (induction_at(place) != nullptr) return allowed.has_inductions;
@@ -119,25 +117,31 @@ class Exits {
     }
     const std::vector<tree> names = operand_names(statement, SSA_OP_USE);
     return std::all_of(names.begin(), names.end(),
-                       [&](tree name) { return is_made_of(name, allowed, depth + 1); });
+                       [&](tree name) { return is_made_of(name, allowed); });
   }
 
-  bool is_made_of(tree value, Ingredients allowed, int depth = 0) const {
+  bool is_made_of(tree value, Ingredients allowed) const {
     if (TREE_CODE(value) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(value)) return true;
+    const auto [answer, is_new] =
+        answers_.try_emplace({value, allowed.has_inductions, allowed.trusts_run}, false);
+    if (is_new) answer->second = is_defined_by(value, allowed);
+    return answer->second;
+  }
+
+  bool is_defined_by(tree value, Ingredients allowed) const {
     gimple* definition = SSA_NAME_DEF_STMT(value);
     basic_block block = gimple_bb(definition);
     if (!loops_.contains(loop_, block)) return true;
-    if (depth > max_condition_depth || gimple_code(definition) == GIMPLE_ASM) return false;
+    if (gimple_code(definition) == GIMPLE_ASM) return false;
     auto* phi = dyn_cast<gphi*>(definition);
-    if (phi == nullptr) return has_operands_of(definition, allowed, depth);
+    if (phi == nullptr) return has_operands_of(definition, allowed);
     if (block == natural_->header) return allowed.has_inductions && induction_at(value) != nullptr;
     if (!is_in_head(block)) return false;
     // A choice within the test, as in `i < min(m, n)`.
     for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
-      if (!is_made_of(gimple_phi_arg_def(phi, i), allowed, depth + 1)) return false;
+      if (!is_made_of(gimple_phi_arg_def(phi, i), allowed)) return false;
     }
-    return has_operands_of(last_statement(get_immediate_dominator(CDI_DOMINATORS, block)), allowed,
-                           depth);
+    return has_operands_of(last_statement(get_immediate_dominator(CDI_DOMINATORS, block)), allowed);
   }
 
   /// The induction variable that the value is, but for conversions.
@@ -187,6 +191,7 @@ class Exits {
   class loop* natural_;
   const std::vector<basic_block>& blocks_;
   std::vector<const Induction*> own_;
+  mutable std::map<std::tuple<tree, bool, bool>, bool> answers_;  // of `is_made_of`
 };
 
 using Column = std::pair<int, int>;  // with its line

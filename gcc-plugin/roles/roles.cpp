@@ -160,7 +160,9 @@ void note_loops(const LoopTree& loops, const Inductions& inductions, const Opera
 void Roles::note(const LoopTree& loops, const Inductions& inductions, const Operations& operations,
                  Places& places, format::Function& notes) const {
   for (Index index = 0; const Reference& reference : operations.references) {
-    notes.references[index++].role = role_of(reference, loops, addressed_);
+    format::ReferenceRole& role = notes.references[index++].role;
+    role = role_of(reference, loops, addressed_);
+    role.is_step_amount = !reference.is_scalar() && inductions.loads_amount(reference.statement);
   }
   for (Index index = 0; gimple * call : operations.calls)
     notes.calls[index++].reach = reach_of(call);

@@ -49,8 +49,10 @@ struct ReferenceRole {
   bool is_reread = false;
   bool is_structure = false;  // its variable is one, or an array of them
   bool is_thread_local = false;
+  // Its loop has an induction variable only as long as nothing in the loop writes what this reads.
+  bool is_step_amount = false;
   TBDA_STORED(home, scope, is_address_taken, is_named_whole, is_one_value, is_release, update,
-              is_reread, is_structure, is_thread_local)
+              is_reread, is_structure, is_thread_local, is_step_amount)
 };
 
 /// The memory that a callee could read unseen.
