@@ -79,7 +79,37 @@ void Accesses::count_sources(Site& sink) {
   ++serial_;
 }
 
+/// A complex number or a small structure is mostly accessed whole, so that its cells agree.
+bool Accesses::try_as_one(Site& site, Word address, Word size) {
+  constexpr Word widest_whole = 64;
+  if (keeps_all_ || size == 0 || size > widest_whole || (address | size) % widest_cell != 0 ||
+      address % Page::size + size > Page::size) {
+    return false;
+  }
+  const Page page = shadow_.page(address);
+  if (!page) return false;
+  Cell& first = page.slot(address);
+  if (first.size() != widest_cell || first.readers.is_shared()) return false;
+  for (Word at = address + widest_cell; at < address + size; at += widest_cell) {
+    Cell& cell = page.slot(at);
+    const auto has_same_readers = [&] {
+      return !cell.readers.is_shared() &&
+             std::ranges::equal(cell.readers.stamps(), first.readers.stamps());
+    };
+    if (cell.head != first.head || (site.is_write && !has_same_readers())) return false;
+  }
+
+  one_cell(site, first, address);
+  for (Word at = address + widest_cell; at < address + size; at += widest_cell) {
+    Cell& cell = page.slot(at);
+    cell.head = first.head;
+    site.is_write ? cell.readers.clear(shadow_.pool()) : add_reader(site, cell, at);
+  }
+  return true;
+}
+
 void Accesses::bytes(Site& site, Word address, Word size) {
+  if (try_as_one(site, address, size)) return;
   shadow_.for_each_cell(address, size, [&](Cell& cell, Word start) {
     collect_sources(site, cell, start);
     if (site.is_write) replace_writer(site, cell);

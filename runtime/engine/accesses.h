@@ -81,6 +81,8 @@ class Accesses {
   void add_further_reader(Site& site, Readers& readers, Word address);
   void end_readers(Site& site, Readers& readers, Word address);
 
+  bool try_as_one(Site& site, Word address, Word size);
+
   void scalar_with_all_writes(Site& site, Cell& cell);
   void append(const Site& site, Readers& readers);
 

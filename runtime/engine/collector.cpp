@@ -44,7 +44,7 @@ void Collector::collect() {
     cell.set_writer(renumbering(cell.writer()));
     for_each_read(cell.readers, [&](Stamp& read) { read = renumbering(read); });
   });
-  counter_.forget_routes();
+  counter_.routes().forget_marks();
 
   // The next pass is paid for by new segments in proportion to what it will visit.
   const std::size_t kept = timeline_.segment_count();

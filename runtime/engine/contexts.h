@@ -10,6 +10,7 @@
 
 #include "runtime/engine/cell.h"
 #include "runtime/engine/engine.h"
+#include "runtime/engine/routes.h"
 #include "runtime/engine/stamp.h"
 #include "runtime/format/profile.h"
 
@@ -28,6 +29,7 @@ struct Site {
   Index slot = none;                    // of a scalar
   bool varies_in_size = false;          // some access had a size of its own
   std::uint32_t end_among_readers = 0;  // in the last long list, as a guess for the next
+  RouteTable routes;
   std::uint64_t size = 0;
   const Context* context = nullptr;
   format::Site counts;
@@ -66,6 +68,7 @@ struct Context {
   std::optional<bool> is_chosen;               // by a `Focus`, itself or with a loop around it
   std::int32_t iterations_to_next_search = 0;  // for `Stretches`
   std::int32_t search_interval = 0;
+  std::vector<std::uint32_t> order_of_ranges;  // in its latest sweep, for `Turns`
 
   // Of a function's body: what ran in it and in its loops, by index in the notes.
   std::vector<Site*> sites;

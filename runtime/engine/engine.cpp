@@ -56,6 +56,7 @@ class Engine::Interpreter {
 
  private:
   static constexpr std::size_t cached_bytes = 1 << 20;
+  static constexpr Word shortest_sweep = 7;  // that is quicker than its accesses one by one
 
   /// Returns the first record that starts there or later.
   [[gnu::noinline]] const Word* execute_up_to(const Word* stop, const Word* record,
@@ -166,7 +167,7 @@ class Engine::Interpreter {
   }
 
   void notice_recursion() {
-    if (contexts_.take_new_recursion()) counter_.forget_routes();
+    if (contexts_.take_new_recursion()) counter_.routes().clear();
   }
 
   /// Null if the access is not observed.
@@ -194,13 +195,15 @@ class Engine::Interpreter {
     }
     // Where ranges are in each other's way they mostly stay so, and we ask less and less often.
     for (Word patience = 1; iterations > 0;) {
-      Word done = pairs_ == format::Pairs::direct ? sweeps_.run(ranges_, iterations) : 0;
+      const bool is_short = iterations < shortest_sweep;
+      Word done =
+          pairs_ == format::Pairs::direct && !is_short ? sweeps_.run(ranges_, iterations) : 0;
       if (done > 0) {
         for (const Range& range : ranges_) stack_.count_executions(*range.site, done);
         stack_.advance(loop, done);
         patience = 1;
       } else {
-        done = iterations < Sweeps::fewest_iterations ? iterations : std::min(patience, iterations);
+        done = is_short ? iterations : std::min(patience, iterations);
         iterate(loop, done);
         patience *= 2;
       }
@@ -253,7 +256,7 @@ class Engine::Interpreter {
   Stack stack_{contexts_, timeline_, shadow_, focus_};
   PairCounter counter_{contexts_, timeline_, focus_};
   Accesses accesses_;
-  Sweeps sweeps_{timeline_, shadow_, stack_, counter_, accesses_};
+  Sweeps sweeps_{contexts_, timeline_, shadow_, stack_, counter_, accesses_};
   Stretches stretches_{timeline_, shadow_, stack_, accesses_, sweeps_};
   Lookahead lookahead_{shadow_};
   Collector collector_;

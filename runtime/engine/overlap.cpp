@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
-#include <tuple>
 
 namespace tbda::engine {
 namespace {
@@ -27,14 +26,14 @@ struct Extent {
     begin = std::min(first, last);
     end = std::max(first, last) + size_of(range);
   }
+
+  bool meets(std::int64_t from, std::int64_t to) const { return begin < to && from < end; }
 };
 
 bool can_take_turns(const Range& first, const Range& second, std::uint32_t iterations) {
   const Extent first_extent(first, iterations);
   const Extent second_extent(second, iterations);
-  if (first_extent.end <= second_extent.begin || second_extent.end <= first_extent.begin) {
-    return true;
-  }
+  if (!first_extent.meets(second_extent.begin, second_extent.end)) return true;
   const std::int64_t period = std::gcd(first.stride, second.stride);
   if (period == 0) return share_one_place(first, second);
 
@@ -44,6 +43,23 @@ bool can_take_turns(const Range& first, const Range& second, std::uint32_t itera
   if (phase >= size_of(first) && period - phase >= size_of(second)) return true;
   return first.stride == second.stride && phase == 0 && size_of(first) <= period &&
          size_of(second) <= period;
+}
+
+/// Of the writes among `first`, and all of `second`.
+bool can_take_turns(std::span<const Range> first, std::span<const Range> second,
+                    std::uint32_t iterations) {
+  return std::ranges::all_of(first, [&](const Range& write) {
+    return !write.site->is_write || std::ranges::all_of(second, [&](const Range& other) {
+      return can_take_turns(write, other, iterations);
+    });
+  });
+}
+
+/// Whether both step alike over cells of one size, so that they can always take turns.
+bool walk_alike(const Range& first, const Range& second) {
+  if (first.stride == 0) return share_one_place(first, second);
+  return first.stride == second.stride && first.site->size == second.site->size &&
+         first.site->shape.fits(first.first | second.first | first.stride);
 }
 
 }  // namespace
@@ -56,31 +72,55 @@ bool share_one_place(const Range& first, const Range& second) {
          first.site->size == second.site->size;
 }
 
-bool can_run_in_turn(std::span<const Range> ranges, std::uint32_t iterations) {
-  if (!std::ranges::all_of(ranges, is_moderate)) return false;
-  for (const Range& write : ranges) {
-    if (!write.site->is_write || write.site->is_scalar()) continue;
-    for (const Range& other : ranges) {
-      if (&other == &write || other.site->is_scalar()) continue;
-      if (!can_take_turns(write, other, iterations)) return false;
+void Turns::arrange(std::span<const Range> ranges, std::vector<std::uint32_t>& order) {
+  // Of two with one stride, the one that is ahead comes to each cell first.
+  const auto precedes = [&](std::uint32_t first, std::uint32_t second) {
+    const Range& a = ranges[first];
+    const Range& b = ranges[second];
+    if (a.site->slot != b.site->slot) return a.site->slot < b.site->slot;
+    if (a.site->is_scalar()) return first < second;
+    if (a.stride != b.stride) return a.stride < b.stride;
+    if (a.first != b.first) return (a.first > b.first) == (a.stride > 0);
+    if (a.stride == 0 && a.site->size != b.site->size) return a.site->size < b.site->size;
+    return first < second;
+  };
+  if (order.size() != ranges.size()) {
+    order.resize(ranges.size());
+    std::iota(order.begin(), order.end(), 0);
+  }
+  if (!std::ranges::is_sorted(order, precedes)) std::ranges::sort(order, precedes);
+  ranges_.resize(ranges.size());
+  std::ranges::transform(order, ranges_.begin(),
+                         [&](std::uint32_t index) { return ranges[index]; });
+}
+
+bool Turns::are_safe(std::uint32_t iterations) {
+  bands_.clear();
+  for (const Range& range : ranges_) {
+    if (!is_moderate(range)) return false;
+    if (range.site->is_scalar()) continue;
+    const Extent extent(range, iterations);
+    Band* band = bands_.empty() ? nullptr : &bands_.back();
+    if (band != nullptr && extent.meets(band->begin, band->end) &&
+        walk_alike(band->ranges.front(), range)) {
+      *band = {{band->ranges.data(), &range + 1},
+               std::min(band->begin, extent.begin),
+               std::max(band->end, extent.end),
+               band->has_write || range.site->is_write};
+    } else {
+      bands_.push_back({{&range, 1}, extent.begin, extent.end, range.site->is_write});
+    }
+  }
+  for (const Band& band : bands_) {
+    if (!band.has_write) continue;
+    for (const Band& other : bands_) {
+      if (&other != &band && other.begin < band.end && band.begin < other.end &&
+          !can_take_turns(band.ranges, other.ranges, iterations)) {
+        return false;
+      }
     }
   }
   return true;
-}
-
-void sort_into_turns(std::span<Range> ranges) {
-  // Of two with one stride, the one that is ahead comes to each cell first.
-  const auto key = [](const Range& range) {
-    const Site& site = *range.site;
-    if (site.is_scalar()) return std::tuple(site.slot, std::int64_t{0}, Word{0}, Word{0});
-    return std::tuple(none, range.stride, range.stride > 0 ? ~range.first : range.first,
-                      range.stride == 0 ? site.size : 0);
-  };
-  // Stable, and without the buffer that `std::stable_sort` would allocate for every stretch.
-  for (auto range = ranges.begin(); range != ranges.end(); ++range) {
-    std::rotate(std::ranges::upper_bound(ranges.begin(), range, key(*range), {}, key), range,
-                range + 1);
-  }
 }
 
 }  // namespace tbda::engine

@@ -3,19 +3,38 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
-#include "runtime/engine/strided_pass.h"
+#include "runtime/engine/range.h"
 
 namespace tbda::engine {
 
 /// Whether both stay at the same bytes, or the same scalar.
 bool share_one_place(const Range& first, const Range& second);
 
-/// Whether some order of whole ranges keeps the order of all accesses that could form a pair.
-/// Ranges that share one place count as one.
-bool can_run_in_turn(std::span<const Range> ranges, std::uint32_t iterations);
+/// The ranges of a stretch, in the only order in which they could run as wholes.
+class Turns {
+ public:
+  /// Takes them in the order of an iteration. `order` is a guess, and becomes the answer.
+  void arrange(std::span<const Range> ranges, std::vector<std::uint32_t>& order);
 
-/// Brings ranges from the order of an iteration into such an order.
-void sort_into_turns(std::span<Range> ranges);
+  std::span<const Range> ranges() const { return ranges_; }
+
+  /// Whether they keep the order of all accesses that could form a pair. Ranges that share one
+  /// place count as one.
+  bool are_safe(std::uint32_t iterations);
+
+ private:
+  /// Neighbours that overlap, and need no test against each other.
+  struct Band {
+    std::span<const Range> ranges;
+    std::int64_t begin;
+    std::int64_t end;
+    bool has_write;
+  };
+
+  std::vector<Range> ranges_;
+  std::vector<Band> bands_;
+};
 
 }  // namespace tbda::engine

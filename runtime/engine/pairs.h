@@ -1,16 +1,13 @@
 // Counts pairs of accesses into their edges, and into the liveness facts of their sites.
-//
-// Without recursion the two sites, the innermost open loop that holds the source, and whether that
-// loop carries it, settle everything about a pair but its distance. A route keeps that answer.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "runtime/engine/contexts.h"
 #include "runtime/engine/edges.h"
 #include "runtime/engine/focus.h"
+#include "runtime/engine/routes.h"
 #include "runtime/engine/timeline.h"
 
 namespace tbda::engine {
@@ -54,38 +51,20 @@ class PairCounter {
            &timeline_.loop_of(writer.time()) != &timeline_.innermost();
   }
 
-  /// When stamps change or contexts become recursive.
-  void forget_routes() { routes_.fill({}); }
+  bool is_reported(const Edge& edge) const { return &edge != &no_edge_; }
+
+  Routes& routes() { return routes_; }
 
   const Edges& edges() const { return edges_; }
 
  private:
-  enum class Length : std::uint8_t { zero, one, several };
-
-  struct Route {
-    Word sites = 0;
-    std::uint32_t place = 0;
-    std::uint8_t ended_loops = 0;  // around the source; marking ends once it has both bits of each
-    bool marks_liveness = false;
-    bool varies = false;  // through recursion, so the edge must be found for each pair
-    Length distance = Length::zero;
-    Edge* edge = nullptr;
-    Stamp marked = {};  // the latest source that did
-  };
-
-  static constexpr unsigned route_bits = 13;
+  using Length = Route::Length;
 
   [[gnu::always_inline]] Route& route_of(Stamp source, Site& sink, const OpenLoop& loop,
                                          bool is_carried) {
-    constexpr Word golden_ratio = 0x9e3779b97f4a7c15;
-    const Word sites = (source.bits & ~time_mask) | sink.id;
-    const std::uint32_t place = 2 * loop.context_id + (is_carried ? 1 : 0);
-    Route& route = routes_[(sites + (Word{place} << 16)) * golden_ratio >> (64 - route_bits)];
-    if (route.sites != sites || route.place != place) [[unlikely]] {
-      route = {sites, place};
-      find_route(route, source, sink, loop);
-    }
-    return route;
+    const Word key = (source.bits & ~time_mask) | 2 * Word{loop.context_id} | (is_carried ? 1 : 0);
+    return routes_.find(sink.routes, key,
+                        [&](Route& route) { find_route(route, source, sink, loop); });
   }
 
   void find_route(Route& route, Stamp source, Site& sink, const OpenLoop& loop);
@@ -97,7 +76,7 @@ class PairCounter {
   const Focus& focus_;
   Edges edges_;
   Edge no_edge_;  // takes the pairs that are not reported
-  std::array<Route, std::size_t{1} << route_bits> routes_;
+  Routes routes_;
   std::vector<std::int64_t> first_distance_;
   std::vector<std::int64_t> last_distance_;
 };

@@ -19,14 +19,21 @@ bool starts_run(const Cell& cell, const Cell& next) {
 
 }  // namespace
 
-void StridedPass::run(const Range& range, std::uint32_t iterations, Site* prior_read) {
-  range_ = range;
-  prior_read_ = prior_read;
+void StridedPass::run(std::span<const Range> ranges, std::uint32_t iterations) {
+  all_ = ranges;
+  range_ = ranges.back();
+  new_readers_.clear();
+  for (const Range& range : ranges) {
+    if (!range.site->is_write) new_readers_.push_back(range.site);
+  }
+  if (!std::ranges::is_sorted(new_readers_, {}, &Site::id))
+    std::ranges::sort(new_readers_, {}, &Site::id);
   iterations_ = iterations;
   first_offset_ = timeline_.now().offset();
   lone_cells_ = 0;
   for (std::uint32_t iteration = 0; iteration < iterations;) iteration += step(iteration);
   end_readers();
+  alike_.finish();
   if (new_ != nullptr) std::exchange(new_, nullptr)->drop(1, shadow_.pool());
 }
 
@@ -44,8 +51,7 @@ inline std::uint32_t StridedPass::step(std::uint32_t iteration) {
     end_readers();
     seek(iteration);
     if (cell == nullptr || !start_readers(iteration, cell->readers, next)) {
-      if (prior_read_ != nullptr) accesses_.memory(*prior_read_, address);
-      accesses_.memory(site, address);
+      for (const Range& range : all_) accesses_.memory(*range.site, address);
       return 1;
     }
   }
@@ -60,8 +66,7 @@ inline std::uint32_t StridedPass::step(std::uint32_t iteration) {
                     {.expected = {cell->head, cell->readers.bits(), writers.slope, old_.slope},
                      .replacement = {replacement.head, replacement.readers.bits(),
                                      site.is_write ? 1 : writers.slope, 0}});
-  if (prior_read_ != nullptr) counter_.count_run(writers, taken, *prior_read_);
-  counter_.count_run(writers, taken, site);
+  for (const Range& range : all_) counter_.count_run(writers, taken, *range.site);
   old_.end += taken;
   return taken;
 }
@@ -77,8 +82,12 @@ std::uint32_t StridedPass::take_lone_writers(std::uint32_t first, Cell* cell, st
   Site& site = *range_.site;
   for (std::uint32_t taken = 1;; ++taken) {
     const Cell old = std::exchange(*cell, replaced(*cell));
-    if (prior_read_ != nullptr) counter_.count(old.writer(), *prior_read_);
-    if (old.writer() || !site.is_write) counter_.count(old.writer(), site);
+    if (all_.size() > 2) {
+      alike_.count(old.writer(), all_);
+    } else {
+      if (all_.size() == 2) counter_.count(old.writer(), *all_.front().site);
+      if (old.writer() || !site.is_write) counter_.count(old.writer(), site);
+    }
     ++old_.end;
     if (taken == room) return taken;
 
@@ -104,7 +113,7 @@ bool StridedPass::start_readers(std::uint32_t iteration, Readers readers, const 
     if (!continues && lone_cells_ >= 4 + iteration / 32) return false;
     const std::size_t size =
         readers.is_shared() ? readers.shared()->reads().size() : readers.stamps().size();
-    if (size > most_shared_reads) return false;
+    if (size > most_shared_reads * all_.size()) return false;
   }
 
   old_ = {.first = readers, .begin = iteration, .end = iteration, .limit = iterations_};
@@ -134,25 +143,31 @@ void StridedPass::list_old_reads() {
   }
 }
 
-void StridedPass::list_new_read(Site& site) {
-  // The site's earlier reads all lie before this stretch, so any cell's stamps stand for all.
-  stamps_.resize(reads_.size());
-  std::ranges::transform(reads_, stamps_.begin(), &StridedRead::stamp);
-  auto [begin, end, keeps_latest] = counted_reads_.place_of(site, stamps_);
-  if (keeps_latest) reads_[begin++] = reads_[end - 1];
-  const StridedRead read{Stamp::of(site.id, Time::at(timeline_.now().segment(), first_offset_)),
-                         range_.first, range_.stride, 1};
-  if (begin == end) {
-    reads_.insert(reads_.begin() + begin, read);
-  } else {
-    reads_[begin] = read;
-    reads_.erase(reads_.begin() + begin + 1, reads_.begin() + end);
+void StridedPass::list_new_reads() {
+  const Time start = Time::at(timeline_.now().segment(), first_offset_);
+  merged_.clear();
+  auto rest = reads_.begin();
+  for (Site* site : new_readers_) {
+    const auto own = std::find_if(
+        rest, reads_.end(), [&](const StridedRead& read) { return read.stamp.site() >= site->id; });
+    // The site's earlier reads all lie before this stretch, so any cell's stamps stand for all.
+    stamps_.clear();
+    for (auto read = own; read != reads_.end() && read->stamp.site() == site->id; ++read) {
+      stamps_.push_back(read->stamp);
+    }
+    const auto [begin, end, keeps_latest] = counted_reads_.place_of(*site, stamps_);
+    merged_.insert(merged_.end(), rest, own + begin);
+    if (keeps_latest) merged_.push_back(own[end - 1]);
+    merged_.push_back({Stamp::of(site->id, start), range_.first, range_.stride, 1});
+    rest = own + end;
   }
+  merged_.insert(merged_.end(), rest, reads_.end());
+  reads_.swap(merged_);
 }
 
 void StridedPass::share_new_reads() {
   list_old_reads();
-  list_new_read(*range_.site);
+  list_new_reads();
   if (new_ != nullptr && std::ranges::equal(new_->reads(), reads_)) return;
   SharedReads* previous = std::exchange(new_, SharedReads::make(reads_, shadow_.pool()));
   if (previous != nullptr) previous->drop(1, shadow_.pool());
@@ -163,9 +178,9 @@ void StridedPass::end_readers() {
   if (cells == 0) return;
   if (!range_.site->is_write) {
     new_->hold(cells);
-  } else if (!old_.first.is_empty() || prior_read_ != nullptr) {
+  } else if (!old_.first.is_empty() || !new_readers_.empty()) {
     list_old_reads();
-    if (prior_read_ != nullptr) list_new_read(*prior_read_);
+    if (!new_readers_.empty()) list_new_reads();
     count_old_reads(old_.begin, old_.end);
   }
   if (old_.first.is_shared()) {

@@ -1,4 +1,5 @@
-// Runs one reference through many iterations at once, where it walks over evenly spaced cells.
+// Runs references through many iterations at once, where they walk over the same evenly spaced
+// cells.
 //
 // What earlier passes left in those cells is mostly even too: stamps that grow by a fixed amount,
 // or the same shared reads. Such a run of cells is counted as a whole. Writers and readers form
@@ -9,30 +10,25 @@
 #include <vector>
 
 #include "runtime/engine/accesses.h"
+#include "runtime/engine/alike_pairs.h"
+#include "runtime/engine/range.h"
 
 namespace tbda::engine {
 
-/// A reference in a stretch of the innermost loop.
-struct Range {
-  Site* site = nullptr;
-  Word first = 0;
-  std::int64_t stride = 0;
-
-  Word address(std::int64_t iteration) const { return first + stride * iteration; }
-};
-
 class StridedPass {
  public:
-  StridedPass(Timeline& timeline, Shadow& shadow, PairCounter& counter, Accesses& accesses)
+  StridedPass(const Contexts& contexts, Timeline& timeline, Shadow& shadow, PairCounter& counter,
+              Accesses& accesses)
       : timeline_(timeline),
         shadow_(shadow),
         counter_(counter),
         accesses_(accesses),
-        counted_reads_(timeline) {}
+        counted_reads_(timeline),
+        alike_(contexts, timeline, counter) {}
 
   /// The iterations start at the present, and lie in one segment. Leaves the timeline at any.
-  /// A write may take along a read of the same cells that comes just before it in each iteration.
-  void run(const Range& range, std::uint32_t iterations, Site* prior_read = nullptr);
+  /// The ranges differ only in their sites, and none but the last may write.
+  void run(std::span<const Range> ranges, std::uint32_t iterations);
 
  private:
   /// Cells whose readers have been replaced, and are yet to be counted and let go.
@@ -53,7 +49,7 @@ class StridedPass {
   bool start_readers(std::uint32_t iteration, Readers readers, const Cell* next);
   void end_readers();
   void list_old_reads();
-  void list_new_read(Site& site);
+  void list_new_reads();
   void share_new_reads();
   void count_old_reads(std::uint32_t begin, std::uint32_t end);
 
@@ -62,15 +58,18 @@ class StridedPass {
   PairCounter& counter_;
   Accesses& accesses_;
   CountedReads counted_reads_;
+  AlikePairs alike_;
 
-  Range range_;
-  Site* prior_read_ = nullptr;
+  Range range_;  // the last
+  std::span<const Range> all_;
+  std::vector<Site*> new_readers_;  // by id
   std::uint32_t iterations_ = 0;
   std::uint32_t first_offset_ = 0;
   std::uint32_t lone_cells_ = 0;  // that were given shared reads of their own
   ReaderRun old_;
   SharedReads* new_ = nullptr;  // held
   std::vector<StridedRead> reads_;
+  std::vector<StridedRead> merged_;
   std::vector<Stamp> stamps_;
 };
 

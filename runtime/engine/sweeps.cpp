@@ -1,8 +1,7 @@
 #include "runtime/engine/sweeps.h"
 
 #include <algorithm>
-
-#include "runtime/engine/overlap.h"
+#include <functional>
 
 namespace tbda::engine {
 namespace {
@@ -12,10 +11,10 @@ bool fits_cells(const Range& range) {
          !range.site->is_scalar();
 }
 
-bool is_update_of(const Range& read, const Range& write) {
-  return !read.site->is_write && write.site->is_write && read.first == write.first &&
-         read.stride == write.stride && read.site->size == write.site->size && fits_cells(read) &&
-         fits_cells(write);
+bool can_share_pass(const Range& earlier, const Range& later) {
+  return !earlier.site->is_write && earlier.first == later.first &&
+         earlier.stride == later.stride && earlier.site->size == later.site->size &&
+         fits_cells(earlier) && fits_cells(later);
 }
 
 }  // namespace
@@ -23,24 +22,25 @@ bool is_update_of(const Range& read, const Range& write) {
 std::uint32_t Sweeps::run(std::span<const Range> ranges, Word iterations) {
   if (iterations < fewest_iterations || !timeline_.can_seek()) return 0;
   iterations_ = std::min<Word>(iterations, timeline_.iterations_left());
+  turns_.arrange(ranges, stack_.current().order_of_ranges);
   // A row and a column that cross can still take turns before the crossing.
-  while (iterations_ >= fewest_iterations && !can_run_in_turn(ranges, iterations_)) {
+  while (iterations_ >= fewest_iterations && !turns_.are_safe(iterations_)) {
     iterations_ /= 2;
   }
   if (iterations_ < fewest_iterations) return 0;
 
   first_offset_ = timeline_.now().offset();
-  turns_.assign(ranges.begin(), ranges.end());
-  sort_into_turns(turns_);
-  for (auto turn = turns_.begin(); turn != turns_.end(); seek(0)) {
+  const std::span<const Range> turns = turns_.ranges();
+  for (auto turn = turns.begin(); turn != turns.end(); seek(0)) {
     if (turn->stride != 0 && !turn->site->is_scalar()) {
-      const bool is_update = turn + 1 != turns_.end() && is_update_of(turn[0], turn[1]);
-      is_update ? pass_.run(turn[1], iterations_, turn->site) : run_strided(*turn);
-      turn += is_update ? 2 : 1;
+      const auto last = std::adjacent_find(turn, turns.end(), std::not_fn(can_share_pass));
+      const auto end = last == turns.end() ? last : last + 1;
+      run_strided({turn, end});
+      turn = end;
       continue;
     }
     const auto end = std::find_if(
-        turn, turns_.end(), [&](const Range& range) { return !share_one_place(*turn, range); });
+        turn, turns.end(), [&](const Range& range) { return !share_one_place(*turn, range); });
     run_in_one_place({turn, end});
     turn = end;
   }
@@ -58,11 +58,11 @@ void Sweeps::run_one_by_one(std::span<const Range> ranges, std::uint32_t begin, 
   }
 }
 
-void Sweeps::run_strided(const Range& range) {
-  if (fits_cells(range)) {
-    pass_.run(range, iterations_);
+void Sweeps::run_strided(std::span<const Range> ranges) {
+  if (fits_cells(ranges.front())) {
+    pass_.run(ranges, iterations_);
   } else {
-    run_one_by_one({&range, 1}, 0, iterations_);
+    run_one_by_one(ranges, 0, iterations_);
   }
 }
 

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "runtime/engine/accesses.h"
+#include "runtime/engine/overlap.h"
 #include "runtime/engine/stack.h"
 #include "runtime/engine/strided_pass.h"
 
@@ -15,13 +15,14 @@ class Sweeps {
  public:
   static constexpr std::uint32_t fewest_iterations = 4;
 
-  Sweeps(Timeline& timeline, Shadow& shadow, Stack& stack, PairCounter& counter, Accesses& accesses)
+  Sweeps(const Contexts& contexts, Timeline& timeline, Shadow& shadow, Stack& stack,
+         PairCounter& counter, Accesses& accesses)
       : timeline_(timeline),
         shadow_(shadow),
         stack_(stack),
         counter_(counter),
         accesses_(accesses),
-        pass_(timeline, shadow, counter, accesses) {}
+        pass_(contexts, timeline, shadow, counter, accesses) {}
 
   /// Runs the accesses of up to so many iterations from the present one, and returns of how many.
   /// The timeline stays where it is. None are run where that would not be quicker, or not right.
@@ -30,7 +31,7 @@ class Sweeps {
  private:
   void seek(std::uint32_t iteration) { timeline_.seek(first_offset_ + iteration); }
   void run_one_by_one(std::span<const Range> ranges, std::uint32_t begin, std::uint32_t end);
-  void run_strided(const Range& range);
+  void run_strided(std::span<const Range> ranges);
   void run_in_one_place(std::span<const Range> ranges);
   void read_in_one_place(std::span<const Range> ranges, Cell& cell);
   void update_in_one_place(std::span<const Range> ranges, Cell& cell);
@@ -41,7 +42,7 @@ class Sweeps {
   PairCounter& counter_;
   Accesses& accesses_;
   StridedPass pass_;
-  std::vector<Range> turns_;
+  Turns turns_;
   std::uint32_t first_offset_ = 0;
   std::uint32_t iterations_ = 0;
 };

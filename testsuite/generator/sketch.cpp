@@ -93,6 +93,17 @@ class Sketcher {
     block.push_back({Access{read.reference + 1, read.address}});
   }
 
+  /// More references to the place of the latest: reads, and perhaps a write after them.
+  void add_rereads(Block& block) {
+    const Access latest = std::get<Access>(block.back().what);
+    format::Reference reference = notes_.references[latest.reference];
+    for (int count = random_.between(2, 4); count > 0; --count) {
+      reference.is_write = count == 1 && random_.percent(40);
+      block.push_back({Access{static_cast<Index>(notes_.references.size()), latest.address}});
+      notes_.references.push_back(reference);
+    }
+  }
+
   Block accesses(int count, bool is_affine) {
     Block block;
     while (count-- > 0) {
@@ -101,6 +112,7 @@ class Sketcher {
       } else {
         block.push_back({access(is_affine)});
       }
+      if (is_affine && random_.percent(15)) add_rereads(block);
     }
     return block;
   }

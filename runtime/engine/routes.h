@@ -1,0 +1,78 @@
+// Without recursion the two sites of a pair, the innermost open loop that holds the source, and
+// whether that loop carries it, settle everything but its distance. A route keeps that answer.
+//
+// Each sink has a hash table of its own, so that a long body walks through memory in order.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/engine/pool.h"
+#include "runtime/engine/stamp.h"
+
+namespace tbda::engine {
+
+struct Edge;
+
+struct Route {
+  enum class Length : std::uint8_t { zero, one, several };
+
+  static constexpr Word unused = ~Word{0};
+
+  Word key = unused;
+  Edge* edge = nullptr;
+  std::uint8_t ended_loops = 0;  // around the source; marking ends once it has both bits of each
+  bool marks_liveness = false;
+  bool varies = false;  // through recursion, so the edge must be found for each pair
+  Length distance = Length::zero;
+  Stamp marked = {};  // the latest source that did
+};
+
+/// The routes of one sink.
+class RouteTable {
+  friend class Routes;
+
+  std::uint32_t home(Word key) const {
+    constexpr Word golden_ratio = 0x9e3779b97f4a7c15;
+    return key * golden_ratio >> 40 & mask_;
+  }
+  std::span<Route> slots() const { return {slots_, std::size_t{mask_} + 1}; }
+  Route& free_slot(Word key) const;
+
+  static inline Route no_route;  // never written
+
+  Route* slots_ = &no_route;
+  std::uint32_t mask_ = 0;
+  std::uint32_t used_ = 0;
+};
+
+class Routes {
+ public:
+  /// Calls `describe` with a route that is new. Others in the table may move then.
+  template <class Describe>
+  [[gnu::always_inline]] Route& find(RouteTable& table, Word key, Describe describe) {
+    for (std::uint32_t index = table.home(key);; index = (index + 1) & table.mask_) {
+      Route& route = table.slots_[index];
+      if (route.key == key) [[likely]] {
+        return route;
+      }
+      if (route.key == Route::unused) break;
+    }
+    Route& route = add(table, key);
+    describe(route);
+    return route;
+  }
+
+  void clear();
+  /// When stamps change.
+  void forget_marks();
+
+ private:
+  Route& add(RouteTable& table, Word key);
+
+  Pool pool_;
+  std::vector<RouteTable*> tables_;  // those in use
+};
+
+}  // namespace tbda::engine
