@@ -96,6 +96,7 @@ bool inline_calls(cgraph_node* node, const std::unordered_set<cgraph_node*>& acc
     any = true;
   }
   if (!any) return false;
+  node->calls_comdat_local = node->check_calls_comdat_local_p();
 
   // Unoptimised, the inliner copies each argument, so that a variable is read where it is passed.
   const Override copy_arguments(optimize, 0);

@@ -78,7 +78,10 @@ tree declare_hook(const char* name, tree result, std::vector<tree> parameters) {
   tree& hook = hooks[name];
   if (hook != NULL_TREE) return hook;
   const int count = static_cast<int>(parameters.size());
-  hook = build_fn_decl(name, build_function_type_array(result, count, parameters.data()));
+  tree type = build_variant_type_copy(build_function_type_array(result, count, parameters.data()));
+  if (flag_tm)
+    TYPE_ATTRIBUTES(type) = build_tree_list(get_identifier("transaction_pure"), NULL_TREE);
+  hook = build_fn_decl(name, type);
   SET_DECL_ASSEMBLER_NAME(hook, DECL_NAME(hook));
   for (const char* attribute : {"leaf", "noplt"}) {
     DECL_ATTRIBUTES(hook) = tree_cons(get_identifier(attribute), NULL_TREE, DECL_ATTRIBUTES(hook));

@@ -43,6 +43,8 @@ bool Branch::requires_outcome(basic_block block, bool outcome) const {
 }
 
 bool Branch::explore() {
+  // Else a long chain of conditions would take quadratic time.
+  constexpr std::size_t max_blocks = 256;
   basic_block join = get_immediate_dominator(CDI_POST_DOMINATORS, start_);
   if (join == nullptr || join->loop_father != start_->loop_father) return false;
   for (std::vector<edge> pending{way(true), way(false)}; !pending.empty();) {
@@ -56,7 +58,7 @@ bool Branch::explore() {
     if (block == join) {
       arrivals_.push_back(jump);
     } else if (inside_.insert(block).second) {
-      if (EDGE_COUNT(block->succs) == 0) return false;
+      if (EDGE_COUNT(block->succs) == 0 || inside_.size() > max_blocks) return false;
       for (gimple* statement : statements_of(block)) {
         if (!admit(statement)) return false;
       }
