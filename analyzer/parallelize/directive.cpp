@@ -126,6 +126,8 @@ class Writer {
       clauses.add(variable, name);
     } else if (directive_.construct == Construct::ordered) {
       throw Declined("`ordered` cannot step " + name);
+    } else if (variable.is_structure) {
+      throw Declined(fmt::format("`linear` cannot step {}, which is no integer or pointer", name));
     } else {
       words_.push_back(fmt::format("linear({}:{})", name, source_->step_of(name)));
     }

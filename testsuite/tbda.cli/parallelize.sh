@@ -177,6 +177,33 @@ C
   expect_match 'app.cpp:16: declined .* seen private' summary
 }
 
+test_a_second_iterator_is_not_linear() {
+  parallelize g++ app.cpp <<'C'
+#include <cstdio>
+#include <vector>
+int main() {
+  std::vector<int> to(900);
+  auto out = to.begin();
+  for (int i = 0; i < 900; i++) *out++ = i;
+  std::printf("%d\n", to[899]);
+}
+C
+  expect_match 'app.cpp:6: declined .* cannot step out' summary
+}
+
+test_the_variables_of_an_inlined_matmul_get_no_clause() {
+  parallelize gfortran app.f90 <<'F'
+program main
+  real :: turn(3, 3) = 2, from(3, 200) = 1, to(3, 200)
+  do j = 1, 200
+    to(:, j) = matmul(turn, from(:, j))
+  end do
+  print *, sum(to)
+end program
+F
+  expect_match 'app.f90:3: .* parallel for$' summary
+}
+
 test_fortran_arrays_with_descriptors() {
   parallelize gfortran app.f90 <<'F'
 program main
