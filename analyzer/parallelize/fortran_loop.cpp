@@ -65,9 +65,10 @@ class FortranLoop final : public LoopSource {
     const std::string name(variable.name);
     for (const Statement& statement : body()) {
       const std::string& text = statement.text;
-      if (text.starts_with("endblock") || text.starts_with("endassociate")) {
-        if (name != counter().name)
-          throw Declined(name + " may be a name of a construct within it");
+      // `associate`, `select type` and `select rank` bind names, and a block may declare any.
+      const bool binds = contains(text, "(" + name + "=>") || contains(text, "," + name + "=>");
+      if (binds || (text.starts_with("endblock") && name != counter().name)) {
+        throw Declined(name + " may be a name of a construct within it");
       }
       if (variable.update && contains(text, name + "%")) {
         throw Declined("OpenMP has no reduction for the structure " + name);

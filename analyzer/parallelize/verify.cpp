@@ -19,7 +19,8 @@ constexpr double least_saving = 0.01;  // of the time without the directive
 std::string complaint_of(const Execution& execution) {
   std::string_view text = execution.errors;
   text = text.substr(0, text.find_last_not_of('\n') + 1);
-  const std::size_t at = std::min({text.find("rror"), text.find("undefined reference"), text.size()});
+  const std::size_t at =
+      std::min({text.find("rror"), text.find("undefined reference"), text.size()});
   text.remove_prefix(text.substr(0, at).rfind('\n') + 1);
   const std::string_view line = text.substr(0, text.find('\n'));
   return fmt::format("status {}{}{:.200}", execution.status, line.empty() ? "" : ": ", line);

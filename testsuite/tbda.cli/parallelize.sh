@@ -204,6 +204,27 @@ F
   expect_match 'app.f90:3: .* parallel for$' summary
 }
 
+test_a_name_that_a_construct_binds_gets_no_clause() {
+  parallelize gfortran app.f90 <<'F'
+program main
+  type box
+    class(*), allocatable :: item
+  end type
+  type(box) :: boxes(200)
+  integer :: values(200), j
+  boxes = box(1)
+  do j = 1, 200
+    select type (inside => boxes(j)%item)
+    type is (integer)
+      values(j) = inside
+    end select
+  end do
+  print *, sum(values)
+end program
+F
+  expect_no_match 'omp.*inside' app.f90
+}
+
 test_fortran_arrays_with_descriptors() {
   parallelize gfortran app.f90 <<'F'
 program main
