@@ -212,7 +212,9 @@ program main
   end type
   type(box) :: boxes(200)
   integer :: values(200), j
-  boxes = box(1)
+  do j = 1, 200
+    allocate (boxes(j)%item, source=j)
+  end do
   do j = 1, 200
     select type (inside => boxes(j)%item)
     type is (integer)
