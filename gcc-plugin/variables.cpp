@@ -157,8 +157,8 @@ bool is_users_variable(tree decl) {
   // Fortran marks some dummy arguments artificial; its own names all hold a dot or start with `_`.
   const bool is_dummy = lang_GNU_Fortran() && TREE_CODE(decl) == PARM_DECL &&
                         !name.starts_with('_') && name.find('.') == std::string_view::npos;
-  // Nor does it mark the variables that its front end's optimiser makes.
-  if (lang_GNU_Fortran() && name.starts_with("__var_")) return false;
+  // Nor does it mark the variables that its front end's resolver and optimiser make.
+  if (lang_GNU_Fortran() && (name.starts_with("_F.") || name.starts_with("__var_"))) return false;
   return !name.empty() && (!DECL_ARTIFICIAL(decl) || is_dummy) && !is_from_accessor(decl);
 }
 

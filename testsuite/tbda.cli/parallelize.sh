@@ -227,6 +227,25 @@ F
   expect_no_match 'omp.*inside' app.f90
 }
 
+test_the_variable_behind_a_pointer_function_gets_no_clause() {
+  parallelize gfortran app.f90 <<'F'
+program main
+  real, target :: cells(900)
+  do i = 1, 900
+    cell(i) = i
+  end do
+  print *, sum(cells)
+contains
+  function cell(at)
+    real, pointer :: cell
+    integer :: at
+    cell => cells(at)
+  end function
+end program
+F
+  expect_match 'app.f90:3: .* parallel for lastprivate\(i\)$' summary
+}
+
 test_fortran_arrays_with_descriptors() {
   parallelize gfortran app.f90 <<'F'
 program main
