@@ -7,10 +7,16 @@ CXXFLAGS ?= -O2
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SUFFIXES:
+.SECONDEXPANSION:
 
 # $(call sources,FOLDER...) and $(call objects,FOLDER...): the C++ files directly in the folders.
 sources = $(sort $(wildcard $(addsuffix /*.cpp,$(1))))
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(call sources,$(1)))
+
+# Headers take most of a compile, so $(call units,FOLDER...) has one object for each folder, and no
+# two files of a folder may define the same name. SEPARATE=1 makes a rebuild after an edit quicker.
+folders = $(patsubst %/,%,$(sort $(dir $(call sources,$(1)))))
+units = $(if $(SEPARATE),$(call objects,$(1)),$(patsubst %,$(BUILD)/obj/%.unit.o,$(call folders,$(1))))
 
 # Everything is position-independent and hidden, since the format objects also go into the plugin
 # and the runtime. A component adds to COMPONENT_FLAGS for its own objects.
@@ -21,9 +27,16 @@ COMMON_FLAGS := -std=c++20 -I. -fPIC -fvisibility=hidden -fvisibility-inlines-hi
 Q := $(if $(V),,@)
 step = @mkdir -p $(@D)$(if $(V),,; printf '  %-5s %s\n' $(1) $@)
 
+COMPILE = $(CXX) $(COMMON_FLAGS) $(COMPONENT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@
+
 $(BUILD)/obj/%.o: %.cpp
 	$(call step,CXX)
-	$(Q)$(CXX) $(COMMON_FLAGS) $(COMPONENT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	$(Q)$(COMPILE) $<
+
+$(BUILD)/obj/%.unit.o: $$(call sources,$$*)
+	$(call step,CXX)
+	$(Q)printf '#include "%s"\n' $(call sources,$*) >$(@:.o=.cpp)
+	$(Q)$(COMPILE) -Wno-subobject-linkage $(@:.o=.cpp)
 
 FORMAT_OBJECTS := $(call objects,runtime/format)
 FORMAT_LIBS := -lzstd

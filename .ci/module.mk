@@ -31,9 +31,8 @@ lint-format:
 lint-python:
 	$(Q)$(if $(call files,*.py),mypy --strict --cache-dir=$(BUILD)/mypy $(call files,*.py))
 
-# clang-tidy spends most of its time on headers, so it takes each folder as one unit: no two files
-# of a folder may define the same name. The benchmarks are programs of their own, and the programs
-# of the DejaGnu cases are left out: they are inputs, and odd on purpose.
+# clang-tidy too takes each folder as one unit. The benchmarks are programs of their own, and the
+# programs of the DejaGnu cases are left out: they are inputs, and odd on purpose.
 TIDY_SOURCES := $(filter-out testsuite/tbda.dg/%,$(call files,*.cpp))
 TIDY_UNITS := $(filter bench/%,$(TIDY_SOURCES)) \
   $(patsubst %/,%,$(sort $(dir $(filter-out bench/%,$(TIDY_SOURCES)))))
@@ -46,5 +45,5 @@ tidy/%: FORCE
 	@printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' \
 	  $(or $(call sources,$*),$*) >$(BUILD)/tidy/$*/unit.cpp
 	$(Q)clang-tidy --quiet --config-file=.clang-tidy $(BUILD)/tidy/$*/unit.cpp -- $(COMMON_FLAGS) \
-	  $(if $(filter gcc-plugin%,$*),$(PLUGIN_FLAGS) -DTBDA_C_FAMILY=) $(CPPFLAGS) \
+	  $(if $(filter gcc-plugin%,$*),$(PLUGIN_FLAGS)) $(CPPFLAGS) \
 	  -Wno-everything -fno-caret-diagnostics

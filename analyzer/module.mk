@@ -1,13 +1,13 @@
 # The tbda command.
 
-ANALYZER_MAIN := $(BUILD)/obj/analyzer/cli/main.o
-ANALYZER_OBJECTS := $(filter-out $(ANALYZER_MAIN),$(call objects,analyzer/* polyhedral))
+ANALYZER_MAIN := $(BUILD)/obj/analyzer/main.o
+ANALYZER_OBJECTS := $(call units,analyzer/* polyhedral)
 ANALYZER_LIBS := -lisl -lfmt -lelf -lpugixml $(FORMAT_LIBS)
 
 # Parsing a command line takes no time, and optimising CLI11 takes long.
 $(ANALYZER_MAIN): override CXXFLAGS += -O0
 
-$(BUILD)/obj/analyzer/report/page.o: $(wildcard analyzer/report/page/*)
+$(call units,analyzer/report): $(wildcard analyzer/report/page/*)
 
 all: $(BUILD)/bin/tbda
 

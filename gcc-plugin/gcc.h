@@ -32,9 +32,7 @@
 #pragma GCC visibility push(default)
 #include <gcc-plugin.h>
 #include <tree.h>
-#ifdef TBDA_C_FAMILY
-#include <cp/cp-tree.h>
-#endif
+#include <cp/cp-tree.h>  // for its macros: only cc1plus has its functions
 #include <backend.h>
 #include <target.h>
 #include <gimple.h>

@@ -2,7 +2,7 @@
 
 TARGET_GCC ?= gcc
 PLUGIN := $(BUILD)/lib/tbda.so
-PLUGIN_OBJECTS := $(call objects,gcc-plugin $(patsubst %/,%,$(wildcard gcc-plugin/*/)))
+PLUGIN_OBJECTS := $(call units,gcc-plugin gcc-plugin/*)
 PLUGIN_HEADERS := $(shell $(TARGET_GCC) -print-file-name=plugin 2>/dev/null)/include
 
 PLUGIN_FLAGS := -isystem $(PLUGIN_HEADERS) -fno-rtti

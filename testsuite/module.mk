@@ -5,11 +5,11 @@ TEST_OUTPUT := $(BUILD)/test
 TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)/bin):$$PATH" TESTSUITE="$(CURDIR)/testsuite"
 
 UNIT_TESTS := $(BUILD)/obj/testsuite/unit-tests
-UNIT_OBJECTS := $(call objects,testsuite/unit testsuite/reference testsuite/generator) $(BUILD)/obj/testsuite/fuzz/readers.o
+UNIT_OBJECTS := $(call units,testsuite/unit testsuite/reference testsuite/generator) $(BUILD)/obj/testsuite/fuzz/readers.o
 UNIT_SHARDS := 0 1
 
 # GoogleTest's macros take long to optimise, and the time of a test is spent elsewhere.
-$(call objects,testsuite/unit): override CXXFLAGS += -O0
+$(call units,testsuite/unit): override CXXFLAGS += -O0
 
 $(UNIT_TESTS): $(UNIT_OBJECTS) $(ANALYZER_OBJECTS) $(FORMAT_OBJECTS) $(ENGINE_OBJECTS)
 	$(call step,LINK)

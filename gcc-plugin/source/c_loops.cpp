@@ -3,7 +3,7 @@
 //   tested at the top     begin: for (; test; step, head:) { body: ... }     end:
 //   tested at the bottom  begin: do { head: body: ... tail: } while (test);  end:
 //   never tested          begin: for (; ; step, close:) { head: body: ... }
-#define TBDA_C_FAMILY  // the front ends' header has to come among the first
+
 #include "gcc-plugin/source/loop_labels.h"
 
 // clang-format off

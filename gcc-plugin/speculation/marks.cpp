@@ -1,4 +1,3 @@
-#define TBDA_C_FAMILY  // the front ends' header has to come among the first
 #include "gcc-plugin/speculation/marks.h"
 
 // clang-format off
