@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
+FAMILIES = ("dense", "irregular")
 ZLIB_UNITS = "adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil".split()
 
 Command = list[str | Path]
@@ -119,4 +120,5 @@ class Program:
 
 
 def find_programs(setup: Setup) -> list[Program]:
-    return [Program(source, setup) for source in sorted(BENCH.glob("*/*.c"))]
+    sources = (source for family in FAMILIES for source in sorted((BENCH / family).glob("*.c")))
+    return [Program(source, setup) for source in sources]
