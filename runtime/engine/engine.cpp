@@ -32,13 +32,10 @@ class Engine::Interpreter {
     if (std::exchange(has_failed_, true)) return;
     const Word* const end = records.data() + records.size();
     const Word* record = records.data();
-    while (end - record >= 3 * Lookahead::words && shadow_.used_bytes() > cached_bytes) {
-      const Word* const stop = records.data() +
-                               (record - records.data()) / Lookahead::words * Lookahead::words +
-                               Lookahead::words;
-      lookahead_.fetch(
-          std::span<const Word, Lookahead::words>(stop + Lookahead::words, Lookahead::words));
-      record = execute_up_to(stop, record, end);
+    const Word* fetched = record;
+    while (end - record >= Lookahead::reach && shadow_.used_bytes() > cached_bytes) {
+      fetched = lookahead_.fetch(std::max(fetched, record), record + Lookahead::reach);
+      record = execute_up_to(record + Lookahead::words, record, end);
     }
     execute_up_to(end, record, end);
     has_failed_ = false;

@@ -2,7 +2,7 @@
 
 namespace tbda::engine {
 
-void Lookahead::fetch(std::span<const Word, words> coming) {
+void Lookahead::step(std::span<const Word, words> coming) {
   for (const Cell* cell : std::span(cells_).first(cell_count_)) cell->readers.prefetch();
 
   constexpr Word lowest_address = 1 << 22;

@@ -35,7 +35,8 @@ Edge& PairCounter::count_pair(Stamp source, const OpenLoop& loop, const Site& si
   return edge;
 }
 
-void PairCounter::find_route(Route& route, Stamp source, Site& sink, const OpenLoop& loop) {
+Route& PairCounter::add_route(Word key, Stamp source, Site& sink, const OpenLoop& loop) {
+  Route& route = routes_.add(sink.routes, key);
   const Relation relation = timeline_.relate(source.time(), loop);
   route.edge = &edge_of(source, loop, sink, relation);
   if (relation.carrier != nullptr && route.edge != &no_edge_) {
@@ -47,9 +48,10 @@ void PairCounter::find_route(Route& route, Stamp source, Site& sink, const OpenL
                    (relation.carrier != nullptr || origin.is_step || sink.is_step);
     route.ended_loops = std::min(origin.context->loop_depth - timeline_.level_of(loop), 64U);
   }
-  if (sink.is_write) return;
+  if (sink.is_write) return route;
   mark_liveness(source, loop, sink);
   route.marks_liveness = static_cast<bool>(source);
+  return route;
 }
 
 void PairCounter::mark_liveness(Stamp writer, const OpenLoop& loop, Site& reader) {

@@ -63,11 +63,11 @@ class PairCounter {
   [[gnu::always_inline]] Route& route_of(Stamp source, Site& sink, const OpenLoop& loop,
                                          bool is_carried) {
     const Word key = (source.bits & ~time_mask) | 2 * Word{loop.context_id} | (is_carried ? 1 : 0);
-    return routes_.find(sink.routes, key,
-                        [&](Route& route) { find_route(route, source, sink, loop); });
+    Route* known = Routes::find(sink.routes, key);
+    return known != nullptr ? *known : add_route(key, source, sink, loop);
   }
 
-  void find_route(Route& route, Stamp source, Site& sink, const OpenLoop& loop);
+  [[gnu::cold]] Route& add_route(Word key, Stamp source, Site& sink, const OpenLoop& loop);
   Edge& edge_of(Stamp source, const OpenLoop& loop, const Site& sink, const Relation& relation);
   void mark_liveness(Route& route, Stamp writer, Site& reader, const OpenLoop& loop);
 

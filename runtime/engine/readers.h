@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/engine/pool.h"
+#include "runtime/engine/prefetch.h"
 #include "runtime/engine/stamp.h"
 
 namespace tbda::engine {
@@ -73,8 +74,9 @@ class Readers {
   SharedReads* shared() const { return std::bit_cast<SharedReads*>(word_.bits & address_mask); }
 
   void prefetch() const {
-    __builtin_prefetch(is_in_place() ? this
-                                     : std::bit_cast<const void*>(word_.bits & address_mask));
+    const Stamp* first = is_in_place() ? &word_ : list();
+    fetch_line(first);
+    fetch_line(first + (is_list() ? (word_.bits >> address_bits & long_size) - 1 : 0));
   }
 
   /// Unless they are shared.

@@ -49,28 +49,24 @@ class RouteTable {
 
 class Routes {
  public:
-  /// Calls `describe` with a route that is new. Others in the table may move then.
-  template <class Describe>
-  [[gnu::always_inline]] Route& find(RouteTable& table, Word key, Describe describe) {
+  [[gnu::always_inline]] static Route* find(RouteTable& table, Word key) {
     for (std::uint32_t index = table.home(key);; index = (index + 1) & table.mask_) {
       Route& route = table.slots_[index];
       if (route.key == key) [[likely]] {
-        return route;
+        return &route;
       }
-      if (route.key == Route::unused) break;
+      if (route.key == Route::unused) return nullptr;
     }
-    Route& route = add(table, key);
-    describe(route);
-    return route;
   }
+
+  /// Others in the table may move.
+  Route& add(RouteTable& table, Word key);
 
   void clear();
   /// When stamps change.
   void forget_marks();
 
  private:
-  Route& add(RouteTable& table, Word key);
-
   Pool pool_;
   std::vector<RouteTable*> tables_;  // those in use
 };

@@ -9,6 +9,7 @@
 #include "runtime/engine/cell.h"
 #include "runtime/engine/page.h"
 #include "runtime/engine/pool.h"
+#include "runtime/engine/prefetch.h"
 
 namespace tbda::engine {
 
@@ -49,7 +50,7 @@ class Shadow {
     if (recent.number != number) return nullptr;
     const Page found = (*recent.directory)[address % directory_size / Page::size];
     if (!found) return nullptr;
-    __builtin_prefetch(&found.slot(address));
+    fetch_line(&found.slot(address));
     return &found.slot(address);
   }
 

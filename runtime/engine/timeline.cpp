@@ -26,17 +26,17 @@ void Timeline::enter_loop(Context& context, bool is_reentry, std::uint64_t seria
   if (level == loops_.size()) loops_.emplace_back();
   is_deep_ = level > deep;
   top_ = &loops_[level];
-  *top_ = {.first_segment = start.segment(),
-           .first_inner_segment = start.segment() + 1,
-           .context_id = context.id,
-           .iteration_time = start,
-           .now = start,
-           .iteration_serial = serial,
-           .context = &context,
-           .outer = home_,
-           .recursion = context.open_invocations,
-           .shadowed = context.latest_level,
-           .is_reentry = is_reentry};
+  new (top_) OpenLoop{.first_segment = start.segment(),
+                      .first_inner_segment = start.segment() + 1,
+                      .context_id = context.id,
+                      .iteration_time = start,
+                      .now = start,
+                      .iteration_serial = serial,
+                      .context = &context,
+                      .outer = home_,
+                      .recursion = context.open_invocations,
+                      .shadowed = context.latest_level,
+                      .is_reentry = is_reentry};
   ++context.open_invocations;
   context.latest_level = home_ = depth();
 }
