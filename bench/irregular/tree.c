@@ -26,7 +26,7 @@ static void destroy(struct Node* node) {
 }
 
 int main(int argc, char** argv) {
-  const int size = scaled_side(argv, 200000, 1);
+  const int size = scaled_side(argv, 320000, 1);
   long depths = 0;
   for (int step = scaled_steps(argv, 1); step > 0; step--) {
     struct Node* root = NULL;
