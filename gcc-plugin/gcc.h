@@ -33,6 +33,7 @@
 #include <gcc-plugin.h>
 #include <tree.h>
 #include <cp/cp-tree.h>  // for its macros: only cc1plus has its functions
+#undef seen_error        // which GCC 15 redirects to one of those
 #include <backend.h>
 #include <target.h>
 #include <gimple.h>
@@ -117,6 +118,11 @@ inline char_span source_line(const char* file, int line) {
 #endif
 }
 
+#if BUILDING_GCC_MAJOR < 12
+inline void suppress_warning(tree node) { TREE_NO_WARNING(node) = 1; }
+inline void suppress_warning(gimple* statement) { gimple_set_no_warning(statement, true); }
+#endif
+
 /// Empty for a declaration without a name.
 inline std::string_view name_of(tree decl) {
   return DECL_NAME(decl) != NULL_TREE ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
@@ -147,6 +153,17 @@ inline std::vector<gimple*> all_statements() {
     statements.insert(statements.end(), more.begin(), more.end());
   }
   return statements;
+}
+
+/// Of the current function, as they are now: a caller may add loops while it goes through them.
+inline std::vector<class loop*> innermost_loops() {
+  std::vector<class loop*> loops;
+  for (class loop* loop : *get_loops(cfun)) {
+    if (loop != nullptr && loop_outer(loop) != nullptr && loop->inner == nullptr) {
+      loops.push_back(loop);
+    }
+  }
+  return loops;
 }
 
 /// Without the virtual one.

@@ -137,7 +137,7 @@ class LoopFeedback {
 void use_profile(Evidence& evidence, double risk) {
   if (!evidence.is_current(main_input_filename)) return;
   bool has_changed = false;
-  for (class loop* loop : loops_list(cfun, LI_ONLY_INNERMOST)) {
+  for (class loop* loop : innermost_loops()) {
     const bool stores = get_virtual_phi(loop->header) != nullptr;
     if (stores && loop->safelen == 0) has_changed |= LoopFeedback(loop, risk).apply(evidence);
   }

@@ -105,8 +105,7 @@ tree plant_mark(tree* node, int* /*walk_subtrees*/, void* data) {
 }
 
 void plant_marks(tree function, bool is_obeyed) {
-  // From GCC 15 a macro of this name leads into the C++ front end, which the others lack.
-  if (pragmas.empty() || (seen_error)()) return;
+  if (pragmas.empty() || seen_error()) return;
   Planting planting{is_obeyed};
   walk_tree_without_duplicates(&DECL_SAVED_TREE(function), plant_mark, &planting);
   for (const Pragma& pragma : pragmas) {
