@@ -1,7 +1,9 @@
-# tbda.so. It works with one version of GCC: the one that TARGET_GCC runs.
+# tbda.so, which loads the passes. It works with one version of GCC: the one that TARGET_GCC runs.
 
 TARGET_GCC ?= gcc
 PLUGIN := $(BUILD)/lib/tbda.so
+PASSES := $(BUILD)/lib/tbda/passes.so
+LOADER_OBJECTS := $(call units,gcc-plugin/loader)
 PLUGIN_OBJECTS := $(call units,gcc-plugin gcc-plugin/*)
 PLUGIN_HEADERS := $(shell $(TARGET_GCC) -print-file-name=plugin 2>/dev/null)/include
 
@@ -14,9 +16,15 @@ $(PLUGIN_OBJECTS): $(BUILD)/obj/gcc-plugin/target
 $(BUILD)/obj/gcc-plugin/target: FORCE
 	@mkdir -p $(@D); echo '$(PLUGIN_HEADERS)' | cmp -s - $@ || echo '$(PLUGIN_HEADERS)' >$@
 
-$(PLUGIN): $(PLUGIN_OBJECTS) $(FORMAT_OBJECTS)
+$(PASSES): $(filter-out $(LOADER_OBJECTS),$(PLUGIN_OBJECTS)) $(FORMAT_OBJECTS)
 	$(call step,LINK)
 	$(Q)$(CXX) -shared $(LDFLAGS) $^ $(FORMAT_LIBS) -o $@
+
+# ccache knows a plugin by its bytes, so the loader's must change with those of the passes.
+$(PLUGIN): $(LOADER_OBJECTS) $(PASSES)
+	$(call step,LINK)
+	$(Q)$(CXX) -shared $(LDFLAGS) $(LOADER_OBJECTS) -o $@ \
+	  -Wl,-z,defs,--build-id=0x$$(sha1sum <$(PASSES) | cut -c-40)
 
 .PHONY: FORCE
 all: $(PLUGIN)

@@ -7,6 +7,7 @@
 //   loop passes      in place of all that, a profile is used (feedback/feedback.h)
 #include "gcc-plugin/arguments.h"
 #include "gcc-plugin/feedback/feedback.h"
+#include "gcc-plugin/feedback/hints.h"
 #include "gcc-plugin/gcc.h"
 #include "gcc-plugin/instrument.h"
 #include "gcc-plugin/source/loop_labels.h"
@@ -15,14 +16,6 @@
 #include "gcc-plugin/speculation/marks.h"
 #include "gcc-plugin/speculation/speculate.h"
 #include "gcc-plugin/unit_object.h"
-
-// clang-format off
-#include <plugin-version.h>
-// clang-format on
-
-#pragma GCC visibility push(default)
-int plugin_is_GPL_compatible;
-#pragma GCC visibility pop
 
 namespace tbda::plugin {
 namespace {
@@ -90,6 +83,9 @@ void join_to_speculate(const char* plugin) {
 
 void join_to_use_profile(const char* plugin) {
   static feedback::Evidence evidence = feedback::read_evidence(arguments.profile);
+  const auto prepare = [] { feedback::drop_hints(evidence); };
+  add_pass(plugin, new Pass<gimple_opt_pass>(describe_pass(GIMPLE_PASS, "tbda_hints"), prepare),
+           PASS_POS_INSERT_BEFORE, "cselim");
   const pass_data data = describe_pass(GIMPLE_PASS, "tbda_use", OPTGROUP_LOOP | OPTGROUP_VEC);
   const auto run = [] { feedback::use_profile(evidence, arguments.drop_below); };
   add_pass(plugin, new Pass<gimple_opt_pass>(data, run), PASS_POS_INSERT_BEFORE, "unswitch");
@@ -120,23 +116,13 @@ void join_compiler(const char* plugin) {
            PASS_POS_INSERT_AFTER, "opt_local_passes");
 }
 
-// GCC's own check also compares the configure line, which some distributions rewrite on install.
-bool matches(const plugin_gcc_version& compiler) {
-  return std::string_view(compiler.basever) == gcc_version.basever;
-}
-
 }  // namespace
 }  // namespace tbda::plugin
 
+// Called by the loader, in the right version of GCC.
 __attribute__((visibility("default"))) int plugin_init(plugin_name_args* plugin,
-                                                       plugin_gcc_version* compiler) {
+                                                       plugin_gcc_version* /*compiler*/) {
   using namespace tbda::plugin;
-  if (!matches(*compiler)) {
-    fatal_error(UNKNOWN_LOCATION,
-                "%s was built for GCC %s, and this is GCC %s; rebuild TBDA with "
-                "%<make TARGET_GCC=COMPILER%>, naming this compiler",
-                plugin->full_name, gcc_version.basever, compiler->basever);
-  }
   arguments = parse_arguments(*plugin);
   const bool uses_profile = !arguments.profile.empty();
   if (uses_profile) join_to_use_profile(plugin->base_name);

@@ -9,7 +9,7 @@ TBDA_VERSION = $$($(BUILD)/bin/tbda --version | cut -d' ' -f2)
 VERSIONED := lib/pkgconfig/tbda.pc lib/cmake/tbda/tbda-config-version.cmake
 COPIED := lib/cmake/tbda/tbda-config.cmake share/bash-completion/completions/tbda \
   share/zsh/site-functions/_tbda
-PROGRAM_FILES := bin/tbda lib/tbda.so lib/libtbda.so
+PROGRAM_FILES := bin/tbda lib/tbda.so lib/tbda/passes.so lib/libtbda.so
 DATA_FILES := lib/libtbda.a lib/tbda/link.specs include/tbda.h share/man/man1/tbda.1 \
   lib/libtbda-speculation.a lib/tbda/speculation.specs $(VERSIONED) $(COPIED)
 DOCUMENTS := $(wildcard README.md docs/*.*)

@@ -2,7 +2,15 @@
 # DejaGnu's form, so `make -j` spreads them over the cores. ONLY picks them by the start of a path.
 
 TEST_OUTPUT := $(BUILD)/test
-TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)/bin):$$PATH" TESTSUITE="$(CURDIR)/testsuite"
+TEST_COMPILERS := $(TEST_OUTPUT)/compilers
+TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)/bin):$(abspath $(TEST_COMPILERS)):$$PATH" \
+  TESTSUITE="$(CURDIR)/testsuite"
+
+# The tests say cc, gcc, g++ and gfortran, and mean those that the plugin is for.
+$(TEST_COMPILERS): $(BUILD)/obj/gcc-plugin/target
+	$(Q)rm -rf $@ && mkdir -p $@ && target=$$(command -v $(TARGET_GCC)) && \
+	  for name in gcc g++ gfortran; do ln -s "$${target%gcc*}$$name$${target##*gcc}" $@/$$name; done
+	$(Q)ln -s gcc $@/cc
 
 UNIT_TESTS := $(BUILD)/obj/testsuite/unit-tests
 UNIT_OBJECTS := $(call units,testsuite/unit testsuite/reference testsuite/generator) $(BUILD)/obj/testsuite/fuzz/readers.o
@@ -59,26 +67,32 @@ $(GCC_SOURCE)/unpacked: testsuite/module.mk
 run_test = $(Q)rm -rf $(@D) && mkdir -p $(@D) && cd $(@D) && \
   $(TEST_ENVIRONMENT) $(1) >runner.log 2>&1 </dev/null; echo "EXIT: $$?" >>$(abspath $@)
 
-$(TEST_OUTPUT)/unit/%/tbda.sum: $(UNIT_TESTS) all
+$(TEST_OUTPUT)/unit/%/tbda.sum: $(UNIT_TESTS) $(TEST_COMPILERS) all
 	$(call step,TEST)
 	$(call run_test,TEST_TMPDIR="$$PWD/" GTEST_SHARD_INDEX=$* \
 	  GTEST_TOTAL_SHARDS=$(words $(UNIT_SHARDS)) $(abspath $<))
 	$(Q)awk -f testsuite/lib/googletest.awk $(@D)/runner.log $@ >$@.new && mv $@.new $@
 
-$(TEST_OUTPUT)/torture/%/tbda.sum: $(GCC_SOURCE)/unpacked all
+$(TEST_OUTPUT)/torture/%/tbda.sum: $(GCC_SOURCE)/unpacked $(TEST_COMPILERS) all
 	$(call step,TEST)
 	$(call run_test,python3 $(CURDIR)/testsuite/torture/run.py \
 	  $(abspath $(GCC_SOURCE))/gcc/testsuite --part $* $(words $(TORTURE_PARTS)) $(TORTURE_FLAGS))
 
-$(TEST_OUTPUT)/gcc-loops/%/tbda.sum: $(GCC_SOURCE)/unpacked all
+$(TEST_OUTPUT)/gcc-loops/%/tbda.sum: $(GCC_SOURCE)/unpacked $(TEST_COMPILERS) all
 	$(call step,TEST)
 	$(call run_test,python3 -B $(CURDIR)/testsuite/torture/static.py \
 	  $(abspath $(GCC_SOURCE))/gcc/testsuite --part $* $(words $(STATIC_PARTS)))
 
-$(TEST_OUTPUT)/%/tbda.sum: testsuite/% all
+$(TEST_OUTPUT)/%/tbda.sum: testsuite/% $(TEST_COMPILERS) all
 	$(call step,TEST)
 	$(call run_test,DEJAGNU=/dev/null runtest --tool tbda --srcdir $(CURDIR)/testsuite \
 	  CASE=$(abspath $<) $(if $(filter %.sh,$<),cli.exp,dg.exp))
+
+# The plugin once more, for the oldest GCC that it serves.
+$(TEST_OUTPUT)/tbda.cli/compilers.sh/tbda.sum: $(BUILD)/gcc-11/lib/tbda.so
+$(BUILD)/gcc-11/lib/tbda.so: $(FORMAT_OBJECTS) FORCE
+	@$(MAKE) --no-print-directory $@ BUILD=$(BUILD)/gcc-11 TARGET_GCC=gcc-11 CXXFLAGS=-O0 \
+	  FORMAT_OBJECTS='$(FORMAT_OBJECTS)'
 
 # Records the files of the current formats, from a folder whose name says nothing of the machine.
 FIXTURES := $(CURDIR)/testsuite/fixtures/v1

@@ -37,6 +37,15 @@ LOOP fill(unsigned* out, const unsigned* count, unsigned value) {
   for (unsigned long i = 0; i < *count; i++) out[i] = value + i % 2;
 }
 
+static long width_of(const struct Picture* picture) {
+  if (picture->width % 8192 == 8191) __builtin_unreachable();
+  return picture->width;
+}
+
+LOOP brighten(struct Picture* picture) {
+  for (long x = 0; x < width_of(picture); x++) picture->pixels[x] = picture->source[x] + 1;
+}
+
 static int is_random;
 static uint64_t draws;
 
@@ -80,6 +89,8 @@ static void run_all(int n) {
   print_state("strided");
   swap_colours(&(struct Picture){bytes + at[0], bytes + at[1], n}, draw(2));
   print_state("swap_colours");
+  brighten(&(struct Picture){bytes + at[0], bytes + at[1], n});
+  print_state("brighten");
   words[at[1]] = n;
   fill(words + at[0], words + at[1], draw(most));
   print_state("fill");

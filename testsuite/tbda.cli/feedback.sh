@@ -26,7 +26,7 @@ test_versioned_loops_give_the_serial_result_for_any_overlap() {
     expect_remark $loop "$loops" 'optimized: tbda: loop versioned'
     expect_remark $loop "$loops" 'optimized: loop vectorized'
   done
-  for loop in shift strided swap_colours fill; do
+  for loop in shift strided swap_colours brighten fill; do
     expect_remark $loop "$source" 'optimized: tbda: loop versioned'
   done
   cmp <(./serial 2000) <(./fed 2000)
