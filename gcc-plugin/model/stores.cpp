@@ -22,6 +22,17 @@ tree derived_from(gimple* definition) {
   return POINTER_TYPE_P(TREE_TYPE(operand)) ? operand : NULL_TREE;
 }
 
+/// The variable whose address was assigned to the pointer, or null.
+tree variable_at(tree pointer) {
+  if (TREE_CODE(pointer) != SSA_NAME) return NULL_TREE;
+  gimple* definition = SSA_NAME_DEF_STMT(pointer);
+  if (!is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != ADDR_EXPR) {
+    return NULL_TREE;
+  }
+  tree target = TREE_OPERAND(gimple_assign_rhs1(definition), 0);
+  return VAR_P(target) ? target : NULL_TREE;
+}
+
 }  // namespace
 
 Stores::Stores(const Extent& extent, const Operations& operations) : extent_(extent) {
@@ -55,9 +66,12 @@ Stores::Root Stores::root_of(tree expression, int steps) {
 
 std::optional<Cell> Stores::cell_of(tree place) const {
   tree type = TREE_TYPE(place);
-  if ((!INTEGRAL_TYPE_P(type) && !POINTER_TYPE_P(type)) || contains_bitfld_component_ref_p(place)) {
-    return std::nullopt;
-  }
+  return INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type) ? bytes_of(place) : std::nullopt;
+}
+
+std::optional<Cell> Stores::bytes_of(tree place) const {
+  const std::int64_t size = int_size_in_bytes(TREE_TYPE(place));
+  if (size <= 0 || contains_bitfld_component_ref_p(place)) return std::nullopt;
   poly_int64 offset = 0;
   tree base = get_addr_base_and_unit_offset(place, &offset);
   if (base != NULL_TREE && TREE_CODE(base) == MEM_REF) {
@@ -66,12 +80,15 @@ std::optional<Cell> Stores::cell_of(tree place) const {
     while (TREE_CODE(base) == SSA_NAME && gimple_assign_ssa_name_copy_p(SSA_NAME_DEF_STMT(base))) {
       base = gimple_assign_rhs1(SSA_NAME_DEF_STMT(base));
     }
-    if (TREE_CODE(base) != SSA_NAME || extent_.contains(gimple_bb(SSA_NAME_DEF_STMT(base)))) {
+    if (tree variable = variable_at(base)) {
+      base = variable;
+    } else if (TREE_CODE(base) != SSA_NAME ||
+               extent_.contains(gimple_bb(SSA_NAME_DEF_STMT(base)))) {
       return std::nullopt;
     }
   }
   if (base == NULL_TREE) return std::nullopt;
-  return Cell{base, offset.coeffs[0], int_size_in_bytes(type)};
+  return Cell{base, offset.coeffs[0], size};
 }
 
 std::vector<const Reference*> Stores::meant_for(tree place, bool has_fixed_address) {
@@ -81,7 +98,7 @@ std::vector<const Reference*> Stores::meant_for(tree place, bool has_fixed_addre
     tree target = at->second->operand;
     // GCC's oracle compares two accesses of one iteration, which says nothing of a moving address.
     if (has_fixed_address && target != NULL_TREE) {
-      const std::optional<Cell> other = cell_of(target);
+      const std::optional<Cell> other = bytes_of(target);
       const bool is_apart =
           cell && other && cell->base == other->base &&
           !ranges_maybe_overlap_p(cell->offset, cell->size, other->offset, other->size);

@@ -40,6 +40,8 @@ class Stores {
 
   Root root_of(tree expression, int steps = 0);
   std::optional<Cell> cell_of(tree place) const;
+  /// The same for an operand of any type.
+  std::optional<Cell> bytes_of(tree place) const;
   std::vector<const Reference*> meant_for(tree place, bool has_fixed_address);
 
   const Extent& extent_;
