@@ -123,6 +123,16 @@ inline void suppress_warning(tree node) { TREE_NO_WARNING(node) = 1; }
 inline void suppress_warning(gimple* statement) { gimple_set_no_warning(statement, true); }
 #endif
 
+/// The pointer before any copies: an address, a constant, or a name that was loaded or computed.
+inline tree copied_value(tree pointer) {
+  while (TREE_CODE(pointer) == SSA_NAME) {
+    gimple* definition = SSA_NAME_DEF_STMT(pointer);
+    if (!gimple_assign_single_p(definition) || gimple_assign_load_p(definition)) break;
+    pointer = gimple_assign_rhs1(definition);
+  }
+  return pointer;
+}
+
 /// Empty for a declaration without a name.
 inline std::string_view name_of(tree decl) {
   return DECL_NAME(decl) != NULL_TREE ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";

@@ -7,7 +7,7 @@ namespace {
 
 /// Null, or the address of something that nothing can write.
 bool points_to_constant(tree pointer) {
-  tree origin = origin_of(pointer);
+  tree origin = copied_value(pointer);
   if (TREE_CODE(origin) != ADDR_EXPR) return integer_zerop(origin);
   tree base = get_base_address(TREE_OPERAND(origin, 0));
   return base != NULL_TREE && is_constant_object(base);
@@ -59,15 +59,6 @@ tree stored_at(tree address) {
                 build_int_cst(any_pointer, 0));
 }
 
-tree origin_of(tree pointer) {
-  while (TREE_CODE(pointer) == SSA_NAME) {
-    gimple* definition = SSA_NAME_DEF_STMT(pointer);
-    if (!gimple_assign_single_p(definition) || gimple_assign_load_p(definition)) break;
-    pointer = gimple_assign_rhs1(definition);
-  }
-  return pointer;
-}
-
 tree CallModel::operator[](unsigned index) {
   tree value = index < argument_count() ? gimple_call_arg(call_, index) : void_node;
   if (POINTER_TYPE_P(TREE_TYPE(value)) || INTEGRAL_TYPE_P(TREE_TYPE(value))) return value;
@@ -109,14 +100,14 @@ CallModel& CallModel::reads(tree pointer, Size size) {
 }
 
 CallModel& CallModel::writes(tree pointer, Size size) {
-  if (!integer_zerop(origin_of(pointer))) touches(pointer, size.value(), true);
+  if (!integer_zerop(copied_value(pointer))) touches(pointer, size.value(), true);
   return *this;
 }
 
 CallModel& CallModel::touches_array(tree descriptor, bool is_write, Size condition) {
   Reference& reference = touches((condition * descriptor).value(), NULL_TREE, is_write);
   reference.is_array = true;
-  reference.variable = described_variable(origin_of(descriptor), call_);
+  reference.variable = described_variable(copied_value(descriptor), call_);
   return *this;
 }
 

@@ -44,9 +44,6 @@ tree advanced(tree pointer, Size bytes);
 /// The pointer that lies at an address.
 tree stored_at(tree address);
 
-/// What a pointer holds, where that is a constant or an address copied from name to name.
-tree origin_of(tree pointer);
-
 class CallModel {
  public:
   explicit CallModel(gcall* call) : call_(call) {}

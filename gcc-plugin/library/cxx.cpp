@@ -24,13 +24,13 @@ void unhooks_node(CallModel& c) {
 
 /// Through `a << b << c`, where each call returns its first argument.
 tree first_stream(tree stream) {
-  for (stream = origin_of(stream); TREE_CODE(stream) == SSA_NAME;) {
+  for (stream = copied_value(stream); TREE_CODE(stream) == SSA_NAME;) {
     auto* call = dyn_cast<gcall*>(SSA_NAME_DEF_STMT(stream));
     tree callee = call != nullptr ? gimple_call_fndecl(call) : NULL_TREE;
     if (callee == NULL_TREE || !DECL_IN_SYSTEM_HEADER(callee) || gimple_call_num_args(call) == 0) {
       break;
     }
-    stream = origin_of(gimple_call_arg(call, 0));
+    stream = copied_value(gimple_call_arg(call, 0));
   }
   return stream;
 }

@@ -83,7 +83,7 @@ void follow_format(CallModel& call, Convert convert) {
   call.reads_string(pointer);
   if (!has_pointer_from(call, first)) return;
 
-  const char* text = stdarg_p(type) ? c_getstr(origin_of(pointer)) : nullptr;
+  const char* text = stdarg_p(type) ? c_getstr(copied_value(pointer)) : nullptr;
   bool is_known = text != nullptr;
   unsigned next = first;
   for (Format format(is_known ? text : ""); is_known && format.find_conversion();) {

@@ -4,17 +4,17 @@
 namespace tbda::plugin {
 namespace {
 
-tree pointee_type(tree pointer) { return TREE_TYPE(TREE_TYPE(origin_of(pointer))); }
+tree pointee_type(tree pointer) { return TREE_TYPE(TREE_TYPE(copied_value(pointer))); }
 
 bool is_descriptor(tree pointer) {
-  if (!POINTER_TYPE_P(TREE_TYPE(origin_of(pointer)))) return false;
+  if (!POINTER_TYPE_P(TREE_TYPE(copied_value(pointer)))) return false;
   tree type = pointee_type(pointer);
   return TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);  // GFC_DESCRIPTOR_TYPE_P
 }
 
 /// An array or a scalar that is passed by reference.
 void touches_argument(CallModel& c, tree pointer, bool is_write) {
-  if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || integer_zerop(origin_of(pointer))) return;
+  if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || integer_zerop(copied_value(pointer))) return;
   if (is_descriptor(pointer)) {
     c.touches_array(pointer, is_write);
     return;
@@ -46,7 +46,7 @@ Size packed_size(tree descriptor, tree packed) {
 class ParameterBlock {
  public:
   explicit ParameterBlock(CallModel& call) {
-    tree block = origin_of(call[0]);
+    tree block = copied_value(call[0]);
     if (TREE_CODE(block) != ADDR_EXPR) return;
     for (auto at = gsi_for_stmt(call.call()); !gsi_end_p(at); gsi_prev(&at)) {
       if (!gimple_assign_single_p(gsi_stmt(at))) continue;

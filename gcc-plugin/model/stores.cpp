@@ -22,17 +22,6 @@ tree derived_from(gimple* definition) {
   return POINTER_TYPE_P(TREE_TYPE(operand)) ? operand : NULL_TREE;
 }
 
-/// The variable whose address was assigned to the pointer, or null.
-tree variable_at(tree pointer) {
-  if (TREE_CODE(pointer) != SSA_NAME) return NULL_TREE;
-  gimple* definition = SSA_NAME_DEF_STMT(pointer);
-  if (!is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != ADDR_EXPR) {
-    return NULL_TREE;
-  }
-  tree target = TREE_OPERAND(gimple_assign_rhs1(definition), 0);
-  return VAR_P(target) ? target : NULL_TREE;
-}
-
 }  // namespace
 
 Stores::Stores(const Extent& extent, const Operations& operations) : extent_(extent) {
@@ -80,8 +69,9 @@ std::optional<Cell> Stores::bytes_of(tree place) const {
     while (TREE_CODE(base) == SSA_NAME && gimple_assign_ssa_name_copy_p(SSA_NAME_DEF_STMT(base))) {
       base = gimple_assign_rhs1(SSA_NAME_DEF_STMT(base));
     }
-    if (tree variable = variable_at(base)) {
-      base = variable;
+    tree address = copied_value(base);
+    if (TREE_CODE(address) == ADDR_EXPR && VAR_P(TREE_OPERAND(address, 0))) {
+      base = TREE_OPERAND(address, 0);
     } else if (TREE_CODE(base) != SSA_NAME ||
                extent_.contains(gimple_bb(SSA_NAME_DEF_STMT(base)))) {
       return std::nullopt;
