@@ -1,7 +1,7 @@
 # The tbda command.
 
 ANALYZER_MAIN := $(BUILD)/obj/analyzer/main.o
-ANALYZER_OBJECTS := $(call units,analyzer/* polyhedral)
+ANALYZER_OBJECTS := $(call units,analyzer/* polyhedral/*)
 ANALYZER_LIBS := -lisl -lfmt -lelf -lpugixml $(FORMAT_LIBS)
 
 # Parsing a command line takes no time, and optimising CLI11 takes long.

@@ -1,8 +1,8 @@
 // What `-fplugin-arg-tbda-…` asks for.
 #pragma once
 
-#include "gcc-plugin/gcc.h"
-#include "gcc-plugin/instrument.h"
+#include "gcc-plugin/compat/gcc.h"
+#include "gcc-plugin/instrument/instrument.h"
 
 namespace tbda::plugin {
 

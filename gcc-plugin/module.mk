@@ -4,7 +4,7 @@ TARGET_GCC ?= gcc
 PLUGIN := $(BUILD)/lib/tbda.so
 PASSES := $(BUILD)/lib/tbda/passes.so
 LOADER_OBJECTS := $(call units,gcc-plugin/loader)
-PLUGIN_OBJECTS := $(call units,gcc-plugin gcc-plugin/*)
+PLUGIN_OBJECTS := $(call units,gcc-plugin gcc-plugin/* gcc-plugin/*/*)
 PLUGIN_HEADERS := $(shell $(TARGET_GCC) -print-file-name=plugin 2>/dev/null)/include
 
 PLUGIN_FLAGS := -isystem $(PLUGIN_HEADERS) -fno-rtti

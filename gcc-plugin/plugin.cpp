@@ -1,21 +1,21 @@
 // Where the plugin joins the compiler:
 //
-//   parsing          loops get labels (source/loop_labels.h)
-//   lowering         the labels become markers (source/markers.h)
-//   SSA form         accessors are inlined, and the unit is instrumented (instrument.h)
-//   early passes     the unit's constructor is added (unit_object.h)
-//   loop passes      in place of all that, a profile is used (feedback/feedback.h)
+//   parsing          loops get labels (frontend/loop_labels.h)
+//   lowering         the labels become markers (frontend/markers.h)
+//   SSA form         accessors are inlined, and the unit is instrumented (instrument/instrument.h)
+//   early passes     the unit's constructor is added (instrument/unit_object.h)
+//   loop passes      in place of all that, a profile is used (transform/versioning/)
 #include "gcc-plugin/arguments.h"
-#include "gcc-plugin/feedback/feedback.h"
-#include "gcc-plugin/feedback/hints.h"
-#include "gcc-plugin/gcc.h"
-#include "gcc-plugin/instrument.h"
-#include "gcc-plugin/source/loop_labels.h"
-#include "gcc-plugin/source/markers.h"
-#include "gcc-plugin/source/strings.h"
-#include "gcc-plugin/speculation/marks.h"
-#include "gcc-plugin/speculation/speculate.h"
-#include "gcc-plugin/unit_object.h"
+#include "gcc-plugin/compat/gcc.h"
+#include "gcc-plugin/frontend/loop_labels.h"
+#include "gcc-plugin/frontend/markers.h"
+#include "gcc-plugin/frontend/strings.h"
+#include "gcc-plugin/instrument/instrument.h"
+#include "gcc-plugin/instrument/unit_object.h"
+#include "gcc-plugin/transform/speculation/marks.h"
+#include "gcc-plugin/transform/speculation/speculate.h"
+#include "gcc-plugin/transform/versioning/feedback.h"
+#include "gcc-plugin/transform/versioning/hints.h"
 
 namespace tbda::plugin {
 namespace {

@@ -7,7 +7,7 @@
 #include "analyzer/analysis/observations.h"
 #include "analyzer/graph/names.h"
 #include "analyzer/progress/progress.h"
-#include "polyhedral/cross_check.h"
+#include "polyhedral/cross_check/cross_check.h"
 
 namespace tbda::analysis {
 namespace {

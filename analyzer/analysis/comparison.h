@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analyzer/graph/view.h"
-#include "polyhedral/findings.h"
+#include "polyhedral/cross_check/findings.h"
 
 namespace tbda::analysis {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analyzer/graph/view.h"
-#include "polyhedral/findings.h"
+#include "polyhedral/cross_check/findings.h"
 
 namespace tbda::analysis {
 

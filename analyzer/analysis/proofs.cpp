@@ -3,7 +3,7 @@
 #include <map>
 
 #include "analyzer/analysis/in_parallel.h"
-#include "polyhedral/proof.h"
+#include "polyhedral/proof/proof.h"
 
 namespace tbda::analysis {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analyzer/graph/view.h"
-#include "polyhedral/description.h"
+#include "polyhedral/schedule/description.h"
 
 namespace tbda::analysis {
 

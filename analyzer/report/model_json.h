@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/report/json.h"
-#include "polyhedral/findings.h"
+#include "polyhedral/cross_check/findings.h"
 
 namespace tbda::report {
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gcc-plugin/compat/gcc.h"
+
+namespace tbda::plugin {
+
+/// The code that a condition controls, where all that it decides is one value: that of a PHI node,
+/// or whether one store happens.
+class Branch {
+ public:
+  /// Nothing if it decides more. Needs dominators and post-dominators.
+  static std::optional<Branch> of(gcond* condition);
+
+  /// One of these two is null.
+  gphi* merge() const { return merge_; }
+  gimple* store() const { return store_; }
+
+  /// The arguments of `merge`, with those of a PHI node within the branch in place of its result.
+  using Choice = std::pair<gphi*, edge>;
+  std::vector<Choice> choices() const;
+
+  /// Whether the condition can lead to this edge into the block of the PHI node.
+  bool controls(edge arrival) const;
+
+  /// Whether control passes `jump` only after the condition had this outcome.
+  bool requires_outcome(edge jump, bool outcome) const;
+  bool requires_outcome(basic_block block, bool outcome) const;
+
+ private:
+  explicit Branch(gcond* condition) : start_(gimple_bb(condition)) {}
+
+  bool explore();
+  bool admit(gimple* statement);
+  bool find_merge(basic_block join);
+  edge way(bool outcome) const;
+
+  basic_block start_;
+  std::unordered_set<basic_block> inside_;
+  std::vector<edge> arrivals_;
+  gphi* merge_ = nullptr;
+  gimple* store_ = nullptr;
+};
+
+}  // namespace tbda::plugin

@@ -1,0 +1,23 @@
+// What the plugin knows of functions whose code it does not see. The tables are in library/.
+#pragma once
+
+#include "gcc-plugin/analysis/references.h"
+#include "gcc-plugin/compat/gcc.h"
+#include "gcc-plugin/instrument/emitter.h"
+
+namespace tbda::plugin {
+
+/// What a call does to memory. Pure mathematics does nothing.
+struct Effects {
+  std::vector<Reference> references = {};
+  std::vector<HookCall> afterwards = {};  // such as the birth of the object that it returns
+  bool is_complete = true;                // otherwise the call may do anything else too
+};
+
+/// Gives the call a result if it has none and its effects depend on that.
+Effects effects_of(gcall* call);
+
+/// Nothing unless the effects are complete.
+std::optional<Effects> known_effects(gcall* call);
+
+}  // namespace tbda::plugin

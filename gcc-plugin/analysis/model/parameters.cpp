@@ -1,0 +1,128 @@
+#include "gcc-plugin/analysis/model/parameters.h"
+
+#include "gcc-plugin/analysis/variables.h"
+
+// clang-format off
+#include <tree-ssa-loop-niter.h>
+// clang-format on
+
+namespace tbda::plugin {
+namespace {
+
+std::string describe_pointer(tree pointer) {
+  if (TREE_CODE(pointer) == ADDR_EXPR) return describe_place(TREE_OPERAND(pointer, 0));
+  if (TREE_CODE(pointer) != SSA_NAME || !register_variable(pointer).empty()) {
+    return root_variable(pointer);
+  }
+  gimple* definition = SSA_NAME_DEF_STMT(pointer);
+  if (gimple_assign_load_p(definition)) return describe_place(gimple_assign_rhs1(definition));
+  return root_variable(pointer);
+}
+
+/// Whether the source writes a dereference of this pointer out.
+bool is_explicit(tree pointer) {
+  return !lang_GNU_Fortran() && TREE_CODE(pointer) == SSA_NAME &&
+         TREE_CODE(TREE_TYPE(pointer)) == POINTER_TYPE && !register_variable(pointer).empty();
+}
+
+}  // namespace
+
+std::string describe_place(tree place) {
+  if (!handled_component_p(place) && TREE_CODE(place) != MEM_REF) return root_variable(place);
+  tree whole = TREE_OPERAND(place, 0);
+  if (TREE_CODE(place) == MEM_REF) return (is_explicit(whole) ? "*" : "") + describe_pointer(whole);
+  std::string outer = describe_place(whole);
+  if (TREE_CODE(place) == ARRAY_REF) {
+    tree index = TREE_OPERAND(place, 1);
+    const bool is_constant = tree_fits_shwi_p(index);
+    return outer + "[" +
+           (is_constant ? std::to_string(tree_to_shwi(index)) : root_variable(index)) + "]";
+  }
+  if (TREE_CODE(place) != COMPONENT_REF) return outer;
+  std::string member(name_of(TREE_OPERAND(place, 1)));
+  // The members of a library's classes mean nothing to their user.
+  if (member.empty() || member.starts_with('_')) return root_variable(place);
+  if (outer.empty() || outer == "*this" || root_variable(place) == member) return member;
+  return outer.starts_with('*') ? outer.substr(1) + "->" + member : outer + "." + member;
+}
+
+Value Parameters::find_or_add(const Key& key, tree type, const std::string& name) {
+  const auto [found, is_new] = values_.try_emplace(key);
+  if (!is_new) return found->second;
+  const Value value = found->second = algebra_.make(Opcode::parameter, std::ssize(entries_));
+  entries_.push_back({{.name = name,
+                       .is_base = POINTER_TYPE_P(type),
+                       .bits = static_cast<std::uint8_t>(TYPE_PRECISION(type)),
+                       .is_unsigned = TYPE_UNSIGNED(type) != 0}});
+  return POINTER_TYPE_P(type) ? algebra_.as_pointer(value) : value;
+}
+
+Value Parameters::add(const Key& key, tree source, const std::string& name) {
+  const Value value = find_or_add(key, TREE_TYPE(source), name);
+  Entry& added = entries_[algebra_[value].value];
+  if (TREE_CODE(source) != SSA_NAME || !extent_.contains(gimple_bb(SSA_NAME_DEF_STMT(source)))) {
+    added.at_entry = source;
+  } else if (std::ranges::count(added.names, source) == 0) {
+    added.names.push_back(source);
+  }
+  return value;
+}
+
+tree Parameters::source_at(Value parameter, gimple* user) const {
+  if (tree value = value_at_entry(parameter)) return value;
+  for (tree name : entry(parameter).names) {
+    if (stmt_dominates_stmt_p(SSA_NAME_DEF_STMT(name), user)) return name;
+  }
+  return NULL_TREE;
+}
+
+std::optional<Value> Parameters::difference(Value to, Value from, gimple* user) {
+  tree end = source_at(to, user);
+  tree start = source_at(from, user);
+  if (end == NULL_TREE || start == NULL_TREE) return std::nullopt;
+  tree bytes = fold_build2(MINUS_EXPR, ptrdiff_type_node, fold_convert(ptrdiff_type_node, end),
+                           fold_convert(ptrdiff_type_node, start));
+  const std::string& last = note(to).name;
+  const std::string& first = note(from).name;
+  const std::string name = "bytes(" + (first == last ? first : first + ", " + last) + ")";
+  const Key key{NULL_TREE, {POINTER_DIFF_EXPR, to, from}};
+  if (value_at_entry(to) && value_at_entry(from)) return add(key, bytes, name);
+  const Value value = find_or_add(key, ptrdiff_type_node, name);
+  auto& uses = entries_[algebra_[value].value].uses;
+  if (std::ranges::none_of(uses, [&](const auto& use) { return use.first == user; })) {
+    uses.emplace_back(user, bytes);
+  }
+  return value;
+}
+
+void Parameters::suggest_name(Value value, const std::string& name) {
+  if (algebra_[value].op != Opcode::parameter) return;
+  std::string& current = entries_[algebra_[value].value].note.name;
+  if (current.empty()) current = name;
+}
+
+void Parameters::emit(Value parameter, Index number, Emitter& emitter) const {
+  const Entry& emitted = entry(parameter);
+  const auto report = [&](tree value) { return event(abi::Op::parameter, number, {value}); };
+  if (emitted.at_entry != NULL_TREE) {
+    emitter.on_edge(extent_.entry(), report(emitted.at_entry));
+    return;
+  }
+  for (const auto& [user, value] : emitted.uses) emitter.before(user, report(value));
+  for (tree name : emitted.names) {
+    gimple* definition = SSA_NAME_DEF_STMT(name);
+    const auto precedes = [&](tree other) {
+      return other != name && stmt_dominates_stmt_p(SSA_NAME_DEF_STMT(other), definition);
+    };
+    // The range of a base is only evidence, and not worth an event in every iteration.
+    const bool is_costly = emitted.note.is_base && extent_.depth(gimple_bb(definition)) > 0;
+    if (is_costly || std::ranges::any_of(emitted.names, precedes)) continue;
+    if (is_a<gphi*>(definition)) {
+      emitter.at_start(gimple_bb(definition), report(name));
+    } else {
+      emitter.after(definition, report(name));
+    }
+  }
+}
+
+}  // namespace tbda::plugin

@@ -1,0 +1,61 @@
+// The parameters of one region, and where the program can tell their values.
+#pragma once
+
+#include "gcc-plugin/analysis/model/algebra.h"
+#include "gcc-plugin/analysis/model/regions.h"
+#include "gcc-plugin/instrument/emitter.h"
+
+namespace tbda::plugin {
+
+class Parameters {
+ public:
+  Parameters(const Extent& extent, Algebra& algebra) : extent_(extent), algebra_(algebra) {}
+
+  /// What makes two parameters one. Each way of finding them fills in what it needs.
+  struct Key {
+    tree node = NULL_TREE;
+    std::vector<std::int64_t> numbers = {};
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
+    auto operator<=>(const Key&) const = default;
+  };
+
+  /// A parameter whose value `source` holds: an SSA name, or an expression that can be evaluated
+  /// when the region starts.
+  Value add(const Key& key, tree source, const std::string& name);
+
+  /// The distance between two parameters that are addresses, if both are at hand at `user`.
+  std::optional<Value> difference(Value to, Value from, gimple* user);
+
+  /// Has no effect on one that has a name.
+  void suggest_name(Value value, const std::string& name);
+
+  const format::Parameter& note(Value parameter) const { return entry(parameter).note; }
+
+  /// Null if the region cannot know it when it starts.
+  tree value_at_entry(Value parameter) const { return entry(parameter).at_entry; }
+
+  /// Emits the events that report the value, under its final number.
+  void emit(Value parameter, Index number, Emitter& emitter) const;
+
+ private:
+  struct Entry {
+    format::Parameter note;
+    tree at_entry = NULL_TREE;
+    std::vector<tree> names = {};                     // defined in the region
+    std::vector<std::pair<gimple*, tree>> uses = {};  // can be evaluated ahead of the statement
+  };
+
+  const Entry& entry(Value parameter) const { return entries_[algebra_[parameter].value]; }
+  Value find_or_add(const Key& key, tree type, const std::string& name);
+  tree source_at(Value parameter, gimple* user) const;
+
+  const Extent& extent_;
+  Algebra& algebra_;
+  std::vector<Entry> entries_;
+  std::map<Key, Value> values_;
+};
+
+/// A memory operand as the source would write it, such as `grid->rows`.
+std::string describe_place(tree place);
+
+}  // namespace tbda::plugin

@@ -1,0 +1,93 @@
+// GIMPLE's integers and pointers as expressions in a region's iterations and parameters.
+#pragma once
+
+#include "gcc-plugin/analysis/model/algebra.h"
+#include "gcc-plugin/analysis/model/parameters.h"
+#include "gcc-plugin/analysis/model/regions.h"
+#include "gcc-plugin/analysis/model/stores.h"
+
+namespace tbda::plugin {
+
+class Values {
+ public:
+  Values(const Extent& extent, const Operations& operations, Algebra& algebra,
+         Parameters& parameters)
+      : extent_(extent), stores_(extent, operations), algebra_(algebra), parameters_(parameters) {}
+
+  /// A GIMPLE value, or a GENERIC expression over such, as the statement `user` sees it.
+  Value of(tree expression, gimple* user);
+
+  /// For the operand of an access, a subscript that is data is known to stay within its bounds.
+  Value address_of(tree place, gimple* user, bool is_accessed);
+
+  /// The truth that decides whether control takes this edge out of its block.
+  Value condition_of(edge jump);
+
+  int depth_of(gimple* statement) const { return extent_.depth(gimple_bb(statement)); }
+
+  /// If `base` was loaded from a table of pointers that the region leaves alone, from where.
+  std::optional<Value> row_address(Value base) const;
+
+  /// Whether a value has been derived from what the statement loads.
+  bool trusts(gimple* load) const { return trusted_loads_.contains(load); }
+
+ private:
+  using Key = std::tuple<tree, std::optional<Cell>, tree>;
+
+  /// An SSA name. Or a state of memory and a load of a cell: what that would read in the state.
+  struct Variable {
+    tree name = NULL_TREE;
+    std::optional<Cell> cell = std::nullopt;
+    tree place = NULL_TREE;
+
+    tree type() const { return TREE_TYPE(cell ? place : name); }
+    Key key() const { return {name, cell, cell ? type() : NULL_TREE}; }
+  };
+
+  // values.cpp: from uses to definitions.
+  Value seen_from(const Variable& variable, basic_block user);
+  Value defined(const Variable& variable);
+  Value assigned(tree name);
+  Value stored(const Variable& variable);
+  Value loaded(tree name, tree place);
+  Value invariant_load(tree name, tree place, Value address, tree state);
+  Value argument(const Variable& variable, edge jump);
+  Value recurrence(const Variable& variable);
+  Value merged(const Variable& variable);
+  Value last_iteration(Index loop);
+  Value opaque(const Variable& variable);
+  Value data(tree type, int depth);
+
+  // arithmetic.cpp: operators. Nothing where the result has no expression.
+  std::optional<Value> operate(tree_code code, tree type, std::span<const tree> operands,
+                               gimple* user);
+  std::optional<Value> calculate(tree_code code, tree type, Value a, Value b);
+  std::optional<Value> compare(tree_code code, Value a, Value b, gimple* user);
+  std::optional<Value> range_test(tree tested, tree limit, gimple* user);
+  std::optional<Value> distance(Value to, Value from, gimple* user);
+  Value convert(Value value, tree from, tree to, int depth);
+  Value constant_of_type(std::int64_t bits, tree type);
+  Value wrapped(Value value, tree type);
+  Value unwrapped(Value value, tree type);
+  Value subscript(tree element, gimple* user, bool is_accessed);
+
+  const Extent& extent_;
+  Stores stores_;
+  Algebra& algebra_;
+  Parameters& parameters_;
+
+  std::map<Key, Value> known_;
+  std::vector<Key> learned_;                       // the keys of `known_`, oldest first
+  std::map<std::pair<Value, tree>, Value> loads_;  // by address and type
+  std::map<Value, Value> row_addresses_;
+  std::unordered_set<gimple*> trusted_loads_;
+  int steps_ = 0;
+  int nesting_ = 0;
+};
+
+/// Whether values of the type can have expressions.
+inline bool is_countable_type(tree type) {
+  return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= 64;
+}
+
+}  // namespace tbda::plugin

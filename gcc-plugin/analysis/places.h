@@ -1,0 +1,35 @@
+// From GCC's locations to those of the notes.
+#pragma once
+
+#include "gcc-plugin/analysis/loop_tree.h"
+#include "gcc-plugin/compat/gcc.h"
+
+namespace tbda::plugin {
+
+/// Fills the tables of files and of inlined calls in one function's notes as they are needed.
+class Places {
+ public:
+  Places(const LoopTree& loops, format::Function& notes) : loops_(loops), notes_(notes) {}
+
+  /// For code from a macro, the place where the macro is used.
+  format::Location location(location_t location);
+  format::Location keyword(const SourceLoop& loop);
+  format::Place place(gimple* statement);
+
+ private:
+  Index file(const expanded_location& location);
+  Index inlined_call(tree scope);
+
+  const LoopTree& loops_;
+  format::Function& notes_;
+  std::map<std::string_view, Index> files_;
+  std::unordered_map<tree, Index> inlined_calls_;
+};
+
+/// As in the source: qualified, and without parameters.
+std::string function_name(tree function);
+
+/// As the linker knows it.
+std::string symbol_name(tree decl);
+
+}  // namespace tbda::plugin

@@ -1,0 +1,32 @@
+// The reads and writes of the current function.
+#pragma once
+
+#include "gcc-plugin/compat/gcc.h"
+
+namespace tbda::plugin {
+
+struct Reference {
+  gimple* statement = nullptr;
+  bool is_write = false;
+  // The memory operand, or the SSA name of a scalar. Null for what a library function touches.
+  tree operand = NULL_TREE;
+  tree address = NULL_TREE;  // of the first byte, as a GENERIC expression; null for a scalar
+  tree size = NULL_TREE;     // in bytes, likewise; null also for a release and an array
+  std::string variable = {};
+  Index slot = none;        // of a scalar
+  bool is_step = false;     // of an induction variable
+  bool is_after = false;    // it happens once the statement has completed
+  bool is_release = false;  // of the heap object at `address`
+  bool is_array = false;    // `address` is that of a Fortran descriptor, whose elements it touches
+  bool is_hidden = false;   // it touches a library's own state
+
+  bool is_scalar() const { return slot != none; }
+};
+
+/// Whether the base of an access is a literal, or a variable that nothing can write.
+bool is_constant_object(tree base);
+
+/// Those that the statement's own operands make, reads first. Reading a constant is none.
+std::vector<Reference> memory_references(gimple* statement);
+
+}  // namespace tbda::plugin

@@ -1,0 +1,165 @@
+#include "gcc-plugin/analysis/values.h"
+
+#include "gcc-plugin/analysis/library/library.h"
+
+namespace tbda::plugin {
+namespace {
+
+// These bound the searches. Beyond them two values count as different.
+constexpr int max_depth = 12;
+constexpr int max_writes_between = 16;
+
+bool is_memory(tree operand) {
+  return REFERENCE_CLASS_P(operand) || (DECL_P(operand) && TREE_CODE(operand) != FIELD_DECL);
+}
+
+/// `*&x` is `x`.
+tree without_indirection(tree place) {
+  while (TREE_CODE(place) == MEM_REF && integer_zerop(TREE_OPERAND(place, 1))) {
+    const Term pointer = origin_of({TREE_OPERAND(place, 0)});
+    if (TREE_CODE(pointer.operand) != ADDR_EXPR) break;
+    tree target = TREE_OPERAND(pointer.operand, 0);
+    if (!types_compatible_p(TREE_TYPE(target), TREE_TYPE(place))) break;
+    place = target;
+  }
+  return place;
+}
+
+bool survives(tree place, gimple* earlier, gimple* later) {
+  tree state = gimple_vuse(later);
+  for (int writes = 0; state != gimple_vuse(earlier); ++writes) {
+    if (state == NULL_TREE || writes == max_writes_between) return false;
+    gimple* writer = SSA_NAME_DEF_STMT(state);
+    if (!is_gimple_assign(writer) && !is_gimple_call(writer)) return false;
+    if (!only_computes(writer) && stmt_may_clobber_ref_p(writer, place, false)) return false;
+    state = gimple_vuse(writer);
+  }
+  return true;
+}
+
+bool same_value(Term a, Term b, int depth);
+
+bool same_memory(tree a, tree b, int depth) {
+  a = without_indirection(a);
+  b = without_indirection(b);
+  if (TREE_CODE(a) != TREE_CODE(b) || !types_compatible_p(TREE_TYPE(a), TREE_TYPE(b))) return false;
+  if (!REFERENCE_CLASS_P(a)) return a == b;
+  for (int i = 0; i < TREE_OPERAND_LENGTH(a); ++i) {
+    tree x = TREE_OPERAND(a, i);
+    tree y = TREE_OPERAND(b, i);
+    if (x == y) continue;
+    if (x == NULL_TREE || y == NULL_TREE) return false;
+    const bool is_whole = i == 0 && handled_component_p(a);
+    if (!(is_whole ? same_memory(x, y, depth) : same_value({x}, {y}, depth + 1))) return false;
+  }
+  return true;
+}
+
+bool same_computation(gimple* a, gimple* b, int depth) {
+  if (gimple_code(a) != gimple_code(b) || !only_computes(a) || !only_computes(b)) return false;
+  const bool is_alike = is_gimple_call(a) ? gimple_call_same_target_p(a, b)
+                                          : gimple_assign_rhs_code(a) == gimple_assign_rhs_code(b);
+  if (!is_alike || gimple_num_args(a) != gimple_num_args(b)) return false;
+  for (unsigned i = 0; i < gimple_num_args(a); ++i) {
+    if (!same_value({gimple_arg(a, i), a}, {gimple_arg(b, i), b}, depth + 1)) return false;
+  }
+  return true;
+}
+
+bool same_value(Term a, Term b, int depth) {
+  if (a.operand == b.operand && !is_memory(a.operand)) return true;
+  if (depth > max_depth) return false;
+  a = origin_of(a);
+  b = origin_of(b);
+  tree x = a.operand;
+  tree y = b.operand;
+  if (is_memory(x) && is_memory(y)) {
+    return a.reader != nullptr && b.reader != nullptr && !TREE_THIS_VOLATILE(x) &&
+           same_memory(x, y, depth) &&
+           (survives(x, a.reader, b.reader) || survives(x, b.reader, a.reader));
+  }
+  if (TREE_CODE(x) != TREE_CODE(y)) return false;
+  switch (TREE_CODE(x)) {
+    case ADDR_EXPR:
+      return same_memory(TREE_OPERAND(x, 0), TREE_OPERAND(y, 0), depth + 1);
+    case INTEGER_CST:
+      return tree_int_cst_equal(x, y) != 0;
+    case SSA_NAME:
+      return x == y || (types_compatible_p(TREE_TYPE(x), TREE_TYPE(y)) &&
+                        same_computation(SSA_NAME_DEF_STMT(x), SSA_NAME_DEF_STMT(y), depth));
+    default:
+      return operand_equal_p(x, y, 0);
+  }
+}
+
+}  // namespace
+
+Term origin_of(Term term) {
+  while (TREE_CODE(term.operand) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(term.operand))) {
+    gimple* definition = SSA_NAME_DEF_STMT(term.operand);
+    tree from = gimple_assign_rhs1(definition);
+    const bool widens = CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(definition)) &&
+                        holds_values_of(TREE_TYPE(term.operand), TREE_TYPE(from));
+    if (!gimple_assign_single_p(definition) && !widens) break;
+    term = {from, definition};
+  }
+  return term;
+}
+
+bool is_same_value(Term a, Term b) { return same_value(a, b, 0); }
+
+bool is_same_memory(tree a, tree b) { return same_memory(a, b, 0); }
+
+bool holds_values_of(tree wide, tree narrow) {
+  if (!INTEGRAL_TYPE_P(wide) || !INTEGRAL_TYPE_P(narrow)) {
+    return TREE_CODE(wide) == TREE_CODE(narrow) || (POINTER_TYPE_P(wide) && POINTER_TYPE_P(narrow));
+  }
+  if (TYPE_UNSIGNED(wide) == TYPE_UNSIGNED(narrow)) {
+    return TYPE_PRECISION(wide) >= TYPE_PRECISION(narrow);
+  }
+  return TYPE_UNSIGNED(narrow) && TYPE_PRECISION(wide) > TYPE_PRECISION(narrow);
+}
+
+bool only_computes(gimple* statement) {
+  if (gimple_store_p(statement) || gimple_has_volatile_ops(statement)) return false;
+  auto* call = dyn_cast<gcall*>(statement);
+  if (call == nullptr) return is_gimple_assign(statement);
+  if (gimple_call_lhs(call) == NULL_TREE) return false;
+  if ((gimple_call_flags(call) & ECF_CONST) != 0) return true;
+  // Mathematics is not `const` only because of errno.
+  const std::optional<Effects> effects = known_effects(call);
+  return effects && effects->references.empty() && effects->afterwards.empty() &&
+         gimple_call_num_args(call) > 0 && !POINTER_TYPE_P(gimple_call_return_type(call));
+}
+
+std::vector<gimple*> users_of(tree name) {
+  std::vector<gimple*> users;
+  imm_use_iterator uses;
+  use_operand_p use = nullptr;
+  FOR_EACH_IMM_USE_FAST(use, uses, name) {
+    gimple* user = USE_STMT(use);
+    if (!is_gimple_debug(user) && std::count(users.begin(), users.end(), user) == 0) {
+      users.push_back(user);
+    }
+  }
+  return users;
+}
+
+std::vector<tree> operand_names(gimple* statement, int roles) {
+  std::vector<tree> names;
+  ssa_op_iter operands;
+  tree name = NULL_TREE;
+  FOR_EACH_SSA_TREE_OPERAND(name, statement, operands, roles) names.push_back(name);
+  return names;
+}
+
+expanded_location written_at(gimple* statement) {
+  location_t location = gimple_location(statement);
+  for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;
+       scope = BLOCK_SUPERCONTEXT(scope)) {
+    if (inlined_function_outer_scope_p(scope)) location = BLOCK_SOURCE_LOCATION(scope);
+  }
+  return expand_location(location);
+}
+
+}  // namespace tbda::plugin

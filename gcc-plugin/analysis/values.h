@@ -1,0 +1,38 @@
+// Nothing has been optimised yet, so each mention of `a[i]` has instructions of its own. These
+// functions tell when two mentions mean the same.
+#pragma once
+
+#include "gcc-plugin/compat/gcc.h"
+
+namespace tbda::plugin {
+
+/// A GIMPLE value, or a memory operand as `reader` finds it.
+struct Term {
+  tree operand = NULL_TREE;
+  gimple* reader = nullptr;
+};
+
+/// The same value, traced back through copies and conversions that lose nothing, up to its load.
+Term origin_of(Term term);
+
+bool is_same_value(Term a, Term b);
+
+/// Whether two memory operands have one address and size.
+bool is_same_memory(tree a, tree b);
+
+/// Whether type `wide` has every value of type `narrow`. Rounding does not count as a loss.
+bool holds_values_of(tree wide, tree narrow);
+
+/// Whether the statement computes a value, from registers or memory, and does nothing else.
+bool only_computes(gimple* statement);
+
+/// Those that are not for the debugger, each once.
+std::vector<gimple*> users_of(tree name);
+
+/// The SSA names among the statement's operands with one of these `SSA_OP_` roles.
+std::vector<tree> operand_names(gimple* statement, int roles);
+
+/// Where the current function's own text has the statement: for an inlined one, at its call.
+expanded_location written_at(gimple* statement);
+
+}  // namespace tbda::plugin

@@ -1,0 +1,155 @@
+#include "gcc-plugin/instrument/instrument.h"
+
+#include "gcc-plugin/analysis/inductions.h"
+#include "gcc-plugin/analysis/loop_tree.h"
+#include "gcc-plugin/analysis/model/model.h"
+#include "gcc-plugin/analysis/operations.h"
+#include "gcc-plugin/analysis/places.h"
+#include "gcc-plugin/analysis/roles/roles.h"
+#include "gcc-plugin/instrument/accessors.h"
+#include "gcc-plugin/instrument/control_events.h"
+#include "gcc-plugin/instrument/emitter.h"
+#include "gcc-plugin/instrument/lifetimes.h"
+#include "gcc-plugin/instrument/ranges/batches.h"
+#include "gcc-plugin/instrument/ranges/sweeps.h"
+#include "gcc-plugin/instrument/selection.h"
+#include "gcc-plugin/instrument/thread_count.h"
+#include "gcc-plugin/instrument/unit_object.h"
+
+namespace tbda::plugin {
+namespace {
+
+format::Language unit_language() {
+  if (lang_GNU_Fortran()) return format::Language::fortran;
+  return lang_GNU_CXX() ? format::Language::cxx : format::Language::c;
+}
+
+void describe_symbols(cgraph_node* node, format::Function& notes) {
+  notes.symbols.push_back(symbol_name(node->decl));
+  for (cgraph_edge* call = node->callers; call != nullptr; call = call->next_caller) {
+    notes.has_thunks |= call->caller->thunk;
+  }
+  ipa_ref* alias = nullptr;
+  FOR_EACH_ALIAS(node, alias) describe_symbols(dyn_cast<cgraph_node*>(alias->referring), notes);
+}
+
+void describe_function(cgraph_node* node, Places& places, format::Function& notes) {
+  notes.name = function_name(node->decl);
+  notes.language = unit_language();
+  notes.location = places.location(DECL_SOURCE_LOCATION(node->decl));
+  describe_symbols(node, notes);
+}
+
+void describe_loops(const LoopTree& loops, const Inductions& inductions, Places& places,
+                    format::Function& notes) {
+  for (const SourceLoop& loop : loops.loops()) {
+    notes.loops.push_back({places.keyword(loop), loop.outside.loop, loop.form, {}});
+  }
+  for (const Induction& induction : inductions.all()) {
+    if (!induction.name.empty()) notes.loops[induction.loop].inductions.push_back(induction.name);
+  }
+}
+
+/// After a callee has lost `const` or `pure`, or hooks have been added.
+void update_memory_operands() {
+  for (gimple* statement : all_statements()) {
+    if (is_gimple_call(statement)) update_stmt(statement);
+  }
+  mark_virtual_operands_for_renaming(cfun);
+  update_ssa(TODO_update_ssa_only_virtuals);
+}
+
+/// At every level as at -O2, which tells the members of a Fortran array descriptor apart.
+void compute_points_to_sets() {
+  const Override by_member(param_max_fields_for_field_sensitive, 100);
+  compute_may_aliases();
+}
+
+/// The hooks let addresses escape, so what was computed without them no longer holds.
+void forget_points_to_sets() {
+  pt_solution_reset(&cfun->gimple_df->escaped);
+  for (gimple* statement : all_statements()) {
+    if (auto* call = dyn_cast<gcall*>(statement)) gimple_call_reset_alias_info(call);
+  }
+}
+
+format::Function instrument_function(cgraph_node* node, const Self& self,
+                                     const PlainFunctions& plain, const Roles& roles,
+                                     const Options& options) {
+  const InFunction scope(node);
+  assume_several_threads();
+  const LoopTree loops;
+  if (!loops.loops().empty()) compute_points_to_sets();
+  const Inductions inductions(loops);
+  const Operations operations = find_operations(loops, inductions);
+
+  format::Function notes;
+  Places places(loops, notes);
+  describe_function(node, places, notes);
+  describe_loops(loops, inductions, places, notes);
+  describe(operations, loops, places, notes);
+  roles.note(loops, inductions, operations, places, notes);
+
+  Emitter emitter;
+  emit_arrivals(self, loops, operations.calls, plain, emitter);
+  emit_lifetimes(loops, emitter);
+  emit_operations(operations, emitter);
+  notes.model = model_function(loops, operations, places, emitter);
+  emit_transitions(loops, emitter);
+  emitter.commit();
+  if (!options.per_access) {
+    summarise_loops(loops);
+    batch_events();
+  }
+
+  loop_optimizer_finalize();
+  forget_points_to_sets();
+  update_memory_operands();
+  cgraph_edge::rebuild_edges();
+  notes.identity = format::identity_of(notes);
+  return notes;
+}
+
+std::vector<cgraph_node*> functions_with_bodies() {
+  std::vector<cgraph_node*> nodes;
+  cgraph_node* node = nullptr;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) nodes.push_back(node);
+  std::sort(nodes.begin(), nodes.end(), [](auto* a, auto* b) { return a->order < b->order; });
+  return nodes;
+}
+
+/// The optimiser would merge or drop the calls of such functions, and their events with them.
+void revoke_purity(const std::vector<cgraph_node*>& nodes) {
+  bool any = false;
+  for (cgraph_node* node : nodes) {
+    if (!is_instrumented(node)) continue;
+    any |= node->set_const_flag(false, false);
+    any |= node->set_pure_flag(false, false);
+  }
+  if (!any) return;
+  for (cgraph_node* node : nodes) {
+    const InFunction scope(node);
+    update_memory_operands();
+  }
+}
+
+}  // namespace
+
+void instrument_unit(const Options& options) {
+  inline_accessors();
+  const std::vector<cgraph_node*> nodes = functions_with_bodies();
+  revoke_purity(nodes);
+  const PlainFunctions plain = find_plain_functions();
+  const Roles roles(nodes);
+
+  tree object = declare_unit_object();
+  format::Unit unit;
+  for (cgraph_node* node : nodes) {
+    if (!is_instrumented(node)) continue;
+    const Self self{build_fold_addr_expr(object), static_cast<Index>(unit.functions.size())};
+    unit.functions.push_back(instrument_function(node, self, plain, roles, options));
+  }
+  if (!unit.functions.empty()) define_unit_object(object, unit);
+}
+
+}  // namespace tbda::plugin

@@ -1,0 +1,84 @@
+// Carries the operands of a function over to its speculative copy, which is the current function.
+// Memory that a pointer could reach is read and written through the runtime. Only locals whose
+// address is never taken stay plain.
+#pragma once
+
+#include "gcc-plugin/transform/speculation/builder.h"
+#include "runtime/speculation/abi.h"
+
+namespace tbda::plugin::speculation {
+
+using tbda::speculation::SiteKind;
+
+/// The accesses of a loop and its callees.
+class Sites {
+ public:
+  explicit Sites(std::vector<std::string> named_variables) : named_(std::move(named_variables)) {}
+
+  /// Returns its number.
+  std::size_t add(SiteKind kind);
+  /// For a load of an original expression.
+  SiteKind kind_of_load(tree source) const;
+  const std::string& letters() const { return letters_; }
+
+ private:
+  std::vector<std::string> named_;
+  std::string letters_;
+};
+
+class Operands {
+ public:
+  /// `windows` is the copy's parameter of that name.
+  Operands(Builder& builder, Sites& sites, tree windows)
+      : builder_(builder), sites_(sites), windows_(windows) {}
+
+  /// Says what an SSA name or a local variable has become. Others get a twin when they are met.
+  void define(tree original, tree copy) { copies_[original] = copy; }
+  /// A variable of the original function, which the copy reaches through a pointer.
+  void share(tree variable, tree pointer);
+
+  /// An operand with the value of the original one, after whatever it takes to get that.
+  tree read(tree original);
+  /// Calls `compute` to assign to the operand that it is given, and so writes the original one.
+  void write(tree original, const std::function<void(tree)>& compute);
+  /// Whether a pointer may reach the original operand.
+  bool is_buffered(tree original) const;
+  /// The same operand in the copy, fit for a statement but not passed through the runtime.
+  tree translate(tree original);
+
+  /// As `translate`, for an object that a callee is to construct.
+  tree in_place(tree original);
+
+  // For places in the copy.
+  tree load(tree place, SiteKind kind);
+  void store(tree place, tree value);
+
+ private:
+  struct Bytes {
+    tree base;    // a declaration, constant or MEM_REF
+    tree offset;  // from there
+    HOST_WIDE_INT size;
+  };
+  /// A local stand-in for a place, or for the structure around it if it is a bit-field.
+  struct Staging {
+    tree access;
+    tree address;  // of the bytes of `access`
+  };
+
+  static Bytes bytes_of(tree place);
+  static tree address_of(const Bytes& bytes);
+  tree address_of(tree place);
+  Staging stage(tree place);
+  void transfer(const char* function, SiteKind kind, tree place, tree staged_address);
+  tree load_scalar(tree place);
+  void check_bounds(tree place);
+  tree twin_of(tree original);
+
+  Builder& builder_;
+  Sites& sites_;
+  tree windows_;
+  std::unordered_map<tree, tree> copies_;
+  std::unordered_set<tree> shared_;
+};
+
+}  // namespace tbda::plugin::speculation

@@ -1,0 +1,49 @@
+// What a loop has outside of memory that all threads can reach. It is saved in a block of
+// variables when the loop calls the runtime, and the chunks work from that.
+#pragma once
+
+#include "gcc-plugin/transform/speculation/region.h"
+
+namespace tbda::plugin::speculation {
+
+/// A value's place in the block.
+struct Slot {
+  tree value;
+  unsigned offset;
+
+  /// `block` is a pointer.
+  tree within(tree block) const;
+};
+
+/// A variable in a register that one iteration hands to the next.
+struct Carried {
+  enum class Kind : std::uint8_t {
+    induction,  // a chunk computes where it starts
+    reduction,  // its updates are put off until the commit
+    result,     // the loop never reads it
+    other,      // read and written as speculative memory
+  };
+  Kind kind;
+  Slot slot;                            // of the PHI node's result
+  Slot step{};                          // of an induction
+  std::unordered_set<tree> versions{};  // of a reduction: the names of its running value
+};
+
+struct LoopState {
+  std::vector<Carried> carried;
+  std::vector<Slot> invariants;  // SSA names from before the loop
+  std::vector<Slot> addresses;   // of the function's variables in memory that outlive an iteration
+  unsigned size = 0;
+  unsigned alignment = 1;
+};
+
+/// Needs scalar evolutions.
+LoopState find_state(class loop* loop, const Region& region);
+
+/// The value of an induction variable `count` iterations after it was `start`.
+tree advanced(tree start, tree step, tree count);
+
+/// The type itself, unless it depends on its function's variables.
+tree portable_type(tree type);
+
+}  // namespace tbda::plugin::speculation

@@ -1,0 +1,232 @@
+#include "polyhedral/cross_check/cross_check.h"
+
+#include <algorithm>
+#include <array>
+
+#include "polyhedral/cross_check/analysis.h"
+#include "polyhedral/cross_check/instances.h"
+
+namespace tbda::polyhedral {
+namespace {
+
+// For all counts of a region.
+constexpr std::int64_t counting_steps = 4'000'000;
+
+std::uint64_t pairs_in(const std::vector<const format::Edge*>& edges) {
+  std::uint64_t count = 0;
+  for (const format::Edge* edge : edges) count += edge->region_count;
+  return count;
+}
+
+/// A write that meets itself only in the same iteration is no dependence.
+bool is_assumed(const format::GccPair& pair) {
+  const auto is_zero = [](const format::DistanceVector& vector) {
+    return std::ranges::count(vector, 0) == std::ssize(vector);
+  };
+  if (pair.answer != format::GccAnswer::distance) return pair.answer == format::GccAnswer::unknown;
+  return pair.first != pair.second || !std::ranges::all_of(pair.distances, is_zero);
+}
+
+class CrossCheck {
+ public:
+  CrossCheck(Analysis& analysis, const Observation& observation)
+      : analysis_(analysis), structure_(analysis.structure()), observation_(observation) {
+    for (const format::GccPair& pair : structure_.region().gcc_pairs) {
+      gcc_pairs_[{pair.first, pair.second}] = &pair;
+    }
+    for (const auto& [name, edges] : observation.edges) {
+      const Index source = array_index(name.source);
+      const Index sink = array_index(name.sink);
+      if (source != sink) overlapped_.insert({source, sink});
+    }
+  }
+
+  /// False if a budget runs out on what every edge must have.
+  bool fill(Findings& findings) {
+    std::set<EdgeName> predicted;
+    for (const StaticEdge& edge : analysis_.edges()) {
+      ComparedEdge& compared = findings.edges.emplace_back(start(analysis_.name_of(edge)));
+      predicted.insert(compared.name);
+      if (!analysis_.workspace().within(step_budget, [&] { classify(edge, compared); })) {
+        return false;
+      }
+    }
+    for (std::size_t index = 0; index < findings.edges.size(); ++index) {
+      ComparedEdge checked = findings.edges[index];
+      const auto check = [&] { check_instances(analysis_.edges()[index], checked); };
+      if (analysis_.workspace().within(step_budget, check)) findings.edges[index] = checked;
+    }
+    for (const auto& [name, edges] : observation_.edges) {
+      if (predicted.contains(name)) continue;
+      findings.edges.push_back(start(name));
+      findings.edges.back().status = Status::unpredicted;
+    }
+    tally_gcc(findings);
+    return true;
+  }
+
+ private:
+  const Site& site(Index reference) const {
+    return structure_.sites()[analysis_.site_of(reference)];
+  }
+  Index array_index(Index reference) const { return site(reference).access->array; }
+  const format::Array& array(Index reference) const {
+    return structure_.region().arrays[array_index(reference)];
+  }
+
+  ComparedEdge start(const EdgeName& name) const {
+    const auto executions = [&](Index reference) {
+      const auto found = observation_.executions.find(reference);
+      return found != observation_.executions.end() ? found->second : 0;
+    };
+    ComparedEdge edge{name};
+    edge.source_executions = executions(name.source);
+    edge.sink_executions = executions(name.sink);
+    if (observation_.edges.contains(name)) edge.count = pairs_in(observation_.edges.at(name));
+
+    const auto pair = gcc_pairs_.find(std::minmax(name.source, name.sink));
+    if (pair != gcc_pairs_.end()) {
+      const std::vector<Index>& loops = structure_.loops_around(site(name.sink).block);
+      if (std::ranges::find(loops, name.carrier) >= std::ranges::find(loops, pair->second->loop)) {
+        edge.gcc = pair->second;
+      }
+    }
+    return edge;
+  }
+
+  int shared_loops(const StaticEdge& edge) const {
+    return structure_.common_depth(structure_.sites()[edge.source].block,
+                                   structure_.sites()[edge.sink].block);
+  }
+
+  void classify(const StaticEdge& edge, ComparedEdge& compared) {
+    compared.is_exact = edge.is_exact;
+    compared.needs_overlap = !edge.direct;
+    // The many edges between two blocks that need an overlap share their relation.
+    std::string& text = edge.direct ? compared.relation : alias_texts_[edge.aliased->get()];
+    if (text.empty()) text = to_text(edge.relation());
+    compared.relation = text;
+    if (edge.direct) {
+      compared.distance = only_distance(*edge.direct, shared_loops(edge));
+    }
+    if (compared.count > 0) return;
+
+    compared.status = Status::never_exercised;
+    compared.reason = reason_of(edge, compared);
+    const Symbols& symbols = analysis_.scop().symbols();
+    if (compared.reason == Reason::parameters) {
+      compared.condition = symbols.condition(edge.direct->wrap().params(), symbols.type_ranges());
+      compared.remedy = "rule out " + compared.condition;
+    } else if (compared.reason == Reason::may_alias) {
+      compared.remedy = alias_remedy(compared.name);
+    }
+  }
+
+  Reason reason_of(const StaticEdge& edge, const ComparedEdge& compared) const {
+    const SeenValues* seen = analysis_.seen();
+    if (seen == nullptr) return Reason::not_run;
+    if (!edge.direct) return Reason::may_alias;
+    if (edge.direct->wrap().params().is_disjoint(seen->all())) return Reason::parameters;
+    if (edge.is_exact)
+      return has_overlapped(compared.name) ? Reason::may_alias : Reason::parameters;
+    const bool both_ran = compared.source_executions > 0 && compared.sink_executions > 0;
+    return edge.is_non_affine && both_ran ? Reason::non_affine : Reason::guard;
+  }
+
+  std::string alias_remedy(const EdgeName& name) const {
+    const Index source = array_index(name.source);
+    const Index sink = array_index(name.sink);
+    const format::Language language = structure_.function().language;
+    if (source == sink || overlapped_.contains({source, sink}) ||
+        overlapped_.contains({sink, source}) || language == format::Language::fortran) {
+      return "";
+    }
+    const char* keyword = language == format::Language::c ? "restrict" : "__restrict__";
+    const bool writes_last = name.kind != format::Dependence::flow;
+    const std::array ends{&array(writes_last ? name.sink : name.source),
+                          &array(writes_last ? name.source : name.sink)};
+    for (const format::Array* end : ends) {
+      if (end->is_argument)
+        return std::string("add ") + keyword + " to the parameter `" + end->name + "`";
+    }
+    for (const format::Array* end : ends) {
+      if (!end->is_pointer || end->row_levels > 0 || end->name.empty()) continue;
+      return "move the loop into a function that takes the data of `" + end->name + "` as a " +
+             keyword + " pointer";
+    }
+    return "";
+  }
+
+  bool has_overlapped(const EdgeName& name) const {
+    const Index index = array_index(name.sink);
+    return std::ranges::any_of(
+        overlapped_, [&](const auto& pair) { return pair.first == index || pair.second == index; });
+  }
+
+  void check_instances(const StaticEdge& edge, ComparedEdge& compared) {
+    const SeenValues* seen = analysis_.seen();
+    if (seen == nullptr) return;
+    if (compared.count > 0) {
+      const isl::set possible =
+          distances_of(edge.relation(), shared_loops(edge)).intersect_params(seen->all());
+      compared.distance_check = check_distances(possible, observation_.edges.at(compared.name));
+    }
+    if (!edge.is_exact || !seen->is_complete() || observation_.is_partial ||
+        has_overlapped(compared.name)) {
+      return;
+    }
+    const bool is_empty = edge.direct->wrap().params().is_disjoint(seen->all());
+    const auto count = is_empty ? 0 : count_pairs(*edge.direct, *seen, steps_);
+    // Nothing tells a pair from rows that overlap from one within a row.
+    if (!count || (count != compared.count && array(compared.name.sink).row_levels > 0)) return;
+    compared.predicted_count = count;
+    compared.count_check = count == compared.count ? Outcome::holds : Outcome::fails;
+  }
+
+  void tally_gcc(Findings& findings) const {
+    std::map<const format::GccPair*, std::uint64_t> counts;
+    for (const ComparedEdge& edge : findings.edges) counts[edge.gcc] += edge.count;
+    for (const format::GccPair& pair : structure_.region().gcc_pairs) {
+      if (!is_assumed(pair)) continue;
+      if (!counts.contains(&pair)) {
+        findings.gcc.refuted.push_back(&pair);
+      } else {
+        ++(counts[&pair] > 0 ? findings.gcc.seen : findings.gcc.never_seen);
+      }
+    }
+  }
+
+  Analysis& analysis_;
+  const Structure& structure_;
+  const Observation& observation_;
+  std::map<std::pair<Index, Index>, const format::GccPair*> gcc_pairs_;
+  std::set<std::pair<Index, Index>> overlapped_;  // the arrays that the run has joined by an edge
+  std::map<const isl_map*, std::string> alias_texts_;
+  std::int64_t steps_ = counting_steps;
+};
+
+std::set<Index> loops_of(const format::Region& region) {
+  std::set<Index> loops;
+  for (const format::Block& block : region.blocks) loops.insert(block.loop);
+  loops.erase(none);
+  return loops;
+}
+
+}  // namespace
+
+Findings cross_check(const format::Function& function, const Observation& observation) {
+  Findings findings{observation.function, observation.region, observation.run};
+  Analysis analysis(function, observation);
+  findings.is_analysed = analysis.is_complete() && CrossCheck(analysis, observation).fill(findings);
+  if (!findings.is_analysed) {
+    findings.edges.clear();
+    return findings;
+  }
+  findings.assumptions = analysis.assumptions();
+  findings.affine_loops = loops_of(analysis.structure().region());
+  std::erase_if(findings.affine_loops,
+                [&](Index loop) { return !analysis.scop().is_affine(loop); });
+  return findings;
+}
+
+}  // namespace tbda::polyhedral
