@@ -3,6 +3,8 @@
 // those left over, made of `goto` or by OpenMP, join the tree.
 #include "gcc-plugin/analysis/loop_tree.h"
 
+#include "gcc-plugin/analysis/walks.h"
+
 namespace tbda::plugin {
 namespace {
 
@@ -148,9 +150,7 @@ Position LoopTree::meet(Position a, Position b, basic_block block) const {
 }
 
 void LoopTree::match_natural_loop(class loop* natural) {
-  const std::unique_ptr<basic_block, decltype(&free)> body(get_loop_body_in_dom_order(natural),
-                                                           free);
-  const std::span<basic_block> blocks(body.get(), natural->num_nodes);
+  std::vector<basic_block> blocks = blocks_of_loop(natural);
   const Position header = position(natural->header);
   const auto is_inside = [&](basic_block block) { return contains(header.loop, block); };
   const auto is_past_head = [&](basic_block block) {

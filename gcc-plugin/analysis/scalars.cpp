@@ -3,17 +3,10 @@
 #include "gcc-plugin/analysis/scalars.h"
 
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/analysis/walks.h"
 
 namespace tbda::plugin {
 namespace {
-
-std::vector<tree> names_in(gimple* statement, int roles) {
-  std::vector<tree> names;
-  ssa_op_iter operands;
-  tree name = NULL_TREE;
-  FOR_EACH_SSA_TREE_OPERAND(name, statement, operands, roles) names.push_back(name);
-  return names;
-}
 
 /// The arguments of the PHI node that defines `name`, if one does.
 std::vector<tree> merged_into(tree name) {
@@ -29,23 +22,10 @@ std::vector<tree> merged_into(tree name) {
 /// The results of the PHI nodes that `name` is an argument of.
 std::vector<tree> merges_of(tree name) {
   std::vector<tree> names;
-  imm_use_iterator uses;
-  use_operand_p use = nullptr;
-  FOR_EACH_IMM_USE_FAST(use, uses, name) {
-    if (auto* phi = dyn_cast<gphi*>(USE_STMT(use))) names.push_back(gimple_phi_result(phi));
+  for (gimple* user : users_of(name)) {
+    if (auto* phi = dyn_cast<gphi*>(user)) names.push_back(gimple_phi_result(phi));
   }
   return names;
-}
-
-/// Visits `start` and, wherever `visit` returns true, its `neighbours` in turn.
-template <class Neighbours, class Visit>
-void flood(tree start, Neighbours neighbours, Visit visit) {
-  for (std::vector<tree> pending{start}; !pending.empty();) {
-    tree name = pending.back();
-    pending.pop_back();
-    if (!visit(name)) continue;
-    for (tree next : neighbours(name)) pending.push_back(next);
-  }
 }
 
 }  // namespace
@@ -73,7 +53,7 @@ std::vector<Reference> Scalars::reads(gimple* statement) const {
 
 std::vector<Reference> Scalars::writes(gimple* statement) const {
   std::vector<Reference> references;
-  for (tree name : names_in(statement, SSA_OP_DEF)) {
+  for (tree name : operand_names(statement, SSA_OP_DEF)) {
     if (reaching_.contains(name)) references.push_back(reference(statement, name, true));
   }
   return references;
@@ -101,7 +81,7 @@ void Scalars::watch(gphi* phi) {
 
 std::vector<tree> Scalars::watched_uses(gimple* statement) const {
   if (gimple_clobber_p(statement)) return {};
-  std::vector<tree> names = names_in(statement, SSA_OP_USE);
+  std::vector<tree> names = operand_names(statement, SSA_OP_USE);
   std::erase_if(names, [&](tree name) {
     return !watched_.contains(name) && !leaves_loop(name, gimple_bb(statement));
   });

@@ -132,27 +132,6 @@ bool only_computes(gimple* statement) {
          gimple_call_num_args(call) > 0 && !POINTER_TYPE_P(gimple_call_return_type(call));
 }
 
-std::vector<gimple*> users_of(tree name) {
-  std::vector<gimple*> users;
-  imm_use_iterator uses;
-  use_operand_p use = nullptr;
-  FOR_EACH_IMM_USE_FAST(use, uses, name) {
-    gimple* user = USE_STMT(use);
-    if (!is_gimple_debug(user) && std::count(users.begin(), users.end(), user) == 0) {
-      users.push_back(user);
-    }
-  }
-  return users;
-}
-
-std::vector<tree> operand_names(gimple* statement, int roles) {
-  std::vector<tree> names;
-  ssa_op_iter operands;
-  tree name = NULL_TREE;
-  FOR_EACH_SSA_TREE_OPERAND(name, statement, operands, roles) names.push_back(name);
-  return names;
-}
-
 expanded_location written_at(gimple* statement) {
   location_t location = gimple_location(statement);
   for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;

@@ -2,6 +2,7 @@
 // functions tell when two mentions mean the same.
 #pragma once
 
+#include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/compat/gcc.h"
 
 namespace tbda::plugin {
@@ -25,12 +26,6 @@ bool holds_values_of(tree wide, tree narrow);
 
 /// Whether the statement computes a value, from registers or memory, and does nothing else.
 bool only_computes(gimple* statement);
-
-/// Those that are not for the debugger, each once.
-std::vector<gimple*> users_of(tree name);
-
-/// The SSA names among the statement's operands with one of these `SSA_OP_` roles.
-std::vector<tree> operand_names(gimple* statement, int roles);
 
 /// Where the current function's own text has the statement: for an inlined one, at its call.
 expanded_location written_at(gimple* statement);

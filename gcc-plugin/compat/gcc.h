@@ -133,6 +133,15 @@ inline tree copied_value(tree pointer) {
   return pointer;
 }
 
+/// Tells GCC of the variables whose addresses a new expression takes.
+inline void mark_addresses_taken(tree expression) {
+  const auto mark = [](tree* node, int*, void*) -> tree {
+    if (TREE_CODE(*node) == ADDR_EXPR) mark_addressable(TREE_OPERAND(*node, 0));
+    return NULL_TREE;
+  };
+  walk_tree(&expression, mark, nullptr, nullptr);
+}
+
 /// Empty for a declaration without a name.
 inline std::string_view name_of(tree decl) {
   return DECL_NAME(decl) != NULL_TREE ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";

@@ -5,11 +5,6 @@ namespace {
 
 constexpr std::string_view event_hook = "__tbda_event";
 
-tree mark_address_taken(tree* node, int* /*walk_subtrees*/, void* /*data*/) {
-  if (TREE_CODE(*node) == ADDR_EXPR) mark_addressable(TREE_OPERAND(*node, 0));
-  return NULL_TREE;
-}
-
 /// The versions of a variable that meet on an abnormal edge must never be live at once. So what the
 /// calls after a statement need of such a variable is copied before the statement redefines it.
 void copy_abnormal_operands(std::vector<HookCall>& calls, gimple* statement) {
@@ -40,7 +35,7 @@ void queue_on_edge(edge jump, gimple_seq statements) {
 
 tree evaluate(tree expression, gimple_seq* statements) {
   expression = unshare_expr(expression);
-  walk_tree(&expression, mark_address_taken, nullptr, nullptr);
+  mark_addresses_taken(expression);
   gimple_seq more = nullptr;
   tree value = force_gimple_operand(expression, &more, true, NULL_TREE);
   gimple_seq_add_seq_without_update(statements, more);

@@ -1,6 +1,7 @@
 #include "gcc-plugin/instrument/ranges/affine.h"
 
 #include "gcc-plugin/analysis/inductions.h"
+#include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/instrument/emitter.h"
 
 // clang-format off
@@ -46,15 +47,6 @@ bool comes_before(gimple* first, gimple* second) {
   }
   const std::vector<gimple*> statements = statements_of(gimple_bb(first));
   return std::ranges::find(statements, first) < std::ranges::find(statements, second);
-}
-
-/// Calls `visit` with a reference to each SSA name, until it returns false.
-template <class Visit>
-bool all_names_in(tree& expression, Visit visit) {
-  const auto step = [](tree* node, int*, void* data) -> tree {
-    return TREE_CODE(*node) != SSA_NAME || (*static_cast<Visit*>(data))(*node) ? NULL_TREE : *node;
-  };
-  return walk_tree(&expression, step, &visit, nullptr) == NULL_TREE;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "gcc-plugin/instrument/ranges/sweeps.h"
 
+#include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/instrument/emitter.h"
 #include "gcc-plugin/instrument/ranges/affine.h"
 
@@ -37,10 +38,7 @@ bool has_unseen_effects(gimple* statement) {
 
 class Summary {
  public:
-  explicit Summary(class loop* loop) : loop_(loop) {
-    const std::unique_ptr<basic_block, decltype(&free)> blocks(get_loop_body_in_dom_order(loop),
-                                                               free);
-    blocks_.assign(blocks.get(), blocks.get() + loop->num_nodes);
+  explicit Summary(class loop* loop) : loop_(loop), blocks_(blocks_of_loop(loop)) {
     for (edge exit : get_loop_exit_edges(loop)) exits_.push_back(exit);
   }
 

@@ -22,11 +22,6 @@ tree runtime_type(const std::string& name) {
   return function_type(void_type_node, parameters.at(name));
 }
 
-tree mark_address_taken(tree* node, int* /*walk_subtrees*/, void* /*data*/) {
-  if (TREE_CODE(*node) == ADDR_EXPR) mark_addressable(TREE_OPERAND(*node, 0));
-  return NULL_TREE;
-}
-
 }  // namespace
 
 void Builder::add(gimple* statement) {
@@ -38,7 +33,7 @@ void Builder::add(gimple* statement) {
 
 tree Builder::value(tree expression) {
   expression = unshare_expr(expression);
-  walk_tree(&expression, mark_address_taken, nullptr, nullptr);
+  mark_addresses_taken(expression);
   gimple_stmt_iterator end = gsi_last_bb(block_);
   return force_gimple_operand_gsi(&end, expression, true, NULL_TREE, false, GSI_CONTINUE_LINKING);
 }

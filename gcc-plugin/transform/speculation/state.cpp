@@ -1,5 +1,6 @@
 #include "gcc-plugin/transform/speculation/state.h"
 
+#include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/transform/speculation/reductions.h"
 
 namespace tbda::plugin::speculation {
@@ -97,8 +98,7 @@ class StateFinder {
     if (!used_.insert(local).second) return;
     if (TREE_CODE(local) != SSA_NAME) {
       if (!is_private(local, loop_)) state_.addresses.push_back(place(build_fold_addr_expr(local)));
-    } else if (SSA_NAME_IS_DEFAULT_DEF(local) ||
-               !flow_bb_inside_loop_p(loop_, gimple_bb(SSA_NAME_DEF_STMT(local)))) {
+    } else if (!is_defined_in(loop_, local)) {
       state_.invariants.push_back(place(local));
     }
   }

@@ -1,5 +1,7 @@
 #include "gcc-plugin/transform/versioning/cells.h"
 
+#include "gcc-plugin/analysis/walks.h"
+
 // clang-format off
 #include <tree-ssa-loop-ivopts.h>
 #include <tree-ssa-loop-manip.h>
@@ -71,27 +73,15 @@ class Extractor {
   }
 
  private:
-  /// Whether the test is true of some SSA name in the operand.
-  template <class Test>
-  static bool has_name(tree operand, Test test) {
-    const auto visit = [](tree* node, int*, void* data) {
-      const bool is_found = TREE_CODE(*node) == SSA_NAME && (*static_cast<Test*>(data))(*node);
-      return is_found ? *node : NULL_TREE;
-    };
-    return walk_tree(&operand, visit, &test, nullptr) != NULL_TREE;
-  }
-
   bool is_fixed(tree operand) const {
-    return !has_name(operand, [&](tree name) {
-      basic_block home = gimple_bb(SSA_NAME_DEF_STMT(name));
-      return SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name) ||
-             (home != nullptr && flow_bb_inside_loop_p(loop_, home));
+    return all_names_in(operand, [&](tree name) {
+      return !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name) && !is_defined_in(loop_, name);
     });
   }
 
   /// Whether it may differ from what the first iteration would have computed.
   bool is_doubtful(tree operand) const {
-    return has_name(operand, [&](tree name) { return doubtful_.contains(name); });
+    return !all_names_in(operand, [&](tree name) { return !doubtful_.contains(name); });
   }
 
   /// Whether every iteration runs it.
@@ -242,16 +232,6 @@ class Extractor {
 };
 
 }  // namespace
-
-std::vector<gimple*> statements_of_loop(class loop* loop) {
-  const std::unique_ptr<basic_block, decltype(&free)> blocks(get_loop_body_in_dom_order(loop),
-                                                             free);
-  std::vector<gimple*> statements;
-  for (basic_block block : std::span(blocks.get(), loop->num_nodes)) {
-    std::ranges::copy(statements_of(block), std::back_inserter(statements));
-  }
-  return statements;
-}
 
 Premises extract_cells(class loop* loop, gcond* guard) { return Extractor(loop, guard).extract(); }
 

@@ -25,7 +25,4 @@ struct Premises {
 /// What is moved ahead of the guard is harmless even where the premises are false.
 Premises extract_cells(class loop* loop, gcond* guard);
 
-/// In the order of dominance.
-std::vector<gimple*> statements_of_loop(class loop* loop);
-
 }  // namespace tbda::plugin::feedback

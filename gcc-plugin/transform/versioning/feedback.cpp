@@ -5,6 +5,7 @@
 // and where no test is found the branch to the copy becomes dead.
 #include "gcc-plugin/transform/versioning/feedback.h"
 
+#include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/transform/versioning/guard.h"
 
 // clang-format off

@@ -3,6 +3,8 @@
 // same, as in `f(x, x)`. All arithmetic is unsigned, and right for any address and trip count.
 #include "gcc-plugin/transform/versioning/guard.h"
 
+#include "gcc-plugin/analysis/walks.h"
+
 // clang-format off
 #include <tree-data-ref.h>
 #include <tree-ssa-loop-niter.h>
