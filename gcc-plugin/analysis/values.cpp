@@ -110,16 +110,6 @@ bool is_same_value(Term a, Term b) { return same_value(a, b, 0); }
 
 bool is_same_memory(tree a, tree b) { return same_memory(a, b, 0); }
 
-bool holds_values_of(tree wide, tree narrow) {
-  if (!INTEGRAL_TYPE_P(wide) || !INTEGRAL_TYPE_P(narrow)) {
-    return TREE_CODE(wide) == TREE_CODE(narrow) || (POINTER_TYPE_P(wide) && POINTER_TYPE_P(narrow));
-  }
-  if (TYPE_UNSIGNED(wide) == TYPE_UNSIGNED(narrow)) {
-    return TYPE_PRECISION(wide) >= TYPE_PRECISION(narrow);
-  }
-  return TYPE_UNSIGNED(narrow) && TYPE_PRECISION(wide) > TYPE_PRECISION(narrow);
-}
-
 bool only_computes(gimple* statement) {
   if (gimple_store_p(statement) || gimple_has_volatile_ops(statement)) return false;
   auto* call = dyn_cast<gcall*>(statement);

@@ -2,6 +2,7 @@
 // functions tell when two mentions mean the same.
 #pragma once
 
+#include "gcc-plugin/analysis/types.h"
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/compat/gcc.h"
 
@@ -20,9 +21,6 @@ bool is_same_value(Term a, Term b);
 
 /// Whether two memory operands have one address and size.
 bool is_same_memory(tree a, tree b);
-
-/// Whether type `wide` has every value of type `narrow`. Rounding does not count as a loss.
-bool holds_values_of(tree wide, tree narrow);
 
 /// Whether the statement computes a value, from registers or memory, and does nothing else.
 bool only_computes(gimple* statement);

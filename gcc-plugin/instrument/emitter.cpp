@@ -42,14 +42,6 @@ tree evaluate(tree expression, gimple_seq* statements) {
   return value;
 }
 
-tree converted(tree value, tree type) {
-  // GCC sign-extends a pointer that is converted to a wider integer.
-  if (POINTER_TYPE_P(TREE_TYPE(value)) && !POINTER_TYPE_P(type)) {
-    value = fold_convert(pointer_sized_int_node, value);
-  }
-  return fold_convert(type, value);
-}
-
 gimple_seq build_calls(const std::vector<HookCall>& calls, location_t location) {
   gimple_seq statements = nullptr;
   for (const HookCall& call : calls) {

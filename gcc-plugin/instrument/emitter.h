@@ -2,6 +2,7 @@
 // every analysis sees the function as the source wrote it.
 #pragma once
 
+#include "gcc-plugin/analysis/types.h"
 #include "gcc-plugin/compat/gcc.h"
 
 namespace tbda::plugin {
@@ -27,13 +28,9 @@ HookCall append(std::vector<tree> words);
 std::optional<abi::Word> event_head(gimple* statement);
 void remove_event(gimple* call);
 
-/// A GENERIC conversion, which takes a pointer for unsigned.
-tree converted(tree value, tree type);
 /// Adds the statements that compute a GENERIC expression, and returns its GIMPLE value.
 tree evaluate(tree expression, gimple_seq* statements);
 gimple_seq build_calls(const std::vector<HookCall>& calls, location_t location);
-
-inline tree word(std::uint64_t value) { return build_int_cstu(uint64_type_node, value); }
 
 /// Calls at one point run in the order in which they were added.
 class Emitter {

@@ -6,17 +6,9 @@
 namespace tbda::plugin {
 namespace {
 
-bool can_hold(tree type, tree other) {
-  const int sign_bit = !TYPE_UNSIGNED(type) && TYPE_UNSIGNED(other) ? 1 : 0;
-  return (!TYPE_UNSIGNED(type) || TYPE_UNSIGNED(other)) &&
-         TYPE_PRECISION(type) >= TYPE_PRECISION(other) + sign_bit;
-}
-
 Opcode wrap_of(tree type) {
   return TYPE_UNSIGNED(type) ? Opcode::wrap_unsigned : Opcode::wrap_signed;
 }
-
-bool can_wrap(tree type) { return !POINTER_TYPE_P(type) && !TYPE_OVERFLOW_UNDEFINED(type); }
 
 bool is_truth(tree type) { return TYPE_PRECISION(type) == 1 && TYPE_UNSIGNED(type); }
 
@@ -43,7 +35,7 @@ Value Values::unwrapped(Value value, tree type) {
 
 Value Values::convert(Value value, tree from, tree to, int depth) {
   if (POINTER_TYPE_P(from) != POINTER_TYPE_P(to)) return data(to, depth);
-  if (POINTER_TYPE_P(to) || can_hold(to, from)) return value;
+  if (POINTER_TYPE_P(to) || holds_values_of(to, from)) return value;
   const unsigned bits = TYPE_PRECISION(to);
   return algebra_.make(wrap_of(to), bits, {algebra_.unwrapped(value, bits)});
 }

@@ -5,6 +5,7 @@
 #include "gcc-plugin/analysis/model/parameters.h"
 #include "gcc-plugin/analysis/model/regions.h"
 #include "gcc-plugin/analysis/model/stores.h"
+#include "gcc-plugin/analysis/types.h"
 
 namespace tbda::plugin {
 
@@ -84,10 +85,5 @@ class Values {
   int steps_ = 0;
   int nesting_ = 0;
 };
-
-/// Whether values of the type can have expressions.
-inline bool is_countable_type(tree type) {
-  return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= 64;
-}
 
 }  // namespace tbda::plugin

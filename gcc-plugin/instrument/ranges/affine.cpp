@@ -22,24 +22,6 @@ tree combine(tree_code code, tree first, tree second) {
   return fold_build2(code, uint64_type_node, first, second);
 }
 
-bool is_number(tree type) {
-  return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= 64;
-}
-
-/// Whether arithmetic in this type gives what it would in a word.
-bool never_wraps(tree type) {
-  return is_number(type) &&
-         (TYPE_PRECISION(type) == 64 || (INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_UNDEFINED(type)));
-}
-
-bool keeps_word(tree from, tree to) {
-  if (!is_number(from) || !is_number(to)) return false;
-  if (TYPE_PRECISION(to) == 64) return true;
-  return TYPE_UNSIGNED(from) == TYPE_UNSIGNED(to)
-             ? TYPE_PRECISION(from) <= TYPE_PRECISION(to)
-             : TYPE_UNSIGNED(from) && TYPE_PRECISION(from) < TYPE_PRECISION(to);
-}
-
 /// For two statements that every iteration runs.
 bool comes_before(gimple* first, gimple* second) {
   if (gimple_bb(first) != gimple_bb(second)) {
@@ -99,7 +81,7 @@ std::optional<Affine> AffineValues::of(tree value) {
 
 std::optional<Affine> AffineValues::of_operation(tree operation) {
   tree type = TREE_TYPE(operation);
-  if (--budget_ <= 0 || !is_number(type)) return std::nullopt;
+  if (--budget_ <= 0 || !is_countable_type(type)) return std::nullopt;
   if (is_invariant(operation)) return Affine{as_word(operation), word(0)};
 
   const tree_code code = TREE_CODE(operation);
@@ -112,7 +94,7 @@ std::optional<Affine> AffineValues::of_operation(tree operation) {
   }
 
   const bool is_sum = code == PLUS_EXPR || code == POINTER_PLUS_EXPR || code == MINUS_EXPR;
-  if (!never_wraps(type) || !(is_sum || code == MULT_EXPR || code == NEGATE_EXPR)) {
+  if (!computes_as_word(type) || !(is_sum || code == MULT_EXPR || code == NEGATE_EXPR)) {
     return std::nullopt;
   }
   std::optional<Affine> left = of_operation(operand);
@@ -174,7 +156,7 @@ tree AffineValues::step_since(tree& value) {
       if (!keeps_word(TREE_TYPE(first), TREE_TYPE(value))) break;
     } else if (code == PLUS_EXPR || code == POINTER_PLUS_EXPR || code == MINUS_EXPR) {
       if (code == PLUS_EXPR && is_invariant(first)) std::swap(first, second);
-      if (!never_wraps(TREE_TYPE(value)) || !is_invariant(second)) break;
+      if (!computes_as_word(TREE_TYPE(value)) || !is_invariant(second)) break;
       step = combine(code == MINUS_EXPR ? MINUS_EXPR : PLUS_EXPR, step, as_word(second));
     } else {
       break;

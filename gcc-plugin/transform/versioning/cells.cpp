@@ -1,5 +1,6 @@
 #include "gcc-plugin/transform/versioning/cells.h"
 
+#include "gcc-plugin/analysis/types.h"
 #include "gcc-plugin/analysis/walks.h"
 
 // clang-format off
@@ -101,10 +102,8 @@ class Extractor {
       tree result = gimple_phi_result(phi);
       tree first = PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop_));
       tree later = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop_));
-      const bool is_countable =
-          INTEGRAL_TYPE_P(TREE_TYPE(result)) || POINTER_TYPE_P(TREE_TYPE(result));
-      if (!is_countable || TREE_CODE(later) != SSA_NAME || TREE_CODE(first) != SSA_NAME ||
-          !is_fixed(first) || !is_fixed(later)) {
+      if (!is_integer_or_pointer(TREE_TYPE(result)) || TREE_CODE(later) != SSA_NAME ||
+          TREE_CODE(first) != SSA_NAME || !is_fixed(first) || !is_fixed(later)) {
         continue;
       }
       if (first != later) {
@@ -180,7 +179,7 @@ class Extractor {
 
   static bool may_overflow(gimple* statement) {
     tree type = TREE_TYPE(gimple_assign_lhs(statement));
-    return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_OVERFLOW_UNDEFINED(type) &&
+    return is_integer_or_pointer(type) && TYPE_OVERFLOW_UNDEFINED(type) &&
            arith_code_with_undefined_signed_overflow(gimple_assign_rhs_code(statement));
   }
 
