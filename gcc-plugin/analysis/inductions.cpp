@@ -130,39 +130,13 @@ std::vector<tree> step_chain(tree value, const LoopTree& loops, Index loop,
   return chain;
 }
 
-/// `place` without the copies of its pointer that inlined accessors made.
-std::pair<tree, poly_int64> base_and_offset(tree place) {
-  poly_int64 offset = 0;
-  tree base = get_addr_base_and_unit_offset(place, &offset);
-  if (base == NULL_TREE || TREE_CODE(base) != MEM_REF) return {base, offset};
-  offset += mem_ref_offset(base).force_shwi();
-  tree pointer = TREE_OPERAND(base, 0);
-  while (TREE_CODE(pointer) == SSA_NAME &&
-         gimple_assign_ssa_name_copy_p(SSA_NAME_DEF_STMT(pointer))) {
-    pointer = gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer));
-  }
-  return {pointer, offset};
-}
-
-/// Whether two memory operands may be parts of one variable, or of what one pointer leads to.
-bool shares_root(tree a, tree b) {
-  const auto root = [](tree place) {
-    tree base = get_base_address(place);
-    if (TREE_CODE(base) != MEM_REF) return base;
-    tree pointer = TREE_OPERAND(base, 0);
-    while (TREE_CODE(pointer) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(pointer))) {
-      pointer = gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer));
-    }
-    return TREE_CODE(pointer) == ADDR_EXPR ? get_base_address(TREE_OPERAND(pointer, 0)) : pointer;
-  };
-  return is_same_place(a, b) || operand_equal_p(root(a), root(b), 0);
-}
-
 /// A variable, a member of one, or what a pointer variable refers to, but no element of an array.
 bool is_variable(tree place) {
   while (TREE_CODE(place) == COMPONENT_REF) place = TREE_OPERAND(place, 0);
   if (TREE_CODE(place) != MEM_REF) return DECL_P(place);
-  tree base = base_and_offset(place).first;
+  const std::optional<ByteRange> range = byte_range_of(place);
+  if (!range) return false;
+  tree base = range->base;
   return DECL_P(base) || (TREE_CODE(base) == SSA_NAME && SSA_NAME_VAR(base) != NULL_TREE);
 }
 
@@ -195,10 +169,11 @@ Inductions::Inductions(const LoopTree& loops) {
 
 void Inductions::find_in_registers(const LoopTree& loops, Index loop) {
   class loop* natural = loops[loop].natural;
+  Roots roots;
   // As in `for (i = 0; i < n; i += image->stride) pixels[i] = 0`.
   const auto stores_elsewhere = [&](gimple* writer, tree place) {
     return is_gimple_assign(writer) && !is_memory_step(writer) &&
-           !shares_root(gimple_assign_lhs(writer), place);
+           roots.of(gimple_assign_lhs(writer)) != roots.of(place);
   };
   for (gphi* phi : phis_of(natural->header)) {
     const InvarianceTest invariance(loops, loop, stores_elsewhere);
@@ -232,13 +207,6 @@ void Inductions::find_in_memory(const LoopTree& loops, Index loop) {
     for (gimple* step : stores) memory_steps_.insert({step, loads[step]});
     inductions_.push_back({loop, place, root_variable(place)});
   }
-}
-
-bool is_same_place(tree a, tree b) {
-  const auto [base_a, offset_a] = base_and_offset(a);
-  const auto [base_b, offset_b] = base_and_offset(b);
-  return base_a != NULL_TREE && base_a == base_b && known_eq(offset_a, offset_b) &&
-         tree_int_cst_equal(TYPE_SIZE(TREE_TYPE(a)), TYPE_SIZE(TREE_TYPE(b))) != 0;
 }
 
 bool is_invariant(tree value, const LoopTree& loops, Index loop) {

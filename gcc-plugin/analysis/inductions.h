@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gcc-plugin/analysis/loop_tree.h"
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/compat/gcc.h"
 
 namespace tbda::plugin {
@@ -39,9 +40,6 @@ class Inductions {
   std::unordered_set<gimple*> memory_steps_;
   std::unordered_set<gimple*> amounts_;
 };
-
-/// Whether two memory operands name the same bytes, by a variable or a pointer and an offset.
-bool is_same_place(tree a, tree b);
 
 /// Whether `value`, a GIMPLE value or a memory operand, is the same throughout an invocation of the
 /// loop. Types play no part in that, since only some -O levels let them.

@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/references.h"
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/variables.h"
 
 namespace tbda::plugin {
@@ -37,23 +38,14 @@ std::optional<Reference> reference_to(tree operand, gimple* statement, bool is_w
   }
   if (!is_tracked_memory(operand)) return std::nullopt;
 
-  poly_int64 bit_size;
-  poly_int64 bit_position;
-  tree offset = NULL_TREE;
-  machine_mode mode{};
-  int is_unsigned = 0;
-  int is_reversed = 0;
-  int is_volatile = 0;
-  tree base = get_inner_reference(widened_to_location(operand), &bit_size, &bit_position, &offset,
-                                  &mode, &is_unsigned, &is_reversed, &is_volatile);
+  const InnerReference inner = inner_reference(widened_to_location(operand));
   if (size == NULL_TREE) {
-    if (!known_gt(bit_size, 0)) return std::nullopt;
-    size = size_int(bits_to_bytes_round_up(bit_position + bit_size) -
-                    bits_to_bytes_round_down(bit_position));
+    if (inner.size == 0) return std::nullopt;
+    size = size_int(inner.size);
   }
-  tree address = build_fold_addr_expr(base);
-  if (offset != NULL_TREE) address = fold_build_pointer_plus(address, offset);
-  address = fold_build_pointer_plus(address, size_int(bits_to_bytes_round_down(bit_position)));
+  tree address = build_fold_addr_expr(inner.base);
+  if (inner.offset != NULL_TREE) address = fold_build_pointer_plus(address, inner.offset);
+  address = fold_build_pointer_plus(address, size_int(inner.first_byte));
   return Reference{statement, is_write, operand, address, size, root_variable(operand)};
 }
 

@@ -13,18 +13,6 @@ bool is_memory(tree operand) {
   return REFERENCE_CLASS_P(operand) || (DECL_P(operand) && TREE_CODE(operand) != FIELD_DECL);
 }
 
-/// `*&x` is `x`.
-tree without_indirection(tree place) {
-  while (TREE_CODE(place) == MEM_REF && integer_zerop(TREE_OPERAND(place, 1))) {
-    const Term pointer = origin_of({TREE_OPERAND(place, 0)});
-    if (TREE_CODE(pointer.operand) != ADDR_EXPR) break;
-    tree target = TREE_OPERAND(pointer.operand, 0);
-    if (!types_compatible_p(TREE_TYPE(target), TREE_TYPE(place))) break;
-    place = target;
-  }
-  return place;
-}
-
 bool survives(tree place, gimple* earlier, gimple* later) {
   tree state = gimple_vuse(later);
   for (int writes = 0; state != gimple_vuse(earlier); ++writes) {
@@ -37,59 +25,15 @@ bool survives(tree place, gimple* earlier, gimple* later) {
   return true;
 }
 
-bool same_value(Term a, Term b, int depth);
-
-bool same_memory(tree a, tree b, int depth) {
-  a = without_indirection(a);
-  b = without_indirection(b);
-  if (TREE_CODE(a) != TREE_CODE(b) || !types_compatible_p(TREE_TYPE(a), TREE_TYPE(b))) return false;
-  if (!REFERENCE_CLASS_P(a)) return a == b;
-  for (int i = 0; i < TREE_OPERAND_LENGTH(a); ++i) {
-    tree x = TREE_OPERAND(a, i);
-    tree y = TREE_OPERAND(b, i);
-    if (x == y) continue;
-    if (x == NULL_TREE || y == NULL_TREE) return false;
-    const bool is_whole = i == 0 && handled_component_p(a);
-    if (!(is_whole ? same_memory(x, y, depth) : same_value({x}, {y}, depth + 1))) return false;
-  }
-  return true;
-}
-
 bool same_computation(gimple* a, gimple* b, int depth) {
   if (gimple_code(a) != gimple_code(b) || !only_computes(a) || !only_computes(b)) return false;
   const bool is_alike = is_gimple_call(a) ? gimple_call_same_target_p(a, b)
                                           : gimple_assign_rhs_code(a) == gimple_assign_rhs_code(b);
   if (!is_alike || gimple_num_args(a) != gimple_num_args(b)) return false;
   for (unsigned i = 0; i < gimple_num_args(a); ++i) {
-    if (!same_value({gimple_arg(a, i), a}, {gimple_arg(b, i), b}, depth + 1)) return false;
+    if (!is_same_value({gimple_arg(a, i), a}, {gimple_arg(b, i), b}, depth + 1)) return false;
   }
   return true;
-}
-
-bool same_value(Term a, Term b, int depth) {
-  if (a.operand == b.operand && !is_memory(a.operand)) return true;
-  if (depth > max_depth) return false;
-  a = origin_of(a);
-  b = origin_of(b);
-  tree x = a.operand;
-  tree y = b.operand;
-  if (is_memory(x) && is_memory(y)) {
-    return a.reader != nullptr && b.reader != nullptr && !TREE_THIS_VOLATILE(x) &&
-           same_memory(x, y, depth) &&
-           (survives(x, a.reader, b.reader) || survives(x, b.reader, a.reader));
-  }
-  if (TREE_CODE(x) != TREE_CODE(y)) return false;
-  switch (TREE_CODE(x)) {
-    case ADDR_EXPR:
-      return same_memory(TREE_OPERAND(x, 0), TREE_OPERAND(y, 0), depth + 1);
-    case INTEGER_CST:
-      return tree_int_cst_equal(x, y) != 0;
-    case SSA_NAME:
-      return x == y || (types_compatible_p(TREE_TYPE(x), TREE_TYPE(y)) &&
-                        same_computation(SSA_NAME_DEF_STMT(x), SSA_NAME_DEF_STMT(y), depth));
-    default:
-      return operand_equal_p(x, y, 0);
-  }
 }
 
 }  // namespace
@@ -106,9 +50,31 @@ Term origin_of(Term term) {
   return term;
 }
 
-bool is_same_value(Term a, Term b) { return same_value(a, b, 0); }
-
-bool is_same_memory(tree a, tree b) { return same_memory(a, b, 0); }
+bool is_same_value(Term a, Term b, int depth) {
+  if (a.operand == b.operand && !is_memory(a.operand)) return true;
+  if (depth > max_depth) return false;
+  a = origin_of(a);
+  b = origin_of(b);
+  tree x = a.operand;
+  tree y = b.operand;
+  if (is_memory(x) && is_memory(y)) {
+    return a.reader != nullptr && b.reader != nullptr && !TREE_THIS_VOLATILE(x) &&
+           is_same_memory(x, y, depth) &&
+           (survives(x, a.reader, b.reader) || survives(x, b.reader, a.reader));
+  }
+  if (TREE_CODE(x) != TREE_CODE(y)) return false;
+  switch (TREE_CODE(x)) {
+    case ADDR_EXPR:
+      return is_same_memory(TREE_OPERAND(x, 0), TREE_OPERAND(y, 0), depth + 1);
+    case INTEGER_CST:
+      return tree_int_cst_equal(x, y) != 0;
+    case SSA_NAME:
+      return x == y || (types_compatible_p(TREE_TYPE(x), TREE_TYPE(y)) &&
+                        same_computation(SSA_NAME_DEF_STMT(x), SSA_NAME_DEF_STMT(y), depth));
+    default:
+      return operand_equal_p(x, y, 0);
+  }
+}
 
 bool only_computes(gimple* statement) {
   if (gimple_store_p(statement) || gimple_has_volatile_ops(statement)) return false;

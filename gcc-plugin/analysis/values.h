@@ -2,6 +2,7 @@
 // functions tell when two mentions mean the same.
 #pragma once
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/types.h"
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/compat/gcc.h"
@@ -17,10 +18,8 @@ struct Term {
 /// The same value, traced back through copies and conversions that lose nothing, up to its load.
 Term origin_of(Term term);
 
-bool is_same_value(Term a, Term b);
-
-/// Whether two memory operands have one address and size.
-bool is_same_memory(tree a, tree b);
+/// `depth` counts the definitions that a comparison has gone through to get here.
+bool is_same_value(Term a, Term b, int depth = 0);
 
 /// Whether the statement computes a value, from registers or memory, and does nothing else.
 bool only_computes(gimple* statement);

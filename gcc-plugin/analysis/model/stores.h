@@ -4,18 +4,13 @@
 // were none, and marks the load as trusted, so that the run can show otherwise.
 #pragma once
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/model/regions.h"
 
 namespace tbda::plugin {
 
 /// An integer or a pointer in memory, at the same address throughout the region.
-struct Cell {
-  tree base = NULL_TREE;  // a declaration, or a pointer from outside the region
-  std::int64_t offset = 0;
-  std::int64_t size = 0;
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
-  auto operator<=>(const Cell&) const = default;
-};
+using Cell = ByteRange;
 
 class Stores {
  public:
@@ -35,17 +30,13 @@ class Stores {
   tree earliest_state(tree place, tree state) const;
 
  private:
-  /// Stands for all addresses that are derived from one variable, by the same loads.
-  using Root = Index;
-
-  Root root_of(tree expression, int steps = 0);
   std::optional<Cell> cell_of(tree place) const;
   /// The same for an operand of any type.
-  std::optional<Cell> bytes_of(tree place) const;
+  std::optional<ByteRange> fixed_range_of(tree place) const;
   std::vector<const Reference*> meant_for(tree place, bool has_fixed_address);
 
   const Extent& extent_;
-  std::map<std::tuple<tree, Root, std::int64_t>, Root> roots_;
+  Roots roots_;
   std::multimap<Root, const Reference*> stores_;
 };
 

@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/roles/storage.h"
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 
@@ -7,32 +8,6 @@ namespace tbda::plugin {
 namespace {
 
 using format::Home;
-
-/// The variable that a pointer is known to point into, else the pointer that it derives from.
-/// `is_aliased` is set if the way there leads through a variable of the user's.
-tree target_of(tree pointer, bool* is_aliased = nullptr) {
-  for (;;) {
-    STRIP_NOPS(pointer);
-    if (TREE_CODE(pointer) == POINTER_PLUS_EXPR) {
-      pointer = TREE_OPERAND(pointer, 0);
-    } else if (TREE_CODE(pointer) == ADDR_EXPR) {
-      tree base = get_base_address(TREE_OPERAND(pointer, 0));
-      if (base == NULL_TREE || TREE_CODE(base) != MEM_REF)
-        return base != NULL_TREE ? base : pointer;
-      pointer = TREE_OPERAND(base, 0);
-    } else {
-      if (TREE_CODE(pointer) != SSA_NAME) return pointer;
-      gimple* definition = SSA_NAME_DEF_STMT(pointer);
-      if (!is_gimple_assign(definition) || gimple_assign_load_p(definition) ||
-          !POINTER_TYPE_P(TREE_TYPE(gimple_assign_rhs1(definition))) ||
-          (gimple_num_args(definition) > 1 && gimple_expr_code(definition) != POINTER_PLUS_EXPR)) {
-        return pointer;
-      }
-      if (is_aliased != nullptr) *is_aliased |= is_users_variable(SSA_NAME_VAR(pointer));
-      pointer = gimple_assign_rhs1(definition);
-    }
-  }
-}
 
 /// A C++ reference or a Fortran dummy argument: its name stands for what it refers to.
 bool is_passed_by_reference(tree pointer) {

@@ -1,5 +1,6 @@
 #include "gcc-plugin/transform/speculation/operands.h"
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/transform/speculation/state.h"
 
@@ -97,17 +98,9 @@ tree Operands::in_place(tree original) {
 }
 
 Operands::Bytes Operands::bytes_of(tree place) {
-  poly_int64 bit_size = 0;
-  poly_int64 bit_offset = 0;
-  tree offset = NULL_TREE;
-  machine_mode mode{};
-  int unused = 0;
-  tree base =
-      get_inner_reference(place, &bit_size, &bit_offset, &offset, &mode, &unused, &unused, &unused);
-  const HOST_WIDE_INT first = bit_offset.to_constant() >> LOG2_BITS_PER_UNIT;
-  const HOST_WIDE_INT end = ((bit_offset + bit_size).to_constant() + 7) >> LOG2_BITS_PER_UNIT;
-  offset = offset == NULL_TREE ? size_zero_node : fold_convert(sizetype, offset);
-  return {base, size_binop(PLUS_EXPR, offset, size_int(first)), end - first};
+  const InnerReference inner = inner_reference(place);
+  tree offset = inner.offset == NULL_TREE ? size_zero_node : fold_convert(sizetype, inner.offset);
+  return {inner.base, size_binop(PLUS_EXPR, offset, size_int(inner.first_byte)), inner.size};
 }
 
 tree Operands::address_of(const Bytes& bytes) {

@@ -1,5 +1,6 @@
 #include "gcc-plugin/transform/versioning/cells.h"
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/types.h"
 #include "gcc-plugin/analysis/walks.h"
 
@@ -12,10 +13,6 @@
 namespace tbda::plugin::feedback {
 namespace {
 
-bool is_same(tree a, tree b) {
-  return operand_equal_p(a, b, 0) && types_compatible_p(TREE_TYPE(a), TREE_TYPE(b));
-}
-
 bool fits_register(tree place) {
   return is_gimple_reg_type(TREE_TYPE(place)) && !may_be_nonaddressable_p(place) &&
          TREE_CODE(place) != BIT_FIELD_REF && !reverse_storage_order_for_component_p(place);
@@ -27,7 +24,7 @@ bool computes_same(gimple* a, gimple* b) {
     return false;
   }
   return std::equal(gimple_ops(a) + 1, gimple_ops(a) + gimple_num_ops(a), gimple_ops(b) + 1,
-                    is_same);
+                    is_same_operand);
 }
 
 void replace_uses(tree name, tree replacement) {
@@ -148,7 +145,7 @@ class Extractor {
     }
     const bool is_load = gimple_assign_load_p(statement);
     const auto writes_it = [&](gimple* store) {
-      return is_same(gimple_assign_lhs(store), operands[0]);
+      return is_same_operand(gimple_assign_lhs(store), operands[0]);
     };
     if (is_load && (!fits_register(operands[0]) || std::ranges::any_of(stores_, writes_it))) {
       return false;
@@ -190,13 +187,13 @@ class Extractor {
     suppress_warning(value);
     for (gimple* statement : statements_of_loop(loop_)) {
       if (!gimple_assign_single_p(statement)) continue;
-      if (is_same(gimple_assign_lhs(statement), place)) {
+      if (is_same_operand(gimple_assign_lhs(statement), place)) {
         tree state = gimple_vdef(statement);
         unlink_stmt_vdef(statement);
         gimple_set_vdef(statement, NULL_TREE);
         release_ssa_name(state);
         gimple_assign_set_lhs(statement, value);
-      } else if (is_same(gimple_assign_rhs1(statement), place)) {
+      } else if (is_same_operand(gimple_assign_rhs1(statement), place)) {
         gimple_assign_set_rhs1(statement, value);
       } else {
         continue;
