@@ -42,7 +42,8 @@ class Inductions {
 };
 
 /// Whether `value`, a GIMPLE value or a memory operand, is the same throughout an invocation of the
-/// loop. Types play no part in that, since only some -O levels let them.
+/// loop. Types play no part in that, since only some -O levels let them. Without a natural
+/// loop, only constants and names from outside are known to be.
 bool is_invariant(tree value, const LoopTree& loops, Index loop);
 
 }  // namespace tbda::plugin

@@ -1,8 +1,9 @@
 #include "gcc-plugin/instrument/ranges/sweeps.h"
 
+#include "gcc-plugin/analysis/evolution.h"
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/instrument/emitter.h"
-#include "gcc-plugin/instrument/ranges/affine.h"
+#include "gcc-plugin/instrument/ranges/recomputation.h"
 
 namespace tbda::plugin {
 namespace {
@@ -36,9 +37,16 @@ bool has_unseen_effects(gimple* statement) {
   return !is_mathematical && (gimple_call_flags(statement) & ECF_CONST) == 0;
 }
 
+EvolutionRules rules_for_ranges() {
+  return {.uses_types = true, .is_for_code = true, .is_harmless = [](gimple* writer) {
+            return event_head(writer).has_value();
+          }};
+}
+
 class Summary {
  public:
-  explicit Summary(class loop* loop) : loop_(loop), blocks_(blocks_of_loop(loop)) {
+  explicit Summary(class loop* loop)
+      : loop_(loop), blocks_(blocks_of_loop(loop)), evolution_(loop, rules_for_ranges()) {
     for (edge exit : get_loop_exit_edges(loop)) exits_.push_back(exit);
   }
 
@@ -60,7 +68,7 @@ class Summary {
 
   /// True if every iteration has the same events, at affine addresses.
   bool find_events() {
-    AffineValues values(loop_, blocks_, word(0), loop_->header);
+    const Viewpoint start{word(0), loop_->header};
     for (basic_block block : blocks_) {
       const bool always_runs = dominated_by_p(CDI_DOMINATORS, loop_->latch, block);
       for (gimple* statement : statements_of(block)) {
@@ -70,7 +78,9 @@ class Summary {
           continue;
         }
         const Op op = abi::op_of(*head);
-        const auto operand = [&] { return values.of(gimple_call_arg(statement, 1)); };
+        const auto operand = [&] {
+          return evolution_.affine(gimple_call_arg(statement, 1), start);
+        };
         if (op == Op::parameter) {
           // Accesses do not depend on it, so it may as well stay.
           const std::optional<Affine> value = always_runs ? operand() : std::nullopt;
@@ -98,7 +108,7 @@ class Summary {
   }
 
   gimple_seq report_of_completed_iterations(basic_block last) {
-    AffineValues values(loop_, blocks_, completed_, last);
+    Recomputation recomputation(loop_, completed_);
     gimple_seq statements = nullptr;
     std::vector<HookCall> parameters;
     std::vector<HookCall> ranges;
@@ -107,13 +117,14 @@ class Summary {
         ranges.push_back(event(Op::sweep, index, {completed_}));
       } else if (op == Op::scalar) {
         ranges.push_back(event(Op::range, index, {word(0), word(0)}));
-      } else if (const std::optional<Affine> value = values.of(gimple_call_arg(call, 1))) {
-        tree first = values.recomputed(value->first, &statements);
+      } else if (const std::optional<Affine> value =
+                     evolution_.affine(gimple_call_arg(call, 1), {completed_, last})) {
+        tree first = recomputation.of(value->first, &statements);
         if (op == Op::parameter) {
           parameters.push_back(event(op, index, {first}));
         } else {
           ranges.push_back(
-              event(Op::range, index, {first, values.recomputed(value->step, &statements)}));
+              event(Op::range, index, {first, recomputation.of(value->step, &statements)}));
         }
       } else {
         gcc_unreachable();
@@ -144,6 +155,7 @@ class Summary {
 
   class loop* loop_;
   std::vector<basic_block> blocks_;
+  Evolution evolution_;
   std::vector<edge> exits_;
   std::vector<Event> events_;  // in the order of an iteration
   tree completed_ = NULL_TREE;

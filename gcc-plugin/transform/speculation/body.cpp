@@ -5,6 +5,8 @@
 //     return done
 #include "gcc-plugin/transform/speculation/body.h"
 
+#include "gcc-plugin/analysis/evolution.h"
+
 namespace tbda::plugin::speculation {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "gcc-plugin/transform/speculation/dispatch.h"
 
+#include "gcc-plugin/analysis/evolution.h"
 #include "gcc-plugin/transform/speculation/builder.h"
 #include "runtime/speculation/abi.h"
 

@@ -1,5 +1,6 @@
 #include "gcc-plugin/transform/speculation/state.h"
 
+#include "gcc-plugin/analysis/evolution.h"
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/transform/speculation/reductions.h"
 
@@ -68,7 +69,8 @@ bool is_private(tree variable, class loop* loop) {
 
 class StateFinder {
  public:
-  StateFinder(class loop* loop, const Region& region) : loop_(loop), region_(region) {}
+  StateFinder(class loop* loop, const Region& region)
+      : loop_(loop), region_(region), evolution_(loop, {.is_for_code = true}) {}
 
   LoopState find() && {
     const auto note = [&](tree local) { note_use(local); };
@@ -106,10 +108,8 @@ class StateFinder {
   Carried classify(gphi* phi) {
     tree value = gimple_phi_result(phi);
     const Slot slot = place(value);
-    affine_iv evolution{};
-    if (simple_iv(loop_, loop_, value, &evolution, true)) {
-      return {Carried::Kind::induction, slot, place(evolution.step)};
-    }
+    if (tree step = evolution_.step_at_entry(phi))
+      return {Carried::Kind::induction, slot, place(step)};
     if (!used_.contains(value)) return {Carried::Kind::result, slot};
     std::unordered_set<tree> versions = find_reduction(phi, region_);
     if (versions.empty()) return {Carried::Kind::other, slot};
@@ -118,6 +118,7 @@ class StateFinder {
 
   class loop* loop_;
   const Region& region_;
+  Evolution evolution_;
   std::unordered_set<tree> used_;
   LoopState state_;
 };
@@ -131,16 +132,6 @@ tree Slot::within(tree block) const {
 
 LoopState find_state(class loop* loop, const Region& region) {
   return StateFinder(loop, region).find();
-}
-
-tree advanced(tree start, tree step, tree count) {
-  tree type = TREE_TYPE(start);
-  tree wrapping = POINTER_TYPE_P(type) ? sizetype : unsigned_type_for(type);
-  tree distance =
-      fold_build2(MULT_EXPR, wrapping, fold_convert(wrapping, step), fold_convert(wrapping, count));
-  if (POINTER_TYPE_P(type)) return fold_build_pointer_plus(start, distance);
-  return fold_convert(type,
-                      fold_build2(PLUS_EXPR, wrapping, fold_convert(wrapping, start), distance));
 }
 
 tree portable_type(tree type) {

@@ -40,9 +40,6 @@ struct LoopState {
 /// Needs scalar evolutions.
 LoopState find_state(class loop* loop, const Region& region);
 
-/// The value of an induction variable `count` iterations after it was `start`.
-tree advanced(tree start, tree step, tree count);
-
 /// The type itself, unless it depends on its function's variables.
 tree portable_type(tree type);
 
