@@ -1,8 +1,8 @@
 #include "gcc-plugin/transform/speculation/state.h"
 
 #include "gcc-plugin/analysis/evolution.h"
+#include "gcc-plugin/analysis/ordered_reduction.h"
 #include "gcc-plugin/analysis/walks.h"
-#include "gcc-plugin/transform/speculation/reductions.h"
 
 namespace tbda::plugin::speculation {
 namespace {
@@ -67,6 +67,18 @@ bool is_private(tree variable, class loop* loop) {
   return !may_live_at(loop->header, variable, visited);
 }
 
+/// The runtime has only so much room for the operand of an update.
+bool can_defer_updates(const std::unordered_set<tree>& versions) {
+  return std::ranges::all_of(versions, [&](tree version) {
+    gimple* update = SSA_NAME_DEF_STMT(version);
+    if (is_a<gphi*>(update) || gimple_assign_ssa_name_copy_p(update)) return true;
+    const bool is_first = versions.contains(gimple_assign_rhs1(update));
+    tree type = TREE_TYPE(gimple_op(update, is_first ? 2 : 1));
+    return int_size_in_bytes(type) <= static_cast<long>(sizeof(std::max_align_t)) &&
+           TYPE_ALIGN_UNIT(type) <= alignof(std::max_align_t);
+  });
+}
+
 class StateFinder {
  public:
   StateFinder(class loop* loop, const Region& region)
@@ -111,8 +123,8 @@ class StateFinder {
     if (tree step = evolution_.step_at_entry(phi))
       return {Carried::Kind::induction, slot, place(step)};
     if (!used_.contains(value)) return {Carried::Kind::result, slot};
-    std::unordered_set<tree> versions = find_reduction(phi, region_);
-    if (versions.empty()) return {Carried::Kind::other, slot};
+    std::unordered_set<tree> versions = find_ordered_reduction(phi, region_);
+    if (versions.empty() || !can_defer_updates(versions)) return {Carried::Kind::other, slot};
     return {Carried::Kind::reduction, slot, {}, std::move(versions)};
   }
 
