@@ -7,17 +7,6 @@
 namespace tbda::plugin {
 namespace {
 
-using abi::Op;
-
-/// 0 where only the run can tell.
-std::uint64_t fixed_size(const Reference& reference) {
-  return tree_fits_uhwi_p(reference.size) ? tree_to_uhwi(reference.size) : 0;
-}
-
-bool is_indirect(gimple* call) {
-  return is_gimple_call(call) && gimple_call_fndecl(call) == NULL_TREE;
-}
-
 format::Storage storage_of(const Reference& reference) {
   if (reference.is_scalar()) return format::Storage::scalar;
   return reference.is_hidden ? format::Storage::hidden : format::Storage::memory;
@@ -27,7 +16,7 @@ format::Reference note_of(const Reference& reference, Places& places) {
   return {.place = places.place(reference.statement),
           .is_write = reference.is_write,
           .storage = storage_of(reference),
-          .size = fixed_size(reference),
+          .size = reference.fixed_size(),
           .variable = reference.variable,
           .slot = reference.slot,
           .is_step = reference.is_step,
@@ -54,26 +43,11 @@ format::Call note_of(gimple* call, const LoopTree& loops, Places& places) {
   return note;
 }
 
-HookCall event_of(const Reference& reference, Index index) {
-  if (reference.is_scalar()) return event(Op::scalar, index);
-  if (reference.is_release) return event(Op::release, index, {reference.address});
-  if (reference.is_array) {
-    tree hook =
-        declare_hook("__tbda_access_array", void_type_node, {uint32_type_node, ptr_type_node});
-    return {hook, {word(index), reference.address}};
-  }
-  if (fixed_size(reference) != 0) return event(Op::access, index, {reference.address});
-  return event(Op::access_bytes, index, {reference.address, reference.size});
-}
-
-HookCall event_of(gimple* call, Index index) {
-  if (!is_indirect(call)) return event(Op::call, index);
-  tree target = gimple_call_fn(call);
-  if (TREE_CODE(target) == OBJ_TYPE_REF) target = OBJ_TYPE_REF_EXPR(target);
-  return event(Op::call_indirect, index, {target});
-}
-
 }  // namespace
+
+bool is_indirect(gimple* call) {
+  return is_gimple_call(call) && gimple_call_fndecl(call) == NULL_TREE;
+}
 
 Operations find_operations(const LoopTree& loops, const Inductions& inductions) {
   const Scalars scalars(loops, inductions);
@@ -113,21 +87,6 @@ void describe(const Operations& operations, const LoopTree& loops, Places& place
   }
   for (gimple* call : operations.calls) notes.calls.push_back(note_of(call, loops, places));
   notes.scalar_slots = operations.scalar_slots;
-}
-
-void emit_operations(const Operations& operations, Emitter& emitter) {
-  for (const auto& [call, birth] : operations.births) emitter.after(call, birth);
-  for (Index index = 0; const Reference& reference : operations.references) {
-    HookCall call = event_of(reference, index++);
-    if (reference.is_after) {
-      emitter.after(reference.statement, std::move(call));
-    } else {
-      emitter.before(reference.statement, std::move(call));
-    }
-  }
-  for (Index index = 0; gimple * call : operations.calls) {
-    emitter.before(call, event_of(call, index++));
-  }
 }
 
 }  // namespace tbda::plugin

@@ -1,12 +1,12 @@
 // Everything that the current function does and that the notes list: its references and calls.
 #pragma once
 
+#include "gcc-plugin/analysis/hook_plan.h"
 #include "gcc-plugin/analysis/inductions.h"
 #include "gcc-plugin/analysis/loop_tree.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/references.h"
 #include "gcc-plugin/compat/gcc.h"
-#include "gcc-plugin/instrument/emitter.h"
 
 namespace tbda::plugin {
 
@@ -19,11 +19,12 @@ struct Operations {
   Index scalar_slots = 0;
 };
 
+/// Whether one of `calls` goes through a pointer.
+bool is_indirect(gimple* call);
+
 Operations find_operations(const LoopTree& loops, const Inductions& inductions);
 
 void describe(const Operations& operations, const LoopTree& loops, Places& places,
               format::Function& notes);
-
-void emit_operations(const Operations& operations, Emitter& emitter);
 
 }  // namespace tbda::plugin

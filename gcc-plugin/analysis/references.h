@@ -21,6 +21,8 @@ struct Reference {
   bool is_hidden = false;   // it touches a library's own state
 
   bool is_scalar() const { return slot != none; }
+  /// 0 where only the run can tell.
+  std::uint64_t fixed_size() const { return tree_fits_uhwi_p(size) ? tree_to_uhwi(size) : 0; }
 };
 
 /// Whether the base of an access is a literal, or a variable that nothing can write.

@@ -3,8 +3,6 @@
 namespace tbda::plugin {
 namespace {
 
-constexpr std::string_view event_hook = "__tbda_event";
-
 /// The versions of a variable that meet on an abnormal edge must never be live at once. So what the
 /// calls after a statement need of such a variable is copied before the statement redefines it.
 void copy_abnormal_operands(std::vector<HookCall>& calls, gimple* statement) {
@@ -59,76 +57,11 @@ gimple_seq build_calls(const std::vector<HookCall>& calls, location_t location) 
   return statements;
 }
 
-tree declare_hook(const char* name, tree result, std::vector<tree> parameters) {
-  // Hooks are declared and used within one pass, so the garbage collector cannot take them between.
-  static std::map<std::string, tree> hooks;
-  tree& hook = hooks[name];
-  if (hook != NULL_TREE) return hook;
-  const int count = static_cast<int>(parameters.size());
-  tree type = build_variant_type_copy(build_function_type_array(result, count, parameters.data()));
-  if (flag_tm)
-    TYPE_ATTRIBUTES(type) = build_tree_list(get_identifier("transaction_pure"), NULL_TREE);
-  hook = build_fn_decl(name, type);
-  SET_DECL_ASSEMBLER_NAME(hook, DECL_NAME(hook));
-  for (const char* attribute : {"leaf", "noplt"}) {
-    DECL_ATTRIBUTES(hook) = tree_cons(get_identifier(attribute), NULL_TREE, DECL_ATTRIBUTES(hook));
-  }
-  DECL_VISIBILITY(hook) = VISIBILITY_DEFAULT;
-  DECL_VISIBILITY_SPECIFIED(hook) = 1;
-  return hook;
-}
-
-HookCall event(abi::Op op, Index index, std::vector<tree> operands) {
-  gcc_assert(std::ssize(operands) == abi::operand_count(op));
-  operands.insert(operands.begin(), word(abi::head(op, index)));
-  return append(std::move(operands));
-}
-
-HookCall append(std::vector<tree> words) {
-  const std::string name = std::string(event_hook) + std::to_string(words.size() - 1);
-  const std::vector<tree> parameters(words.size(), uint64_type_node);
-  return {declare_hook(name.c_str(), void_type_node, parameters), std::move(words)};
-}
-
-std::optional<abi::Word> event_head(gimple* statement) {
-  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  if (callee == NULL_TREE || !DECL_ARTIFICIAL(callee) || !name_of(callee).starts_with(event_hook)) {
-    return std::nullopt;
-  }
-  return tree_to_uhwi(gimple_call_arg(statement, 0));
-}
-
 void remove_event(gimple* call) {
   gimple_stmt_iterator at = gsi_for_stmt(call);
   unlink_stmt_vdef(call);
   gsi_remove(&at, true);
 }
-
-bool is_reentry_point(gimple* statement) {
-  return is_gimple_call(statement) && ((gimple_call_flags(statement) & ECF_RETURNS_TWICE) != 0 ||
-                                       gimple_call_builtin_p(statement, BUILT_IN_SETJMP_RECEIVER));
-}
-
-void Emitter::at_entry(HookCall call) { at_entry_.push_back(std::move(call)); }
-
-void Emitter::at_start(basic_block block, HookCall call) {
-  gimple* first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
-  if (first != nullptr && is_reentry_point(first)) {
-    after(first, std::move(call));
-  } else {
-    at_start_[block].push_back(std::move(call));
-  }
-}
-
-void Emitter::before(gimple* statement, HookCall call) {
-  (is_reentry_point(statement) ? after_ : before_)[statement].push_back(std::move(call));
-}
-
-void Emitter::after(gimple* statement, HookCall call) {
-  after_[statement].push_back(std::move(call));
-}
-
-void Emitter::on_edge(edge jump, HookCall call) { on_edge_[jump].push_back(std::move(call)); }
 
 void Emitter::commit() {
   const location_t function_location = DECL_SOURCE_LOCATION(current_function_decl);

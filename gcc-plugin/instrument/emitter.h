@@ -1,62 +1,24 @@
-// Collects the events of the current function and inserts their hooks at the very end, so that
-// every analysis sees the function as the source wrote it.
+// Inserts the planned hooks at the very end, so that every analysis sees the function as the source
+// wrote it.
 #pragma once
 
-#include "gcc-plugin/analysis/types.h"
+#include "gcc-plugin/analysis/hook_plan.h"
 #include "gcc-plugin/compat/gcc.h"
 
 namespace tbda::plugin {
 
-/// A call of a function of the runtime. Its arguments are GENERIC expressions over GIMPLE values,
-/// and are converted to the types of its parameters.
-struct HookCall {
-  tree hook;
-  std::vector<tree> arguments;
-  tree result = NULL_TREE;  // an SSA name
-};
-
-/// Declares a function of the runtime that throws nothing and never calls back.
-tree declare_hook(const char* name, tree result, std::vector<tree> parameters);
-
-/// Signed operands are sign-extended.
-HookCall event(abi::Op op, Index index = 0, std::vector<tree> operands = {});
-
-/// Appends whole records, of at most `abi::max_hook_words` together.
-HookCall append(std::vector<tree> words);
-
-/// The first word, if the statement appends records.
-std::optional<abi::Word> event_head(gimple* statement);
 void remove_event(gimple* call);
 
 /// Adds the statements that compute a GENERIC expression, and returns its GIMPLE value.
 tree evaluate(tree expression, gimple_seq* statements);
 gimple_seq build_calls(const std::vector<HookCall>& calls, location_t location);
 
-/// Calls at one point run in the order in which they were added.
-class Emitter {
+class Emitter : public HookPlan {
  public:
-  void at_entry(HookCall call);
-  void at_start(basic_block block, HookCall call);
-  void before(gimple* statement, HookCall call);
-  /// Only where the statement completes normally.
-  void after(gimple* statement, HookCall call);
-  /// Not on an abnormal or exceptional edge.
-  void on_edge(edge jump, HookCall call);
-
   void commit();
 
  private:
-  using Calls = std::vector<HookCall>;
   void commit_around(gimple* statement);
-
-  Calls at_entry_;
-  std::unordered_map<basic_block, Calls> at_start_;
-  std::unordered_map<gimple*, Calls> before_;
-  std::unordered_map<gimple*, Calls> after_;
-  std::unordered_map<edge, Calls> on_edge_;
 };
-
-/// Whether control can arrive at this call a second time, as at `setjmp`. Nothing may precede it.
-bool is_reentry_point(gimple* statement);
 
 }  // namespace tbda::plugin

@@ -10,6 +10,7 @@
 #include "gcc-plugin/instrument/control_events.h"
 #include "gcc-plugin/instrument/emitter.h"
 #include "gcc-plugin/instrument/lifetimes.h"
+#include "gcc-plugin/instrument/operation_events.h"
 #include "gcc-plugin/instrument/ranges/batches.h"
 #include "gcc-plugin/instrument/ranges/sweeps.h"
 #include "gcc-plugin/instrument/selection.h"

@@ -3,16 +3,10 @@
 // so that only a scope which is entered more than once needs events of its own.
 #include "gcc-plugin/instrument/lifetimes.h"
 
+#include "gcc-plugin/analysis/locals.h"
+
 namespace tbda::plugin {
 namespace {
-
-bool is_local_in_memory(tree decl) {
-  return decl != NULL_TREE &&
-         (VAR_P(decl) || TREE_CODE(decl) == PARM_DECL || is_result_in_memory(decl)) &&
-         auto_var_in_fn_p(decl, current_function_decl) && !is_gimple_reg(decl) &&
-         !(VAR_P(decl) && DECL_HARD_REGISTER(decl)) && tree_fits_uhwi_p(DECL_SIZE_UNIT(decl)) &&
-         !integer_zerop(DECL_SIZE_UNIT(decl));
-}
 
 bool is_temporary(tree decl) {
   return is_local_in_memory(decl) && VAR_P(decl) && DECL_ARTIFICIAL(decl) && name_of(decl).empty();
@@ -90,11 +84,6 @@ void scope_temporaries() {
     gsi_insert_before(&at, gimple_build_assign(temporary, end_of_life(TREE_TYPE(temporary))),
                       GSI_SAME_STMT);
   }
-}
-
-tree forgotten_at(gimple* statement) {
-  tree local = ends_life(statement) ? gimple_assign_lhs(statement) : NULL_TREE;
-  return is_local_in_memory(local) ? local : NULL_TREE;
 }
 
 void emit_lifetimes(const LoopTree& loops, Emitter& emitter) {

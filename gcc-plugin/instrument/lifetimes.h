@@ -14,7 +14,4 @@ void emit_lifetimes(const LoopTree& loops, Emitter& emitter);
 /// life of one where it is set anew, before inlining and splitting hide that.
 void scope_temporaries();
 
-/// The local variable in memory whose life the statement ends, or null.
-tree forgotten_at(gimple* statement);
-
 }  // namespace tbda::plugin

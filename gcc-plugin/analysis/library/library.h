@@ -1,9 +1,9 @@
 // What the plugin knows of functions whose code it does not see. The tables are in library/.
 #pragma once
 
+#include "gcc-plugin/analysis/hook_plan.h"
 #include "gcc-plugin/analysis/references.h"
 #include "gcc-plugin/compat/gcc.h"
-#include "gcc-plugin/instrument/emitter.h"
 
 namespace tbda::plugin {
 

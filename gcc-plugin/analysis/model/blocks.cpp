@@ -1,6 +1,6 @@
 #include "gcc-plugin/analysis/model/blocks.h"
 
-#include "gcc-plugin/instrument/lifetimes.h"
+#include "gcc-plugin/analysis/locals.h"
 
 namespace tbda::plugin {
 namespace {

@@ -10,8 +10,8 @@ namespace {
 class Exporter {
  public:
   Exporter(const Algebra& algebra, const Parameters& parameters, format::Region& region,
-           Emitter& emitter)
-      : algebra_(algebra), parameters_(parameters), region_(region), emitter_(emitter) {}
+           HookPlan& plan)
+      : algebra_(algebra), parameters_(parameters), region_(region), plan_(plan) {}
 
   void export_all() {
     for (format::Block& block : region_.blocks) {
@@ -34,7 +34,7 @@ class Exporter {
     const auto [found, is_new] = numbers_.try_emplace(parameter, region_.parameters.size());
     if (is_new) {
       region_.parameters.push_back(parameters_.note(parameter));
-      parameters_.emit(parameter, found->second, emitter_);
+      parameters_.emit(parameter, found->second, plan_);
     }
     return found->second;
   }
@@ -53,12 +53,12 @@ class Exporter {
   const Algebra& algebra_;
   const Parameters& parameters_;
   format::Region& region_;
-  Emitter& emitter_;
+  HookPlan& plan_;
   std::map<Value, Index> expressions_;
   std::map<Value, Index> numbers_;  // of the parameters
 };
 
-format::Region model_region(const Extent& extent, const Operations& operations, Emitter& emitter) {
+format::Region model_region(const Extent& extent, const Operations& operations, HookPlan& plan) {
   Algebra algebra;
   Parameters parameters(extent, algebra);
   Values values(extent, operations, algebra, parameters);
@@ -67,14 +67,14 @@ format::Region model_region(const Extent& extent, const Operations& operations, 
   format::Region region;
   region.blocks = describe_blocks(extent, operations, algebra, values, accesses);
   region.arrays = accesses.arrays();
-  Exporter(algebra, parameters, region, emitter).export_all();
+  Exporter(algebra, parameters, region, plan).export_all();
   return region;
 }
 
 }  // namespace
 
 format::Model model_function(const LoopTree& loops, const Operations& operations, Places& places,
-                             Emitter& emitter) {
+                             HookPlan& plan) {
   format::Model model;
   if (loops.loops().empty()) return model;
   const Regions regions = find_regions(loops, operations);
@@ -85,8 +85,8 @@ format::Model model_function(const LoopTree& loops, const Operations& operations
     model.obstacles.push_back({loop, places.location(location), obstacle.reason});
   }
   for (const Extent& extent : regions.extents) {
-    emitter.on_edge(extent.entry(), event(abi::Op::region, model.regions.size()));
-    model.regions.push_back(model_region(extent, operations, emitter));
+    plan.on_edge(extent.entry(), event(abi::Op::region, model.regions.size()));
+    model.regions.push_back(model_region(extent, operations, plan));
   }
   ask_gcc(regions.extents, operations, model);
   return model;

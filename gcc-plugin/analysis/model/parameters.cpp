@@ -101,14 +101,14 @@ void Parameters::suggest_name(Value value, const std::string& name) {
   if (current.empty()) current = name;
 }
 
-void Parameters::emit(Value parameter, Index number, Emitter& emitter) const {
+void Parameters::emit(Value parameter, Index number, HookPlan& plan) const {
   const Entry& emitted = entry(parameter);
   const auto report = [&](tree value) { return event(abi::Op::parameter, number, {value}); };
   if (emitted.at_entry != NULL_TREE) {
-    emitter.on_edge(extent_.entry(), report(emitted.at_entry));
+    plan.on_edge(extent_.entry(), report(emitted.at_entry));
     return;
   }
-  for (const auto& [user, value] : emitted.uses) emitter.before(user, report(value));
+  for (const auto& [user, value] : emitted.uses) plan.before(user, report(value));
   for (tree name : emitted.names) {
     gimple* definition = SSA_NAME_DEF_STMT(name);
     const auto precedes = [&](tree other) {
@@ -118,9 +118,9 @@ void Parameters::emit(Value parameter, Index number, Emitter& emitter) const {
     const bool is_costly = emitted.note.is_base && extent_.depth(gimple_bb(definition)) > 0;
     if (is_costly || std::ranges::any_of(emitted.names, precedes)) continue;
     if (is_a<gphi*>(definition)) {
-      emitter.at_start(gimple_bb(definition), report(name));
+      plan.at_start(gimple_bb(definition), report(name));
     } else {
-      emitter.after(definition, report(name));
+      plan.after(definition, report(name));
     }
   }
 }

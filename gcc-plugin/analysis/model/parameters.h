@@ -1,9 +1,9 @@
 // The parameters of one region, and where the program can tell their values.
 #pragma once
 
+#include "gcc-plugin/analysis/hook_plan.h"
 #include "gcc-plugin/analysis/model/algebra.h"
 #include "gcc-plugin/analysis/model/regions.h"
-#include "gcc-plugin/instrument/emitter.h"
 
 namespace tbda::plugin {
 
@@ -34,8 +34,8 @@ class Parameters {
   /// Null if the region cannot know it when it starts.
   tree value_at_entry(Value parameter) const { return entry(parameter).at_entry; }
 
-  /// Emits the events that report the value, under its final number.
-  void emit(Value parameter, Index number, Emitter& emitter) const;
+  /// Plans the events that report the value, under its final number.
+  void emit(Value parameter, Index number, HookPlan& plan) const;
 
  private:
   struct Entry {
