@@ -1,7 +1,8 @@
 // Whether two memory operands name the same bytes, or come from one root.
 //
-// All is read off the way in which the addresses are computed, so a yes is certain and a no only
-// means "not known". Whether two operands can overlap is a question for GCC's alias oracle.
+// All is read off the way in which the addresses are computed. Sameness is certain where it is
+// found, and otherwise not known. A root only tells what an access is meant for. Whether two
+// operands can overlap is a question for GCC's alias oracle.
 //
 //     q = p;  r = q + 8 * i;  d = p->data;
 //
