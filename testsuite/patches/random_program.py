@@ -49,8 +49,8 @@ C = Grammar({kind: kind for kind in KINDS}, c_loops.HEADERS,
 CPP = replace(C, headers=c_loops.HEADERS + cpp_pieces.HEADERS,
               storages={rank: c_loops.STORAGES[rank] + cpp_pieces.storages(at)
                         for rank, at in SUBSCRIPTS.items()},
-              sides=c_bodies.SIDES + cpp_pieces.SIDES, wholes=c_bodies.WHOLES
-              + cpp_pieces.WHOLES * 2)
+              sides=c_bodies.SIDES + cpp_pieces.SIDES,
+              wholes=c_bodies.WHOLES + cpp_pieces.WHOLES * 2)
 CPP_WITH_VECTOR = replace(CPP, wholes=cpp_pieces.VECTOR_WHOLES,
                           storages={rank: [*CPP.storages[rank], *cpp_pieces.vector_storages(at)]
                                     for rank, at in SUBSCRIPTS.items()})
@@ -82,8 +82,7 @@ def fortran_lines(code: str, fixed: bool) -> list[str]:
         parts = re.fullmatch(r"(LOOP )?(\d+ )?(.*)", statement)
         assert parts
         mark, label, text = parts.groups("")
-        first, *rest = re.findall(".{1,66}" if fixed else ".{1,96}", text.upper()
-                                  if fixed else text)
+        first, *rest = re.findall(".{1,66}", text.upper()) if fixed else re.findall(".{1,96}", text)
         if fixed:
             lines += [f"{mark}{label:6}{first}", *(f"     &{part}" for part in rest)]
         else:
@@ -93,11 +92,11 @@ def fortran_lines(code: str, fixed: bool) -> list[str]:
 
 def random_program(seed: int, languages: list[str]) -> Program:
     # The language has a generator of its own, so a seed's program does not depend on the choice.
-    language = random.Random(f"language {seed}").choices(languages,
-                                                         [SHARES[name] for name in languages])[0]
+    shares = [SHARES[name] for name in languages]
+    language = random.Random(f"language {seed}").choices(languages, shares)[0]
     rng = random.Random(seed)
-    grammar = {"c": C, "c++": CPP_WITH_VECTOR if rng.random() < VECTOR_SHARE else CPP}.get(language,
-                                                                                           FORTRAN)
+    cpp = CPP_WITH_VECTOR if rng.random() < VECTOR_SHARE else CPP
+    grammar = {"c": C, "c++": cpp}.get(language, FORTRAN)
     kernels = [random_kernel(grammar, number, rng) for number in range(rng.randint(3, 6))]
     if grammar is FORTRAN:
         lines, comment = [], "!"
