@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analyzer/graph/run.h"
+#include "analyzer/openmp/directive.h"
 
 namespace tbda::analysis {
 
@@ -41,6 +42,11 @@ struct Variable {
   bool is_used_afterwards = false;  // of an induction variable
   bool is_structure = false;
   bool is_thread_local = false;
+
+  /// Whether the run has shown that threads cannot simply share it.
+  bool needs_clause() const {
+    return !is_local && !is_thread_local && kind > Class::shared && kind != Class::speculative;
+  }
 };
 
 enum class ConflictKind : std::uint8_t {
@@ -98,13 +104,16 @@ enum class Verdict : std::uint8_t {
 
 struct Findings {
   Verdict verdict = Verdict::not_run;
-  bool is_proved = false;
-  std::vector<Variable> variables;  // the loop's own first, then by name
-  std::vector<Conflict> conflicts;  // the witness first
+  std::optional<openmp::Directive> directive;  // of a parallel loop
+  std::string no_directive;                    // else why it can have none
+  std::vector<Variable> variables;             // the loop's own first, then by name
+  std::vector<Conflict> conflicts;             // the witness first
   double conflict_probability = 0;  // the share of the iterations that are the sink of one
   std::vector<Obstacle> obstacles;
   std::optional<std::uint64_t> safe_vector_length = 1;  // none if any length is safe
   std::vector<Component> components;  // in an order in which they could be distributed
+
+  bool is_proved() const { return directive && directive->evidence == openmp::Evidence::proved; }
 };
 
 std::string_view name_of(Class kind);

@@ -6,7 +6,7 @@
 
 #include "analyzer/analysis/classes.h"
 #include "analyzer/analysis/components.h"
-#include "analyzer/analysis/proofs.h"
+#include "analyzer/analysis/in_parallel.h"
 #include "analyzer/analysis/variable_list.h"
 #include "analyzer/graph/frequency.h"
 #include "runtime/format/selection.h"
@@ -182,32 +182,13 @@ class Judge {
   bool needs_later_reads_ = false;  // to tell private from lastprivate
 };
 
-/// A register's class comes from the writes that ran and the reads that followed. A proof is for
-/// all inputs, so it needs classes that no other write, and no other read afterwards, would change.
-bool has_settled_registers(const Extent& extent, const Findings& findings) {
-  const std::vector<format::Register>& registers = extent.notes().shape.registers;
-  const auto is_settled = [&](const format::Reference& write) {
-    const bool is_used_afterwards = std::ranges::any_of(registers, [&](const auto& scalar) {
-      return scalar.name == write.variable && scalar.is_used_afterwards;
-    });
-    return std::ranges::any_of(findings.variables, [&](const Variable& variable) {
-      return variable.name == write.variable &&
-             (variable.kind == Class::induction ||
-              variable.kind >= Class::conditional_lastprivate ||
-              (variable.kind >= Class::private_only && !is_used_afterwards));
-    });
-  };
-  return std::ranges::all_of(extent.function.references, [&](const format::Reference& reference) {
-    return reference.storage != format::Storage::scalar || !reference.is_write ||
-           reference.variable.empty() || !extent.encloses(reference.place.loop) ||
-           extent.encloses(reference.role.scope) || is_settled(reference);
-  });
-}
-
 }  // namespace
 
 Verdicts::Verdicts(const graph::Run& run, double threshold)
-    : run_(run), facts_(run), findings_(run.program().last_loop_id() + 1) {
+    : run_(run),
+      facts_(run),
+      findings_(run.program().last_loop_id() + 1),
+      builder_(run, facts_, findings_) {
   const Extents extents(run, facts_);
   const Exposure exposure(run);
   std::vector<LoopId> unrefuted;
@@ -215,13 +196,25 @@ Verdicts::Verdicts(const graph::Run& run, double threshold)
     const Extent extent = extents.of(id);
     findings_[id] = Judge(run, exposure, extent).judge(threshold);
     const Verdict verdict = findings_[id].verdict;
-    const bool is_unrefuted = verdict == Verdict::parallel || verdict == Verdict::unknown;
-    if (is_unrefuted && has_settled_registers(extent, findings_[id])) unrefuted.push_back(id);
+    if (verdict == Verdict::parallel || verdict == Verdict::unknown) unrefuted.push_back(id);
   }
-  for (const LoopId id : prove_loops(run.program(), unrefuted)) {
-    findings_[id].verdict = Verdict::parallel;
-    findings_[id].is_proved = true;
-    findings_[id].safe_vector_length.reset();
+  std::vector<std::optional<openmp::Directive>> directives(unrefuted.size());
+  std::vector<std::string> reasons(unrefuted.size());
+  in_parallel(unrefuted.size(), [&](std::size_t at) {
+    try {
+      directives[at] = builder_.build(unrefuted[at], openmp::Construct::parallel_for);
+    } catch (const openmp::Declined& declined) {
+      reasons[at] = declined.what();
+    }
+  });
+  for (std::size_t at = 0; at < unrefuted.size(); ++at) {
+    Findings& findings = findings_[unrefuted[at]];
+    const bool is_proved = directives[at] && directives[at]->evidence == openmp::Evidence::proved;
+    if (findings.verdict == Verdict::unknown && !is_proved) continue;
+    findings.verdict = Verdict::parallel;
+    findings.directive = std::move(directives[at]);
+    findings.no_directive = std::move(reasons[at]);
+    findings.safe_vector_length.reset();
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "analyzer/analysis/findings.h"
 #include "analyzer/graph/loop_facts.h"
+#include "analyzer/openmp/builder.h"
 
 namespace tbda::analysis {
 
@@ -15,10 +16,14 @@ class Verdicts {
  public:
   /// The run must outlive the verdicts.
   explicit Verdicts(const graph::Run& run, double threshold = default_threshold);
+  Verdicts(const Verdicts&) = delete;
 
   const graph::Run& run() const { return run_; }
   const graph::LoopTable& facts() const { return facts_; }
   const Findings& operator[](LoopId id) const { return findings_[id]; }
+
+  /// For directives other than the one that a parallel loop's findings have.
+  const openmp::Builder& builder() const { return builder_; }
 
   /// The loop's share of the run's work, with inner loops and callees.
   double work_share(LoopId id) const;
@@ -27,6 +32,7 @@ class Verdicts {
   const graph::Run& run_;
   graph::LoopTable facts_;
   std::vector<Findings> findings_;
+  openmp::Builder builder_;
 };
 
 /// The shortest distance of a carried edge, in iterations of its carrier.

@@ -18,6 +18,8 @@ class ParallelizeCommand final : public Command {
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
     output_.declare(options, {"text", "json"});
     options.flag("--apply", applies_, "Also change the source files");
+    options.flag("--observed", machine_.trusts_runs,
+                 "Also write the directives that only the profiled runs vouch for");
     options.flag(
         "--speculate", machine_.speculates,
         "Also mark loops whose conflicts are rare, or depend on the data, for speculation");
@@ -58,16 +60,16 @@ class ParallelizeCommand final : public Command {
     const parallelize::Plan plan = parallelize::make_plan(verdicts, machine_);
     for (const auto& [path, source] : plan.sources) output_.check_spares(path);
     report::PlanReport report{verdicts, plan, machine_.cores};
-    if (verifies && !plan.directives.empty()) {
-      report.verified = verify(plan.directives, trial_, [](const std::string& text) {
+    if (verifies && !plan.edits.empty()) {
+      report.verified = verify(plan.edits, trial_, [](const std::string& text) {
         std::cerr << "tbda: " << text << '\n';
       });
     }
     output_.write(profile_, [&](std::ostream& out) {
       if (output_.format() == "json") return report::write_plan_json(report, out);
-      write_patch(report.directives(), out);
+      write_patch(report.edits(), out);
     });
-    if (applies_) parallelize::apply(report.directives());
+    if (applies_) parallelize::apply(report.edits());
     if (output_.format() == "text") report::write_plan_summary(report, std::cerr);
     return done;
   }

@@ -55,7 +55,7 @@ void Times::add(const Times& other, double weight) {
 
 Tally::Tally(const analysis::Verdicts& verdicts, graph::LoopId id, const Settings& settings)
     : settings_(settings),
-      is_blind_(!verdicts[id].is_proved &&
+      is_blind_(!verdicts[id].is_proved() &&
                 std::ranges::any_of(verdicts[id].obstacles, &analysis::Obstacle::hides_conflicts)),
       hazards_(hazards_of(verdicts, id)) {
   for (const Hazard& hazard : hazards_) constraints_.push_back(constraint_of(hazard.first()));

@@ -5,7 +5,6 @@
 
 #include "analyzer/limit/selection.h"
 #include "analyzer/limit/study.h"
-#include "analyzer/parallelize/loop_source.h"
 #include "analyzer/parallelize/speculation.h"
 #include "runtime/format/codec.h"
 #include "runtime/format/file.h"
@@ -14,9 +13,14 @@ namespace tbda::parallelize {
 namespace {
 
 using graph::LoopId;
+using openmp::Construct;
+using openmp::Declined;
+using openmp::Directive;
 
 constexpr double usual_fork_cost = 2000;
 constexpr double negligible = 0.001;  // of the run's work
+constexpr double hot_share = 0.01;
+constexpr double bytes_per_work = 32;  // in setting up a copy
 constexpr double least_speculative_speedup = 1.3;
 constexpr std::uint64_t vector_lanes = 2;  // what any machine can be expected to gain
 
@@ -36,59 +40,41 @@ class Planner {
         study_(verdicts, settings_for(machine, verdicts.run().profile().work)) {}
 
   Plan make() && {
-    limit::Gains hoped;
     limit::Gains gains;
     for (const auto& [id, tally] : study_.loops()) {
       const bool is_free = verdicts_[id].verdict == analysis::Verdict::parallel;
-      const double gain = work_of(id) * (1 - 1 / speedup_of(id));
-      if (gain > least_gain_ && (is_free || has_only_dependences(id))) {
-        consider(id, is_free ? Construct::parallel_for : Construct::ordered);
+      if (work_of(id) * (1 - 1 / speedup_of(id)) > least_gain_) {
+        if (is_free) consider(id, Construct::parallel_for);
+        if (openmp::has_only_dependences(verdicts_[id])) consider(id, Construct::ordered);
       }
-      const bool is_rare =
-          machine_.speculates && verdicts_[id].verdict == analysis::Verdict::speculative;
       if (machine_.speculates) consider_mark(id);
-      if (candidates_.contains(id)) {
-        gains[id] = hoped[id] = candidates_[id].gain;
-        reasons_.erase(id);
-      } else if ((is_free || is_rare) && gain > least_gain_ && reasons_.contains(id)) {
-        hoped[id] = gain;
-      }
-    }
-    for (const LoopId id : limit::select_loops(verdicts_, hoped)) {
-      if (reasons_.contains(id)) plan_.refusals.push_back({id, reasons_[id]});
+      if (candidates_.contains(id)) gains[id] = candidates_[id].gain;
     }
     const std::vector<LoopId> threaded = limit::select_loops(verdicts_, gains);
     for (const LoopId id : threaded) take(id);
     for (const auto& [id, tally] : study_.loops()) {
       if (std::ranges::count(threaded, id) == 0) consider_simd(id);
     }
-    std::ranges::stable_sort(plan_.directives, std::greater(), &Directive::gain);
+    for (const auto& [id, tally] : study_.loops()) explain(id);
+    std::ranges::stable_sort(plan_.edits, std::greater(), &Edit::gain);
     return std::move(plan_);
   }
 
  private:
   double work_of(LoopId id) const { return verdicts_.facts()[id].work; }
+
   double speedup_of(LoopId id) const {
     return study_.speedup(id, limit::Model::doacross, limit::Times::chosen_cores);
   }
 
-  /// Edges are all that holds it back, and the run would have shown any other.
-  bool has_only_dependences(LoopId id) const {
-    const analysis::Findings& findings = verdicts_[id];
-    return !findings.conflicts.empty() &&
-           std::ranges::all_of(findings.conflicts, &analysis::Conflict::edge) &&
-           std::ranges::none_of(findings.obstacles, &analysis::Obstacle::hides_conflicts);
-  }
-
   const SourceText& source_of(const format::SourceFile& file) {
-    if (file.is_system) throw Declined("it is in a system header");
     if (const auto known = plan_.sources.find(file.path); known != plan_.sources.end()) {
       return known->second;
     }
     if (std::error_code error; !std::filesystem::is_regular_file(file.path, error)) {
       throw Declined("its source " + file.path + " is not there");
     }
-    if (file.checksum != 0 && file.checksum != format::checksum_of_file(file.path)) {
+    if (file.checksum != format::checksum_of_file(file.path)) {
       throw Error(file.path +
                   " has changed since the profiled program was built; build and run it again");
     }
@@ -96,87 +82,165 @@ class Planner {
         .first->second;
   }
 
-  /// One directive serves all instances of a template, so it must be right for each.
-  Directive directive_for(LoopId id, Construct construct) {
-    const graph::Position& position = program_.loop(id).position;
-    const SourceText& source = source_of(*position.file);
-    Directive directive = make_directive(verdicts_, id, construct, source);
-    for (const LoopId other : program_.listed_loops()) {
-      if (other == id || program_.loop(other).position.key() != position.key()) continue;
-      if (program_.loop(other).form == format::LoopForm::implicit) continue;
-      if (construct == Construct::speculative) break;  // which is right whatever the loop does
-      const bool is_alike = construct == Construct::parallel_for
-                                ? verdicts_[other].verdict == analysis::Verdict::parallel
-                                : has_only_dependences(other);
-      if (!is_alike ||
-          make_directive(verdicts_, other, construct, source).insertions != directive.insertions) {
-        throw Declined("another instance of its function has other findings");
+  Edit edit_for(LoopId id, const Directive& directive) {
+    const graph::Loop& loop = program_.loop(id);
+    const SourceText& source = source_of(*loop.position.file);
+    Edit edit{id, directive};
+    for (const Insertion& insertion :
+         insertions_for(directive, program_.function(loop.function), loop.index, source)) {
+      edit.insertions.push_back({&source, insertion});
+    }
+    if (directive.construct != Construct::speculative)
+      std::ranges::copy(saves(), std::back_inserter(edit.insertions));
+    return edit;
+  }
+
+  /// Any directive means that the whole program is built with -fopenmp.
+  const std::vector<FileInsertion>& saves() {
+    if (saves_) return *saves_;
+    std::vector<FileInsertion> all;
+    for (const format::Function& function : verdicts_.run().profile().functions) {
+      for (const format::MovedLocal& local : function.openmp.moved_locals) {
+        if (!local.save_at) continue;
+        const SourceText& source = source_of(function.files[function.location.file]);
+        all.push_back({&source, save_statement(local, function.openmp.is_fixed_form, source)});
       }
     }
+    return saves_.emplace(std::move(all));
+  }
+
+  Directive directive_for(LoopId id, Construct construct) const {
+    const analysis::Findings& findings = verdicts_[id];
+    if (construct == Construct::parallel_for && !findings.directive)
+      throw Declined(findings.no_directive);
+    Directive directive = construct == Construct::parallel_for
+                              ? *findings.directive
+                              : verdicts_.builder().build(id, construct);
+    if (directive.evidence == openmp::Evidence::observed && !machine_.trusts_runs) {
+      throw Declined(fmt::format("only the run shows that {}; --observed writes its directive",
+                                 fmt::join(directive.assumptions, ", and that ")));
+    }
     return directive;
+  }
+
+  /// Atomic updates, and iterations that wait.
+  std::uint64_t synchronisations(LoopId id, const Directive& directive) const {
+    const graph::Run& run = verdicts_.run();
+    const graph::Loop& loop = program_.loop(id);
+    std::uint64_t count = 0;
+    if (!directive.waits.empty())
+      count = verdicts_.facts()[program_.loop_id(loop.function, directive.waiting_loop)].iterations;
+    if (directive.atomics.empty()) return count;
+    for (const format::Site& site : run.profile().sites) {
+      if (run.context(site.context).function == loop.function &&
+          std::ranges::count(directive.atomics, site.reference, &format::AtomicUpdate::reference) >
+              0) {
+        count += site.executions;
+      }
+    }
+    return count;
   }
 
   void consider(LoopId id, Construct construct) {
     candidates_.erase(id);
     try {
-      Directive directive = directive_for(id, construct);
+      Edit edit = edit_for(id, directive_for(id, construct));
+      const Directive& directive = edit.directive;
       const double speedup = construct == Construct::simd ? vector_lanes : speedup_of(id);
-      const double time = (work_of(id) + machine_.sync_cost * directive.synchronisations) /
+      const double copying = static_cast<double>(directive.copied_bytes) / bytes_per_work *
+                             verdicts_.facts()[id].invocations;
+      const double time = (work_of(id) + machine_.sync_cost * synchronisations(id, directive)) /
                           std::min<double>(speedup, directive.width);
-      directive.gain = work_of(id) - time;
-      if (directive.gain > least_gain_) candidates_[id] = std::move(directive);
+      edit.gain = work_of(id) - time - copying;
+      if (edit.gain > least_gain_) candidates_[id] = std::move(edit);
+      if (construct == Construct::parallel_for)
+        reasons_[id] = "its atomic updates or its copies would cost more than threads save";
     } catch (const Declined& declined) {
-      reasons_[id] = declined.what();
+      if (construct == Construct::parallel_for) reasons_[id] = declined.what();
     }
   }
 
-  /// The mark takes the place of a directive that gains less, or that other data would make wrong.
+  /// The mark takes the place of a directive that gains less, or that other data could make wrong.
   void consider_mark(LoopId id) {
     const double speedup = study_.speedup(id, limit::Model::tls, limit::Times::chosen_cores);
     if (speedup < least_speculative_speedup || work_of(id) * (1 - 1 / speedup) <= least_gain_)
       return;
     try {
-      Directive mark = directive_for(id, Construct::speculative);
+      Edit mark = edit_for(id, make_mark(verdicts_, id));
       // Work counts no arithmetic, so iterations may be far heavier than they seem. If they are
       // not, the runtime goes back to the serial loop, and little is lost.
-      const double time = (work_of(id) + machine_.sync_cost * mark.synchronisations) / speedup;
+      const double time =
+          (work_of(id) + machine_.sync_cost * buffered_accesses(verdicts_, id)) / speedup;
       mark.gain = std::max(work_of(id) - time, negligible * work_of(id));
       const auto rival = candidates_.find(id);
       if (rival == candidates_.end() || rival->second.gain < mark.gain ||
-          is_independent_by_luck(verdicts_, id)) {
+          rival->second.directive.evidence == openmp::Evidence::observed) {
         candidates_[id] = std::move(mark);
       }
     } catch (const Declined& declined) {
-      if (verdicts_[id].verdict != analysis::Verdict::parallel) reasons_[id] = declined.what();
+      if (verdicts_[id].verdict == analysis::Verdict::speculative) reasons_[id] = declined.what();
     }
+  }
+
+  /// The edit of a loop that is open in the context, or null.
+  const Edit* edit_around(format::Index context) const {
+    for (const LoopId open : verdicts_.run().open_loops(context)) {
+      if (const Edit* edit = edit_at(open)) return edit;
+    }
+    return nullptr;
+  }
+
+  /// One serves all instances of a template.
+  const Edit* edit_at(LoopId id) const {
+    const auto found = std::ranges::find_if(plan_.edits, [&](const Edit& other) {
+      return program_.loop(other.loop).position.key() == program_.loop(id).position.key() &&
+             program_.loop(id).form != format::LoopForm::implicit;
+    });
+    return found != plan_.edits.end() ? &*found : nullptr;
   }
 
   void consider_simd(LoopId id) {
     const graph::LoopFacts& facts = verdicts_.facts()[id];
     const bool is_innermost = facts.own_work == facts.work;
-    if (!is_innermost || !has_only_dependences(id) || verdicts_[id].safe_vector_length < 2U) return;
+    if (!is_innermost || !openmp::has_only_dependences(verdicts_[id]) ||
+        verdicts_[id].safe_vector_length < 2U)
+      return;
     consider(id, Construct::simd);
     if (!candidates_.contains(id)) return;
     // What threads have saved of its time, vectors cannot save again.
-    for (const Directive& outer : plan_.directives) {
-      if (std::ranges::count(verdicts_.run().open_loops(facts.contexts.front()), outer.loop) > 0) {
-        if (outer.construct == Construct::speculative) return;  // its chunks run scalar code
-        candidates_[id].gain *= 1 - outer.gain / work_of(outer.loop);
-      }
+    if (const Edit* outer = edit_around(facts.contexts.front())) {
+      // Speculative chunks run scalar code, and `simd` can hold no `ordered` or `atomic`.
+      if (outer->directive.construct != Construct::parallel_for ||
+          !outer->directive.atomics.empty())
+        return;
+      candidates_[id].gain *= 1 - outer->gain / work_of(outer->loop);
     }
     take(id);
   }
 
   void take(LoopId id) {
-    const Directive& directive = candidates_.at(id);
-    const auto twin = std::ranges::find_if(plan_.directives, [&](const Directive& other) {
-      return program_.loop(other.loop).position.key() == program_.loop(id).position.key();
-    });
-    if (twin == plan_.directives.end()) {
-      plan_.directives.push_back(directive);
+    if (const Edit* twin = edit_at(id)) {
+      plan_.edits[twin - plan_.edits.data()].gain += candidates_.at(id).gain;
     } else {
-      twin->gain += directive.gain;
+      plan_.edits.push_back(candidates_.at(id));
     }
+  }
+
+  /// Says why a hot loop stays serial, unless it runs within one that does not.
+  void explain(LoopId id) {
+    const auto is_serial = [&](format::Index context) { return edit_around(context) == nullptr; };
+    if (verdicts_.work_share(id) < hot_share ||
+        std::ranges::none_of(verdicts_.facts()[id].contexts, is_serial))
+      return;
+    const analysis::Findings& findings = verdicts_[id];
+    std::string reason = reasons_[id];
+    if (candidates_.contains(id)) {
+      reason = "other loops, within it or around it, gain more";
+    } else if (reason.empty() && findings.verdict == analysis::Verdict::parallel) {
+      reason = findings.directive ? "it has too little work each time to pay for starting threads"
+                                  : findings.no_directive;
+    }
+    plan_.refusals.push_back({id, reason});
   }
 
   const analysis::Verdicts& verdicts_;
@@ -184,8 +248,9 @@ class Planner {
   const Machine& machine_;
   double least_gain_;
   limit::Study study_;
-  std::map<LoopId, Directive> candidates_;
+  std::map<LoopId, Edit> candidates_;
   std::map<LoopId, std::string> reasons_;
+  std::optional<std::vector<FileInsertion>> saves_;
   Plan plan_;
 };
 
@@ -195,36 +260,38 @@ Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine) {
   return Planner(verdicts, machine).make();
 }
 
-double predicted_speedup(const analysis::Verdicts& verdicts, const Directives& directives) {
+double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits) {
   const double serial = verdicts.run().profile().work;
   double left = serial;
-  for (const Directive& directive : directives) left -= directive.gain;
+  for (const Edit& edit : edits) left -= edit.gain;
   return limit::ratio(serial, left);
 }
 
-std::string_view build_needs(const Directives& directives) {
-  const std::size_t marks =
-      std::ranges::count(directives, Construct::speculative, &Directive::construct);
+std::string_view build_needs(const Edits& edits) {
+  const std::size_t marks = std::ranges::count(
+      edits, Construct::speculative, [](const Edit& edit) { return edit.directive.construct; });
   if (marks == 0) return "-fopenmp";
-  return marks == directives.size() ? "`tbda cc --speculate`"
-                                    : "`tbda cc --speculate` and -fopenmp";
+  return marks == edits.size() ? "`tbda cc --speculate`" : "`tbda cc --speculate` and -fopenmp";
 }
 
-std::map<const SourceText*, std::vector<Insertion>> edits_of(const Directives& directives) {
-  std::map<const SourceText*, std::vector<Insertion>> edits;
-  for (const Directive& directive : directives) {
-    std::ranges::copy(directive.insertions, std::back_inserter(edits[directive.source]));
+std::map<const SourceText*, std::vector<Insertion>> insertions_of(const Edits& edits) {
+  std::map<const SourceText*, std::vector<Insertion>> by_file;
+  for (const Edit& edit : edits) {
+    for (const auto& [source, insertion] : edit.insertions) {
+      std::vector<Insertion>& all = by_file[source];
+      if (std::ranges::count(all, insertion) == 0) all.push_back(insertion);
+    }
   }
-  return edits;
+  return by_file;
 }
 
-void write_patch(const Directives& directives, std::ostream& out) {
-  const auto edits = edits_of(directives);
+void write_patch(const Edits& edits, std::ostream& out) {
+  const auto by_file = insertions_of(edits);
   std::map<std::string, const SourceText*> by_name;
-  for (const auto& [source, insertions] : edits) {
+  for (const auto& [source, insertions] : by_file) {
     by_name[std::filesystem::proximate(source->path())] = source;
   }
-  for (const auto& [name, source] : by_name) source->write_diff(name, edits.at(source), out);
+  for (const auto& [name, source] : by_name) source->write_diff(name, by_file.at(source), out);
 }
 
 }  // namespace tbda::parallelize

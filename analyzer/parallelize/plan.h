@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/parallelize/directive.h"
+#include "analyzer/analysis/verdicts.h"
+#include "analyzer/parallelize/edit.h"
 
 namespace tbda::parallelize {
 
@@ -16,34 +17,35 @@ struct Machine {
   std::uint32_t cores = 8;
   std::optional<double> fork_cost;  // by default it follows the length of the run
   double sync_cost = 50;
-  bool speculates = false;  // the program will be built with `tbda cc --speculate`
+  bool speculates = false;   // the program will be built with `tbda cc --speculate`
+  bool trusts_runs = false;  // it may have observed directives
 };
 
 struct Refusal {
   graph::LoopId loop = 0;
-  std::string reason;
+  std::string reason;  // empty if that is its verdict
 };
 
-using Directives = std::vector<Directive>;
+using Edits = std::vector<Edit>;
 
 struct Plan {
   std::map<std::string, SourceText> sources;  // by path
-  Directives directives;                      // the most gainful first
-  std::vector<Refusal> refusals;              // of loops that would have been chosen
+  Edits edits;                                // the most gainful first
+  std::vector<Refusal> refusals;              // of the hot loops that stay serial
 };
 
 /// Throws `Error` if a source file has changed since the program was built.
 Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine);
 
-double predicted_speedup(const analysis::Verdicts& verdicts, const Directives& directives);
+double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits);
 
 /// What the patched program must be built with, in words.
-std::string_view build_needs(const Directives& directives);
+std::string_view build_needs(const Edits& edits);
 
 /// The insertions into each file.
-std::map<const SourceText*, std::vector<Insertion>> edits_of(const Directives& directives);
+std::map<const SourceText*, std::vector<Insertion>> insertions_of(const Edits& edits);
 
 /// Files are named from the current directory.
-void write_patch(const Directives& directives, std::ostream& out);
+void write_patch(const Edits& edits, std::ostream& out);
 
 }  // namespace tbda::parallelize

@@ -15,10 +15,11 @@ constexpr std::uint32_t context_lines = 3;
 bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\f\r\n") == text.npos; }
 
 std::string with_insertions(std::string_view text, std::size_t start, std::vector<Insertion> all) {
-  std::ranges::stable_sort(all, {}, &Insertion::offset);
+  std::ranges::stable_sort(all, {},
+                           [](const Insertion& one) { return std::pair(one.offset, !one.closes); });
   std::string result;
   std::size_t done = 0;
-  for (const auto& [offset, inserted] : all) {
+  for (const auto& [offset, inserted, closes] : all) {
     result.append(text.substr(done, offset - start - done)).append(inserted);
     done = offset - start;
   }
@@ -97,9 +98,9 @@ Insertion SourceText::lines_before(std::size_t offset,
 Insertion SourceText::lines_after(std::size_t offset, const std::vector<std::string>& lines) const {
   const std::size_t next = offset_of(line_at(offset) + 1);
   if (next < bytes_.size() && is_blank(bytes().substr(offset, next - offset))) {
-    return {next, joined(lines)};
+    return {next, joined(lines), true};
   }
-  return {offset, newline_ + joined(lines)};
+  return {offset, newline_ + joined(lines), true};
 }
 
 std::string SourceText::patched(std::vector<Insertion> insertions) const {

@@ -12,6 +12,7 @@ namespace tbda::parallelize {
 struct Insertion {
   std::size_t offset = 0;
   std::string text;
+  bool closes = false;  // it belongs to what ends there, and so precedes others at its offset
 
   bool operator==(const Insertion&) const = default;
 };
@@ -39,7 +40,7 @@ class SourceText {
   /// The same, behind what ends at the offset.
   Insertion lines_after(std::size_t offset, const std::vector<std::string>& lines) const;
 
-  /// Insertions at one offset keep their order.
+  /// Insertions at one offset keep their order, apart from those that close.
   std::string patched(std::vector<Insertion> insertions) const;
 
   /// A unified diff for `patch -p1` and `git apply`, in which the file is called `name`.

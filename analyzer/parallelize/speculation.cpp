@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "analyzer/analysis/comparison.h"
-#include "analyzer/parallelize/c_tokens.h"
-#include "analyzer/parallelize/loop_source.h"
+#include <cctype>
+#include <set>
 
 namespace tbda::parallelize {
 namespace {
 
 using analysis::ObstacleKind;
+using openmp::Declined;
+using Names = std::set<std::string_view>;
 
 /// What the plugin is sure to refuse. It gives its other reasons when it compiles the loop.
 void check_form(const analysis::Verdicts& verdicts, const graph::Loop& loop) {
@@ -33,7 +33,15 @@ void check_form(const analysis::Verdicts& verdicts, const graph::Loop& loop) {
   }
 }
 
-/// The accesses that go through the runtime: those to memory that the loop writes.
+bool is_identifier(std::string_view name) {
+  const auto is_letter = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c >= 0x80;
+  };
+  return !name.empty() && std::ranges::all_of(name, is_letter);
+}
+
+}  // namespace
+
 std::uint64_t buffered_accesses(const analysis::Verdicts& verdicts, graph::LoopId id) {
   Names written;
   for (const analysis::Variable& variable : verdicts[id].variables) {
@@ -53,36 +61,22 @@ std::uint64_t buffered_accesses(const analysis::Verdicts& verdicts, graph::LoopI
   return accesses;
 }
 
-}  // namespace
-
-Directive make_mark(const analysis::Verdicts& verdicts, graph::LoopId id,
-                    const SourceText& source) {
+openmp::Directive make_mark(const analysis::Verdicts& verdicts, graph::LoopId id) {
   const graph::Loop& loop = verdicts.run().program().loop(id);
   check_form(verdicts, loop);
+  const format::LoopText& text =
+      verdicts.run().program().function(loop.function).loops[loop.index].openmp.text;
+  if (!text.no_pragma.empty()) throw Declined(text.no_pragma);
   Names names;
   for (const analysis::Variable& variable : verdicts[id].variables) {
-    const std::vector<std::string_view> tokens = tokenize(variable.name);
     if (variable.kind == analysis::Class::speculative && variable.callee == nullptr &&
-        tokens.size() == 1 && is_identifier(tokens[0])) {
+        is_identifier(variable.name)) {
       names.insert(variable.name);
     }
   }
-  Directive mark{id, Construct::speculative, &source};
-  mark.text = names.empty() ? "speculate" : fmt::format("speculate({})", fmt::join(names, ", "));
-  mark.insertions = {before_c_loop(source, loop.position, "#pragma tbda " + mark.text)};
-  mark.synchronisations = buffered_accesses(verdicts, id);
+  openmp::Directive mark{openmp::Construct::speculative, openmp::Evidence::checked};
+  if (!names.empty()) mark.clauses = {fmt::format("({})", fmt::join(names, ", "))};
   return mark;
-}
-
-bool is_independent_by_luck(const analysis::Verdicts& verdicts, graph::LoopId id) {
-  if (verdicts[id].is_proved) return false;
-  if (verdicts.run().profile().pairs != format::Pairs::direct) return true;
-  graph::View view;
-  view.loop = id;
-  const auto is_affine = [&](const analysis::LoopModel& model) {
-    return model.id == id && model.kind == analysis::ModelKind::scop;
-  };
-  return std::ranges::none_of(analysis::compare(verdicts.run(), view).loops, is_affine);
 }
 
 }  // namespace tbda::parallelize

@@ -1,15 +1,14 @@
 // The mark that has the plugin run a loop speculatively.
 #pragma once
 
-#include "analyzer/parallelize/directive.h"
+#include "analyzer/analysis/verdicts.h"
 
 namespace tbda::parallelize {
 
-/// Throws `Declined`.
-Directive make_mark(const analysis::Verdicts& verdicts, graph::LoopId id, const SourceText& source);
+/// Throws `openmp::Declined`.
+openmp::Directive make_mark(const analysis::Verdicts& verdicts, graph::LoopId id);
 
-/// Whether the loop's independence rests on the data of the profiled runs, such as an index array.
-/// That of an affine loop rests at most on its parameters and on where its arrays lie.
-bool is_independent_by_luck(const analysis::Verdicts& verdicts, graph::LoopId id);
+/// The accesses that go through the runtime: those to memory that the loop writes.
+std::uint64_t buffered_accesses(const analysis::Verdicts& verdicts, graph::LoopId id);
 
 }  // namespace tbda::parallelize

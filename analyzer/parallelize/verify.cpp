@@ -28,22 +28,22 @@ std::string complaint_of(const Execution& execution) {
 
 class Verifier {
  public:
-  Verifier(const Directives& directives, const Trial& trial)
-      : trial_(trial), files_(directives), expected_(run_serially()) {}
+  Verifier(const Edits& edits, const Trial& trial)
+      : trial_(trial), files_(edits), expected_(run_serially()) {}
 
-  Verified verify(const Directives& directives, const Progress& say) && {
+  Verified verify(const Edits& edits, const Progress& say) && {
     if (expected_.compared_words() == 0)
       say("the command prints nothing to compare, so only its status counts");
     if (const std::size_t varying = expected_.varying_words(); varying > 0) {
       say(fmt::format("words that differ between two serial runs are not compared: {}", varying));
     }
-    if (trial_.keeps_slow && adopt(directives).empty()) return std::move(result_);
-    for (std::size_t at = 0; const Directive& directive : directives) {
-      say(fmt::format("trying directive {} of {}", ++at, directives.size()));
-      Directives more = result_.kept;
-      more.push_back(directive);
+    if (trial_.keeps_slow && adopt(edits).empty()) return std::move(result_);
+    for (std::size_t at = 0; const Edit& edit : edits) {
+      say(fmt::format("trying directive {} of {}", ++at, edits.size()));
+      Edits more = result_.kept;
+      more.push_back(edit);
       if (std::string reason = adopt(more); !reason.empty()) {
-        result_.dropped.push_back({directive.loop, std::move(reason)});
+        result_.dropped.push_back({edit.loop, std::move(reason)});
       }
     }
     return std::move(result_);
@@ -51,15 +51,15 @@ class Verifier {
 
  private:
   /// Returns why it failed, or nothing.
-  std::string build(const Directives& directives) const {
-    files_.set(directives);
+  std::string build(const Edits& edits) const {
+    files_.set(edits);
     if (trial_.build.empty()) return "";
     const Execution execution = Shell::run(trial_.build, 1, 0);
     return execution.status == 0 ? "" : "the build failed with " + complaint_of(execution);
   }
 
-  Execution run(const Directives& directives, std::uint32_t threads) const {
-    if (trial_.build.empty()) files_.set(directives);
+  Execution run(const Edits& edits, std::uint32_t threads) const {
+    if (trial_.build.empty()) files_.set(edits);
     const double limit = result_.serial_seconds > 0 ? 30 + 20 * result_.serial_seconds : 0;
     return Shell::run(trial_.command, threads, limit);
   }
@@ -82,14 +82,15 @@ class Verifier {
   }
 
   /// Keeps these directives if they pass. Otherwise it returns why not.
-  std::string adopt(const Directives& directives) {
-    if (std::string failure = build(directives); !failure.empty()) return failure;
-    const bool reassociates = std::ranges::any_of(directives, &Directive::has_reduction);
+  std::string adopt(const Edits& edits) {
+    if (std::string failure = build(edits); !failure.empty()) return failure;
+    const bool reassociates =
+        std::ranges::any_of(edits, [](const Edit& one) { return one.directive.reassociates; });
     const bool needs_threads = std::ranges::any_of(
-        directives, [](const Directive& one) { return one.construct != Construct::simd; });
+        edits, [](const Edit& one) { return one.directive.construct != openmp::Construct::simd; });
     double seconds = HUGE_VAL;
     for (const std::uint32_t threads : {trial_.threads, trial_.threads, trial_.threads + 1}) {
-      const Execution execution = run(directives, threads);
+      const Execution execution = run(edits, threads);
       if (execution.timed_out())
         return fmt::format("on {} threads it did not end in time", threads);
       if (execution.status != 0) return "the command failed with " + complaint_of(execution);
@@ -97,7 +98,7 @@ class Verifier {
         throw Error(fmt::format(
             "the patched program shows no sign of OpenMP; build it with {} in the command, "
             "and do not discard its standard error",
-            build_needs(directives)));
+            build_needs(edits)));
       }
       const std::string difference =
           expected_.difference(execution.output, reassociates ? trial_.tolerance : 0);
@@ -108,7 +109,7 @@ class Verifier {
       return fmt::format("it does not pay: {:.3f} s with it, {:.3f} s without", seconds,
                          result_.parallel_seconds);
     }
-    result_.kept = directives;
+    result_.kept = edits;
     result_.parallel_seconds = seconds;
     return "";
   }
@@ -122,8 +123,8 @@ class Verifier {
 
 }  // namespace
 
-Verified verify(const Directives& directives, const Trial& trial, const Progress& say) {
-  return Verifier(directives, trial).verify(directives, say);
+Verified verify(const Edits& edits, const Trial& trial, const Progress& say) {
+  return Verifier(edits, trial).verify(edits, say);
 }
 
 }  // namespace tbda::parallelize

@@ -19,7 +19,7 @@ struct Trial {
 };
 
 struct Verified {
-  Directives kept;
+  Edits kept;
   std::vector<Refusal> dropped;
   double serial_seconds = 0;
   double parallel_seconds = 0;
@@ -28,6 +28,6 @@ struct Verified {
 using Progress = std::function<void(const std::string&)>;
 
 /// Leaves the sources as they were. Throws `Error` if the commands cannot tell anything.
-Verified verify(const Directives& directives, const Trial& trial, const Progress& say);
+Verified verify(const Edits& edits, const Trial& trial, const Progress& say);
 
 }  // namespace tbda::parallelize

@@ -19,29 +19,29 @@ void write_like(const SourceText& source, const std::string& path, std::string_v
 
 }  // namespace
 
-void apply(const Directives& directives) {
-  for (const auto& [source, insertions] : edits_of(directives)) {
+void apply(const Edits& edits) {
+  for (const auto& [source, insertions] : insertions_of(edits)) {
     write_like(*source, source->path(), source->patched(insertions));
   }
 }
 
-WorkingCopy::WorkingCopy(const Directives& directives) : WorkingCopy() {
-  for (const auto& [source, insertions] : edits_of(directives)) {
+WorkingCopy::WorkingCopy(const Edits& edits) : WorkingCopy() {
+  for (const auto& [source, insertions] : insertions_of(edits)) {
     if (fs::exists(backup_of(*source))) {
       throw Error(backup_of(*source) +
                   " is left from a --verify that was killed; move it back or remove it");
     }
   }
-  for (const auto& [source, insertions] : edits_of(directives)) {
+  for (const auto& [source, insertions] : insertions_of(edits)) {
     write_like(*source, backup_of(*source), source->bytes());
     sources_.push_back(source);
   }
 }
 
-void WorkingCopy::set(const Directives& directives) const {
-  auto edits = edits_of(directives);
+void WorkingCopy::set(const Edits& edits) const {
+  auto by_file = insertions_of(edits);
   for (const SourceText* source : sources_) {
-    write_like(*source, source->path(), source->patched(edits[source]));
+    write_like(*source, source->path(), source->patched(by_file[source]));
   }
 }
 

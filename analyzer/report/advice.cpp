@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analyzer/analysis/clauses.h"
 #include "analyzer/graph/names.h"
 #include "analyzer/report/text.h"
 
@@ -34,28 +33,33 @@ std::string manual_step(const Variable& variable) {
                      class_in_words(variable));
 }
 
-Sentences advise_parallel(const Findings& findings, const format::Function& function,
-                          const format::Loop& loop) {
-  const bool is_fortran = function.language == format::Language::fortran;
-  if (loop.form == format::LoopForm::implicit) return {"The compiler made this loop."};
+Sentences advise_directive(const openmp::Directive& directive) {
   Sentences advice;
-  analysis::Clauses clauses(is_fortran);
+  for (const std::string& assumption : directive.assumptions) {
+    advice.push_back(printable("Only the run shows that " + assumption + "."));
+  }
+  if (directive.needs_copy) {
+    advice.push_back(printable("Keep the plain loop for when this fails: " + test_of(directive)));
+  }
+  for (const format::AtomicUpdate& update : directive.atomics) {
+    advice.push_back(fmt::format("Make the update on line {} atomic.", update.begin.line));
+  }
+  if (directive.evidence == openmp::Evidence::guarded)
+    advice.emplace_back("With its test, this is right for every input:");
+  advice.push_back(printable(line_of(directive)));
+  return advice;
+}
+
+Sentences advise_parallel(const Findings& findings, const format::Loop& loop) {
+  if (loop.form == format::LoopForm::implicit) return {"The compiler made this loop."};
+  if (findings.directive) return advise_directive(*findings.directive);
+  Sentences advice{printable("It has no directive: " + findings.no_directive + ".")};
   for (const Variable& variable : findings.variables) {
-    if (ties_to_thread(variable)) {
-      advice.push_back(
-          fmt::format("Replace the thread-local {}, which other threads would not see.",
-                      name_in_words(variable)));
-    }
-    if (!needs_clause(variable)) continue;
-    if (variable.fits_clause) {
-      clauses.add(variable, printable(variable.name));
-    } else {
+    if (variable.is_thread_local && variable.kind != Class::private_only) {
+      advice.push_back(fmt::format("Replace the thread-local {}.", name_in_words(variable)));
+    } else if (variable.needs_clause() && !variable.fits_clause) {
       advice.push_back(manual_step(variable));
     }
-  }
-  if (loop.inductions.size() > 1) {
-    advice.push_back(printable(fmt::format("Step only one of {}, and compute the rest from it.",
-                                           fmt::join(loop.inductions, ", "))));
   }
   for (const analysis::Obstacle& obstacle : findings.obstacles) {
     if (obstacle.kind == ObstacleKind::early_exit) {
@@ -64,9 +68,6 @@ Sentences advise_parallel(const Findings& findings, const format::Function& func
       advice.emplace_back("Rewrite it as a counted loop that compares one variable with a bound.");
     }
   }
-  std::string directive = is_fortran ? "!$omp parallel do" : "#pragma omp parallel for";
-  for (const std::string& clause : clauses.list()) directive += " " + clause;
-  advice.push_back((advice.empty() ? "" : "Then: ") + directive);
   return advice;
 }
 
@@ -114,7 +115,7 @@ Sentences advise_unknown(const analysis::Obstacle& obstacle) {
 
 std::string verdict_in_words(const Findings& findings) {
   if (findings.verdict != Verdict::parallel) return std::string(name_of(findings.verdict));
-  return findings.is_proved ? "parallel (proved)" : "parallel (observed)";
+  return findings.is_proved() ? "parallel (proved)" : "parallel (observed)";
 }
 
 std::string in_words(const analysis::Conflict& conflict) {
@@ -198,7 +199,7 @@ std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::L
   const format::Function& function = verdicts.run().program().function(loop.function);
   switch (findings.verdict) {
     case Verdict::parallel:
-      return advise_parallel(findings, function, function.loops[loop.index]);
+      return advise_parallel(findings, function.loops[loop.index]);
     case Verdict::unknown:
       return advise_unknown(blind_spot(findings));
     case Verdict::not_run:

@@ -30,7 +30,7 @@ std::string in_words(const std::vector<format::Lines>& lines);
 /// A few words for a table: the witness, the blind spot, or the reductions.
 std::string summary_of(const analysis::Findings& findings);
 
-/// Sentences, and for a parallel loop the OpenMP directive last.
+/// Sentences, and last the directive of a parallel loop that has one.
 std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::LoopId id);
 
 }  // namespace tbda::report

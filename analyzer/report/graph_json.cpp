@@ -54,6 +54,14 @@ Json variable_json(const analysis::Variable& variable) {
       .set("fits_clause", variable.fits_clause);
 }
 
+Json directive_json(const openmp::Directive& directive) {
+  return Json::object()
+      .set("text", line_of(directive))
+      .set("test", Json::name(test_of(directive)))
+      .set("evidence", name_of(directive.evidence))
+      .set("assumptions", Json::array(directive.assumptions));
+}
+
 Json obstacle_json(const analysis::Obstacle& obstacle) {
   return Json::object()
       .set("kind", name_of(obstacle.kind))
@@ -155,7 +163,9 @@ class GraphJson {
   void add_findings(graph::LoopId id, Json& json) {
     const analysis::Findings& findings = verdicts_[id];
     json.set("verdict", name_of(findings.verdict))
-        .set("evidence", findings.is_proved ? "proved" : "observed")
+        .set("evidence", findings.is_proved() ? "proved" : "observed")
+        .set("directive", findings.directive ? directive_json(*findings.directive) : Json())
+        .set("no_directive", Json::name(findings.no_directive))
         .set("variables", Json::array(findings.variables, variable_json))
         .set("conflicts", findings.conflicts.size())
         .set("conflict_probability", findings.conflict_probability)

@@ -4,18 +4,20 @@
 
 #include <sstream>
 
+#include "analyzer/report/advice.h"
 #include "analyzer/report/json.h"
 #include "analyzer/report/text.h"
 
 namespace tbda::report {
 namespace {
 
-using parallelize::Directive;
+using parallelize::Edit;
 using parallelize::Refusal;
 
-std::string_view evidence_of(const Directive& directive) {
-  if (directive.construct == parallelize::Construct::speculative) return "checked";
-  return directive.is_proved ? "proved" : "observed";
+std::string reason_of(const analysis::Verdicts& verdicts, const Refusal& refusal) {
+  const analysis::Findings& findings = verdicts[refusal.loop];
+  if (!refusal.reason.empty()) return refusal.reason;
+  return fmt::format("it is {}: {}", name_of(findings.verdict), summary_of(findings));
 }
 
 double measured_speedup(const parallelize::Verified& verified) {
@@ -30,22 +32,25 @@ void write_plan_summary(const PlanReport& report, std::ostream& out) {
                        file_and_line(report.verdicts.run().program().loop(id).position), what,
                        percent(report.verdicts.work_share(id)), printable(detail));
   };
-  for (const Directive& directive : report.directives())
-    say(directive.loop, evidence_of(directive), directive.text);
-  for (const Refusal& refusal : report.plan.refusals) say(refusal.loop, "declined", refusal.reason);
+  for (const Edit& edit : report.edits()) {
+    const std::string test = edit.directive.needs_copy ? ", where " + test_of(edit.directive) : "";
+    say(edit.loop, name_of(edit.directive.evidence), text_of(edit.directive) + test);
+  }
+  for (const Refusal& refusal : report.plan.refusals)
+    say(refusal.loop, "declined", reason_of(report.verdicts, refusal));
   if (report.verified) {
     for (const Refusal& refusal : report.verified->dropped)
       say(refusal.loop, "dropped", refusal.reason);
   }
-  if (report.directives().empty()) {
+  if (report.edits().empty()) {
     out << "No loop gets a directive; `tbda report` shows what holds them back.\n";
     return;
   }
   out << fmt::format(
-      "{}; predicted speedup {:.2f} on {}", counted(report.directives().size(), "directive"),
-      predicted_speedup(report.verdicts, report.directives()), counted(report.cores, "core"));
+      "{}; predicted speedup {:.2f} on {}", counted(report.edits().size(), "directive"),
+      predicted_speedup(report.verdicts, report.edits()), counted(report.cores, "core"));
   if (report.verified) out << fmt::format(", measured {:.2f}", measured_speedup(*report.verified));
-  out << ". Build with " << build_needs(report.directives()) << ".\n";
+  out << ". Build with " << build_needs(report.edits()) << ".\n";
 }
 
 void write_plan_json(const PlanReport& report, std::ostream& out) {
@@ -56,22 +61,25 @@ void write_plan_json(const PlanReport& report, std::ostream& out) {
         .set("work_share", report.verdicts.work_share(id));
   };
   const auto refusal_json = [&](const Refusal& refusal) {
-    return loop_json(refusal.loop).set("reason", refusal.reason);
+    return loop_json(refusal.loop).set("reason", reason_of(report.verdicts, refusal));
   };
   const std::optional<parallelize::Verified>& verified = report.verified;
   std::ostringstream patch;
-  write_patch(report.directives(), patch);
+  write_patch(report.edits(), patch);
 
   JsonDocument document(out);
   document.set("cores", report.cores);
-  document.set("predicted_speedup", predicted_speedup(report.verdicts, report.directives()));
+  document.set("predicted_speedup", predicted_speedup(report.verdicts, report.edits()));
   document.set("measured_speedup", verified ? Json(measured_speedup(*verified)) : Json());
   document.start_list("directives");
-  for (const Directive& directive : report.directives()) {
-    document.push(loop_json(directive.loop)
+  for (const Edit& edit : report.edits()) {
+    const openmp::Directive& directive = edit.directive;
+    document.push(loop_json(edit.loop)
                       .set("construct", name_of(directive.construct))
-                      .set("directive", directive.text)
-                      .set("evidence", evidence_of(directive)));
+                      .set("directive", text_of(directive))
+                      .set("test", Json::name(test_of(directive)))
+                      .set("assumptions", Json::array(directive.assumptions))
+                      .set("evidence", name_of(directive.evidence)));
   }
   document.set("declined", Json::array(report.plan.refusals, refusal_json));
   document.set("dropped", verified ? Json::array(verified->dropped, refusal_json) : Json::array());

@@ -14,9 +14,7 @@ struct PlanReport {
   std::uint32_t cores = 0;
   std::optional<parallelize::Verified> verified = {};
 
-  const parallelize::Directives& directives() const {
-    return verified ? verified->kept : plan.directives;
-  }
+  const parallelize::Edits& edits() const { return verified ? verified->kept : plan.edits; }
 };
 
 /// A line for each loop, and the speedup.

@@ -15,6 +15,9 @@ class Branch {
   gphi* merge() const { return merge_; }
   gimple* store() const { return store_; }
 
+  bool has_conditions() const { return has_conditions_; }
+  bool may_trap() const { return may_trap_; }
+
   /// The arguments of `merge`, with those of a PHI node within the branch in place of its result.
   using Choice = std::pair<gphi*, edge>;
   std::vector<Choice> choices() const;
@@ -39,6 +42,8 @@ class Branch {
   std::vector<edge> arrivals_;
   gphi* merge_ = nullptr;
   gimple* store_ = nullptr;
+  bool has_conditions_ = false;
+  bool may_trap_ = false;
 };
 
 }  // namespace tbda::plugin

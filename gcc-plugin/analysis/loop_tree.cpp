@@ -111,7 +111,8 @@ Position LoopTree::adopt(Position marked) {
     const MarkedLoop& loop = marked_loop(marked.loop);
     const Position outside = adopt(loop.outside);
     adopted_[marked.loop] = loops_.size();
-    loops_.push_back({.outside = outside, .form = loop.form, .location = loop.location});
+    loops_.push_back(
+        {.outside = outside, .form = loop.form, .location = loop.location, .marked = marked.loop});
   }
   return {adopted_[marked.loop], marked.phase};
 }

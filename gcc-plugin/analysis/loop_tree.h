@@ -15,6 +15,7 @@ struct SourceLoop {
   class loop* natural = nullptr;
   bool is_marked = true;  // false if only GCC's loop shows it: then all its blocks are body
   bool is_openmp = false;
+  Index marked = none;  // its number among the unit's marked loops
 };
 
 class LoopTree {

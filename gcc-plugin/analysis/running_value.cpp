@@ -115,6 +115,8 @@ bool RunningValue::follow_assignment(gimple* assignment, tree value) {
   }
   const std::optional<Operator> op = operator_of(code, value, first == value);
   if (op && is_extremum(*op) && !fits({first == value ? second : first})) return false;
+  // Which operand MIN_EXPR and MAX_EXPR give for a NaN is not defined.
+  if (op && is_extremum(*op) && HONOR_NANS(value)) hazard_ = format::UpdateHazard::not_a_number;
   return op && combine(*op) && add(result);
 }
 
@@ -133,6 +135,11 @@ bool RunningValue::follow_test(gcond* condition, tree_code code, tree left, tree
   const std::optional<Branch> branch = Branch::of(condition);
   if (!branch || left == right) return false;
   tree other = left == value ? right : left;
+  // An extremum's branch only reads again what it has compared, unless it tests more.
+  const bool is_logic = code == NE_EXPR || code == EQ_EXPR;
+  if (branch->may_trap() && (is_logic ? !lang_GNU_Fortran() : branch->has_conditions())) {
+    hazard_ = format::UpdateHazard::skipped_operand;
+  }
   switch (code) {
     case GT_EXPR:
     case GE_EXPR:
@@ -154,9 +161,13 @@ bool RunningValue::follow_extremum(const Branch& branch, bool is_greater_if_true
   compared_.push_back(other);
   const auto takes = [&](Term term, auto place) {
     const bool if_true = branch.requires_outcome(place, true);
-    return (if_true || branch.requires_outcome(place, false)) && fits(term) &&
-           is_same_value(term, {other}) &&
-           combine(if_true == is_greater_if_true ? Operator::max : Operator::min);
+    if (!(if_true || branch.requires_outcome(place, false)) || !fits(term) ||
+        !is_same_value(term, {other})) {
+      return false;
+    }
+    // A comparison with a NaN is false.
+    if (!if_true && HONOR_NANS(value)) hazard_ = format::UpdateHazard::not_a_number;
+    return combine(if_true == is_greater_if_true ? Operator::max : Operator::min);
   };
   if (gimple* store = branch.store()) {
     guarded_stores_.push_back(store);

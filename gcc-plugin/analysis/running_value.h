@@ -26,6 +26,8 @@ class RunningValue {
   /// Nothing if the value has any other use, or is never combined.
   std::optional<Operator> update() const { return is_valid_ ? operator_ : std::nullopt; }
 
+  format::UpdateHazard hazard() const { return hazard_; }
+
   /// `start`, and what became of it.
   const std::set<tree>& names() const { return names_; }
 
@@ -57,6 +59,7 @@ class RunningValue {
   std::vector<gimple*> guarded_stores_;
   std::vector<gimple*> rereads_;
   std::optional<Operator> operator_;
+  format::UpdateHazard hazard_ = format::UpdateHazard::nothing;
   bool tests_truth_ = false;
   bool is_valid_ = true;
 };

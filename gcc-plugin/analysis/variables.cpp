@@ -3,34 +3,10 @@
 namespace tbda::plugin {
 namespace {
 
-/// For a register that replaces a part of an aggregate, that aggregate.
-tree whole_of(tree decl) {
-  while (VAR_P(decl) && DECL_HAS_DEBUG_EXPR_P(decl)) {
-    tree base = get_base_address(DECL_DEBUG_EXPR(decl));
-    if (base == NULL_TREE || !DECL_P(base)) break;
-    decl = base;
-  }
-  return decl;
-}
-
 /// The clones of a constructor have abstract origins too, but in the constructor itself.
 bool is_from_accessor(tree decl) {
   return !is_global_var(decl) && DECL_ABSTRACT_ORIGIN(decl) != NULL_TREE &&
          DECL_CONTEXT(DECL_ORIGIN(decl)) != DECL_ORIGIN(current_function_decl);
-}
-
-/// The source names the members of these without naming the whole: `this`,
-/// and Fortran's COMMON and EQUIVALENCE storage, whose types have no name.
-bool is_implied(tree decl) {
-  if (name_of(decl) == "this") return DECL_ARTIFICIAL(decl);
-  return lang_GNU_Fortran() && RECORD_OR_UNION_TYPE_P(TREE_TYPE(decl)) &&
-         TYPE_NAME(TREE_TYPE(decl)) == NULL_TREE;
-}
-
-bool is_capture(tree member) {
-  tree closure = member != NULL_TREE ? TYPE_IDENTIFIER(DECL_CONTEXT(member)) : NULL_TREE;
-  return closure != NULL_TREE && IDENTIFIER_ANON_P(closure) && lang_GNU_CXX() &&
-         name_of(member).starts_with("__");
 }
 
 /// A coroutine keeps its variables in a structure whose name ends in ".Frame" or ".frame".
@@ -49,14 +25,6 @@ std::string_view without_scope(std::string_view name) {
     rest = rest.substr(0, end);
   }
   return rest;
-}
-
-/// A variable that internal procedures share with their host. GCC gathers those in a structure.
-bool is_host_variable(tree member) {
-  tree frame = TYPE_IDENTIFIER(DECL_CONTEXT(member));
-  const std::string_view name = name_of(member);
-  return frame != NULL_TREE && std::string_view(IDENTIFIER_POINTER(frame)).starts_with("FRAME.") &&
-         !name.starts_with('_') && name.find('.') == std::string_view::npos;
 }
 
 std::string member_name(tree member) {
@@ -149,6 +117,34 @@ class RootFinder {
 };
 
 }  // namespace
+
+tree whole_of(tree decl) {
+  while (VAR_P(decl) && DECL_HAS_DEBUG_EXPR_P(decl)) {
+    tree base = get_base_address(DECL_DEBUG_EXPR(decl));
+    if (base == NULL_TREE || !DECL_P(base)) break;
+    decl = base;
+  }
+  return decl;
+}
+
+bool is_capture(tree member) {
+  tree closure = member != NULL_TREE ? TYPE_IDENTIFIER(DECL_CONTEXT(member)) : NULL_TREE;
+  return closure != NULL_TREE && IDENTIFIER_ANON_P(closure) && lang_GNU_CXX() &&
+         name_of(member).starts_with("__");
+}
+
+bool is_host_variable(tree member) {
+  tree frame = TYPE_IDENTIFIER(DECL_CONTEXT(member));
+  const std::string_view name = name_of(member);
+  return frame != NULL_TREE && std::string_view(IDENTIFIER_POINTER(frame)).starts_with("FRAME.") &&
+         !name.starts_with('_') && name.find('.') == std::string_view::npos;
+}
+
+bool is_implied(tree decl) {
+  if (name_of(decl) == "this") return DECL_ARTIFICIAL(decl);
+  return lang_GNU_Fortran() && RECORD_OR_UNION_TYPE_P(TREE_TYPE(decl)) &&
+         TYPE_NAME(TREE_TYPE(decl)) == NULL_TREE;
+}
 
 bool is_users_variable(tree decl) {
   if (decl == NULL_TREE) return false;

@@ -9,6 +9,19 @@ namespace tbda::plugin {
 /// or a part of one that now lives in a register. The variables of inlined accessors are not.
 bool is_users_variable(tree decl);
 
+/// For a register that replaces a part of an aggregate, that aggregate.
+tree whole_of(tree decl);
+
+/// The source names the members of these without naming the whole: `this`,
+/// and Fortran's COMMON and EQUIVALENCE storage, whose types have no name.
+bool is_implied(tree decl);
+
+/// Whether the field, which may be null, belongs to a lambda's closure.
+bool is_capture(tree member);
+
+/// A variable that internal procedures share with their host. GCC gathers those in a structure.
+bool is_host_variable(tree member);
+
 /// The name at the root of an access or of a pointer: `a` for `a[i].x`, `*a`, `a->next->x` and
 /// `a + 1`. Empty if there is none.
 std::string root_variable(tree expression);

@@ -147,6 +147,12 @@ inline std::string_view name_of(tree decl) {
   return DECL_NAME(decl) != NULL_TREE ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
 }
 
+/// Whether the type is a class, or an instance of a template, that a system header calls so.
+inline bool is_library_class(tree type, std::string_view name) {
+  tree decl = TREE_CODE(type) == RECORD_TYPE ? TYPE_NAME(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
+  return decl != NULL_TREE && DECL_P(decl) && name_of(decl) == name && DECL_IN_SYSTEM_HEADER(decl);
+}
+
 /// Without PHI nodes, labels and debug statements.
 inline std::vector<gimple*> statements_of(basic_block block) {
   std::vector<gimple*> statements;

@@ -1,6 +1,7 @@
 #include "gcc-plugin/frontend/markers.h"
 
 #include "gcc-plugin/frontend/loop_labels.h"
+#include "gcc-plugin/frontend/scopes.h"
 
 namespace tbda::plugin {
 namespace {
@@ -159,6 +160,7 @@ void plant_markers() {
   if (!holds_loop(body)) return;
   Planter().plant_in(&body);
   gimple_set_body(current_function_decl, body);
+  record_scopes(body);
 }
 
 bool is_marker(gimple* statement) { return gimple_call_internal_p(statement, IFN_NOP); }

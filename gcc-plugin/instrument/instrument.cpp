@@ -3,6 +3,7 @@
 #include "gcc-plugin/analysis/inductions.h"
 #include "gcc-plugin/analysis/loop_tree.h"
 #include "gcc-plugin/analysis/model/model.h"
+#include "gcc-plugin/analysis/openmp/openmp.h"
 #include "gcc-plugin/analysis/operations.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/roles/roles.h"
@@ -91,11 +92,14 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
   describe(operations, loops, places, notes);
   roles.note(loops, inductions, operations, places, notes);
 
+  const Regions regions = find_regions(loops, operations);
+  note_openmp({loops, inductions, operations, regions, notes}, notes);
+
   Emitter emitter;
   emit_arrivals(self, loops, operations.calls, plain, emitter);
   emit_lifetimes(loops, emitter);
   emit_operations(operations, emitter);
-  notes.model = model_function(loops, operations, places, emitter);
+  notes.model = model_function(loops, operations, regions, places, emitter);
   emit_transitions(loops, emitter);
   emitter.commit();
   if (!options.per_access) {

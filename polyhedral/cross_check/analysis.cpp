@@ -5,7 +5,7 @@
 namespace tbda::polyhedral {
 
 Analysis::Analysis(const format::Function& function, const Observation& observation)
-    : structure_(function, observation.region) {
+    : structure_(function, function.model.regions[observation.region]) {
   for (Index site = 0; site < structure_.sites().size(); ++site) {
     sites_[structure_.sites()[site].access->reference] = site;
   }

@@ -39,10 +39,11 @@ Scop::Scop(isl::ctx ctx, const Structure& structure, const Doubts& doubts)
   for (Index block = 0; block < found.blocks.size(); ++block) {
     Domain& domain = found.blocks[block];
     domain.iterations = domain.iterations.intersect(found.ending[block]).coalesce();
+    full_domains_.push_back(domain.iterations);
     domains_.push_back({prefix(domain.iterations, structure.depth(block)), domain.is_exact});
   }
   for (Index array = 0; array < structure.region().arrays.size(); ++array) {
-    add_array(array, found.blocks, !doubts.everything && !doubts.arrays.contains(array));
+    add_array(array, found.blocks, !doubts.arrays.contains(array));
   }
   find_approximate_loops(found);
 }
@@ -51,7 +52,7 @@ Domains Scop::settle_wraps(isl::ctx ctx, const Doubts& doubts) {
   for (std::set<Index> wrapping = doubts.wraps;;) {
     evaluator_ = std::make_unique<Evaluator>(ctx, structure_, wrapping, doubts.trusted_loads);
     Domains domains = find_domains(structure_, *evaluator_);
-    Wraps wraps = check_wraps(structure_, *evaluator_, domains, !doubts.everything);
+    Wraps wraps = check_wraps(structure_, *evaluator_, domains);
     if (wraps.happening.empty()) {
       assumptions_ = std::move(wraps.assumed);
       return domains;

@@ -15,7 +15,7 @@ class Scop {
   Scop(isl::ctx ctx, const Structure& structure, const Doubts& doubts);
 
   const Structure& structure() const { return structure_; }
-  const Evaluator& evaluator() const { return *evaluator_; }
+  Evaluator& evaluator() const { return *evaluator_; }
   const Symbols& symbols() const { return evaluator_->symbols(); }
   const std::vector<Assumption>& assumptions() const { return assumptions_; }
 
@@ -24,6 +24,9 @@ class Scop {
 
   const Domain& domain(Index block) const { return domains_[block]; }
   const Domain& domain_of_site(Index site) const { return domain(structure_.sites()[site].block); }
+
+  /// The same in the evaluator's space.
+  const isl::set& full_domain(Index block) const { return full_domains_[block]; }
 
   /// Its maps start from the iterations in which the site may run.
   const Footprint& footprint(Index site) const { return footprints_[site]; }
@@ -54,6 +57,7 @@ class Scop {
   std::unique_ptr<Evaluator> evaluator_;
   std::vector<Assumption> assumptions_;
   std::vector<Domain> domains_;
+  std::vector<isl::set> full_domains_;
   std::vector<Footprint> footprints_;
   std::vector<std::int64_t> units_;
   std::set<Index> approximate_loops_;

@@ -7,8 +7,8 @@ namespace tbda::polyhedral {
 
 using format::Opcode;
 
-Structure::Structure(const format::Function& function, Index region)
-    : function_(function), region_(function.model.regions[region]) {
+Structure::Structure(const format::Function& function, const format::Region& region)
+    : function_(function), region_(region) {
   for (Index block = 0; block < region_.blocks.size(); ++block) add_block(block);
   for (const format::Expression& expression : region_.expressions) add_expression(expression);
 }

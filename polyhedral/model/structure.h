@@ -27,8 +27,8 @@ inline std::string statement_name(Index block) { return "S" + std::to_string(blo
 
 class Structure {
  public:
-  /// The function must be valid, and outlive the structure.
-  Structure(const format::Function& function, Index region);
+  /// Both must be valid, and outlive the structure.
+  Structure(const format::Function& function, const format::Region& region);
 
   const format::Function& function() const { return function_; }
   const format::Region& region() const { return region_; }

@@ -11,11 +11,6 @@
 namespace tbda::polyhedral {
 namespace {
 
-struct Dimension {
-  isl::pw_aff stride;
-  isl::set used;  // its subscripts
-};
-
 bool are_apart(const std::vector<Dimension>& dimensions, const isl::set& parameters) {
   std::vector<std::pair<isl::val, isl::val>> steps;  // the stride, and how many of it are taken
   for (const Dimension& dimension : dimensions) {
@@ -60,11 +55,12 @@ class LayoutBuilder {
 
   Layout build(bool may_assume) {
     try {
+      if (std::optional<Layout> layout = split_as_declared()) return *layout;
       if (std::optional<Layout> layout = split(may_assume)) return *layout;
     } catch (const Unwieldy&) {  // then the offsets stay whole
     }
     Layout layout{unit_, {}, {}};
-    for (std::size_t i = 0; i < sites_.size(); ++i) add_footprint(i, {offsets_[i]}, true, layout);
+    for (std::size_t i = 0; i < sites_.size(); ++i) add_footprint(i, {offsets_[i]}, false, layout);
     add_ends(1, layout);
     return layout;
   }
@@ -134,7 +130,7 @@ class LayoutBuilder {
     return k + 1 == subscripts.size() ? widened(first, i) : first;
   }
 
-  void add_footprint(std::size_t i, const std::vector<Polynomial>& subscripts, bool is_nested,
+  void add_footprint(std::size_t i, const std::vector<Polynomial>& subscripts, bool is_given_up,
                      Layout& layout) {
     const isl::set& space = evaluator_.space();
     Footprint footprint{all_pairs(space, universe(space.ctx(), 0)), size_of(i).has_value()};
@@ -143,11 +139,10 @@ class LayoutBuilder {
       footprint.elements = concatenate(footprint.elements, value ? value->as_map() : anywhere_);
       footprint.is_exact = footprint.is_exact && value;
     }
-    const bool is_given_up = is_lost(subscripts, is_nested);
     for (std::size_t k = 0; k < subscripts.size(); ++k) {
       footprint.elements = concatenate(
           footprint.elements, is_given_up ? anywhere_ : dimension_relation(i, subscripts, k));
-      footprint.is_exact = footprint.is_exact && evaluator_.value(subscripts[k]);
+      footprint.is_exact = footprint.is_exact && !is_given_up && evaluator_.value(subscripts[k]);
     }
 
     const Parts parts = parts_of(offsets_[i]);
@@ -216,6 +211,46 @@ class LayoutBuilder {
     return dimensions;
   }
 
+  /// gfortran's own strides need no assumption, since each subscript of a valid program is within
+  /// its bounds. An access that is not to one element, counted from the origin, may span them all.
+  std::optional<Layout> split_as_declared() {
+    const auto has_role = [&](format::LayoutRole role) {
+      return [&, role](Index factor) {
+        const format::Expression& atom = structure_.region().expressions[factor];
+        return atom.op == format::Opcode::parameter &&
+               structure_.region().parameters[atom.value].layout == role;
+      };
+    };
+    std::vector<std::map<Monomial, Polynomial>> by_stride(sites_.size());
+    std::set<Monomial, std::greater<>> strides{Monomial()};
+    std::vector<std::set<Index>> origins(sites_.size());
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+      for (const auto& [monomial, coefficient] : offsets_[i].terms()) {
+        Monomial stride;
+        Monomial rest;
+        std::ranges::partition_copy(monomial, std::back_inserter(stride), std::back_inserter(rest),
+                                    has_role(format::LayoutRole::stride));
+        std::ranges::copy_if(monomial, std::inserter(origins[i], origins[i].end()),
+                             has_role(format::LayoutRole::origin));
+        by_stride[i][stride].add(rest, coefficient);
+        strides.insert(stride);
+      }
+    }
+    if (strides.size() == 1) return std::nullopt;
+    const std::set<Index> origin = std::ranges::max(origins);
+    Layout layout{unit_, {}, {}};
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+      std::vector<Polynomial> subscripts;
+      subscripts.reserve(strides.size());
+      for (const Monomial& stride : strides) subscripts.push_back(by_stride[i][stride]);
+      const bool is_element = origin.size() == 1 && origins[i] == origin &&
+                              structure_.sites()[sites_[i]].reference->size != 0;
+      add_footprint(i, subscripts, !is_element, layout);
+    }
+    add_ends(strides.size(), layout);
+    return layout;
+  }
+
   std::optional<Layout> split(bool may_assume) {
     Shape shape = find_shape(offsets_, evaluator_);
     const std::optional<std::vector<Polynomial>> extents = shape.extents();
@@ -236,13 +271,15 @@ class LayoutBuilder {
       }
       assumption.violations = violations;
     } else {
+      assumption.dimensions = dimensions;
       assumption.holds_at = [=](const isl::set& values) { return are_apart(dimensions, values); };
     }
 
     Layout layout{unit_, {}, {}};
     if (!extents || !assumption.violations->is_empty()) layout.assumed = assumption;
     for (std::size_t i = 0; i < sites_.size(); ++i) {
-      add_footprint(i, shape.subscripts[i], extents.has_value(), layout);
+      add_footprint(i, shape.subscripts[i], is_lost(shape.subscripts[i], extents.has_value()),
+                    layout);
     }
     add_ends(dimensions.size(), layout);
     return layout;

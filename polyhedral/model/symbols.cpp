@@ -55,7 +55,8 @@ Symbols::Symbols(isl::ctx ctx, const format::Region& region)
     parameters_.push_back(parameter.is_base ? identifier(ctx, "base") : add(parameter.name));
     if (parameter.is_base) continue;
     const isl::val limit = isl::val(ctx, parameter.bits - (parameter.is_unsigned ? 0 : 1)).pow2();
-    const isl::val low = parameter.is_unsigned ? isl::val::zero(ctx) : limit.neg();
+    const isl::val low =
+        parameter.is_unsigned || parameter.is_not_negative ? isl::val::zero(ctx) : limit.neg();
     type_ranges_ = with_parameter(type_ranges_, parameters_.back(), low, limit.sub(1));
   }
 }

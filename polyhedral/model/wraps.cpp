@@ -30,13 +30,6 @@ std::optional<Summands> as_summands(const Polynomial& polynomial, Evaluator& eva
   return summands;
 }
 
-isl::set outside_range(const isl::pw_aff& value, const format::Expression& wrap) {
-  const auto [low, count] = range_of_wrap(value.ctx(), wrap);
-  const isl::set space = value.domain().space().universe_set();
-  return value.lt_set(constant_on(space, low))
-      .unite(value.ge_set(constant_on(space, low.add(count))));
-}
-
 bool stays_in_range(const Summands& summands, const format::Expression& wrap,
                     const isl::set& domain, const isl::set& parameters) {
   isl::pw_aff total = constant_on(domain, isl::val::zero(domain.ctx()));
@@ -68,13 +61,13 @@ class WrapChecker {
     }
   }
 
-  Wraps check(bool may_assume) {
+  Wraps check() {
     Wraps wraps;
     for (const auto& [index, blocks] : users_) {
       if (!is_wrap(region_.expressions[index].op) || evaluator_.is_wrapping(index)) continue;
       isl::set domain = isl::set::empty(evaluator_.space().space());
       for (const Index block : blocks) domain = domain.unite(domains_.blocks[block].iterations);
-      check(index, domain.coalesce(), may_assume, wraps);
+      check(index, domain.coalesce(), wraps);
     }
     return wraps;
   }
@@ -87,14 +80,14 @@ class WrapChecker {
     for (const Index operand : expression.operands) note_use(operand, block);
   }
 
-  void check(Index index, const isl::set& domain, bool may_assume, Wraps& wraps) {
+  void check(Index index, const isl::set& domain, Wraps& wraps) {
     const format::Expression& wrap = region_.expressions[index];
     const isl::set& possible = evaluator_.symbols().type_ranges();
     Assumption assumption{
         fmt::format("{} {}-bit value does not wrap",
                     wrap.op == Opcode::wrap_signed ? "a signed" : "an unsigned", wrap.value),
         index};
-    may_assume = may_assume && wrap.value > max_modelled_wrap;
+    bool may_assume = wrap.value > max_modelled_wrap;
     if (const std::optional<isl::pw_aff> value = evaluator_.value(wrap.operands[0])) {
       const isl::set violations =
           outside_range(*value, wrap).intersect(domain).params().intersect(possible);
@@ -103,6 +96,7 @@ class WrapChecker {
       assumption.violations = violations.coalesce();
     } else if (const auto summands =
                    as_summands(evaluator_.polynomial(wrap.operands[0]), evaluator_)) {
+      assumption.domain = domain;
       assumption.holds_at = [summands = *summands, wrap, domain](const isl::set& parameters) {
         return stays_in_range(summands, wrap, domain, parameters);
       };
@@ -124,9 +118,15 @@ class WrapChecker {
 
 }  // namespace
 
-Wraps check_wraps(const Structure& structure, Evaluator& evaluator, const Domains& domains,
-                  bool may_assume) {
-  return WrapChecker(structure, evaluator, domains).check(may_assume);
+isl::set outside_range(const isl::pw_aff& value, const format::Expression& wrap) {
+  const auto [low, count] = range_of_wrap(value.ctx(), wrap);
+  const isl::set space = value.domain().space().universe_set();
+  return value.lt_set(constant_on(space, low))
+      .unite(value.ge_set(constant_on(space, low.add(count))));
+}
+
+Wraps check_wraps(const Structure& structure, Evaluator& evaluator, const Domains& domains) {
+  return WrapChecker(structure, evaluator, domains).check();
 }
 
 }  // namespace tbda::polyhedral

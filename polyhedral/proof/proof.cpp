@@ -1,179 +1,308 @@
-// A loop is parallel if no two of its iterations touch one element and one of them writes it. That
-// needs no dataflow analysis, and most loops fail on their text alone, before isl is asked.
+// A proof takes for granted what it needs, and turns each such assumption into a condition on the
+// loop's parameters. With none left the directive is proved, and otherwise they are its guard. This
+// follows Doerfert, Grosser and Hack, "Optimistic loop optimization" (CGO 2017).
+//
+//   for (r = 0; r < rows; r++)
+//     for (c = 0; c < width; c++) to[r * stride + c] = from[c];
+//
+//   the model    no integer wraps, and rows do not overlap     width <= stride
+//   header.h     OpenMP runs the same iterations               (always)
+//   arrays.h     no two iterations meet in one array           (always)
+//   overlaps.h   nor in two                                    to and from are apart
+//
+// An assumption of the model that no test can express becomes a doubt, and the model is built again
+// without it. Any other is a gap.
 #include "polyhedral/proof/proof.h"
 
 #include <algorithm>
 
-#include "polyhedral/dependences/dataflow.h"
+#include "polyhedral/proof/arrays.h"
+#include "polyhedral/proof/header.h"
+#include "polyhedral/proof/overlaps.h"
 
 namespace tbda::polyhedral {
 namespace {
 
-/// What is left for isl: edges, or pairs of sites in any order, whose ends must never meet.
-using Obligations = std::vector<StaticEdge>;
+using format::Opcode;
+using Kind = Condition::Kind;
 
-bool overlaps(const Structure& structure, Index a, Index b) {
-  const format::Array& array = structure.region().arrays[structure.sites()[a].access->array];
-  return std::ranges::binary_search(array.overlaps, structure.sites()[b].access->array);
+void add_wraps_within(const format::Region& region, Index expression, std::set<Index>& wraps,
+                      std::set<Index>& visited) {
+  if (!visited.insert(expression).second) return;
+  if (is_wrap(region.expressions[expression].op)) wraps.insert(expression);
+  for (const Index operand : region.expressions[expression].operands)
+    add_wraps_within(region, operand, wraps, visited);
 }
 
-bool share_array(const Structure& structure, Index a, Index b) {
-  return structure.sites()[a].access->array == structure.sites()[b].access->array;
-}
-
-class LoopText {
+class Attempt {
  public:
-  LoopText(const Structure& structure, Index loop)
-      : structure_(structure), function_(structure.function()), loop_(loop) {
-    for (Index site = 0; site < structure.sites().size(); ++site) {
-      const Site& found = structure.sites()[site];
-      if (found.reference != nullptr && holds(found.reference->place.loop)) sites_.push_back(site);
-    }
-  }
+  Attempt(const Structure& structure, const format::OpenMpLoop& loop, const Question& question)
+      : structure_(structure), region_(structure.region()), loop_(loop), question_(question) {}
 
-  /// Nothing if there can be no proof.
-  std::optional<Obligations> obligations() const {
-    if (!is_counted() || !is_modelled_whole()) return std::nullopt;
-    Obligations edges;
-    for (const Index sink : sites_) {
-      if (site(sink).is_scalar()) {
-        if (!is_harmless_register(sink)) return std::nullopt;
-      } else if (!is_local(sink) && !add_edges_to(sink, edges)) {
-        return std::nullopt;
+  /// Whether the proof has had to test that something does not wrap.
+  bool has_tested_wraps() const { return has_tested_wraps_; }
+
+  Proof prove(isl::ctx ctx, bool doubts_wraps) {
+    doubts_wraps_ = doubts_wraps;
+    Doubts doubts = first_doubts();
+    for (;;) {
+      Proof proof{std::vector<ArrayProof>(region_.arrays.size())};
+      const Scop scop(ctx, structure_, doubts);
+      Guards guards(scop, question_.hints, proof);
+      prove_header(scop, loop_, question_.concurrency, guards, proof);
+      if (!test_assumptions(scop, guards, proof, doubts)) continue;
+      limit_unsigned_offsets(scop, guards, proof);
+      prove_arrays(scop, loop_, question_, guards, proof);
+      prove_apart(scop, loop_, guards, proof);
+      if (std::ranges::any_of(proof.arrays, rests_on_model)) {
+        for (Condition& condition : proof.conditions)
+          condition.kind = std::max(condition.kind, Kind::clauses);
       }
+      return proof;
     }
-    return edges;
   }
 
  private:
-  const Site& site(Index index) const { return structure_.sites()[index]; }
-
-  bool holds(Index inner) const {
-    while (inner != none && inner != loop_) inner = function_.loops[inner].parent;
-    return inner != none;
+  /// A copy that is right only for the elements that the model says.
+  static bool rests_on_model(const ArrayProof& array) {
+    return (array.treatment >= Treatment::private_copy &&
+            array.treatment <= Treatment::first_and_last_copy) ||
+           array.treatment == Treatment::section_reduction;
   }
 
-  bool is_counted() const {
-    const format::LoopShape& shape = function_.loops[loop_].shape;
-    return shape.has_counted_test && (!shape.has_breaks || shape.has_counted_breaks);
+  bool is_written(Index array) const {
+    return std::ranges::any_of(sites_of(structure_, array),
+                               [&](Index site) { return structure_.sites()[site].is_write(); });
   }
 
-  /// What leads straight to the end of the program, as a failed assertion does, is in no region.
-  bool is_modelled_whole() const {
-    const auto is_inside = [&](const auto& item) { return holds(item.place.loop); };
-    return std::ranges::none_of(function_.calls, is_inside) &&
-           std::ranges::count_if(function_.references, is_inside) == std::ssize(sites_);
+  bool matters(Index array) const {
+    return is_written(array) || may_overlap(structure_, loop_, array);
   }
 
-  /// It is an accumulator, or else it reads no value that another iteration writes or replaces.
-  bool is_harmless_register(Index read) const {
-    const format::Reference& reference = *site(read).reference;
-    const std::vector<format::Accumulator>& sums = function_.loops[loop_].shape.accumulators;
-    if (reference.is_write ||
-        std::ranges::count(sums, reference.slot, &format::Accumulator::slot) > 0) {
-      return true;
-    }
-    bool is_written = false;
-    for (const Index write : sites_) {
-      if (!site(write).is_write() || !share_array(structure_, write, read)) continue;
-      if (site(write).reference->is_step && site(write).reference->place.loop == loop_) continue;
-      if (write < read && structure_.dominates(site(write).block, site(read).block)) return true;
-      is_written = true;
-    }
-    return !is_written;
-  }
-
-  /// Whether its variable begins and ends its life within an iteration.
-  bool is_local(Index access) const {
-    return holds(site(access).reference->role.scope) &&
-           std::ranges::any_of(structure_.sites(), [&](const Site& end) {
-             return end.reference == nullptr && end.access->array == site(access).access->array &&
-                    holds(structure_.region().blocks[end.block].loop);
-           });
-  }
-
-  /// Whether the loop does nothing to the site's array but to update it with one operator.
-  bool is_reduction(Index update) const {
-    const std::optional<format::Operator> operation = site(update).reference->role.update;
-    return operation && std::ranges::all_of(sites_, [&](Index other) {
-             return !share_array(structure_, update, other) ||
-                    (site(other).reference->role.update == operation &&
-                     site(other).reference->size == site(update).reference->size);
-           });
-  }
-
-  /// False if one needs only that two bases overlap.
-  bool add_edges_to(Index sink, Obligations& edges) const {
-    const bool is_reduced = is_reduction(sink);
-    for (const Index source : sites_) {
-      const bool may_overlap = overlaps(structure_, source, sink);
-      if (!may_overlap && (is_reduced || !share_array(structure_, source, sink))) continue;
-      if (may_overlap && (site(source).is_write() || site(sink).is_write())) return false;
-      for (const StaticEdge& edge : candidate_edges(structure_, source, sink)) {
-        if (edge.carrier == loop_) edges.push_back(edge);
+  /// What the proof does not rest on needs no test.
+  Doubts first_doubts() const {
+    Doubts doubts;
+    std::set<Index> needed;
+    std::set<Index> visited;
+    for (const format::Block& block : region_.blocks) {
+      for (const format::Branch& branch : block.branches)
+        add_wraps_within(region_, branch.condition, needed, visited);
+      for (const format::Access& access : block.accesses) {
+        if (!matters(access.array)) continue;
+        add_wraps_within(region_, access.offset, needed, visited);
+        add_wraps_within(region_, access.size, needed, visited);
       }
     }
-    return true;
+    for (const Index part : {loop_.header.first, loop_.header.limit, loop_.header.step})
+      add_wraps_within(region_, part, needed, visited);
+    for (Index index = 0; index < region_.expressions.size(); ++index) {
+      if (is_wrap(region_.expressions[index].op) && !needed.contains(index))
+        doubts.wraps.insert(index);
+    }
+    for (Index array = 0; array < region_.arrays.size(); ++array) {
+      if (!is_written(array) || loop_.arrays[array].is_local) doubts.arrays.insert(array);
+    }
+    return doubts;
+  }
+
+  /// False if one has joined the doubts.
+  bool test_assumptions(const Scop& scop, Guards& guards, const Proof& proof, Doubts& doubts) {
+    bool are_all_tested = true;
+    has_tested_wraps_ = false;
+    for (const Assumption& assumption : scop.assumptions()) {
+      const std::size_t before = proof.conditions.size();
+      const bool is_wrap = assumption.wrap != none;
+      bool is_tested = false;
+      if (assumption.violations) {
+        is_tested = guards.exclude(
+            *assumption.violations,
+            is_wrap ? scop.symbols().type_ranges() : guards.with_iterations(1), Kind::order);
+      } else {
+        is_tested = is_wrap ? test_range(scop, assumption, guards)
+                            : test_strides(scop, assumption.dimensions, guards);
+      }
+      const bool needs_test = is_wrap && proof.conditions.size() > before;
+      has_tested_wraps_ |= needs_test;
+      if (is_tested && !(needs_test && doubts_wraps_)) continue;
+      are_all_tested = false;
+      (is_wrap ? doubts.wraps : doubts.arrays).insert(is_wrap ? assumption.wrap : assumption.array);
+    }
+    return are_all_tested;
+  }
+
+  bool test_range(const Scop& scop, const Assumption& assumption, Guards& guards) const {
+    const format::Expression& wrap = region_.expressions[assumption.wrap];
+    const std::optional<Bounds> bounds = guards.translator().bounds_of(
+        {{scop.evaluator().polynomial(wrap.operands[0]), {}, assumption.domain.value()}});
+    const Integer count = Integer{1} << wrap.value;
+    const Integer low = wrap.op == Opcode::wrap_signed ? -count / 2 : 0;
+    return bounds &&
+           guards.require(both(bounds->given, both(at_most(number(low), bounds->low),
+                                                   at_most(bounds->high, number(low + count - 1)))),
+                          Kind::order);
+  }
+
+  /// Each stride must exceed all that the smaller ones reach together.
+  static bool test_strides(const Scop& scop, std::vector<Dimension> dimensions, Guards& guards) {
+    std::ranges::reverse(dimensions);
+    const isl::set declared = declared_sizes(scop);
+    const auto size_of = [&](const Dimension& dimension) {
+      return value_at(dimension.stride, declared);
+    };
+    const bool is_order_known = std::ranges::all_of(
+        dimensions, [&](const Dimension& one) { return size_of(one).has_value(); });
+    if (is_order_known)
+      std::ranges::stable_sort(dimensions,
+                               [&](auto& a, auto& b) { return size_of(a)->lt(*size_of(b)); });
+    std::vector<std::pair<Formula, Formula>> steps;  // the stride, and how many of it are taken
+    for (const Dimension& dimension : dimensions) {
+      const std::optional<Formula> stride = guards.translator().formula_of(dimension.stride);
+      const std::optional<Bounds> used = guards.translator().bounds_of(dimension.used);
+      if (!stride || !used) return false;
+      steps.emplace_back(*stride, add(used->high, used->low, -1));
+    }
+    const auto nests = [&] {
+      Formula test = truth(true);
+      Formula reach = number(0);
+      for (const auto& [stride, span] : steps) {
+        test = both(test, at_most(add(reach, number(1)), stride));
+        reach = add(reach, multiply(stride, span));
+      }
+      return test;
+    };
+    Formula test = nests();
+    if (!is_order_known) {
+      std::reverse(steps.begin() + 1, steps.end());
+      test = either(test, nests());
+    }
+    return guards.require(test, Kind::order);
+  }
+
+  /// An address is computed modulo 2 to the 64, so a huge `size_t` in an offset is a small negative
+  /// number. That makes no difference if all of an array's accesses just add it.
+  void limit_unsigned_offsets(const Scop& scop, Guards& guards, Proof& proof) const {
+    for (Index array = 0; array < region_.arrays.size(); ++array) {
+      if (!matters(array) || loop_.arrays[array].is_local) continue;
+      const std::vector<Index> sites = sites_of(structure_, array);
+      const auto offset_of = [&](Index site) {
+        return scop.evaluator().polynomial(structure_.sites()[site].access->offset);
+      };
+      for (const Index site : sites) {
+        const Polynomial offset = offset_of(site);
+        for (const auto& term : offset.terms()) {
+          const auto is_shared = [&](Index other) {
+            const Polynomial::Terms terms = offset_of(other).terms();
+            return terms.contains(term.first) && terms.at(term.first) == term.second;
+          };
+          const bool is_fixed = std::ranges::all_of(term.first, [&](Index factor) {
+            return structure_.depth_of_expression(factor) == 0;
+          });
+          if (is_fixed && !may_overlap(structure_, loop_, array) &&
+              std::ranges::all_of(sites, is_shared))
+            continue;
+          for (const Index factor : term.first) {
+            if (!limit(scop, factor, site, guards))
+              proof.gaps.push_back("no offset into " + name_of_array(structure_, array) +
+                                   " wraps around");
+          }
+        }
+      }
+    }
+  }
+
+  bool limit(const Scop& scop, Index factor, Index site, Guards& guards) const {
+    const std::optional<isl::pw_aff> value =
+        has_unsigned_word(factor) ? scop.evaluator().value(factor) : std::nullopt;
+    if (!value) return true;
+    const isl::set& domain = scop.full_domain(structure_.sites()[site].block);
+    const isl::set huge =
+        value->gt_set(constant_on(scop.evaluator().space(), isl::val(domain.ctx(), 56).pow2()));
+    return guards.exclude(huge.intersect(domain).params(),
+                          domain.params().intersect(scop.symbols().type_ranges()), Kind::order);
+  }
+
+  bool has_unsigned_word(Index expression) const {
+    const format::Expression& node = region_.expressions[expression];
+    if (node.op == Opcode::parameter)
+      return region_.parameters[node.value].bits == 64 &&
+             region_.parameters[node.value].is_unsigned;
+    return std::ranges::any_of(node.operands,
+                               [&](Index operand) { return has_unsigned_word(operand); });
   }
 
   const Structure& structure_;
-  const format::Function& function_;
-  Index loop_;
-  std::vector<Index> sites_;
+  const format::Region& region_;
+  const format::OpenMpLoop& loop_;
+  const Question& question_;
+  bool doubts_wraps_ = false;
+  bool has_tested_wraps_ = false;
 };
 
-/// The writes that the model has taken to miss a load, each with that load. Nothing if one may hit.
-std::optional<Obligations> trusted_pairs(const Structure& structure) {
-  Obligations pairs;
-  for (Index load = 0; load < structure.sites().size(); ++load) {
-    for (Index write = 0; write < structure.sites().size(); ++write) {
-      if (!structure.sites()[write].is_write() || !structure.betrays(write, load)) continue;
-      if (overlaps(structure, write, load)) return std::nullopt;
-      if (share_array(structure, write, load)) pairs.push_back({write, load});
-    }
-  }
-  return pairs;
+/// Lower is better.
+auto cost_of(const Proof& proof) {
+  const auto is_costly = [](const ArrayProof& array) {
+    return array.treatment > Treatment::scalar_clause;
+  };
+  return std::tuple(!proof.objection.empty(), proof.gaps.size(),
+                    std::ranges::count_if(proof.arrays, is_costly));
 }
 
-isl::map meetings(const Scop& scop, const StaticEdge& edge) {
-  return scop.footprint(edge.source)
-      .elements.apply_range(scop.footprint(edge.sink).elements.reverse())
-      .intersect_params(scop.symbols().type_ranges());
+std::optional<Proof> prove_in(const format::Function& function, const format::Region& region,
+                              const format::OpenMpLoop& loop, const Question& question,
+                              Workspace& workspace) {
+  const Structure structure(function, region);
+  Attempt attempt(structure, loop, question);
+  const auto run = [&](bool doubts_wraps) {
+    std::optional<Proof> proof;
+    const auto compute = [&] {
+      try {
+        proof = attempt.prove(workspace.ctx(), doubts_wraps);
+      } catch (const Unwieldy&) {  // then there is none
+      }
+    };
+    return workspace.within(step_budget, compute) ? proof : std::nullopt;
+  };
+  const std::optional<Proof> hopeful = run(false);
+  if (hopeful && !attempt.has_tested_wraps()) return hopeful;
+  // A test that a value does not wrap may fail for larger inputs, so it must be good for something.
+  const std::optional<Proof> cautious = run(true);
+  return cautious && (!hopeful || cost_of(*cautious) <= cost_of(*hopeful)) ? cautious : hopeful;
+}
+
+format::Region with_constant_rows(format::Region region) {
+  for (format::Expression& expression : region.expressions) {
+    const std::int64_t size =
+        expression.op == Opcode::parameter ? region.parameters[expression.value].declared_value : 0;
+    if (size != 0) expression = {Opcode::sum, size};
+  }
+  return region;
 }
 
 }  // namespace
 
-std::set<Index> prove_parallel(const format::Function& function, Index region,
-                               const std::set<Index>& loops) {
-  const Structure structure(function, region);
-  std::map<Index, Obligations> open;
-  for (const Index loop : loops) {
-    if (auto edges = LoopText(structure, loop).obligations()) open[loop] = std::move(*edges);
-  }
-  const std::optional<Obligations> trusted = open.empty() ? std::nullopt : trusted_pairs(structure);
-  if (!trusted) return {};
-
+Proof prove(const format::Function& function, Index loop, const Question& question) {
+  const format::OpenMpLoop& note = function.loops[loop].openmp;
   Workspace workspace;
-  std::optional<Scop> scop;
-  bool is_sound = false;
-  const auto build = [&] {
-    scop.emplace(workspace.ctx(), structure, Doubts{.everything = true});
-    is_sound = std::ranges::all_of(
-        *trusted, [&](const StaticEdge& pair) { return meetings(*scop, pair).is_empty(); });
-  };
-  if (!workspace.within(step_budget, build) || !is_sound) return {};
-
-  std::set<Index> proved;
-  for (const auto& entry : open) {
-    bool holds = false;
-    const auto discharge = [&] {
-      holds = std::ranges::all_of(entry.second, [&](const StaticEdge& edge) {
-        return meetings(*scop, edge).is_disjoint(possible_pairs(*scop, edge));
-      });
-    };
-    if (workspace.within(step_budget, discharge) && holds) proved.insert(entry.first);
+  std::optional<Proof> proof =
+      prove_in(function, with_constant_rows(note.model), note, question, workspace);
+  const bool has_rows = std::ranges::any_of(
+      note.model.parameters, [](const format::Parameter& one) { return one.declared_value != 0; });
+  if (proof && has_rows && !proof->conditions.empty()) {
+    const std::optional<Proof> general = prove_in(function, note.model, note, question, workspace);
+    if (general && cost_of(*general) <= cost_of(*proof)) proof = general;
   }
-  return proved;
+  if (proof) return *proof;
+
+  // The header alone is quick, and without it not even a run vouches for the directive.
+  format::OpenMpLoop bare = note;
+  bare.arrays.clear();
+  bare.model.arrays.clear();
+  bare.model.blocks = {{.loop = loop, .branches = {}, .accesses = {}, .inputs = {}}};
+  proof = prove_in(function, bare.model, bare, question, workspace)
+              .value_or(Proof{.objection = "its header is too intricate"});
+  proof->arrays.assign(note.arrays.size(), {Treatment::unproved});
+  proof->gaps.emplace_back("its iterations are independent, which is too intricate to prove");
+  return *proof;
 }
 
 }  // namespace tbda::polyhedral

@@ -1,16 +1,82 @@
-// Proofs that loops are parallel.
+// Proves a directive right for every input, given the conditions that it finds on the way.
 #pragma once
 
 #include <set>
 
-#include "runtime/format/notes.h"
+#include "polyhedral/proof/formula.h"
+#include "runtime/format/profile.h"
 
 namespace tbda::polyhedral {
 
-/// Those of the loops, all of one region, whose iterations are independent for every input, apart
-/// from reductions and from variables that each iteration sets first. The proof assumes nothing
-/// that a run would have to confirm.
-std::set<format::Index> prove_parallel(const format::Function& function, format::Index region,
-                                       const std::set<format::Index>& loops);
+using format::Index;
+
+/// Which iterations may run at the same time.
+enum class Concurrency : std::uint8_t {
+  all,
+  ordered,  // those that need not wait for another at a constant distance
+  vector,   // those less than `vector_length` apart
+};
+
+/// A run never makes a proof. It only chooses among the conditions, so that they are likely to
+/// hold.
+struct Hints {
+  std::uint64_t iterations = 2;   // the most in one invocation
+  std::set<Index> executed = {};  // references
+  std::set<Index> carrying = {};  // those at an end of an edge that the loop carried
+};
+
+struct Question {
+  Concurrency concurrency = Concurrency::all;
+  int ordered_loops = 1;
+  std::uint64_t vector_length = 0;
+  std::uint64_t stack_bytes = 0;  // that copies of arrays may take
+  Hints hints = {};
+};
+
+enum class Treatment : std::uint8_t {
+  shared,
+  scalar_clause,  // as its variable's `Use` says
+  private_copy,
+  first_copy,  // it also needs the values from before the loop
+  first_and_last_copy,
+  reduction,
+  section_reduction,
+  atomic,
+  unproved,
+};
+
+struct ArrayProof {
+  Treatment treatment = Treatment::shared;
+  format::Operator update = format::Operator::add;
+  Formula first = {};  // of a section, in elements
+  Formula length = {};
+};
+
+struct Condition {
+  enum class Kind : std::uint8_t {
+    order,    // where it fails, the directive is still right on one thread
+    clauses,  // where it fails, only the loop without any clause is right
+    form,     // the same, and no run shows whether it holds
+  };
+  Kind kind = Kind::order;
+  Formula test = truth(true);
+};
+
+struct Proof {
+  std::vector<ArrayProof> arrays = {};  // for those of the loop's model
+  std::vector<Condition> conditions = {};
+  // What neither the proof nor a test can show, each to follow "that". No directive can assume
+  // the `objection`.
+  std::vector<std::string> gaps = {};
+  std::string objection = {};
+  bool always_iterates = false;
+  bool overflows_static_schedule = false;  // GCC's inline code may miscount the iterations
+  std::set<format::DistanceVector> waits = {};
+  std::uint64_t stack_bytes_left = 0;
+  std::uint64_t copied_bytes = 0;  // of arrays, as far as that is constant
+};
+
+/// The loop must be free of a `no_directive`.
+Proof prove(const format::Function& function, Index loop, const Question& question);
 
 }  // namespace tbda::polyhedral

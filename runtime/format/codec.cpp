@@ -119,16 +119,20 @@ std::uint64_t identity_of(Function function) {
   return XXH64(buffer.data(), buffer.size(), 0);
 }
 
-std::uint64_t checksum_of_file(const std::string& path) {
+std::optional<std::string> text_of_file(const std::string& path) {
   struct stat status {};
   // Reading a pipe would take the text away from the compiler.
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   try {
-    const std::string text = read_file(path);
-    return XXH64(text.data(), text.size(), 0);
+    return read_file(path);
   } catch (const FileError&) {
-    return 0;
+    return std::nullopt;
   }
+}
+
+std::uint64_t checksum_of_file(const std::string& path) {
+  const std::optional<std::string> text = text_of_file(path);
+  return text ? XXH64(text->data(), text->size(), 0) : 0;
 }
 
 }  // namespace tbda::format

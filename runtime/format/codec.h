@@ -23,6 +23,9 @@ Profile decode_profile(std::string_view bytes);
 /// The value for `Function::identity`, whichever way a unit spelt the names of the files.
 std::uint64_t identity_of(Function function);
 
+/// Nothing unless it is a regular file that can be read.
+std::optional<std::string> text_of_file(const std::string& path);
+
 /// The value for `SourceFile::checksum`.
 std::uint64_t checksum_of_file(const std::string& path);
 

@@ -13,13 +13,23 @@ namespace tbda::format {
 
 inline constexpr std::int64_t max_region_depth = 12;
 
+/// In a Fortran array, different subscripts are different elements whatever these values are.
+enum class LayoutRole : std::uint8_t { other, stride, origin, last = origin };
+
 /// A value that stays the same during one execution of a region.
 struct Parameter {
   std::string name;
   bool is_base = false;    // an address: a run keeps its range, but leaves it out of the tuples
   std::uint8_t bits = 64;  // of its type
   bool is_unsigned = false;
-  TBDA_STORED(name, is_base, bits, is_unsigned)
+  // The rest is known only in the model of a single loop: see openmp.h.
+  std::string source = {};        // of a base, its address as an integer
+  std::vector<Index> loads = {};  // unless empty, `source` is safe only if one of these will run
+  bool is_not_negative = false;
+  LayoutRole layout = LayoutRole::other;
+  std::int64_t declared_value = 0;  // of the size of a row, which a macro may change
+  TBDA_STORED(name, is_base, bits, is_unsigned, source, loads, is_not_negative, layout,
+              declared_value)
 };
 
 /// `a`, `b` and `c` are an expression's operands. A truth is 0 or 1.

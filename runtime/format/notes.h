@@ -7,6 +7,7 @@
 
 #include "runtime/format/location.h"
 #include "runtime/format/model.h"
+#include "runtime/format/openmp.h"
 #include "runtime/format/roles.h"
 
 namespace tbda::format {
@@ -43,7 +44,8 @@ struct Loop {
   LoopForm form = LoopForm::for_loop;
   std::vector<std::string> inductions;
   LoopShape shape = {};
-  TBDA_STORED(location, parent, form, inductions, shape)
+  OpenMpLoop openmp = {};
+  TBDA_STORED(location, parent, form, inductions, shape, openmp)
 };
 
 enum class Storage : std::uint8_t {
@@ -98,8 +100,9 @@ struct Function {
   Model model;
   std::vector<Place> memory_calls;  // those that allocate or release heap memory
   std::uint32_t code_lines = 0;     // its own lines that hold a statement
+  OpenMpFunction openmp;
   TBDA_STORED(identity, name, symbols, language, has_thunks, location, files, inlined_calls, loops,
-              references, calls, scalar_slots, model, memory_calls, code_lines)
+              references, calls, scalar_slots, model, memory_calls, code_lines, openmp)
 };
 
 struct Unit {

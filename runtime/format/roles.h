@@ -27,6 +27,14 @@ enum class Operator : std::uint8_t {
   last = logical_or,
 };
 
+/// What could make the result of a reduction depend on the order of its updates, rounding apart.
+enum class UpdateHazard : std::uint8_t {
+  nothing,
+  not_a_number,     // a NaN would replace the running extremum, and then be replaced
+  skipped_operand,  // the running value decides whether code runs that could trap
+  last = skipped_operand,
+};
+
 /// Where the storage of a reference lies.
 enum class Home : std::uint8_t {
   pointee,  // wherever a pointer leads
@@ -51,8 +59,9 @@ struct ReferenceRole {
   bool is_thread_local = false;
   // Its loop has an induction variable only as long as nothing in the loop writes what this reads.
   bool is_step_amount = false;
+  UpdateHazard hazard = UpdateHazard::nothing;  // of an update
   TBDA_STORED(home, scope, is_address_taken, is_named_whole, is_one_value, is_release, update,
-              is_reread, is_structure, is_thread_local, is_step_amount)
+              is_reread, is_structure, is_thread_local, is_step_amount, hazard)
 };
 
 /// The memory that a callee could read unseen.
@@ -79,7 +88,8 @@ struct Accumulator {
   std::string name;
   Index slot = none;
   Operator update = Operator::add;
-  TBDA_STORED(name, slot, update)
+  UpdateHazard hazard = UpdateHazard::nothing;
+  TBDA_STORED(name, slot, update, hazard)
 };
 
 struct Lines {

@@ -98,22 +98,53 @@ void validate_nesting(const Function& function, const Region& region, std::set<I
   }
 }
 
+void validate_region(const Function& function, const Region& region, std::set<Index>& seen) {
+  validate_values(region);
+  validate_nesting(function, region, seen);
+  for (Index block = 0; block < region.blocks.size(); ++block) {
+    validate_block(function, region, block);
+  }
+}
+
+void validate_openmp(const Function& function, Index loop) {
+  const OpenMpLoop& facts = function.loops[loop].openmp;
+  if (!facts.no_directive.empty()) return;
+  const Region& model = facts.model;
+  std::set<Index> seen;
+  validate_region(function, model, seen);
+  const LoopHeader& header = facts.header;
+  const auto is_variable = [&](Index index) {
+    return index == none || index < facts.variables.size();
+  };
+  const auto is_type = [](const IntegerType& type) { return type.bits >= 1 && type.bits <= 64; };
+  require(model.blocks[0].loop == loop && is_variable(header.counter) && is_type(header.type) &&
+              is_type(header.compared_as) &&
+              all_below({header.first, header.limit, header.step}, model.expressions.size()),
+          "header");
+  for (const Block& block : model.blocks) require(block.loop != none, "block");
+  for (const Parameter& parameter : model.parameters) {
+    require(all_below(parameter.loads, function.references.size()), "parameter");
+  }
+  require(facts.arrays.size() == model.arrays.size(), "array");
+  for (const LoopArray& array : facts.arrays) require(is_variable(array.variable), "array");
+  for (const LoopVariable& variable : facts.variables) {
+    require(variable.use != Use::updated || variable.update, "variable");
+  }
+}
+
 }  // namespace
 
 void validate_model(const Function& function) {
   std::set<Index> loops;
   for (const Region& region : function.model.regions) {
-    validate_values(region);
-    validate_nesting(function, region, loops);
-    for (Index block = 0; block < region.blocks.size(); ++block) {
-      validate_block(function, region, block);
-    }
+    validate_region(function, region, loops);
     for (const GccPair& pair : region.gcc_pairs) {
       require(pair.first <= pair.second && pair.second < function.references.size() &&
                   loops.contains(pair.loop),
               "pair of references");
     }
   }
+  for (Index loop = 0; loop < function.loops.size(); ++loop) validate_openmp(function, loop);
   for (const Obstacle& obstacle : function.model.obstacles) {
     require(obstacle.loop < function.loops.size() && obstacle.location.file < function.files.size(),
             "obstacle");

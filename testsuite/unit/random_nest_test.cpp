@@ -9,7 +9,6 @@
 #include <cstdlib>
 
 #include "analyzer/analysis/comparison.h"
-#include "analyzer/analysis/proofs.h"
 #include "analyzer/analysis/scops.h"
 #include "analyzer/analysis/verdicts.h"
 #include "runtime/format/file.h"
@@ -80,12 +79,18 @@ TEST(RandomNest, StaticEdgesIncludeDynamicOnesWhereDataDecides) {
 TEST(RandomNest, NoLoopWithAConflictHasAProof) {
   run_nests(NestKind::irregular, 4, [](const graph::Run& run) {
     const analysis::Verdicts verdicts(run);
-    const auto proved = analysis::prove_loops(run.program(), run.program().listed_loops());
-    EXPECT_FALSE(proved.empty());
-    for (const graph::LoopId id : proved) {
-      EXPECT_TRUE(verdicts[id].conflicts.empty())
-          << "line " << run.program().loop(id).position.line;
+    int proofs = 0;
+    for (const graph::LoopId id : run.program().listed_loops()) {
+      try {
+        const auto directive = verdicts.builder().build(id, openmp::Construct::parallel_for);
+        if (directive.evidence != openmp::Evidence::proved) continue;
+        ++proofs;
+        EXPECT_TRUE(verdicts[id].conflicts.empty())
+            << "line " << run.program().loop(id).position.line;
+      } catch (const openmp::Declined&) {  // then nothing is claimed
+      }
     }
+    EXPECT_GT(proofs, 0);
   });
 }
 

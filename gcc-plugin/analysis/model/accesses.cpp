@@ -92,13 +92,14 @@ format::Access Accesses::end_of(tree local, gimple* statement) {
   return access;
 }
 
-std::vector<format::Array> Accesses::arrays() const {
+std::vector<format::Array> Accesses::arrays(const AreApart& are_apart) const {
   std::vector<format::Array> arrays;
   for (const Entry& entry : entries_) arrays.push_back(entry.array);
   const auto overlap = [&](const Entry& a, const Entry& b) {
     return std::ranges::any_of(a.references, [&](const Reference* first) {
-      return std::ranges::any_of(
-          b.references, [&](const Reference* second) { return may_overlap(*first, *second); });
+      return std::ranges::any_of(b.references, [&](const Reference* second) {
+        return may_overlap(*first, *second) && !(are_apart && are_apart(*first, *second));
+      });
     });
   };
   for (Index a = 0; a < arrays.size(); ++a) {

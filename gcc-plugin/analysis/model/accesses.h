@@ -16,8 +16,9 @@ class Accesses {
   /// The end of a local variable's life.
   format::Access end_of(tree local, gimple* statement);
 
-  /// Once all accesses are known.
-  std::vector<format::Array> arrays() const;
+  /// Once all accesses are known. `are_apart` may know more of two references than GCC's oracle.
+  using AreApart = std::function<bool(const Reference&, const Reference&)>;
+  std::vector<format::Array> arrays(const AreApart& are_apart = nullptr) const;
 
  private:
   enum class Kind : std::uint8_t { scalar, based, rows };

@@ -61,7 +61,7 @@ std::optional<Value> Values::operate(tree_code code, tree type, std::span<const 
     CASE_CONVERT:
       return convert(a, TREE_TYPE(operands[0]), type, algebra_.depth_of(a));
     case POINTER_PLUS_EXPR:
-      return algebra_.add(a, unwrapped(b, type));
+      return algebra_.add(a, in_rows(unwrapped(b, type), a, TREE_TYPE(type)));
     case POINTER_DIFF_EXPR:
       return distance(a, b, user);
     default:
@@ -205,6 +205,21 @@ std::optional<Value> Values::compare(tree_code code, Value a, Value b, gimple* u
   }
 }
 
+/// A multiple of the size of a row, with that size as a parameter. Then a run-time test says
+/// `sizeof(a[0])`, and holds when a macro gives the array another size.
+Value Values::in_rows(Value bytes, Value address, tree row) {
+  const std::int64_t size = TREE_CODE(row) == ARRAY_TYPE ? int_size_in_bytes(row) : 0;
+  const Value base = algebra_.base_of(address);
+  if (terms_ == nullptr || size <= 0 || algebra_.divisor_of(bytes) % size != 0 || base == none ||
+      algebra_[base].op != Opcode::parameter) {
+    return bytes;
+  }
+  const std::string source = terms_->row_size(parameters_.source(base), row);
+  if (source.empty()) return bytes;
+  return algebra_.multiply(algebra_.make(Opcode::quotient, size, {bytes}),
+                           parameters_.add_row_size(base, size, source));
+}
+
 /// Counted from the first element.
 Value Values::subscript(tree element, gimple* user, bool is_accessed) {
   const auto number = [&](tree value) { return unwrapped(of(value, user), ptr_type_node); };
@@ -226,6 +241,10 @@ Value Values::address_of(tree place, gimple* user, bool is_accessed) {
   if (DECL_P(place) || TREE_CODE(place) == STRING_CST) {
     return parameters_.add({place}, build_fold_addr_expr(place), describe_place(place));
   }
+  if (terms_ != nullptr && terms_->is_variable(place)) {
+    return parameters_.add({TREE_OPERAND(place, 1)}, build_fold_addr_expr(place),
+                           describe_place(place));
+  }
   if (TREE_CODE(place) == MEM_REF) {
     return algebra_.add(of(TREE_OPERAND(place, 0), user), bytes(TREE_OPERAND(place, 1)));
   }
@@ -234,9 +253,11 @@ Value Values::address_of(tree place, gimple* user, bool is_accessed) {
   const Value whole = address_of(TREE_OPERAND(place, 0), user, is_accessed);
   switch (TREE_CODE(place)) {
     case ARRAY_REF:
-    case ARRAY_RANGE_REF:
-      return algebra_.add(whole, algebra_.multiply(subscript(place, user, is_accessed),
-                                                   bytes(array_ref_element_size(place))));
+    case ARRAY_RANGE_REF: {
+      const Value offset = algebra_.multiply(subscript(place, user, is_accessed),
+                                             bytes(array_ref_element_size(place)));
+      return algebra_.add(whole, in_rows(offset, whole, TREE_TYPE(place)));
+    }
     case COMPONENT_REF: {
       const std::int64_t bits = tree_to_shwi(DECL_FIELD_BIT_OFFSET(TREE_OPERAND(place, 1)));
       const Value word = algebra_.add(whole, bytes(component_ref_field_offset(place)));

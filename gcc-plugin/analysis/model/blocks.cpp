@@ -37,7 +37,7 @@ Index twin_of(const Extent& extent, Index position) {
 class BlockBuilder {
  public:
   BlockBuilder(const Extent& extent, const Operations& operations, Algebra& algebra, Values& values,
-               Accesses& accesses)
+               Accesses& accesses, const std::function<bool(Index)>& is_wanted)
       : extent_(extent),
         operations_(operations),
         algebra_(algebra),
@@ -45,7 +45,9 @@ class BlockBuilder {
         accesses_(accesses) {
     for (Index index = 0; index < operations.references.size(); ++index) {
       gimple* statement = operations.references[index].statement;
-      if (extent.contains(gimple_bb(statement))) references_[statement].push_back(index);
+      if (extent.contains(gimple_bb(statement)) && (!is_wanted || is_wanted(index))) {
+        references_[statement].push_back(index);
+      }
     }
   }
 
@@ -166,8 +168,9 @@ class BlockBuilder {
 }  // namespace
 
 std::vector<format::Block> describe_blocks(const Extent& extent, const Operations& operations,
-                                           Algebra& algebra, Values& values, Accesses& accesses) {
-  return BlockBuilder(extent, operations, algebra, values, accesses).build();
+                                           Algebra& algebra, Values& values, Accesses& accesses,
+                                           const std::function<bool(Index)>& is_wanted) {
+  return BlockBuilder(extent, operations, algebra, values, accesses, is_wanted).build();
 }
 
 }  // namespace tbda::plugin

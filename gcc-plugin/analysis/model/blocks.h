@@ -6,7 +6,8 @@
 namespace tbda::plugin {
 
 /// The blocks hold `Value`s, where the notes hold final indices.
-std::vector<format::Block> describe_blocks(const Extent& extent, const Operations& operations,
-                                           Algebra& algebra, Values& values, Accesses& accesses);
+std::vector<format::Block> describe_blocks(
+    const Extent& extent, const Operations& operations, Algebra& algebra, Values& values,
+    Accesses& accesses, const std::function<bool(Index reference)>& is_wanted = nullptr);
 
 }  // namespace tbda::plugin

@@ -95,6 +95,23 @@ std::optional<Value> Parameters::difference(Value to, Value from, gimple* user) 
   return value;
 }
 
+Value Parameters::add_row_size(Value base, std::int64_t bytes, const std::string& source) {
+  const Value value =
+      find_or_add({NULL_TREE, {ARRAY_TYPE, base, bytes}}, ptrdiff_type_node, source);
+  format::Parameter& added = entries_[algebra_[value].value].note;
+  added.source = source;
+  added.declared_value = bytes;
+  added.is_not_negative = true;
+  return value;
+}
+
+tree Parameters::source(Value parameter) const {
+  const Entry& found = entry(parameter);
+  if (found.at_entry != NULL_TREE) return found.at_entry;
+  if (!found.names.empty()) return found.names.front();
+  return found.uses.empty() ? NULL_TREE : found.uses.front().second;
+}
+
 void Parameters::suggest_name(Value value, const std::string& name) {
   if (algebra_[value].op != Opcode::parameter) return;
   std::string& current = entries_[algebra_[value].value].note.name;

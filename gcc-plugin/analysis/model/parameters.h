@@ -26,6 +26,9 @@ class Parameters {
   /// The distance between two parameters that are addresses, if both are at hand at `user`.
   std::optional<Value> difference(Value to, Value from, gimple* user);
 
+  /// The constant size of the rows that `base` points to.
+  Value add_row_size(Value base, std::int64_t bytes, const std::string& source);
+
   /// Has no effect on one that has a name.
   void suggest_name(Value value, const std::string& name);
 
@@ -33,6 +36,13 @@ class Parameters {
 
   /// Null if the region cannot know it when it starts.
   tree value_at_entry(Value parameter) const { return entry(parameter).at_entry; }
+
+  /// An expression with the value, from ahead of the region or else from within. Null for the size
+  /// of a row.
+  tree source(Value parameter) const;
+
+  /// The names that the region itself gives the value.
+  const std::vector<tree>& names(Value parameter) const { return entry(parameter).names; }
 
   /// Plans the events that report the value, under its final number.
   void emit(Value parameter, Index number, HookPlan& plan) const;

@@ -247,7 +247,7 @@ bool Extent::is_header(basic_block block) const {
 }
 
 Regions find_regions(const LoopTree& loops, const Operations& operations) {
-  return RegionFinder(loops, operations).find();
+  return loops.loops().empty() ? Regions{} : RegionFinder(loops, operations).find();
 }
 
 }  // namespace tbda::plugin

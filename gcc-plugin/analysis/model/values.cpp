@@ -97,11 +97,15 @@ Value Values::defined(const Variable& variable) {
     return extent_.is_header(home) ? recurrence(variable) : merged(variable);
   }
   if (variable.cell) return stored(variable);
+  if (terms_ != nullptr && !extent_.contains(home) && terms_->is_parameter(variable.name)) {
+    return opaque(variable);
+  }
 
   const Value value = assigned(variable.name);
   // A user knows the variable, not the formula that once gave it its value.
+  const bool is_named = terms_ == nullptr && !register_variable(variable.name).empty();
   if (extent_.depth(home) == 0 && !is_linear(algebra_, value) &&
-      (algebra_.has_data(value) || !register_variable(variable.name).empty())) {
+      (algebra_.has_data(value) || is_named)) {
     if (!row_address(algebra_.base_of(value))) return opaque(variable);
   }
   parameters_.suggest_name(value, any_name_of(variable.name));
@@ -200,7 +204,8 @@ Value Values::stored(const Variable& variable) {
   gimple* definition = SSA_NAME_DEF_STMT(variable.name);
   basic_block home = gimple_bb(definition);
   tree value = stores_.value_assigned(definition, *variable.cell);
-  if (value != NULL_TREE && (extent_.contains(home) || TREE_CODE(value) == INTEGER_CST)) {
+  if (value != NULL_TREE &&
+      (extent_.contains(home) || TREE_CODE(value) == INTEGER_CST || terms_ != nullptr)) {
     return convert(of(value, definition), TREE_TYPE(value), variable.type(), extent_.depth(home));
   }
   if (extent_.contains(home)) {

@@ -9,11 +9,30 @@
 
 namespace tbda::plugin {
 
+/// The model of a single loop speaks of what the source can name just ahead of that loop.
+class SourceTerms {
+ public:
+  virtual ~SourceTerms() = default;
+
+  /// Whether a name from outside the loop is a parameter, whatever it was computed from.
+  virtual bool is_parameter(tree name) const = 0;
+
+  /// Whether a member is a variable of its own to the source, as one in COMMON is.
+  virtual bool is_variable(tree place) const = 0;
+
+  /// Source for the size of a row of this type in what `base` points to, or nothing.
+  virtual std::string row_size(tree base, tree row) const = 0;
+};
+
 class Values {
  public:
   Values(const Extent& extent, const Operations& operations, Algebra& algebra,
-         Parameters& parameters)
-      : extent_(extent), stores_(extent, operations), algebra_(algebra), parameters_(parameters) {}
+         Parameters& parameters, const SourceTerms* terms = nullptr)
+      : extent_(extent),
+        stores_(extent, operations),
+        algebra_(algebra),
+        parameters_(parameters),
+        terms_(terms) {}
 
   /// A GIMPLE value, or a GENERIC expression over such, as the statement `user` sees it.
   Value of(tree expression, gimple* user);
@@ -70,12 +89,14 @@ class Values {
   Value constant_of_type(std::int64_t bits, tree type);
   Value wrapped(Value value, tree type);
   Value unwrapped(Value value, tree type);
+  Value in_rows(Value bytes, Value address, tree row);
   Value subscript(tree element, gimple* user, bool is_accessed);
 
   const Extent& extent_;
   Stores stores_;
   Algebra& algebra_;
   Parameters& parameters_;
+  const SourceTerms* terms_;
 
   std::map<Key, Value> known_;
   std::vector<Key> learned_;                       // the keys of `known_`, oldest first

@@ -55,6 +55,7 @@ class ReductionFinder {
         is_same_value({gimple_assign_lhs(load)}, {gimple_assign_lhs(store), store});
     if (!running.guarded_stores().empty() && !compares_current_value) return;
     roles_[load]->update = roles_[store]->update = running.update();
+    roles_[load]->hazard = roles_[store]->hazard = running.hazard();
     for (gimple* again : running.rereads()) {
       if (roles_.contains(again)) roles_[again]->is_reread = true;
     }
@@ -80,7 +81,8 @@ class ReductionFinder {
       }
     }
     for (const Index slot : slots) {
-      notes_.loops[loop].shape.accumulators.push_back({register_variable(start), slot, *update});
+      notes_.loops[loop].shape.accumulators.push_back(
+          {register_variable(start), slot, *update, running.hazard()});
     }
   }
 

@@ -6,14 +6,12 @@
 #include <string_view>
 #include <vector>
 
-namespace tbda::parallelize {
+namespace tbda::plugin::text {
 
 /// Views into the source. A preprocessor line is one token, and comments are none.
 using Tokens = std::span<const std::string_view>;
 
 std::vector<std::string_view> tokenize(std::string_view source);
-
-bool is_identifier(std::string_view token);
 
 /// The token at an index, or an empty one beyond the ends.
 inline std::string_view token_at(Tokens tokens, std::size_t at) {
@@ -29,7 +27,4 @@ std::size_t skip_statement(Tokens tokens, std::size_t at);
 /// The first of the wanted tokens outside of all brackets, or the size.
 std::size_t find_outside(Tokens tokens, std::initializer_list<std::string_view> wanted);
 
-/// On one line.
-std::string spelling(Tokens tokens);
-
-}  // namespace tbda::parallelize
+}  // namespace tbda::plugin::text

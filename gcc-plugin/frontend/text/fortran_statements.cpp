@@ -1,13 +1,12 @@
-#include "analyzer/parallelize/fortran_statements.h"
+#include "gcc-plugin/frontend/text/fortran_statements.h"
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 
-namespace tbda::parallelize {
+namespace tbda::plugin::text {
 namespace {
 
-constexpr std::size_t fixed_width = 72;
 constexpr std::string_view name_characters = "abcdefghijklmnopqrstuvwxyz0123456789_$";
 
 /// 0 if the text does not start with one.
@@ -21,6 +20,8 @@ int take_number(std::string_view& text) {
 
 class Reader {
  public:
+  explicit Reader(std::size_t fixed_width) : fixed_width_(fixed_width) {}
+
   void add_fixed(std::string_view line, std::uint32_t number) {
     const std::size_t first = line.find_first_not_of(" \t");
     if (first == line.npos || line.find_first_of("cC*!#dD") == 0 ||
@@ -35,7 +36,7 @@ class Reader {
     if (!continues) start(number);
     if (!continues) add_text(line.substr(0, mark), number);
     const std::size_t text = std::min(tab == line.npos || continues ? mark + 1 : mark, line.size());
-    add_text(line.substr(text, fixed_width - 6), number);
+    add_text(line.substr(text, fixed_width_ - 6), number);
   }
 
   void add_free(std::string_view line, std::uint32_t number) {
@@ -77,6 +78,7 @@ class Reader {
     }
   }
 
+  std::size_t fixed_width_;
   std::vector<Statement> statements_;
   char quote_ = 0;
   bool is_continued_ = false;
@@ -85,8 +87,7 @@ class Reader {
 /// Returns the label that ends the loop, 0 for none, or -1 if it is no `do`.
 int read_do(Statement& statement) {
   std::string_view text = statement.text;
-  const std::size_t colon = text.find_first_not_of(name_characters);
-  if (colon != text.npos && text[colon] == ':') text.remove_prefix(colon + 1);
+  if (const std::size_t name = construct_name(statement).size()) text.remove_prefix(name + 1);
   if (!text.starts_with("do")) return -1;
   text.remove_prefix(2);
   const int label = take_number(text);
@@ -98,21 +99,24 @@ int read_do(Statement& statement) {
     return -1;
   }
   if (is_counted) statement.control = text;
+  statement.is_concurrent = !is_counted && text.starts_with("concurrent(");
   return label;
 }
 
 }  // namespace
 
-bool has_fixed_form(const SourceText& text) {
-  const std::string path = lower_case(text.path());
-  return path.ends_with(".f") || path.ends_with(".for") || path.ends_with(".ftn") ||
-         path.ends_with(".fpp");
+std::string_view construct_name(const Statement& statement) {
+  const std::string_view text = statement.text;
+  const std::size_t end = std::min(text.find_first_not_of(name_characters), text.size());
+  return text.substr(end).starts_with(':') && !text.substr(end).starts_with("::")
+             ? text.substr(0, end)
+             : "";
 }
 
-std::vector<Statement> read_statements(const SourceText& text) {
-  Reader reader;
-  const auto add = has_fixed_form(text) ? &Reader::add_fixed : &Reader::add_free;
-  for (std::uint32_t line = 1; line <= text.line_at(text.bytes().size()); ++line) {
+std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed_width) {
+  Reader reader(fixed_width);
+  const auto add = fixed_width > 0 ? &Reader::add_fixed : &Reader::add_free;
+  for (std::uint32_t line = 1; line <= text.line_count(); ++line) {
     (reader.*add)(text.line(line), line);
   }
   std::vector<Statement> statements = std::move(reader).finish();
@@ -163,10 +167,4 @@ std::vector<std::string_view> split_list(std::string_view text) {
   return items;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return result;
-}
-
-}  // namespace tbda::parallelize
+}  // namespace tbda::plugin::text

@@ -1,9 +1,9 @@
-#include "analyzer/parallelize/c_tokens.h"
+#include "gcc-plugin/frontend/text/c_tokens.h"
 
 #include <algorithm>
 #include <cctype>
 
-namespace tbda::parallelize {
+namespace tbda::plugin::text {
 namespace {
 
 bool is_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '$' || c >= 0x80; }
@@ -49,6 +49,8 @@ std::size_t token_length(std::string_view text) {
 }  // namespace
 
 std::vector<std::string_view> tokenize(std::string_view source) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
   std::vector<std::string_view> tokens;
   for (;;) {
     source.remove_prefix(std::min(source.find_first_not_of(" \t\r\n\f\v\\"), source.size()));
@@ -57,11 +59,6 @@ std::vector<std::string_view> tokenize(std::string_view source) {
     if (!token.starts_with("//") && !token.starts_with("/*")) tokens.push_back(token);
     source.remove_prefix(token.size());
   }
-}
-
-bool is_identifier(std::string_view token) {
-  return !token.empty() && std::ranges::all_of(token, is_word) &&
-         std::isdigit(static_cast<unsigned char>(token[0])) == 0;
 }
 
 std::size_t skip_group(Tokens tokens, std::size_t at) {
@@ -95,14 +92,4 @@ std::size_t find_outside(Tokens tokens, std::initializer_list<std::string_view> 
   return at;
 }
 
-std::string spelling(Tokens tokens) {
-  std::string text;
-  for (const char* end = nullptr; const std::string_view token : tokens) {
-    if (end != nullptr && end != token.data()) text += ' ';
-    text += token;
-    end = token.data() + token.size();
-  }
-  return text;
-}
-
-}  // namespace tbda::parallelize
+}  // namespace tbda::plugin::text

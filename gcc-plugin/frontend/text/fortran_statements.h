@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/parallelize/source_text.h"
+#include "gcc-plugin/frontend/text/source_file.h"
 
-namespace tbda::parallelize {
+namespace tbda::plugin::text {
 
 struct Statement {
   std::uint32_t first_line = 0;
@@ -15,14 +15,16 @@ struct Statement {
   std::string text = {};  // in lower case, without blanks, comments and the content of strings
   bool shares_line = false;
   // Of a `do`:
-  std::string control = {};  // what follows the keyword and the label
-  std::size_t end = 0;       // the statement that ends it; 0 for any other
+  std::string control = {};  // what follows the keyword and the label, if it is counted
+  bool is_concurrent = false;
+  std::size_t end = 0;  // the statement that ends it; 0 for any other
 };
 
-/// By its suffix, as for gfortran.
-bool has_fixed_form(const SourceText& text);
+/// `fixed_width` is the last column of fixed form, or 0 for free form.
+std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed_width);
 
-std::vector<Statement> read_statements(const SourceText& text);
+/// The name of the construct that the statement opens, or nothing.
+std::string_view construct_name(const Statement& statement);
 
 /// The names in a statement's text.
 std::vector<std::string_view> names_in(std::string_view text);
@@ -30,6 +32,4 @@ std::vector<std::string_view> names_in(std::string_view text);
 /// Splits at the commas outside of parentheses.
 std::vector<std::string_view> split_list(std::string_view text);
 
-std::string lower_case(std::string_view text);
-
-}  // namespace tbda::parallelize
+}  // namespace tbda::plugin::text

@@ -1,0 +1,307 @@
+// The plugin has said what the loop's code allows, and polyhedral/proof says what its arrays need.
+// Together they give the clauses, the conditions and the gaps of a directive, and so its evidence:
+//
+//   no condition, no gap    proved
+//   conditions alone        guarded, and they are its test
+//   a gap                   observed, and only there does the run supply a clause
+#include "analyzer/openmp/builder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "analyzer/openmp/clauses.h"
+#include "analyzer/openmp/formula_text.h"
+
+namespace tbda::openmp {
+namespace {
+
+using format::Index;
+using format::none;
+using polyhedral::Concurrency;
+using Kind = polyhedral::Condition::Kind;
+
+constexpr std::uint64_t heavy_iteration = 1000;  // worth fetching one at a time
+
+std::optional<std::int64_t> constant_of(const format::OpenMpLoop& loop, Index expression) {
+  const format::Expression& node = loop.model.expressions[expression];
+  return node.op == format::Opcode::sum && node.operands.empty() ? std::optional(node.value)
+                                                                 : std::nullopt;
+}
+
+/// GCC's `ordered` hangs on an unsigned counter, and names a distance by the counter's values.
+bool can_wait(const format::OpenMpLoop& loop) {
+  const format::LoopHeader& header = loop.header;
+  return std::abs(constant_of(loop, header.step).value_or(0)) == 1 && !header.type.wraps &&
+         !header.is_pointer && !header.type.is_unsigned && header.type == header.compared_as &&
+         header.relation != format::Relation::unequal && header.doubt.empty() &&
+         !header.name.empty();
+}
+
+/// Whether `ordered(2)` can count the inner loop's iterations once, before the outer one starts.
+bool is_rectangular(const format::OpenMpLoop& outer, const format::OpenMpLoop& inner) {
+  const format::LoopHeader& header = inner.header;
+  const std::function<bool(Index)> is_fixed = [&](Index expression) {
+    const format::Expression& node = inner.model.expressions[expression];
+    if (node.op == format::Opcode::parameter) {
+      const std::string& source = inner.model.parameters[node.value].source;
+      return !source.empty() && source.find_first_of("*[(.>%") == std::string::npos &&
+             source != outer.header.name &&
+             std::ranges::count(outer.variables, source, &format::LoopVariable::item) == 0;
+    }
+    return node.op == format::Opcode::sum && std::ranges::all_of(node.operands, is_fixed);
+  };
+  return inner.no_directive.empty() && inner.text.is_whole_body && can_wait(inner) &&
+         is_fixed(header.first) && is_fixed(header.limit) &&
+         constant_of(inner, header.rises ? header.first : header.limit) >= 0 &&
+         (header.counter == none || !inner.variables[header.counter].is_live_out);
+}
+
+}  // namespace
+
+bool has_only_dependences(const analysis::Findings& findings) {
+  return !findings.conflicts.empty() &&
+         std::ranges::all_of(findings.conflicts, &analysis::Conflict::edge) &&
+         std::ranges::none_of(findings.obstacles, &analysis::Obstacle::hides_conflicts);
+}
+
+/// The directive for one instance. What only affects speed follows the loop that was asked about.
+class Builder::Writer {
+ public:
+  Writer(const Builder& builder, graph::LoopId asked, Instance instance, Construct construct)
+      : builder_(builder),
+        run_(builder.run_),
+        asked_(asked),
+        instance_(instance),
+        id_(run_.program().loop_id(instance.function, instance.loop)),
+        function_(run_.program().function(instance.function)),
+        loop_(function_.loops[instance.loop].openmp),
+        findings_(builder.findings_[id_]),
+        directive_{construct, Evidence::proved, function_.language == format::Language::fortran} {}
+
+  Directive write() && {
+    check_program();
+    polyhedral::Proof proof = prove();
+    if (!proof.objection.empty()) throw Declined(proof.objection);
+    if (!loop_.no_model.empty())
+      proof.gaps.push_back("its iterations are independent, although " + loop_.no_model);
+    add_schedule(proof);
+    const Words sharing = Clauses(function_, instance_.loop, findings_, proof, directive_).list();
+    directive_.clauses.insert(directive_.clauses.end(), sharing.begin(), sharing.end());
+    directive_.copied_bytes = proof.copied_bytes;
+    add_tests(proof);
+    for (const std::string& gap : proof.gaps) {
+      if (std::ranges::count(directive_.assumptions, gap) == 0)
+        directive_.assumptions.push_back(gap);
+    }
+    if (!directive_.tests.empty()) directive_.evidence = Evidence::guarded;
+    if (!directive_.assumptions.empty()) directive_.evidence = Evidence::observed;
+    return std::move(directive_);
+  }
+
+ private:
+  void check_program() const {
+    const std::string threads = directive_.construct == Construct::simd
+                                    ? ""
+                                    : builder_.program_.objection_to_threads(loop_);
+    for (const std::string& reason :
+         {loop_.no_directive, builder_.program_.objection_to_build(), threads}) {
+      if (!reason.empty()) throw Declined(reason);
+    }
+    if (builder_.facts_[id_].early_exits > 0) throw Declined("an exception or a jump has left it");
+    if (loop_.local_bytes > builder_.program_.stack_bytes()) {
+      throw Declined("the variables that it declares would not fit on the stack of a thread");
+    }
+  }
+
+  polyhedral::Hints hints() const {
+    const graph::LoopFacts& facts = builder_.facts_[id_];
+    polyhedral::Hints hints{std::max<std::uint64_t>(facts.most_iterations, 2)};
+    if (facts.iterations > 0) hints.executed = builder_.executed_[instance_.function];
+    for (const format::Edge* edge : facts.carried) {
+      for (const Index site : {edge->source, edge->sink}) {
+        if (run_.access(site).function == &function_)
+          hints.carrying.insert(run_.profile().sites[site].reference);
+      }
+    }
+    return hints;
+  }
+
+  polyhedral::Proof prove() {
+    polyhedral::Question question{
+        .stack_bytes = builder_.program_.stack_bytes() - loop_.local_bytes, .hints = hints()};
+    if (directive_.construct == Construct::simd) {
+      question.concurrency = Concurrency::vector;
+      question.vector_length = directive_.width =
+          builder_.findings_[asked_].safe_vector_length.value_or(1);
+    } else if (directive_.construct == Construct::ordered) {
+      question.concurrency = Concurrency::ordered;
+      return prove_ordered(question);
+    }
+    return polyhedral::prove(function_, instance_.loop, question);
+  }
+
+  polyhedral::Proof prove_ordered(polyhedral::Question& question) {
+    if (!can_wait(loop_)) throw Declined("`ordered` needs a signed counter with a step of one");
+    const Index inner = instance_.loop + 1;
+    const bool is_nest = inner < function_.loops.size() &&
+                         function_.loops[inner].parent == instance_.loop &&
+                         builder_.findings_[asked_].safe_vector_length == 1U &&
+                         is_rectangular(loop_, function_.loops[inner].openmp);
+    question.ordered_loops = is_nest ? 2 : 1;
+    directive_.waiting_loop = is_nest ? inner : instance_.loop;
+    const format::OpenMpLoop& waiting = function_.loops[directive_.waiting_loop].openmp;
+    if (!waiting.text.body_begin || waiting.may_skip_end)
+      throw Declined("its body has no end that every iteration passes");
+    polyhedral::Proof proof = polyhedral::prove(function_, instance_.loop, question);
+    if (proof.waits.empty() ||
+        !std::ranges::all_of(findings_.conflicts, [&](const analysis::Conflict& conflict) {
+          return is_waited_for(conflict, proof);
+        })) {
+      throw Declined("the distances of its conflicts are not constant");
+    }
+    for (const format::DistanceVector& distance : proof.waits) {
+      Words entries;
+      for (std::size_t at = 0; at < distance.size(); ++at) {
+        const format::LoopHeader& header = (at == 0 ? loop_ : waiting).header;
+        const std::int64_t offset = header.rises ? -distance[at] : distance[at];
+        entries.push_back(header.name + (offset == 0 ? "" : fmt::format("{:+}", offset)));
+      }
+      directive_.waits.push_back(fmt::format("depend(sink: {})", fmt::join(entries, ", ")));
+    }
+    directive_.clauses = {fmt::format("ordered({})", question.ordered_loops),
+                          "schedule(static, 1)"};
+    if (!is_nest) directive_.width = proof.waits.begin()->front();
+    return proof;
+  }
+
+  /// Whether both of its ends are in one array whose conflicts the proof has dealt with.
+  bool is_waited_for(const analysis::Conflict& conflict, const polyhedral::Proof& proof) const {
+    const auto array_of = [&](Index site) {
+      for (const format::Block& block : loop_.model.blocks) {
+        const auto found = std::ranges::find(block.accesses, run_.profile().sites[site].reference,
+                                             &format::Access::reference);
+        if (found != block.accesses.end() && run_.access(site).function == &function_)
+          return found->array;
+      }
+      return none;
+    };
+    const Index array = conflict.edge != nullptr ? array_of(conflict.edge->sink) : none;
+    return array != none && array == array_of(conflict.edge->source) &&
+           proof.arrays[array].treatment == polyhedral::Treatment::shared;
+  }
+
+  /// Whether heavy iterations differ in length, as those of a triangle do.
+  bool is_uneven() const {
+    const graph::LoopFacts& facts = builder_.facts_[asked_];
+    if (facts.work < heavy_iteration * facts.iterations) return false;
+    std::uint64_t uneven = 0;
+    for (const format::Context& inner : run_.profile().contexts) {
+      if (inner.is_loop() && 4 * inner.iterations < 3 * inner.invocations * inner.most_iterations &&
+          std::ranges::count(run_.open_loops(inner.parent), asked_) > 0) {
+        uneven = std::max(uneven, inner.work);
+      }
+    }
+    return 2 * uneven > facts.work;
+  }
+
+  void add_schedule(const polyhedral::Proof& proof) {
+    if (directive_.construct == Construct::simd) {
+      directive_.clauses.push_back(fmt::format("safelen({})", directive_.width));
+    } else if (directive_.construct == Construct::parallel_for && is_uneven()) {
+      directive_.clauses.emplace_back("schedule(dynamic)");
+    } else if (proof.overflows_static_schedule) {
+      directive_.clauses.emplace_back("schedule(guided)");
+    }
+  }
+
+  void add_tests(polyhedral::Proof& proof) {
+    const auto needs_copy = [&](const polyhedral::Condition& condition) {
+      return condition.kind != Kind::order || directive_.construct != Construct::parallel_for;
+    };
+    if (!loop_.text.end && std::ranges::any_of(proof.conditions, needs_copy)) {
+      if (std::ranges::count(proof.conditions, Kind::form, &polyhedral::Condition::kind) > 0) {
+        throw Declined(
+            "its test needs a serial copy of the loop, which its labels, statics or preprocessor "
+            "lines rule out");
+      }
+      std::erase_if(proof.conditions, [&](const polyhedral::Condition& condition) {
+        proof.gaps.push_back(fmt::format(
+            "{}", fmt::join(spell_test(condition.test, directive_.is_fortran), " and ")));
+        return true;
+      });
+    }
+    polyhedral::Formula test = polyhedral::truth(true);
+    for (const polyhedral::Condition& condition : proof.conditions)
+      test = both(test, condition.test);
+    directive_.tests = spell_test(test, directive_.is_fortran);
+    directive_.needs_copy = std::ranges::any_of(proof.conditions, needs_copy);
+    for (const std::string& name : loop_.hidden_intrinsics) {
+      if (test_of(directive_).find(name + "(") != std::string::npos) {
+        throw Declined(
+            fmt::format("the name {} may not be the intrinsic that its test needs", name));
+      }
+    }
+  }
+
+  const Builder& builder_;
+  const graph::Run& run_;
+  graph::LoopId asked_;
+  Instance instance_;
+  graph::LoopId id_;
+  const format::Function& function_;
+  const format::OpenMpLoop& loop_;
+  const analysis::Findings& findings_;
+  Directive directive_;
+};
+
+Builder::Builder(const graph::Run& run, const graph::LoopTable& facts,
+                 std::span<const analysis::Findings> findings)
+    : run_(run),
+      facts_(facts),
+      findings_(findings),
+      program_(run.profile()),
+      executed_(run.profile().functions.size()) {
+  for (Index index = 0; const format::Function& function : run.profile().functions) {
+    for (Index loop = 0; loop < function.loops.size(); ++loop) {
+      if (function.loops[loop].form == format::LoopForm::implicit) continue;
+      instances_[graph::position_of(function, function.loops[loop].location).key()].push_back(
+          {index, loop});
+    }
+    ++index;
+  }
+  for (const format::Site& site : run.profile().sites) {
+    if (site.executions > 0) executed_[run.context(site.context).function].insert(site.reference);
+  }
+}
+
+Directive Builder::build(graph::LoopId id, Construct construct) const {
+  const graph::Loop& loop = run_.program().loop(id);
+  const Directive directive = Writer(*this, id, {loop.function, loop.index}, construct).write();
+  for (const Instance& other : instances_.at(loop.position.key())) {
+    if (other.function == loop.function && other.loop == loop.index) continue;
+    const analysis::Findings& seen = findings_[run_.program().loop_id(other.function, other.loop)];
+    const bool is_vouched_for =
+        construct == Construct::parallel_for
+            ? seen.verdict == analysis::Verdict::parallel
+            : has_only_dependences(seen) &&
+                  seen.safe_vector_length >= findings_[id].safe_vector_length;
+    try {
+      const Directive own = Writer(*this, id, other, construct).write();
+      const auto text = [](const Directive& one) {
+        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(),
+                          one.evidence);
+      };
+      if (text(own) == text(directive) &&
+          (is_vouched_for || seen.verdict == analysis::Verdict::not_run ||
+           own.evidence != Evidence::observed))
+        continue;
+    } catch (const Declined&) {  // for a reason that this instance does not have
+    }
+    throw Declined("another instance of its function needs another directive");
+  }
+  return directive;
+}
+
+}  // namespace tbda::openmp

@@ -1,0 +1,44 @@
+// The one place that decides which directive a loop can have.
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+
+#include "analyzer/analysis/findings.h"
+#include "analyzer/graph/loop_facts.h"
+#include "analyzer/openmp/program_facts.h"
+
+namespace tbda::openmp {
+
+class Builder {
+ public:
+  /// `findings` are by the ids of the loops. All three must outlive it.
+  Builder(const graph::Run& run, const graph::LoopTable& facts,
+          std::span<const analysis::Findings> findings);
+
+  /// The directive is right for each instance of the loop's function. The run must have shown no
+  /// conflict that the construct leaves. Throws `Declined`. Any thread may call it.
+  Directive build(graph::LoopId id, Construct construct) const;
+
+ private:
+  /// A loop of the profile's functions.
+  struct Instance {
+    format::Index function;
+    format::Index loop;
+  };
+  class Writer;
+
+  const graph::Run& run_;
+  const graph::LoopTable& facts_;
+  std::span<const analysis::Findings> findings_;
+  ProgramFacts program_;
+  std::map<std::tuple<std::string_view, std::uint32_t, std::uint32_t>, std::vector<Instance>>
+      instances_;
+  std::vector<std::set<format::Index>> executed_;  // the references, by function
+};
+
+/// Edges are all that holds the loop back, and the run would have shown any other.
+bool has_only_dependences(const analysis::Findings& findings);
+
+}  // namespace tbda::openmp

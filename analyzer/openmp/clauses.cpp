@@ -1,0 +1,293 @@
+#include "analyzer/openmp/clauses.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analyzer/openmp/formula_text.h"
+
+namespace tbda::openmp {
+namespace {
+
+using analysis::Class;
+using format::Index;
+using format::LoopVariable;
+using format::none;
+using format::Operator;
+using format::Use;
+using polyhedral::Treatment;
+using Kind = polyhedral::Condition::Kind;
+
+void decline_if(const std::string& reason) {
+  if (!reason.empty()) throw Declined(reason);
+}
+
+std::string operator_in_clause(Operator update, bool is_fortran, bool is_logical) {
+  static const std::map<std::string_view, std::string_view> fortran{
+      {"&", "iand"}, {"|", "ior"}, {"^", "ieor"}, {"&&", ".and."}, {"||", ".or."}};
+  if (is_logical && update == Operator::bit_xor) return ".neqv.";
+  const std::string_view name = analysis::name_of(update);
+  return std::string(is_fortran && fortran.contains(name) ? fortran.at(name) : name);
+}
+
+bool is_within(const format::Function& function, Index loop, Index inner) {
+  while (inner != none && inner != loop) inner = function.loops[inner].parent;
+  return inner == loop;
+}
+
+}  // namespace
+
+Clauses::Clauses(const format::Function& function, Index loop, const analysis::Findings& findings,
+                 polyhedral::Proof& proof, Directive& directive)
+    : function_(function),
+      index_(loop),
+      loop_(function.loops[loop].openmp),
+      findings_(findings),
+      proof_(proof),
+      directive_(directive) {
+  for (Index variable = 0; variable < loop_.variables.size(); ++variable) add_variable(variable);
+  for (Index array = 0; array < loop_.arrays.size(); ++array) {
+    if (loop_.arrays[array].variable == none) add_array(array, nullptr);
+  }
+  // With a proof the run has nothing to add. A guard, though, may be one that it has refuted.
+  if (!proof_.gaps.empty() || !proof_.conditions.empty()) check_against_run();
+}
+
+const analysis::Variable* Clauses::observed(const LoopVariable& variable) const {
+  const analysis::Variable* found = nullptr;
+  for (const analysis::Variable& other : findings_.variables) {
+    if (other.name != variable.name || other.is_local || other.callee != nullptr) continue;
+    if (found == nullptr || other.kind > found->kind) found = &other;
+  }
+  return found;
+}
+
+void Clauses::add_variable(Index index) {
+  const LoopVariable& variable = loop_.variables[index];
+  const auto first = std::ranges::find(loop_.arrays, index, &format::LoopArray::variable);
+  if (first == loop_.arrays.end()) return add_scalar(variable);
+  for (Index array = 0; array < loop_.arrays.size(); ++array) {
+    if (loop_.arrays[array].variable != index) continue;
+    const bool has_parts =
+        std::ranges::count(loop_.arrays, index, &format::LoopArray::variable) > 1;
+    if (has_parts && proof_.arrays[array].treatment != Treatment::shared) {
+      throw Declined(fmt::format("the parts of {} need different clauses", variable.name));
+    }
+    add_array(array, &variable);
+  }
+}
+
+void Clauses::add_array(Index array, const LoopVariable* variable) {
+  const polyhedral::ArrayProof& proved = proof_.arrays[array];
+  if (proved.treatment == Treatment::shared) return;
+  if (proved.treatment == Treatment::unproved)
+    return variable != nullptr ? add_as_observed(*variable) : void();
+  std::set<Index> writes;
+  for (const format::Block& block : loop_.model.blocks) {
+    for (const format::Access& access : block.accesses) {
+      if (access.array != array || access.reference == none) continue;
+      covered_.insert(function_.references[access.reference].variable);
+      if (function_.references[access.reference].is_write) writes.insert(access.reference);
+    }
+  }
+  if (proved.treatment == Treatment::atomic) return add_atomics(writes);
+  if (proved.treatment == Treatment::section_reduction) {
+    return add_reduced_item(
+        fmt::format("{}[{}:{}]", loop_.arrays[array].pointer, spell_number(proved.first, false),
+                    spell_number(proved.length, false)),
+        proved.update, false);
+  }
+  if (proved.treatment == Treatment::scalar_clause) return add_scalar(*variable);
+  if (proved.treatment == Treatment::reduction) return add_reduction(*variable, proved.update);
+  add_copy(*variable, proved.treatment != Treatment::private_copy,
+           proved.treatment == Treatment::first_and_last_copy);
+}
+
+void Clauses::add_scalar(const LoopVariable& variable) {
+  if (variable.use == Use::elements) return add_as_observed(variable);
+  if (variable.use == Use::passed_on) {
+    proof_.gaps.push_back(fmt::format("no iteration reads the {} of another", variable.name));
+    return add_as_observed(variable);
+  }
+  const analysis::Variable* seen = observed(variable);
+  if (!loop_.no_model.empty() && seen != nullptr && !seen->fits_clause && !variable.is_structure &&
+      seen->kind != Class::induction) {
+    throw Declined(fmt::format("a callee or a pointer reaches {}, which a clause would not change",
+                               variable.name));
+  }
+  reserve(variable);
+  switch (variable.use) {
+    case Use::counter:
+      decline_if(variable.no_copy);
+      if (variable.is_live_out && variable.is_structure)
+        throw Declined("its iterator is read afterwards");
+      if (variable.is_live_out) items_["lastprivate("].push_back(variable.item);
+      break;
+    case Use::stepped:
+      decline_if(directive_.construct == Construct::ordered
+                     ? "`ordered` cannot step " + variable.name
+                     : variable.no_copy);
+      linear_.push_back(fmt::format("linear({}:{})", variable.item, variable.step));
+      break;
+    case Use::updated:
+      if (!variable.doubt.empty()) proof_.gaps.push_back(variable.doubt);
+      return add_reduction(variable, variable.update.value());
+    case Use::always_set:
+      // After no iteration, GCC may copy a thread's variable back all the same.
+      return add_copy(variable, variable.is_live_out && !proof_.always_iterates,
+                      variable.is_live_out);
+    default:
+      return add_partly_set(variable);
+  }
+  covered_.insert(variable.name);
+}
+
+void Clauses::add_partly_set(const LoopVariable& variable) {
+  const bool is_first = variable.use == Use::passed_on;
+  if (!variable.is_live_out) return add_copy(variable, is_first, false);
+  if (variable.no_conditional.empty()) {
+    decline_if(variable.no_copy);
+    if (is_first) add_copy(variable, true, false);
+    items_["lastprivate(conditional:"].push_back(variable.item);
+    covered_.insert(variable.name);
+    return;
+  }
+  const analysis::Variable* seen = observed(variable);
+  if (seen != nullptr && seen->kind >= Class::conditional_lastprivate)
+    throw Declined(variable.no_conditional);
+  if (seen == nullptr || seen->kind <= Class::shared) {
+    proof_.gaps.push_back(fmt::format("no two iterations set {}", variable.name));
+    return;
+  }
+  proof_.gaps.push_back(
+      fmt::format("the last iteration sets {}, or nothing reads it afterwards", variable.name));
+  add_copy(variable, true, true);
+}
+
+void Clauses::add_as_observed(const LoopVariable& variable) {
+  const analysis::Variable* seen = observed(variable);
+  const Class kind = seen != nullptr ? seen->kind : Class::read_only;
+  const bool fits = seen == nullptr || seen->fits_clause;
+  if (kind == Class::speculative && !variable.is_scalar) return;  // `safelen` deals with it
+  if (kind == Class::speculative || kind == Class::induction) {
+    throw Declined(
+        fmt::format("its iterations pass on {}, and `linear` cannot step it", variable.name));
+  }
+  if (kind == Class::reduction) {
+    if (!fits || !variable.no_reduction.empty() || variable.bytes > proof_.stack_bytes_left) return;
+    reserve(variable);
+    return add_reduction(variable, seen->update.value());
+  }
+  const bool is_set_by_name = variable.is_scalar && variable.use == Use::passed_on;
+  if (!fits || (kind <= Class::shared && !(is_set_by_name && variable.no_copy.empty()))) return;
+  reserve(variable);
+  if (variable.is_scalar && (is_set_by_name || kind == Class::conditional_lastprivate))
+    return add_partly_set(variable);
+  const bool is_last = variable.is_live_out || kind >= Class::lastprivate;
+  add_copy(variable, is_last || kind == Class::firstprivate, is_last);
+}
+
+void Clauses::reserve(const LoopVariable& variable) {
+  if (variable.bytes > proof_.stack_bytes_left) {
+    throw Declined(
+        fmt::format("a copy of {} would not fit on the stack of a thread", variable.name));
+  }
+  proof_.stack_bytes_left -= variable.bytes;
+  if (!variable.is_scalar) proof_.copied_bytes += variable.bytes;
+  if (variable.size.empty()) return;
+  proof_.stack_bytes_left /= 2;
+  const polyhedral::Formula size = polyhedral::source(variable.size, polyhedral::address_bits);
+  proof_.conditions.push_back(
+      {Kind::form, at_most(size, polyhedral::number(proof_.stack_bytes_left))});
+}
+
+void Clauses::add_copy(const LoopVariable& variable, bool is_first, bool is_last) {
+  decline_if(variable.no_copy);
+  // A structure may have no default constructor, or members that the loop only reads.
+  is_first |= variable.is_structure;
+  if (is_first && directive_.construct == Construct::simd) {
+    throw Declined(fmt::format("`simd` has no firstprivate clause for {}", variable.name));
+  }
+  if (is_first) items_["firstprivate("].push_back(variable.item);
+  if (is_last) items_["lastprivate("].push_back(variable.item);
+  if (!is_first && !is_last) items_["private("].push_back(variable.item);
+  covered_.insert(variable.name);
+}
+
+void Clauses::add_reduction(const LoopVariable& variable, Operator update) {
+  decline_if(variable.no_reduction);
+  if (!variable.precondition.empty())
+    proof_.conditions.push_back({Kind::form, polyhedral::source(variable.precondition)});
+  add_reduced_item(variable.item, update, variable.is_logical);
+  directive_.reassociates |= variable.is_real;
+  covered_.insert(variable.name);
+}
+
+void Clauses::add_reduced_item(const std::string& item, Operator update, bool is_logical) {
+  const std::string word = operator_in_clause(update, directive_.is_fortran, is_logical);
+  if (std::ranges::count(loop_.hidden_intrinsics, word) > 0) {
+    throw Declined(
+        fmt::format("the name {} may not be the intrinsic that a reduction needs", word));
+  }
+  directive_.reassociates |= item.ends_with(']') && loop_.has_floating_point;
+  items_["reduction(" + word + ":"].push_back(item);
+}
+
+void Clauses::add_atomics(const std::set<Index>& writes) {
+  std::ranges::copy_if(
+      loop_.updates, std::back_inserter(directive_.atomics),
+      [&](const format::AtomicUpdate& update) { return writes.contains(update.reference); });
+  directive_.reassociates |= loop_.has_floating_point;
+}
+
+void Clauses::check_against_run() {
+  const bool has_threads = directive_.construct != Construct::simd;
+  for (const analysis::Variable& seen : findings_.variables) {
+    if (has_threads && seen.is_thread_local && seen.kind != Class::private_only) {
+      throw Declined(fmt::format("other threads would not see the thread-local {}", seen.name));
+    }
+    if (!seen.needs_clause() || seen.kind == Class::induction) continue;
+    // An array can be a reduction in the run by one name, and a copy in the proof by another.
+    if (seen.callee == nullptr && covered_.contains(seen.name) &&
+        (seen.fits_clause || loop_.no_model.empty()))
+      continue;
+    std::set<Index> writes;
+    for (Index index = 0; const format::Reference& reference : function_.references) {
+      if (reference.is_write && reference.variable == seen.name &&
+          is_within(function_, index_, reference.place.loop))
+        writes.insert(index);
+      ++index;
+    }
+    const auto can_be_atomic = [&](Index write) {
+      return std::ranges::count(loop_.updates, write, &format::AtomicUpdate::reference) > 0;
+    };
+    if (has_threads && !proof_.gaps.empty() && seen.kind == Class::reduction && seen.is_direct &&
+        !writes.empty() && std::ranges::all_of(writes, can_be_atomic)) {
+      add_atomics(writes);
+      continue;
+    }
+    const auto variable = std::ranges::find(loop_.variables, seen.name, &LoopVariable::name);
+    if (variable != loop_.variables.end() && seen.fits_clause) {
+      decline_if(seen.kind == Class::reduction ? variable->no_reduction : variable->no_copy);
+      reserve(*variable);
+    }
+    throw Declined(fmt::format(
+        "no clause can make {}{} {}: {}", seen.name.empty() ? "unnamed storage" : seen.name,
+        seen.callee != nullptr ? " of " + seen.callee->name : "", name_of(seen.kind),
+        seen.is_structure && seen.is_direct ? "it is a structure"
+                                            : "it is reached through a pointer or in a callee"));
+  }
+}
+
+Words Clauses::list() const {
+  Words clauses = linear_;
+  for (auto [opening, items] : items_) {
+    std::ranges::sort(items);
+    // Two colons in a row would be one token.
+    const char* gap = opening.ends_with(':') && items.front().starts_with(':') ? " " : "";
+    clauses.push_back(fmt::format("{}{}{})", opening, gap, fmt::join(items, ", ")));
+  }
+  return clauses;
+}
+
+}  // namespace tbda::openmp

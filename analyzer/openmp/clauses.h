@@ -1,0 +1,50 @@
+// The data-sharing clauses of one directive, from what the code shows and else from what a run did.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "analyzer/analysis/findings.h"
+#include "analyzer/openmp/directive.h"
+#include "polyhedral/proof/proof.h"
+
+namespace tbda::openmp {
+
+class Clauses {
+ public:
+  /// Adds to the proof's conditions and gaps, and to all of the directive but its clauses.
+  /// `findings` has no variables if the loop has not run. Throws `Declined`.
+  Clauses(const format::Function& function, format::Index loop, const analysis::Findings& findings,
+          polyhedral::Proof& proof, Directive& directive);
+
+  /// "private(j, k)", "reduction(+:sum)"
+  Words list() const;
+
+ private:
+  void add_variable(format::Index index);
+  void add_array(format::Index array, const format::LoopVariable* variable);
+  void add_scalar(const format::LoopVariable& variable);
+  void add_partly_set(const format::LoopVariable& variable);
+  void add_as_observed(const format::LoopVariable& variable);
+  void add_copy(const format::LoopVariable& variable, bool is_first, bool is_last);
+  void add_reduction(const format::LoopVariable& variable, format::Operator update);
+  void add_reduced_item(const std::string& item, format::Operator update, bool is_logical);
+  void add_atomics(const std::set<format::Index>& writes);
+  void reserve(const format::LoopVariable& variable);
+  void check_against_run();
+
+  /// Null if the run saw nothing of it.
+  const analysis::Variable* observed(const format::LoopVariable& variable) const;
+
+  const format::Function& function_;
+  format::Index index_;
+  const format::OpenMpLoop& loop_;
+  const analysis::Findings& findings_;
+  polyhedral::Proof& proof_;
+  Directive& directive_;
+  std::map<std::string, Words> items_;  // by the text before them
+  Words linear_;
+  std::set<std::string_view> covered_;  // the names by which the loop reaches what is dealt with
+};
+
+}  // namespace tbda::openmp

@@ -1,0 +1,58 @@
+#include "analyzer/openmp/directive.h"
+
+#include <fmt/format.h>
+
+#include "analyzer/graph/names.h"
+
+namespace tbda::openmp {
+
+namespace {
+
+std::string without_parentheses(const std::string& text) {
+  int depth = 0;
+  for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+    depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+    if (depth == 0) return text;
+  }
+  return text.starts_with('(') ? text.substr(1, text.size() - 2) : text;
+}
+
+}  // namespace
+
+std::string text_of(const Directive& directive) {
+  std::string text = directive.is_fortran ? "parallel do" : "parallel for";
+  if (directive.construct == Construct::simd) text = "simd";
+  if (directive.construct == Construct::speculative) text = "speculate";
+  for (const std::string& clause : directive.clauses)
+    text += (clause.starts_with('(') ? "" : " ") + clause;
+  return directive.tests.empty() || directive.needs_copy ? text
+                                                         : text + " if(" + test_of(directive) + ")";
+}
+
+std::string line_of(const Directive& directive) {
+  if (directive.construct == Construct::speculative) return "#pragma tbda " + text_of(directive);
+  return (directive.is_fortran ? "!$omp " : "#pragma omp ") + text_of(directive);
+}
+
+std::string test_of(const Directive& directive) {
+  if (directive.tests.size() == 1) return without_parentheses(directive.tests.front());
+  return fmt::to_string(fmt::join(directive.tests, directive.is_fortran ? " .and. " : " && "));
+}
+
+std::string comment_on(const Directive& directive) {
+  std::string text(name_of(directive.evidence));
+  if (!directive.assumptions.empty()) {
+    text += fmt::format("; assumes that {}", fmt::join(directive.assumptions, ", and that "));
+  }
+  return directive.reassociates ? text + "; rounding may differ" : text;
+}
+
+std::string_view name_of(Construct construct) {
+  return graph::pick(construct, "parallel", "ordered", "simd", "speculative");
+}
+
+std::string_view name_of(Evidence evidence) {
+  return graph::pick(evidence, "proved", "guarded", "checked", "observed");
+}
+
+}  // namespace tbda::openmp

@@ -1,0 +1,66 @@
+// An OpenMP directive for one loop, as plain data. Reports advise it, and a patch writes it.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "runtime/format/openmp.h"
+
+namespace tbda::openmp {
+
+enum class Construct : std::uint8_t {
+  parallel_for,
+  ordered,
+  simd,
+  speculative,
+  last = speculative
+};
+
+/// What makes it right.
+enum class Evidence : std::uint8_t { proved, guarded, checked, observed, last = observed };
+
+/// No directive can say what the loop needs. The message is the reason.
+class Declined : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+using Words = std::vector<std::string>;
+
+struct Directive {
+  Construct construct = Construct::parallel_for;
+  Evidence evidence = Evidence::proved;
+  bool is_fortran = false;
+  Words clauses = {};
+  Words tests = {};  // all must hold
+  // The clauses would change the result where a test fails, even on one thread. So the tests stand
+  // in an `if` statement, whose other branch is a copy of the loop.
+  bool needs_copy = false;
+  Words assumptions = {};  // of an observed one, each to follow "that"
+  bool reassociates = false;
+  std::vector<format::AtomicUpdate> atomics = {};
+  Words waits = {};                           // the `depend(sink:)` clauses
+  format::Index waiting_loop = format::none;  // in the function: whose iterations do so
+
+  std::uint64_t width = UINT64_MAX;  // the most iterations that it lets run at once
+  std::uint64_t copied_bytes = 0;    // by each thread, in each invocation
+};
+
+/// "parallel for reduction(+:sum) if(n > 0)", or with Fortran's "do".
+std::string text_of(const Directive& directive);
+
+/// The same behind `#pragma omp` or `!$omp`.
+std::string line_of(const Directive& directive);
+
+/// The tests as one condition. Empty if there are none.
+std::string test_of(const Directive& directive);
+
+/// "guarded", and what its reader must know: "observed; assumes that a and b do not overlap".
+std::string comment_on(const Directive& directive);
+
+std::string_view name_of(Construct construct);
+std::string_view name_of(Evidence evidence);
+
+}  // namespace tbda::openmp

@@ -1,0 +1,47 @@
+#include "analyzer/openmp/program_facts.h"
+
+#include <fmt/format.h>
+
+namespace tbda::openmp {
+namespace {
+
+// A patch adds at most 256 KB to any stack. The rest is for libgomp's frames, and for scalars.
+constexpr std::uint64_t max_stack_bytes = 248 * 1024;
+
+}  // namespace
+
+ProgramFacts::ProgramFacts(const format::Profile& profile) : stack_bytes_(max_stack_bytes) {
+  for (const format::Function& function : profile.functions) {
+    const format::OpenMpFunction& facts = function.openmp;
+    if (floating_environment_.empty() && !facts.floating_environment.empty()) {
+      floating_environment_ = fmt::format("{} in {}", facts.floating_environment, function.name);
+    }
+    depends_on_library_state_ |= facts.depends_on_library_state;
+    has_threadprivate_ |= facts.has_threadprivate;
+    for (const format::MovedLocal& local : facts.moved_locals) {
+      if (local.save_at) continue;
+      if (local.bytes > stack_bytes_ && objection_to_build_.empty()) {
+        objection_to_build_ = fmt::format("-fopenmp would move {} of {} ({} KB) onto the stack",
+                                          local.name, function.name, local.bytes / 1024);
+      }
+      stack_bytes_ -= std::min(stack_bytes_, local.bytes);
+    }
+  }
+}
+
+std::string ProgramFacts::objection_to_threads(const format::OpenMpLoop& loop) const {
+  if (loop.has_floating_point && !floating_environment_.empty()) {
+    return fmt::format(
+        "each thread has its own rounding mode and floating-point flags, and the program uses them "
+        "({})",
+        floating_environment_);
+  }
+  if (loop.calls_library && depends_on_library_state_) {
+    return "each thread has its own errno and locale, and the program uses them";
+  }
+  return loop.names_globals && has_threadprivate_
+             ? "it names a global, and the program declares some threadprivate"
+             : "";
+}
+
+}  // namespace tbda::openmp

@@ -1,0 +1,31 @@
+// What all of a program's functions together mean for each of its directives.
+#pragma once
+
+#include <string>
+
+#include "runtime/format/profile.h"
+
+namespace tbda::openmp {
+
+class ProgramFacts {
+ public:
+  explicit ProgramFacts(const format::Profile& profile);
+
+  /// Why the loop must stay on the program's own thread, or nothing.
+  std::string objection_to_threads(const format::OpenMpLoop& loop) const;
+
+  /// Why the program cannot be built with -fopenmp, or nothing.
+  const std::string& objection_to_build() const { return objection_to_build_; }
+
+  /// What a directive may add to a stack, besides what -fopenmp does.
+  std::uint64_t stack_bytes() const { return stack_bytes_; }
+
+ private:
+  std::string floating_environment_;
+  bool depends_on_library_state_ = false;
+  bool has_threadprivate_ = false;
+  std::string objection_to_build_;
+  std::uint64_t stack_bytes_;
+};
+
+}  // namespace tbda::openmp

@@ -1,0 +1,242 @@
+#include "analyzer/parallelize/edit.h"
+
+#include <fmt/format.h>
+
+namespace tbda::parallelize {
+namespace {
+
+using openmp::Directive;
+using openmp::Words;
+using Lines = std::vector<std::string>;
+
+constexpr std::size_t c_width = 100;
+constexpr std::size_t fortran_width = 70;  // leaves room for ` &` in either form
+
+/// Breaks the text at blanks. Each line but the last ends in `suffix`.
+Lines wrapped(std::string_view text, const std::string& first_prefix, const std::string& prefix,
+              std::string_view suffix, std::size_t width) {
+  Lines lines{first_prefix};
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+    end = std::min(text.find(' ', at), text.size());
+    if (at > 0 && lines.back().size() + 1 + end - at > width) {
+      lines.back() += suffix;
+      lines.push_back(prefix);
+    } else if (at > 0) {
+      lines.back() += ' ';
+    }
+    lines.back() += text.substr(at, end - at);
+  }
+  return lines;
+}
+
+void append(Lines& lines, const Lines& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+}
+
+std::size_t offset_of(const SourceText& source, format::TextPosition position) {
+  return source.offset_of(position.line, position.column);
+}
+
+/// How a language spells the parts of an edit.
+class Layout {
+ public:
+  Layout(const Directive& directive, const format::LoopText& loop, const SourceText& source)
+      : directive_(directive), loop_(loop), source_(source) {}
+  virtual ~Layout() = default;
+
+  virtual Lines opening() const = 0;
+  virtual Insertion closing() const = 0;
+  virtual Lines directive_at(format::TextPosition position, const std::string& text) const = 0;
+  virtual std::vector<Insertion> around_body(const format::LoopText& loop, const std::string& first,
+                                             const std::string& last) const = 0;
+
+  std::size_t offset(format::TextPosition position) const { return offset_of(source_, position); }
+  std::string indent_at(format::TextPosition position) const {
+    return source_.indent_at(offset(position));
+  }
+  std::string_view loop_text() const {
+    return source_.bytes().substr(offset(loop_.begin), offset(loop_.end) - offset(loop_.begin));
+  }
+
+  const Directive& directive() const { return directive_; }
+  const format::LoopText& loop() const { return loop_; }
+  const SourceText& source() const { return source_; }
+
+ private:
+  const Directive& directive_;
+  const format::LoopText& loop_;
+  const SourceText& source_;
+};
+
+class CLayout final : public Layout {
+ public:
+  using Layout::Layout;
+
+  Lines opening() const override {
+    const std::string indent = indent_at(loop().begin);
+    if (directive().construct == openmp::Construct::speculative)
+      return {indent + line_of(directive())};
+    Lines lines;
+    if (directive().needs_copy) {
+      if (loop().is_substatement) lines.push_back(indent + "{");
+      append(lines, one_test_a_line(indent + "if (", indent + "    ", "", ") {"));
+    }
+    const std::string comment = "/* tbda: " + comment_on(directive()) + " */";
+    if (indent.size() + line_of(directive()).size() + 1 + comment.size() <= c_width) {
+      lines.push_back(indent + line_of(directive()) + " " + comment);
+      return lines;
+    }
+    append(lines, wrapped(comment, indent, indent + "   ", "", c_width));
+    if (directive().needs_copy || directive().tests.empty() ||
+        indent.size() + line_of(directive()).size() <= c_width) {
+      lines.push_back(indent + line_of(directive()));
+      return lines;
+    }
+    Directive untested = directive();
+    untested.tests.clear();
+    lines.push_back(indent + line_of(untested) + " \\");
+    append(lines, one_test_a_line(indent + "    if(", indent + "       ", " \\", ")"));
+    return lines;
+  }
+
+  Insertion closing() const override {
+    const std::string indent = indent_at(loop().begin);
+    Lines lines{indent + "} else {", indent + std::string(loop_text()), indent + "}"};
+    if (loop().is_substatement) lines.push_back(indent + "}");
+    return source().lines_after(offset(loop().end), lines);
+  }
+
+  Lines directive_at(format::TextPosition position, const std::string& text) const override {
+    return {indent_at(position) + "#pragma omp " + text};
+  }
+
+  std::vector<Insertion> around_body(const format::LoopText& body, const std::string& first,
+                                     const std::string& last) const override {
+    const std::size_t begin = offset(body.body_begin);
+    const std::size_t end = offset(body.body_end);
+    const std::string outer = indent_at(body.begin);
+    const std::string inner = outer + "  #pragma omp ";
+    if (body.has_braces)
+      return {source().lines_after(begin, {inner + first}),
+              source().lines_before(end, {inner + last})};
+    return {source().lines_before(begin, {outer + "{", inner + first}),
+            source().lines_after(end, {inner + last, outer + "}"})};
+  }
+
+ private:
+  Lines one_test_a_line(const std::string& opening, const std::string& indent,
+                        const std::string& suffix, const std::string& closing) const {
+    if (directive().tests.size() == 1 ||
+        opening.size() + test_of(directive()).size() + closing.size() <= c_width)
+      return {opening + test_of(directive()) + closing};
+    Lines lines;
+    for (const std::string& test : directive().tests) {
+      if (!lines.empty()) lines.back() += " &&" + suffix;
+      lines.push_back((lines.empty() ? opening : indent) + test);
+    }
+    lines.back() += closing;
+    return lines;
+  }
+};
+
+class FortranLayout final : public Layout {
+ public:
+  FortranLayout(const Directive& directive, const format::LoopText& loop, const SourceText& source,
+                bool is_fixed)
+      : Layout(directive, loop, source), is_fixed_(is_fixed) {}
+
+  Lines opening() const override {
+    const std::string indent = statement_indent();
+    Lines lines;
+    if (directive().needs_copy) {
+      lines =
+          wrapped("if (" + test_of(directive()) + ") then", indent,
+                  is_fixed_ ? "     & " : indent + "    ", is_fixed_ ? "" : " &", fortran_width);
+    }
+    const std::string remark = comment_indent(loop().begin) + "! ";
+    append(lines, wrapped("tbda: " + comment_on(directive()), remark, remark, "", fortran_width));
+    append(lines, directive_at(loop().begin, text_of(directive())));
+    return lines;
+  }
+
+  Insertion closing() const override {
+    std::string_view copy = loop_text();
+    copy = copy.substr(0, copy.find_last_not_of("\r\n") + 1);
+    Insertion insertion = source().lines_before(
+        offset(loop().end),
+        {statement_indent() + "else", std::string(copy), statement_indent() + "end if"});
+    insertion.closes = true;
+    return insertion;
+  }
+
+  Lines directive_at(format::TextPosition position, const std::string& text) const override {
+    const std::string indent = comment_indent(position);
+    return wrapped(text, indent + "!$omp ", indent + "!$omp& ", is_fixed_ ? "" : " &",
+                   fortran_width);
+  }
+
+  std::vector<Insertion> around_body(const format::LoopText& body, const std::string& first,
+                                     const std::string& last) const override {
+    std::vector<Insertion> insertions{
+        source().lines_before(offset(body.body_begin), directive_at(body.begin, first)),
+        source().lines_before(offset(body.body_end), directive_at(body.begin, last))};
+    insertions.front().closes = true;
+    return insertions;
+  }
+
+ private:
+  std::string comment_indent(format::TextPosition position) const {
+    const std::string own = indent_at(position);
+    return is_fixed_ || own.size() > fortran_width / 2 ? "" : own;
+  }
+
+  std::string statement_indent() const {
+    return is_fixed_ ? "      " : comment_indent(loop().begin);
+  }
+
+  bool is_fixed_;
+};
+
+std::vector<Insertion> lay_out(const Layout& layout, const format::Function& function) {
+  const Directive& directive = layout.directive();
+  const SourceText& source = layout.source();
+  std::vector<Insertion> insertions{
+      source.lines_before(layout.offset(layout.loop().begin), layout.opening())};
+  if (!directive.waits.empty()) {
+    const auto waits = layout.around_body(
+        function.loops[directive.waiting_loop].openmp.text,
+        fmt::format("ordered {}", fmt::join(directive.waits, " ")), "ordered depend(source)");
+    insertions.insert(insertions.end(), waits.begin(), waits.end());
+  }
+  for (const format::AtomicUpdate& update : directive.atomics) {
+    insertions.push_back(source.lines_before(layout.offset(update.begin),
+                                             layout.directive_at(update.begin, "atomic")));
+  }
+  if (directive.needs_copy) insertions.push_back(layout.closing());
+  return insertions;
+}
+
+}  // namespace
+
+std::vector<Insertion> insertions_for(const Directive& directive, const format::Function& function,
+                                      format::Index loop, const SourceText& source) {
+  const format::LoopText& text = function.loops[loop].openmp.text;
+  return directive.is_fortran
+             ? lay_out(FortranLayout(directive, text, source, function.openmp.is_fixed_form),
+                       function)
+             : lay_out(CLayout(directive, text, source), function);
+}
+
+Insertion save_statement(const format::MovedLocal& local, bool is_fixed_form,
+                         const SourceText& source) {
+  const std::string indent =
+      is_fixed_form ? "" : source.indent_at(source.offset_of(local.save_at.line - 1));
+  Insertion insertion =
+      source.lines_before(offset_of(source, local.save_at),
+                          {indent + "! tbda: without SAVE, -fopenmp moves this onto the stack",
+                           indent + (is_fixed_form ? "!$    SAVE " : "!$ save :: ") + local.name});
+  insertion.closes = true;
+  return insertion;
+}
+
+}  // namespace tbda::parallelize

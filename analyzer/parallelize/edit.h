@@ -1,0 +1,32 @@
+// A directive as the lines that a patch inserts.
+#pragma once
+
+#include "analyzer/graph/program.h"
+#include "analyzer/openmp/directive.h"
+#include "analyzer/parallelize/source_text.h"
+
+namespace tbda::parallelize {
+
+struct FileInsertion {
+  const SourceText* source = nullptr;
+  Insertion insertion;
+  bool operator==(const FileInsertion&) const = default;
+};
+
+struct Edit {
+  graph::LoopId loop = 0;
+  openmp::Directive directive;
+  std::vector<FileInsertion> insertions = {};  // several edits may need the same one
+  double gain = 0;                             // the work that it is predicted to save
+};
+
+/// `source` is the text of the loop's file.
+std::vector<Insertion> insertions_for(const openmp::Directive& directive,
+                                      const format::Function& function, format::Index loop,
+                                      const SourceText& source);
+
+/// Keeps a large local of a Fortran procedure off the stack.
+Insertion save_statement(const format::MovedLocal& local, bool is_fixed_form,
+                         const SourceText& source);
+
+}  // namespace tbda::parallelize

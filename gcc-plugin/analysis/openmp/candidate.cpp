@@ -1,0 +1,86 @@
+#include "gcc-plugin/analysis/openmp/candidate.h"
+
+#include "gcc-plugin/analysis/roles/storage.h"
+#include "gcc-plugin/analysis/variables.h"
+
+namespace tbda::plugin::openmp {
+
+Candidate::Candidate(const Analyses& function, Index index) : function_(function), index_(index) {
+  for (std::vector<basic_block> pending{natural()->header}; !pending.empty();) {
+    basic_block block = pending.back();
+    pending.pop_back();
+    if (!function.loops.contains(index, block)) continue;
+    blocks_.push_back(block);
+    members_.insert(block);
+    std::ranges::copy(statements_of(block), std::back_inserter(statements_));
+    for (basic_block next = first_dom_son(CDI_DOMINATORS, block); next != nullptr;
+         next = next_dom_son(CDI_DOMINATORS, next)) {
+      if (next->index != EXIT_BLOCK) pending.push_back(next);
+    }
+  }
+  for (Index at = 0; at < function.operations.references.size(); ++at) {
+    if (!reference(at).is_scalar() && contains(reference(at).statement)) references_.push_back(at);
+  }
+  std::ranges::copy_if(function.operations.calls, std::back_inserter(calls_),
+                       [&](gimple* call) { return contains(call); });
+}
+
+bool Candidate::is_local(tree decl) const {
+  decl = whole_of(decl);
+  if (!VAR_P(decl) || is_global_var(decl)) return false;
+  if (scope().locals.contains(DECL_UID(decl))) return true;
+  if (is_users_variable(decl)) return declaring_loop(decl, index_, function_.loops) == index_;
+  // The gimplifier and the inliner put their temporaries into the function's outermost scope.
+  const bool is_temporary = DECL_ABSTRACT_ORIGIN(decl) != NULL_TREE || name_of(decl).empty();
+  const auto is_outside = [&](gimple* statement) {
+    bool mentions = false;
+    if (!contains(statement) && !gimple_clobber_p(statement)) {
+      for_each_variable(statement, [&](tree other) { mentions |= whole_of(other) == decl; });
+    }
+    return mentions;
+  };
+  return is_temporary && std::ranges::none_of(all_statements(), is_outside);
+}
+
+tree Candidate::memory_at_entry() const {
+  for (basic_block block = entry()->src; block->index != ENTRY_BLOCK;
+       block = get_immediate_dominator(CDI_DOMINATORS, block)) {
+    for (auto at = gsi_last_bb(block); !gsi_end_p(at); gsi_prev(&at)) {
+      if (tree written = gimple_vdef(gsi_stmt(at))) return written;
+      if (tree read = gimple_vuse(gsi_stmt(at))) return read;
+    }
+    if (gphi* merge = get_virtual_phi(block)) return gimple_phi_result(merge);
+  }
+  return ssa_default_def(cfun, gimple_vop(cfun));
+}
+
+void for_each_variable(gimple* statement, const std::function<void(tree)>& visit) {
+  const auto step = [](tree* node, int* /*walk_subtrees*/, void* data) -> tree {
+    tree decl = TREE_CODE(*node) == SSA_NAME ? SSA_NAME_VAR(*node) : *node;
+    if (decl != NULL_TREE && SSA_VAR_P(decl)) {
+      (**static_cast<const std::function<void(tree)>**>(data))(decl);
+    }
+    return NULL_TREE;
+  };
+  const std::function<void(tree)>* visitor = &visit;
+  for (unsigned i = 0; i < gimple_num_ops(statement); ++i) {
+    walk_tree(gimple_op_ptr(statement, i), step, &visitor, nullptr);
+  }
+}
+
+std::string_view stem_of(tree name) {
+  tree identifier = TREE_CODE(name) == SSA_NAME ? SSA_NAME_IDENTIFIER(name) : DECL_NAME(name);
+  const std::string_view text = identifier != NULL_TREE ? IDENTIFIER_POINTER(identifier) : "";
+  const std::size_t dot = text.find('.');
+  return dot != std::string_view::npos ? text.substr(0, dot) : "";
+}
+
+tree inlined_from(gimple* statement) {
+  for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;
+       scope = BLOCK_SUPERCONTEXT(scope)) {
+    if (inlined_function_outer_scope_p(scope)) return block_ultimate_origin(scope);
+  }
+  return NULL_TREE;
+}
+
+}  // namespace tbda::plugin::openmp

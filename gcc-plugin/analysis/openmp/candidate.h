@@ -1,0 +1,73 @@
+// A loop of the current function that might get a directive.
+#pragma once
+
+#include "gcc-plugin/analysis/inductions.h"
+#include "gcc-plugin/analysis/model/regions.h"
+#include "gcc-plugin/analysis/operations.h"
+#include "gcc-plugin/frontend/scopes.h"
+
+namespace tbda::plugin::openmp {
+
+/// What has been found out about the current function.
+struct Analyses {
+  const LoopTree& loops;
+  const Inductions& inductions;
+  const Operations& operations;
+  const Regions& regions;
+  const format::Function& notes;  // with the roles of its loops and references
+};
+
+class Candidate {
+ public:
+  /// The loop must be a marked one, with a natural loop and one latch.
+  Candidate(const Analyses& function, Index index);
+
+  const Analyses& function() const { return function_; }
+  Index index() const { return index_; }
+  const SourceLoop& source() const { return function_.loops[index_]; }
+  const LoopScope& scope() const { return scope_of_loop(source().marked); }
+  class loop* natural() const {
+    return source().natural;
+  }
+  edge entry() const { return loop_preheader_edge(natural()); }
+
+  /// Of its iterations, in which each follows its dominators. Those that end the program are too.
+  const std::vector<basic_block>& blocks() const { return blocks_; }
+  const std::vector<gimple*>& statements() const { return statements_; }
+  bool contains(basic_block block) const { return members_.contains(block); }
+  bool contains(gimple* statement) const { return contains(gimple_bb(statement)); }
+
+  /// Its references to memory, and its calls with unknown effects.
+  const std::vector<Index>& references() const { return references_; }
+  const std::vector<gimple*>& calls() const { return calls_; }
+  const Reference& reference(Index index) const { return function_.operations.references[index]; }
+  const format::ReferenceRole& role(Index index) const {
+    return function_.notes.references[index].role;
+  }
+
+  /// Whether each iteration has its own of this variable, or temporary, in any thread.
+  bool is_local(tree decl) const;
+
+  /// The state of memory in which the loop starts.
+  tree memory_at_entry() const;
+
+ private:
+  const Analyses& function_;
+  Index index_;
+  std::vector<basic_block> blocks_;
+  std::unordered_set<basic_block> members_;
+  std::vector<gimple*> statements_;
+  std::vector<Index> references_;
+  std::vector<gimple*> calls_;
+};
+
+/// Calls `visit` with each variable and parameter among the statement's operands.
+void for_each_variable(gimple* statement, const std::function<void(tree)>& visit);
+
+/// The name of a temporary without its number, as "stride" for `stride.2`.
+std::string_view stem_of(tree name);
+
+/// The function that the statement was inlined from, or null.
+tree inlined_from(gimple* statement);
+
+}  // namespace tbda::plugin::openmp

@@ -1,0 +1,398 @@
+// The test that leaves the loop is traced back to a comparison of an induction variable with a
+// limit. gfortran counts a loop whose step is not 1 or -1 in a temporary, and then the limit is in
+// the test that skips the loop:
+//
+//   do i = a, b, 2      count = (b - a) / 2; if (b < a) goto done; loop { ...; i += 2; count-- }
+#include "gcc-plugin/analysis/openmp/header.h"
+
+#include "gcc-plugin/analysis/memory.h"
+#include "gcc-plugin/analysis/values.h"
+#include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/analysis/walks.h"
+
+namespace tbda::plugin::openmp {
+namespace {
+
+using format::Relation;
+
+constexpr const char* not_canonical = "it is not in OpenMP's canonical form";
+
+struct Comparison {
+  tree_code code;
+  tree left;
+  tree right;
+};
+
+/// What holds when control takes the edge, without the truth values on the way.
+Comparison comparison_on(edge jump) {
+  auto* test = as_a<gcond*>(last_statement(jump->src));
+  Comparison found{gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test)};
+  bool holds = (jump->flags & EDGE_TRUE_VALUE) != 0;
+  tree truth = found.left;
+  bool is_true = found.code == NE_EXPR ? holds : !holds;
+  const bool tests_truth =
+      (found.code == NE_EXPR || found.code == EQ_EXPR) && integer_zerop(found.right);
+  while (tests_truth && TREE_CODE(truth) == SSA_NAME) {
+    gimple* definition = SSA_NAME_DEF_STMT(truth);
+    if (gimple_call_internal_p(definition, IFN_BUILTIN_EXPECT) ||
+        gimple_call_internal_p(definition, IFN_ANNOTATE)) {
+      truth = gimple_call_arg(definition, 0);
+      continue;
+    }
+    if (!is_gimple_assign(definition)) break;
+    const tree_code code = gimple_assign_rhs_code(definition);
+    if (TREE_CODE_CLASS(code) == tcc_comparison) {
+      found = {code, gimple_assign_rhs1(definition), gimple_assign_rhs2(definition)};
+      holds = is_true;
+      break;
+    }
+    const bool negates = code == BIT_NOT_EXPR && TYPE_PRECISION(TREE_TYPE(truth)) == 1;
+    if (code != SSA_NAME && !CONVERT_EXPR_CODE_P(code) && !negates) break;
+    is_true ^= negates;
+    truth = gimple_assign_rhs1(definition);
+  }
+  if (!holds) found.code = invert_tree_comparison(found.code, false);
+  return found;
+}
+
+format::IntegerType integer_type(tree type) {
+  if (POINTER_TYPE_P(type)) return {};
+  // Narrower types are stepped as `int`, and then cut.
+  const bool is_promoted = !lang_GNU_Fortran() && TYPE_PRECISION(type) < INT_TYPE_SIZE;
+  return {static_cast<std::uint8_t>(TYPE_PRECISION(type)), TYPE_UNSIGNED(type) != 0,
+          is_promoted || !TYPE_OVERFLOW_UNDEFINED(type)};
+}
+
+bool is_counter_type(tree type) {
+  return TREE_CODE(type) == POINTER_TYPE ||
+         (TREE_CODE(type) == INTEGER_TYPE && TYPE_PRECISION(type) <= 64);
+}
+
+/// The statement of the loop that last stores the next value of a variable in memory.
+gimple* stepping_store(const Candidate& loop, tree place) {
+  gimple* found = nullptr;
+  for (gimple* statement : loop.statements()) {
+    if (!gimple_assign_single_p(statement) || !gimple_store_p(statement)) continue;
+    if (!is_same_memory(gimple_assign_lhs(statement), place)) continue;
+    if (std::exchange(found, statement) != nullptr) return nullptr;
+  }
+  return found;
+}
+
+class HeaderFinder {
+ public:
+  explicit HeaderFinder(const Candidate& loop) : loop_(loop) {}
+
+  Header find() && {
+    const edge stay = staying_edge();
+    if (stay == nullptr) return {not_canonical};
+    header_.test = last_statement(stay->src);
+    const bool is_at_top = loop_.function().loops.position(stay->src).phase == Phase::head;
+    if (!(is_at_top ? read_test(comparison_on(stay)) : read_count())) return {not_canonical};
+    if (std::string objection = check_counter(); !objection.empty()) return {objection};
+    collect_statements();
+    for (gimple* statement : header_.statements) {
+      if (gimple_clobber_p(statement) || only_computes(statement) || is_a<gcond*>(statement) ||
+          gimple_vdef(statement) == NULL_TREE || statement == initial_store_ ||
+          sets_temporary(statement)) {
+        continue;
+      }
+      if (!loop_.contains(statement)) return {"each thread would repeat what its header does"};
+      header_.note.doubt = "its header's call gives the same result each time";
+    }
+    return std::move(header_);
+  }
+
+ private:
+  /// Of the loop's own test.
+  edge staying_edge() const {
+    edge found = nullptr;
+    for (basic_block block : loop_.blocks()) {
+      const Position position = loop_.function().loops.position(block);
+      if (position.loop != loop_.index() || position.phase == Phase::body ||
+          safe_dyn_cast<gcond*>(last_statement(block)) == nullptr ||
+          !loop_exits_from_bb_p(loop_.natural(), block)) {
+        continue;
+      }
+      const bool first_stays = !loop_exit_edge_p(loop_.natural(), EDGE_SUCC(block, 0));
+      if (std::exchange(found, EDGE_SUCC(block, first_stays ? 0 : 1)) != nullptr) return nullptr;
+    }
+    return found;
+  }
+
+  /// The induction variable that the value is at the start of an iteration, perhaps widened.
+  const Induction* induction_in(tree value) const {
+    for (;;) {
+      value = origin_of({value}).operand;
+      if (TREE_CODE(value) != SSA_NAME || !gimple_assign_cast_p(SSA_NAME_DEF_STMT(value))) break;
+      tree from = gimple_assign_rhs1(SSA_NAME_DEF_STMT(value));
+      if (TYPE_PRECISION(TREE_TYPE(from)) > TYPE_PRECISION(TREE_TYPE(value))) return nullptr;
+      value = from;
+    }
+    for (const Induction& induction : loop_.function().inductions.all()) {
+      if (induction.loop == loop_.index() && is_same_memory(induction.variable, value)) {
+        return &induction;
+      }
+    }
+    return nullptr;
+  }
+
+  bool take_counter(const Induction* counter) {
+    if (counter == nullptr || !is_counter_type(TREE_TYPE(counter->variable))) return false;
+    header_.counter = counter;
+    header_.step = addends_of(loop_, *counter);
+    header_.note.type = header_.note.compared_as = integer_type(TREE_TYPE(counter->variable));
+    header_.note.is_pointer = POINTER_TYPE_P(TREE_TYPE(counter->variable));
+    if (TREE_CODE(counter->variable) == SSA_NAME) {
+      header_.first = PHI_ARG_DEF_FROM_EDGE(SSA_NAME_DEF_STMT(counter->variable), loop_.entry());
+      if (!counter->name.empty()) header_.variable = SSA_NAME_VAR(counter->variable);
+      return !header_.step.empty();
+    }
+    header_.variable = counter->variable;
+    initial_store_ = SSA_NAME_DEF_STMT(loop_.memory_at_entry());
+    while (gimple_clobber_p(initial_store_)) {
+      initial_store_ = SSA_NAME_DEF_STMT(gimple_vuse(initial_store_));
+    }
+    if (!gimple_assign_single_p(initial_store_) ||
+        !is_same_memory(gimple_assign_lhs(initial_store_), counter->variable)) {
+      return false;
+    }
+    header_.first = gimple_assign_rhs1(initial_store_);
+    return !header_.step.empty();
+  }
+
+  bool read_test(Comparison test) {
+    if (induction_in(test.left) == nullptr) {
+      test = {swap_tree_comparison(test.code), test.right, test.left};
+    }
+    if (!is_counter_type(TREE_TYPE(test.left)) || !take_counter(induction_in(test.left)))
+      return false;
+    format::LoopHeader& note = header_.note;
+    header_.limit = test.right;
+    note.compared_as = integer_type(TREE_TYPE(test.left));
+    const std::optional<std::int64_t> step = constant_sum(header_.step);
+    if (test.code == NE_EXPR) {
+      tree type = TREE_TYPE(header_.counter->variable);
+      const std::int64_t unit = note.is_pointer ? int_size_in_bytes(TREE_TYPE(type)) : 1;
+      note.relation = Relation::unequal;
+      note.rises = step > 0;
+      return step == unit || step == -unit;
+    }
+    note.rises = test.code == LT_EXPR || test.code == LE_EXPR;
+    note.relation =
+        test.code == LE_EXPR || test.code == GE_EXPR ? Relation::inclusive : Relation::exclusive;
+    return test.code != EQ_EXPR && (!step || (note.rises ? *step > 0 : *step < 0));
+  }
+
+  bool read_count() {
+    const Induction* counter = nullptr;
+    for (gimple* statement : statements_of(gimple_bb(header_.test))) {
+      if (const Induction* stepped = induction_set_by(statement)) counter = stepped;
+    }
+    for (basic_block block = gimple_bb(header_.test); counter == nullptr && single_pred_p(block);) {
+      block = single_pred(block);
+      for (gimple* statement : statements_of(block)) {
+        if (const Induction* stepped = induction_set_by(statement)) counter = stepped;
+      }
+    }
+    if (!lang_GNU_Fortran() || !take_counter(counter)) return false;
+    format::LoopHeader& note = header_.note;
+    note.is_precounted = true;
+    note.relation = Relation::inclusive;
+    const std::optional<std::int64_t> step = constant_sum(header_.step);
+    note.rises = step.value_or(1) > 0;
+    header_.limit = step ? precounted_limit(*step) : NULL_TREE;
+    if (header_.limit == NULL_TREE) {
+      header_.limit = header_.first;
+      note.doubt = "its number of iterations fits into the type of its counter";
+    }
+    return true;
+  }
+
+  const Induction* induction_set_by(gimple* statement) const {
+    tree result = is_gimple_assign(statement) ? gimple_assign_lhs(statement) : void_node;
+    for (const Induction& induction : loop_.function().inductions.all()) {
+      if (induction.loop != loop_.index() || induction.name.empty()) continue;
+      tree variable = induction.variable;
+      const bool are_registers = TREE_CODE(result) == SSA_NAME && TREE_CODE(variable) == SSA_NAME;
+      if (are_registers ? SSA_NAME_VAR(result) == SSA_NAME_VAR(variable)
+                        : is_same_memory(result, variable)) {
+        return &induction;
+      }
+    }
+    return nullptr;
+  }
+
+  /// Null if it cannot be told.
+  tree precounted_limit(std::int64_t step) {
+    const auto wide = [](tree value) { return fold_convert(long_integer_type_node, value); };
+    const auto plus = [&](tree a, tree b) {
+      return build2(PLUS_EXPR, long_integer_type_node, wide(a), b);
+    };
+    const auto number = [](std::int64_t value) {
+      return build_int_cst(long_integer_type_node, value);
+    };
+    edge way = loop_.entry();
+    while (single_succ_p(way->src) && single_pred_p(way->src)) way = single_pred_edge(way->src);
+    if (loop_.function().loops.position(way->src).loop == loop_.index() &&
+        safe_dyn_cast<gcond*>(last_statement(way->src)) != nullptr) {
+      // The loop runs if `limit - first` has the sign of the step, however GCC has folded that.
+      Comparison runs = comparison_on(way);
+      if (runs.code == LT_EXPR || runs.code == LE_EXPR) {
+        runs = {swap_tree_comparison(runs.code), runs.right, runs.left};
+      }
+      if (runs.code != GT_EXPR && runs.code != GE_EXPR) return NULL_TREE;
+      extra_roots_ = {runs.left, runs.right};
+      tree span =
+          plus(build2(MINUS_EXPR, long_integer_type_node, wide(runs.left), wide(runs.right)),
+               number(runs.code == GT_EXPR ? -1 : 0));
+      return build2(step > 0 ? PLUS_EXPR : MINUS_EXPR, long_integer_type_node, wide(header_.first),
+                    span);
+    }
+    // With constant bounds there is no such test, and the count is a constant.
+    for (gphi* phi : phis_of(loop_.natural()->header)) {
+      tree count = copied_value(PHI_ARG_DEF_FROM_EDGE(phi, loop_.entry()));
+      if (stem_of(gimple_phi_result(phi)) == "countm1" && tree_fits_shwi_p(count)) {
+        return plus(header_.first, number(tree_to_shwi(count) * step + step - (step > 0 ? 1 : -1)));
+      }
+    }
+    return NULL_TREE;
+  }
+
+  std::string check_counter() const {
+    if (header_.variable == NULL_TREE) {
+      const bool is_range = lang_GNU_CXX() && has_random_access_range(loop_.scope());
+      return is_range ? "" : "its iterator has no random access that OpenMP knows of";
+    }
+    tree whole = DECL_P(header_.variable) ? whole_of(header_.variable) : header_.variable;
+    if (TREE_CODE(whole) == MEM_REF) return "its counter is passed by reference";
+    if (whole != header_.variable && !has_random_access(TREE_TYPE(whole))) {
+      return "its iterator has no random access that OpenMP knows of";
+    }
+    return TREE_CODE(whole) == COMPONENT_REF && !lang_GNU_Fortran() ? not_canonical : "";
+  }
+
+  /// Such as the argument of an accessor, or the range of a `for`.
+  static bool sets_temporary(gimple* statement) {
+    tree base =
+        is_gimple_assign(statement) ? get_base_address(gimple_assign_lhs(statement)) : void_node;
+    return VAR_P(base) && !is_global_var(base) && !is_users_variable(base);
+  }
+
+  void add(gimple* statement) {
+    if (std::ranges::count(header_.statements, statement) == 0)
+      header_.statements.push_back(statement);
+  }
+
+  /// Fortran evaluates the whole header into temporaries.
+  void add_temporaries_behind(tree value) {
+    if (TREE_CODE(value) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(value)) return;
+    gimple* definition = SSA_NAME_DEF_STMT(value);
+    const std::string_view stem = stem_of(value);
+    const bool is_from_entry = stem == "ubound" || stem == "lbound" || stem == "size";
+    if (is_from_entry || (value != header_.first && is_users_variable(SSA_NAME_VAR(value))) ||
+        std::ranges::count(header_.statements, definition) > 0) {
+      return;
+    }
+    add(definition);
+    if (auto* phi = dyn_cast<gphi*>(definition)) {
+      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
+        add_temporaries_behind(gimple_phi_arg_def(phi, i));
+      }
+      definition = last_statement(get_immediate_dominator(CDI_DOMINATORS, gimple_bb(phi)));
+      if (definition == nullptr) return;
+      add(definition);
+    }
+    for (tree operand : operand_names(definition, SSA_OP_USE)) add_temporaries_behind(operand);
+  }
+
+  /// In C the statements of the header's first part are those just ahead that follow the keyword.
+  void add_first_part() {
+    const expanded_location keyword = expand_location(loop_.source().location);
+    std::unordered_set<basic_block> visited;
+    for (std::vector<basic_block> pending{loop_.entry()->src}; !pending.empty();) {
+      basic_block block = pending.back();
+      pending.pop_back();
+      if (block->index == ENTRY_BLOCK || !visited.insert(block).second) continue;
+      bool is_all_header = true;
+      for (gimple* statement : statements_of(block)) {
+        const expanded_location at = written_at(statement);
+        if (at.line == 0) continue;
+        const bool follows = std::tie(at.line, at.column) >= std::tie(keyword.line, keyword.column);
+        if (follows) add(statement);
+        is_all_header &= follows;
+      }
+      if (!is_all_header || block->loop_father->header == block) continue;
+      for (edge jump : *block->preds) pending.push_back(jump->src);
+    }
+  }
+
+  void collect_statements() {
+    if (!lang_GNU_Fortran()) add_first_part();
+    if (initial_store_ != nullptr) add(initial_store_);
+    for (tree value : extra_roots_) add_temporaries_behind(value);
+    add_temporaries_behind(header_.first);
+    add_temporaries_behind(header_.limit);
+    for (const auto& [sign, amount] : header_.step) add_temporaries_behind(amount);
+    if (header_.note.is_precounted) return;
+    for (gimple* statement : loop_.statements()) {
+      const Position position = loop_.function().loops.position(gimple_bb(statement));
+      if (position == Position{loop_.index(), Phase::head}) add(statement);
+    }
+  }
+
+  const Candidate& loop_;
+  Header header_;
+  gimple* initial_store_ = nullptr;  // of a counter in memory
+  std::vector<tree> extra_roots_;
+};
+
+}  // namespace
+
+Header find_header(const Candidate& loop) { return HeaderFinder(loop).find(); }
+
+Addends addends_of(const Candidate& loop, const Induction& induction) {
+  tree variable = induction.variable;
+  const auto is_start = [&](tree value) {
+    return is_same_memory(origin_of({value}).operand, variable);
+  };
+  const auto is_running = [&](tree value) {
+    return TREE_CODE(value) == SSA_NAME &&
+           (loop.function().inductions.is_stepped(value) || is_start(value)) &&
+           loop.contains(SSA_NAME_DEF_STMT(value));
+  };
+  tree value = NULL_TREE;
+  if (TREE_CODE(variable) == SSA_NAME) {
+    value = PHI_ARG_DEF_FROM_EDGE(SSA_NAME_DEF_STMT(variable), loop_latch_edge(loop.natural()));
+  } else if (gimple* store = stepping_store(loop, variable)) {
+    value = gimple_assign_rhs1(store);
+  }
+  Addends addends;
+  while (value != NULL_TREE && !is_start(value)) {
+    gimple* definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+    if (definition == nullptr || !is_gimple_assign(definition) || !loop.contains(definition))
+      return {};
+    const tree_code code = gimple_assign_rhs_code(definition);
+    value = gimple_assign_rhs1(definition);
+    tree amount = gimple_assign_rhs2(definition);
+    if (amount == NULL_TREE) continue;
+    if (code == PLUS_EXPR && is_running(amount)) std::swap(value, amount);
+    addends.emplace_back(code == MINUS_EXPR ? -1 : 1, amount);
+  }
+  return value != NULL_TREE ? addends : Addends{};
+}
+
+std::optional<std::int64_t> constant_sum(const Addends& addends) {
+  std::int64_t sum = 0;
+  for (const auto& [sign, addend] : addends) {
+    tree amount = copied_value(addend);
+    if (TREE_CODE(amount) != INTEGER_CST) return std::nullopt;
+    // Unsigned types subtract by adding the complement.
+    const std::int64_t value = sext_hwi(TREE_INT_CST_LOW(amount),
+                                        std::min(64U, unsigned(TYPE_PRECISION(TREE_TYPE(amount)))));
+    if (value == INT64_MIN || __builtin_add_overflow(sum, sign * value, &sum)) return std::nullopt;
+  }
+  return sum;
+}
+
+}  // namespace tbda::plugin::openmp

@@ -1,0 +1,431 @@
+// A region's model follows each value as far back as it can. This one stops at the variables of the
+// source, since whatever a proof has to assume must become a test in the patch:
+//
+//   m = n + 1;                          region:  a + 8 * (i * (n + 1) + j)
+//   for (i ...) for (j ...) a[i*m + j]  here:    a + 8 * (i * m + j)
+#include "gcc-plugin/analysis/openmp/loop_model.h"
+
+#include "gcc-plugin/analysis/memory.h"
+#include "gcc-plugin/analysis/model/blocks.h"
+#include "gcc-plugin/analysis/model/exporter.h"
+#include "gcc-plugin/analysis/values.h"
+#include "gcc-plugin/analysis/variables.h"
+
+namespace tbda::plugin::openmp {
+namespace {
+
+using format::LayoutRole;
+
+bool is_in_descriptor(tree place) {
+  for (; place != NULL_TREE && handled_component_p(place); place = TREE_OPERAND(place, 0)) {
+    if (is_descriptor(TREE_TYPE(TREE_OPERAND(place, 0)))) return true;
+  }
+  return false;
+}
+
+LayoutRole layout_role_of(tree source) {
+  if (!lang_GNU_Fortran()) return LayoutRole::other;
+  std::string_view word;
+  if (TREE_CODE(source) == SSA_NAME) {
+    word = stem_of(source);
+    if (gimple_assign_load_p(SSA_NAME_DEF_STMT(source))) {
+      return layout_role_of(gimple_assign_rhs1(SSA_NAME_DEF_STMT(source)));
+    }
+    if (word == "span") word = "";
+  } else if (TREE_CODE(source) == COMPONENT_REF) {
+    tree field = TREE_OPERAND(source, 1);
+    word = is_in_descriptor(source) ? name_of(field) : stem_of(field);
+  }
+  if (word == "offset") return LayoutRole::origin;
+  return word == "stride" || word == "span" ? LayoutRole::stride : LayoutRole::other;
+}
+
+/// From its definition and those before it, which no valid program lets overflow.
+bool is_not_negative(tree value, std::set<tree>& assumed) {
+  if (TREE_CODE(value) == INTEGER_CST) return tree_int_cst_sgn(value) >= 0;
+  constexpr std::size_t max_names = 32;
+  if (TREE_CODE(value) != SSA_NAME || !INTEGRAL_TYPE_P(TREE_TYPE(value)) ||
+      !TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(value)) || assumed.size() > max_names) {
+    return false;
+  }
+  if (!assumed.insert(value).second) return true;
+  gimple* definition = SSA_NAME_DEF_STMT(value);
+  const tree_code code =
+      is_gimple_assign(definition) ? gimple_assign_rhs_code(definition) : ERROR_MARK;
+  if (!is_a<gphi*>(definition) && code != PLUS_EXPR && code != MULT_EXPR && code != SSA_NAME &&
+      code != INTEGER_CST) {
+    return false;
+  }
+  for (unsigned i = 0; i < gimple_num_args(definition); ++i) {
+    if (!is_not_negative(gimple_arg(definition, i), assumed)) return false;
+  }
+  return true;
+}
+
+/// `std::max` chooses between two addresses, and loads again what it has compared.
+bool reads_again(const Reference& reference) {
+  tree place = reference.operand;
+  if (reference.is_write || place == NULL_TREE || TREE_CODE(place) != MEM_REF) return false;
+  tree pointer = copied_value(TREE_OPERAND(place, 0));
+  auto* phi =
+      TREE_CODE(pointer) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(pointer)) : nullptr;
+  if (phi == nullptr || gimple_bb(phi)->loop_father->header == gimple_bb(phi)) return false;
+  const std::vector<gimple*> compared =
+      statements_of(get_immediate_dominator(CDI_DOMINATORS, gimple_bb(phi)));
+  for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
+    tree choice =
+        build2(MEM_REF, TREE_TYPE(place), gimple_phi_arg_def(phi, i), TREE_OPERAND(place, 1));
+    const auto loads_it = [&](gimple* load) {
+      return gimple_assign_load_p(load) && is_same_memory(gimple_assign_rhs1(load), choice);
+    };
+    if (std::ranges::none_of(compared, loads_it)) return false;
+  }
+  return true;
+}
+
+class ModelBuilder final : public SourceTerms {
+ public:
+  ModelBuilder(const Candidate& loop, const Extent& extent, const Header& header,
+               const Sharing& sharing, const Speller& speller, format::OpenMpLoop& note)
+      : loop_(loop),
+        extent_(extent),
+        header_(header),
+        sharing_(sharing),
+        speller_(speller),
+        note_(note),
+        parameters_(extent, algebra_),
+        values_(extent, loop.function().operations, algebra_, parameters_, this),
+        accesses_(algebra_, parameters_, values_),
+        exporter_(algebra_, parameters_, note.model) {}
+
+  void build() {
+    if (note_.no_model.empty()) {
+      add_blocks();
+    } else {
+      note_.model.blocks.push_back(
+          {.loop = loop_.index(), .branches = {}, .accesses = {}, .inputs = {}});
+    }
+    add_header();
+    for (Index index = 0; const Value parameter : exporter_.parameters()) {
+      describe_parameter(parameter, note_.model.parameters[index++]);
+    }
+  }
+
+  bool is_parameter(tree name) const override {
+    if (layout_role_of(name) != LayoutRole::other)
+      return !gimple_assign_load_p(SSA_NAME_DEF_STMT(name)) && !is_constant(name);
+    return is_users_variable(SSA_NAME_VAR(name)) && name != header_.first && !is_constant(name) &&
+           std::ranges::count(header_.statements, SSA_NAME_DEF_STMT(name)) == 0;
+  }
+
+  bool is_variable(tree place) const override { return is_member_variable(place); }
+
+  std::string row_size(tree base, tree row) const override {
+    const std::optional<Spelled> whole = lang_GNU_Fortran() ? std::nullopt : speller_.target(base);
+    if (!whole) return "";
+    std::string text = whole->text;
+    for (tree type = whole->type; TREE_CODE(type) == ARRAY_TYPE; type = TREE_TYPE(type)) {
+      if (int_size_in_bytes(type) == int_size_in_bytes(row)) return "(long)sizeof(" + text + ")";
+      text.insert(0, "*");
+    }
+    return "";
+  }
+
+ private:
+  static bool is_constant(tree name) { return TREE_CODE(copied_value(name)) == INTEGER_CST; }
+
+  void add_blocks() {
+    const Operations& operations = loop_.function().operations;
+    format::Region& model = note_.model;
+    model.blocks =
+        describe_blocks(extent_, operations, algebra_, values_, accesses_, [&](Index index) {
+          return !loop_.reference(index).is_scalar() && !reads_again(loop_.reference(index));
+        });
+    // A thread may evaluate the header while others are in the middle of their iterations.
+    std::vector<format::Access>& first = model.blocks.front().accesses;
+    for (Index index = 0; const Reference& reference : operations.references) {
+      if (!reference.is_scalar() && !reference.is_write && !loop_.contains(reference.statement) &&
+          is_in_header(reference)) {
+        first.insert(first.begin(), accesses_.of(reference, index));
+      }
+      ++index;
+    }
+    model.arrays =
+        accesses_.arrays([&](const Reference& a, const Reference& b) { return are_apart(a, b); });
+    for (const format::Array& array : model.arrays) note_.arrays.push_back(describe_array(array));
+    for (const format::Block& block : model.blocks) {
+      for (const format::Access& access : block.accesses) {
+        if (access.reference != none && is_in_header(loop_.reference(access.reference))) {
+          note_.arrays[access.array].is_in_header = true;
+        }
+      }
+    }
+    exporter_.export_blocks();
+    for (format::Array& array : model.arrays) {
+      array.base = array.base != none && !array.overlaps.empty()
+                       ? exporter_.export_parameter(array.base)
+                       : none;
+    }
+  }
+
+  bool is_in_header(const Reference& reference) const {
+    return std::ranges::count(header_.statements, reference.statement) > 0;
+  }
+
+  /// Types count only where one of the two stays in place. Storage on the heap may change its type,
+  /// as when a loop converts an array where it lies.
+  bool are_apart(const Reference& a, const Reference& b) {
+    if (is_in_descriptor(a.operand) != is_in_descriptor(b.operand) &&
+        !a.is_write == is_in_descriptor(a.operand) && a.is_write != b.is_write) {
+      const Reference& write = a.is_write ? a : b;
+      if (write.operand == NULL_TREE || !AGGREGATE_TYPE_P(TREE_TYPE(write.operand))) return true;
+    }
+    const bool uses_types = flag_strict_aliasing || !global_options_set.x_flag_strict_aliasing;
+    if (!uses_types || a.operand == NULL_TREE || b.operand == NULL_TREE) return false;
+    const auto stays = [&](const Reference& reference) {
+      const Value address = values_.address_of(reference.operand, reference.statement, false);
+      return algebra_.depth_of(address) == 0 || DECL_P(get_base_address(reference.operand));
+    };
+    const Override with_types(flag_strict_aliasing, 1);
+    return (stays(a) || stays(b)) &&
+           !alias_sets_conflict_p(alias_set_of(a.operand), alias_set_of(b.operand));
+  }
+
+  /// Of the scalar that is accessed, as GCC's sets of aggregates are not kept up without -O2.
+  static alias_set_type alias_set_of(tree operand) {
+    for (tree part = operand; handled_component_p(part); part = TREE_OPERAND(part, 0)) {
+      if (TREE_CODE(part) == VIEW_CONVERT_EXPR ||
+          TREE_CODE(TREE_TYPE(TREE_OPERAND(part, 0))) == UNION_TYPE)
+        return 0;
+    }
+    tree base = get_base_address(operand);
+    const bool aliases_all =
+        TREE_CODE(base) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(base, 1)));
+    tree type = TREE_TYPE(operand);
+    if (aliases_all ||
+        (!INTEGRAL_TYPE_P(type) && !SCALAR_FLOAT_TYPE_P(type) && !POINTER_TYPE_P(type)))
+      return 0;
+    return get_alias_set(POINTER_TYPE_P(type)               ? ptr_type_node
+                         : TREE_CODE(type) == ENUMERAL_TYPE ? char_type_node
+                                                            : type);
+  }
+
+  format::LoopArray describe_array(const format::Array& array) const {
+    format::LoopArray note;
+    tree base = array.base != none ? parameters_.source(array.base) : NULL_TREE;
+    if (base == NULL_TREE) return note;
+    const Object object = object_at(loop_, base);
+    const auto found = std::ranges::find(sharing_.objects, object);
+    if (found != sharing_.objects.end()) note.variable = found - sharing_.objects.begin();
+    note.is_local = object.kind == Object::Kind::variable && loop_.is_local(object.decl);
+    if (object.kind == Object::Kind::pointee &&
+        std::ranges::count(sharing_.escaping, object) == 0) {
+      tree element = object.type();
+      const bool is_number = TREE_CODE(element) == INTEGER_TYPE || TREE_CODE(element) == REAL_TYPE;
+      const bool is_named = loop_.scope().mentioned.contains(DECL_UID(object.decl));
+      note.pointer = is_number && is_named ? speller_.name(object.decl) : "";
+      note.element_size = is_number ? int_size_in_bytes(element) : 0;
+    }
+    if (!array.overlaps.empty()) describe_bounds(base, object, note);
+    return note;
+  }
+
+  void describe_bounds(tree base, const Object& object, format::LoopArray& note) const {
+    const std::optional<Spelled> pointer = speller_.value(base);
+    if (!pointer) return;
+    const std::string& whole = pointer->container;
+    if (pointer->rank > 0) {
+      if (!pointer->may_trap) describe_corners(whole, pointer->rank, note);
+    } else if (!whole.empty()) {
+      const std::string dot = whole.starts_with('*') ? whole.substr(1) + "->" : whole + ".";
+      note.is_container = true;
+      note.begin = "(long)" + dot + "data()";
+      note.end = "(long)(" + dot + "data() + " + dot + "size())";
+    } else if (const auto address = speller_.address(base);
+               address && object.kind == Object::Kind::variable &&
+               tree_fits_uhwi_p(TYPE_SIZE_UNIT(object.type()))) {
+      const std::string name = speller_.name(object.decl);
+      const std::string size = lang_GNU_Fortran()
+                                   ? std::to_string(int_size_in_bytes(object.type())) + "_8"
+                                   : "(long)sizeof(" + name + ")";
+      // C lets a declaration understate the size of an array that another unit defines.
+      if (name.empty() || (VAR_P(object.decl) && DECL_EXTERNAL(object.decl) &&
+                           !lang_GNU_Fortran() && TREE_CODE(object.type()) == ARRAY_TYPE))
+        return;
+      note.begin = address->text;
+      note.end = "(" + address->text + " + " + size + ")";
+    }
+  }
+
+  /// The addresses of a Fortran array's first and last element, which cost no packing.
+  void describe_corners(const std::string& array, int rank, format::LoopArray& note) const {
+    if (!speller_.has_intrinsics(
+            {"loc", "sizeof", "lbound", "ubound", "min", "max", "is_contiguous"}))
+      return;
+    const auto corner = [&](const std::string& bound) {
+      std::string text = array;
+      for (int k = 1; k <= rank; ++k)
+        text += (k == 1 ? "(" : ", ") + bound + "(" + array + ", " + std::to_string(k) + ")";
+      return text + ")";
+    };
+    const std::string first = "loc(" + corner("lbound") + ")";
+    const std::string last = "loc(" + corner("ubound") + ")";
+    const std::string size = "sizeof(" + corner("lbound") + ")";
+    note.begin = rank == 1 ? "min(" + first + ", " + last + ")" : first;
+    note.end = "(" + (rank == 1 ? "max(" + first + ", " + last + ")" : last) + " + " + size + ")";
+    if (rank > 1) note.precondition = "is_contiguous(" + array + ")";
+  }
+
+  void add_header() {
+    format::LoopHeader& note = note_.header;
+    Value first = values_.of(header_.first, SSA_NAME_DEF_STMT(loop_.memory_at_entry()));
+    Value limit = values_.of(header_.limit, header_.test);
+    if (note.is_pointer) {
+      first = algebra_.constant(0);
+      limit = values_.of(build2(POINTER_DIFF_EXPR, ptrdiff_type_node, header_.limit, header_.first),
+                         header_.test);
+    }
+    Value step = algebra_.constant(constant_sum(header_.step).value_or(0));
+    for (const auto& [sign, amount] : constant_sum(header_.step) ? Addends{} : header_.step) {
+      tree number = amount;
+      gimple* user = TREE_CODE(number) == SSA_NAME && loop_.contains(SSA_NAME_DEF_STMT(number))
+                         ? SSA_NAME_DEF_STMT(number)
+                         : header_.test;
+      step = algebra_.add(step, algebra_.unwrapped(values_.of(number, user), note.type.bits), sign);
+    }
+    note.first = exporter_.export_value(first);
+    note.limit = exporter_.export_value(limit);
+    note.step = exporter_.export_value(step);
+  }
+
+  void describe_parameter(Value parameter, format::Parameter& note) const {
+    tree source = parameters_.source(parameter);
+    if (source == NULL_TREE) return;
+    note.layout = repoints_arrays() ? LayoutRole::other : layout_role_of(source);
+    std::set<tree> assumed;
+    note.is_not_negative = is_not_negative(source, assumed);
+    const std::optional<Spelled> spelled =
+        note.is_base ? speller_.address(source) : speller_.value(source);
+    if (!spelled || (!note.is_base && !is_number(spelled->type, note))) return;
+    note.is_not_negative |= !note.is_base && !spelled->container.empty();
+    if (spelled->may_trap && !is_evaluated_first(parameter)) {
+      // Fortran may evaluate all operands of `.and.`.
+      if (lang_GNU_Fortran()) return;
+      note.loads = loads_of(parameter);
+      if (note.loads.empty()) return;
+    }
+    note.source = spelled->text;
+  }
+
+  static bool is_number(tree type, const format::Parameter& note) {
+    return (TREE_CODE(type) == INTEGER_TYPE ||
+            (TREE_CODE(type) == BOOLEAN_TYPE && !lang_GNU_Fortran())) &&
+           TYPE_PRECISION(type) == note.bits && (TYPE_UNSIGNED(type) != 0) == note.is_unsigned;
+  }
+
+  /// A pointer that the loop aims at a part of an array may run across the array's rows.
+  bool repoints_arrays() const {
+    return std::ranges::any_of(loop_.references(), [&](Index index) {
+      const Reference& reference = loop_.reference(index);
+      return reference.is_write && is_in_descriptor(reference.operand) &&
+             is_users_variable(DECL_P(get_base_address(reference.operand))
+                                   ? get_base_address(reference.operand)
+                                   : NULL_TREE);
+    });
+  }
+
+  /// Whether the serial loop evaluates it even if it has no iteration.
+  bool is_evaluated_first(Value parameter) const {
+    return parameters_.value_at_entry(parameter) != NULL_TREE ||
+           std::ranges::any_of(parameters_.names(parameter),
+                               [&](tree name) {
+                                 return !header_.note.is_precounted &&
+                                        dominated_by_p(CDI_DOMINATORS, gimple_bb(header_.test),
+                                                       gimple_bb(SSA_NAME_DEF_STMT(name)));
+                               }) ||
+           parameter_of_test(parameter);
+  }
+
+  /// The distance between two pointers has no name.
+  bool parameter_of_test(Value parameter) const {
+    tree source = parameters_.source(parameter);
+    if (TREE_CODE(source) != MINUS_EXPR) return false;
+    for (int i = 0; i < 2; ++i) {
+      tree end = tree_strip_nop_conversions(TREE_OPERAND(source, i));
+      if (TREE_CODE(end) == SSA_NAME && loop_.contains(SSA_NAME_DEF_STMT(end)) &&
+          !dominated_by_p(CDI_DOMINATORS, gimple_bb(header_.test),
+                          gimple_bb(SSA_NAME_DEF_STMT(end)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  std::vector<Index> loads_of(Value parameter) const {
+    std::vector<Index> loads;
+    for (const Index index : loop_.references()) {
+      const Reference& reference = loop_.reference(index);
+      if (std::ranges::count(parameters_.names(parameter), gimple_get_lhs(reference.statement)) > 0)
+        loads.push_back(index);
+    }
+    return loads;
+  }
+
+  const Candidate& loop_;
+  const Extent& extent_;
+  const Header& header_;
+  const Sharing& sharing_;
+  const Speller& speller_;
+  format::OpenMpLoop& note_;
+  Algebra algebra_;
+  Parameters parameters_;
+  Values values_;
+  Accesses accesses_;
+  Exporter exporter_;
+};
+
+}  // namespace
+
+Extent extent_of(const Candidate& loop, bool is_modelled) {
+  const LoopTree& loops = loop.function().loops;
+  std::vector<Extent::Member> members;
+  for (const Extent& region :
+       is_modelled ? std::span(loop.function().regions.extents) : std::span<const Extent>()) {
+    std::ranges::copy_if(
+        region.members(), std::back_inserter(members),
+        [&](const Extent::Member& member) { return region.encloses(loop.index(), member.block); });
+  }
+  for (basic_block block : is_modelled ? std::vector<basic_block>() : loop.blocks()) {
+    if (block == loop.natural()->header ||
+        loops.position(block) == Position{loop.index(), Phase::head}) {
+      members.push_back({block, loop.index()});
+    }
+  }
+  return {loops, std::move(members)};
+}
+
+std::string objection_to_model(const Candidate& loop) {
+  const Regions& regions = loop.function().regions;
+  if (const auto found = regions.obstacles.find(loop.index()); found != regions.obstacles.end()) {
+    return "it " + found->second.reason;
+  }
+  for (basic_block block : loop.blocks()) {
+    if (!flow_bb_inside_loop_p(loop.natural(), block)) return "it may end the program";
+  }
+  if (single_exit(loop.natural()) == nullptr) return "it may end the program";
+  for (const Index index : loop.references()) {
+    if (loop.reference(index).is_hidden)
+      return "it uses the hidden state of " + loop.reference(index).variable;
+  }
+  const bool is_in_region = std::ranges::any_of(regions.extents, [&](const Extent& region) {
+    return region.contains(loop.natural()->header);
+  });
+  return is_in_region ? "" : "it has no model";
+}
+
+void note_model(const Candidate& loop, const Extent& extent, const Header& header,
+                const Sharing& sharing, const Speller& speller, format::OpenMpLoop& note) {
+  ModelBuilder(loop, extent, header, sharing, speller, note).build();
+}
+
+}  // namespace tbda::plugin::openmp

@@ -1,0 +1,252 @@
+#include "gcc-plugin/analysis/openmp/objects.h"
+
+#include "gcc-plugin/analysis/variables.h"
+
+namespace tbda::plugin::openmp {
+namespace {
+
+using Kind = Object::Kind;
+
+/// The variable whose name a temporary has, as `row` for the `row.0` that points to its elements.
+tree variable_named_like(tree pointer) {
+  tree found = NULL_TREE;
+  const std::function<void(tree)> search = [&](tree scope) {
+    for (tree decl = BLOCK_VARS(scope); decl != NULL_TREE; decl = DECL_CHAIN(decl)) {
+      if (!VAR_P(decl) || !DECL_HAS_VALUE_EXPR_P(decl) || !EXPR_P(DECL_VALUE_EXPR(decl))) continue;
+      tree storage = TREE_OPERAND(DECL_VALUE_EXPR(decl), 0);
+      if (DECL_P(storage) && DECL_NAME(storage) == SSA_NAME_IDENTIFIER(pointer)) found = decl;
+    }
+    for (tree inner = BLOCK_SUBBLOCKS(scope); inner != NULL_TREE; inner = BLOCK_CHAIN(inner)) {
+      search(inner);
+    }
+  };
+  if (SSA_NAME_IDENTIFIER(pointer) != NULL_TREE) search(DECL_INITIAL(current_function_decl));
+  return found;
+}
+
+Object object_behind_variable(tree pointer) {
+  tree decl = SSA_NAME_VAR(pointer);
+  tree type = TREE_TYPE(decl);
+  if (!lang_GNU_Fortran()) {
+    const bool is_reference = TREE_CODE(type) == REFERENCE_TYPE;
+    return whole_of(decl) == decl
+               ? Object{is_reference ? Kind::referent : Kind::pointee, decl, pointer}
+               : Object{};
+  }
+  if (!TYPE_RESTRICT(type) && TREE_CODE(type) != REFERENCE_TYPE) return {};
+  if (TREE_CODE(decl) == PARM_DECL) return {Kind::referent, decl, pointer};
+  gimple* allocation = SSA_NAME_DEF_STMT(pointer);
+  if (tree origin = copied_value(pointer); TREE_CODE(origin) == SSA_NAME) {
+    allocation = SSA_NAME_DEF_STMT(origin);
+  }
+  const bool is_automatic = TREE_CODE(TREE_TYPE(type)) == ARRAY_TYPE && TYPE_LANG_FLAG_2(type) &&
+                            gimple_call_builtin_p(allocation, BUILT_IN_MALLOC);
+  return is_automatic ? Object{Kind::automatic, decl, pointer} : Object{};
+}
+
+Object object_behind_load(const Candidate& loop, tree pointer, tree member) {
+  if (TREE_CODE(member) != COMPONENT_REF || !is_descriptor(TREE_TYPE(TREE_OPERAND(member, 0))) ||
+      !TYPE_RESTRICT(TREE_TYPE(TREE_OPERAND(member, 1)))) {
+    return {};
+  }
+  const Object descriptor = object_at(loop, build_fold_addr_expr(TREE_OPERAND(member, 0)));
+  const bool is_whole = descriptor.is_named() && is_descriptor(descriptor.type());
+  return is_whole ? Object{Kind::described, descriptor.decl, pointer} : Object{};
+}
+
+bool is_arithmetic(tree type) {
+  const tree_code code = TREE_CODE(type);
+  return code == INTEGER_TYPE || code == BOOLEAN_TYPE || code == REAL_TYPE || code == COMPLEX_TYPE;
+}
+
+/// A copy constructor or an assignment that the class declares, which may be deleted or private.
+bool is_copying_member(tree member, tree type) {
+  if (TREE_CODE(member) != FUNCTION_DECL || TREE_CODE(TREE_TYPE(member)) != METHOD_TYPE ||
+      DECL_ARTIFICIAL(member) || DECL_IN_SYSTEM_HEADER(member)) {
+    return false;
+  }
+  tree parameter = TREE_CHAIN(TYPE_ARG_TYPES(TREE_TYPE(member)));
+  return (DECL_CXX_CONSTRUCTOR_P(member) || name_of(member) == "operator=") &&
+         parameter != NULL_TREE && TREE_CODE(TREE_VALUE(parameter)) == REFERENCE_TYPE &&
+         TYPE_MAIN_VARIANT(TREE_TYPE(TREE_VALUE(parameter))) == TYPE_MAIN_VARIANT(type);
+}
+
+/// Whether a copy is just its bytes, with nothing to construct, allocate or destroy.
+bool is_plain_data(tree type) {
+  type = strip_array_types(type);
+  if (TREE_ADDRESSABLE(type) || TYPE_READONLY(type) || TYPE_VOLATILE(type) || TYPE_ATOMIC(type) ||
+      TREE_CODE(type) == REFERENCE_TYPE || (lang_GNU_Fortran() && POINTER_TYPE_P(type))) {
+    return false;
+  }
+  if (!RECORD_OR_UNION_TYPE_P(type)) return true;
+  for (tree member = TYPE_FIELDS(type); member != NULL_TREE; member = DECL_CHAIN(member)) {
+    if (TREE_CODE(member) == FIELD_DECL ? !is_plain_data(TREE_TYPE(member))
+                                        : is_copying_member(member, type)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// The type of an array's elements, or else the type itself.
+tree element_type(tree type) {
+  if (is_descriptor(type)) {
+    // gfortran keeps it to itself, but names the descriptor after it.
+    const std::string_view name = IDENTIFIER_POINTER(TYPE_IDENTIFIER(type));
+    for (const auto& [word, element] : {std::pair{"_integer(", integer_type_node},
+                                        {"_real(", double_type_node},
+                                        {"_logical(", boolean_type_node},
+                                        {"_complex(", complex_double_type_node}}) {
+      if (name.find(word) != std::string_view::npos) return element;
+    }
+    return type;
+  }
+  while (TREE_CODE(type) == ARRAY_TYPE && !(lang_GNU_Fortran() && TYPE_STRING_FLAG(type))) {
+    type = TREE_TYPE(type);
+  }
+  return type;
+}
+
+/// Against any clause, whatever the variable's type.
+std::string objection_to_clauses(const Candidate& loop, const Object& object,
+                                 const format::LoopVariable& variable) {
+  tree decl = object.decl;
+  const std::string& name = variable.name;
+  if (variable.item.empty()) return name + " has no name that a clause could use before the loop";
+  if (TREE_CODE(decl) == FIELD_DECL && TREE_CODE(DECL_CONTEXT(decl)) == UNION_TYPE) {
+    return name + " is in an EQUIVALENCE";
+  }
+  if (lang_GNU_Fortran() && VAR_P(decl) && DECL_LANG_FLAG_7(decl))
+    return name + " is an associate name";
+  if (lang_GNU_Fortran() && (lang_hooks.decls.omp_is_allocatable_or_ptr(decl) ||
+                             (object.kind != Kind::described && is_descriptor(object.type())))) {
+    return name + " is a pointer, or is allocated anew";
+  }
+  if (object.kind == Kind::referent && lang_GNU_Fortran() &&
+      TREE_CODE(object.type()) == ARRAY_TYPE) {
+    return "the dummy argument " + name + " may be longer than it is declared";
+  }
+  if (lang_GNU_Fortran()) return "";
+  if (object.kind != Kind::automatic && !loop.scope().mentioned.contains(DECL_UID(decl))) {
+    return "a callee or a reference reaches " + name + ", which a clause would not change";
+  }
+  return !variable.is_scalar && loop.scope().has_binding
+             ? "a structured binding may stand for a part of " + name
+             : "";
+}
+
+void describe_size(const Speller& speller, const Object& object, format::LoopVariable& variable) {
+  const std::int64_t bytes = int_size_in_bytes(object.type());
+  const bool is_allocatable =
+      object.kind == Kind::described &&
+      (TREE_CODE(object.decl) != PARM_DECL || lang_hooks.decls.omp_allocatable_p(object.decl));
+  if (object.kind != Kind::described && bytes >= 0) {
+    variable.bytes = bytes;
+  } else if (is_allocatable) {  // its copies are on the heap
+    variable.precondition = "allocated(" + variable.item + ")";
+    if (!speller.has_intrinsics({"allocated"}))
+      variable.no_reduction = variable.name + " may not be allocated";
+  } else if (!lang_GNU_Fortran() || speller.has_intrinsics({"sizeof"})) {
+    variable.size = (lang_GNU_Fortran() ? "sizeof(" : "(long)sizeof(") + variable.item + ")";
+  } else {
+    variable.no_copy = variable.no_reduction = "no test can tell the size of " + variable.name;
+  }
+}
+
+}  // namespace
+
+tree Object::type() const {
+  const bool is_pointer = POINTER_TYPE_P(TREE_TYPE(decl)) && kind != Kind::variable;
+  return is_pointer ? TREE_TYPE(TREE_TYPE(decl)) : TREE_TYPE(decl);
+}
+
+bool Object::is_permanent() const {
+  if (TREE_CODE(decl) == FIELD_DECL) {
+    tree whole = get_base_address(TREE_OPERAND(pointer, 0));
+    return kind != Kind::variable || !VAR_P(whole) || is_global_var(whole);
+  }
+  return kind == Kind::referent || kind == Kind::pointee || TREE_CODE(decl) == RESULT_DECL ||
+         is_global_var(decl) || (kind == Kind::described && TREE_CODE(decl) == PARM_DECL);
+}
+
+Object object_at(const Candidate& loop, tree address) {
+  for (;;) {
+    STRIP_NOPS(address);
+    if (TREE_CODE(address) == POINTER_PLUS_EXPR) {
+      address = TREE_OPERAND(address, 0);
+    } else if (TREE_CODE(address) == ADDR_EXPR) {
+      tree place = TREE_OPERAND(address, 0);
+      while (handled_component_p(place) && !is_member_variable(place))
+        place = TREE_OPERAND(place, 0);
+      if (TREE_CODE(place) == MEM_REF) {
+        address = TREE_OPERAND(place, 0);
+        continue;
+      }
+      if (!SSA_VAR_P(place) && !is_member_variable(place)) return {};
+      return {Kind::variable, DECL_P(place) ? place : TREE_OPERAND(place, 1),
+              build_fold_addr_expr(place)};
+    } else if (TREE_CODE(address) == SSA_NAME) {
+      gimple* definition = SSA_NAME_DEF_STMT(address);
+      if (!loop.contains(definition) && is_users_variable(SSA_NAME_VAR(address))) {
+        return object_behind_variable(address);
+      }
+      if (tree array = variable_named_like(address); array != NULL_TREE && !lang_GNU_Fortran()) {
+        return {Kind::automatic, array, address};
+      }
+      if (auto* phi = dyn_cast<gphi*>(definition);
+          phi != nullptr && loop.contains(definition) &&
+          gimple_bb(phi)->loop_father->header == gimple_bb(phi)) {
+        address = PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(gimple_bb(phi)->loop_father));
+        continue;
+      }
+      if (!is_gimple_assign(definition)) return {};
+      tree from = gimple_assign_rhs1(definition);
+      if (gimple_assign_load_p(definition)) return object_behind_load(loop, address, from);
+      if (!POINTER_TYPE_P(TREE_TYPE(from))) return {};
+      address = from;
+    } else {
+      return {};
+    }
+  }
+}
+
+format::LoopVariable describe_object(const Candidate& loop, const Speller& speller,
+                                     const Object& object) {
+  format::LoopVariable variable;
+  tree type = object.type();
+  tree element = element_type(type);
+  variable.item = speller.name(object.decl);
+  variable.name = name_of(object.decl);
+  if (variable.name.starts_with("__result_")) variable.name = variable.item;
+  variable.is_scalar = is_gimple_reg_type(type);
+  variable.is_structure = RECORD_OR_UNION_TYPE_P(element);
+  variable.is_real = FLOAT_TYPE_P(element);
+  variable.is_logical = lang_GNU_Fortran() && TREE_CODE(element) == BOOLEAN_TYPE;
+  describe_size(speller, object, variable);
+
+  const std::string& name = variable.name;
+  const bool is_of_module =
+      lang_GNU_Fortran() && VAR_P(object.decl) && decl_function_context(object.decl) == NULL_TREE;
+  if (!is_plain_data(element)) variable.no_copy = "a copy of " + name + " is more than its bytes";
+  if (lang_GNU_Fortran() && is_in_namelist(name)) variable.no_copy = name + " is in a NAMELIST";
+  if (is_of_module)
+    variable.no_copy = name + " belongs to a module, which may have it in a NAMELIST";
+  if (!is_arithmetic(element) || TYPE_ATOMIC(element)) {
+    variable.no_reduction = "OpenMP has no reduction for the type of " + name;
+  }
+  // GCC watches only plain assignments to a variable of the function itself.
+  if (!variable.is_scalar || object.kind != Kind::variable ||
+      TREE_CODE(object.decl) == FIELD_DECL || (lang_GNU_Fortran() && POINTER_TYPE_P(type))) {
+    variable.no_conditional = "no clause can give " + name + " the value that it was set to last";
+  } else if (loop.scope().set_by_calls.contains(DECL_UID(object.decl))) {
+    variable.no_conditional =
+        "GCC's lastprivate(conditional:) would lose the result of the call that sets " + name;
+  }
+  if (const std::string objection = objection_to_clauses(loop, object, variable);
+      !objection.empty()) {
+    variable.no_copy = variable.no_reduction = objection;
+  }
+  return variable;
+}
+
+}  // namespace tbda::plugin::openmp

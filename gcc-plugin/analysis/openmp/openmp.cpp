@@ -1,0 +1,239 @@
+#include "gcc-plugin/analysis/openmp/openmp.h"
+
+#include "gcc-plugin/analysis/openmp/loop_model.h"
+#include "gcc-plugin/analysis/openmp/thread_state.h"
+#include "gcc-plugin/analysis/values.h"
+#include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/analysis/walks.h"
+#include "gcc-plugin/frontend/source_text.h"
+
+namespace tbda::plugin {
+namespace openmp {
+namespace {
+
+using format::TextPosition;
+
+TextPosition position_in_text(const expanded_location& at) {
+  return {static_cast<std::uint32_t>(at.line), static_cast<std::uint32_t>(at.column)};
+}
+
+bool is_in_file(const expanded_location& at, const char* file) {
+  return at.file != nullptr && file != nullptr && at.line > 0 && std::string_view(at.file) == file;
+}
+
+/// A lambda is `constexpr` wherever it can be, but only one that needs nothing from a run is
+/// evaluated by the compiler.
+bool may_run_in_compiler(tree function) {
+  if (!lang_GNU_CXX() || function == NULL_TREE || !DECL_DECLARED_CONSTEXPR_P(function))
+    return false;
+  tree owner = DECL_CONTEXT(function);
+  if (owner == NULL_TREE || TREE_CODE(owner) != RECORD_TYPE || name_of(function) != "operator()")
+    return true;
+  for (tree member = TYPE_FIELDS(owner); member != NULL_TREE; member = DECL_CHAIN(member)) {
+    if (TREE_CODE(member) == FIELD_DECL && is_capture(member)) {
+      return may_run_in_compiler(decl_function_context(TYPE_NAME(owner)));
+    }
+  }
+  return true;
+}
+
+std::string objection_to_function() {
+  const std::string_view name = name_of(current_function_decl);
+  if (may_run_in_compiler(DECL_ORIGIN(current_function_decl))) return "its function is constexpr";
+  if (cfun->coroutine_component) return "it is in a coroutine";
+  if (cfun->calls_setjmp || cfun->has_nonlocal_label) return "a `longjmp` could leave it";
+  if (text::contains(name, "._omp_")) return "it lies within a directive already";
+  if (lang_GNU_Fortran() && name.starts_with("master.")) return "its procedure has an ENTRY";
+  for (const char* word :
+       {"omp",    "parallel", "private", "firstprivate", "lastprivate", "conditional", "reduction",
+        "linear", "schedule", "dynamic", "guided",       "static",      "atomic",      "ordered",
+        "depend", "sink",     "source",  "simd",         "safelen",     "min",         "max"}) {
+    if (is_macro(word)) return "the macro " + std::string(word) + " would change a directive";
+  }
+  return "";
+}
+
+std::string objection_to_form(const SourceLoop& loop, const format::LoopShape& shape) {
+  if (loop.form == format::LoopForm::implicit) return "the compiler made it";
+  if (loop.is_openmp) return "it has a directive already";
+  const bool repeats = loop.natural != nullptr && loop.natural->latch != nullptr;
+  if (loop.marked != none &&
+      (scope_of_loop(loop.marked).has_jump || shape.has_breaks || !repeats)) {
+    return "a jump can leave it";
+  }
+  if (loop.marked == none || !shape.is_canonical) return "it is not in OpenMP's canonical form";
+  return scope_of_loop(loop.marked).has_variable_size
+             ? "it declares an array that may not fit on the stack of a thread"
+             : "";
+}
+
+/// Whether the compiler, too, has the loop's statements and no others in this stretch of text.
+bool is_extent_of(const LoopTree& loops, Index loop, TextPosition body, TextPosition end) {
+  const char* file = LOCATION_FILE(loops[loop].location);
+  return std::ranges::all_of(all_statements(), [&](gimple* statement) {
+    const expanded_location at = written_at(statement);
+    if (!is_in_file(at, file) || gimple_clobber_p(statement) ||
+        gimple_code(statement) == GIMPLE_PREDICT || gimple_code(statement) == GIMPLE_RESX) {
+      return true;
+    }
+    const TextPosition position = position_in_text(at);
+    if (loops.contains(loop, gimple_bb(statement))) return position.stored() < end.stored();
+    // gfortran gives some statements of a procedure's start the place of any variable's mention.
+    return lang_GNU_Fortran() || position.stored() < body.stored() ||
+           position.stored() >= end.stored();
+  });
+}
+
+text::LoopReading read_text(const Analyses& function, Index index, const std::string& counter) {
+  const LoopTree& loops = function.loops;
+  const auto keyword_of = [&](Index loop) {
+    const format::Location& at = function.notes.loops[loop].location;
+    return TextPosition{at.line, at.column};
+  };
+  const expanded_location keyword = expand_location(loops[index].location);
+  const SourceText& source = SourceText::of(keyword.file);
+  if (source.is_empty()) {
+    const std::string reason = "its source could not be read when it was compiled";
+    return {{.no_pragma = reason}, reason};
+  }
+  text::LoopClues clues{keyword_of(index), {}, counter, [&](TextPosition body, TextPosition end) {
+                          return is_extent_of(loops, index, body, end);
+                        }};
+  for (Index outer = loops.parent(index); outer != none; outer = loops.parent(outer)) {
+    clues.outer_keywords.push_back(keyword_of(outer));
+  }
+  if (!lang_GNU_Fortran()) return source.c().read_loop(clues);
+  const expanded_location procedure = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
+  if (!is_in_file(procedure, keyword.file))
+    return {{.no_pragma = ""}, "it is in a file that its procedure includes"};
+  return source.fortran().read_loop(clues, procedure.line);
+}
+
+void note_atomic_updates(const Candidate& loop, format::OpenMpLoop& note) {
+  const char* file = LOCATION_FILE(loop.source().location);
+  const SourceText& source = SourceText::of(file);
+  std::map<std::uint32_t, int> writes_on_line;
+  for (const Index index : loop.references()) {
+    const Reference& write = loop.reference(index);
+    if (write.is_write) ++writes_on_line[written_at(write.statement).line];
+  }
+  for (const Index index : loop.references()) {
+    const Reference& write = loop.reference(index);
+    const expanded_location at = expand_location(gimple_location(write.statement));
+    if (!write.is_write || !loop.role(index).update || !is_in_file(at, file) ||
+        inlined_from(write.statement) != NULL_TREE)
+      continue;
+    tree type = TREE_TYPE(write.operand);
+    const bool is_number = TREE_CODE(type) == INTEGER_TYPE || TREE_CODE(type) == REAL_TYPE;
+    if (!is_number || int_size_in_bytes(type) > 8 ||
+        contains_bitfld_component_ref_p(write.operand) ||
+        get_object_alignment(write.operand) < TYPE_ALIGN(TYPE_MAIN_VARIANT(type))) {
+      continue;
+    }
+    const TextPosition begin = lang_GNU_Fortran()
+                                   ? source.fortran().start_of_update(at.line)
+                                   : source.c().start_of_update(position_in_text(at));
+    if (begin && (!lang_GNU_Fortran() || writes_on_line[at.line] == 1))
+      note.updates.push_back({index, begin});
+  }
+}
+
+std::string note_state(const Candidate& loop, format::OpenMpLoop& note) {
+  std::string objection;
+  for (gimple* statement : loop.statements()) {
+    // GCC predicts each `continue` and `goto` of C. In Fortran any branch may be a `cycle`.
+    note.may_skip_end |=
+        gimple_code(statement) == GIMPLE_PREDICT ||
+        (lang_GNU_Fortran() &&
+         (is_a<gswitch*>(statement) ||
+          (is_a<gcond*>(statement) &&
+           loop.function().loops.position(gimple_bb(statement)).phase == Phase::body)));
+    note.calls_library |= may_use_library_state(statement);
+    for (tree name : operand_names(statement, SSA_OP_USE | SSA_OP_DEF)) {
+      note.has_floating_point |= FLOAT_TYPE_P(TREE_TYPE(name));
+    }
+    for_each_variable(statement, [&](tree decl) {
+      note.names_globals |= is_global_var(decl) && !DECL_ARTIFICIAL(decl);
+      note.names_globals |= lang_GNU_Fortran() && is_global_var(decl);
+      if (VAR_P(decl) && DECL_THREAD_LOCAL_P(decl)) {
+        objection = "other threads would not see the thread-local " + std::string(name_of(decl));
+      }
+    });
+  }
+  note.has_floating_point |= note.calls_library;
+  note.local_bytes = loop.scope().local_bytes;
+  note.may_reenter = loop_outer(loop_outer(loop.natural())) != nullptr ||
+                     (loop.natural()->header->flags & BB_IRREDUCIBLE_LOOP) != 0 ||
+                     (loop.entry()->flags & EDGE_IRREDUCIBLE_LOOP) != 0;
+  const auto is_errno = [&](Index index) { return loop.reference(index).variable == "errno"; };
+  return std::ranges::any_of(loop.references(), is_errno) ? "each thread has an errno of its own"
+                                                          : objection;
+}
+
+/// Without a model, nothing shows whether a callee or a pointer reads the original.
+bool may_be_seen_elsewhere(const Candidate& loop, const Object& counter) {
+  if (counter.pointer == NULL_TREE) return false;
+  const bool is_shared = counter.is_permanent() || TREE_CODE(counter.decl) == FIELD_DECL;
+  return !lang_GNU_Fortran() || (is_shared && !loop.calls().empty());
+}
+
+/// Returns the objection to any directive.
+std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop& note) {
+  const SourceLoop& source = function.loops[index];
+  if (in_system_header_at(expansion_point_location_if_in_system_header(source.location))) {
+    return note.text.no_pragma = "it is in a system header";
+  }
+  std::string objection = objection_to_form(source, function.notes.loops[index].shape);
+  std::optional<Candidate> loop;
+  Header header;
+  if (objection.empty()) {
+    header = find_header(loop.emplace(function, index));
+    objection = header.objection;
+  }
+  const text::LoopReading reading =
+      read_text(function, index, header.counter != nullptr ? header.counter->name : "");
+  note.text = reading.text;
+  for (const std::string& reason :
+       {reading.text.no_pragma, objection, reading.objection, objection_to_function()}) {
+    if (!reason.empty() && source.form != format::LoopForm::implicit) return reason;
+  }
+  if (!objection.empty() || !(objection = note_state(*loop, note)).empty()) return objection;
+  if (loop->scope().has_label || !loop->scope().statics.empty()) note.text.end = {};
+
+  note.no_model = objection_to_model(*loop);
+  const Extent extent = extent_of(*loop, note.no_model.empty());
+  const Stores stores(extent, function.operations);
+  const Speller speller(*loop, stores, header.variable);
+  const Sharing sharing = find_sharing(*loop, header, speller);
+  if (!sharing.objection.empty()) return sharing.objection;
+  if (sharing.counter != none && !note.no_model.empty() &&
+      may_be_seen_elsewhere(*loop, sharing.objects[sharing.counter])) {
+    return "a callee or a pointer may read its counter, and would not see a thread's copy";
+  }
+  note.variables = sharing.variables;
+  note.header = header.note;
+  note.header.counter = sharing.counter;
+  note.header.name = header.counter->name;
+  note_model(*loop, extent, header, sharing, speller, note);
+  note_atomic_updates(*loop, note);
+  if (lang_GNU_Fortran()) {
+    for (const char* name : {"max", "min", "iand", "ior", "ieor", "merge", "modulo"}) {
+      if (!speller.has_intrinsics({name})) note.hidden_intrinsics.emplace_back(name);
+    }
+  }
+  return "";
+}
+
+}  // namespace
+}  // namespace openmp
+
+void note_openmp(const openmp::Analyses& analyses, format::Function& notes) {
+  notes.openmp = openmp::describe_function(analyses.operations);
+  for (Index index = 0; index < notes.loops.size(); ++index) {
+    format::OpenMpLoop note;
+    note.no_directive = openmp::note_loop(analyses, index, note);
+    notes.loops[index].openmp = std::move(note);
+  }
+}
+
+}  // namespace tbda::plugin

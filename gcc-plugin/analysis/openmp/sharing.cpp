@@ -1,0 +1,385 @@
+// A clause gives each thread a variable of its own, by name. So a scalar's use follows from the
+// paths through one iteration, whatever the input:
+//
+//   t = a[i]; b[i] = t;         always set, and private
+//   if (a[i] < 0) last = i;     partly set
+//   if (c) t = 1; b[i] = t;     passed on, even if `c` has always been true
+//
+// Which elements of an array an iteration touches is left to the model.
+#include "gcc-plugin/analysis/openmp/sharing.h"
+
+#include "gcc-plugin/analysis/openmp/liveness.h"
+#include "gcc-plugin/analysis/values.h"
+#include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/analysis/walks.h"
+
+namespace tbda::plugin::openmp {
+namespace {
+
+using format::LoopVariable;
+using format::Operator;
+using format::Use;
+
+Use use_from(const Flow& flow) {
+  return flow.is_exposed ? Use::passed_on : flow.is_always_set ? Use::always_set : Use::partly_set;
+}
+
+void forbid(LoopVariable& variable, const std::string& reason) {
+  variable.no_copy = variable.no_reduction = reason;
+}
+
+/// Whether the statement comes from an accessor that can name the user's globals.
+bool is_from_users_accessor(gimple* statement) {
+  tree callee = inlined_from(statement);
+  return callee != NULL_TREE && !DECL_IN_SYSTEM_HEADER(callee);
+}
+
+class SharingFinder {
+ public:
+  SharingFinder(const Candidate& loop, const Header& header, const Speller& speller)
+      : loop_(loop), header_(header), speller_(speller) {}
+
+  Sharing find() && {
+    add_registers();
+    add_memory();
+    find_escapes();
+    for (Index index = 0; index < sharing_.variables.size(); ++index) {
+      LoopVariable& variable = sharing_.variables[index];
+      const Object& object = sharing_.objects[index];
+      if (std::ranges::count(sharing_.escaping, object) > 0) {
+        forbid(variable, "the address of " + variable.name + " would be that of a thread's copy");
+      }
+      if (!is_in_header(object, variable.use == Use::counter)) continue;
+      forbid(variable, "its header reads " + variable.name + ", which the loop writes");
+      if (variable.use == Use::counter) sharing_.objection = variable.no_copy;
+    }
+    return std::move(sharing_);
+  }
+
+ private:
+  /// Returns the variable, and whether it is new.
+  std::pair<LoopVariable&, bool> add(const Object& object) {
+    const Index index = std::ranges::find(sharing_.objects, object) - sharing_.objects.begin();
+    const bool is_new = index == sharing_.objects.size();
+    if (is_new) {
+      sharing_.objects.push_back(object);
+      sharing_.variables.push_back(describe_object(loop_, speller_, object));
+    }
+    return {sharing_.variables[index], is_new};
+  }
+
+  void make_counter(LoopVariable& variable) {
+    variable.use = Use::counter;
+    sharing_.counter = &variable - sharing_.variables.data();
+  }
+
+  const Induction* induction_of(tree variable) const {
+    for (const Induction& induction : loop_.function().inductions.all()) {
+      if (induction.loop == loop_.index() && TREE_CODE(induction.variable) == SSA_NAME &&
+          SSA_NAME_VAR(induction.variable) == variable) {
+        return &induction;
+      }
+    }
+    return nullptr;
+  }
+
+  gphi* header_phi_of(tree variable) const {
+    for (gphi* phi : phis_of(loop_.natural()->header)) {
+      if (SSA_NAME_VAR(gimple_phi_result(phi)) == variable) return phi;
+    }
+    return nullptr;
+  }
+
+  static bool is_named(tree variable) {
+    return variable != NULL_TREE &&
+           (is_users_variable(variable) || name_of(variable).starts_with("__result_"));
+  }
+
+  void add_registers() {
+    std::map<unsigned, tree> written;
+    for (gimple* statement : loop_.statements()) {
+      if (!flow_bb_inside_loop_p(loop_.natural(), gimple_bb(statement))) continue;
+      for (tree name : operand_names(statement, SSA_OP_DEF)) {
+        tree variable = SSA_NAME_VAR(name);
+        if (!is_named(variable)) {
+          if (is_used_outside(loop_, name)) object_to_temporary();
+        } else if (!loop_.is_local(variable) && !gimple_clobber_p(statement)) {
+          written.emplace(DECL_UID(variable), variable);
+          if (inlined_from(statement) != NULL_TREE) set_by_accessors_.insert(variable);
+        }
+      }
+    }
+    for (gphi* phi : phis_of(loop_.natural()->header)) {
+      tree name = gimple_phi_result(phi);
+      const bool is_control = name == header_.counter->variable || stem_of(name) == "countm1";
+      if (!is_named(SSA_NAME_VAR(name)) && !is_control &&
+          !is_undefined(PHI_ARG_DEF_FROM_EDGE(phi, loop_.entry()))) {
+        object_to_temporary();
+      }
+    }
+    for (const auto& [uid, variable] : written) add_register(variable);
+  }
+
+  static bool is_undefined(tree value) {
+    return TREE_CODE(value) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(value) &&
+           (SSA_NAME_VAR(value) == NULL_TREE || VAR_P(SSA_NAME_VAR(value)));
+  }
+
+  void object_to_temporary() {
+    sharing_.objection = "its iterations pass on a value that has no name in its text";
+  }
+
+  /// A structure has a register for each member.
+  void add_register(tree variable) {
+    const Flow flow = register_flow(loop_, variable);
+    const auto [note, is_new] = add({Object::Kind::variable, whole_of(variable)});
+    note.is_live_out |= flow.is_live_out;
+    note.use = std::max(note.use, use_from(flow));
+    if (set_by_accessors_.contains(variable)) {
+      note.no_conditional =
+          "GCC's lastprivate(conditional:) would miss the call that sets " + note.name;
+    }
+    if (variable == header_.variable) return make_counter(note);
+    if (!flow.is_exposed || !note.is_scalar) return;
+    if (const Induction* induction = induction_of(variable)) return try_step(*induction, note);
+    for (const format::Accumulator& sum :
+         loop_.function().notes.loops[loop_.index()].shape.accumulators) {
+      if (sum.name != register_variable(gimple_phi_result(header_phi_of(variable)))) continue;
+      tree initial = copied_value(PHI_ARG_DEF_FROM_EDGE(header_phi_of(variable), loop_.entry()));
+      make_updated(note, TREE_TYPE(variable), sum.update, sum.hazard, initial);
+    }
+  }
+
+  void try_step(const Induction& induction, LoopVariable& note) const {
+    tree type = TREE_TYPE(induction.variable);
+    const Addends addends = addends_of(loop_, induction);
+    const std::int64_t unit = POINTER_TYPE_P(type) ? int_size_in_bytes(TREE_TYPE(type)) : 1;
+    if (addends.empty() || unit <= 0 || TREE_CODE(type) == ENUMERAL_TYPE ||
+        (lang_GNU_Fortran() && POINTER_TYPE_P(type))) {
+      return;
+    }
+    const auto [sign, amount] = addends.front();
+    if (const std::optional<std::int64_t> step = constant_sum(addends)) {
+      if (*step != 0 && *step % unit == 0) note.step = std::to_string(*step / unit);
+    } else if (addends.size() == 1 && !POINTER_TYPE_P(type) && TREE_CODE(amount) == SSA_NAME &&
+               !loop_.contains(SSA_NAME_DEF_STMT(amount)) &&
+               is_users_variable(SSA_NAME_VAR(amount))) {
+      if (const auto spelled = speller_.value(amount))
+        note.step = (sign < 0 ? "-" : "") + spelled->text;
+    }
+    if (!note.step.empty()) note.use = Use::stepped;
+  }
+
+  /// OpenMP starts each thread with the operator's identity, and combines that with `initial`.
+  void make_updated(LoopVariable& note, tree type, Operator update, format::UpdateHazard hazard,
+                    tree initial) const {
+    note.use = Use::updated;
+    note.update = update;
+    const std::string& item = note.item;
+    const bool is_extremum = update == Operator::min || update == Operator::max;
+    const bool is_logic = update == Operator::logical_and || update == Operator::logical_or;
+    if (is_extremum && HONOR_NANS(type) &&
+        !(TREE_CODE(initial) == REAL_CST && real_isfinite(TREE_REAL_CST_PTR(initial)))) {
+      // gfortran's identities are finite.
+      const std::string bound = (update == Operator::max ? " >= -huge(" : " <= huge(") + item + ")";
+      note.precondition = item + (lang_GNU_Fortran() ? bound : " == " + item);
+      if (lang_GNU_Fortran() && !speller_.has_intrinsics({"huge"}))
+        hazard = format::UpdateHazard::not_a_number;
+    } else if (is_logic && TREE_CODE(type) != BOOLEAN_TYPE && !integer_zerop(initial) &&
+               !integer_onep(initial)) {
+      note.precondition = "(" + item + " == 0 || " + item + " == 1)";
+    }
+    if (hazard == format::UpdateHazard::not_a_number) {
+      note.doubt = "no NaN takes part in the extremum " + note.name;
+    } else if (hazard == format::UpdateHazard::skipped_operand) {
+      note.doubt = "what is combined with " + note.name + " can be evaluated in every iteration";
+    }
+  }
+
+  void add_memory() {
+    std::vector<std::pair<Object, std::vector<Index>>> accesses;
+    const auto entry = [&](const Object& object) -> std::vector<Index>& {
+      const auto found = std::ranges::find(accesses, object, [](auto& pair) { return pair.first; });
+      return found != accesses.end() ? found->second
+                                     : accesses.emplace_back(object, std::vector<Index>()).second;
+    };
+    for (const Index index : loop_.references()) {
+      entry(object_at(loop_, loop_.reference(index).address)).push_back(index);
+    }
+    std::vector<Object> passed;
+    for (gimple* call : loop_.calls()) {
+      for (unsigned i = 0; is_gimple_call(call) && i < gimple_call_num_args(call); ++i) {
+        entry(passed.emplace_back(object_at(loop_, gimple_call_arg(call, i))));
+      }
+    }
+    for (const auto& [object, references] : accesses) {
+      const bool is_passed = std::ranges::count(passed, object) > 0;
+      const bool is_written =
+          std::ranges::any_of(references, [&](Index at) { return loop_.reference(at).is_write; });
+      if (!object.is_named() || (!is_written && !is_passed)) continue;
+      if (object.kind == Object::Kind::variable && loop_.is_local(object.decl)) continue;
+      if (!is_written && TREE_CODE(object.decl) != FIELD_DECL && !is_named(object.decl)) continue;
+      add_in_memory(object, references, is_written, is_passed);
+    }
+  }
+
+  void add_in_memory(const Object& object, const std::vector<Index>& references, bool is_written,
+                     bool is_passed) {
+    const auto [note, is_new] = add(object);
+    const Flow flow = memory_flow(loop_, object);
+    note.is_live_out |= flow.is_live_out;
+    if (!is_new) return forbid(note, "the parts of " + note.name + " need different clauses");
+    const auto is_whole = [&](Index at) {
+      const Reference& reference = loop_.reference(at);
+      return reference.operand != NULL_TREE && is_gimple_assign(reference.statement) &&
+             types_compatible_p(TREE_TYPE(reference.operand), object.type());
+    };
+    const auto is_by_name_in_callee = [&](Index at) {
+      const Reference& reference = loop_.reference(at);
+      auto* call = dyn_cast<gcall*>(reference.statement);
+      if (call == nullptr || reference.operand != NULL_TREE) {
+        return object.is_permanent() && object.kind == Object::Kind::variable &&
+               is_from_users_accessor(reference.statement);
+      }
+      for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
+        if (object_at(loop_, gimple_call_arg(call, i)) == object) return false;
+      }
+      return true;
+    };
+    if (std::ranges::any_of(references, is_by_name_in_callee)) {
+      forbid(note, "a callee names " + note.name + ", which a clause would not change");
+    }
+    const bool is_plain = note.is_scalar && is_written && std::ranges::all_of(references, is_whole);
+    if (is_passed || !is_plain ||
+        !std::ranges::all_of(references, [&](Index at) { return is_own_assignment(at); })) {
+      note.no_conditional =
+          "no clause can give " + note.name + " the value that it was set to last";
+    }
+    if (!is_plain) return;
+    note.use = use_from(flow);
+    if (header_.variable != NULL_TREE && !is_gimple_reg(header_.variable) &&
+        object == object_at(loop_, build_fold_addr_expr(header_.variable))) {
+      return make_counter(note);
+    }
+    const format::ReferenceRole& first = loop_.role(
+        *std::ranges::find_if(references, [&](Index at) { return loop_.reference(at).is_write; }));
+    format::UpdateHazard hazard = format::UpdateHazard::nothing;
+    for (const Index at : references) {
+      if (!loop_.role(at).is_reread && loop_.role(at).update != first.update) return;
+      hazard = std::max(hazard, loop_.role(at).hazard);
+    }
+    if (first.update && !is_passed)
+      make_updated(note, object.type(), *first.update, hazard, void_node);
+  }
+
+  /// True of a read too.
+  bool is_own_assignment(Index index) const {
+    const Reference& reference = loop_.reference(index);
+    return !reference.is_write ||
+           (inlined_from(reference.statement) == NULL_TREE && DECL_P(reference.operand));
+  }
+
+  void escape(tree value) {
+    if (!POINTER_TYPE_P(TREE_TYPE(value))) return;
+    auto* phi = TREE_CODE(value) == SSA_NAME
+                    ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(copied_name(value)))
+                    : nullptr;
+    if (phi == nullptr || !loop_.contains(phi)) {
+      sharing_.escaping.push_back(object_at(loop_, value));
+    } else if (escaped_merges_.insert(phi).second) {
+      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) escape(gimple_phi_arg_def(phi, i));
+    }
+  }
+
+  /// The name that a pointer is copied or moved from, within the loop.
+  tree copied_name(tree name) const {
+    for (;;) {
+      gimple* definition = SSA_NAME_DEF_STMT(name);
+      if (!loop_.contains(definition) || !is_gimple_assign(definition)) return name;
+      tree from = gimple_assign_rhs1(definition);
+      if (TREE_CODE(from) == ADDR_EXPR) from = get_base_address(TREE_OPERAND(from, 0));
+      if (TREE_CODE(from) == MEM_REF && !gimple_assign_load_p(definition))
+        from = TREE_OPERAND(from, 0);
+      if (TREE_CODE(from) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(from))) return name;
+      name = from;
+    }
+  }
+
+  void find_escapes() {
+    for (gimple* statement : loop_.statements()) {
+      if (!is_gimple_assign(statement) && !is_a<gcond*>(statement)) continue;
+      tree result = gimple_get_lhs(statement);
+      const bool is_test = result == NULL_TREE;
+      tree first = is_test ? gimple_cond_lhs(statement) : gimple_assign_rhs1(statement);
+      tree second = is_test ? gimple_cond_rhs(statement) : gimple_assign_rhs2(statement);
+      if (!POINTER_TYPE_P(TREE_TYPE(first)) || gimple_assign_load_p(statement)) continue;
+      if (second != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(second))) {
+        if (integer_zerop(second) || object_at(loop_, first) == object_at(loop_, second)) continue;
+        escape(first);
+        escape(second);
+      } else if (TREE_CODE(result) != SSA_NAME) {
+        // The descriptor of a Fortran argument is a temporary.
+        tree base = get_base_address(result);
+        if (!lang_GNU_Fortran() || !loop_.is_local(base) || is_users_variable(base)) escape(first);
+      } else if (!POINTER_TYPE_P(TREE_TYPE(result)) || is_live_pointer(result)) {
+        escape(first);
+      }
+    }
+  }
+
+  bool is_live_pointer(tree name) const {
+    if (SSA_NAME_VAR(name) == NULL_TREE) return false;
+    const auto found = std::ranges::find(
+        sharing_.objects, Object{Object::Kind::variable, whole_of(SSA_NAME_VAR(name))});
+    return found != sharing_.objects.end() &&
+           sharing_.variables[found - sharing_.objects.begin()].is_live_out;
+  }
+
+  /// The counter's own test does not count, nor does setting it.
+  bool is_in_header(const Object& object, bool is_counter) const {
+    return std::ranges::any_of(header_.statements, [&](gimple* statement) {
+      if (is_counter && loop_.contains(statement)) return false;
+      bool is_read = false;
+      for (unsigned i = is_gimple_assign(statement) ? 1 : 0; i < gimple_num_ops(statement); ++i) {
+        tree operand = gimple_op(statement, i);
+        if (operand == NULL_TREE) continue;
+        if (TREE_CODE(operand) == SSA_NAME && SSA_NAME_VAR(operand) != NULL_TREE) {
+          is_read |= whole_of(SSA_NAME_VAR(operand)) == object.decl && !is_header_value(operand);
+        } else if (TREE_CODE(operand) == ADDR_EXPR || DECL_P(operand) ||
+                   REFERENCE_CLASS_P(operand)) {
+          is_read |=
+              object_at(loop_,
+                        TREE_CODE(operand) == ADDR_EXPR ? operand : build_fold_addr_expr(operand))
+                      .decl == object.decl &&
+              (object.kind != Object::Kind::described || !is_bound(operand));
+        }
+      }
+      return is_read && !gimple_clobber_p(statement);
+    });
+  }
+
+  /// Each copy of an array has the same bounds.
+  static bool is_bound(tree operand) {
+    return TREE_CODE(operand) == COMPONENT_REF &&
+           name_of(TREE_OPERAND(operand, 1)).ends_with("bound");
+  }
+
+  bool is_header_value(tree name) const {
+    return std::ranges::count(header_.statements, SSA_NAME_DEF_STMT(name)) > 0;
+  }
+
+  const Candidate& loop_;
+  const Header& header_;
+  const Speller& speller_;
+  Sharing sharing_;
+  std::unordered_set<tree> set_by_accessors_;
+  std::unordered_set<gphi*> escaped_merges_;
+};
+
+}  // namespace
+
+Sharing find_sharing(const Candidate& loop, const Header& header, const Speller& speller) {
+  return SharingFinder(loop, header, speller).find();
+}
+
+}  // namespace tbda::plugin::openmp

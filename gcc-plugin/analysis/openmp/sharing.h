@@ -1,0 +1,19 @@
+// The variables that a loop may write, and how its iterations use each.
+#pragma once
+
+#include "gcc-plugin/analysis/openmp/header.h"
+#include "gcc-plugin/analysis/openmp/objects.h"
+
+namespace tbda::plugin::openmp {
+
+struct Sharing {
+  std::string objection;
+  std::vector<format::LoopVariable> variables;
+  std::vector<Object> objects;   // for each variable
+  std::vector<Object> escaping;  // whose addresses the loop keeps, compares or turns into numbers
+  Index counter = none;
+};
+
+Sharing find_sharing(const Candidate& loop, const Header& header, const Speller& speller);
+
+}  // namespace tbda::plugin::openmp

@@ -1,0 +1,66 @@
+// From GIMPLE back to source that means the same just ahead of a loop.
+//
+// A value can be spelled if it is a variable, or a member that a variable leads to, whose name is
+// in scope at the loop and whose value is still the same there. After accessors are inlined, a load
+// is no more than a base and an offset, so the members are found again in the type of the base:
+//
+//   _1 = MEM[mesh_2(D) + 24B]     mesh->weights.data()
+#pragma once
+
+#include "gcc-plugin/analysis/model/stores.h"
+#include "gcc-plugin/analysis/openmp/candidate.h"
+
+namespace tbda::plugin::openmp {
+
+struct Spelled {
+  std::string text;  // it binds as tightly as a unary operator
+  tree type = NULL_TREE;
+  bool may_trap = false;       // it goes through a pointer that need not be valid
+  std::string container = {};  // the `std::vector` or the Fortran array whose elements it leads to
+  int rank = 0;                // of such an array
+};
+
+class Speller {
+ public:
+  /// `counter` is the loop's, which has another value ahead of the header, or none.
+  Speller(const Candidate& loop, const Stores& stores, tree counter)
+      : loop_(loop), stores_(stores), counter_(counter) {}
+
+  /// A GIMPLE value, a memory operand that the loop leaves alone, or a difference of pointers.
+  std::optional<Spelled> value(tree expression) const;
+
+  /// The object that a pointer leads to.
+  std::optional<Spelled> target(tree pointer) const;
+
+  /// The address in a pointer, as an integer.
+  std::optional<Spelled> address(tree pointer) const;
+
+  /// Of a variable, or of the field that stands for one in Fortran. Empty if it is not in scope.
+  std::string name(tree decl) const;
+
+  /// Whether a test may call these functions of Fortran.
+  bool has_intrinsics(std::initializer_list<std::string_view> names) const;
+
+ private:
+  std::optional<Spelled> named_register(tree name) const;
+  std::optional<Spelled> difference(tree end, tree start) const;
+  std::optional<Spelled> place(tree memory) const;
+  std::optional<Spelled> member_at(Spelled whole, std::int64_t offset, tree type) const;
+  std::optional<Spelled> field_of(const Spelled& whole, tree field) const;
+  std::string global_name(tree decl) const;
+  bool is_current(tree name) const;
+
+  const Candidate& loop_;
+  const Stores& stores_;
+  tree counter_;
+};
+
+/// gfortran's record of where an array lies.
+inline bool is_descriptor(tree type) {
+  return lang_GNU_Fortran() && TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);
+}
+
+/// Whether the memory operand is a variable of a COMMON block, of an EQUIVALENCE or of a host.
+bool is_member_variable(tree place);
+
+}  // namespace tbda::plugin::openmp

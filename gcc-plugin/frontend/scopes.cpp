@@ -1,0 +1,196 @@
+#include "gcc-plugin/frontend/scopes.h"
+
+#include "gcc-plugin/frontend/markers.h"
+
+// clang-format off
+#include <cpplib.h>
+// clang-format on
+
+// The compilers of other languages load the plugin too.
+// NOLINTNEXTLINE(readability-redundant-declaration)
+extern cpp_reader* parse_in __attribute__((weak, visibility("default")));
+
+namespace tbda::plugin {
+namespace {
+
+struct Scope {
+  Index parent = none;
+  std::map<std::string, unsigned, std::less<>> names = {};
+};
+
+// All of the whole unit.
+std::vector<Scope> scopes;
+std::map<Index, LoopScope> loop_scopes;
+std::set<std::string, std::less<>> namelist_members;
+std::set<unsigned> random_access_iterators;
+
+bool is_within(Index loop, Index inner) {
+  while (inner != loop && inner != none) inner = marked_loop(inner).outside.loop;
+  return inner == loop;
+}
+
+class ScopeRecorder {
+ public:
+  void record(gimple_seq body) {
+    open(DECL_ARGUMENTS(current_function_decl));
+    walk(body);
+    for (const auto& [from, label] : jumps_) check_jump(from, labels_[label]);
+  }
+
+ private:
+  /// Calls `visit` with each loop around the current statement, and the phase in which that lies.
+  template <class Visit>
+  void for_open_loops(Visit visit) const {
+    for (Position at = position_; at.loop != none; at = marked_loop(at.loop).outside) {
+      visit(loop_scopes[at.loop], at.phase);
+    }
+  }
+
+  void open(tree declarations) {
+    scopes.push_back({scope_});
+    scope_ = scopes.size() - 1;
+    for (tree decl = declarations; decl != NULL_TREE; decl = DECL_CHAIN(decl)) declare(decl);
+  }
+
+  void declare(tree decl) {
+    if (TREE_CODE(decl) == NAMELIST_DECL) {
+      for (const constructor_elt& member : *CONSTRUCTOR_ELTS(NAMELIST_DECL_ASSOCIATED_DECL(decl))) {
+        if (member.value != NULL_TREE) namelist_members.emplace(name_of(member.value));
+      }
+    }
+    scopes[scope_].names.emplace(name_of(decl), DECL_UID(decl));
+    if (!VAR_P(decl)) return;
+    if (has_random_access(TREE_TYPE(decl))) random_access_iterators.insert(DECL_UID(decl));
+    for_open_loops([&](LoopScope& loop, Phase phase) {
+      if (is_global_var(decl)) {
+        if (!DECL_ARTIFICIAL(decl)) loop.statics.emplace(name_of(decl));
+      } else if (phase == Phase::body) {
+        loop.locals.insert(DECL_UID(decl));
+        const bool is_fixed = tree_fits_uhwi_p(DECL_SIZE_UNIT(decl));
+        loop.local_bytes += is_fixed ? tree_to_uhwi(DECL_SIZE_UNIT(decl)) : 0;
+        loop.has_variable_size |= !is_fixed;
+      }
+    });
+  }
+
+  void walk(gimple_seq statements) {
+    walk_stmt_info info{};
+    info.info = this;
+    walk_gimple_seq(statements, visit_statement, visit_operand, &info);
+  }
+
+  static tree visit_statement(gimple_stmt_iterator* at, bool* is_handled, walk_stmt_info* info) {
+    auto& self = *static_cast<ScopeRecorder*>(info->info);
+    if (auto* bind = dyn_cast<gbind*>(gsi_stmt(*at))) {
+      const Index outer = self.scope_;
+      self.open(gimple_bind_vars(bind));
+      self.walk(gimple_bind_body(bind));
+      self.scope_ = outer;
+      *is_handled = true;
+    } else {
+      self.note(gsi_stmt(*at));
+      *is_handled = is_gimple_debug(gsi_stmt(*at));
+    }
+    return NULL_TREE;
+  }
+
+  static tree visit_operand(tree* node, int* /*walk_subtrees*/, void* data) {
+    auto& self = *static_cast<ScopeRecorder*>(static_cast<walk_stmt_info*>(data)->info);
+    tree decl = *node;
+    if (!SSA_VAR_P(decl) || TREE_CODE(decl) == SSA_NAME) return NULL_TREE;
+    self.for_open_loops([&](LoopScope& loop, Phase) {
+      loop.mentioned.insert(DECL_UID(decl));
+      loop.has_binding |=
+          lang_GNU_CXX() && DECL_DECOMPOSITION_P(decl) && !loop.locals.contains(DECL_UID(decl));
+    });
+    return NULL_TREE;
+  }
+
+  void note(gimple* statement) {
+    if (is_marker(statement)) return arrive(marked_position(statement).value_or(position_));
+    if (auto* label = dyn_cast<glabel*>(statement)) {
+      unplaced_labels_.push_back(gimple_label_label(label));
+    } else if (auto* test = dyn_cast<gcond*>(statement)) {
+      jumps_.emplace_back(position_, gimple_cond_true_label(test));
+      jumps_.emplace_back(position_, gimple_cond_false_label(test));
+    } else if (auto* choice = dyn_cast<gswitch*>(statement)) {
+      for (unsigned i = 0; i < gimple_switch_num_labels(choice); ++i) {
+        jumps_.emplace_back(position_, CASE_LABEL(gimple_switch_label(choice, i)));
+      }
+    } else if (is_a<ggoto*>(statement)) {
+      jumps_.emplace_back(position_, gimple_goto_dest(statement));
+    } else if (is_a<greturn*>(statement)) {
+      jumps_.emplace_back(position_, NULL_TREE);
+    } else if (tree result = is_gimple_call(statement) ? gimple_call_lhs(statement) : NULL_TREE) {
+      if (!DECL_P(result)) return;
+      for_open_loops([&](LoopScope& loop, Phase) { loop.set_by_calls.insert(DECL_UID(result)); });
+    }
+  }
+
+  /// A label lies where the marker after it says.
+  void arrive(Position position) {
+    position_ = position;
+    if (position.loop != none && loop_scopes[position.loop].scope == none) {
+      loop_scopes[position.loop].scope = scope_;
+    }
+    for (tree label : std::exchange(unplaced_labels_, {})) {
+      labels_[label] = position;
+      for_open_loops([&](LoopScope& loop, Phase) {
+        loop.has_label |= !DECL_ARTIFICIAL(label);
+        loop.has_jump |= FORCED_LABEL(label) || DECL_NONLOCAL(label);
+      });
+    }
+  }
+
+  /// A jump with no label leads out of all loops.
+  static void check_jump(Position from, Position to) {
+    for (Position at = from; !is_within(at.loop, to.loop); at = marked_loop(at.loop).outside) {
+      loop_scopes[at.loop].has_jump |= at.phase == Phase::body;
+    }
+    for (Position at = to; !is_within(at.loop, from.loop); at = marked_loop(at.loop).outside) {
+      loop_scopes[at.loop].has_jump = true;
+    }
+  }
+
+  Index scope_ = none;
+  Position position_;
+  std::vector<tree> unplaced_labels_;
+  std::unordered_map<tree, Position> labels_;
+  std::vector<std::pair<Position, tree>> jumps_;
+};
+
+}  // namespace
+
+void record_scopes(gimple_seq body) { ScopeRecorder().record(body); }
+
+const LoopScope& scope_of_loop(Index loop) { return loop_scopes[loop]; }
+
+std::optional<unsigned> look_up(const LoopScope& loop, std::string_view name) {
+  for (Index scope = loop.scope; scope != none; scope = scopes[scope].parent) {
+    const auto found = scopes[scope].names.find(name);
+    if (found != scopes[scope].names.end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+bool has_random_access(tree type) {
+  return TREE_CODE(type) == POINTER_TYPE || is_library_class(type, "__normal_iterator");
+}
+
+bool has_random_access_range(const LoopScope& loop) {
+  // GCC drops the blank from the name for debuggers.
+  const std::optional<unsigned> begin = look_up(loop, "__for_begin");
+  return random_access_iterators.contains(
+      begin.value_or(look_up(loop, "__for_begin ").value_or(0)));
+}
+
+bool is_in_namelist(std::string_view name) { return namelist_members.contains(name); }
+
+bool is_macro(std::string_view name) {
+  if (&parse_in == nullptr || lang_GNU_Fortran()) return false;
+  const cpp_hashnode* node =
+      cpp_lookup(parse_in, reinterpret_cast<const unsigned char*>(name.data()), name.size());
+  return cpp_user_macro_p(node) && node->value.macro != nullptr && !node->value.macro->fun_like;
+}
+
+}  // namespace tbda::plugin

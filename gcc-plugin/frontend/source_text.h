@@ -1,0 +1,39 @@
+// The text of the unit's source files, each read once.
+#pragma once
+
+// clang-format off
+#include "gcc-plugin/frontend/text/c_text.h"
+#include "gcc-plugin/frontend/text/fortran_text.h"
+#include "gcc-plugin/compat/gcc.h"
+// clang-format on
+
+namespace tbda::plugin {
+
+class SourceText {
+ public:
+  /// A file that cannot be read counts as empty.
+  static const SourceText& of(const char* file);
+
+  explicit SourceText(const char* file);
+
+  bool is_empty() const { return file_.bytes().empty(); }
+  bool has_threadprivate() const { return has_threadprivate_; }
+
+  /// Each only in a unit of its language.
+  const text::CText& c() const;
+  const text::FortranText& fortran() const;
+
+ private:
+  text::SourceFile file_;
+  bool has_threadprivate_;
+  mutable std::optional<text::CText> c_;
+  mutable std::optional<text::FortranText> fortran_;
+};
+
+/// Of this unit, by its options or else by its suffix.
+bool has_fixed_form();
+
+/// Whether the options allow gfortran's own intrinsics, such as `loc`.
+bool allows_gnu_fortran();
+
+}  // namespace tbda::plugin

@@ -1,0 +1,219 @@
+#include "gcc-plugin/frontend/text/c_text.h"
+
+#include <algorithm>
+
+namespace tbda::plugin::text {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool is_among(std::string_view token, Words choices) {
+  return std::ranges::count(choices, token) > 0;
+}
+
+bool holds_any(Tokens tokens, Words wanted) {
+  return std::ranges::any_of(tokens, [&](auto token) { return is_among(token, wanted); });
+}
+
+/// The words of a preprocessor line, and none of any other token.
+std::vector<std::string_view> directive_words(std::string_view token) {
+  return tokenize(token.starts_with('#') ? token.substr(1) : "");
+}
+
+/// Whether it means something to a build with OpenMP that it did not mean to this one.
+bool is_for_openmp(std::string_view token) {
+  const std::vector<std::string_view> words = directive_words(token);
+  return token == "_Pragma" || holds_any(words, {"_OPENMP"}) ||
+         (token_at(words, 0) == "pragma" && is_among(token_at(words, 1), {"omp", "tbda"}));
+}
+
+bool must_precede_loop(std::string_view token) {
+  const std::vector<std::string_view> words = directive_words(token);
+  return token_at(words, 0) == "pragma" && (is_among(token_at(words, 1), {"omp", "tbda", "acc"}) ||
+                                            holds_any(words, {"ivdep", "unroll", "novector"}));
+}
+
+/// Whether the preprocessor would make the same of the tokens a second time.
+bool can_repeat(Tokens tokens) {
+  int open_conditions = 0;
+  for (const std::string_view token : tokens) {
+    const std::string_view word = token_at(directive_words(token), 0);
+    if (word.starts_with("if")) ++open_conditions;
+    if (word.empty() || word == "pragma") continue;
+    if (open_conditions == 0 || is_among(word, {"define", "undef", "include"})) return false;
+    if (word == "endif") --open_conditions;
+  }
+  return open_conditions == 0;
+}
+
+bool has_outside_brackets(Tokens tokens, Words wanted) {
+  return find_outside(tokens, wanted) < tokens.size();
+}
+
+/// `header` is what stands between the parentheses.
+bool is_spelled_canonically(Tokens header, std::string_view counter) {
+  std::vector<Tokens> parts;
+  for (Tokens rest = header;; rest = rest.subspan(parts.back().size() + 1)) {
+    parts.push_back(rest.first(find_outside(rest, {";"})));
+    if (parts.back().size() == rest.size()) break;
+  }
+  if (counter.empty()) {
+    const Tokens declaration = header.first(find_outside(header, {":"}));
+    return parts.size() == 1 && declaration.size() < header.size() &&
+           !holds_any(declaration, {"["});
+  }
+  if (parts.size() != 3) return false;
+  const Tokens test = parts[1];
+  const Tokens step = parts[2];
+  const Words relations{"<", "<=", ">", ">=", "!="};
+  const std::size_t equals = find_outside(parts[0], {"="});
+  const bool sets = equals < parts[0].size() && token_at(parts[0], equals - 1) == counter &&
+                    token_at(parts[0], equals + 1) != "{" &&
+                    !holds_any(parts[0].first(equals), {"&", "(", "["}) &&
+                    !has_outside_brackets(parts[0].subspan(equals + 1), {",", "="}) &&
+                    !holds_any(parts[0].first(equals), {","});
+  const bool compares = (token_at(test, 0) == counter && is_among(token_at(test, 1), relations)) ||
+                        (token_at(test, test.size() - 1) == counter &&
+                         is_among(token_at(test, test.size() - 2), relations));
+  const bool steps =
+      (step.size() == 2 && holds_any(step, {counter}) && holds_any(step, {"++", "--"})) ||
+      (token_at(step, 0) == counter && is_among(token_at(step, 1), {"+=", "-="})) ||
+      (token_at(step, 0) == counter && token_at(step, 1) == "=" &&
+       ((token_at(step, 2) == counter && is_among(token_at(step, 3), {"+", "-"})) ||
+        (step.size() == 5 && step[3] == "+" && step[4] == counter)));
+  const Words looser{"&&", "||", "and", "or", "?", ",", "==", "&", "|", "^"};
+  return sets && compares && steps && !has_outside_brackets(test, looser) &&
+         !has_outside_brackets(step, looser);
+}
+
+}  // namespace
+
+std::size_t CText::token_index(TextPosition position) const {
+  const char* start = file_.bytes().data() + file_.offset_of(position);
+  const auto found =
+      std::ranges::lower_bound(tokens_, start, {}, [](auto token) { return token.data(); });
+  return found != tokens_.end() && found->data() == start ? found - tokens_.begin()
+                                                          : tokens_.size();
+}
+
+TextPosition CText::start_of(std::size_t token) const {
+  return file_.position_of(tokens_[token].data() - file_.bytes().data());
+}
+
+TextPosition CText::end_of(std::size_t token) const {
+  return file_.position_of(tokens_[token].data() + tokens_[token].size() - file_.bytes().data());
+}
+
+std::size_t CText::previous(std::size_t token) const {
+  while (token-- > 0) {
+    if (!tokens_[token].starts_with('#')) return token;
+  }
+  return tokens_.size();
+}
+
+std::size_t CText::opening_of(std::size_t closing) const {
+  int depth = 0;
+  for (std::size_t at = closing + 1; at-- > 0;) {
+    if (is_among(tokens_[at], {")", "]"})) ++depth;
+    if (is_among(tokens_[at], {"(", "["})) --depth;
+    if (depth == 0) return at;
+  }
+  return 0;
+}
+
+/// Otherwise a macro or an attribute stands before it, which may hold a directive.
+bool CText::starts_statement(std::size_t token) const {
+  const std::size_t before = previous(token);
+  if (token_at(tokens_, before) != ")") {
+    return is_among(token_at(tokens_, before), {"", ";", "{", "}", ":", "else", "do"});
+  }
+  return is_among(token_at(tokens_, opening_of(before) - 1),
+                  {"if", "constexpr", "for", "while", "switch"});
+}
+
+std::string CText::objection_to_pragma(std::size_t keyword) const {
+  if (!is_among(token_at(tokens_, keyword), {"for", "while"})) return "a macro makes it";
+  if (!starts_statement(keyword)) return "a macro or an attribute stands before it";
+  for (std::size_t at = keyword; at-- > 0 && tokens_[at].starts_with('#');) {
+    if (must_precede_loop(tokens_[at])) return "it has a directive already";
+  }
+  const Tokens all = Tokens(tokens_).first(skip_statement(tokens_, keyword)).subspan(keyword);
+  return std::ranges::any_of(all, is_for_openmp) ? "it has a directive already" : "";
+}
+
+void CText::find_extent(std::size_t keyword, const LoopClues& clues, format::LoopText& text) const {
+  const std::size_t body = skip_group(tokens_, keyword + 1);
+  const std::size_t end = skip_statement(tokens_, keyword);
+  const Tokens all = Tokens(tokens_).first(end).subspan(keyword);
+  if (end <= body || !is_among(all.back(), {";", "}"}) || !can_repeat(all) ||
+      !clues.is_extent(start_of(body), end_of(end - 1))) {
+    return;
+  }
+  text.end = end_of(end - 1);
+  text.has_braces = tokens_[body] == "{";
+  text.body_begin = text.has_braces ? end_of(body) : start_of(body);
+  text.body_end = text.has_braces ? start_of(end - 1) : text.end;
+  if (clues.outer_keywords.empty()) return;
+  const std::size_t outer = token_index(clues.outer_keywords[0]);
+  if (token_at(tokens_, outer) != "for") return;
+  const std::size_t outer_body = skip_group(tokens_, outer + 1);
+  text.is_whole_body =
+      outer_body == keyword ||
+      (outer_body + 1 == keyword && tokens_[outer_body] == "{" && token_at(tokens_, end) == "}");
+}
+
+LoopReading CText::read_loop(const LoopClues& clues) const {
+  LoopReading reading;
+  const std::size_t keyword = token_index(clues.keyword);
+  reading.text.no_pragma = objection_to_pragma(keyword);
+  if (!reading.text.no_pragma.empty()) return reading;
+  reading.text.begin = clues.keyword;
+  reading.text.is_substatement = !is_among(token_at(tokens_, previous(keyword)), {";", "{", "}"});
+  find_extent(keyword, clues, reading.text);
+
+  for (const TextPosition outer : clues.outer_keywords) {
+    const std::size_t at = token_index(outer);
+    if (token_at(tokens_, at) == "for" &&
+        (!starts_statement(at) || must_precede_loop(token_at(tokens_, at - 1)) ||
+         (token_at(tokens_, at - 1).starts_with('#') &&
+          must_precede_loop(token_at(tokens_, at - 2))))) {
+      reading.objection = "a loop around it has a directive";
+    }
+  }
+  const std::size_t body = skip_group(tokens_, keyword + 1);
+  const Tokens all = Tokens(tokens_).first(skip_statement(tokens_, keyword));
+  if (tokens_[keyword] != "for" || body < keyword + 3 ||
+      !is_spelled_canonically(all.first(body - 1).subspan(keyword + 2), clues.counter)) {
+    reading.objection = "its header is not in OpenMP's canonical form";
+  } else if (holds_any(all.subspan(body), {"constexpr", "consteval"}) &&
+             holds_any(all.subspan(body), {"return", "break", "goto"})) {
+    reading.objection = "a jump that `if constexpr` discards could leave it";
+  }
+  return reading;
+}
+
+TextPosition CText::start_of_update(TextPosition operation) const {
+  const std::size_t at = token_index(operation);
+  const bool is_step = is_among(token_at(tokens_, at), {"++", "--"});
+  if (!is_step && !is_among(token_at(tokens_, at), {"+=", "-=", "*=", "&=", "|=", "^="})) return {};
+  std::size_t start = at;
+  while (start > 0 && !starts_statement(start)) {
+    --start;
+    if (is_among(tokens_[start], {")", "]"})) start = opening_of(start);
+    if (is_among(tokens_[start], {"(", "["}) && skip_group(tokens_, start) > at) return {};
+  }
+  const Tokens statement = Tokens(tokens_).first(skip_statement(tokens_, start)).subspan(start);
+  const Tokens target = statement.first(std::min(at - start, statement.size()));
+  const bool is_plain = statement.back() == ";" && token_at(tokens_, start - 1) != ":" &&
+                        !token_at(tokens_, start - 1).starts_with('#') &&
+                        !has_outside_brackets(statement, {","}) &&
+                        !has_outside_brackets(target, {"?", "&&", "||", "=", "return", "+", "-"}) &&
+                        !(target.size() > 1 && target[0] == "(" && target[1] == "void") &&
+                        (!is_step || start == at || tokens_[at + 1] == ";") &&
+                        // In the header of a `for`, the next token would close it.
+                        !(token_at(tokens_, start - 1) == ";" && holds_any(statement, {")"}) &&
+                          std::ranges::count(statement, ")") != std::ranges::count(statement, "("));
+  return is_plain ? start_of(start) : TextPosition{};
+}
+
+}  // namespace tbda::plugin::text

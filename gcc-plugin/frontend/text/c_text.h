@@ -1,0 +1,39 @@
+// Finds where lines can go in C and C++.
+//
+// The compiled code decides whether a loop may have a directive. The text can only object, to what
+// compiling erases: `int i{0}`, a discarded `return`, a pragma that was ignored.
+#pragma once
+
+#include "gcc-plugin/frontend/text/c_tokens.h"
+#include "gcc-plugin/frontend/text/source_file.h"
+
+namespace tbda::plugin::text {
+
+class CText {
+ public:
+  /// The file must outlive it.
+  explicit CText(const SourceFile& file) : file_(file), tokens_(tokenize(file.bytes())) {}
+
+  LoopReading read_loop(const LoopClues& clues) const;
+
+  /// Where the statement `x op= y` or `x++` starts, given the position of its operator.
+  TextPosition start_of_update(TextPosition operation) const;
+
+ private:
+  /// The size of `tokens_` if none starts there.
+  std::size_t token_index(TextPosition position) const;
+  TextPosition start_of(std::size_t token) const;
+  TextPosition end_of(std::size_t token) const;
+
+  /// The last token before this one that is no preprocessor line, or the size of `tokens_`.
+  std::size_t previous(std::size_t token) const;
+  std::size_t opening_of(std::size_t closing) const;
+  bool starts_statement(std::size_t token) const;
+  std::string objection_to_pragma(std::size_t keyword) const;
+  void find_extent(std::size_t keyword, const LoopClues& clues, format::LoopText& text) const;
+
+  const SourceFile& file_;
+  std::vector<std::string_view> tokens_;
+};
+
+}  // namespace tbda::plugin::text

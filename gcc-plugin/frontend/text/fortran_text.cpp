@@ -1,0 +1,238 @@
+#include "gcc-plugin/frontend/text/fortran_text.h"
+
+#include <algorithm>
+
+namespace tbda::plugin::text {
+namespace {
+
+bool mentions(std::string_view text, std::string_view name) {
+  return std::ranges::count(names_in(text), name) > 0;
+}
+
+/// Past the parenthesis that closes the first one.
+std::string_view after_group(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '(') ++depth;
+    if (text[at] == ')' && --depth == 0) return text.substr(at + 1);
+  }
+  return "";
+}
+
+/// What a logical `if` would do, or else the statement itself.
+std::string_view action_of(const Statement& statement) {
+  return statement.text.starts_with("if(") ? after_group(statement.text) : statement.text;
+}
+
+/// A directive or a line of conditional compilation, which a build with OpenMP reads.
+bool is_openmp_line(std::string_view line) {
+  const std::string_view comment =
+      line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+  return comment.starts_with("!$") || line.starts_with("c$") || line.starts_with("*$") ||
+         (comment.starts_with('#') && contains(comment, "_openmp"));
+}
+
+bool governs_next_statement(std::string_view line) {
+  return contains(line, "gcc$") || contains(line, "$acc") ||
+         (is_openmp_line(line) && contains(line, "$omp") && !contains(line, "$omp end"));
+}
+
+/// Whether `term` is one operand of the operator before it, as `atomic` demands.
+bool is_one_operand(std::string_view term, char operation) {
+  const std::string_view as_loose = operation == '*' ? "+-*/" : "+-";
+  for (int depth = 0; const char c : term) {
+    depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+    if (depth == 0 && contains(as_loose, std::string_view(&c, 1))) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::size_t FortranText::statement_at(std::uint32_t line) const {
+  const auto found = std::ranges::lower_bound(statements_, line, {}, &Statement::last_line);
+  return found != statements_.end() && found->first_line <= line ? found - statements_.begin()
+                                                                 : statements_.size();
+}
+
+FortranText::Statements FortranText::body_of(std::size_t loop) const {
+  return Statements(statements_).subspan(loop + 1, statements_[loop].end - loop);
+}
+
+bool FortranText::is_pure(std::uint32_t procedure) const {
+  const std::size_t at = statement_at(procedure);
+  if (at == statements_.size()) return false;
+  const std::string_view text = statements_[at].text;
+  // The interface of a separate module procedure is elsewhere.
+  if (text.starts_with("moduleprocedure")) return true;
+  const std::size_t keyword = std::min(text.find("subroutine"), text.find("function"));
+  const std::string_view prefix = keyword != text.npos ? text.substr(0, keyword) : "";
+  return !contains(prefix, "impure") && (contains(prefix, "pure") || contains(prefix, "elemental"));
+}
+
+bool FortranText::has_comment(std::uint32_t first, std::uint32_t last,
+                              bool (*test)(std::string_view)) const {
+  for (std::uint32_t line = first; line <= last; ++line) {
+    if (test(lower_case(file_.line(line)))) return true;
+  }
+  return false;
+}
+
+bool FortranText::follows_directive(std::size_t statement) const {
+  const std::uint32_t first = statement > 0 ? statements_[statement - 1].last_line + 1 : 1;
+  return has_comment(first, statements_[statement].first_line - 1, governs_next_statement);
+}
+
+bool FortranText::has_jump_out(std::size_t loop) const {
+  std::vector<std::string_view> inner_names;
+  std::size_t inner_end = 0;
+  for (std::size_t at = loop + 1; at <= statements_[loop].end; ++at) {
+    inner_names.push_back(construct_name(statements_[at]));
+    inner_end = std::max(inner_end, statements_[at].end);
+    const std::string_view action = action_of(statements_[at]);
+    const bool exits = action.starts_with("exit");
+    if (contains(action, "=") || !(exits || action.starts_with("cycle"))) continue;
+    const std::string_view name = action.substr(exits ? 4 : 5);
+    const bool is_own = name.empty() ? at > inner_end : name == construct_name(statements_[loop]);
+    if (is_own ? exits : !name.empty() && std::ranges::count(inner_names, name) == 0) return true;
+  }
+  return false;
+}
+
+std::string FortranText::objection_to(std::size_t loop, std::uint32_t procedure) const {
+  const Statement& header = statements_[loop];
+  if (header.shares_line) return "it shares its line with another statement";
+  if (header.label != 0) return "a jump to its label would enter the parallel region";
+  if (follows_directive(loop) ||
+      has_comment(header.first_line, statements_[header.end].last_line, is_openmp_line)) {
+    return "it has a directive already";
+  }
+  for (std::size_t outer = 0; outer < loop; ++outer) {
+    if (statements_[outer].end < header.end) continue;
+    if (statements_[outer].end == header.end) {
+      return "it shares its last statement with the loop around it";
+    }
+    if (statements_[outer].is_concurrent) return "it lies within `do concurrent`";
+    if (follows_directive(outer)) return "a loop around it has a directive";
+  }
+  if (is_pure(procedure)) return "OpenMP allows no threads in a pure procedure";
+  return has_jump_out(loop) ? "a jump can leave it" : "";
+}
+
+void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
+                              format::LoopText& text) const {
+  const Statement& header = statements_[loop];
+  const Statement& last = statements_[header.end];
+  const TextPosition body{header.last_line + 1, 1};
+  const TextPosition end{last.last_line + 1, 1};
+  const auto is_preprocessed = [](std::string_view line) { return line.starts_with('#'); };
+  if (last.shares_line || has_comment(header.first_line, last.last_line, is_preprocessed) ||
+      !clues.is_extent(body, end)) {
+    return;
+  }
+  const auto has_name = [](const Statement& statement) {
+    return statement.label != 0 || !construct_name(statement).empty() ||
+           statement.text.starts_with("include");
+  };
+  if (!has_name(header) && std::ranges::none_of(body_of(loop), has_name)) text.end = end;
+  if ((last.text.starts_with("enddo") || last.text == "continue") &&
+      std::ranges::count(statements_, header.end, &Statement::end) == 1) {
+    text.body_begin = body;
+    text.body_end = {last.first_line, 1};
+  }
+  text.is_whole_body = loop > 0 && statements_[loop - 1].end == header.end + 1 &&
+                       (statements_[header.end + 1].text.starts_with("enddo") ||
+                        statements_[header.end + 1].text == "continue");
+}
+
+LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedure) const {
+  LoopReading reading;
+  const std::size_t loop = statement_at(clues.keyword.line);
+  if (loop == statements_.size() || statements_[loop].control.empty() ||
+      statements_[loop].end == 0) {
+    const bool shares_line = loop < statements_.size() && statements_[loop].shares_line;
+    reading.objection =
+        shares_line ? "it shares its line with another statement" : "it is not a counted `do` loop";
+    return reading;
+  }
+  reading.objection = objection_to(loop, procedure);
+  reading.text.begin = {statements_[loop].first_line, 1};
+  find_extent(loop, clues, reading.text);
+  return reading;
+}
+
+bool FortranText::keeps_name(std::uint32_t loop, std::string_view name) const {
+  const std::size_t at = statement_at(loop);
+  const auto renames = [&](const Statement& statement) {
+    return statement.text.starts_with("use") && contains(statement.text, "=>") &&
+           mentions(statement.text.substr(statement.text.find(',') + 1), name);
+  };
+  // Without blanks, a keyword runs into the name that follows it.
+  const auto uses = [&](const Statement& statement) { return mentions(statement.text, name); };
+  return at < statements_.size() && statements_[at].end != 0 &&
+         std::ranges::none_of(statements_, renames) &&
+         (mentions(statements_[at].control, name) || std::ranges::any_of(body_of(at), uses));
+}
+
+bool FortranText::may_redefine(std::string_view intrinsic) const {
+  return std::ranges::any_of(statements_, [&](const Statement& statement) {
+    const std::string_view text = statement.text;
+    return std::ranges::any_of(names_in(text), [&](std::string_view name) {
+      const std::string_view rest = text.substr(name.data() + name.size() - text.data());
+      const bool is_member = name.data() > text.data() && name.data()[-1] == '%';
+      const bool is_defined = name.ends_with("function" + std::string(intrinsic)) ||
+                              name.ends_with("subroutine" + std::string(intrinsic));
+      return is_defined || (name == intrinsic && !is_member && !rest.starts_with('('));
+    });
+  });
+}
+
+TextPosition FortranText::start_of_update(std::uint32_t line) const {
+  const std::size_t at = statement_at(line);
+  if (at == statements_.size() || follows_directive(at)) return {};
+  const Statement& statement = statements_[at];
+  const std::string_view text = statement.text;
+  const std::string target(text.substr(0, text.find('=')));
+  const std::string start = target + "=" + target;
+  if (statement.shares_line || statement.label != 0 || !text.starts_with(start) ||
+      text.find_first_of("+-*", start.size()) != start.size()) {
+    return {};
+  }
+  const std::string_view term = text.substr(start.size() + 1);
+  // gfortran refuses any other mention of the array, even of another element.
+  const bool is_plain =
+      is_one_operand(term, text[start.size()]) && !mentions(term, names_in(target).at(0));
+  return is_plain ? TextPosition{statement.first_line, 1} : TextPosition{};
+}
+
+bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
+                           std::string_view name) const {
+  const std::size_t declared = statement_at(declaration);
+  if (declared == statements_.size()) return false;
+  const std::string_view attributes = statements_[declared].text;
+  if (const std::size_t colons = attributes.find("::"); colons != attributes.npos) {
+    const auto has_value = [&](std::string_view entity) {
+      return contains(entity, "=") && names_in(entity).at(0) == name;
+    };
+    if (mentions(attributes.substr(0, colons), "save") ||
+        std::ranges::any_of(split_list(attributes.substr(colons + 2)), has_value)) {
+      return true;
+    }
+  }
+  for (std::size_t at = std::min(statement_at(procedure), declared); at < statements_.size();
+       ++at) {
+    const std::string_view text = statements_[at].text;
+    if (text == "contains" || (at > declared && text.starts_with("end"))) break;
+    if (!text.starts_with("save") || contains(text, "=")) continue;
+    if (text == "save" || mentions(text.substr(4), name)) return true;
+  }
+  return false;
+}
+
+TextPosition FortranText::place_for_save(std::uint32_t procedure, std::uint32_t declaration) const {
+  const std::size_t at = statement_at(declaration);
+  if (at == statements_.size() || statements_[at].shares_line || is_pure(procedure)) return {};
+  return {statements_[at].last_line + 1, 1};
+}
+
+}  // namespace tbda::plugin::text

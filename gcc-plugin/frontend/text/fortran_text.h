@@ -1,0 +1,54 @@
+// Finds where lines can go in Fortran.
+//
+// The compiled code decides whether a loop may have a directive. The text can only object, to what
+// gfortran's trees no longer show: PURE, a renamed module variable, `if (.false.) exit`.
+#pragma once
+
+#include <span>
+
+#include "gcc-plugin/frontend/text/fortran_statements.h"
+
+namespace tbda::plugin::text {
+
+class FortranText {
+ public:
+  /// The file must outlive it.
+  FortranText(const SourceFile& file, std::size_t fixed_width)
+      : file_(file), statements_(read_statements(file, fixed_width)) {}
+
+  /// `procedure` is a line of the statement that opens that.
+  LoopReading read_loop(const LoopClues& clues, std::uint32_t procedure) const;
+
+  /// Whether the loop on this line knows a module's variable by the name that the module gave it.
+  bool keeps_name(std::uint32_t loop, std::string_view name) const;
+
+  /// Whether the name stands anywhere but in a call, so that it may not be the intrinsic function.
+  bool may_redefine(std::string_view intrinsic) const;
+
+  /// Where the statement `x = x op y` on this line starts.
+  TextPosition start_of_update(std::uint32_t line) const;
+
+  /// Whether the procedure may have a SAVE for a variable that is declared on that line.
+  bool is_saved(std::uint32_t procedure, std::uint32_t declaration, std::string_view name) const;
+
+  /// Where it could be given one.
+  TextPosition place_for_save(std::uint32_t procedure, std::uint32_t declaration) const;
+
+ private:
+  using Statements = std::span<const Statement>;
+
+  /// The size of `statements_` if the line has none.
+  std::size_t statement_at(std::uint32_t line) const;
+  Statements body_of(std::size_t loop) const;
+  bool is_pure(std::uint32_t procedure) const;
+  bool follows_directive(std::size_t statement) const;
+  bool has_comment(std::uint32_t first, std::uint32_t last, bool (*test)(std::string_view)) const;
+  bool has_jump_out(std::size_t loop) const;
+  std::string objection_to(std::size_t loop, std::uint32_t procedure) const;
+  void find_extent(std::size_t loop, const LoopClues& clues, format::LoopText& text) const;
+
+  const SourceFile& file_;
+  std::vector<Statement> statements_;
+};
+
+}  // namespace tbda::plugin::text

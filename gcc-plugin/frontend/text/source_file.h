@@ -1,0 +1,53 @@
+// The bytes of a source file, by line and column. Nothing in this folder needs GCC.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/format/openmp.h"
+
+namespace tbda::plugin::text {
+
+using format::TextPosition;
+
+class SourceFile {
+ public:
+  explicit SourceFile(std::string bytes);
+
+  std::string_view bytes() const { return bytes_; }
+  std::uint32_t line_count() const { return line_starts_.size(); }
+
+  /// Without its end. Past the last line it is empty.
+  std::string_view line(std::uint32_t number) const;
+
+  std::size_t offset_of(TextPosition position) const;
+  TextPosition position_of(std::size_t offset) const;
+
+ private:
+  std::string bytes_;
+  std::vector<std::size_t> line_starts_;
+};
+
+/// What the compiler knows of a loop, by which its text is found and checked.
+struct LoopClues {
+  TextPosition keyword;
+  std::vector<TextPosition> outer_keywords;  // innermost first
+  std::string counter;                       // empty for a range-based `for`
+  /// Whether the code from `body` up to `end` is the loop's, and no code of the loop follows.
+  std::function<bool(TextPosition body, TextPosition end)> is_extent;
+};
+
+struct LoopReading {
+  format::LoopText text = {.no_pragma = ""};
+  std::string objection;  // a spelling that OpenMP refuses, although the compiled code is in order
+};
+
+std::string lower_case(std::string_view text);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+}  // namespace tbda::plugin::text

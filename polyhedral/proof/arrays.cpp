@@ -1,0 +1,410 @@
+// Two iterations conflict if they touch one element and one of them writes it. An array without
+// conflicts stays shared. Otherwise the first of these that works is taken:
+//
+//   a test        the conflicts need certain parameter values    a[i + k] = a[i]      k == 0 || ...
+//   a reduction   all accesses are updates with one operator     y[j] += x[i][j]
+//   a copy        each read follows a write of its iteration     t[0] = ...; ... = t[0]
+//   atomic        as for a reduction, where no copy can be made  h[key[i]]++
+#include "polyhedral/proof/arrays.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "polyhedral/cross_check/instances.h"
+#include "polyhedral/dependences/dataflow.h"
+
+namespace tbda::polyhedral {
+namespace {
+
+using format::Operator;
+using format::Use;
+using Kind = Condition::Kind;
+
+constexpr std::size_t max_waits = 8;
+
+class ArrayProver {
+ public:
+  ArrayProver(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
+              Index array, Guards& guards, Proof& proof)
+      : scop_(scop),
+        structure_(scop.structure()),
+        loop_(loop),
+        question_(question),
+        note_(loop.arrays[array]),
+        variable_(note_.variable != none ? &loop.variables[note_.variable] : nullptr),
+        sites_(sites_of(structure_, array)),
+        name_(name_of_array(structure_, array)),
+        guards_(guards),
+        proof_(proof),
+        stack_bytes_(proof.stack_bytes_left),
+        result_(proof.arrays[array]) {}
+
+  void prove() {
+    if (!leaves_trusted_loads_alone()) {
+      return give_up(
+          fmt::format("what it reads from {} for a bound or an address stays the same", name_));
+    }
+    if (note_.is_local ||
+        std::ranges::none_of(sites_, [&](Index at) { return site(at).is_write(); }))
+      return;
+    if (!is_in_one_row())
+      return give_up(
+          fmt::format("the pointers by which it writes {} lead to different places", name_));
+    const Use use = variable_ != nullptr ? variable_->use : Use::elements;
+    if (use == Use::counter || is_private_anyway()) return take(Treatment::scalar_clause);
+    find_conflicts();
+    if (conflicts_.empty()) return;
+    if ((use == Use::updated && variable_->no_reduction.empty()) || use == Use::always_set ||
+        use == Use::partly_set) {
+      return take(Treatment::scalar_clause);
+    }
+    if (!(try_test() || try_reduction() || try_section() || try_copy() || try_waits() ||
+          try_atomics())) {
+      give_up(
+          variable_ != nullptr && variable_->is_scalar
+              ? fmt::format("no iteration reads the {} of another", name_)
+              : fmt::format("no iteration touches an element of {} that another writes", name_));
+    }
+  }
+
+ private:
+  struct Conflict {
+    Index source;
+    Index sink;
+    isl::map pairs;
+    isl::set possible;  // the parameter values for which both ends run, in different iterations
+  };
+
+  const Site& site(Index index) const { return structure_.sites()[index]; }
+  const isl::set& possible() const { return scop_.symbols().type_ranges(); }
+  bool has_threads() const { return question_.concurrency != Concurrency::vector; }
+  void take(Treatment treatment) { result_.treatment = treatment; }
+
+  void give_up(std::string gap) {
+    take(Treatment::unproved);
+    proof_.gaps.push_back(std::move(gap));
+  }
+
+  isl::map meetings(Index a, Index b) const {
+    return scop_.footprint(a)
+        .elements.apply_range(scop_.footprint(b).elements.reverse())
+        .intersect_params(possible());
+  }
+
+  /// OpenMP makes the counter of each `do` within the loop private.
+  bool is_private_anyway() const {
+    const format::Function& function = structure_.function();
+    const auto counts_with_it = [&](const format::Block& block) {
+      return std::ranges::count(function.loops[block.loop].inductions, variable_->name) > 0;
+    };
+    return function.language == format::Language::fortran && variable_ != nullptr &&
+           variable_->use != Use::updated &&
+           std::ranges::any_of(structure_.region().blocks, counts_with_it);
+  }
+
+  bool leaves_trusted_loads_alone() const {
+    for (const Index write : sites_) {
+      for (const Index load : sites_) {
+        if (site(write).is_write() && structure_.betrays(write, load) &&
+            !meetings(write, load).is_empty())
+          return false;
+      }
+    }
+    return true;
+  }
+
+  /// Rows that pointers lead to may overlap each other in any way.
+  bool is_in_one_row() const {
+    const std::vector<Index>& row = site(sites_.front()).access->row;
+    return std::ranges::all_of(sites_, [&](Index at) { return site(at).access->row == row; }) &&
+           std::ranges::all_of(
+               row, [&](Index level) { return structure_.depth_of_expression(level) == 0; });
+  }
+
+  void find_conflicts() {
+    std::set<std::tuple<Index, Index, Index, Index, Index, Index>> seen;
+    for (const Index source : sites_) {
+      for (const Index sink : sites_) {
+        const format::Access& from = *site(source).access;
+        const format::Access& to = *site(sink).access;
+        if ((site(source).is_read() && site(sink).is_read()) ||
+            !seen.emplace(site(source).block, from.offset, from.size, site(sink).block, to.offset,
+                          to.size)
+                 .second) {
+          continue;
+        }
+        const StaticEdge edge{source, sink, {}, 0, structure_.region().blocks[0].loop};
+        isl::map pairs = meetings(source, sink).intersect(possible_pairs(scop_, edge));
+        if (question_.concurrency == Concurrency::vector && !note_.is_in_header)
+          pairs = within_one_vector(pairs);
+        if (pairs.is_empty()) continue;
+        conflicts_.push_back({source, sink, pairs, ordered_pairs(scop_, edge).wrap().params()});
+      }
+    }
+  }
+
+  isl::map within_one_vector(const isl::map& pairs) const {
+    const isl::set both = pairs.wrap();
+    const isl::pw_aff distance =
+        dimension_of(both, pairs.domain_tuple_dim()).sub(dimension_of(both, 0));
+    const isl::val length(pairs.ctx(), static_cast<long>(question_.vector_length));
+    return both.intersect(distance.lt_set(constant_on(both, length))).unwrap();
+  }
+
+  bool try_test() {
+    const Hints& hints = question_.hints;
+    const auto has = [&](const std::set<Index>& references, Index at) {
+      return references.contains(site(at).access->reference);
+    };
+    if (has_threads() &&
+        std::ranges::any_of(sites_, [&](Index at) { return has(hints.carrying, at); }))
+      return false;
+    isl::set violations = isl::set::empty(possible().space());
+    for (const Conflict& conflict : conflicts_)
+      violations = violations.unite(conflict.pairs.wrap().params()).coalesce();
+    for (const Conflict& conflict : conflicts_) {
+      const bool have_run = hints.executed.empty() || (has(hints.executed, conflict.source) &&
+                                                       has(hints.executed, conflict.sink));
+      if (have_run && !guards_.leaves_room(violations, conflict.possible)) return false;
+    }
+    // OpenMP reads the header once, even on one thread.
+    return note_.is_in_header
+               ? guards_.exclude(violations, possible(), Kind::clauses)
+               : guards_.exclude(violations, guards_.with_iterations(2), Kind::order);
+  }
+
+  /// The operator, if all accesses are updates with it and their order cannot matter.
+  std::optional<Operator> only_update() const {
+    const format::Reference& first = *site(sites_.front()).reference;
+    const auto is_alike = [&](Index at) {
+      const format::Reference& reference = *site(at).reference;
+      return reference.role.update == first.role.update && reference.size == first.size &&
+             reference.role.hazard == format::UpdateHazard::nothing;
+    };
+    // For an extremum of reals and for `&&`, each element's first value would need a test.
+    const bool needs_test =
+        first.role.update >= Operator::logical_and ||
+        ((first.role.update == Operator::min || first.role.update == Operator::max) &&
+         loop_.has_floating_point);
+    return std::ranges::all_of(sites_, is_alike) && !needs_test ? first.role.update : std::nullopt;
+  }
+
+  /// Takes a copy of the variable from the room on the stack.
+  bool reserve_copy() {
+    if (variable_->bytes > stack_bytes_) return false;
+    if (!variable_->size.empty()) {
+      const std::uint64_t share = stack_bytes_ / 2;
+      if (!guards_.require(at_most(source(variable_->size, address_bits), number(share)),
+                           Kind::form))
+        return false;
+      stack_bytes_ -= share;
+    }
+    stack_bytes_ -= variable_->bytes;
+    proof_.copied_bytes += variable_->bytes;
+    return true;
+  }
+
+  bool try_reduction() {
+    const std::optional<Operator> update = only_update();
+    if (!update || !has_threads() || variable_ == nullptr || !variable_->no_reduction.empty() ||
+        !reserve_copy())
+      return false;
+    result_ = {Treatment::reduction, *update};
+    return true;
+  }
+
+  /// Combining the copies writes every element of the section, so its ends must be ones that the
+  /// serial loop writes too.
+  bool try_section() {
+    const std::optional<Operator> update = only_update();
+    const std::int64_t size = note_.element_size;
+    if (!update || !has_threads() || note_.pointer.empty() ||
+        site(sites_.front()).reference->size != note_.element_size)
+      return false;
+    isl::set touched = isl::set::empty(universe(possible().ctx(), 1).space());
+    for (const Index at : sites_) {
+      const Polynomial offset = scop_.evaluator().polynomial(site(at).access->offset);
+      const auto element =
+          offset.content() % size == 0 ? scop_.evaluator().value(offset.over(size)) : std::nullopt;
+      if (!element || !scop_.domain_of_site(at).is_exact) return false;
+      touched =
+          touched.unite(scop_.full_domain(site(at).block).apply(element->as_map())).coalesce();
+    }
+    if (isl_set_is_bounded(touched.get()) != isl_bool_true) return false;
+    const isl::pw_aff first = isl::manage(isl_set_dim_min(touched.copy(), 0));
+    const isl::pw_aff length =
+        isl::manage(isl_set_dim_max(touched.copy(), 0)).sub(first).add_constant(1);
+    const std::optional<Formula> first_text = guards_.translator().formula_of(first);
+    const std::optional<Formula> length_text = guards_.translator().formula_of(length);
+    if (!first_text || !length_text || depends_on_clause(*first_text) ||
+        depends_on_clause(*length_text))
+      return false;
+
+    const std::uint64_t bytes =
+        length_text->is_constant() ? length_text->value * size : stack_bytes_ / 2;
+    const isl::val most(possible().ctx(), static_cast<long>(bytes / size));
+    const isl::set fitting = length.le_set(length.scale(0).add_constant(most));
+    if (bytes > stack_bytes_ ||
+        !guards_.exclude(possible().subtract(fitting), possible(), Kind::form))
+      return false;
+    stack_bytes_ -= bytes;
+    proof_.copied_bytes += length_text->is_constant() ? bytes : 0;
+    result_ = {Treatment::section_reduction, *update, *first_text, *length_text};
+    return true;
+  }
+
+  /// A section's bounds are evaluated where the threads have their copies already.
+  bool depends_on_clause(const Formula& formula) const {
+    const auto is_named = [&](const format::LoopVariable& variable) {
+      return formula.text == variable.item;
+    };
+    return (formula.op == Formula::Op::source && std::ranges::any_of(loop_.variables, is_named)) ||
+           std::ranges::any_of(formula.operands,
+                               [&](const Formula& part) { return depends_on_clause(part); });
+  }
+
+  /// From each execution of the read to the elements that its own iteration is sure to have
+  /// written.
+  isl::map written_before(Index read) const {
+    isl::map written = isl::map::empty(scop_.footprint(read).elements.space());
+    for (const Index write : sites_) {
+      if (!site(write).is_write() || !scop_.footprint(write).is_exact) continue;
+      const Index block = site(write).block;
+      const int shared = structure_.common_depth(block, site(read).block);
+      const isl::map all =
+          all_pairs(scop_.domain_of_site(write).iterations, scop_.domain_of_site(read).iterations);
+      isl::map earlier = isl::map::empty(all.space());
+      const bool is_certain = scop_.is_certain(write);
+      const bool dominates =
+          shared == structure_.depth(block) && structure_.dominates(block, site(read).block);
+      if (write < read && (is_certain || dominates)) earlier = equal_at_first(all, shared);
+      for (int level = 1; is_certain && level < shared; ++level)
+        earlier = earlier.unite(carried_at(all, level));
+      written = written.unite(earlier.reverse().apply_range(scop_.footprint(write).elements));
+    }
+    return written.coalesce();
+  }
+
+  bool try_copy() {
+    if (!has_threads() || variable_ == nullptr || !variable_->no_copy.empty()) return false;
+    const isl::space elements = scop_.footprint(sites_.front()).elements.space().range();
+    isl::set exposed = isl::set::empty(elements);
+    isl::map may_write = all_pairs(isl::set::empty(universe(elements.ctx(), 1).space()), exposed);
+    isl::map must_write = may_write;
+    for (const Index at : sites_) {
+      const isl::map& touched = scop_.footprint(at).elements;
+      if (site(at).is_read()) {
+        exposed = exposed.unite(touched.subtract(written_before(at)).range()).coalesce();
+      } else {
+        may_write = may_write.unite(domain_prefix(touched, 1)).coalesce();
+        if (scop_.is_certain(at))
+          must_write = must_write.unite(domain_prefix(touched, 1)).coalesce();
+      }
+    }
+    isl::set violations = exposed.intersect(may_write.range()).params();
+    const bool needs_first = !exposed.intersect_params(possible()).is_empty();
+    const bool needs_last = variable_->is_live_out || (needs_first && loop_.may_reenter);
+    if (needs_last) violations = violations.unite(unrewritten(may_write, must_write));
+    for (const Conflict& conflict : conflicts_) {
+      if (!guards_.leaves_room(violations, conflict.pairs.wrap().params())) return false;
+    }
+    if (variable_->bytes > stack_bytes_ ||
+        !guards_.exclude(violations, guards_.with_iterations(1), Kind::clauses) || !reserve_copy())
+      return false;
+    take(needs_last    ? Treatment::first_and_last_copy
+         : needs_first ? Treatment::first_copy
+                       : Treatment::private_copy);
+    return true;
+  }
+
+  /// The parameter values for which an iteration may write what the next one may leave alone. For
+  /// all others the last iteration's copy is the result.
+  isl::set unrewritten(const isl::map& may_write, const isl::map& must_write) const {
+    const Index latch = structure_.latch_of(structure_.region().blocks[0].loop);
+    const isl::set& iterations =
+        scop_.domain(loop_.header.is_precounted || latch == none ? 0 : latch).iterations;
+    const isl::map next =
+        dimension_of(iterations, 0).add_constant(1).as_map().intersect_range(iterations);
+    return may_write.intersect_domain(next.domain())
+        .subtract(next.apply_range(must_write))
+        .wrap()
+        .params();
+  }
+
+  bool try_waits() {
+    if (question_.concurrency != Concurrency::ordered || note_.is_in_header) return false;
+    const int loops = question_.ordered_loops;
+    std::set<format::DistanceVector> waits = proof_.waits;
+    for (const Conflict& conflict : conflicts_) {
+      if (structure_.common_depth(site(conflict.source).block, site(conflict.sink).block) < loops)
+        return false;
+      isl::set distances = distances_of(conflict.pairs, loops).project_out_all_params();
+      while (!distances.is_empty()) {
+        const isl::point point = distances.sample_point();
+        format::DistanceVector distance;
+        for (int k = 0; k < loops; ++k) {
+          const isl::val entry = point.multi_val().at(k);
+          if (entry.abs().gt(INT16_MAX)) return false;
+          distance.push_back(entry.num_si());
+        }
+        waits.insert(distance);
+        if (waits.size() > max_waits) return false;
+        distances = distances.subtract(point);
+      }
+    }
+    proof_.waits = waits;
+    return true;
+  }
+
+  bool try_atomics() {
+    const auto has_statement = [&](Index at) {
+      return site(at).is_read() || std::ranges::count(loop_.updates, site(at).access->reference,
+                                                      &format::AtomicUpdate::reference) > 0;
+    };
+    const std::optional<Operator> update = only_update();
+    if (!update || !has_threads() || !std::ranges::all_of(sites_, has_statement)) return false;
+    result_ = {Treatment::atomic, *update};
+    return true;
+  }
+
+  const Scop& scop_;
+  const Structure& structure_;
+  const format::OpenMpLoop& loop_;
+  const Question& question_;
+  const format::LoopArray& note_;
+  const format::LoopVariable* variable_;
+  std::vector<Index> sites_;
+  std::string name_;
+  Guards& guards_;
+  Proof& proof_;
+  std::uint64_t& stack_bytes_;
+  ArrayProof& result_;
+  std::vector<Conflict> conflicts_;
+};
+
+}  // namespace
+
+std::vector<Index> sites_of(const Structure& structure, Index array) {
+  std::vector<Index> sites;
+  for (Index at = 0; const Site& site : structure.sites()) {
+    if (site.access->array == array && site.reference != nullptr) sites.push_back(at);
+    ++at;
+  }
+  return sites;
+}
+
+std::string name_of_array(const Structure& structure, Index array) {
+  const std::string& name = structure.region().arrays[array].name;
+  return name.empty() ? "unnamed storage" : name;
+}
+
+void prove_arrays(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
+                  Guards& guards, Proof& proof) {
+  proof.stack_bytes_left = question.stack_bytes;
+  for (Index array = 0; array < loop.arrays.size(); ++array) {
+    ArrayProver(scop, loop, question, array, guards, proof).prove();
+  }
+}
+
+}  // namespace tbda::polyhedral

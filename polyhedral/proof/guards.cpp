@@ -1,0 +1,80 @@
+#include "polyhedral/proof/guards.h"
+
+#include <cmath>
+
+namespace tbda::polyhedral {
+namespace {
+
+// Two years, at one iteration a nanosecond.
+constexpr int practical_iteration_bits = 56;
+
+isl::set reaching(const isl::set& iterations, int depth, const isl::val& number) {
+  return iterations
+      .intersect(dimension_of(iterations, depth).ge_set(constant_on(iterations, number)))
+      .params();
+}
+
+}  // namespace
+
+Guards::Guards(const Scop& scop, const Hints& hints, Proof& proof)
+    : scop_(scop),
+      proof_(proof),
+      translator_(scop, hints.executed),
+      practical_(scop.symbols().type_ranges()),
+      established_(practical_),
+      likely_(declared_sizes(scop)) {
+  const Structure& structure = scop.structure();
+  const isl::val limit = isl::val(practical_.ctx(), practical_iteration_bits).pow2();
+  for (Index block = 0; block < structure.region().blocks.size(); ++block) {
+    if (!structure.region().blocks[block].repeats || !scop.domain(block).is_exact) continue;
+    const isl::set endless =
+        reaching(scop.domain(block).iterations, structure.depth(block) - 1, limit);
+    if (!endless.is_disjoint(practical_)) practical_ = practical_.subtract(endless).coalesce();
+  }
+  const isl::set as_profiled = likely_.intersect(with_iterations(hints.iterations));
+  if (!as_profiled.is_empty()) likely_ = as_profiled;
+}
+
+isl::set Guards::with_iterations(std::uint64_t count) const {
+  const Structure& structure = scop_.structure();
+  const Index latch = structure.latch_of(structure.region().blocks[0].loop);
+  const isl::set& possible = scop_.symbols().type_ranges();
+  if (latch == none || count == 0) return possible;
+  // gfortran's test at the bottom skips the latch in the last iteration.
+  const bool has_last =
+      !structure.function().loops[structure.region().blocks[0].loop].openmp.header.is_precounted;
+  const isl::val last(possible.ctx(), static_cast<long>(count) - 1);
+  return reaching(scop_.domain(has_last ? latch : 0).iterations, 0, last)
+      .intersect(possible)
+      .coalesce();
+}
+
+bool Guards::leaves_room(const isl::set& violations, const isl::set& needed) const {
+  const isl::set tested =
+      translator_.without_unspelled(violations.intersect(scop_.symbols().type_ranges()));
+  return !likely_.intersect(needed).is_subset(tested);
+}
+
+bool Guards::exclude(const isl::set& violations, const isl::set& context, Condition::Kind kind) {
+  const isl::set relevant = violations.intersect(context).intersect(established_);
+  if (relevant.is_disjoint(declared_sizes(scop_).intersect(practical_))) return true;
+  if (!leaves_room(relevant, likely_)) return false;
+  const std::optional<Formula> test =
+      translator_.excluding(violations, context.intersect(established_));
+  if (!test || !require(*test, kind)) return false;
+  established_ = established_.subtract(relevant).coalesce();
+  likely_ = likely_.subtract(translator_.without_unspelled(relevant)).coalesce();
+  return true;
+}
+
+bool Guards::require(const Formula& test, Condition::Kind kind) {
+  if (test.is_true()) return true;
+  const std::optional<Formula> safety = translator_.safety_of(test);
+  constexpr int widest_integer = 126;
+  if (!safety || test.is_false() || magnitude_of(test) > std::ldexp(1.0L, widest_integer))
+    return false;
+  proof_.conditions.push_back({kind, both(*safety, test)});
+  return true;
+}
+
+}  // namespace tbda::polyhedral

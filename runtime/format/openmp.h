@@ -1,0 +1,174 @@
+// What the plugin knows of a loop that an OpenMP directive would have to be right for. All of it
+// comes from the code, and none from a run.
+//
+// A "reason" here is a clause for people, such as "a jump can leave it". Empty means no objection.
+// "Source" is an expression in the loop's language that is valid just ahead of the loop. Empty
+// means that there is none.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/format/model.h"
+#include "runtime/format/roles.h"
+
+namespace tbda::format {
+
+/// In the file of the loop or the function. The column counts bytes from 1.
+struct TextPosition {
+  std::uint32_t line = 0;  // 0 if there is no such place
+  std::uint32_t column = 0;
+  explicit operator bool() const { return line != 0; }
+  TBDA_STORED(line, column)
+};
+
+/// Where a patch can put its lines.
+struct LoopText {
+  std::string no_pragma =
+      "its program was built by an earlier release of TBDA";  // the reason why no line can go
+                                                              // before it
+  TextPosition begin = {};
+  TextPosition end = {};  // just past it, if a copy of the text between would be the same loop
+  // Where each iteration starts and ends: within the braces, or around the only statement.
+  TextPosition body_begin = {};
+  TextPosition body_end = {};
+  bool has_braces = false;
+  bool is_substatement = false;  // of an `if` or a loop without braces
+  bool is_whole_body = false;    // of the loop around it
+  TBDA_STORED(no_pragma, begin, end, body_begin, body_end, has_braces, is_substatement,
+              is_whole_body)
+};
+
+struct IntegerType {
+  std::uint8_t bits = 64;
+  bool is_unsigned = false;
+  bool wraps = false;  // otherwise no valid program overflows it
+  TBDA_STORED(bits, is_unsigned, wraps)
+};
+
+enum class Relation : std::uint8_t { exclusive, inclusive, unequal, last = unequal };
+
+/// `for (counter = first; counter relation limit; counter += step)`. A pointer's `first` is 0, and
+/// its `limit` a number of bytes.
+struct LoopHeader {
+  Index counter = none;  // among the variables, unless the header declares it
+  std::string name = {};
+  Index first = 0;  // these three are expressions of the model
+  Index limit = 0;
+  Index step = 0;
+  bool rises = true;
+  Relation relation = Relation::exclusive;
+  IntegerType type = {};
+  IntegerType compared_as = {};
+  bool is_pointer = false;
+  bool is_precounted = false;  // gfortran counts its iterations in the counter's type
+  std::string doubt = {};      // why these do not describe it fully
+  TBDA_STORED(counter, name, first, limit, step, rises, relation, type, compared_as, is_pointer,
+              is_precounted, doubt)
+};
+
+/// How the iterations use a variable.
+enum class Use : std::uint8_t {
+  elements,    // only the model can tell: it is an array or a structure, or a callee gets it
+  counter,     // the header steps it
+  stepped,     // each iteration adds `step`
+  updated,     // it is only combined with other values by `update`
+  always_set,  // each iteration sets it, and reads only what it has set
+  partly_set,  // the same, but some iterations leave it alone
+  passed_on,   // an iteration may read what an earlier one wrote
+  last = passed_on,
+};
+
+/// A variable from outside the loop that the loop may write.
+struct LoopVariable {
+  std::string name = {};
+  std::string item = {};  // source, for a clause
+  Use use = Use::elements;
+  bool is_live_out = false;  // the code after the loop may read what the loop leaves in it
+  bool is_scalar = false;
+  bool is_structure = false;
+  std::string step = {};  // source
+  std::optional<Operator> update = {};
+  // A reduction on it gives the serial result only if `precondition`, in source, holds before the
+  // loop; and only if `doubt` is true, which nothing can test.
+  std::string precondition = {};
+  std::string doubt = {};
+  std::string no_copy = {};  // the reasons against each kind of clause
+  std::string no_reduction = {};
+  std::string no_conditional = {};
+  std::uint64_t bytes = 0;  // that a copy takes of a stack, unless that is `size`
+  std::string size = {};    // source
+  bool is_real = false;
+  bool is_logical = false;  // Fortran spells the operators of these differently
+  TBDA_STORED(name, item, use, is_live_out, is_scalar, is_structure, step, update, precondition,
+              doubt, no_copy, no_reduction, no_conditional, bytes, size, is_real, is_logical)
+};
+
+/// Where an array of the loop's model lies.
+struct LoopArray {
+  bool is_local = false;      // each iteration has its own
+  bool is_in_header = false;  // the header reads it
+  bool is_container = false;  // it shares no bytes with another such, unless they are the same
+  Index variable = none;      // whose storage it is
+  std::string begin = {};     // source for the addresses that no valid access goes beyond
+  std::string end = {};
+  std::string precondition = {};  // of those two
+  std::string pointer = {};       // source for an array section, if a clause can take one
+  std::uint64_t element_size = 0;
+  TBDA_STORED(is_local, is_in_header, is_container, variable, begin, end, precondition, pointer,
+              element_size)
+};
+
+/// A statement of the form `x op= y`, before which `#pragma omp atomic` can stand.
+struct AtomicUpdate {
+  Index reference = 0;  // its write
+  TextPosition begin = {};
+  TBDA_STORED(reference, begin)
+};
+
+struct OpenMpLoop {
+  std::string no_directive = "its program was built by an earlier release of TBDA";
+  LoopText text = {};
+  LoopHeader header = {};
+  std::vector<LoopVariable> variables = {};
+  // The loop alone. Its parameters are the values at its start, even those of the loops around it.
+  // With a `no_model` it holds only the header's expressions.
+  Region model = {};
+  std::string no_model = {};
+  std::vector<LoopArray> arrays = {};  // for each array of the model
+  std::vector<AtomicUpdate> updates = {};
+  std::uint64_t local_bytes = 0;  // of the variables that an iteration declares
+  bool has_floating_point = false;
+  bool calls_library = false;  // which may set `errno`, or read the thread's locale
+  bool may_reenter = false;    // it can start again before its function returns
+  bool names_globals = false;
+  bool may_skip_end = false;  // a jump may pass over the end of its body
+  std::vector<std::string> hidden_intrinsics =
+      {};  // of Fortran, whose names may mean something else
+  TBDA_STORED(no_directive, text, header, variables, model, no_model, arrays, updates, local_bytes,
+              has_floating_point, calls_library, may_reenter, names_globals, may_skip_end,
+              hidden_intrinsics)
+};
+
+/// Storage that gfortran keeps off the stack unless it is given -fopenmp.
+struct MovedLocal {
+  std::string name = {};  // empty for a temporary
+  std::uint64_t bytes = 0;
+  TextPosition save_at = {};  // where a SAVE statement would keep it off
+  TBDA_STORED(name, bytes, save_at)
+};
+
+/// What a function means for the directives of the whole program.
+struct OpenMpFunction {
+  bool is_fixed_form = false;
+  std::string floating_environment = {};  // the function with which it changes or reads that
+  bool depends_on_library_state = false;  // on `errno` as a loop may leave it, or on its locale
+  bool has_threadprivate = false;  // its source does, which counts once it is built with OpenMP
+  std::vector<MovedLocal> moved_locals = {};
+  TBDA_STORED(is_fixed_form, floating_environment, depends_on_library_state, has_threadprivate,
+              moved_locals)
+};
+
+}  // namespace tbda::format
