@@ -72,8 +72,11 @@ void Stack::enter(std::uint32_t function, Word token, Word address) {
   const bool called = is_called(callee, address);
   if (called) {
     --top_.call->counts.opaque_executions;
-    end_call();
+    // A function with a name and a target calls that back, perhaps many times.
+    const bool is_callback = top_.target && !top_.call->notes->symbol.empty();
+    is_callback ? top_.target.reset() : end_call();
   }
+  const bool may_repeat = callee.is_recursion || !called || top_.call != nullptr;
   callers_.push_back(top_);
   top_ = {.body = callee.context,
           .current = callee.context,
@@ -82,7 +85,7 @@ void Stack::enter(std::uint32_t function, Word token, Word address) {
           .token = token,
           .first_scalar = scalars_.size(),
           .first_local = locals_.size(),
-          .may_repeat = callee.is_recursion || !called};
+          .may_repeat = may_repeat};
   ++top_.body->counts.invocations;
   scalars_.resize(scalars_.size() + top_.body->notes->scalar_slots);
   if (top_.may_repeat) timeline_.renew(*top_.body);

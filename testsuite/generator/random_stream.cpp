@@ -178,6 +178,8 @@ class Runner {
     if (call.kind == Call::Kind::indirect) {
       // Sometimes the target is a thunk or a wrapper that we cannot see.
       emit(Op::call_indirect, call.call, code_address(call.callee) + (random_.percent(20) ? 1 : 0));
+    } else if (call.kind == Call::Kind::calling_back && random_.percent(50)) {
+      emit(Op::call_indirect, call.call, code_address(call.callee));
     } else {
       emit(Op::call, call.call);
     }

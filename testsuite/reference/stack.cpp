@@ -95,7 +95,8 @@ void Stack::enter(Index function, Word token, Word address) {
   format::CallSite* site = call ? &profile_.call_sites[call->site] : nullptr;
   if (call && is_callee(*call, function, address)) {
     --site->opaque_executions;
-    end_call();
+    const bool is_callback = call->target && !notes().calls[site->call].symbol.empty();
+    is_callback ? activation().call->target.reset() : end_call();
   }
   Activation entered;
   entered.context = callee_context(function, site);
