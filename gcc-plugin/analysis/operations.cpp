@@ -4,6 +4,10 @@
 #include "gcc-plugin/analysis/scalars.h"
 #include "gcc-plugin/analysis/variables.h"
 
+// clang-format off
+#include <internal-fn.h>
+// clang-format on
+
 namespace tbda::plugin {
 namespace {
 
@@ -35,6 +39,8 @@ format::Call note_of(gimple* call, const LoopTree& loops, Places& places) {
   note.is_const = (gimple_call_flags(call) & ECF_CONST) != 0;
   if (is_indirect(call)) {
     note.is_virtual = TREE_CODE(gimple_call_fn(call)) == OBJ_TYPE_REF;
+  } else if (gimple_call_internal_p(call)) {
+    note.callee = internal_fn_name(gimple_call_internal_fn(call));
   } else {
     note.callee = function_name(gimple_call_fndecl(call));
     note.symbol = symbol_name(gimple_call_fndecl(call));
@@ -46,7 +52,8 @@ format::Call note_of(gimple* call, const LoopTree& loops, Places& places) {
 }  // namespace
 
 bool is_indirect(gimple* call) {
-  return is_gimple_call(call) && gimple_call_fndecl(call) == NULL_TREE;
+  return is_gimple_call(call) && !gimple_call_internal_p(call) &&
+         gimple_call_fndecl(call) == NULL_TREE;
 }
 
 Operations find_operations(const LoopTree& loops, const Inductions& inductions) {

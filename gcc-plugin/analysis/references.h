@@ -19,6 +19,10 @@ struct Reference {
   bool is_release = false;  // of the heap object at `address`
   bool is_array = false;    // `address` is that of a Fortran descriptor, whose elements it touches
   bool is_hidden = false;   // it touches a library's own state
+  bool may_be_absent = false;  // where `size` is 0 it does not happen at all
+  // The call of a hook that reports the stretches it touches, given the reference's index first.
+  // `address` and `size` are then values of which nothing is known.
+  tree finder = NULL_TREE;
 
   bool is_scalar() const { return slot != none; }
   /// 0 where only the run can tell.

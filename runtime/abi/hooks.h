@@ -1,9 +1,11 @@
 // The functions that instrumented code calls, and the object through which it hands over its notes.
 #pragma once
 
+#include <cstdarg>
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/abi/conversions.h"
 #include "runtime/abi/event.h"
 
 namespace tbda::abi {
@@ -36,6 +38,9 @@ inline constexpr unsigned max_append_words = 64;
 
 /// As many as fit into the registers for arguments.
 inline constexpr unsigned max_hook_words = 6;
+
+/// Where the characters of a C++ stream go to, or come from.
+enum class StreamKind : std::uint8_t { unknown, file, string };
 
 }  // namespace tbda::abi
 
@@ -70,19 +75,53 @@ void __tbda_event4(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, t
 void __tbda_event5(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c,
                    tbda::abi::Word d, tbda::abi::Word e);
 
+/// Emits `Op::access_bytes`, unless the size is 0.
+void __tbda_access_if_any(std::uint32_t reference, tbda::abi::Word address, tbda::abi::Word size);
+/// Emits a call of a library function, unless its references are all that it does. One with a
+/// callback counts as a call of that, and so is opaque only if that is not instrumented.
+void __tbda_call_unless(tbda::abi::Word is_seen, std::uint32_t call, tbda::abi::Word callback);
+
 // What library functions touch, where that depends on the data.
 
 /// The bytes of a string with its terminator, at most `limit`; 0 for a null pointer.
 std::size_t __tbda_string_size(const char* string, std::size_t limit);
+/// The characters of a string, at most `limit`.
+std::size_t __tbda_string_length(const char* string, std::size_t limit);
+/// The bytes up to and with the one after the first token; 0 for a null pointer.
+std::size_t __tbda_token_size(const char* text, const char* delimiters, bool skips_delimiters);
+/// 1 if the last of those is a delimiter, and otherwise 0.
+std::size_t __tbda_token_is_cut(const char* text, const char* delimiters, bool skips_delimiters);
 /// The bytes of each string up to and with the first difference or terminator, at most `limit`.
 std::size_t __tbda_compared_size(const char* a, const char* b, std::size_t limit,
                                  bool ignores_case);
 /// The bytes that may belong to a number at the start of the text, and the one after them.
 std::size_t __tbda_number_size(const char* text);
+/// 1 if list-directed input from this text may leave an item as it was, and otherwise 0.
+std::size_t __tbda_may_skip_items(const char* text, std::size_t length);
+/// The bytes of a Fortran array's descriptor; 0 for a null pointer.
+std::size_t __tbda_descriptor_size(const void* descriptor);
 /// The bytes of a Fortran array's elements, or 0 if `packed` is the array itself and no copy.
 std::size_t __tbda_packed_size(const void* descriptor, const void* packed);
 /// Emits an access to each contiguous stretch of a Fortran array; none for a null pointer.
 void __tbda_access_array(std::uint32_t reference, const void* descriptor);
+
+/// 1 if all conversions of a format are understood, and otherwise 0.
+std::size_t __tbda_is_known_format(tbda::abi::Dialect dialect, const char* format);
+/// The bytes read or written through the argument at this position after the format. `context` is
+/// the argument before it for `printf`, and the result for `scanf`.
+std::size_t __tbda_argument_size(tbda::abi::Dialect dialect, bool is_write, const char* format,
+                                 std::size_t position, const char* argument, int context);
+/// Emits those accesses for all of a list of arguments, which it leaves as it is.
+void __tbda_access_arguments(std::uint32_t reference, tbda::abi::Dialect dialect, bool is_write,
+                             const char* format, std::va_list arguments, int result);
+
+// These emit an access to the links of each node that libstdc++ may be about to touch.
+void __tbda_access_tree_step(std::uint32_t reference, const void* node, bool is_forward);
+void __tbda_access_tree_insertion(std::uint32_t reference, const void* parent, const void* header);
+void __tbda_access_tree_erasure(std::uint32_t reference, const void* node, const void* header);
+
+/// The `StreamKind` of a `std::basic_ios`.
+std::size_t __tbda_stream_kind(const void* state);
 }
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier)

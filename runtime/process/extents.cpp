@@ -1,16 +1,20 @@
 // The hooks that measure what library functions touch.
+#include <langinfo.h>
+#include <strings.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string_view>
 
 #include "runtime/abi/hooks.h"
+#include "runtime/process/stretch.h"
 
 namespace {
 
-using tbda::abi::Op;
 using tbda::abi::Word;
 
 /// As in libgfortran.h, since GCC 8.
@@ -39,11 +43,7 @@ struct ArrayDescriptor {
 
 void access_stretches(std::uint32_t reference, Word address, Word stretch, Word element_size,
                       std::span<const ArrayDescriptor::Dimension> dimensions) {
-  if (dimensions.empty()) {
-    __tbda_event2(head(Op::access_bytes, reference), address, stretch);
-    __tbda_event0(head(Op::repeat));
-    return;
-  }
+  if (dimensions.empty()) return tbda::process::access_stretch(reference, address, stretch);
   const ArrayDescriptor::Dimension& outermost = dimensions.back();
   for (std::size_t index = 0; index < outermost.extent(); ++index) {
     access_stretches(reference, address + index * outermost.stride * element_size, stretch,
@@ -53,10 +53,23 @@ void access_stretches(std::uint32_t reference, Word address, Word stretch, Word 
 
 }  // namespace
 
+std::size_t __tbda_string_length(const char* string, std::size_t limit) {
+  return limit > PTRDIFF_MAX ? std::strlen(string) : strnlen(string, limit);
+}
+
 std::size_t __tbda_string_size(const char* string, std::size_t limit) {
-  if (string == nullptr) return 0;
-  const std::size_t length = limit > PTRDIFF_MAX ? std::strlen(string) : strnlen(string, limit);
-  return std::min(length + 1, limit);
+  return string != nullptr ? std::min(__tbda_string_length(string, limit) + 1, limit) : 0;
+}
+
+std::size_t __tbda_token_size(const char* text, const char* delimiters, bool skips_delimiters) {
+  if (text == nullptr) return 0;
+  const std::size_t skipped = skips_delimiters ? std::strspn(text, delimiters) : 0;
+  return skipped + std::strcspn(text + skipped, delimiters) + 1;
+}
+
+std::size_t __tbda_token_is_cut(const char* text, const char* delimiters, bool skips_delimiters) {
+  const std::size_t size = __tbda_token_size(text, delimiters, skips_delimiters);
+  return size != 0 && text[size - 1] != '\0' ? 1 : 0;
 }
 
 std::size_t __tbda_compared_size(const char* a, const char* b, std::size_t limit,
@@ -74,8 +87,28 @@ std::size_t __tbda_number_size(const char* text) {
     return (*end == '+' || *end == '-') &&
            (end == start || std::strchr("eEpP", end[-1]) != nullptr);
   };
-  while (std::isalnum(*end) != 0 || *end == '.' || is_sign()) ++end;
-  return reinterpret_cast<const char*>(end) - text + 1;
+  const std::string_view radix = nl_langinfo(RADIXCHAR);
+  while (std::isalnum(*end) != 0 || radix.find(*end) != radix.npos || is_sign()) ++end;
+  const auto* last = reinterpret_cast<const char*>(end);
+  if (*last == '(' && end - start >= 3 && strncasecmp(last - 3, "nan", 3) == 0) {
+    for (++last; std::isalnum(static_cast<unsigned char>(*last)) != 0 || *last == '_';) ++last;
+  }
+  return last - text + 1;
+}
+
+std::size_t __tbda_may_skip_items(const char* text, std::size_t length) {
+  bool has_value = false;  // since the last separator
+  for (const char c : std::string_view(text, length)) {
+    const bool is_separator = c == ',' || c == ';';
+    if (c == '/' || c == '*' || (is_separator && !has_value)) return 1;
+    if (std::isspace(static_cast<unsigned char>(c)) == 0) has_value = !is_separator;
+  }
+  return has_value ? 0 : 1;
+}
+
+std::size_t __tbda_descriptor_size(const void* descriptor) {
+  const auto* array = static_cast<const ArrayDescriptor*>(descriptor);
+  return array != nullptr ? sizeof *array + array->dimensions().size_bytes() : 0;
 }
 
 std::size_t __tbda_packed_size(const void* descriptor, const void* packed) {

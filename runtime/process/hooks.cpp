@@ -61,3 +61,12 @@ void __tbda_event4(Word head, Word a, Word b, Word c, Word d) { append(head, a, 
 void __tbda_event5(Word head, Word a, Word b, Word c, Word d, Word e) {
   append(head, a, b, c, d, e);
 }
+
+void __tbda_access_if_any(std::uint32_t reference, Word address, Word size) {
+  if (size != 0) append(head(Op::access_bytes, reference), address, size);
+}
+
+void __tbda_call_unless(Word is_seen, std::uint32_t call, Word callback) {
+  if (is_seen != 0) return;
+  callback != 0 ? append(head(Op::call_indirect, call), callback) : append(head(Op::call, call));
+}

@@ -13,7 +13,7 @@ void compares_and_exchanges(CallModel& c, tree object, tree expected, Size size)
 }
 
 void describe_sized(std::string_view name, Size size, CallModel& c) {
-  const auto has = [&](std::string_view part) { return name.find(part) != name.npos; };
+  const auto has = [&](std::string_view part) { return contains(name, part); };
   if (has("load")) {
     c.reads(c[0], size);
   } else if (has("store") || has("release") || has("clear")) {
@@ -38,12 +38,16 @@ void describe_generic(std::string_view name, CallModel& c) {
     compares_and_exchanges(c.reads(c[3], c[0]), c[1], c[2], c[0]);
   } else if (name == "__atomic_test_and_set" || name == "__atomic_clear") {
     describe_sized(name, 1, c);
-  }  // Fences and queries touch nothing.
+  } else if (!name.ends_with("_fence") && !name.ends_with("_lock_free") &&
+             name != "__sync_synchronize" && name != "__atomic_feraiseexcept") {
+    c.is_opaque();
+  }
 }
 
 }  // namespace
 
-bool describe_atomic(std::string_view name, CallModel& call) {
+bool describe_atomic(CallModel& call) {
+  const std::string_view name = call.name();
   if (!name.starts_with("__atomic_") && !name.starts_with("__sync_")) return false;
   if (const int size = std::atoi(name.data() + name.rfind('_') + 1); size != 0) {
     describe_sized(name, size, call);

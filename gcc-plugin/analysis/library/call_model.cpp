@@ -5,14 +5,6 @@
 namespace tbda::plugin {
 namespace {
 
-/// Null, or the address of something that nothing can write.
-bool points_to_constant(tree pointer) {
-  tree origin = copied_value(pointer);
-  if (TREE_CODE(origin) != ADDR_EXPR) return integer_zerop(origin);
-  tree base = get_base_address(TREE_OPERAND(origin, 0));
-  return base != NULL_TREE && is_constant_object(base);
-}
-
 const char* state_name(HiddenState state) {
   switch (state) {
     case HiddenState::io:
@@ -25,11 +17,20 @@ const char* state_name(HiddenState state) {
       return "random_number()";
     case HiddenState::tokens:
       return "strtok()";
+    case HiddenState::clock:
+      return "clock()";
   }
   gcc_unreachable();
 }
 
 }  // namespace
+
+bool points_to_constant(tree pointer) {
+  tree origin = copied_value(pointer);
+  if (TREE_CODE(origin) != ADDR_EXPR) return integer_zerop(origin);
+  tree base = get_base_address(TREE_OPERAND(origin, 0));
+  return base != NULL_TREE && is_constant_object(base);
+}
 
 Size when(tree value, tree_code comparison, int constant) {
   return fold_build2(comparison, boolean_type_node, value,
@@ -53,10 +54,9 @@ Size string_size(tree string, Size limit) {
 
 tree advanced(tree pointer, Size bytes) { return fold_build_pointer_plus(pointer, bytes.value()); }
 
-tree stored_at(tree address) {
-  tree any_pointer = build_pointer_type_for_mode(ptr_type_node, ptr_mode, true);
-  return build2(MEM_REF, ptr_type_node, fold_convert(any_pointer, address),
-                build_int_cst(any_pointer, 0));
+tree stored_at(tree address, tree type) {
+  tree any_pointer = build_pointer_type_for_mode(type, ptr_mode, true);
+  return build2(MEM_REF, type, fold_convert(any_pointer, address), build_int_cst(any_pointer, 0));
 }
 
 tree CallModel::operator[](unsigned index) {
@@ -86,12 +86,14 @@ CallModel& CallModel::then() {
 }
 
 Reference& CallModel::touches(tree pointer, tree size, bool is_write) {
-  return effects_.references.emplace_back(Reference{.statement = call_,
-                                                    .is_write = is_write,
-                                                    .address = pointer,
-                                                    .size = size,
-                                                    .variable = root_variable(pointer),
-                                                    .is_after = is_after_});
+  const std::string variable = root_variable(pointer);
+  return effects_.references.emplace_back(
+      Reference{.statement = call_,
+                .is_write = is_write,
+                .address = pointer,
+                .size = size,
+                .variable = variable.empty() ? fallback_variable_ : variable,
+                .is_after = is_after_});
 }
 
 CallModel& CallModel::reads(tree pointer, Size size) {
@@ -104,29 +106,55 @@ CallModel& CallModel::writes(tree pointer, Size size) {
   return *this;
 }
 
+CallModel& CallModel::touches_if_any(tree pointer, Size size, bool is_write) {
+  if (!points_to_constant(pointer) && !integer_zerop(size.value())) {
+    touches(pointer, size.value(), is_write).may_be_absent = !tree_fits_uhwi_p(size.value());
+  }
+  return *this;
+}
+
+CallModel& CallModel::reads_if_any(tree pointer, Size size) {
+  return touches_if_any(pointer, size, false);
+}
+
+CallModel& CallModel::writes_if_any(tree pointer, Size size) {
+  return touches_if_any(pointer, size, true);
+}
+
+CallModel& CallModel::writes_unless_null(tree pointer, Size size) {
+  return writes_if_any(pointer, when(copied_value(pointer), NE_EXPR, 0) * size);
+}
+
 CallModel& CallModel::touches_array(tree descriptor, bool is_write, Size condition) {
+  if (integer_zerop(condition.value())) return *this;
   Reference& reference = touches((condition * descriptor).value(), NULL_TREE, is_write);
   reference.is_array = true;
   reference.variable = described_variable(copied_value(descriptor), call_);
   return *this;
 }
 
-CallModel& CallModel::updates_hidden(tree address, const char* name) {
-  for (const bool is_write : {false, true}) {
-    Reference& reference = touches(address, size_int(sizeof(abi::Word)), is_write);
-    reference.variable = name;
-    reference.is_hidden = true;
-  }
+CallModel& CallModel::touches_found(const char* hook, std::vector<Size> arguments, bool is_write) {
+  arguments.insert(arguments.begin(), 0);  // for the reference's index
+  tree finder = measured(hook, arguments).value();
+  touches(fold_convert(ptr_type_node, finder), finder, is_write).finder = finder;
+  return is_seen_if(1);
+}
+
+CallModel& CallModel::names_after(tree pointer) {
+  fallback_variable_ = root_variable(pointer);
   return *this;
 }
 
-CallModel& CallModel::uses(HiddenState state) {
+CallModel& CallModel::uses(HiddenState state, Size condition) {
   tree address = build_int_cst(ptr_type_node, sizeof(abi::Word) * static_cast<unsigned>(state));
-  return updates_hidden(address, state_name(state));
-}
-
-CallModel& CallModel::uses_stream(tree stream) {
-  return updates_hidden(stream, state_name(HiddenState::io));
+  tree size = (condition * sizeof(abi::Word)).value();
+  for (const bool is_write : {false, true}) {
+    Reference& reference = touches(address, size, is_write);
+    reference.variable = state_name(state);
+    reference.is_hidden = true;
+    reference.may_be_absent = !tree_fits_uhwi_p(size);
+  }
+  return *this;
 }
 
 CallModel& CallModel::releases(tree pointer) {
@@ -140,8 +168,26 @@ CallModel& CallModel::announces(abi::Op op, std::vector<tree> operands) {
 }
 
 CallModel& CallModel::is_opaque() {
-  effects_.is_complete = false;
+  is_opaque_ = true;
   return *this;
+}
+
+CallModel& CallModel::is_seen_if(Size condition) {
+  tree& is_seen = effects_.is_seen;
+  is_seen = (is_seen != NULL_TREE ? condition * is_seen : condition).value();
+  return *this;
+}
+
+CallModel& CallModel::calls_back(tree function, Size condition) {
+  effects_.callback = function;
+  return is_seen_if(1 - condition);
+}
+
+Effects CallModel::effects() {
+  if (!is_as_declared_) return {.is_complete = false};
+  if (is_opaque_) effects_.is_seen = effects_.callback = NULL_TREE;
+  effects_.is_complete = !is_opaque_ && effects_.is_seen == NULL_TREE;
+  return std::move(effects_);
 }
 
 }  // namespace tbda::plugin

@@ -7,7 +7,7 @@
 namespace tbda::plugin {
 
 /// State inside a library. Each stands at a small address, where no object of the program can.
-enum class HiddenState : std::uint8_t { io = 1, random, random48, fortran_random, tokens };
+enum class HiddenState : std::uint8_t { io = 1, random, random48, fortran_random, tokens, clock };
 
 /// A number of bytes, as a GENERIC expression that is evaluated where the access happens.
 class Size {
@@ -41,14 +41,22 @@ Size measured(const char* hook, const std::vector<Size>& arguments);
 Size string_size(tree string, Size limit = -1);
 
 tree advanced(tree pointer, Size bytes);
-/// The pointer that lies at an address.
-tree stored_at(tree address);
+/// The value that lies at an address.
+tree stored_at(tree address, tree type = ptr_type_node);
+/// Whether the pointer is null, or leads to something that nothing can write.
+bool points_to_constant(tree pointer);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
 
 class CallModel {
  public:
-  explicit CallModel(gcall* call) : call_(call) {}
+  CallModel(gcall* call, std::string_view name) : call_(call), name_(name) {}
 
   gcall* call() const { return call_; }
+  /// As the tables spell it.
+  std::string_view name() const { return name_; }
   unsigned argument_count() const { return gimple_call_num_args(call_); }
   /// A call that lacks it, or passes no integer or pointer there, is not the function we know.
   tree operator[](unsigned index);
@@ -60,28 +68,40 @@ class CallModel {
   CallModel& writes(tree pointer, Size size);
   CallModel& updates(tree pointer, Size size) { return reads(pointer, size).writes(pointer, size); }
   CallModel& reads_string(tree pointer) { return reads(pointer, string_size(pointer)); }
+  /// For an access that does not happen at all where its size is 0.
+  CallModel& reads_if_any(tree pointer, Size size);
+  CallModel& writes_if_any(tree pointer, Size size);
+  /// A result that the caller declines with a null pointer.
+  CallModel& writes_unless_null(tree pointer, Size size);
   /// The elements that a Fortran array descriptor names. `condition` is 0 or 1.
   CallModel& touches_array(tree descriptor, bool is_write, Size condition = 1);
-  CallModel& uses(HiddenState state);
-  /// The state of one C++ stream.
-  CallModel& uses_stream(tree stream);
+  /// Bytes that only a hook of the runtime can find, from these arguments.
+  CallModel& touches_found(const char* hook, std::vector<Size> arguments, bool is_write);
+  /// From here on, bytes that have no name take that of what the pointer leads to.
+  CallModel& names_after(tree pointer);
+  CallModel& uses(HiddenState state, Size condition = 1);
   CallModel& releases(tree pointer);
   CallModel& announces(abi::Op op, std::vector<tree> operands);
   /// The call may do more than is said.
   CallModel& is_opaque();
+  /// The call may do more than is said, unless the condition is 1 when it starts.
+  CallModel& is_seen_if(Size condition);
+  /// Besides, it calls the function if the condition is 1. A run sees that if it is instrumented.
+  CallModel& calls_back(tree function, Size condition);
 
-  Effects effects() {
-    return is_as_declared_ ? std::move(effects_) : Effects{.is_complete = false};
-  }
+  Effects effects();
 
  private:
   Reference& touches(tree pointer, tree size, bool is_write);
-  CallModel& updates_hidden(tree address, const char* name);
+  CallModel& touches_if_any(tree pointer, Size size, bool is_write);
 
   gcall* call_;
+  std::string_view name_;
+  std::string fallback_variable_;
   Effects effects_;
   bool is_after_ = false;
   bool is_as_declared_ = true;
+  bool is_opaque_ = false;
 };
 
 /// Functions that behave alike. A name that ends in `*` stands for all that start so.
@@ -94,13 +114,25 @@ std::span<const LibraryEntry> memory_functions();
 std::span<const LibraryEntry> string_functions();
 std::span<const LibraryEntry> io_functions();
 std::span<const LibraryEntry> cxx_functions();
+std::span<const LibraryEntry> stream_functions();
+std::span<const LibraryEntry> clock_functions();
 std::span<const LibraryEntry> fortran_functions();
+std::span<const LibraryEntry> fortran_io_functions();
+
+inline Size va_list_size() { return TYPE_SIZE_UNIT(va_list_type_node); }
+
+/// A Fortran array's descriptor, which the library reads to find the elements.
+CallModel& reads_descriptor(CallModel& call, tree descriptor);
+/// The bytes that a Fortran number of this kind takes.
+Size size_of_kind(Size kind);
 
 /// For the last named argument of a function like `printf` or `scanf`, and those that follow it.
 void describe_printed(CallModel& call);
 void describe_scanned(CallModel& call);
 
 /// False if the function is no `__atomic` or `__sync` builtin.
-bool describe_atomic(std::string_view name, CallModel& call);
+bool describe_atomic(CallModel& call);
+/// False if the function is none of <math.h> or <complex.h>.
+bool describe_mathematics(CallModel& call);
 
 }  // namespace tbda::plugin

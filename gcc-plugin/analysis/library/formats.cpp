@@ -1,149 +1,85 @@
-// What `printf` and `scanf` do through their further arguments, as their format says (C17 7.21.6).
-// Where the format is no literal, or holds what is not followed here, the call is opaque as well.
+// What `printf` and `scanf` do through their further arguments. The runtime measures that by the
+// format. Only a literal tells beforehand which arguments matter, and that all is understood.
 #include "gcc-plugin/analysis/library/call_model.h"
 
 namespace tbda::plugin {
 namespace {
 
-/// Reads a format from left to right.
-class Format {
+using abi::Dialect;
+using abi::FormatArgument;
+
+class FormattedCall {
  public:
-  explicit Format(std::string_view text) : rest_(text) {}
+  FormattedCall(CallModel& call, Dialect dialect)
+      : c_(call),
+        dialect_(dialect),
+        takes_list_(!stdarg_p(gimple_call_fntype(call.call()))),
+        first_(type_num_arguments(gimple_call_fntype(call.call())) - (takes_list_ ? 1 : 0)),
+        format_(call[first_ - 1]) {}
 
-  /// Moves past the next `%` that starts a conversion.
-  bool find_conversion() {
-    do {
-      rest_.remove_prefix(std::min(rest_.find('%'), rest_.size()));
-      if (!skip('%')) return false;
-    } while (skip('%'));
-    return true;
-  }
+  void describe() {
+    c_.reads_string(format_);
+    if (takes_list_) return describe_list();
+    const char* literal = c_getstr(copied_value(format_));
+    std::vector<FormatArgument> known;
+    const auto add = [&](const FormatArgument& argument) { known.push_back(argument); };
+    const bool is_known =
+        literal != nullptr && abi::FormatReader(literal).for_each_argument(dialect_, add);
 
-  bool skip(char wanted) { return rest_.starts_with(wanted) && take() != '\0'; }
-
-  std::string_view take_all(std::string_view set) {
-    const std::string_view taken = rest_.substr(0, rest_.find_first_not_of(set));
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  std::optional<std::size_t> take_number() {
-    const std::string digits(take_all("0123456789"));
-    if (digits.empty()) return std::nullopt;
-    return std::strtoul(digits.c_str(), nullptr, 10);
-  }
-
-  std::string_view take_length() { return take_all("hljztLq"); }
-
-  /// 0 at the end.
-  char take() {
-    if (rest_.empty()) return '\0';
-    return std::exchange(rest_, rest_.substr(1)).front();
-  }
-
-  /// After the `[` of a set, whose first member may be `]`.
-  void skip_set() {
-    skip('^');
-    take();
-    while (!rest_.empty() && take() != ']') continue;
+    bool has_pointer = false;
+    for (unsigned position = 0; first_ + position < c_.argument_count(); ++position) {
+      if (!POINTER_TYPE_P(TREE_TYPE(argument(position)))) continue;
+      has_pointer = true;
+      for (const bool is_write : {false, true}) {
+        if (literal == nullptr ||
+            (position < known.size() && known[position].may_touch(dialect_, is_write))) {
+          describe_argument(position, is_write);
+        }
+      }
+    }
+    if (has_pointer && !is_known) is_seen_if_understood();
   }
 
  private:
-  std::string_view rest_;
+  tree argument(int position) const { return gimple_call_arg(c_.call(), first_ + position); }
+  Size dialect() const { return static_cast<int>(dialect_); }
+
+  void is_seen_if_understood() {
+    c_.is_seen_if(measured("__tbda_is_known_format", {dialect(), format_}));
+  }
+
+  void describe_argument(int position, bool is_write) {
+    tree context = dialect_ == Dialect::scan ? c_.result() : argument(position - 1);
+    tree pointer = argument(position);
+    const Size size = measured("__tbda_argument_size",
+                               {dialect(), is_write ? 1 : 0, format_, position, pointer,
+                                INTEGRAL_TYPE_P(TREE_TYPE(context)) ? context : size_zero_node});
+    is_write ? c_.writes_if_any(pointer, size) : c_.reads_if_any(pointer, size);
+  }
+
+  /// glibc's `vscanf` works on a copy of the list, which therefore serves after the call too.
+  void describe_list() {
+    tree list = c_[first_];
+    c_.reads(list, va_list_size());
+    if (dialect_ == Dialect::print) c_.writes(list, va_list_size());
+    tree result = dialect_ == Dialect::scan ? c_.result() : size_zero_node;
+    for (const bool is_write : {false, true}) {
+      c_.touches_found("__tbda_access_arguments",
+                       {dialect(), is_write ? 1 : 0, format_, list, result}, is_write);
+    }
+    is_seen_if_understood();
+  }
+
+  CallModel& c_;
+  Dialect dialect_;
+  bool takes_list_;
+  unsigned first_;  // of the arguments after the format
+  tree format_;
 };
-
-bool is_one_of(char conversion, std::string_view set) {
-  return set.find(conversion) != std::string_view::npos;
-}
-
-Size integer_size(std::string_view length) {
-  if (length.empty()) return TYPE_SIZE_UNIT(integer_type_node);
-  if (length.starts_with('h')) return length == "h" ? 2 : 1;
-  return TYPE_SIZE_UNIT(length == "l" ? long_integer_type_node : long_long_integer_type_node);
-}
-
-Size real_size(std::string_view length) {
-  if (length.empty()) return TYPE_SIZE_UNIT(float_type_node);
-  return TYPE_SIZE_UNIT(length == "l" ? double_type_node : long_double_type_node);
-}
-
-bool has_pointer_from(CallModel& call, unsigned first) {
-  for (unsigned i = first; i < call.argument_count(); ++i) {
-    if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call.call(), i)))) return true;
-  }
-  return false;
-}
-
-/// Calls `convert(format, next)` for each conversion, which returns false if it does not know that.
-template <class Convert>
-void follow_format(CallModel& call, Convert convert) {
-  tree type = gimple_call_fntype(call.call());
-  const unsigned first = type_num_arguments(type) - (stdarg_p(type) ? 0 : 1);
-  tree pointer = call[first - 1];
-  call.reads_string(pointer);
-  if (!has_pointer_from(call, first)) return;
-
-  const char* text = stdarg_p(type) ? c_getstr(copied_value(pointer)) : nullptr;
-  bool is_known = text != nullptr;
-  unsigned next = first;
-  for (Format format(is_known ? text : ""); is_known && format.find_conversion();) {
-    is_known = convert(format, next);
-  }
-  if (!is_known) call.is_opaque();
-}
 
 }  // namespace
 
-void describe_printed(CallModel& call) {
-  follow_format(call, [&](Format& format, unsigned& next) {
-    format.take_all("-+ #'0123456789");
-    if (format.skip('*')) ++next;
-    Size limit = -1;
-    if (format.skip('.')) {
-      limit = format.skip('*') ? Size(call[next++]) : Size(format.take_number().value_or(0));
-    }
-    const std::string_view length = format.take_length();
-    const char conversion = format.take();
-    if (conversion == 'm') return true;
-    const unsigned argument = next++;
-    if (conversion == 's' && length.empty()) {
-      call.reads(call[argument], string_size(call[argument], limit));
-    } else if (conversion == 'n') {
-      call.writes(call[argument], integer_size(length));
-    } else if (!is_one_of(conversion, "diouxXfFeEgGaAcp")) {
-      return false;
-    }
-    return true;
-  });
-}
-
-void describe_scanned(CallModel& call) {
-  int assigned = 0;
-  follow_format(call, [&](Format& format, unsigned& next) {
-    const bool is_suppressed = format.skip('*');
-    const std::optional<std::size_t> width = format.take_number();
-    const std::string_view length = format.take_length();
-    const char conversion = format.take();
-    if (conversion == '[') format.skip_set();
-    if (is_suppressed) return true;
-
-    tree target = call[next++];
-    // `%n` is reached if all before it were assigned, and does not count itself.
-    if (conversion != 'n') ++assigned;
-    const Size is_reached = when(call.result(), GE_EXPR, assigned);
-    if (is_one_of(conversion, "diouxXn")) {
-      call.writes(target, is_reached * integer_size(length));
-    } else if (is_one_of(conversion, "fFeEgGaA")) {
-      call.writes(target, is_reached * real_size(length));
-    } else if (conversion == 'c' && length.empty()) {
-      call.writes(target, is_reached * width.value_or(1));
-    } else if (is_one_of(conversion, "s[") && length.empty()) {
-      call.writes(target, string_size(target, is_reached * -1));
-    } else {
-      return false;
-    }
-    return true;
-  });
-}
+void describe_printed(CallModel& call) { FormattedCall(call, Dialect::print).describe(); }
+void describe_scanned(CallModel& call) { FormattedCall(call, Dialect::scan).describe(); }
 
 }  // namespace tbda::plugin

@@ -1,4 +1,4 @@
-// libgfortran: array intrinsics, strings, random numbers, and input and output.
+// libgfortran: array intrinsics, strings, random numbers and clocks.
 #include "gcc-plugin/analysis/library/call_model.h"
 
 namespace tbda::plugin {
@@ -12,29 +12,71 @@ bool is_descriptor(tree pointer) {
   return TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);  // GFC_DESCRIPTOR_TYPE_P
 }
 
-/// An array or a scalar that is passed by reference.
-void touches_argument(CallModel& c, tree pointer, bool is_write) {
-  if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || integer_zerop(copied_value(pointer))) return;
-  if (is_descriptor(pointer)) {
-    c.touches_array(pointer, is_write);
-    return;
+/// 0 for an optional argument that is absent.
+Size is_present(tree pointer) {
+  pointer = copied_value(pointer);
+  const bool is_sure =
+      TREE_CODE(pointer) == ADDR_EXPR || TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE;
+  return is_sure ? 1 : when(pointer, NE_EXPR, 0);
+}
+
+Size descriptor_size(tree descriptor) {
+  // The type for an assumed rank has room for 15 dimensions, which the object need not have.
+  constexpr int assumed_rank_size = (5 + 15 * 3) * sizeof(void*);
+  if (!is_descriptor(descriptor) ||
+      int_size_in_bytes(pointee_type(descriptor)) >= assumed_rank_size) {
+    return measured("__tbda_descriptor_size", {descriptor});
   }
-  tree size = TYPE_SIZE_UNIT(pointee_type(pointer));
-  if (!tree_fits_uhwi_p(size)) {
-    c.is_opaque();
-  } else if (is_write) {
-    c.writes(pointer, size);
-  } else {
-    c.reads(pointer, when(pointer, NE_EXPR, 0) * size);
+  return is_present(descriptor) * TYPE_SIZE_UNIT(pointee_type(descriptor));
+}
+
+/// The bytes of so many characters, of the kind that the function's name tells.
+Size characters(const CallModel& c, Size length) {
+  return length * (contains(c.name(), "_char4") || c.name().ends_with("_s4") ? 4 : 1);
+}
+
+/// For the functions whose names end in a kind.
+Size named_size(const CallModel& c) {
+  const std::string kind(c.name().substr(c.name().find_last_not_of("0123456789") + 1));
+  return size_of_kind(std::atoi(kind.c_str()));
+}
+
+/// Which argument is a single string, if any. Its type may be that of one character, or of a longer
+/// string that it is a part of, but its length comes last.
+std::optional<unsigned> position_of_string(std::string_view name) {
+  if (contains(name, "findloc") && contains(name, "_s")) return contains(name, "findloc2") ? 1 : 2;
+  if (!contains(name, "_char")) return std::nullopt;
+  if (name.starts_with("spread")) return 2;
+  if (name.starts_with("eoshift") || name.starts_with("unpack")) return 4;
+  return std::nullopt;
+}
+
+/// Arrays, and scalars that are passed by reference.
+void reads_operands(CallModel& c, unsigned first) {
+  for (unsigned i = first; i < c.argument_count(); ++i) {
+    tree pointer = gimple_call_arg(c.call(), i);
+    if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || integer_zerop(copied_value(pointer))) continue;
+    tree type = pointee_type(pointer);
+    if (is_descriptor(pointer)) {
+      reads_descriptor(c, pointer).touches_array(pointer, false);
+    } else if (i == position_of_string(c.name())) {
+      c.reads(pointer, is_present(pointer) * characters(c, c[c.argument_count() - 1]));
+    } else if (tree_fits_uhwi_p(TYPE_SIZE_UNIT(type)) && !FUNC_OR_METHOD_TYPE_P(type)) {
+      c.reads(pointer, is_present(pointer) * TYPE_SIZE_UNIT(type));
+    } else {
+      c.is_opaque();  // as with the BLAS routine that `matmul` may be given
+    }
   }
 }
 
-/// The first argument receives the result, which the library may allocate.
+/// The first argument receives the result. If it has no storage yet, the library allocates that and
+/// fills in the descriptor.
 void computes_array(CallModel& c) {
-  for (unsigned i = 1; i < c.argument_count(); ++i) {
-    touches_argument(c, gimple_call_arg(c.call(), i), false);
-  }
-  touches_argument(c.then(), c[0], true);
+  if (!is_descriptor(c[0])) return void(c.is_opaque());
+  reads_operands(c, 1);
+  reads_descriptor(c, c[0]);
+  c.writes_if_any(c[0], when(stored_at(c[0]), EQ_EXPR, 0) * descriptor_size(c[0]));
+  c.then().touches_array(c[0], true);
 }
 
 /// Nothing is copied of an array that is contiguous already.
@@ -42,102 +84,104 @@ Size packed_size(tree descriptor, tree packed) {
   return measured("__tbda_packed_size", {descriptor, packed});
 }
 
-/// An I/O statement is told of its other variables through the members of a parameter block.
-class ParameterBlock {
- public:
-  explicit ParameterBlock(CallModel& call) {
-    tree block = copied_value(call[0]);
-    if (TREE_CODE(block) != ADDR_EXPR) return;
-    for (auto at = gsi_for_stmt(call.call()); !gsi_end_p(at); gsi_prev(&at)) {
-      if (!gimple_assign_single_p(gsi_stmt(at))) continue;
-      tree member = gimple_assign_lhs(gsi_stmt(at));
-      if (TREE_CODE(member) == COMPONENT_REF &&
-          get_base_address(member) == TREE_OPERAND(block, 0)) {
-        members_.emplace(name_of(TREE_OPERAND(member, 1)), gimple_assign_rhs1(gsi_stmt(at)));
-      }
-    }
-  }
+/// A string is passed as its length and then its address.
+CallModel& reads_characters(CallModel& c, unsigned first) {
+  return c.reads(c[first + 1], characters(c, c[first]));
+}
 
-  /// `is_result` tells from a member's name whether the statement writes what that points to.
-  void describe(CallModel& c, bool (*is_result)(std::string_view)) const {
-    for (const auto& [name, value] : members_) {
-      if (!POINTER_TYPE_P(TREE_TYPE(value))) continue;
-      const bool is_write = name == "iostat" || name == "iomsg" || name == "size" ||
-                            name == "newunit" || is_result(name);
-      const auto length = members_.find(name + "_len");
-      if (length == members_.end()) {
-        touches_argument(c, value, is_write);
-      } else if (is_write) {
-        c.writes(value, length->second);
-      } else {
-        c.reads(value, length->second);
-      }
-    }
-    if (members_.contains("namelist_name")) c.is_opaque();
-    // Reading or writing a string is no I/O.
-    if (!members_.contains("internal_unit")) c.uses(HiddenState::io);
-  }
+/// The length and the address of a new string go to the first two arguments.
+void returns_string(CallModel& c) {
+  c.writes(c[0], sizeof(std::size_t)).writes(c[1], sizeof(char*));
+  c.then().writes(stored_at(c[1]), characters(c, stored_at(c[0])));
+}
 
- private:
-  std::map<std::string, tree> members_;
-};
+void tells_date_and_time(CallModel& c) {
+  constexpr unsigned strings = 3;  // then come the array of values, and their lengths
+  c.uses(HiddenState::clock);
+  for (unsigned i = 0; i < strings; ++i) c.writes_unless_null(c[i], c[strings + 1 + i]);
+  if (integer_zerop(c[strings])) return;
+  // The array may be longer than the values that it receives.
+  reads_descriptor(c, c[strings]).touches_array(c[strings], false).touches_array(c[strings], true);
+}
 
+// An `m` in front of a name stands for a mask that is an array, and an `s` for a scalar one.
 const LibraryEntry fortran_entries[] = {
-    {"matmul_* cshift* eoshift* reshape* spread* pack* unpack* transpose* sum_* msum_* product_* "
-     "mproduct_* maxval_* mmaxval_* minval_* mminval_* maxloc* mmaxloc* minloc* mminloc* findloc* "
-     "any_* all_* count_* norm2_* parity_* iall_* iany_* iparity_*",
-     [](CallModel& c) { is_descriptor(c[0]) ? computes_array(c) : void(c.is_opaque()); }},
+    {"maxloc2_* mmaxloc2_* smaxloc2_* minloc2_* mminloc2_* sminloc2_* findloc2_* mfindloc2_* "
+     "sfindloc2_*",
+     [](CallModel& c) { reads_operands(c, 0); }},
+    {"maxval0_* mmaxval0_* smaxval0_* minval0_* mminval0_* sminval0_*",
+     [](CallModel& c) {
+       reads_operands(c, 2);
+       c.writes(c[0], characters(c, c[1]));
+     }},
+    {"matmul_* cshift* eoshift* reshape* spread* pack* unpack* transpose* sum_* msum_* ssum_* "
+     "product_* mproduct_* sproduct_* maxval* mmaxval* smaxval* minval* mminval* sminval* maxloc* "
+     "mmaxloc* smaxloc* minloc* mminloc* sminloc* findloc* mfindloc* sfindloc* any_* all_* count_* "
+     "norm2_* parity_* iall_* miall_* siall_* iany_* miany_* siany_* iparity_* miparity_* "
+     "siparity_* bessel_jn_* bessel_yn_*",
+     computes_array},
     {"internal_pack",
      [](CallModel& c) {
+       reads_descriptor(c, c[0]);
        const Size size = packed_size(c[0], c.result());
        c.touches_array(c[0], false, when(size.value(), NE_EXPR, 0)).writes(c.result(), size);
      }},
     {"internal_unpack",
-     [](CallModel& c) { c.reads(c[1], packed_size(c[0], c[1])).touches_array(c[0], true); }},
-    {"pow_* size0 size1 associated is_contiguous0", [](CallModel&) {}},
-
-    {"compare_string string_index string_scan string_verify",
-     [](CallModel& c) { c.reads(c[1], c[0]).reads(c[3], c[2]); }},
-    {"string_len_trim", [](CallModel& c) { c.reads(c[1], c[0]); }},
-    {"concat_string",
-     [](CallModel& c) { c.reads(c[3], c[2]).reads(c[5], c[4]).writes(c[1], c[0]); }},
-    {"adjustl adjustr", [](CallModel& c) { c.reads(c[2], c[1]).writes(c[0], c[1]); }},
-    {"string_trim",
      [](CallModel& c) {
-       c.reads(c[3], c[2]).writes(c[0], sizeof(std::size_t)).writes(c[1], sizeof(char*));
+       const Size size = packed_size(c[0], c[1]);
+       reads_descriptor(c, c[0]).reads(c[1], size);
+       c.touches_array(c[0], true, when(size.value(), NE_EXPR, 0));
      }},
-    {"select_string", [](CallModel& c) { c.reads(c[2], c[3]); }},
+    {"size0 size1 is_contiguous0", [](CallModel& c) { reads_descriptor(c, c[0]); }},
+    {"associated", [](CallModel& c) { reads_descriptor(reads_descriptor(c, c[0]), c[1]); }},
+    {"pow_* set_args set_options", [](CallModel&) {}},
 
-    {"random_r* arandom_r*",
-     [](CallModel& c) { touches_argument(c.uses(HiddenState::fortran_random), c[0], true); }},
+    {"compare_string* string_index* string_scan* string_verify*",
+     [](CallModel& c) { reads_characters(reads_characters(c, 0), 2); }},
+    {"string_len_trim*", [](CallModel& c) { reads_characters(c, 0); }},
+    {"concat_string*",
+     [](CallModel& c) {
+       reads_characters(reads_characters(c, 2), 4).writes(c[1], characters(c, c[0]));
+     }},
+    {"adjustl* adjustr*",
+     [](CallModel& c) { reads_characters(c, 1).writes(c[0], characters(c, c[1])); }},
+    {"string_trim*", [](CallModel& c) { returns_string(reads_characters(c, 2)); }},
+    {"string_minmax*",
+     [](CallModel& c) {
+       for (unsigned i = 4; i < c.argument_count(); i += 2) reads_characters(c, i);
+       returns_string(c);
+     }},
+    {"select_string*", [](CallModel& c) { c.reads(c[2], characters(c, c[3])); }},
+
+    {"random_r*",
+     [](CallModel& c) { c.uses(HiddenState::fortran_random).writes(c[0], named_size(c)); }},
+    {"arandom_r*",
+     [](CallModel& c) {
+       reads_descriptor(c, c[0]).uses(HiddenState::fortran_random).touches_array(c[0], true);
+     }},
     {"random_seed* random_init rand irand srand",
      [](CallModel& c) { c.uses(HiddenState::fortran_random).is_opaque(); }},
 
-    {"st_write",
+    {"cpu_time_* system_clock_*",
      [](CallModel& c) {
-       ParameterBlock(c).describe(
-           c, [](std::string_view name) { return name.starts_with("internal_unit"); });
+       c.uses(HiddenState::clock);
+       for (unsigned i = 0; i < c.argument_count(); ++i) c.writes_unless_null(c[i], named_size(c));
      }},
-    {"st_read st_open st_close st_flush st_rewind st_backspace st_endfile st_wait*",
-     [](CallModel& c) { ParameterBlock(c).describe(c, [](std::string_view) { return false; }); }},
-    {"st_inquire",
-     [](CallModel& c) {
-       ParameterBlock(c).describe(c,
-                                  [](std::string_view name) { return !name.starts_with("file"); });
-     }},
-    {"st_write_done st_read_done set_args set_options", [](CallModel&) {}},
-    {"transfer_array", [](CallModel& c) { c.touches_array(c[1], true); }},
-    {"transfer_array_write", [](CallModel& c) { c.touches_array(c[1], false); }},
-    // The third argument is the length of a string, or the kind of a number.
-    {"transfer_character transfer_integer transfer_real transfer_logical",
-     [](CallModel& c) { c.writes(c[1], c[2]); }},
-    {"transfer_character_write transfer_integer_write transfer_real_write transfer_logical_write",
-     [](CallModel& c) { c.reads(c[1], c[2]); }},
-    {"transfer_complex", [](CallModel& c) { c.writes(c[1], Size(c[2]) * 2); }},
-    {"transfer_complex_write", [](CallModel& c) { c.reads(c[1], Size(c[2]) * 2); }},
+    {"second mclock mclock8 time_func time8_func",
+     [](CallModel& c) { c.uses(HiddenState::clock); }},
+    {"date_and_time", tells_date_and_time},
 };
 
 }  // namespace
+
+CallModel& reads_descriptor(CallModel& call, tree descriptor) {
+  return call.reads(descriptor, descriptor_size(descriptor));
+}
+
+Size size_of_kind(Size kind) {
+  constexpr int extended = 10;  // which is padded to 16 bytes
+  return kind + when(kind.value(), EQ_EXPR, extended) * (sizeof(long double) - extended);
+}
 
 std::span<const LibraryEntry> fortran_functions() { return fortran_entries; }
 

@@ -1,4 +1,4 @@
-// Input and output in C and C++. All files count as one, since two streams may lead to the same.
+// Input and output in C. All files count as one, since two streams may lead to the same.
 #include "gcc-plugin/analysis/library/call_model.h"
 
 namespace tbda::plugin {
@@ -27,8 +27,9 @@ const LibraryEntry io_entries[] = {
     {"asprintf vasprintf",
      [](CallModel& c) {
        describe_printed(c);
-       const Size size = when(c.result(), GE_EXPR, 0) * printed_size(c);
-       c.writes(c[0], sizeof(char*)).writes(stored_at(c[0]), size);
+       const Size succeeded = when(c.result(), GE_EXPR, 0);
+       c.writes(c[0], succeeded * sizeof(char*))
+           .writes(stored_at(c[0]), succeeded * printed_size(c));
      }},
     {"scanf fscanf vscanf vfscanf", [](CallModel& c) { describe_scanned(does_io(c)); }},
     {"sscanf vsscanf", [](CallModel& c) { describe_scanned(c.reads_string(c[0])); }},
@@ -43,7 +44,9 @@ const LibraryEntry io_entries[] = {
     {"fgets", [](CallModel& c) { does_io(c).writes(c[0], string_size(c.result())); }},
     {"fread", [](CallModel& c) { does_io(c).writes(c[0], item_size(c) * c.result()); }},
     {"fwrite", [](CallModel& c) { does_io(c).reads(c[0], Size(c[1]) * c[2]); }},
-    {"read pread recv", [](CallModel& c) { does_io(c).writes(c[1], unless_negative(c.result())); }},
+    // With MSG_TRUNC the result of `recv` may exceed the buffer.
+    {"read pread recv",
+     [](CallModel& c) { does_io(c).writes(c[1], least(unless_negative(c.result()), c[2])); }},
     {"write pwrite send",
      [](CallModel& c) { does_io(c).reads(c[1], unless_negative(c.result())); }},
     {"getline getdelim __getdelim",

@@ -3,6 +3,10 @@
 #include "gcc-plugin/analysis/library/call_model.h"
 #include "gcc-plugin/analysis/places.h"
 
+// clang-format off
+#include <internal-fn.h>
+// clang-format on
+
 namespace tbda::plugin {
 namespace {
 
@@ -53,27 +57,11 @@ std::string_view standard_name(std::string_view name) {
   return name;
 }
 
-const LibraryEntry* find_entry(std::string_view symbol) {
-  static const Library c{memory_functions(), string_functions(), io_functions(), cxx_functions()};
-  static const Library fortran{fortran_functions()};
-  return symbol.starts_with(fortran_prefix) ? fortran.find(symbol.substr(fortran_prefix.size()))
-                                            : c.find(standard_name(symbol));
-}
-
-/// These are not `const` to GCC only because they may set errno.
-bool is_mathematics(gcall* call, tree callee) {
-  const char* header = DECL_SOURCE_FILE(callee);
-  if (!fndecl_built_in_p(callee, BUILT_IN_NORMAL) &&
-      (header == nullptr || !std::string_view(header).ends_with("mathcalls.h"))) {
-    return false;
-  }
-  bool has_real = false;
-  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
-    tree type = TREE_TYPE(gimple_call_arg(call, i));
-    if (!FLOAT_TYPE_P(type) && !INTEGRAL_TYPE_P(type)) return false;
-    has_real |= FLOAT_TYPE_P(type);
-  }
-  return has_real;
+const LibraryEntry* find_entry(std::string_view name, bool is_fortran) {
+  static const Library c{memory_functions(), string_functions(), io_functions(),
+                         cxx_functions(),    stream_functions(), clock_functions()};
+  static const Library fortran{fortran_functions(), fortran_io_functions()};
+  return (is_fortran ? fortran : c).find(name);
 }
 
 /// A program may well have a function of its own named `read` or `index`.
@@ -82,32 +70,47 @@ bool is_from_library(tree callee, std::string_view symbol) {
   if (node != nullptr && node->definition && !DECL_EXTERNAL(callee)) return false;
   return fndecl_built_in_p(callee) || DECL_IN_SYSTEM_HEADER(callee) ||
          DECL_IS_REPLACEABLE_OPERATOR(callee) || symbol.starts_with(fortran_prefix) ||
-         symbol == "__dynamic_cast";
+         symbol == "__dynamic_cast" || symbol == "omp_get_wtime_";
 }
 
-void describe(CallModel& model) {
-  gcall* call = model.call();
-  if (gimple_call_internal_p(call)) {
-    if (gimple_call_internal_p(call, IFN_VA_ARG)) find_entry("va_arg")->describe(model);
-    return;
+/// Those that check for a sanitizer, or mark a place for a later pass.
+bool only_marks(std::string_view name) {
+  constexpr std::array prefixes{"UBSAN_", "ASAN_",  "HWASAN_", "TSAN_",     "GOMP_",       "GOACC_",
+                                "CO_",    "UNIQUE", "ASSUME",  "ABNORMAL_", "FALLTHROUGH", "TRAP"};
+  return std::ranges::any_of(prefixes, [&](const char* start) { return name.starts_with(start); });
+}
+
+Effects effects_of_internal(gcall* call) {
+  CallModel c(call, internal_fn_name(gimple_call_internal_fn(call)));
+  if (gimple_call_internal_p(call, IFN_VA_ARG)) {
+    c.updates(c[0], va_list_size());
+  } else if (gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE)) {
+    constexpr unsigned size_mask = 0xff;  // the bit above it asks for the weak form
+    c.updates(c[0], tree_to_uhwi(c[3]) & size_mask);
+  } else if ((gimple_call_flags(call) & (ECF_CONST | ECF_NOVOPS)) == 0 && !only_marks(c.name())) {
+    c.is_opaque();
   }
-  tree callee = gimple_call_fndecl(call);
-  const std::string symbol = callee != NULL_TREE ? symbol_name(callee) : "";
-  if (symbol.starts_with("__tbda_")) return;  // from tbda.h: it tells the runtime itself
-  const bool is_library = callee != NULL_TREE && is_from_library(callee, symbol);
-  if (const LibraryEntry* entry = is_library ? find_entry(symbol) : nullptr) {
-    entry->describe(model);
-  } else if (!is_library || (!describe_atomic(symbol, model) && !is_mathematics(call, callee) &&
-                             (gimple_call_flags(call) & ECF_CONST) == 0)) {
-    model.is_opaque();
-  }
+  return c.effects();
 }
 
 }  // namespace
 
 Effects effects_of(gcall* call) {
-  CallModel model(call);
-  describe(model);
+  if (gimple_call_internal_p(call)) return effects_of_internal(call);
+  tree callee = gimple_call_fndecl(call);
+  const std::string symbol = callee != NULL_TREE ? symbol_name(callee) : "";
+  if (symbol.starts_with("__tbda_")) return {};  // from tbda.h: it tells the runtime itself
+  if (callee == NULL_TREE || !is_from_library(callee, symbol)) return {.is_complete = false};
+
+  const bool is_fortran = symbol.starts_with(fortran_prefix);
+  CallModel model(call, is_fortran ? std::string_view(symbol).substr(fortran_prefix.size())
+                                   : standard_name(symbol));
+  if (const LibraryEntry* entry = find_entry(model.name(), is_fortran)) {
+    entry->describe(model);
+  } else if (!describe_atomic(model) && !describe_mathematics(model) &&
+             (gimple_call_flags(call) & ECF_CONST) == 0) {
+    model.is_opaque();
+  }
   return model.effects();
 }
 

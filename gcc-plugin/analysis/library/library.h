@@ -7,11 +7,17 @@
 
 namespace tbda::plugin {
 
-/// What a call does to memory. Pure mathematics does nothing.
+/// What a call does to memory. Pure mathematics does nothing. A write whose size is a constant
+/// replaces all those bytes, unless the call also reads them. What each thread has for itself is
+/// left out: errno, the floating-point environment and the locale.
 struct Effects {
   std::vector<Reference> references = {};
   std::vector<HookCall> afterwards = {};  // such as the birth of the object that it returns
   bool is_complete = true;                // otherwise the call may do anything else too
+
+  // For effects that are not complete, yet that a run can see whole:
+  tree is_seen = NULL_TREE;   // a condition before the call, under which the references are all
+  tree callback = NULL_TREE;  // a function that it calls, which is all that it does besides them
 };
 
 /// Gives the call a result if it has none and its effects depend on that.

@@ -8,8 +8,6 @@ namespace {
 
 using abi::Op;
 
-Size va_list_size() { return TYPE_SIZE_UNIT(va_list_type_node); }
-
 void returns_object(CallModel& c, Size size) {
   c.announces(Op::allocate, {c.result(), (when(c.result(), NE_EXPR, 0) * size).value()});
 }
@@ -30,24 +28,22 @@ void maps_memory(CallModel& c) {
 
 void copies(CallModel& c, Size size) { c.reads(c[1], size).writes(c[0], size); }
 
-/// Mathematics with more than one result.
-void writes_results(CallModel& c) {
-  tree parameter = TYPE_ARG_TYPES(gimple_call_fntype(c.call()));
-  if (parameter == NULL_TREE) c.is_opaque();
-  for (unsigned i = 0; parameter != NULL_TREE; ++i, parameter = TREE_CHAIN(parameter)) {
-    tree type = TREE_VALUE(parameter);
-    if (POINTER_TYPE_P(type)) c.writes(c[i], TYPE_SIZE_UNIT(TREE_TYPE(type)));
-  }
+void sorts(CallModel& c) {
+  const Size compares = when(c[1], GT_EXPR, 1);
+  const Size size = compares * c[1] * c[2];
+  c.reads_if_any(c[0], size).calls_back(c[3], compares).then().writes_if_any(c[0], size);
 }
 
 const LibraryEntry memory_entries[] = {
-    {"malloc valloc _Znwm* _Znam*", [](CallModel& c) { returns_object(c, c[0]); }},
+    {"malloc valloc _Znwm _Znam _ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t _ZnwmSt11align_val_t* "
+     "_ZnamSt11align_val_t*",
+     [](CallModel& c) { returns_object(c, c[0]); }},
     {"aligned_alloc memalign", [](CallModel& c) { returns_object(c, c[1]); }},
     {"calloc", [](CallModel& c) { returns_object(c, Size(c[0]) * c[1]); }},
     {"posix_memalign",
      [](CallModel& c) {
        // GCC may pass a temporary of its own, and copy that.
-       if (!points_to_temporary(c[0])) c.writes(c[0], sizeof(void*));
+       if (!points_to_temporary(c[0])) c.writes(c[0], when(c.result(), EQ_EXPR, 0) * sizeof(void*));
      }},
     {"realloc",
      [](CallModel& c) {
@@ -59,8 +55,15 @@ const LibraryEntry memory_entries[] = {
      }},
     {"mmap", maps_memory},
     {"munmap", [](CallModel& c) { c.writes(c[0], c[1]); }},
-    {"mremap malloc_usable_size", [](CallModel&) {}},
-    {"free _ZdlPv* _ZdaPv*", [](CallModel& c) { c.releases(c[0]); }},
+    {"mremap",
+     [](CallModel& c) {
+       const Size moved = when(c.result(), NE_EXPR, -1) * c.result();
+       c.announces(Op::reallocate, {c[0], moved.value(), c[2]});
+     }},
+    {"malloc_usable_size", [](CallModel&) {}},
+    {"free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm _ZdlPvRKSt9nothrow_t _ZdaPvRKSt9nothrow_t "
+     "_ZdlPvSt11align_val_t* _ZdaPvSt11align_val_t* _ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t",
+     [](CallModel& c) { c.releases(c[0]); }},
     {"alloca alloca_with_align*",
      [](CallModel& c) {
        c.announces(Op::stack_allocate, {c.result(), c[0]});
@@ -87,27 +90,27 @@ const LibraryEntry memory_entries[] = {
      }},
     {"ia32_movntps* ia32_movntpd* ia32_movntdq ia32_movntdq256 ia32_movntdq512 ia32_movnti*",
      [](CallModel& c) { c.writes(c[0], TYPE_SIZE_UNIT(TREE_TYPE(gimple_call_arg(c.call(), 1)))); }},
-    // What the comparison does is seen, if it is instrumented.
-    {"qsort qsort_r",
-     [](CallModel& c) {
-       c.reads(c[0], Size(c[1]) * c[2]).then().writes(c[0], Size(c[1]) * c[2]).is_opaque();
-     }},
+    {"qsort qsort_r", sorts},
+    {"bsearch", [](CallModel& c) { c.calls_back(c[4], when(c[2], NE_EXPR, 0)); }},
 
-    {"frexp* modf* remquo* sincos* lgamma_r lgammaf_r lgammal_r", writes_results},
     {"rand random srand srandom", [](CallModel& c) { c.uses(HiddenState::random); }},
     {"drand48 lrand48 mrand48 srand48", [](CallModel& c) { c.uses(HiddenState::random48); }},
     {"rand_r", [](CallModel& c) { c.updates(c[0], sizeof(unsigned)); }},
     {"erand48 nrand48 jrand48", [](CallModel& c) { c.updates(c[0], 3 * sizeof(short)); }},
 
     {"va_start", [](CallModel& c) { c.writes(c[0], va_list_size()); }},
-    {"va_arg", [](CallModel& c) { c.updates(c[0], va_list_size()); }},
     {"va_copy", [](CallModel& c) { copies(c, va_list_size()); }},
 
+    // It saves the frame pointer, the place to go on at, and the stack pointer.
+    {"setjmp_setup", [](CallModel& c) { c.writes(c[0], 3 * sizeof(void*)); }},
     // These steer the compiler or the stack.
     {"prefetch stack_save stack_restore va_end va_arg_pack* eh_pointer eh_filter eh_copy_values "
-     "frame_address return_address dwarf_cfa object_size dynamic_object_size setjmp_setup "
-     "setjmp_receiver trap",
+     "dwarf_cfa object_size dynamic_object_size setjmp_receiver trap",
      [](CallModel&) {}},
+    // These are declared `const`, but answer differently in another thread.
+    {"__errno_location __h_errno_location __res_state __cxa_get_globals* pthread_self thrd_current "
+     "thread_pointer omp_get_*",
+     [](CallModel& c) { c.is_opaque(); }},
 };
 
 }  // namespace

@@ -33,7 +33,7 @@ int main() {
     std::unordered_map<int, int> table{{i, own.front()}};
     for (const auto& entry : map) out[i] += entry.second + table[entry.first];
   }
-  for (int i = 0; i < 8; i++) {  // { dg-final { loop verdict=unknown; no carries any } }
+  for (int i = 0; i < 8; i++) {  // { dg-final { loop verdict=parallel; no carries any } }
     std::ostringstream digits;
     digits << i << ' ' << i;
     out[i] += digits.str().size();
