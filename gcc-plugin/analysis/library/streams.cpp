@@ -187,6 +187,10 @@ const LibraryEntry stream_entries[] = {
      "_ZNSt7__cxx1118basic_stringstreamIc* _ZNKSt7__cxx1118basic_stringstreamIc* "
      "_ZNKRSt7__cxx1118basic_stringstreamIc* _ZNOSt7__cxx1118basic_stringstreamIc*",
      describe_string_stream_member},
+    // Parts of a string stream that the headers show call these.
+    {"_ZNKSt15basic_streambufIcSt11char_traitsIcEE4pptrEv "
+     "_ZNKSt15basic_streambufIcSt11char_traitsIcEE5egptrEv",
+     [](CallModel& c) { c.reads(c[0], buffer_size); }},
     {"_ZNSt15basic_streambufIcSt11char_traitsIcEED2Ev",
      [](CallModel& c) { c.updates(c[0], buffer_size); }},
     {"_ZNSt14basic_ofstreamI* _ZNSt14basic_ifstreamI* _ZNSt13basic_fstreamI*",
