@@ -20,6 +20,7 @@ struct Reference {
   bool is_array = false;    // `address` is that of a Fortran descriptor, whose elements it touches
   bool is_hidden = false;   // it touches a library's own state
   bool may_be_absent = false;  // where `size` is 0 it does not happen at all
+  bool is_by_symbol = false;   // a library reaches the variable itself, and never a private copy
   // The call of a hook that reports the stretches it touches, given the reference's index first.
   // `address` and `size` are then values of which nothing is known.
   tree finder = NULL_TREE;

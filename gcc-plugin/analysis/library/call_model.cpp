@@ -125,6 +125,11 @@ CallModel& CallModel::writes_unless_null(tree pointer, Size size) {
   return writes_if_any(pointer, when(copied_value(pointer), NE_EXPR, 0) * size);
 }
 
+CallModel& CallModel::writes_global(tree variable) {
+  touches(build_fold_addr_expr(variable), DECL_SIZE_UNIT(variable), true).is_by_symbol = true;
+  return *this;
+}
+
 CallModel& CallModel::touches_array(tree descriptor, bool is_write, Size condition) {
   if (integer_zerop(condition.value())) return *this;
   Reference& reference = touches((condition * descriptor).value(), NULL_TREE, is_write);

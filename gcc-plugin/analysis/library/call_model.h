@@ -73,6 +73,8 @@ class CallModel {
   CallModel& writes_if_any(tree pointer, Size size);
   /// A result that the caller declines with a null pointer.
   CallModel& writes_unless_null(tree pointer, Size size);
+  /// A global variable that the library knows by its name.
+  CallModel& writes_global(tree variable);
   /// The elements that a Fortran array descriptor names. `condition` is 0 or 1.
   CallModel& touches_array(tree descriptor, bool is_write, Size condition = 1);
   /// Bytes that only a hook of the runtime can find, from these arguments.

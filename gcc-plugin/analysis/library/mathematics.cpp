@@ -22,7 +22,8 @@ varpool_node* sign_of_gamma() {
 void writes_sign_of_gamma(CallModel& c) {
   if (lang_GNU_Fortran()) return;
   const varpool_node* sign = sign_of_gamma();
-  if (DECL_EXTERNAL(sign->decl)) c.writes(build_fold_addr_expr(sign->decl), sizeof(int));
+  if (DECL_EXTERNAL(sign->decl) && DECL_SIZE_UNIT(sign->decl) != NULL_TREE)
+    c.writes_global(sign->decl);
 }
 
 void writes_results(CallModel& c) {

@@ -147,8 +147,8 @@ format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
     return role;
   }
   // `p = a + 1; *p` lies in `a`, but is called `p`. A lambda's capture even keeps the name.
-  role.is_named_whole =
-      !is_aliased && (!is_users_variable(target) || root_variable(target) == reference.variable);
+  role.is_named_whole = !is_aliased && !reference.is_by_symbol &&
+                        (!is_users_variable(target) || root_variable(target) == reference.variable);
   role.is_structure = is_structure(TREE_TYPE(target));
   role.is_thread_local = VAR_P(target) && DECL_THREAD_LOCAL_P(target);
   if (is_global_var(target)) {
