@@ -1,6 +1,7 @@
 // Changes libstdc++'s trees at random. Each node that changes must be one that the runtime's hooks
 // named beforehand, and a step must come to the same node in a copy of just the nodes that they
 // name.
+#include <bit>
 #include <cstdio>
 #include <random>
 #include <set>
@@ -62,7 +63,7 @@ bool steps_on_named_nodes(Node* from, bool is_forward) {
 
 void __tbda_event0(tbda::abi::Word) {}
 void __tbda_event2(tbda::abi::Word, tbda::abi::Word address, tbda::abi::Word) {
-  named.insert(reinterpret_cast<const void*>(address));
+  named.insert(std::bit_cast<const void*>(address));
 }
 
 int main() {
