@@ -39,6 +39,18 @@ bool can_wait(const format::OpenMpLoop& loop) {
          !header.name.empty();
 }
 
+/// Under libgomp's schedules GCC takes the counter's value for the number of an iteration. That is
+/// wrong for `lastprivate(conditional:)` and for `linear`, unless it rises from zero or above.
+bool needs_static_schedule(const format::OpenMpLoop& loop) {
+  const auto counts_iterations = [](const format::LoopVariable& variable) {
+    return variable.use == format::Use::stepped ||
+           (variable.is_live_out && variable.no_conditional.empty() &&
+            variable.use >= format::Use::partly_set);
+  };
+  return !loop.header.is_precounted && std::ranges::any_of(loop.variables, counts_iterations) &&
+         !(loop.header.rises && constant_of(loop, loop.header.first) >= 0);
+}
+
 /// Whether `ordered(2)` can count the inner loop's iterations once, before the outer one starts.
 bool is_rectangular(const format::OpenMpLoop& outer, const format::OpenMpLoop& inner) {
   const format::LoopHeader& header = inner.header;
@@ -130,7 +142,9 @@ class Builder::Writer {
 
   polyhedral::Proof prove() {
     polyhedral::Question question{
-        .stack_bytes = builder_.program_.stack_bytes() - loop_.local_bytes, .hints = hints()};
+        .needs_static_schedule = needs_static_schedule(loop_),
+        .stack_bytes = builder_.program_.stack_bytes() - loop_.local_bytes,
+        .hints = hints()};
     if (directive_.construct == Construct::simd) {
       question.concurrency = Concurrency::vector;
       question.vector_length = directive_.width =
@@ -209,7 +223,8 @@ class Builder::Writer {
   void add_schedule(const polyhedral::Proof& proof) {
     if (directive_.construct == Construct::simd) {
       directive_.clauses.push_back(fmt::format("safelen({})", directive_.width));
-    } else if (directive_.construct == Construct::parallel_for && is_uneven()) {
+    } else if (directive_.construct == Construct::parallel_for && !needs_static_schedule(loop_) &&
+               is_uneven()) {
       directive_.clauses.emplace_back("schedule(dynamic)");
     } else if (proof.overflows_static_schedule) {
       directive_.clauses.emplace_back("schedule(guided)");

@@ -54,8 +54,18 @@ class Layout {
   std::string indent_at(format::TextPosition position) const {
     return source_.indent_at(offset(position));
   }
-  std::string_view loop_text() const {
-    return source_.bytes().substr(offset(loop_.begin), offset(loop_.end) - offset(loop_.begin));
+
+  /// With labels and names of its own.
+  std::string copy_of_loop() const {
+    std::string copy;
+    std::size_t done = offset(loop_.begin);
+    for (const format::Renaming& renaming : loop_.renamings) {
+      copy.append(source_.bytes().substr(done, offset(renaming.begin) - done))
+          .append(renaming.text);
+      done = std::min(offset(renaming.begin) + renaming.length, source_.bytes().size());
+    }
+    copy.append(source_.bytes().substr(done, offset(loop_.end) - done));
+    return copy.erase(copy.find_last_not_of("\r\n") + 1);
   }
 
   const Directive& directive() const { return directive_; }
@@ -101,7 +111,7 @@ class CLayout final : public Layout {
 
   Insertion closing() const override {
     const std::string indent = indent_at(loop().begin);
-    Lines lines{indent + "} else {", indent + std::string(loop_text()), indent + "}"};
+    Lines lines{indent + "} else {", indent + copy_of_loop(), indent + "}"};
     if (loop().is_substatement) lines.push_back(indent + "}");
     return source().lines_after(offset(loop().end), lines);
   }
@@ -160,11 +170,9 @@ class FortranLayout final : public Layout {
   }
 
   Insertion closing() const override {
-    std::string_view copy = loop_text();
-    copy = copy.substr(0, copy.find_last_not_of("\r\n") + 1);
     Insertion insertion = source().lines_before(
         offset(loop().end),
-        {statement_indent() + "else", std::string(copy), statement_indent() + "end if"});
+        {statement_indent() + "else", copy_of_loop(), statement_indent() + "end if"});
     insertion.closes = true;
     return insertion;
   }

@@ -4,6 +4,37 @@
 
 namespace tbda::plugin {
 
+Comparison comparison_on(edge jump) {
+  auto* test = as_a<gcond*>(last_statement(jump->src));
+  Comparison found{gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test)};
+  bool holds = (jump->flags & EDGE_TRUE_VALUE) != 0;
+  tree truth = found.left;
+  bool is_true = found.code == NE_EXPR ? holds : !holds;
+  const bool tests_truth =
+      (found.code == NE_EXPR || found.code == EQ_EXPR) && integer_zerop(found.right);
+  while (tests_truth && TREE_CODE(truth) == SSA_NAME) {
+    gimple* definition = SSA_NAME_DEF_STMT(truth);
+    if (gimple_call_internal_p(definition, IFN_BUILTIN_EXPECT) ||
+        gimple_call_internal_p(definition, IFN_ANNOTATE)) {
+      truth = gimple_call_arg(definition, 0);
+      continue;
+    }
+    if (!is_gimple_assign(definition)) break;
+    const tree_code code = gimple_assign_rhs_code(definition);
+    if (TREE_CODE_CLASS(code) == tcc_comparison) {
+      found = {code, gimple_assign_rhs1(definition), gimple_assign_rhs2(definition)};
+      holds = is_true;
+      break;
+    }
+    const bool negates = code == BIT_NOT_EXPR && TYPE_PRECISION(TREE_TYPE(truth)) == 1;
+    if (code != SSA_NAME && !CONVERT_EXPR_CODE_P(code) && !negates) break;
+    is_true ^= negates;
+    truth = gimple_assign_rhs1(definition);
+  }
+  if (!holds) found.code = invert_tree_comparison(found.code, false);
+  return found;
+}
+
 std::optional<Branch> Branch::of(gcond* condition) {
   Branch branch(condition);
   if (!branch.explore() || (branch.merge_ == nullptr) == (branch.store_ == nullptr)) return {};

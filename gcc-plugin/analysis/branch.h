@@ -4,6 +4,15 @@
 
 namespace tbda::plugin {
 
+struct Comparison {
+  tree_code code;
+  tree left;
+  tree right;
+};
+
+/// What holds when control takes the edge, without the truth values on the way.
+Comparison comparison_on(edge jump);
+
 /// The code that a condition controls, where all that it decides is one value: that of a PHI node,
 /// or whether one store happens.
 class Branch {

@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/inductions.h"
 
 #include "gcc-plugin/analysis/evolution.h"
+#include "gcc-plugin/analysis/types.h"
 #include "gcc-plugin/analysis/variables.h"
 
 namespace tbda::plugin {
@@ -23,6 +24,15 @@ bool lies_directly_in(const Recurrence& recurrence, const LoopTree& loops, Index
 }
 
 }  // namespace
+
+std::optional<std::int64_t> Induction::constant_step() const {
+  if (step == NULL_TREE || TREE_CODE(step) != INTEGER_CST ||
+      !is_countable_type(TREE_TYPE(variable)))
+    return std::nullopt;
+  // Unsigned types subtract by adding the complement.
+  const std::int64_t value = sext_hwi(TREE_INT_CST_LOW(step), TYPE_PRECISION(TREE_TYPE(variable)));
+  return value != INT64_MIN ? std::optional(value) : std::nullopt;
+}
 
 Inductions::Inductions(const LoopTree& loops) {
   for (Index loop = 0; loop < loops.loops().size(); ++loop) {
@@ -48,7 +58,7 @@ void Inductions::find_in_registers(const LoopTree& loops, Index loop) {
     stepped_.insert(recurrence->chain.begin(), recurrence->chain.end());
     amounts_.insert(evolution.excused_loads().begin(), evolution.excused_loads().end());
     tree current = gimple_phi_result(phi);
-    inductions_.push_back({loop, current, register_variable(current)});
+    inductions_.push_back({loop, current, register_variable(current), recurrence->step});
   }
 }
 
@@ -75,7 +85,8 @@ void Inductions::find_in_memory(const LoopTree& loops, Index loop) {
       continue;
     }
     for (gimple* step : stores) memory_steps_.insert({step, loads[step]});
-    inductions_.push_back({loop, place, root_variable(place)});
+    tree step = stores.size() == 1 ? evolution.recurrence_of_store(store)->step : NULL_TREE;
+    inductions_.push_back({loop, place, root_variable(place), step});
   }
 }
 

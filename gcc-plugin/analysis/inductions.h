@@ -12,6 +12,9 @@ struct Induction {
   Index loop = none;
   tree variable = NULL_TREE;  // the result of its PHI node in the header, or its place in memory
   std::string name;           // empty for a temporary
+  tree step = NULL_TREE;      // as in `Recurrence`; null if several stores step it
+
+  std::optional<std::int64_t> constant_step() const;
 };
 
 class Inductions {

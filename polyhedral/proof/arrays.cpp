@@ -264,6 +264,27 @@ class ArrayProver {
                                [&](const Formula& part) { return depends_on_clause(part); });
   }
 
+  /// Whether all of the block's iterations have run when `later` does. Data may decide whether
+  /// both run, as long as it decides nothing in the loops that are around the block alone.
+  bool is_certain_for(Index block, Index later) const {
+    const int shared = structure_.common_depth(block, later);
+    if (shared == structure_.depth(block)) return structure_.dominates(block, later);
+    const std::vector<format::Block>& blocks = structure_.region().blocks;
+    Index header = none;
+    for (Index other = 0; other < blocks.size(); ++other) {
+      if (structure_.common_depth(other, block) <= shared) continue;
+      if (header == none) {
+        header = other;
+        continue;
+      }
+      const auto is_exact = [&](const format::Branch& branch) {
+        return scop_.evaluator().truth(branch.condition).is_exact;
+      };
+      if (!std::ranges::all_of(blocks[other].branches, is_exact)) return false;
+    }
+    return structure_.dominates(header, later);
+  }
+
   /// From each execution of the read to the elements that its own iteration is sure to have
   /// written.
   isl::map written_before(Index read) const {
@@ -276,9 +297,8 @@ class ArrayProver {
           all_pairs(scop_.domain_of_site(write).iterations, scop_.domain_of_site(read).iterations);
       isl::map earlier = isl::map::empty(all.space());
       const bool is_certain = scop_.is_certain(write);
-      const bool dominates =
-          shared == structure_.depth(block) && structure_.dominates(block, site(read).block);
-      if (write < read && (is_certain || dominates)) earlier = equal_at_first(all, shared);
+      if (write < read && (is_certain || is_certain_for(block, site(read).block)))
+        earlier = equal_at_first(all, shared);
       for (int level = 1; is_certain && level < shared; ++level)
         earlier = earlier.unite(carried_at(all, level));
       written = written.unite(earlier.reverse().apply_range(scop_.footprint(write).elements));
@@ -332,29 +352,46 @@ class ArrayProver {
         .params();
   }
 
+  /// A wait for the iteration at one distance also covers that distance plus any number of strides,
+  /// where a stride is a wait that moves along the outer loop alone.
   bool try_waits() {
     if (question_.concurrency != Concurrency::ordered || note_.is_in_header) return false;
     const int loops = question_.ordered_loops;
-    std::set<format::DistanceVector> waits = proof_.waits;
+    isl::set open = isl::set::empty(universe(possible().ctx(), loops).space());
     for (const Conflict& conflict : conflicts_) {
       if (structure_.common_depth(site(conflict.source).block, site(conflict.sink).block) < loops)
         return false;
-      isl::set distances = distances_of(conflict.pairs, loops).project_out_all_params();
-      while (!distances.is_empty()) {
-        const isl::point point = distances.sample_point();
-        format::DistanceVector distance;
-        for (int k = 0; k < loops; ++k) {
-          const isl::val entry = point.multi_val().at(k);
-          if (entry.abs().gt(INT16_MAX)) return false;
-          distance.push_back(entry.num_si());
-        }
-        waits.insert(distance);
-        if (waits.size() > max_waits) return false;
-        distances = distances.subtract(point);
-      }
+      open = open.unite(distances_of(conflict.pairs, loops).project_out_all_params()).coalesce();
     }
-    proof_.waits = waits;
-    return true;
+    for (std::set<format::DistanceVector> waits = proof_.waits; waits.size() <= max_waits;) {
+      open = open.subtract(covered_by(waits));
+      if (open.is_empty()) {
+        proof_.waits = waits;
+        return true;
+      }
+      const isl::multi_val least = open.lexmin().sample_point().multi_val();
+      format::DistanceVector distance;
+      for (int k = 0; k < loops; ++k) {
+        if (least.at(k).abs().gt(INT16_MAX)) return false;
+        distance.push_back(least.at(k).num_si());
+      }
+      waits.insert(distance);
+    }
+    return false;
+  }
+
+  isl::set covered_by(const std::set<format::DistanceVector>& waits) const {
+    const bool has_inner = question_.ordered_loops > 1;
+    const auto stride =
+        std::ranges::find_if(waits, [&](const auto& wait) { return !has_inner || wait[1] == 0; });
+    isl::set covered = isl::set::empty(universe(possible().ctx(), question_.ordered_loops).space());
+    for (const format::DistanceVector& wait : waits) {
+      covered = covered.unite(isl::set(
+          possible().ctx(), fmt::format("{{ [d{}] : exists k: k >= 0 and d = {} + {} * k }}",
+                                        has_inner ? fmt::format(", {}", wait[1]) : "", wait[0],
+                                        stride != waits.end() ? stride->front() : 0)));
+    }
+    return covered;
   }
 
   bool try_atomics() {
@@ -395,7 +432,12 @@ std::vector<Index> sites_of(const Structure& structure, Index array) {
 }
 
 std::string name_of_array(const Structure& structure, Index array) {
-  const std::string& name = structure.region().arrays[array].name;
+  std::string name = structure.region().arrays[array].name;
+  if (structure.function().language == format::Language::fortran) {
+    if (constexpr std::string_view member = ".data"; name.ends_with(member))
+      name.erase(name.size() - member.size());
+    std::ranges::replace(name, '.', '%');
+  }
   return name.empty() ? "unnamed storage" : name;
 }
 

@@ -74,6 +74,7 @@ class HeaderProof {
   }
 
   isl::set empty_loops() const { return values_in(runs_.complement()); }
+  isl::set surely_empty_loops() const { return empty_loops().subtract(values_in(runs_)); }
 
  private:
   isl::val power_of_two(int bits) const { return isl::val(all_.ctx(), bits).pow2(); }
@@ -146,8 +147,8 @@ class HeaderProof {
 
 }  // namespace
 
-void prove_header(const Scop& scop, const format::OpenMpLoop& loop, Concurrency concurrency,
-                  Guards& guards, Proof& proof) {
+isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
+                      Guards& guards, Proof& proof) {
   const format::LoopHeader& header = loop.header;
   const HeaderProof cautious(scop, header, false);
   const HeaderProof hopeful(scop, header, true);
@@ -161,22 +162,29 @@ void prove_header(const Scop& scop, const format::OpenMpLoop& loop, Concurrency 
   if (is_described && !holds([](const HeaderProof& values) { return values.mismatches(); })) {
     proof.objection = "its counter may wrap around, or miss its limit";
   }
-  if (concurrency == Concurrency::ordered &&
-      !holds([](const HeaderProof& values) { return values.overflows(true); })) {
-    proof.objection = "its number of iterations may overflow";
+  // A `simd` loop is not counted, and an `ordered` one only once it is known to run.
+  const bool is_ordered = question.concurrency == Concurrency::ordered;
+  const auto overflows = [&](const HeaderProof& values) { return values.overflows(is_ordered); };
+  if (question.concurrency != Concurrency::vector && !header.is_precounted &&
+      !overflows(cautious).is_empty()) {
+    proof.overflows_static_schedule = !is_ordered && !question.needs_static_schedule;
+    if (!proof.overflows_static_schedule && !holds(overflows))
+      proof.objection = "its number of iterations may overflow";
   }
-  proof.overflows_static_schedule = concurrency == Concurrency::all && !header.is_precounted &&
-                                    !cautious.overflows(false).is_empty();
   proof.always_iterates = is_described && cautious.empty_loops().is_empty();
 
   // After no iteration, `lastprivate` does not give the counter its first value.
-  if (header.counter == none || !loop.variables[header.counter].is_live_out) return;
+  const isl::set entered = header.is_precounted && is_described
+                               ? possible.subtract(cautious.surely_empty_loops())
+                               : possible;
+  if (header.counter == none || !loop.variables[header.counter].is_live_out) return entered;
   if (is_described && holds([](const HeaderProof& values) { return values.empty_loops(); })) {
     proof.always_iterates = true;
   } else {
     proof.objection =
         "its counter is read afterwards, and no test can tell that it has an iteration";
   }
+  return entered;
 }
 
 }  // namespace tbda::polyhedral

@@ -5,8 +5,9 @@
 
 namespace tbda::polyhedral {
 
-/// Adds the conditions for that, or else the proof's objection.
-void prove_header(const Scop& scop, const format::OpenMpLoop& loop, Concurrency concurrency,
-                  Guards& guards, Proof& proof);
+/// Adds the conditions for that, or else the proof's objection. Returns the parameter values for
+/// which the loop's model is entered.
+isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
+                      Guards& guards, Proof& proof);
 
 }  // namespace tbda::polyhedral

@@ -49,8 +49,8 @@ class Attempt {
       Proof proof{std::vector<ArrayProof>(region_.arrays.size())};
       const Scop scop(ctx, structure_, doubts);
       Guards guards(scop, question_.hints, proof);
-      prove_header(scop, loop_, question_.concurrency, guards, proof);
-      if (!test_assumptions(scop, guards, proof, doubts)) continue;
+      const isl::set entered = prove_header(scop, loop_, question_, guards, proof);
+      if (!test_assumptions(scop, entered, guards, proof, doubts)) continue;
       limit_unsigned_offsets(scop, guards, proof);
       prove_arrays(scop, loop_, question_, guards, proof);
       prove_apart(scop, loop_, guards, proof);
@@ -106,7 +106,8 @@ class Attempt {
   }
 
   /// False if one has joined the doubts.
-  bool test_assumptions(const Scop& scop, Guards& guards, const Proof& proof, Doubts& doubts) {
+  bool test_assumptions(const Scop& scop, const isl::set& entered, Guards& guards,
+                        const Proof& proof, Doubts& doubts) {
     bool are_all_tested = true;
     has_tested_wraps_ = false;
     for (const Assumption& assumption : scop.assumptions()) {
@@ -114,9 +115,8 @@ class Attempt {
       const bool is_wrap = assumption.wrap != none;
       bool is_tested = false;
       if (assumption.violations) {
-        is_tested = guards.exclude(
-            *assumption.violations,
-            is_wrap ? scop.symbols().type_ranges() : guards.with_iterations(1), Kind::order);
+        is_tested = guards.exclude(*assumption.violations,
+                                   is_wrap ? entered : guards.with_iterations(1), Kind::order);
       } else {
         is_tested = is_wrap ? test_range(scop, assumption, guards)
                             : test_strides(scop, assumption.dimensions, guards);

@@ -29,6 +29,7 @@ struct Question {
   Concurrency concurrency = Concurrency::all;
   int ordered_loops = 1;
   std::uint64_t vector_length = 0;
+  bool needs_static_schedule = false;
   std::uint64_t stack_bytes = 0;  // that copies of arrays may take
   Hints hints = {};
 };

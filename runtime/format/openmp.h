@@ -24,6 +24,14 @@ struct TextPosition {
   TBDA_STORED(line, column)
 };
 
+/// Another label or name of a construct, for a copy of a Fortran loop.
+struct Renaming {
+  TextPosition begin = {};
+  std::uint32_t length = 0;
+  std::string text = {};
+  TBDA_STORED(begin, length, text)
+};
+
 /// Where a patch can put its lines.
 struct LoopText {
   std::string no_pragma =
@@ -35,10 +43,11 @@ struct LoopText {
   TextPosition body_begin = {};
   TextPosition body_end = {};
   bool has_braces = false;
-  bool is_substatement = false;  // of an `if` or a loop without braces
-  bool is_whole_body = false;    // of the loop around it
+  bool is_substatement = false;          // of an `if` or a loop without braces
+  bool is_whole_body = false;            // of the loop around it
+  std::vector<Renaming> renamings = {};  // in the order of the text
   TBDA_STORED(no_pragma, begin, end, body_begin, body_end, has_braces, is_substatement,
-              is_whole_body)
+              is_whole_body, renamings)
 };
 
 struct IntegerType {

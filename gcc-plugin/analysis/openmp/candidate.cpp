@@ -26,7 +26,7 @@ Candidate::Candidate(const Analyses& function, Index index) : function_(function
 }
 
 bool Candidate::is_local(tree decl) const {
-  decl = whole_of(decl);
+  if (DECL_P(decl)) decl = whole_of(decl);
   if (!VAR_P(decl) || is_global_var(decl)) return false;
   if (scope().locals.contains(DECL_UID(decl))) return true;
   if (is_users_variable(decl)) return declaring_loop(decl, index_, function_.loops) == index_;

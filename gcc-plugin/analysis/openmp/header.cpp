@@ -5,6 +5,7 @@
 //   do i = a, b, 2      count = (b - a) / 2; if (b < a) goto done; loop { ...; i += 2; count-- }
 #include "gcc-plugin/analysis/openmp/header.h"
 
+#include "gcc-plugin/analysis/branch.h"
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
@@ -17,44 +18,6 @@ using format::Relation;
 
 constexpr const char* not_canonical = "it is not in OpenMP's canonical form";
 
-struct Comparison {
-  tree_code code;
-  tree left;
-  tree right;
-};
-
-/// What holds when control takes the edge, without the truth values on the way.
-Comparison comparison_on(edge jump) {
-  auto* test = as_a<gcond*>(last_statement(jump->src));
-  Comparison found{gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test)};
-  bool holds = (jump->flags & EDGE_TRUE_VALUE) != 0;
-  tree truth = found.left;
-  bool is_true = found.code == NE_EXPR ? holds : !holds;
-  const bool tests_truth =
-      (found.code == NE_EXPR || found.code == EQ_EXPR) && integer_zerop(found.right);
-  while (tests_truth && TREE_CODE(truth) == SSA_NAME) {
-    gimple* definition = SSA_NAME_DEF_STMT(truth);
-    if (gimple_call_internal_p(definition, IFN_BUILTIN_EXPECT) ||
-        gimple_call_internal_p(definition, IFN_ANNOTATE)) {
-      truth = gimple_call_arg(definition, 0);
-      continue;
-    }
-    if (!is_gimple_assign(definition)) break;
-    const tree_code code = gimple_assign_rhs_code(definition);
-    if (TREE_CODE_CLASS(code) == tcc_comparison) {
-      found = {code, gimple_assign_rhs1(definition), gimple_assign_rhs2(definition)};
-      holds = is_true;
-      break;
-    }
-    const bool negates = code == BIT_NOT_EXPR && TYPE_PRECISION(TREE_TYPE(truth)) == 1;
-    if (code != SSA_NAME && !CONVERT_EXPR_CODE_P(code) && !negates) break;
-    is_true ^= negates;
-    truth = gimple_assign_rhs1(definition);
-  }
-  if (!holds) found.code = invert_tree_comparison(found.code, false);
-  return found;
-}
-
 format::IntegerType integer_type(tree type) {
   if (POINTER_TYPE_P(type)) return {};
   // Narrower types are stepped as `int`, and then cut.
@@ -66,17 +29,6 @@ format::IntegerType integer_type(tree type) {
 bool is_counter_type(tree type) {
   return TREE_CODE(type) == POINTER_TYPE ||
          (TREE_CODE(type) == INTEGER_TYPE && TYPE_PRECISION(type) <= 64);
-}
-
-/// The statement of the loop that last stores the next value of a variable in memory.
-gimple* stepping_store(const Candidate& loop, tree place) {
-  gimple* found = nullptr;
-  for (gimple* statement : loop.statements()) {
-    if (!gimple_assign_single_p(statement) || !gimple_store_p(statement)) continue;
-    if (!is_same_memory(gimple_assign_lhs(statement), place)) continue;
-    if (std::exchange(found, statement) != nullptr) return nullptr;
-  }
-  return found;
 }
 
 class HeaderFinder {
@@ -138,15 +90,16 @@ class HeaderFinder {
   }
 
   bool take_counter(const Induction* counter) {
-    if (counter == nullptr || !is_counter_type(TREE_TYPE(counter->variable))) return false;
+    if (counter == nullptr || counter->step == NULL_TREE ||
+        !is_counter_type(TREE_TYPE(counter->variable)))
+      return false;
     header_.counter = counter;
-    header_.step = addends_of(loop_, *counter);
     header_.note.type = header_.note.compared_as = integer_type(TREE_TYPE(counter->variable));
     header_.note.is_pointer = POINTER_TYPE_P(TREE_TYPE(counter->variable));
     if (TREE_CODE(counter->variable) == SSA_NAME) {
       header_.first = PHI_ARG_DEF_FROM_EDGE(SSA_NAME_DEF_STMT(counter->variable), loop_.entry());
       if (!counter->name.empty()) header_.variable = SSA_NAME_VAR(counter->variable);
-      return !header_.step.empty();
+      return true;
     }
     header_.variable = counter->variable;
     initial_store_ = SSA_NAME_DEF_STMT(loop_.memory_at_entry());
@@ -158,7 +111,7 @@ class HeaderFinder {
       return false;
     }
     header_.first = gimple_assign_rhs1(initial_store_);
-    return !header_.step.empty();
+    return true;
   }
 
   bool read_test(Comparison test) {
@@ -170,7 +123,7 @@ class HeaderFinder {
     format::LoopHeader& note = header_.note;
     header_.limit = test.right;
     note.compared_as = integer_type(TREE_TYPE(test.left));
-    const std::optional<std::int64_t> step = constant_sum(header_.step);
+    const std::optional<std::int64_t> step = header_.counter->constant_step();
     if (test.code == NE_EXPR) {
       tree type = TREE_TYPE(header_.counter->variable);
       const std::int64_t unit = note.is_pointer ? int_size_in_bytes(TREE_TYPE(type)) : 1;
@@ -199,9 +152,9 @@ class HeaderFinder {
     format::LoopHeader& note = header_.note;
     note.is_precounted = true;
     note.relation = Relation::inclusive;
-    const std::optional<std::int64_t> step = constant_sum(header_.step);
+    const std::optional<std::int64_t> step = header_.counter->constant_step();
     note.rises = step.value_or(1) > 0;
-    header_.limit = step ? precounted_limit(*step) : NULL_TREE;
+    header_.limit = precounted_limit(step.value_or(0));
     if (header_.limit == NULL_TREE) {
       header_.limit = header_.first;
       note.doubt = "its number of iterations fits into the type of its counter";
@@ -223,7 +176,34 @@ class HeaderFinder {
     return nullptr;
   }
 
-  /// Null if it cannot be told.
+  /// The last edge on the way to this one that a test decides on, or that ends where ways meet.
+  static edge decided(edge way) {
+    while (single_succ_p(way->src) && single_pred_p(way->src)) way = single_pred_edge(way->src);
+    return way;
+  }
+
+  bool is_own_test(edge way) const {
+    return loop_.function().loops.position(way->src).loop == loop_.index() &&
+           safe_dyn_cast<gcond*>(last_statement(way->src)) != nullptr;
+  }
+
+  /// The edge on which the test that skips the loop lets it run, or null. With a variable step
+  /// there is one for each sign, and this is the one for a positive step.
+  edge way_past_skip(bool has_variable_step) const {
+    const edge way = decided(loop_.entry());
+    if (!has_variable_step) return is_own_test(way) ? way : nullptr;
+    for (edge arm : way->src->preds) {
+      const edge runs = decided(arm);
+      if (!is_own_test(runs) || !single_pred_p(runs->src)) continue;
+      const edge sign = decided(single_pred_edge(runs->src));
+      if (is_own_test(sign) && comparison_on(sign).code == GE_EXPR &&
+          integer_zerop(comparison_on(sign).right))
+        return runs;
+    }
+    return nullptr;
+  }
+
+  /// Null if it cannot be told. `step` is 0 for a variable.
   tree precounted_limit(std::int64_t step) {
     const auto wide = [](tree value) { return fold_convert(long_integer_type_node, value); };
     const auto plus = [&](tree a, tree b) {
@@ -232,10 +212,7 @@ class HeaderFinder {
     const auto number = [](std::int64_t value) {
       return build_int_cst(long_integer_type_node, value);
     };
-    edge way = loop_.entry();
-    while (single_succ_p(way->src) && single_pred_p(way->src)) way = single_pred_edge(way->src);
-    if (loop_.function().loops.position(way->src).loop == loop_.index() &&
-        safe_dyn_cast<gcond*>(last_statement(way->src)) != nullptr) {
+    if (const edge way = way_past_skip(step == 0)) {
       // The loop runs if `limit - first` has the sign of the step, however GCC has folded that.
       Comparison runs = comparison_on(way);
       if (runs.code == LT_EXPR || runs.code == LE_EXPR) {
@@ -246,13 +223,13 @@ class HeaderFinder {
       tree span =
           plus(build2(MINUS_EXPR, long_integer_type_node, wide(runs.left), wide(runs.right)),
                number(runs.code == GT_EXPR ? -1 : 0));
-      return build2(step > 0 ? PLUS_EXPR : MINUS_EXPR, long_integer_type_node, wide(header_.first),
+      return build2(step >= 0 ? PLUS_EXPR : MINUS_EXPR, long_integer_type_node, wide(header_.first),
                     span);
     }
     // With constant bounds there is no such test, and the count is a constant.
     for (gphi* phi : phis_of(loop_.natural()->header)) {
       tree count = copied_value(PHI_ARG_DEF_FROM_EDGE(phi, loop_.entry()));
-      if (stem_of(gimple_phi_result(phi)) == "countm1" && tree_fits_shwi_p(count)) {
+      if (step != 0 && stem_of(gimple_phi_result(phi)) == "countm1" && tree_fits_shwi_p(count)) {
         return plus(header_.first, number(tree_to_shwi(count) * step + step - (step > 0 ? 1 : -1)));
       }
     }
@@ -323,7 +300,7 @@ class HeaderFinder {
         is_all_header &= follows;
       }
       if (!is_all_header || block->loop_father->header == block) continue;
-      for (edge jump : *block->preds) pending.push_back(jump->src);
+      for (edge jump : block->preds) pending.push_back(jump->src);
     }
   }
 
@@ -333,7 +310,11 @@ class HeaderFinder {
     for (tree value : extra_roots_) add_temporaries_behind(value);
     add_temporaries_behind(header_.first);
     add_temporaries_behind(header_.limit);
-    for (const auto& [sign, amount] : header_.step) add_temporaries_behind(amount);
+    tree step = header_.counter->step;
+    all_names_in(step, [&](tree name) {
+      add_temporaries_behind(name);
+      return true;
+    });
     if (header_.note.is_precounted) return;
     for (gimple* statement : loop_.statements()) {
       const Position position = loop_.function().loops.position(gimple_bb(statement));
@@ -350,49 +331,5 @@ class HeaderFinder {
 }  // namespace
 
 Header find_header(const Candidate& loop) { return HeaderFinder(loop).find(); }
-
-Addends addends_of(const Candidate& loop, const Induction& induction) {
-  tree variable = induction.variable;
-  const auto is_start = [&](tree value) {
-    return is_same_memory(origin_of({value}).operand, variable);
-  };
-  const auto is_running = [&](tree value) {
-    return TREE_CODE(value) == SSA_NAME &&
-           (loop.function().inductions.is_stepped(value) || is_start(value)) &&
-           loop.contains(SSA_NAME_DEF_STMT(value));
-  };
-  tree value = NULL_TREE;
-  if (TREE_CODE(variable) == SSA_NAME) {
-    value = PHI_ARG_DEF_FROM_EDGE(SSA_NAME_DEF_STMT(variable), loop_latch_edge(loop.natural()));
-  } else if (gimple* store = stepping_store(loop, variable)) {
-    value = gimple_assign_rhs1(store);
-  }
-  Addends addends;
-  while (value != NULL_TREE && !is_start(value)) {
-    gimple* definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
-    if (definition == nullptr || !is_gimple_assign(definition) || !loop.contains(definition))
-      return {};
-    const tree_code code = gimple_assign_rhs_code(definition);
-    value = gimple_assign_rhs1(definition);
-    tree amount = gimple_assign_rhs2(definition);
-    if (amount == NULL_TREE) continue;
-    if (code == PLUS_EXPR && is_running(amount)) std::swap(value, amount);
-    addends.emplace_back(code == MINUS_EXPR ? -1 : 1, amount);
-  }
-  return value != NULL_TREE ? addends : Addends{};
-}
-
-std::optional<std::int64_t> constant_sum(const Addends& addends) {
-  std::int64_t sum = 0;
-  for (const auto& [sign, addend] : addends) {
-    tree amount = copied_value(addend);
-    if (TREE_CODE(amount) != INTEGER_CST) return std::nullopt;
-    // Unsigned types subtract by adding the complement.
-    const std::int64_t value = sext_hwi(TREE_INT_CST_LOW(amount),
-                                        std::min(64U, unsigned(TYPE_PRECISION(TREE_TYPE(amount)))));
-    if (value == INT64_MIN || __builtin_add_overflow(sum, sign * value, &sum)) return std::nullopt;
-  }
-  return sum;
-}
 
 }  // namespace tbda::plugin::openmp

@@ -5,9 +5,6 @@
 
 namespace tbda::plugin::openmp {
 
-/// The amounts that one iteration adds to a variable, each with its sign.
-using Addends = std::vector<std::pair<int, tree>>;
-
 struct Header {
   std::string objection = {};  // if there is one, the rest is unknown
   const Induction* counter = nullptr;
@@ -15,7 +12,6 @@ struct Header {
   gimple* test = nullptr;
   tree first = NULL_TREE;
   tree limit = NULL_TREE;  // a GENERIC expression, in the type of the comparison
-  Addends step = {};
   format::LoopHeader note = {};
 
   /// What evaluates it, ahead of the loop and in the test. With OpenMP each thread may do so once.
@@ -23,11 +19,5 @@ struct Header {
 };
 
 Header find_header(const Candidate& loop);
-
-/// Empty unless additions alone lead from the variable's value in one iteration to the next.
-Addends addends_of(const Candidate& loop, const Induction& induction);
-
-/// Their sum, if they are all constants.
-std::optional<std::int64_t> constant_sum(const Addends& addends);
 
 }  // namespace tbda::plugin::openmp

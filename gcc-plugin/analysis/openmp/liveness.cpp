@@ -27,7 +27,7 @@ bool has_path(std::vector<basic_block> pending, const Test& is_goal, const Test&
       continue;
     }
     if (block == last) return true;
-    for (edge jump : *block->succs) {
+    for (edge jump : block->succs) {
       if (may_take(jump)) pending.push_back(jump->dest);
     }
   }
@@ -40,7 +40,7 @@ Flow flow_of(const Candidate& loop, const Test& reads_within, const Test& reads_
   const auto stays = [&](edge jump) { return loop.contains(jump->dest); };
   std::vector<basic_block> exits;
   for (basic_block block : loop.blocks()) {
-    for (edge jump : *block->succs) {
+    for (edge jump : block->succs) {
       if (!stays(jump)) exits.push_back(jump->dest);
     }
   }

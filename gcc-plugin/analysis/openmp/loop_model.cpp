@@ -202,6 +202,7 @@ class ModelBuilder final : public SourceTerms {
     const bool aliases_all =
         TREE_CODE(base) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(base, 1)));
     tree type = TREE_TYPE(operand);
+    if (TREE_CODE(type) == COMPLEX_TYPE) type = TREE_TYPE(type);
     if (aliases_all ||
         (!INTEGRAL_TYPE_P(type) && !SCALAR_FLOAT_TYPE_P(type) && !POINTER_TYPE_P(type)))
       return 0;
@@ -285,14 +286,11 @@ class ModelBuilder final : public SourceTerms {
       limit = values_.of(build2(POINTER_DIFF_EXPR, ptrdiff_type_node, header_.limit, header_.first),
                          header_.test);
     }
-    Value step = algebra_.constant(constant_sum(header_.step).value_or(0));
-    for (const auto& [sign, amount] : constant_sum(header_.step) ? Addends{} : header_.step) {
-      tree number = amount;
-      gimple* user = TREE_CODE(number) == SSA_NAME && loop_.contains(SSA_NAME_DEF_STMT(number))
-                         ? SSA_NAME_DEF_STMT(number)
-                         : header_.test;
-      step = algebra_.add(step, algebra_.unwrapped(values_.of(number, user), note.type.bits), sign);
-    }
+    const std::optional<std::int64_t> constant = header_.counter->constant_step();
+    const Value step =
+        constant
+            ? algebra_.constant(*constant)
+            : algebra_.unwrapped(values_.of(header_.counter->step, header_.test), note.type.bits);
     note.first = exporter_.export_value(first);
     note.limit = exporter_.export_value(limit);
     note.step = exporter_.export_value(step);

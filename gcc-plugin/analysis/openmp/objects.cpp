@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/openmp/objects.h"
 
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -205,7 +206,7 @@ Object object_at(const Candidate& loop, tree address) {
       if (!POINTER_TYPE_P(TREE_TYPE(from))) return {};
       address = from;
     } else {
-      return {};
+      return object_behind_load(loop, address, address);
     }
   }
 }
@@ -229,8 +230,11 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
       lang_GNU_Fortran() && VAR_P(object.decl) && decl_function_context(object.decl) == NULL_TREE;
   if (!is_plain_data(element)) variable.no_copy = "a copy of " + name + " is more than its bytes";
   if (lang_GNU_Fortran() && is_in_namelist(name)) variable.no_copy = name + " is in a NAMELIST";
-  if (is_of_module)
+  if (is_of_module &&
+      (DECL_EXTERNAL(object.decl) ||
+       SourceText::of(DECL_SOURCE_FILE(object.decl)).fortran().has_in_namelist(name))) {
     variable.no_copy = name + " belongs to a module, which may have it in a NAMELIST";
+  }
   if (!is_arithmetic(element) || TYPE_ATOMIC(element)) {
     variable.no_reduction = "OpenMP has no reduction for the type of " + name;
   }

@@ -198,7 +198,8 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
     if (!reason.empty() && source.form != format::LoopForm::implicit) return reason;
   }
   if (!objection.empty() || !(objection = note_state(*loop, note)).empty()) return objection;
-  if (loop->scope().has_label || !loop->scope().statics.empty()) note.text.end = {};
+  if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty())
+    note.text.end = {};
 
   note.no_model = objection_to_model(*loop);
   const Extent extent = extent_of(*loop, note.no_model.empty());

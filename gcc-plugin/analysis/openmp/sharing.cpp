@@ -43,6 +43,9 @@ class SharingFinder {
     add_registers();
     add_memory();
     find_escapes();
+    const bool is_counter_local = header_.variable == NULL_TREE || loop_.is_local(header_.variable);
+    if (sharing_.counter == none && !is_counter_local)
+      sharing_.objection = "its counter is no plain variable";
     for (Index index = 0; index < sharing_.variables.size(); ++index) {
       LoopVariable& variable = sharing_.variables[index];
       const Object& object = sharing_.objects[index];
@@ -152,22 +155,28 @@ class SharingFinder {
 
   void try_step(const Induction& induction, LoopVariable& note) const {
     tree type = TREE_TYPE(induction.variable);
-    const Addends addends = addends_of(loop_, induction);
     const std::int64_t unit = POINTER_TYPE_P(type) ? int_size_in_bytes(TREE_TYPE(type)) : 1;
-    if (addends.empty() || unit <= 0 || TREE_CODE(type) == ENUMERAL_TYPE ||
-        (lang_GNU_Fortran() && POINTER_TYPE_P(type))) {
+    if (unit <= 0 || TREE_CODE(type) == ENUMERAL_TYPE ||
+        (lang_GNU_Fortran() && POINTER_TYPE_P(type)))
       return;
-    }
-    const auto [sign, amount] = addends.front();
-    if (const std::optional<std::int64_t> step = constant_sum(addends)) {
+    if (const std::optional<std::int64_t> step = induction.constant_step()) {
       if (*step != 0 && *step % unit == 0) note.step = std::to_string(*step / unit);
-    } else if (addends.size() == 1 && !POINTER_TYPE_P(type) && TREE_CODE(amount) == SSA_NAME &&
-               !loop_.contains(SSA_NAME_DEF_STMT(amount)) &&
-               is_users_variable(SSA_NAME_VAR(amount))) {
-      if (const auto spelled = speller_.value(amount))
-        note.step = (sign < 0 ? "-" : "") + spelled->text;
+    } else if (!POINTER_TYPE_P(type)) {
+      note.step = spell_step(induction.step, type);
     }
     if (!note.step.empty()) note.use = Use::stepped;
+  }
+
+  /// Only a variable of the stepped one's type, which needs no load, or its negative.
+  std::string spell_step(tree step, tree type) const {
+    const bool is_negated = TREE_CODE(step) == NEGATE_EXPR;
+    if (is_negated) step = TREE_OPERAND(step, 0);
+    while (CONVERT_EXPR_P(step)) step = TREE_OPERAND(step, 0);
+    const bool is_variable =
+        TREE_CODE(step) == SSA_NAME && !loop_.contains(SSA_NAME_DEF_STMT(step)) &&
+        is_users_variable(SSA_NAME_VAR(step)) && types_compatible_p(TREE_TYPE(step), type);
+    const std::optional<Spelled> spelled = is_variable ? speller_.value(step) : std::nullopt;
+    return spelled ? (is_negated ? "-" : "") + spelled->text : "";
   }
 
   /// OpenMP starts each thread with the operator's identity, and combines that with `initial`.
@@ -204,7 +213,12 @@ class SharingFinder {
                                      : accesses.emplace_back(object, std::vector<Index>()).second;
     };
     for (const Index index : loop_.references()) {
-      entry(object_at(loop_, loop_.reference(index).address)).push_back(index);
+      const Reference& reference = loop_.reference(index);
+      // An address has lost the member of a COMMON block.
+      entry(object_at(loop_, reference.operand != NULL_TREE
+                                 ? build_fold_addr_expr(reference.operand)
+                                 : reference.address))
+          .push_back(index);
     }
     std::vector<Object> passed;
     for (gimple* call : loop_.calls()) {
@@ -236,15 +250,9 @@ class SharingFinder {
     };
     const auto is_by_name_in_callee = [&](Index at) {
       const Reference& reference = loop_.reference(at);
-      auto* call = dyn_cast<gcall*>(reference.statement);
-      if (call == nullptr || reference.operand != NULL_TREE) {
-        return object.is_permanent() && object.kind == Object::Kind::variable &&
-               is_from_users_accessor(reference.statement);
-      }
-      for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
-        if (object_at(loop_, gimple_call_arg(call, i)) == object) return false;
-      }
-      return true;
+      return reference.is_by_symbol ||
+             (object.is_permanent() && object.kind == Object::Kind::variable &&
+              is_from_users_accessor(reference.statement));
     };
     if (std::ranges::any_of(references, is_by_name_in_callee)) {
       forbid(note, "a callee names " + note.name + ", which a clause would not change");

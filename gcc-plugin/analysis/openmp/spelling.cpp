@@ -140,7 +140,7 @@ bool Speller::is_current(tree name) const {
     const auto last = std::find_if(statements.rbegin(), statements.rend(),
                                    [&](gimple* statement) { return defines(statement, variable); });
     if (last == statements.rend()) {
-      for (edge jump : *block->preds) pending.push_back(jump->src);
+      for (edge jump : block->preds) pending.push_back(jump->src);
     } else if (*last != SSA_NAME_DEF_STMT(name)) {
       return false;
     }

@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/roles/exits.h"
 
+#include "gcc-plugin/analysis/branch.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 
@@ -170,15 +171,7 @@ class Exits {
 
   const Induction* compared_with_bound(gimple* test) const {
     if (!is_a<gcond*>(test)) return nullptr;
-    tree left = gimple_cond_lhs(test);
-    tree right = gimple_cond_rhs(test);
-    if (tree truth = origin_of({left}).operand; TREE_CODE(truth) == SSA_NAME) {
-      gimple* inner = SSA_NAME_DEF_STMT(truth);
-      if (is_gimple_assign(inner) && TREE_CODE_CLASS(gimple_expr_code(inner)) == tcc_comparison) {
-        left = gimple_assign_rhs1(inner);
-        right = gimple_assign_rhs2(inner);
-      }
-    }
+    auto [code, left, right] = comparison_on(EDGE_SUCC(gimple_bb(test), 0));
     if (is_made_of(left, {false, true})) std::swap(left, right);
     return is_made_of(right, {false, true}) ? as_induction(left) : nullptr;
   }

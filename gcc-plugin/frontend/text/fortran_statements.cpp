@@ -18,6 +18,16 @@ int take_number(std::string_view& text) {
   return number;
 }
 
+/// Past the parenthesis that closes the first one.
+std::string_view after_group(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '(') ++depth;
+    if (text[at] == ')' && --depth == 0) return text.substr(at + 1);
+  }
+  return "";
+}
+
 class Reader {
  public:
   explicit Reader(std::size_t fixed_width) : fixed_width_(fixed_width) {}
@@ -105,6 +115,10 @@ int read_do(Statement& statement) {
 
 }  // namespace
 
+std::string_view action_of(const Statement& statement) {
+  return statement.text.starts_with("if(") ? after_group(statement.text) : statement.text;
+}
+
 std::string_view construct_name(const Statement& statement) {
   const std::string_view text = statement.text;
   const std::size_t end = std::min(text.find_first_not_of(name_characters), text.size());
@@ -131,6 +145,7 @@ std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed
       open.pop_back();
     };
     if (const int label = read_do(statement); label >= 0) {
+      statement.end_label = label;
       open.emplace_back(&statement, label);
     } else if (!open.empty() && open.back().second == 0) {
       if (statement.text.starts_with("enddo") && statement.text.find('=') == std::string::npos)

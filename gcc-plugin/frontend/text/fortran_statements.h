@@ -17,11 +17,15 @@ struct Statement {
   // Of a `do`:
   std::string control = {};  // what follows the keyword and the label, if it is counted
   bool is_concurrent = false;
+  int end_label = 0;
   std::size_t end = 0;  // the statement that ends it; 0 for any other
 };
 
 /// `fixed_width` is the last column of fixed form, or 0 for free form.
 std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed_width);
+
+/// What a logical `if` would do, or else the statement itself.
+std::string_view action_of(const Statement& statement);
 
 /// The name of the construct that the statement opens, or nothing.
 std::string_view construct_name(const Statement& statement);

@@ -2,26 +2,13 @@
 
 #include <algorithm>
 
+#include "gcc-plugin/frontend/text/fortran_copy.h"
+
 namespace tbda::plugin::text {
 namespace {
 
 bool mentions(std::string_view text, std::string_view name) {
   return std::ranges::count(names_in(text), name) > 0;
-}
-
-/// Past the parenthesis that closes the first one.
-std::string_view after_group(std::string_view text) {
-  int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '(') ++depth;
-    if (text[at] == ')' && --depth == 0) return text.substr(at + 1);
-  }
-  return "";
-}
-
-/// What a logical `if` would do, or else the statement itself.
-std::string_view action_of(const Statement& statement) {
-  return statement.text.starts_with("if(") ? after_group(statement.text) : statement.text;
 }
 
 /// A directive or a line of conditional compilation, which a build with OpenMP reads.
@@ -130,11 +117,10 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
       !clues.is_extent(body, end)) {
     return;
   }
-  const auto has_name = [](const Statement& statement) {
-    return statement.label != 0 || !construct_name(statement).empty() ||
-           statement.text.starts_with("include");
-  };
-  if (!has_name(header) && std::ranges::none_of(body_of(loop), has_name)) text.end = end;
+  if (auto renamings = find_renamings(file_, statements_, loop, fixed_width_)) {
+    text.end = end;
+    text.renamings = std::move(*renamings);
+  }
   if ((last.text.starts_with("enddo") || last.text == "continue") &&
       std::ranges::count(statements_, header.end, &Statement::end) == 1) {
     text.body_begin = body;
@@ -184,6 +170,13 @@ bool FortranText::may_redefine(std::string_view intrinsic) const {
                               name.ends_with("subroutine" + std::string(intrinsic));
       return is_defined || (name == intrinsic && !is_member && !rest.starts_with('('));
     });
+  });
+}
+
+bool FortranText::has_in_namelist(std::string_view name) const {
+  return std::ranges::any_of(statements_, [&](const Statement& statement) {
+    return statement.text.starts_with("include") ||
+           (statement.text.starts_with("namelist/") && mentions(statement.text, name));
   });
 }
 

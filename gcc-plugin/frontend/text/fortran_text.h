@@ -14,7 +14,7 @@ class FortranText {
  public:
   /// The file must outlive it.
   FortranText(const SourceFile& file, std::size_t fixed_width)
-      : file_(file), statements_(read_statements(file, fixed_width)) {}
+      : file_(file), fixed_width_(fixed_width), statements_(read_statements(file, fixed_width)) {}
 
   /// `procedure` is a line of the statement that opens that.
   LoopReading read_loop(const LoopClues& clues, std::uint32_t procedure) const;
@@ -24,6 +24,8 @@ class FortranText {
 
   /// Whether the name stands anywhere but in a call, so that it may not be the intrinsic function.
   bool may_redefine(std::string_view intrinsic) const;
+
+  bool has_in_namelist(std::string_view name) const;
 
   /// Where the statement `x = x op y` on this line starts.
   TextPosition start_of_update(std::uint32_t line) const;
@@ -48,6 +50,7 @@ class FortranText {
   void find_extent(std::size_t loop, const LoopClues& clues, format::LoopText& text) const;
 
   const SourceFile& file_;
+  std::size_t fixed_width_;
   std::vector<Statement> statements_;
 };
 
