@@ -81,11 +81,13 @@ bool has_only_dependences(const analysis::Findings& findings) {
 /// The directive for one instance. What only affects speed follows the loop that was asked about.
 class Builder::Writer {
  public:
-  Writer(const Builder& builder, graph::LoopId asked, Instance instance, Construct construct)
+  Writer(const Builder& builder, graph::LoopId asked, Instance instance, Construct construct,
+         Atomics atomics)
       : builder_(builder),
         run_(builder.run_),
         asked_(asked),
         instance_(instance),
+        atomics_(atomics),
         id_(run_.program().loop_id(instance.function, instance.loop)),
         function_(run_.program().function(instance.function)),
         loop_(function_.loops[instance.loop].openmp),
@@ -143,6 +145,7 @@ class Builder::Writer {
   polyhedral::Proof prove() {
     polyhedral::Question question{
         .needs_static_schedule = needs_static_schedule(loop_),
+        .may_use_atomics = atomics_ == Atomics::wherever_possible,
         .stack_bytes = builder_.program_.stack_bytes() - loop_.local_bytes,
         .hints = hints()};
     if (directive_.construct == Construct::simd) {
@@ -264,6 +267,7 @@ class Builder::Writer {
   const graph::Run& run_;
   graph::LoopId asked_;
   Instance instance_;
+  Atomics atomics_;
   graph::LoopId id_;
   const format::Function& function_;
   const format::OpenMpLoop& loop_;
@@ -291,9 +295,10 @@ Builder::Builder(const graph::Run& run, const graph::LoopTable& facts,
   }
 }
 
-Directive Builder::build(graph::LoopId id, Construct construct) const {
+Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics) const {
   const graph::Loop& loop = run_.program().loop(id);
-  const Directive directive = Writer(*this, id, {loop.function, loop.index}, construct).write();
+  const Directive directive =
+      Writer(*this, id, {loop.function, loop.index}, construct, atomics).write();
   for (const Instance& other : instances_.at(loop.position.key())) {
     if (other.function == loop.function && other.loop == loop.index) continue;
     const analysis::Findings& seen = findings_[run_.program().loop_id(other.function, other.loop)];
@@ -303,7 +308,7 @@ Directive Builder::build(graph::LoopId id, Construct construct) const {
             : has_only_dependences(seen) &&
                   seen.safe_vector_length >= findings_[id].safe_vector_length;
     try {
-      const Directive own = Writer(*this, id, other, construct).write();
+      const Directive own = Writer(*this, id, other, construct, atomics).write();
       const auto text = [](const Directive& one) {
         return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(),
                           one.evidence);

@@ -11,6 +11,9 @@
 
 namespace tbda::openmp {
 
+/// Where updates that may collide are made atomic. Elsewhere they are an assumption.
+enum class Atomics : std::uint8_t { wherever_possible, where_the_run_collided };
+
 class Builder {
  public:
   /// `findings` are by the ids of the loops. All three must outlive it.
@@ -19,7 +22,8 @@ class Builder {
 
   /// The directive is right for each instance of the loop's function. The run must have shown no
   /// conflict that the construct leaves. Throws `Declined`. Any thread may call it.
-  Directive build(graph::LoopId id, Construct construct) const;
+  Directive build(graph::LoopId id, Construct construct,
+                  Atomics atomics = Atomics::wherever_possible) const;
 
  private:
   /// A loop of the profile's functions.

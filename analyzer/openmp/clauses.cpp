@@ -145,6 +145,10 @@ void Clauses::add_scalar(const LoopVariable& variable) {
 void Clauses::add_partly_set(const LoopVariable& variable) {
   const bool is_first = variable.use == Use::passed_on;
   if (!variable.is_live_out) return add_copy(variable, is_first, false);
+  if (directive_.construct == Construct::simd) {
+    throw Declined(
+        fmt::format("GCC's `simd` may lose the value that {} was set to last", variable.name));
+  }
   if (variable.no_conditional.empty()) {
     decline_if(variable.no_copy);
     if (is_first) add_copy(variable, true, false);

@@ -141,22 +141,33 @@ class Planner {
     return count;
   }
 
+  void offer(LoopId id, const Directive& directive) {
+    Edit edit = edit_for(id, directive);
+    const double speedup = directive.construct == Construct::simd ? vector_lanes : speedup_of(id);
+    const double copying =
+        directive.copied_bytes / bytes_per_work * verdicts_.facts()[id].invocations;
+    const double time = (work_of(id) + machine_.sync_cost * synchronisations(id, directive)) /
+                        std::min<double>(speedup, directive.width);
+    edit.gain = work_of(id) - time - copying;
+    if (edit.gain > least_gain_) candidates_[id] = std::move(edit);
+  }
+
   void consider(LoopId id, Construct construct) {
     candidates_.erase(id);
     try {
-      Edit edit = edit_for(id, directive_for(id, construct));
-      const Directive& directive = edit.directive;
-      const double speedup = construct == Construct::simd ? vector_lanes : speedup_of(id);
-      const double copying = static_cast<double>(directive.copied_bytes) / bytes_per_work *
-                             verdicts_.facts()[id].invocations;
-      const double time = (work_of(id) + machine_.sync_cost * synchronisations(id, directive)) /
-                          std::min<double>(speedup, directive.width);
-      edit.gain = work_of(id) - time - copying;
-      if (edit.gain > least_gain_) candidates_[id] = std::move(edit);
-      if (construct == Construct::parallel_for)
-        reasons_[id] = "its atomic updates or its copies would cost more than threads save";
+      const Directive directive = directive_for(id, construct);
+      offer(id, directive);
+      if (candidates_.contains(id) || construct != Construct::parallel_for) return;
+      reasons_[id] =
+          directive.atomics.empty()
+              ? "making each thread's copies would cost more than the threads save"
+              : "its updates may collide, and making them atomic would cost more than threads save";
+      if (machine_.trusts_runs && !directive.atomics.empty()) {
+        offer(id,
+              verdicts_.builder().build(id, construct, openmp::Atomics::where_the_run_collided));
+      }
     } catch (const Declined& declined) {
-      if (construct == Construct::parallel_for) reasons_[id] = declined.what();
+      if (construct == Construct::parallel_for) reasons_.try_emplace(id, declined.what());
     }
   }
 

@@ -400,7 +400,9 @@ class ArrayProver {
                                                       &format::AtomicUpdate::reference) > 0;
     };
     const std::optional<Operator> update = only_update();
-    if (!update || !has_threads() || !std::ranges::all_of(sites_, has_statement)) return false;
+    if (!update || !has_threads() || !question_.may_use_atomics ||
+        !std::ranges::all_of(sites_, has_statement))
+      return false;
     result_ = {Treatment::atomic, *update};
     return true;
   }

@@ -30,6 +30,7 @@ struct Question {
   int ordered_loops = 1;
   std::uint64_t vector_length = 0;
   bool needs_static_schedule = false;
+  bool may_use_atomics = true;
   std::uint64_t stack_bytes = 0;  // that copies of arrays may take
   Hints hints = {};
 };

@@ -136,11 +136,13 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
              : "";
 }
 
-void describe_size(const Speller& speller, const Object& object, format::LoopVariable& variable) {
+void describe_size(const Candidate& loop, const Speller& speller, const Object& object,
+                   format::LoopVariable& variable) {
   const std::int64_t bytes = int_size_in_bytes(object.type());
+  // A procedure reads the descriptor of an array of assumed shape once, when it is entered.
   const bool is_allocatable =
       object.kind == Kind::described &&
-      (TREE_CODE(object.decl) != PARM_DECL || lang_hooks.decls.omp_allocatable_p(object.decl));
+      (TREE_CODE(object.decl) != PARM_DECL || loop.contains(SSA_NAME_DEF_STMT(object.pointer)));
   if (object.kind != Kind::described && bytes >= 0) {
     variable.bytes = bytes;
   } else if (is_allocatable) {  // its copies are on the heap
@@ -223,7 +225,7 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
   variable.is_structure = RECORD_OR_UNION_TYPE_P(element);
   variable.is_real = FLOAT_TYPE_P(element);
   variable.is_logical = lang_GNU_Fortran() && TREE_CODE(element) == BOOLEAN_TYPE;
-  describe_size(speller, object, variable);
+  describe_size(loop, speller, object, variable);
 
   const std::string& name = variable.name;
   const bool is_of_module =
