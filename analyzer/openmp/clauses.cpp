@@ -223,7 +223,7 @@ void Clauses::add_reduction(const LoopVariable& variable, Operator update) {
   if (!variable.precondition.empty())
     proof_.conditions.push_back({Kind::form, polyhedral::source(variable.precondition)});
   add_reduced_item(variable.item, update, variable.is_logical);
-  directive_.reassociates |= variable.is_real;
+  directive_.reassociates |= variable.is_real && update <= Operator::multiply;
   covered_.insert(variable.name);
 }
 
@@ -271,13 +271,15 @@ void Clauses::check_against_run() {
       continue;
     }
     const auto variable = std::ranges::find(loop_.variables, seen.name, &LoopVariable::name);
-    if (variable != loop_.variables.end() && seen.fits_clause) {
+    if (variable != loop_.variables.end() && seen.callee == nullptr &&
+        (seen.fits_clause || variable->item.empty())) {
       decline_if(seen.kind == Class::reduction ? variable->no_reduction : variable->no_copy);
       reserve(*variable);
     }
     throw Declined(fmt::format(
-        "no clause can make {}{} {}: {}", seen.name.empty() ? "unnamed storage" : seen.name,
-        seen.callee != nullptr ? " of " + seen.callee->name : "", name_of(seen.kind),
+        "no clause can make {}{} {}{}: {}", seen.name.empty() ? "unnamed storage" : seen.name,
+        seen.callee != nullptr ? " of " + seen.callee->name : "",
+        seen.kind == Class::reduction ? "a " : "", name_of(seen.kind),
         seen.is_structure && seen.is_direct ? "it is a structure"
                                             : "it is reached through a pointer or in a callee"));
   }

@@ -123,20 +123,27 @@ class Planner {
     return directive;
   }
 
-  /// Atomic updates, and iterations that wait.
-  std::uint64_t synchronisations(LoopId id, const Directive& directive) const {
+  struct Synchronisations {
+    std::uint64_t all = 0;     // atomic updates, and iterations that wait
+    std::uint64_t queued = 0;  // the updates of a scalar, which threads make one at a time
+  };
+
+  Synchronisations synchronisations(LoopId id, const Directive& directive) const {
     const graph::Run& run = verdicts_.run();
     const graph::Loop& loop = program_.loop(id);
-    std::uint64_t count = 0;
+    Synchronisations count;
     if (!directive.waits.empty())
-      count = verdicts_.facts()[program_.loop_id(loop.function, directive.waiting_loop)].iterations;
+      count.all =
+          verdicts_.facts()[program_.loop_id(loop.function, directive.waiting_loop)].iterations;
     if (directive.atomics.empty()) return count;
     for (const format::Site& site : run.profile().sites) {
-      if (run.context(site.context).function == loop.function &&
-          std::ranges::count(directive.atomics, site.reference, &format::AtomicUpdate::reference) >
-              0) {
-        count += site.executions;
-      }
+      if (run.context(site.context).function != loop.function ||
+          std::ranges::count(directive.atomics, site.reference, &format::AtomicUpdate::reference) ==
+              0)
+        continue;
+      count.all += site.executions;
+      if (program_.function(loop.function).references[site.reference].role.is_one_value)
+        count.queued += site.executions;
     }
     return count;
   }
@@ -146,8 +153,10 @@ class Planner {
     const double speedup = directive.construct == Construct::simd ? vector_lanes : speedup_of(id);
     const double copying =
         directive.copied_bytes / bytes_per_work * verdicts_.facts()[id].invocations;
-    const double time = (work_of(id) + machine_.sync_cost * synchronisations(id, directive)) /
-                        std::min<double>(speedup, directive.width);
+    const auto [all, queued] = synchronisations(id, directive);
+    const double time = std::max(
+        (work_of(id) + machine_.sync_cost * all) / std::min<double>(speedup, directive.width),
+        machine_.sync_cost * queued);
     edit.gain = work_of(id) - time - copying;
     if (edit.gain > least_gain_) candidates_[id] = std::move(edit);
   }

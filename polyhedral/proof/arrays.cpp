@@ -136,12 +136,16 @@ class ArrayProver {
         }
         const StaticEdge edge{source, sink, {}, 0, structure_.region().blocks[0].loop};
         isl::map pairs = meetings(source, sink).intersect(possible_pairs(scop_, edge));
-        if (question_.concurrency == Concurrency::vector && !note_.is_in_header)
-          pairs = within_one_vector(pairs);
+        if (counts_within_vectors_only()) pairs = within_one_vector(pairs);
         if (pairs.is_empty()) continue;
         conflicts_.push_back({source, sink, pairs, ordered_pairs(scop_, edge).wrap().params()});
       }
     }
+  }
+
+  /// A scalar that carries a value keeps the compiler from making vectors, whatever the distance.
+  bool counts_within_vectors_only() const {
+    return !has_threads() && !note_.is_in_header && (variable_ == nullptr || !variable_->is_scalar);
   }
 
   isl::map within_one_vector(const isl::map& pairs) const {

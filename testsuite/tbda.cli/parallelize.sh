@@ -14,7 +14,7 @@ parallelize() {
 }
 
 test_clauses() {
-  parallelize gcc app.c <<'C'
+  parallelize gcc app.c --observed <<'C'
 #include <stdio.h>
 int a[900], b[1800], bins[8];
 void fill(int* pair, int i) { pair[0] = i; pair[1] = i % 7; }
@@ -32,7 +32,8 @@ int main(void) {
   printf("%d %d %d %ld %d %d %d %d\n", i, last, found, sum, bins[3], top, b[10], k);
 }
 C
-  expect_match 'for lastprivate\(i, last\) lastprivate\(conditional:found\) private\(pair, t\) /\* tbda: observed' app.c
+  expect_match 'tbda: observed; assumes that its iterations are independent, although it calls fill' app.c
+  expect_match 'firstprivate\(pair\) lastprivate\(i, last, pair\) lastprivate\(conditional:found\) private\(t\)$' app.c
   expect_match 'reduction\(\+:bins, sum\) reduction\(max:top\)' app.c
   expect_match 'linear\(k:2\) /\* tbda: proved' app.c
   expect_match '^3 directives; predicted speedup [67]\.' summary
@@ -48,11 +49,11 @@ int main(int argc, char** argv) {
   printf("%d\n", a[899]);
 }
 C
-  expect_match 'parallel for private\(row\)' app.c
+  expect_match 'parallel for firstprivate\(row\)' app.c
 }
 
 test_reductions_through_pointers() {
-  parallelize gcc app.c --sync-cost 1 <<'C'
+  parallelize gcc app.c --sync-cost 1 --observed <<'C'
 #include <stdio.h>
 int a[300][4], total[4], count[16];
 void columns(int* y, int n) {
@@ -68,7 +69,7 @@ int main(void) {
   printf("%d %d\n", total[3], count[5]);
 }
 C
-  expect_match 'reduction\(\+:y\[0:\(n > 0 \? n : 1\)\]\)' app.c
+  expect_match 'reduction\(\+:y\[0:n\]\)' app.c
   expect_match '#pragma omp atomic' app.c
 }
 
@@ -123,8 +124,8 @@ int main(void) {
 C
   expect_empty changes.patch
   expect_match 'app.c:6: declined .* macro' summary
-  expect_match 'app.c:7: declined .* total reduction: .* callee' summary
-  expect_match 'app.c:8: declined .* t is not visible' summary
+  expect_match 'app.c:7: declined .* total a reduction: .* callee' summary
+  expect_match 'app.c:8: declined .* t has no name that a clause could use' summary
   expect_match 'app.c:9: declined .* jump' summary
   expect_match 'app.c:11: declined .* canonical' summary
 }
@@ -171,9 +172,9 @@ int main() {
 }
 C
   expect_match 'app.cpp:12: .* parallel for firstprivate\(pair\)$' summary
-  expect_match 'app.cpp:13: .* parallel for$' summary
+  expect_match 'app.cpp:13: declined .* thread-local own' summary
   expect_match 'app.cpp:14: declined .* thread-local scale' summary
-  expect_match 'app.cpp:15: declined .* structure sum' summary
+  expect_match 'app.cpp:15: declined .* sum a reduction: it is a structure' summary
   expect_match 'app.cpp:16: declined .* seen private' summary
 }
 
@@ -188,7 +189,7 @@ int main() {
   std::printf("%d\n", to[899]);
 }
 C
-  expect_match 'app.cpp:6: declined .* cannot step out' summary
+  expect_match 'app.cpp:6: declined .* pass on out.* cannot step it' summary
 }
 
 test_the_variables_of_an_inlined_matmul_get_no_clause() {
@@ -201,7 +202,7 @@ program main
   print *, sum(to)
 end program
 F
-  expect_match 'app.f90:3: .* parallel for$' summary
+  expect_match 'app.f90:3: .* parallel do$' summary
 }
 
 test_a_name_that_a_construct_binds_gets_no_clause() {
@@ -228,7 +229,7 @@ F
 }
 
 test_the_variable_behind_a_pointer_function_gets_no_clause() {
-  parallelize gfortran app.f90 <<'F'
+  parallelize gfortran app.f90 --observed <<'F'
 program main
   real, target :: cells(900)
   do i = 1, 900
@@ -243,7 +244,7 @@ contains
   end function
 end program
 F
-  expect_match 'app.f90:3: .* parallel for lastprivate\(i\)$' summary
+  expect_match 'app.f90:3: .* parallel do$' summary
 }
 
 test_fortran_arrays_with_descriptors() {
@@ -366,7 +367,7 @@ C
 
 test_verify_drops_what_changes_the_output() {
   profile_input_dependent
-  tbda parallelize app.tbda --format=json --keep-slow --apply --ignore Time \
+  tbda parallelize app.tbda --format=json --observed --keep-slow --apply --ignore Time \
     --verify 'gcc -fopenmp app.c -o threaded && ./threaded x && echo Time $OMP_NUM_THREADS' >plan
   expect_json '[.directives[].line] == [5] and (.dropped[0] | .line == 7 and (.reason | test("printed")))' plan
   expect_equal "$(grep -c pragma app.c)" 1

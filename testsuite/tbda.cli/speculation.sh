@@ -155,7 +155,7 @@ test_parallelize_marks_a_loop_whose_conflicts_depend_on_the_data() {
   done
   expect_match '^  #pragma tbda speculate\(a\)$' app.c
   mark app.c 1 1
-  expect_json '.declined[0].reason == "it has a directive already"' plan.json
+  expect_json '[.declined[] | select(.line == 14).reason] == ["it has a directive already"]' plan.json
 }
 
 test_parallelize_speculates_only_where_it_must_and_can() {
@@ -175,7 +175,8 @@ int main(void) {
 END
   mark app.c
   expect_json '[.directives[] | [.line, .construct]] | sort == [[4, "parallel"], [10, "speculative"]]' plan.json
-  expect_json '[.declined[] | [.line, .reason]] == [[9, "speculation cannot undo its I/O"]]' plan.json
+  expect_json '[.declined[] | [.line, .reason]] | sort ==
+    [[8, "it is sequential: flow dependence on a"], [9, "speculation cannot undo its I/O"]]' plan.json
   build_both gcc -O2 -fopenmp app.c
   expect_serial_result 2 7
 }

@@ -34,7 +34,7 @@ Object object_behind_variable(tree pointer) {
                ? Object{is_reference ? Kind::referent : Kind::pointee, decl, pointer}
                : Object{};
   }
-  if (!TYPE_RESTRICT(type) && TREE_CODE(type) != REFERENCE_TYPE) return {};
+  if (!TYPE_RESTRICT(type) && TREE_CODE(type) != REFERENCE_TYPE && !is_optional(decl)) return {};
   if (TREE_CODE(decl) == PARM_DECL) return {Kind::referent, decl, pointer};
   gimple* allocation = SSA_NAME_DEF_STMT(pointer);
   if (tree origin = copied_value(pointer); TREE_CODE(origin) == SSA_NAME) {
@@ -113,6 +113,8 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
                                  const format::LoopVariable& variable) {
   tree decl = object.decl;
   const std::string& name = variable.name;
+  if (is_optional(decl))
+    return name + " is optional, and a clause would touch it even if it is absent";
   if (variable.item.empty()) return name + " has no name that a clause could use before the loop";
   if (TREE_CODE(decl) == FIELD_DECL && TREE_CODE(DECL_CONTEXT(decl)) == UNION_TYPE) {
     return name + " is in an EQUIVALENCE";

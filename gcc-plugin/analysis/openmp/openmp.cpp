@@ -54,7 +54,8 @@ std::string objection_to_function() {
 }
 
 std::string objection_to_form(const SourceLoop& loop, const format::LoopShape& shape) {
-  if (loop.form == format::LoopForm::implicit) return "the compiler made it";
+  if (loop.form == format::LoopForm::implicit)
+    return "it has no loop statement for a directive to stand on";
   if (loop.is_openmp) return "it has a directive already";
   const bool repeats = loop.natural != nullptr && loop.natural->latch != nullptr;
   if (loop.marked != none &&

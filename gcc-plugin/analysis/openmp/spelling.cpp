@@ -19,11 +19,6 @@ std::string with_member(const std::string& whole, std::string_view member) {
   return as_postfix(whole) + "." + std::string(member);
 }
 
-bool is_optional(tree decl) {
-  return lang_GNU_Fortran() &&
-         lang_hooks.decls.omp_check_optional_argument(decl, true) != NULL_TREE;
-}
-
 /// The class whose private members the current function may name.
 bool is_own_class(tree type) {
   for (tree context = DECL_CONTEXT(current_function_decl);

@@ -60,6 +60,12 @@ inline bool is_descriptor(tree type) {
   return lang_GNU_Fortran() && TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);
 }
 
+/// Whether it is a dummy argument that may be absent.
+inline bool is_optional(tree decl) {
+  return lang_GNU_Fortran() && TREE_CODE(decl) != FIELD_DECL &&
+         lang_hooks.decls.omp_check_optional_argument(decl, true) != NULL_TREE;
+}
+
 /// Whether the memory operand is a variable of a COMMON block, of an EQUIVALENCE or of a host.
 bool is_member_variable(tree place);
 

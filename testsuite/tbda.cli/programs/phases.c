@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-int a[100], b[100], last;
+int a[100], b[100], c[100], last;
 
 static void spread(int step) {
   for (int i = 0; i < 100; i++) a[i ^ 1] = (i ^ 1) + 2 * step;  // beyond a proof
@@ -11,7 +11,7 @@ static void recur(void) {
 }
 
 static void leave_last(void) {
-  for (int i = 0; i < 100; i++) last = a[(3 * i) % 100];
+  for (int i = 0; i < 100; i++) last = c[i ^ 1] = a[i];  // likewise
 }
 
 int main(void) {

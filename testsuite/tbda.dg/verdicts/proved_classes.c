@@ -1,5 +1,9 @@
-// A proof covers the clauses too. With an argument, each `observed` loop here needs another one.
+// A proof covers the clauses too. They come from the code: with an argument, three of these loops
+// need one that the run does not ask for.
 // { dg-do run }
+// { dg-final { scan-report {parallel for lastprivate\(read_later\)} --format=json } }
+// { dg-final { scan-report {lastprivate\(conditional:unwritten\)} --format=json } }
+// { dg-final { scan-report {lastprivate\(conditional:lucky\)} --format=json } }
 int a[90], b[90];
 
 int main(int argc, char **argv) {
@@ -9,13 +13,13 @@ int main(int argc, char **argv) {
     scratch = a[i];
     b[i] = scratch;
   }
-  for (int i = 0; i < 90; i++) {  // { dg-final { loop verdict=parallel evidence=observed } }
+  for (int i = 0; i < 90; i++) {  // { dg-final { loop verdict=parallel evidence=proved } }
     read_later = a[i];
     b[i] = read_later;
   }
-  for (int i = 0; i < 90; i++)  // { dg-final { loop verdict=parallel evidence=observed } }
+  for (int i = 0; i < 90; i++)  // { dg-final { loop verdict=parallel evidence=proved } }
     if (i > 90 - 2 * argc + 1) unwritten = i;
-  for (int i = 0; i < 90; i++)  // { dg-final { loop verdict=parallel evidence=observed } }
+  for (int i = 0; i < 90; i++)  // { dg-final { loop verdict=parallel evidence=proved } }
     if (i <= 90 - argc) lucky = i;
   for (int i = 0; i < 90; i++)  // { dg-final { loop verdict=parallel evidence=proved } }
     if (i < 5) found = i;

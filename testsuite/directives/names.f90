@@ -1,0 +1,86 @@
+! Fortran's rules on what a clause may name, and where a directive may stand.
+! inputs: 0 | 1 | 2
+module store
+  integer :: grand_total = 0
+  type cell
+    integer :: weight
+  end type
+contains
+  pure subroutine in_pure(a, n)
+    integer, intent(in) :: n
+    integer, intent(inout) :: a(n)
+    integer :: i
+    do i = 1, n  ! expect: declined .*pure
+      a(i) = a(i) + i
+    end do
+  end subroutine
+
+  subroutine maybe_count(a, n, seen)
+    integer :: n, a(n), i
+    integer, optional :: seen
+    do i = 1, n  ! expect: declined .*seen is optional
+      a(i) = a(i) + 1
+      if (present(seen)) seen = seen + 1
+    end do
+  end subroutine
+
+  subroutine listed(a, n)
+    integer :: n, a(n), i, twice
+    namelist /settings/ twice
+    do i = 1, n  ! expect: declined .*NAMELIST
+      twice = 2 * i
+      a(i) = a(i) + twice
+    end do
+  end subroutine
+
+  subroutine hosted(a, n)
+    integer :: n, a(n), i
+    do i = 1, n  ! expect: declined .*may read its counter
+      a(i) = a(i) + counter()
+    end do
+  contains
+    integer function counter()
+      counter = i
+    end function
+  end subroutine
+
+  subroutine switched(a, n, adapts)
+    integer :: n, a(n), i, factor
+    logical :: adapts
+    factor = 3
+    do i = 1, n  ! expect: declined .*factor
+      if (adapts) factor = mod(a(i), 5)
+      a(i) = a(i) + factor
+    end do
+  end subroutine
+end module
+
+program main
+  use store, only: total => grand_total, cell, in_pure, maybe_count, listed, hosted, switched
+  implicit none
+  integer :: a(3000), n, i, seen
+  type(cell) :: cells(4)
+  character(8) :: argument
+  n = 3000
+  call get_command_argument(1, argument)
+  if (argument /= '') read (argument, *) n
+  a = 1
+  seen = 0
+  cells%weight = 0
+  call in_pure(a, n)
+  if (n > 2) call maybe_count(a, n, seen)
+  if (n <= 2) call maybe_count(a, n)
+  call listed(a, n)
+  call hosted(a, n)
+  call switched(a, n, n > 2)
+  do i = 1, n  ! expect: declined .*atomic
+    total = total + a(i)
+  end do
+  do i = 1, n  ! expect: proved.*do$
+    cells(mod(i, 4) + 1)%weight = cells(mod(i, 4) + 1)%weight + 1
+  end do
+  do i = 1, n  ! expect: guarded.* lastprivate\(i\)
+    a(i) = a(i) * 2
+  end do
+  print *, i, sum(a), total, seen, cells%weight
+end program

@@ -1,0 +1,70 @@
+# The programs in testsuite/directives, each a family of loops that tempt a wrong directive.
+#
+# A comment `expect: PATTERN` holds what `tbda parallelize` says of the loop on its line, and
+# `inputs:` lists arguments, with `|` between the runs. A program is profiled without any.
+
+# Empty or with a single thread a wrong clause shows at once; a race may need a few runs.
+expect_serial_result() {
+  ./serial "$@" >expected
+  for threads in 1 2 4 4; do
+    OMP_WAIT_POLICY=passive OMP_NUM_THREADS=$threads timeout 60 ./patched "$@" >got
+    cmp got expected || fail "on '$*' with $threads threads: $(<got), for $(<expected)"
+  done
+}
+
+expect_remarks() {
+  local line pattern
+  while IFS=: read -r line pattern; do
+    expect_match "^$1:$line: .*${pattern#*expect: }" summary
+  done < <(grep -n 'expect: ' "$TESTSUITE/directives/$1")
+}
+
+# check COMPILER FILE
+check() {
+  local compiler=$1 file=$2 inputs input
+  cp "$TESTSUITE/directives/$file" .
+  "$compiler" -O2 -w "$file" -lm -o serial
+  tbda cc "$compiler" -O1 -w "$file" -lm -o app
+  tbda run -o app.tbda -- ./app >/dev/null
+
+  tbda parallelize app.tbda --fork-cost 0 --observed >observed.patch 2>/dev/null
+  tbda parallelize app.tbda --fork-cost 0 >default.patch 2>summary
+  expect_remarks "$file"
+
+  patch -s -p1 -o "observed-$file" <observed.patch
+  "$compiler" -O2 -w -fopenmp "observed-$file" -lm -o patched
+  expect_serial_result
+
+  patch -s -p1 <default.patch
+  "$compiler" -O2 -w -fopenmp "$file" -lm -o patched
+  IFS='|' read -ra inputs <<<"$(sed -n 's/.* inputs: //p' "$file")"
+  # shellcheck disable=SC2086 # an input is several words
+  for input in '' "${inputs[@]}"; do expect_serial_result $input; done
+}
+
+test_clauses_come_from_the_code() { check gcc clauses.c; }
+test_assumptions_become_tests() { check gcc guards.c; }
+test_what_only_the_run_shows_is_not_written() { check gcc unproved.c; }
+test_forms_that_openmp_refuses() { check gcc forms.c; }
+test_cxx_objects() { check g++ objects.cpp; }
+test_fortran_names() { check gfortran names.f90; }
+
+test_fortran_storage() {
+  check gfortran storage.f
+  expect_match '^!\$ +SAVE table' storage.f
+}
+
+test_the_report_has_the_directive_that_the_patch_has() {
+  cp "$TESTSUITE/directives/guards.c" .
+  profile guards.c >/dev/null
+  tbda parallelize app.tbda --fork-cost 0 --format=json >plan.json
+  expect_report 'loop_in("add_one").directive
+    | .evidence == "guarded" and (.test | test("from.*to")) and .assumptions == []'
+  expect_equal "$(jq -c '[.directives[] | [.line, .test]] | sort' plan.json)" \
+    "$(jq -c '[.loops[] | select(.directive.test) | [.line, .directive.test]] | sort' report.json)"
+}
+
+test_a_profile_without_the_notes_for_a_proof_gets_no_directive() {
+  expect_report '[.loops[] | select(.verdict == "parallel")] | length > 0 and
+    all(.directive == null and (.no_directive | test("earlier release")))' "$TESTSUITE/fixtures/v1.tbda"
+}
