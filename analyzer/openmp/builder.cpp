@@ -297,8 +297,7 @@ Builder::Builder(const graph::Run& run, const graph::LoopTable& facts,
 
 Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics) const {
   const graph::Loop& loop = run_.program().loop(id);
-  const Directive directive =
-      Writer(*this, id, {loop.function, loop.index}, construct, atomics).write();
+  Directive directive = Writer(*this, id, {loop.function, loop.index}, construct, atomics).write();
   for (const Instance& other : instances_.at(loop.position.key())) {
     if (other.function == loop.function && other.loop == loop.index) continue;
     const analysis::Findings& seen = findings_[run_.program().loop_id(other.function, other.loop)];

@@ -9,7 +9,8 @@ int in[8000], out[8000], rejected;
 long slots[4];
 
 static void cold_count(int n, int limit) {
-  for (int i = 0; i < n; i++) {  // expect: proved.* reduction\(\+:rejected\)
+  // expect: proved.* reduction\(\+:rejected\)
+  for (int i = 0; i < n; i++) {
     if (in[i] > limit) rejected++;
     out[i] = in[i] + 1;
   }
@@ -17,33 +18,38 @@ static void cold_count(int n, int limit) {
 
 static int last_value(int n) {
   int kept = -7;
-  for (int i = 0; i < n; i++) out[i] = kept = in[i] * 3;  // expect: firstprivate\(kept\) lastprivate\(kept\)
+  // expect: firstprivate\(kept\) lastprivate\(kept\)
+  for (int i = 0; i < n; i++) out[i] = kept = in[i] * 3;
   return kept;
 }
 
 static int last_match(int n, int limit) {
   int place = -1;
-  for (int i = 0; i < n; i++)  // expect: lastprivate\(conditional:place\)
+  // expect: lastprivate\(conditional:place\)
+  for (int i = 0; i < n; i++)
     if (in[i] <= limit) place = i;
   return place;
 }
 
 static double last_root(int n, int limit) {
   double root = -1;
-  for (int i = 0; i < n; i++)  // expect: declined
+  // expect: declined
+  for (int i = 0; i < n; i++)
     if (in[i] <= limit) root = sqrt(in[i]);
   return root;
 }
 
 static int counter_after(int n) {
   int i;
-  for (i = 5; i < n; i++) out[i] += i;  // expect: guarded.* lastprivate\(i\)
+  // expect: guarded.* lastprivate\(i\)
+  for (i = 5; i < n; i++) out[i] += i;
   return i;
 }
 
 static int stepped_twice(int n) {
   int at = 0;
-  for (int i = 0; i < n; i++) {  // expect: linear\(at:2\)
+  // expect: linear\(at:2\)
+  for (int i = 0; i < n; i++) {
     out[at] += i;
     at = 1 + at;
     out[at++] -= i;
@@ -52,14 +58,16 @@ static int stepped_twice(int n) {
 }
 
 static void start_is_reused(int n, int from) {
-  for (int i = from; i < n; i++) {  // expect: declined
+  // expect: declined
+  for (int i = from; i < n; i++) {
     from = in[i] * 2;
     out[i] += from;
   }
 }
 
 static void subscript_in_a_macro(int n) {
-  for (int i = 0; i < n; i++) slots[SLOT] += in[i];  // expect: proved.* reduction\(\+:slots\)
+  // expect: proved.* reduction\(\+:slots\)
+  for (int i = 0; i < n; i++) slots[SLOT] += in[i];
 }
 
 int main(int argc, char** argv) {

@@ -7,7 +7,8 @@ int a[3000], grid[60][60];
 char text[64], *places[3000];
 
 static int folded_jump(void) {
-  for (int i = 0; i < 3000; i++) {  // expect: declined .*jump
+  // expect: declined .*jump
+  for (int i = 0; i < 3000; i++) {
     if (STRICT && a[i] < 0) return 1;
     a[i] += i;
   }
@@ -15,12 +16,15 @@ static int folded_jump(void) {
 }
 
 static void wrapping(size_t n, unsigned m) {
-  for (size_t i = n - 1; i < n; i--) a[i] += 2;  // expect: declined
-  for (unsigned i = m - 1; i != -1U; i--) a[i] += 3;  // expect: declined
+  // expect: declined
+  for (size_t i = n - 1; i < n; i--) a[i] += 2;
+  // expect: declined
+  for (unsigned i = m - 1; i != -1U; i--) a[i] += 3;
 }
 
 static void unsigned_recurrence(unsigned n) {
-  for (unsigned i = 2; i < n; i++) {  // expect: declined .*sequential
+  // expect: declined .*sequential
+  for (unsigned i = 2; i < n; i++) {
     int work = 0;
     for (int k = 0; k < 3; k++) work += k * i;
     a[i] = a[i - 2] / 2 + work;
@@ -31,14 +35,17 @@ int main(void) {
   folded_jump();
   wrapping(3000, 3000);
   unsigned_recurrence(3000);
-  for (int i = 0, j; i < 60; i++)  // expect: declined
+  // expect: declined
+  for (int i = 0, j; i < 60; i++)
     for (j = 0; j < 60; j++) grid[i][j] = i - j;
 #ifdef _OPENMP
 #pragma omp parallel for
 #endif
-  for (int i = 0; i < 3000; i++) places[i] = text + i % 61;  // expect: declined .*directive already
+  // expect: declined .*directive already
+  for (int i = 0; i < 3000; i++) places[i] = text + i % 61;
   char* furthest = text;
-  for (int i = 0; i < 3000; i++)  // expect: declined
+  // expect: declined
+  for (int i = 0; i < 3000; i++)
     if (places[i] > furthest) furthest = places[i];
   printf("%d %d %td\n", a[2999], grid[9][4], furthest - text);
 }

@@ -7,26 +7,32 @@ enum { count = 5000 };
 static unsigned cells[4 * count];
 
 static void add_one(unsigned* to, const unsigned* from) {
-  for (int i = 0; i < count; i++) to[i] = from[i] + 1;  // expect: guarded
+  // expect: guarded
+  for (int i = 0; i < count; i++) to[i] = from[i] + 1;
 }
 
 static void shifted(int by) {
-  for (int i = 1; i < count; i++) cells[i + by] = cells[i] * 3 + 1;  // expect: guarded.* by
+  // expect: guarded.* by
+  for (int i = 1; i < count; i++) cells[i + by] = cells[i] * 3 + 1;
 }
 
 static void rows(int stride, int width) {
-  for (int row = 0; row < 70; row++)  // expect: guarded.*stride
-    for (int at = 0; at < width; at++) cells[row * stride + at] = cells[row * stride + at] * 5 + row;
+  // expect: guarded.*stride
+  for (int row = 0; row < 70; row++)
+    for (int at = 0; at < width; at++)
+      cells[row * stride + at] = cells[row * stride + at] * 5 + row;
 }
 
 // A private `part` would change the result of an overlap, so the serial loop is kept beside it.
 static unsigned total(unsigned* sum, const unsigned* values) {
-  for (int i = 0; i < count; i++) sum[0] += values[i];  // expect: guarded.* reduction\(\+:sum\[0:1\]\)
+  // expect: guarded.* reduction\(\+:sum\[0:1\]\)
+  for (int i = 0; i < count; i++) sum[0] += values[i];
   return *sum;
 }
 
 static void columns(long* sums, int width) {
-  for (int row = 0; row < 8; row++)  // expect: guarded.* reduction\(\+:sums\[0:
+  // expect: guarded.* reduction\(\+:sums\[0:
+  for (int row = 0; row < 8; row++)
     for (int at = 0; at < width; at++) sums[at] += row ^ at;
 }
 

@@ -10,7 +10,8 @@ contains
     integer, intent(in) :: n
     integer, intent(inout) :: a(n)
     integer :: i
-    do i = 1, n  ! expect: declined .*pure
+    ! expect: declined .*pure
+    do i = 1, n
       a(i) = a(i) + i
     end do
   end subroutine
@@ -18,7 +19,8 @@ contains
   subroutine maybe_count(a, n, seen)
     integer :: n, a(n), i
     integer, optional :: seen
-    do i = 1, n  ! expect: declined .*seen is optional
+    ! expect: declined .*seen is optional
+    do i = 1, n
       a(i) = a(i) + 1
       if (present(seen)) seen = seen + 1
     end do
@@ -27,7 +29,8 @@ contains
   subroutine listed(a, n)
     integer :: n, a(n), i, twice
     namelist /settings/ twice
-    do i = 1, n  ! expect: declined .*NAMELIST
+    ! expect: declined .*NAMELIST
+    do i = 1, n
       twice = 2 * i
       a(i) = a(i) + twice
     end do
@@ -35,7 +38,8 @@ contains
 
   subroutine hosted(a, n)
     integer :: n, a(n), i
-    do i = 1, n  ! expect: declined .*may read its counter
+    ! expect: declined .*may read its counter
+    do i = 1, n
       a(i) = a(i) + counter()
     end do
   contains
@@ -48,7 +52,8 @@ contains
     integer :: n, a(n), i, factor
     logical :: adapts
     factor = 3
-    do i = 1, n  ! expect: declined .*factor
+    ! expect: declined .*factor
+    do i = 1, n
       if (adapts) factor = mod(a(i), 5)
       a(i) = a(i) + factor
     end do
@@ -73,13 +78,16 @@ program main
   call listed(a, n)
   call hosted(a, n)
   call switched(a, n, n > 2)
-  do i = 1, n  ! expect: declined .*atomic
+  ! expect: declined .*atomic
+  do i = 1, n
     total = total + a(i)
   end do
-  do i = 1, n  ! expect: proved.*do$
+  ! expect: proved.*do$
+  do i = 1, n
     cells(mod(i, 4) + 1)%weight = cells(mod(i, 4) + 1)%weight + 1
   end do
-  do i = 1, n  ! expect: guarded.* lastprivate\(i\)
+  ! expect: guarded.* lastprivate\(i\)
+  do i = 1, n
     a(i) = a(i) * 2
   end do
   print *, i, sum(a), total, seen, cells%weight

@@ -6,7 +6,8 @@
 
 constexpr long triangle(int n) {
   long sum = 0;
-  for (int i = 0; i < n; i++) sum += i;  // expect: declined .*constexpr
+  // expect: declined .*constexpr
+  for (int i = 0; i < n; i++) sum += i;
   return sum;
 }
 static_assert(triangle(3) == 3);
@@ -30,15 +31,19 @@ struct Owner {
 
 int main(int argc, char**) {
   std::vector<int> values(3000), others(3000);
-  for (int i : Counted{}) values[i] = i;  // expect: declined
+  // expect: declined
+  for (int i : Counted{}) values[i] = i;
   Owner owner;
-  for (int i = 0; i < 3000; i++) {  // expect: declined
+  // expect: declined
+  for (int i = 0; i < 3000; i++) {
     owner.pair[i % 2] = i;
     values[i] += owner.pair[i % 2];
   }
-  for (std::size_t i = 0; i < values.size(); i++) others[i] = values[i] * 2;  // expect: proved
+  // expect: proved
+  for (std::size_t i = 0; i < values.size(); i++) others[i] = values[i] * 2;
   try {
-    for (int i = 0; i < 2999 + argc; i++) values.at(i) += 1;  // expect: declined
+    // expect: declined
+    for (int i = 0; i < 2999 + argc; i++) values.at(i) += 1;
   } catch (const std::out_of_range&) {
     std::puts("out of range");
   }

@@ -3,7 +3,8 @@ C     than it says, and labels in a loop that is copied.
 C     inputs: 0 | 1
       SUBROUTINE LARGE(N)
       INTEGER TABLE(6000000)
-      DO 10 I = 1, N  ! expect: proved
+C     expect: proved
+      DO 10 I = 1, N
          TABLE(I) = 3 * I
    10 CONTINUE
       IF (N .GT. 0) PRINT *, TABLE(N)
@@ -11,7 +12,8 @@ C     inputs: 0 | 1
 
       SUBROUTINE ADDUP(M, N, A, Y)
       INTEGER A(M, N), Y(1)
-      DO 20 J = 1, N  ! expect: declined
+C     expect: declined
+      DO 20 J = 1, N
          DO 10 I = 1, M
             Y(I) = Y(I) + A(I, J)
    10    CONTINUE
@@ -20,7 +22,8 @@ C     inputs: 0 | 1
 
       SUBROUTINE COUNTS(N, A)
       INTEGER A(*)
-      DO 20 K = 1, N  ! expect: guarded
+C     expect: guarded
+      DO 20 K = 1, N
          IF (MOD(K, 3) .EQ. 0) GO TO 20
          A(K) = A(K) + K
    20 CONTINUE

@@ -1,7 +1,7 @@
 # The programs in testsuite/directives, each a family of loops that tempt a wrong directive.
 #
-# A comment `expect: PATTERN` holds what `tbda parallelize` says of the loop on its line, and
-# `inputs:` lists arguments, with `|` between the runs. A program is profiled without any.
+# A comment `expect: PATTERN` holds what `tbda parallelize` says of the loop on the next line,
+# and `inputs:` lists arguments, with `|` between the runs. A program is profiled without any.
 
 # Empty or with a single thread a wrong clause shows at once; a race may need a few runs.
 expect_serial_result() {
@@ -15,7 +15,7 @@ expect_serial_result() {
 expect_remarks() {
   local line pattern
   while IFS=: read -r line pattern; do
-    expect_match "^$1:$line: .*${pattern#*expect: }" summary
+    expect_match "^$1:$((line + 1)): .*${pattern#*expect: }" summary
   done < <(grep -n 'expect: ' "$TESTSUITE/directives/$1")
 }
 

@@ -36,7 +36,7 @@ class HeaderFinder {
   explicit HeaderFinder(const Candidate& loop) : loop_(loop) {}
 
   Header find() && {
-    const edge stay = staying_edge();
+    edge stay = staying_edge();
     if (stay == nullptr) return {not_canonical};
     header_.test = last_statement(stay->src);
     const bool is_at_top = loop_.function().loops.position(stay->src).phase == Phase::head;
@@ -190,12 +190,12 @@ class HeaderFinder {
   /// The edge on which the test that skips the loop lets it run, or null. With a variable step
   /// there is one for each sign, and this is the one for a positive step.
   edge way_past_skip(bool has_variable_step) const {
-    const edge way = decided(loop_.entry());
+    edge way = decided(loop_.entry());
     if (!has_variable_step) return is_own_test(way) ? way : nullptr;
     for (edge arm : way->src->preds) {
-      const edge runs = decided(arm);
+      edge runs = decided(arm);
       if (!is_own_test(runs) || !single_pred_p(runs->src)) continue;
-      const edge sign = decided(single_pred_edge(runs->src));
+      edge sign = decided(single_pred_edge(runs->src));
       if (is_own_test(sign) && comparison_on(sign).code == GE_EXPR &&
           integer_zerop(comparison_on(sign).right))
         return runs;
@@ -212,7 +212,7 @@ class HeaderFinder {
     const auto number = [](std::int64_t value) {
       return build_int_cst(long_integer_type_node, value);
     };
-    if (const edge way = way_past_skip(step == 0)) {
+    if (edge way = way_past_skip(step == 0)) {
       // The loop runs if `limit - first` has the sign of the step, however GCC has folded that.
       Comparison runs = comparison_on(way);
       if (runs.code == LT_EXPR || runs.code == LE_EXPR) {

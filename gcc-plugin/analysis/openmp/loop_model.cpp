@@ -264,9 +264,10 @@ class ModelBuilder final : public SourceTerms {
             {"loc", "sizeof", "lbound", "ubound", "min", "max", "is_contiguous"}))
       return;
     const auto corner = [&](const std::string& bound) {
+      const std::string call = bound + "(" + array + ", ";
       std::string text = array;
       for (int k = 1; k <= rank; ++k)
-        text += (k == 1 ? "(" : ", ") + bound + "(" + array + ", " + std::to_string(k) + ")";
+        text += (k == 1 ? "(" : ", ") + call + std::to_string(k) + ")";
       return text + ")";
     };
     const std::string first = "loc(" + corner("lbound") + ")";

@@ -203,7 +203,7 @@ std::optional<Spelled> Speller::value(tree expression) const {
 
 std::optional<Spelled> Speller::target(tree pointer) const {
   if (tree origin = copied_value(pointer); TREE_CODE(origin) == ADDR_EXPR) {
-    if (const std::optional<Spelled> object = place(TREE_OPERAND(origin, 0))) return object;
+    if (std::optional<Spelled> object = place(TREE_OPERAND(origin, 0))) return object;
   }
   const std::optional<Spelled> spelled = value(pointer);
   if (!spelled || !POINTER_TYPE_P(spelled->type) || spelled->rank > 0) return std::nullopt;
@@ -267,7 +267,7 @@ std::optional<Spelled> Speller::member_at(Spelled whole, std::int64_t offset, tr
   if (offset == 0 && (are_pointers || types_compatible_p(whole.type, type))) {
     if (!whole.text.empty()) return whole;
   }
-  if (const auto pointer = within_container(whole, offset, type)) return pointer;
+  if (auto pointer = within_container(whole, offset, type)) return pointer;
   if (TREE_CODE(whole.type) == ARRAY_TYPE && !lang_GNU_Fortran() && offset >= 0) {
     tree element = TREE_TYPE(whole.type);
     const std::int64_t size = int_size_in_bytes(element);
@@ -286,7 +286,7 @@ std::optional<Spelled> Speller::member_at(Spelled whole, std::int64_t offset, tr
     const std::int64_t within = offset - int_byte_position(field);
     if (within < 0 || within >= int_size_in_bytes(TREE_TYPE(field))) continue;
     const std::optional<Spelled> member = field_of(whole, field);
-    if (const auto found = member ? member_at(*member, within, type) : std::nullopt) return found;
+    if (auto found = member ? member_at(*member, within, type) : std::nullopt) return found;
   }
   return std::nullopt;
 }
