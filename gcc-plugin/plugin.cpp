@@ -8,6 +8,7 @@
 #include "gcc-plugin/arguments.h"
 #include "gcc-plugin/compat/gcc.h"
 #include "gcc-plugin/frontend/loop_labels.h"
+#include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/markers.h"
 #include "gcc-plugin/frontend/strings.h"
 #include "gcc-plugin/instrument/instrument.h"
@@ -98,6 +99,8 @@ void join_compiler(const char* plugin) {
     if (!seen_error()) label_c_loops(static_cast<tree>(decl));
   };
   register_callback(plugin, PLUGIN_PRE_GENERICIZE, label, nullptr);
+  register_callback(
+      plugin, PLUGIN_START_UNIT, [](void*, void*) { watch_macros(); }, nullptr);
 
   const auto include = [](void* path, void*) { expose_strings(static_cast<const char*>(path)); };
   register_callback(plugin, PLUGIN_INCLUDE_FILE, include, nullptr);

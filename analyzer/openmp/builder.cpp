@@ -241,8 +241,8 @@ class Builder::Writer {
     if (!loop_.text.end && std::ranges::any_of(proof.conditions, needs_copy)) {
       if (std::ranges::count(proof.conditions, Kind::form, &polyhedral::Condition::kind) > 0) {
         throw Declined(
-            "its test needs a serial copy of the loop, which its labels, statics or preprocessor "
-            "lines rule out");
+            "its test needs a serial copy of the loop, which its labels, statics or macros rule "
+            "out");
       }
       std::erase_if(proof.conditions, [&](const polyhedral::Condition& condition) {
         proof.gaps.push_back(fmt::format(

@@ -110,8 +110,9 @@ void Clauses::add_scalar(const LoopVariable& variable) {
     return add_as_observed(variable);
   }
   const analysis::Variable* seen = observed(variable);
-  if (!loop_.no_model.empty() && seen != nullptr && !seen->fits_clause && !variable.is_structure &&
-      seen->kind != Class::induction) {
+  // In the run a sum of constants is an induction variable, whoever reads it.
+  if (!loop_.no_model.empty() && seen != nullptr && !variable.is_structure &&
+      (seen->kind == Class::induction ? variable.use == Use::updated : !seen->fits_clause)) {
     throw Declined(fmt::format("a callee or a pointer reaches {}, which a clause would not change",
                                variable.name));
   }
@@ -205,8 +206,13 @@ void Clauses::reserve(const LoopVariable& variable) {
       {Kind::form, at_most(size, polyhedral::number(proof_.stack_bytes_left))});
 }
 
+void Clauses::require(const std::string& test) {
+  if (!test.empty()) proof_.conditions.push_back({Kind::form, polyhedral::source(test)});
+}
+
 void Clauses::add_copy(const LoopVariable& variable, bool is_first, bool is_last) {
   decline_if(variable.no_copy);
+  require(variable.copy_precondition);
   // A structure may have no default constructor, or members that the loop only reads.
   is_first |= variable.is_structure;
   if (is_first && directive_.construct == Construct::simd) {
@@ -220,8 +226,8 @@ void Clauses::add_copy(const LoopVariable& variable, bool is_first, bool is_last
 
 void Clauses::add_reduction(const LoopVariable& variable, Operator update) {
   decline_if(variable.no_reduction);
-  if (!variable.precondition.empty())
-    proof_.conditions.push_back({Kind::form, polyhedral::source(variable.precondition)});
+  require(variable.precondition);
+  require(variable.copy_precondition);
   add_reduced_item(variable.item, update, variable.is_logical);
   directive_.reassociates |= variable.is_real && update <= Operator::multiply;
   covered_.insert(variable.name);

@@ -26,6 +26,7 @@ class Clauses {
   void add_scalar(const format::LoopVariable& variable);
   void add_partly_set(const format::LoopVariable& variable);
   void add_as_observed(const format::LoopVariable& variable);
+  void require(const std::string& test);
   void add_copy(const format::LoopVariable& variable, bool is_first, bool is_last);
   void add_reduction(const format::LoopVariable& variable, format::Operator update);
   void add_reduced_item(const std::string& item, format::Operator update, bool is_logical);

@@ -18,6 +18,7 @@ ProgramFacts::ProgramFacts(const format::Profile& profile) : stack_bytes_(max_st
     }
     depends_on_library_state_ |= facts.depends_on_library_state;
     has_threadprivate_ |= facts.has_threadprivate;
+    if (objection_to_build_.empty()) objection_to_build_ = facts.no_build;
     for (const format::MovedLocal& local : facts.moved_locals) {
       if (local.save_at) continue;
       if (local.bytes > stack_bytes_ && objection_to_build_.empty()) {

@@ -12,17 +12,18 @@ using Lines = std::vector<std::string>;
 constexpr std::size_t c_width = 100;
 constexpr std::size_t fortran_width = 70;  // leaves room for ` &` in either form
 
-/// Breaks the text at blanks. Each line but the last ends in `suffix`.
+/// Breaks the text at blanks, and a word that is too long for any line at its brackets. Each line
+/// but the last ends in `suffix`.
 Lines wrapped(std::string_view text, const std::string& first_prefix, const std::string& prefix,
               std::string_view suffix, std::size_t width) {
   Lines lines{first_prefix};
-  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
-    end = std::min(text.find(' ', at), text.size());
-    if (at > 0 && lines.back().size() + 1 + end - at > width) {
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = std::min(text.find(' ', at + 1), text.size());
+    if (prefix.size() + end - at > width) end = std::min(end, text.find_first_of("()%,", at + 1));
+    if (at > 0 && lines.back().size() + end - at > width) {
       lines.back() += suffix;
       lines.push_back(prefix);
-    } else if (at > 0) {
-      lines.back() += ' ';
+      at += text[at] == ' ' ? 1 : 0;
     }
     lines.back() += text.substr(at, end - at);
   }

@@ -229,9 +229,11 @@ class Planner {
     if (!candidates_.contains(id)) return;
     // What threads have saved of its time, vectors cannot save again.
     if (const Edit* outer = edit_around(facts.contexts.front())) {
-      // Speculative chunks run scalar code, and `simd` can hold no `ordered` or `atomic`.
+      // Speculative chunks run scalar code, `simd` can hold no `ordered` or `atomic`, and GCC's
+      // `lastprivate(conditional:)` misses what an inner directive copies out.
       if (outer->directive.construct != Construct::parallel_for ||
-          !outer->directive.atomics.empty())
+          !outer->directive.atomics.empty() ||
+          text_of(outer->directive).find("conditional:") != std::string::npos)
         return;
       candidates_[id].gain *= 1 - outer->gain / work_of(outer->loop);
     }

@@ -3,6 +3,8 @@
 namespace tbda::plugin {
 namespace {
 
+constexpr std::string_view result_prefix = "__result_";
+
 /// The clones of a constructor have abstract origins too, but in the constructor itself.
 bool is_from_accessor(tree decl) {
   return !is_global_var(decl) && DECL_ABSTRACT_ORIGIN(decl) != NULL_TREE &&
@@ -78,7 +80,7 @@ class RootFinder {
       const std::string found = member_name(member);
       return found == "this" ? "" : found;
     }
-    return is_users_variable(decl) ? std::string(name_of(whole_of(decl))) : "";
+    return variable_name(decl);
   }
 
   std::string find_behind(tree value, tree member) {
@@ -187,9 +189,16 @@ std::string object_of(gcall* call) {
   return likeliest.size() == 1 ? *likeliest.begin() : "";
 }
 
-std::string register_variable(tree name) {
-  tree decl = SSA_NAME_VAR(name);
+bool is_function_result(tree decl) {
+  return lang_GNU_Fortran() && decl != NULL_TREE && name_of(decl).starts_with(result_prefix) &&
+         !is_from_accessor(decl);
+}
+
+std::string variable_name(tree decl) {
+  if (is_function_result(decl)) return std::string(name_of(decl).substr(result_prefix.size()));
   return is_users_variable(decl) ? std::string(name_of(whole_of(decl))) : "";
 }
+
+std::string register_variable(tree name) { return variable_name(SSA_NAME_VAR(name)); }
 
 }  // namespace tbda::plugin

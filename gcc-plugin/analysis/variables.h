@@ -9,6 +9,12 @@ namespace tbda::plugin {
 /// or a part of one that now lives in a register. The variables of inlined accessors are not.
 bool is_users_variable(tree decl);
 
+/// Whether it is the variable that a Fortran function knows by its own name.
+bool is_function_result(tree decl);
+
+/// Of either kind, and empty for any other.
+std::string variable_name(tree decl);
+
 /// For a register that replaces a part of an aggregate, that aggregate.
 tree whole_of(tree decl);
 

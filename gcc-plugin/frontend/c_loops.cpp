@@ -5,6 +5,7 @@
 //   never tested          begin: for (; ; step, close:) { head: body: ... }
 
 #include "gcc-plugin/frontend/loop_labels.h"
+#include "gcc-plugin/frontend/scopes.h"
 
 // clang-format off
 #include <tree-nested.h>
@@ -130,6 +131,7 @@ class Labeller {
       *walk_subtrees = 0;
       self.label_within(loop->test);
       self.label_within(loop->body);
+      if (loop->form == LoopForm::for_loop) note_parsed_loop(EXPR_LOCATION(*node), self.function_);
       *node = self.labelled(*node, *loop);
     }
     return NULL_TREE;

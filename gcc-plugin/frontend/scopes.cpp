@@ -2,14 +2,6 @@
 
 #include "gcc-plugin/frontend/markers.h"
 
-// clang-format off
-#include <cpplib.h>
-// clang-format on
-
-// The compilers of other languages load the plugin too.
-// NOLINTNEXTLINE(readability-redundant-declaration)
-extern cpp_reader* parse_in __attribute__((weak, visibility("default")));
-
 namespace tbda::plugin {
 namespace {
 
@@ -23,6 +15,8 @@ std::vector<Scope> scopes;
 std::map<Index, LoopScope> loop_scopes;
 std::set<std::string, std::less<>> namelist_members;
 std::set<unsigned> random_access_iterators;
+std::multimap<location_t, unsigned> parsed_loops;  // with each function that has one there
+std::set<unsigned> kept_functions;
 
 bool is_within(Index loop, Index inner) {
   while (inner != loop && inner != none) inner = marked_loop(inner).outside.loop;
@@ -97,6 +91,7 @@ class ScopeRecorder {
   static tree visit_operand(tree* node, int* /*walk_subtrees*/, void* data) {
     auto& self = *static_cast<ScopeRecorder*>(static_cast<walk_stmt_info*>(data)->info);
     tree decl = *node;
+    if (TREE_CODE(decl) == ADDR_EXPR) self.note_indirect_write(TREE_OPERAND(decl, 0));
     if (!SSA_VAR_P(decl) || TREE_CODE(decl) == SSA_NAME) return NULL_TREE;
     self.for_open_loops([&](LoopScope& loop, Phase) {
       loop.mentioned.insert(DECL_UID(decl));
@@ -122,9 +117,13 @@ class ScopeRecorder {
     } else if (is_a<greturn*>(statement)) {
       jumps_.emplace_back(position_, NULL_TREE);
     } else if (tree result = is_gimple_call(statement) ? gimple_call_lhs(statement) : NULL_TREE) {
-      if (!DECL_P(result)) return;
-      for_open_loops([&](LoopScope& loop, Phase) { loop.set_by_calls.insert(DECL_UID(result)); });
+      note_indirect_write(result);
     }
+  }
+
+  void note_indirect_write(tree place) const {
+    if (!DECL_P(place)) return;
+    for_open_loops([&](LoopScope& loop, Phase) { loop.set_indirectly.insert(DECL_UID(place)); });
   }
 
   /// A label lies where the marker after it says.
@@ -161,7 +160,11 @@ class ScopeRecorder {
 
 }  // namespace
 
-void record_scopes(gimple_seq body) { ScopeRecorder().record(body); }
+void record_scopes(gimple_seq body) {
+  kept_functions.insert(
+      {DECL_UID(current_function_decl), DECL_UID(DECL_ORIGIN(current_function_decl))});
+  ScopeRecorder().record(body);
+}
 
 const LoopScope& scope_of_loop(Index loop) { return loop_scopes[loop]; }
 
@@ -186,11 +189,14 @@ bool has_random_access_range(const LoopScope& loop) {
 
 bool is_in_namelist(std::string_view name) { return namelist_members.contains(name); }
 
-bool is_macro(std::string_view name) {
-  if (&parse_in == nullptr || lang_GNU_Fortran()) return false;
-  const cpp_hashnode* node =
-      cpp_lookup(parse_in, reinterpret_cast<const unsigned char*>(name.data()), name.size());
-  return cpp_user_macro_p(node) && node->value.macro != nullptr && !node->value.macro->fun_like;
+void note_parsed_loop(location_t loop, tree function) {
+  parsed_loops.emplace(get_pure_location(loop), DECL_UID(function));
+}
+
+bool has_dropped_instance(location_t loop) {
+  const auto [first, end] = parsed_loops.equal_range(get_pure_location(loop));
+  return std::any_of(first, end,
+                     [](auto& instance) { return !kept_functions.contains(instance.second); });
 }
 
 }  // namespace tbda::plugin

@@ -17,7 +17,7 @@ struct LoopScope {
   std::set<std::string> statics;   // the names of those that it declares
   std::set<unsigned> locals;       // that its body declares
   std::set<unsigned> mentioned;
-  std::set<unsigned> set_by_calls;
+  std::set<unsigned> set_indirectly;  // as the result of a call, or perhaps by its address
   std::uint64_t local_bytes = 0;
 };
 
@@ -39,7 +39,10 @@ bool has_random_access_range(const LoopScope& loop);
 /// Whether any NAMELIST of the unit has a variable of this name.
 bool is_in_namelist(std::string_view name);
 
-/// Whether the name is a macro without arguments at the end of the unit.
-bool is_macro(std::string_view name);
+/// Each instance of a template has the loop at the same location.
+void note_parsed_loop(location_t loop, tree function);
+
+/// Whether GCC has parsed an instance of the loop, and dropped it as unused.
+bool has_dropped_instance(location_t loop);
 
 }  // namespace tbda::plugin

@@ -93,8 +93,9 @@ bool Structure::betrays(Index write, Index load) const {
   const format::Access& a = *sites_[write].access;
   const format::Access& b = *sites_[load].access;
   const format::Expression& offset = region_.expressions[a.offset];
-  const bool is_followed = a.array == b.array && a.row.empty() && a.offset == b.offset &&
-                           a.size == b.size && offset.op == Opcode::sum && offset.operands.empty();
+  const bool is_followed = a.array == b.array && a.root == b.root && a.row.empty() &&
+                           a.offset == b.offset && a.size == b.size && offset.op == Opcode::sum &&
+                           offset.operands.empty();
   return b.is_trusted && sites_[load].is_read() && !is_followed;
 }
 

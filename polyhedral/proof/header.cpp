@@ -147,6 +147,15 @@ class HeaderProof {
 
 }  // namespace
 
+bool require_iteration(const Scop& scop, const format::LoopHeader& header, Guards& guards,
+                       Proof& proof) {
+  if (!proof.always_iterates && (!header.is_precounted || header.doubt.empty())) {
+    proof.always_iterates = guards.exclude(HeaderProof(scop, header, true).empty_loops(),
+                                           scop.symbols().type_ranges(), Condition::Kind::form);
+  }
+  return proof.always_iterates;
+}
+
 isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
                       Guards& guards, Proof& proof) {
   const format::LoopHeader& header = loop.header;
@@ -178,9 +187,7 @@ isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Qu
                                ? possible.subtract(cautious.surely_empty_loops())
                                : possible;
   if (header.counter == none || !loop.variables[header.counter].is_live_out) return entered;
-  if (is_described && holds([](const HeaderProof& values) { return values.empty_loops(); })) {
-    proof.always_iterates = true;
-  } else {
+  if (!require_iteration(scop, header, guards, proof)) {
     proof.objection =
         "its counter is read afterwards, and no test can tell that it has an iteration";
   }

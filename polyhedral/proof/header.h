@@ -10,4 +10,8 @@ namespace tbda::polyhedral {
 isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
                       Guards& guards, Proof& proof);
 
+/// Adds the condition that the loop has an iteration. False if no test can tell.
+bool require_iteration(const Scop& scop, const format::LoopHeader& header, Guards& guards,
+                       Proof& proof);
+
 }  // namespace tbda::polyhedral

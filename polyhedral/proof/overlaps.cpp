@@ -41,8 +41,10 @@ class OverlapProver {
     if (test &&
         guards_.require(*test, keeps_clauses ? Condition::Kind::order : Condition::Kind::clauses))
       return;
-    const std::string gap = fmt::format("{} and {} do not overlap", name_of_array(structure_, a),
-                                        name_of_array(structure_, b));
+    const std::string one = name_of_array(structure_, a);
+    const std::string other = name_of_array(structure_, b);
+    const std::string gap = first == second ? fmt::format("the parts of {} do not overlap", one)
+                                            : fmt::format("{} and {} do not overlap", one, other);
     if (is_counter(a) || is_counter(b))
       proof_.objection = "a pointer may reach its counter, and would not see a thread's copy";
     proof_.gaps.push_back(gap);

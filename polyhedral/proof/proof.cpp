@@ -54,6 +54,7 @@ class Attempt {
       limit_unsigned_offsets(scop, guards, proof);
       prove_arrays(scop, loop_, question_, guards, proof);
       prove_apart(scop, loop_, guards, proof);
+      spare_constants(scop, guards, proof);
       if (std::ranges::any_of(proof.arrays, rests_on_model)) {
         for (Condition& condition : proof.conditions)
           condition.kind = std::max(condition.kind, Kind::clauses);
@@ -68,6 +69,22 @@ class Attempt {
     return (array.treatment >= Treatment::private_copy &&
             array.treatment <= Treatment::first_and_last_copy) ||
            array.treatment == Treatment::section_reduction;
+  }
+
+  /// `reduction` and `lastprivate` write their variable even after no iteration.
+  void spare_constants(const Scop& scop, Guards& guards, Proof& proof) const {
+    for (Index index = 0; const format::LoopVariable& variable : loop_.variables) {
+      const std::size_t array =
+          std::ranges::find(loop_.arrays, index++, &format::LoopArray::variable) -
+          loop_.arrays.begin();
+      const Treatment treatment =
+          array < proof.arrays.size() ? proof.arrays[array].treatment : Treatment::shared;
+      const bool is_written_back = variable.is_scalar || treatment == Treatment::reduction ||
+                                   treatment == Treatment::first_and_last_copy;
+      if (variable.may_be_constant && is_written_back &&
+          !require_iteration(scop, loop_.header, guards, proof))
+        proof.gaps.push_back(variable.name + " is no constant");
+    }
   }
 
   bool is_written(Index array) const {

@@ -79,7 +79,9 @@ struct Access {
   Index offset = 0;         // an expression, in bytes
   Index size = 0;           // likewise
   bool is_trusted = false;  // expressions use what it reads, as if no other array overwrote that
-  TBDA_STORED(reference, array, row, offset, size, is_trusted)
+  Index root =
+      0;  // a trusted value follows only the stores that derive their addresses as its load does
+  TBDA_STORED(reference, array, row, offset, size, is_trusted, root)
 };
 
 /// A way into a block, other than from the end of an iteration.

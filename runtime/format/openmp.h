@@ -44,7 +44,7 @@ struct LoopText {
   TextPosition body_end = {};
   bool has_braces = false;
   bool is_substatement = false;          // of an `if` or a loop without braces
-  bool is_whole_body = false;            // of the loop around it
+  bool is_whole_body = false;            // of the loop around it, whose counter its header lacks
   std::vector<Renaming> renamings = {};  // in the order of the text
   TBDA_STORED(no_pragma, begin, end, body_begin, body_end, has_braces, is_substatement,
               is_whole_body, renamings)
@@ -110,9 +110,13 @@ struct LoopVariable {
   std::uint64_t bytes = 0;  // that a copy takes of a stack, unless that is `size`
   std::string size = {};    // source
   bool is_real = false;
-  bool is_logical = false;  // Fortran spells the operators of these differently
+  bool is_logical = false;             // Fortran spells the operators of these differently
+  std::string copy_precondition = {};  // source: without it, GCC's copies of it are wrong
+  // It is passed by reference, and may be a constant unless the loop has an iteration.
+  bool may_be_constant = false;
   TBDA_STORED(name, item, use, is_live_out, is_scalar, is_structure, step, update, precondition,
-              doubt, no_copy, no_reduction, no_conditional, bytes, size, is_real, is_logical)
+              doubt, no_copy, no_reduction, no_conditional, bytes, size, is_real, is_logical,
+              copy_precondition, may_be_constant)
 };
 
 /// Where an array of the loop's model lies.
@@ -176,8 +180,9 @@ struct OpenMpFunction {
   bool depends_on_library_state = false;  // on `errno` as a loop may leave it, or on its locale
   bool has_threadprivate = false;  // its source does, which counts once it is built with OpenMP
   std::vector<MovedLocal> moved_locals = {};
+  std::string no_build = {};  // the reason why -fopenmp would break its file
   TBDA_STORED(is_fixed_form, floating_environment, depends_on_library_state, has_threadprivate,
-              moved_locals)
+              moved_locals, no_build)
 };
 
 }  // namespace tbda::format

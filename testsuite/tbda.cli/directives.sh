@@ -19,7 +19,7 @@ expect_remarks() {
   done < <(grep -n 'expect: ' "$TESTSUITE/directives/$1")
 }
 
-# check COMPILER FILE
+# check COMPILER FILE OPTIONS...
 check() {
   local compiler=$1 file=$2 inputs input
   cp "$TESTSUITE/directives/$file" .
@@ -27,8 +27,8 @@ check() {
   tbda cc "$compiler" -O1 -w "$file" -lm -o app
   tbda run -o app.tbda -- ./app >/dev/null
 
-  tbda parallelize app.tbda --fork-cost 0 --observed >observed.patch 2>/dev/null
-  tbda parallelize app.tbda --fork-cost 0 >default.patch 2>summary
+  tbda parallelize app.tbda --fork-cost 0 "${@:3}" --observed >observed.patch 2>/dev/null
+  tbda parallelize app.tbda --fork-cost 0 "${@:3}" >default.patch 2>summary
   expect_remarks "$file"
 
   patch -s -p1 -o "observed-$file" <observed.patch
@@ -48,6 +48,58 @@ test_what_only_the_run_shows_is_not_written() { check gcc unproved.c; }
 test_forms_that_openmp_refuses() { check gcc forms.c; }
 test_cxx_objects() { check g++ objects.cpp; }
 test_fortran_names() { check gfortran names.f90; }
+
+test_other_names_and_types_of_a_variable() { check gcc aliases.c; }
+test_what_the_text_hides() { check g++ macros.cpp; }
+test_what_gfortran_folds_or_miscompiles() { check gfortran folded.f90; }
+test_fixed_form_limits() { check gfortran long_names.f --sync-cost 0; }
+
+# expect_no_build REASON: -fopenmp itself would break the program on standard input.
+expect_no_build() {
+  cat >app.f90
+  tbda cc gfortran app.f90 -o app
+  tbda run -o app.tbda -- ./app >/dev/null
+  expect_status 0 tbda parallelize app.tbda --observed
+  expect_empty stdout
+  expect_match "declined .*-fopenmp would $1" stderr
+}
+
+test_what_the_option_itself_would_break() {
+  local loop=$'do i = 1, 9000\nc(i) = i\nend do\nprint *, c(7)'
+  expect_no_build 'take the comment at .*app.f90:2' <<<$'real :: c(9000)\n!$ 5 each\n'"$loop"$'\nend'
+  expect_no_build 'move a temporary array' <<F
+real :: c(9000), a(900, 900)
+$loop
+if (iargc() > 0) forall (i = 1:900, j = 1:900) a(i, j) = a(j, i)
+end
+F
+  expect_no_build 'move whole of work' <<F
+call work
+end
+subroutine work
+type large
+  real :: cells(200000)
+end type
+type(large) :: whole
+real :: c(9000)
+$loop
+whole%cells(iargc() + 1) = 1
+end
+F
+}
+
+test_an_observed_directive_leaves_a_counter_that_a_callee_reads() {
+  cat >app.c <<'C'
+int a[9000], step;
+__attribute__((noinline)) int twice(void) { return 2 * step; }
+int main(void) {
+  for (int i = 0; i < 9000; i++) { a[i] = twice(); step++; }
+}
+C
+  profile app.c
+  expect_status 0 tbda parallelize app.tbda --observed
+  expect_match 'app.c:4: declined .*reaches step' stderr
+}
 
 test_fortran_storage() {
   check gfortran storage.f

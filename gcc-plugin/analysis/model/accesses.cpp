@@ -78,6 +78,7 @@ format::Access Accesses::of(const Reference& reference, Index index) {
                                    : values_.of(reference.address, statement),
                     values_.depth_of(statement));
     access.size = values_.of(reference.size, statement);
+    access.root = roots_.of(reference.operand != NULL_TREE ? reference.operand : reference.address);
   }
   access.reference = index;
   Entry& entry = entries_[access.array];
@@ -89,6 +90,7 @@ format::Access Accesses::of(const Reference& reference, Index index) {
 format::Access Accesses::end_of(tree local, gimple* statement) {
   format::Access access = locate(values_.address_of(local, statement, false), 0);
   access.size = values_.of(DECL_SIZE_UNIT(local), statement);
+  access.root = roots_.of(local);
   return access;
 }
 

@@ -34,6 +34,7 @@ class Accesses {
   Algebra& algebra_;
   const Parameters& parameters_;
   Values& values_;
+  Roots roots_;
   std::vector<Entry> entries_;
   std::map<std::pair<Kind, Index>, Index> indices_;
 };

@@ -54,7 +54,7 @@ tree Candidate::memory_at_entry() const {
   return ssa_default_def(cfun, gimple_vop(cfun));
 }
 
-void for_each_variable(gimple* statement, const std::function<void(tree)>& visit) {
+void for_each_variable(tree expression, const std::function<void(tree)>& visit) {
   const auto step = [](tree* node, int* /*walk_subtrees*/, void* data) -> tree {
     tree decl = TREE_CODE(*node) == SSA_NAME ? SSA_NAME_VAR(*node) : *node;
     if (decl != NULL_TREE && SSA_VAR_P(decl)) {
@@ -63,8 +63,15 @@ void for_each_variable(gimple* statement, const std::function<void(tree)>& visit
     return NULL_TREE;
   };
   const std::function<void(tree)>* visitor = &visit;
-  for (unsigned i = 0; i < gimple_num_ops(statement); ++i) {
-    walk_tree(gimple_op_ptr(statement, i), step, &visitor, nullptr);
+  walk_tree(&expression, step, &visitor, nullptr);
+}
+
+void for_each_variable(gimple* statement, const std::function<void(tree)>& visit) {
+  for (unsigned i = 0; i < gimple_num_ops(statement); ++i)
+    for_each_variable(gimple_op(statement, i), visit);
+  if (auto* phi = dyn_cast<gphi*>(statement)) {
+    for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
+      for_each_variable(gimple_phi_arg_def(phi, i), visit);
   }
 }
 

@@ -61,8 +61,9 @@ class Candidate {
   std::vector<gimple*> calls_;
 };
 
-/// Calls `visit` with each variable and parameter among the statement's operands.
+/// Calls `visit` with each variable and parameter that it mentions.
 void for_each_variable(gimple* statement, const std::function<void(tree)>& visit);
+void for_each_variable(tree expression, const std::function<void(tree)>& visit);
 
 /// The name of a temporary without its number, as "stride" for `stride.2`.
 std::string_view stem_of(tree name);

@@ -43,6 +43,8 @@ class HeaderFinder {
     if (!(is_at_top ? read_test(comparison_on(stay)) : read_count())) return {not_canonical};
     if (std::string objection = check_counter(); !objection.empty()) return {objection};
     collect_statements();
+    if (has_overloaded_operator())
+      return {"its header calls an operator that OpenMP does not know"};
     for (gimple* statement : header_.statements) {
       if (gimple_clobber_p(statement) || only_computes(statement) || is_a<gcond*>(statement) ||
           gimple_vdef(statement) == NULL_TREE || statement == initial_store_ ||
@@ -238,6 +240,7 @@ class HeaderFinder {
 
   std::string check_counter() const {
     if (header_.variable == NULL_TREE) {
+      if (lang_GNU_Fortran()) return "it is not a counted `do` loop";
       const bool is_range = lang_GNU_CXX() && has_random_access_range(loop_.scope());
       return is_range ? "" : "its iterator has no random access that OpenMP knows of";
     }
@@ -247,6 +250,23 @@ class HeaderFinder {
       return "its iterator has no random access that OpenMP knows of";
     }
     return TREE_CODE(whole) == COMPONENT_REF && !lang_GNU_Fortran() ? not_canonical : "";
+  }
+
+  /// One that compares or steps, other than those of libstdc++'s plain iterators.
+  bool has_overloaded_operator() const {
+    const auto is_overloaded = [](gimple* statement) {
+      static const std::set<std::string_view> names{
+          "operator<",   "operator<=", "operator>",  "operator>=", "operator!=", "operator==",
+          "operator<=>", "operator+=", "operator-=", "operator++", "operator--"};
+      tree callee = inlined_from(statement);
+      if (callee == NULL_TREE || !names.contains(name_of(callee))) return false;
+      tree context = DECL_CONTEXT(callee);
+      return name_of(TYPE_P(context) ? TYPE_CONTEXT(context) : context) != "__gnu_cxx";
+    };
+    return std::ranges::any_of(loop_.statements(), [&](gimple* statement) {
+      return is_overloaded(statement) && (induction_set_by(statement) == header_.counter ||
+                                          std::ranges::count(header_.statements, statement) > 0);
+    });
   }
 
   /// Such as the argument of an accessor, or the range of a `for`.
@@ -304,8 +324,21 @@ class HeaderFinder {
     }
   }
 
+  /// A function of libgfortran may leave its result in memory, where no operand leads.
+  void add_calls_on_its_line() {
+    const int line = LOCATION_LINE(loop_.source().location);
+    for (gimple* statement : all_statements()) {
+      tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+      if (callee != NULL_TREE && gimple_vdef(statement) != NULL_TREE &&
+          written_at(statement).line == line && !loop_.contains(statement) &&
+          dominated_by_p(CDI_DOMINATORS, loop_.entry()->src, gimple_bb(statement)) &&
+          name_of(callee).starts_with("_gfortran"))
+        add(statement);
+    }
+  }
+
   void collect_statements() {
-    if (!lang_GNU_Fortran()) add_first_part();
+    lang_GNU_Fortran() ? add_calls_on_its_line() : add_first_part();
     if (initial_store_ != nullptr) add(initial_store_);
     for (tree value : extra_roots_) add_temporaries_behind(value);
     add_temporaries_behind(header_.first);

@@ -155,9 +155,8 @@ class ModelBuilder final : public SourceTerms {
     for (const format::Array& array : model.arrays) note_.arrays.push_back(describe_array(array));
     for (const format::Block& block : model.blocks) {
       for (const format::Access& access : block.accesses) {
-        if (access.reference != none && is_in_header(loop_.reference(access.reference))) {
-          note_.arrays[access.array].is_in_header = true;
-        }
+        if (access.reference != none)
+          note_access(access.reference, note_.arrays[access.array], model.arrays[access.array]);
       }
     }
     exporter_.export_blocks();
@@ -166,6 +165,37 @@ class ModelBuilder final : public SourceTerms {
                        ? exporter_.export_parameter(array.base)
                        : none;
     }
+  }
+
+  /// A clause acts on a name, and a reduction combines the elements that the name is declared with.
+  void note_access(Index index, format::LoopArray& note, const format::Array& array) {
+    const Reference& reference = loop_.reference(index);
+    note.is_in_header |= is_in_header(reference);
+    if (note.variable == none && note.pointer.empty()) return;
+    const Object object = object_at(loop_, parameters_.source(array.base));
+    const bool is_by_name = object_of(loop_, reference) == object;
+    const bool is_element = is_whole_element(reference.operand, object, loop_.role(index));
+    if (!is_by_name || !is_element) note.pointer.clear();
+    if (note.variable == none) return;
+    format::LoopVariable& variable = note_.variables[note.variable];
+    if (!is_by_name) {
+      variable.no_copy = variable.no_reduction =
+          "a pointer reaches " + variable.name + ", and might miss a thread's copy";
+    } else if (!is_element && variable.no_reduction.empty()) {
+      variable.no_reduction =
+          "it updates " + variable.name + " as another type than a reduction would";
+    }
+  }
+
+  static bool is_whole_element(tree operand, const Object& object,
+                               const format::ReferenceRole& role) {
+    if (operand == NULL_TREE) return false;
+    if (TREE_CODE(operand) == REALPART_EXPR || TREE_CODE(operand) == IMAGPART_EXPR) {
+      if (role.update != format::Operator::add) return false;
+      operand = TREE_OPERAND(operand, 0);
+    }
+    return is_descriptor(object.type()) ||
+           types_compatible_p(TREE_TYPE(operand), strip_array_types(object.type()));
   }
 
   bool is_in_header(const Reference& reference) const {
@@ -220,7 +250,8 @@ class ModelBuilder final : public SourceTerms {
     if (found != sharing_.objects.end()) note.variable = found - sharing_.objects.begin();
     note.is_local = object.kind == Object::Kind::variable && loop_.is_local(object.decl);
     if (object.kind == Object::Kind::pointee &&
-        std::ranges::count(sharing_.escaping, object) == 0) {
+        std::ranges::count(sharing_.escaping, object) == 0 &&
+        std::ranges::count(sharing_.objects, Object{Object::Kind::variable, object.decl}) == 0) {
       tree element = object.type();
       const bool is_number = TREE_CODE(element) == INTEGER_TYPE || TREE_CODE(element) == REAL_TYPE;
       const bool is_named = loop_.scope().mentioned.contains(DECL_UID(object.decl));

@@ -72,6 +72,12 @@ bool is_copying_member(tree member, tree type) {
          TYPE_MAIN_VARIANT(TREE_TYPE(TREE_VALUE(parameter))) == TYPE_MAIN_VARIANT(type);
 }
 
+/// An array whose elements lie beyond the end of its structure.
+bool is_flexible(tree member) {
+  return TREE_CODE(TREE_TYPE(member)) == ARRAY_TYPE &&
+         (DECL_SIZE(member) == NULL_TREE || integer_zerop(DECL_SIZE(member)));
+}
+
 /// Whether a copy is just its bytes, with nothing to construct, allocate or destroy.
 bool is_plain_data(tree type) {
   type = strip_array_types(type);
@@ -81,7 +87,7 @@ bool is_plain_data(tree type) {
   }
   if (!RECORD_OR_UNION_TYPE_P(type)) return true;
   for (tree member = TYPE_FIELDS(type); member != NULL_TREE; member = DECL_CHAIN(member)) {
-    if (TREE_CODE(member) == FIELD_DECL ? !is_plain_data(TREE_TYPE(member))
+    if (TREE_CODE(member) == FIELD_DECL ? is_flexible(member) || !is_plain_data(TREE_TYPE(member))
                                         : is_copying_member(member, type)) {
       return false;
     }
@@ -151,7 +157,10 @@ void describe_size(const Candidate& loop, const Speller& speller, const Object& 
     variable.precondition = "allocated(" + variable.item + ")";
     if (!speller.has_intrinsics({"allocated"}))
       variable.no_reduction = variable.name + " may not be allocated";
-  } else if (!lang_GNU_Fortran() || speller.has_intrinsics({"sizeof"})) {
+  } else if (!lang_GNU_Fortran() || speller.has_intrinsics({"sizeof", "is_contiguous"})) {
+    // GCC sizes the copy of an array of assumed shape by its last stride, which may be negative.
+    if (object.kind == Kind::described)
+      variable.copy_precondition = "is_contiguous(" + variable.item + ")";
     variable.size = (lang_GNU_Fortran() ? "sizeof(" : "(long)sizeof(") + variable.item + ")";
   } else {
     variable.no_copy = variable.no_reduction = "no test can tell the size of " + variable.name;
@@ -215,14 +224,20 @@ Object object_at(const Candidate& loop, tree address) {
   }
 }
 
+Object object_of(const Candidate& loop, const Reference& reference) {
+  // An address has lost the member of a COMMON block.
+  return object_at(loop, reference.operand != NULL_TREE ? build_fold_addr_expr(reference.operand)
+                                                        : reference.address);
+}
+
 format::LoopVariable describe_object(const Candidate& loop, const Speller& speller,
                                      const Object& object) {
   format::LoopVariable variable;
   tree type = object.type();
   tree element = element_type(type);
   variable.item = speller.name(object.decl);
-  variable.name = name_of(object.decl);
-  if (variable.name.starts_with("__result_")) variable.name = variable.item;
+  variable.name =
+      is_function_result(object.decl) ? variable_name(object.decl) : name_of(object.decl);
   variable.is_scalar = is_gimple_reg_type(type);
   variable.is_structure = RECORD_OR_UNION_TYPE_P(element);
   variable.is_real = FLOAT_TYPE_P(element);
@@ -244,11 +259,13 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
   }
   // GCC watches only plain assignments to a variable of the function itself.
   if (!variable.is_scalar || object.kind != Kind::variable ||
-      TREE_CODE(object.decl) == FIELD_DECL || (lang_GNU_Fortran() && POINTER_TYPE_P(type))) {
+      TREE_CODE(object.decl) == FIELD_DECL ||
+      !(is_arithmetic(type) || INTEGRAL_TYPE_P(type) ||
+        (POINTER_TYPE_P(type) && !lang_GNU_Fortran()))) {
     variable.no_conditional = "no clause can give " + name + " the value that it was set to last";
-  } else if (loop.scope().set_by_calls.contains(DECL_UID(object.decl))) {
+  } else if (loop.scope().set_indirectly.contains(DECL_UID(object.decl))) {
     variable.no_conditional =
-        "GCC's lastprivate(conditional:) would lose the result of the call that sets " + name;
+        "GCC's lastprivate(conditional:) would miss the call or the pointer that sets " + name;
   }
   if (const std::string objection = objection_to_clauses(loop, object, variable);
       !objection.empty()) {

@@ -31,6 +31,7 @@ struct Object {
 /// A pointer variable that is set ahead of the loop ends the search, since a clause on what it
 /// points to would not change it.
 Object object_at(const Candidate& loop, tree address);
+Object object_of(const Candidate& loop, const Reference& reference);
 
 /// Fills in the name and shape of a variable, and the reasons against each clause that follow from
 /// its declaration. A variable in a register is a `variable` without a pointer.

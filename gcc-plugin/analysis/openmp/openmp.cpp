@@ -5,6 +5,7 @@
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
+#include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin {
@@ -37,18 +38,23 @@ bool may_run_in_compiler(tree function) {
   return true;
 }
 
-std::string objection_to_function() {
+std::string objection_to_place(location_t loop) {
   const std::string_view name = name_of(current_function_decl);
   if (may_run_in_compiler(DECL_ORIGIN(current_function_decl))) return "its function is constexpr";
   if (cfun->coroutine_component) return "it is in a coroutine";
   if (cfun->calls_setjmp || cfun->has_nonlocal_label) return "a `longjmp` could leave it";
   if (text::contains(name, "._omp_")) return "it lies within a directive already";
   if (lang_GNU_Fortran() && name.starts_with("master.")) return "its procedure has an ENTRY";
-  for (const char* word :
-       {"omp",    "parallel", "private", "firstprivate", "lastprivate", "conditional", "reduction",
-        "linear", "schedule", "dynamic", "guided",       "static",      "atomic",      "ordered",
-        "depend", "sink",     "source",  "simd",         "safelen",     "min",         "max"}) {
-    if (is_macro(word)) return "the macro " + std::string(word) + " would change a directive";
+  if (has_dropped_instance(loop))
+    return "its template has an unused instance, which may need another directive";
+  for (const std::string_view word :
+       {"omp",        "parallel", "private(",  "firstprivate(", "lastprivate(", "conditional",
+        "reduction(", "linear(",  "schedule(", "dynamic",       "guided",       "static",
+        "atomic",     "ordered(", "depend(",   "sink",          "source",       "simd",
+        "safelen(",   "min",      "max"}) {
+    const std::string_view macro = word.substr(0, word.find('('));
+    if (is_macro(loop, macro, macro != word))
+      return "the macro " + std::string(macro) + " would change a directive";
   }
   return "";
 }
@@ -97,9 +103,12 @@ text::LoopReading read_text(const Analyses& function, Index index, const std::st
     const std::string reason = "its source could not be read when it was compiled";
     return {{.no_pragma = reason}, reason};
   }
-  text::LoopClues clues{keyword_of(index), {}, counter, [&](TextPosition body, TextPosition end) {
-                          return is_extent_of(loops, index, body, end);
-                        }};
+  text::LoopClues clues{
+      keyword_of(index),
+      {},
+      counter,
+      [&](TextPosition body, TextPosition end) { return is_extent_of(loops, index, body, end); },
+      [&](std::string_view name) { return macro_at(loops[index].location, name); }};
   for (Index outer = loops.parent(index); outer != none; outer = loops.parent(outer)) {
     clues.outer_keywords.push_back(keyword_of(outer));
   }
@@ -108,6 +117,11 @@ text::LoopReading read_text(const Analyses& function, Index index, const std::st
   if (!is_in_file(procedure, keyword.file))
     return {{.no_pragma = ""}, "it is in a file that its procedure includes"};
   return source.fortran().read_loop(clues, procedure.line);
+}
+
+bool is_in_array_statement(const Candidate& loop, gimple* statement) {
+  const LoopTree& loops = loop.function().loops;
+  return loops[loops.position(gimple_bb(statement)).loop].form == format::LoopForm::implicit;
 }
 
 void note_atomic_updates(const Candidate& loop, format::OpenMpLoop& note) {
@@ -122,7 +136,7 @@ void note_atomic_updates(const Candidate& loop, format::OpenMpLoop& note) {
     const Reference& write = loop.reference(index);
     const expanded_location at = expand_location(gimple_location(write.statement));
     if (!write.is_write || !loop.role(index).update || !is_in_file(at, file) ||
-        inlined_from(write.statement) != NULL_TREE)
+        inlined_from(write.statement) != NULL_TREE || is_in_array_statement(loop, write.statement))
       continue;
     tree type = TREE_TYPE(write.operand);
     const bool is_number = TREE_CODE(type) == INTEGER_TYPE || TREE_CODE(type) == REAL_TYPE;
@@ -139,8 +153,56 @@ void note_atomic_updates(const Candidate& loop, format::OpenMpLoop& note) {
   }
 }
 
-std::string note_state(const Candidate& loop, format::OpenMpLoop& note) {
+std::string objection_to_variable(tree decl) {
+  const std::string name(name_of(decl));
+  if (VAR_P(decl) && DECL_THREAD_LOCAL_P(decl))
+    return "other threads would not see the thread-local " + name;
+  tree text = POINTER_TYPE_P(TREE_TYPE(decl)) ? TREE_TYPE(TREE_TYPE(decl)) : void_type_node;
+  const bool has_deferred_length = lang_GNU_Fortran() && VAR_P(decl) && is_users_variable(decl) &&
+                                   TREE_CODE(text) == ARRAY_TYPE && TYPE_STRING_FLAG(text) &&
+                                   int_size_in_bytes(text) < 0;
+  return has_deferred_length ? "gfortran cannot share the string " + name + ", whose length varies"
+                             : "";
+}
+
+/// Each thread evaluates the header too.
+std::string objection_to_variables(const Candidate& loop, const Header& header) {
   std::string objection;
+  const auto check = [&](tree decl) {
+    if (objection.empty()) objection = objection_to_variable(decl);
+  };
+  for (gimple* statement : loop.statements()) for_each_variable(statement, check);
+  for (gimple* statement : header.statements) for_each_variable(statement, check);
+  for (tree bound : {header.first, header.limit}) for_each_variable(bound, check);
+  const auto is_errno = [&](Index index) { return loop.reference(index).variable == "errno"; };
+  return std::ranges::any_of(loop.references(), is_errno) ? "each thread has an errno of its own"
+                                                          : objection;
+}
+
+/// gfortran makes the counter of an inner `do` private even if it then folds that loop away.
+std::string objection_to_inner_counters(const Candidate& loop, const Sharing& sharing,
+                                        std::vector<std::string> counters) {
+  for (const Induction& induction : loop.function().inductions.all()) {
+    if (loop.function().loops.contains(loop.index(),
+                                       loop.function().loops[induction.loop].natural->header))
+      std::erase(counters, induction.name);
+  }
+  for (const format::LoopVariable& variable : sharing.variables) {
+    if (variable.use >= format::Use::always_set) std::erase(counters, variable.name);
+  }
+  std::set<std::string> used;
+  for (const Index index : loop.references()) used.insert(loop.reference(index).variable);
+  for (gimple* statement : loop.statements())
+    for_each_variable(statement, [&](tree decl) {
+      if (!loop.is_local(decl)) used.insert(variable_name(decl));
+    });
+  const auto found = std::ranges::find_first_of(counters, used);
+  return found == counters.end()
+             ? ""
+             : "OpenMP would make " + *found + " private, as the counter of an inner loop";
+}
+
+void note_state(const Candidate& loop, format::OpenMpLoop& note) {
   for (gimple* statement : loop.statements()) {
     // GCC predicts each `continue` and `goto` of C. In Fortran any branch may be a `cycle`.
     note.may_skip_end |=
@@ -156,9 +218,6 @@ std::string note_state(const Candidate& loop, format::OpenMpLoop& note) {
     for_each_variable(statement, [&](tree decl) {
       note.names_globals |= is_global_var(decl) && !DECL_ARTIFICIAL(decl);
       note.names_globals |= lang_GNU_Fortran() && is_global_var(decl);
-      if (VAR_P(decl) && DECL_THREAD_LOCAL_P(decl)) {
-        objection = "other threads would not see the thread-local " + std::string(name_of(decl));
-      }
     });
   }
   note.has_floating_point |= note.calls_library;
@@ -166,9 +225,6 @@ std::string note_state(const Candidate& loop, format::OpenMpLoop& note) {
   note.may_reenter = loop_outer(loop_outer(loop.natural())) != nullptr ||
                      (loop.natural()->header->flags & BB_IRREDUCIBLE_LOOP) != 0 ||
                      (loop.entry()->flags & EDGE_IRREDUCIBLE_LOOP) != 0;
-  const auto is_errno = [&](Index index) { return loop.reference(index).variable == "errno"; };
-  return std::ranges::any_of(loop.references(), is_errno) ? "each thread has an errno of its own"
-                                                          : objection;
 }
 
 /// Without a model, nothing shows whether a callee or a pointer reads the original.
@@ -194,11 +250,13 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   const text::LoopReading reading =
       read_text(function, index, header.counter != nullptr ? header.counter->name : "");
   note.text = reading.text;
-  for (const std::string& reason :
-       {reading.text.no_pragma, objection, reading.objection, objection_to_function()}) {
+  for (const std::string& reason : {reading.text.no_pragma, objection, reading.objection,
+                                    objection_to_place(source.location)}) {
     if (!reason.empty() && source.form != format::LoopForm::implicit) return reason;
   }
-  if (!objection.empty() || !(objection = note_state(*loop, note)).empty()) return objection;
+  if (!objection.empty() || !(objection = objection_to_variables(*loop, header)).empty())
+    return objection;
+  note_state(*loop, note);
   if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty())
     note.text.end = {};
 
@@ -207,7 +265,10 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   const Stores stores(extent, function.operations);
   const Speller speller(*loop, stores, header.variable);
   const Sharing sharing = find_sharing(*loop, header, speller);
-  if (!sharing.objection.empty()) return sharing.objection;
+  for (const std::string& reason :
+       {sharing.objection, objection_to_inner_counters(*loop, sharing, reading.inner_counters)}) {
+    if (!reason.empty()) return reason;
+  }
   if (sharing.counter != none && !note.no_model.empty() &&
       may_be_seen_elsewhere(*loop, sharing.objects[sharing.counter])) {
     return "a callee or a pointer may read its counter, and would not see a thread's copy";

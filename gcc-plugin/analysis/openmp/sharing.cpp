@@ -12,6 +12,7 @@
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
+#include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -93,10 +94,7 @@ class SharingFinder {
     return nullptr;
   }
 
-  static bool is_named(tree variable) {
-    return variable != NULL_TREE &&
-           (is_users_variable(variable) || name_of(variable).starts_with("__result_"));
-  }
+  static bool is_named(tree variable) { return !variable_name(variable).empty(); }
 
   void add_registers() {
     std::map<unsigned, tree> written;
@@ -213,12 +211,7 @@ class SharingFinder {
                                      : accesses.emplace_back(object, std::vector<Index>()).second;
     };
     for (const Index index : loop_.references()) {
-      const Reference& reference = loop_.reference(index);
-      // An address has lost the member of a COMMON block.
-      entry(object_at(loop_, reference.operand != NULL_TREE
-                                 ? build_fold_addr_expr(reference.operand)
-                                 : reference.address))
-          .push_back(index);
+      entry(object_of(loop_, loop_.reference(index))).push_back(index);
     }
     std::vector<Object> passed;
     for (gimple* call : loop_.calls()) {
@@ -243,6 +236,19 @@ class SharingFinder {
     const Flow flow = memory_flow(loop_, object);
     note.is_live_out |= flow.is_live_out;
     if (!is_new) return forbid(note, "the parts of " + note.name + " need different clauses");
+    if (may_be_constant(object, note.name)) {
+      const auto is_certain_write = [&](Index at) {
+        return loop_.reference(at).is_write &&
+               dominated_by_p(CDI_DOMINATORS, loop_.natural()->latch,
+                              gimple_bb(loop_.reference(at).statement));
+      };
+      note.may_be_constant = true;
+      if (note.no_reduction.empty() && !flow.is_always_set &&
+          std::ranges::none_of(references, is_certain_write)) {
+        note.no_reduction = "a reduction would write " + note.name + ", which may be a constant" +
+                            (lang_GNU_Fortran() ? " as it has no intent(inout)" : "");
+      }
+    }
     const auto is_whole = [&](Index at) {
       const Reference& reference = loop_.reference(at);
       return reference.operand != NULL_TREE && is_gimple_assign(reference.statement) &&
@@ -278,6 +284,22 @@ class SharingFinder {
     }
     if (first.update && !is_passed)
       make_updated(note, object.type(), *first.update, hazard, void_node);
+  }
+
+  /// A dummy argument or a reference may stand for a constant, as long as nothing writes it.
+  bool may_be_constant(const Object& object, const std::string& name) const {
+    if (object.kind != Object::Kind::referent &&
+        (object.kind != Object::Kind::described || TREE_CODE(object.decl) != PARM_DECL))
+      return false;
+    const auto has_written = [&](const Reference& reference) {
+      return reference.is_write && reference.operand != NULL_TREE && !reference.is_scalar() &&
+             reference.variable == name &&
+             dominated_by_p(CDI_DOMINATORS, loop_.entry()->src, gimple_bb(reference.statement));
+    };
+    const expanded_location at = expand_location(loop_.source().location);
+    return std::ranges::none_of(loop_.function().operations.references, has_written) &&
+           !(lang_GNU_Fortran() && SourceText::of(at.file).fortran().has_intent_out(
+                                       DECL_SOURCE_LINE(current_function_decl), at.line, name));
   }
 
   /// True of a read too.

@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/openmp/spelling.h"
 
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -25,6 +26,25 @@ bool is_own_class(tree type) {
        context != NULL_TREE && (TYPE_P(context) || TREE_CODE(context) == FUNCTION_DECL);
        context = TYPE_P(context) ? TYPE_CONTEXT(context) : DECL_CONTEXT(context)) {
     if (context == TYPE_MAIN_VARIANT(type)) return true;
+  }
+  return false;
+}
+
+/// There a name is looked up only when the template is instantiated.
+bool is_in_template() {
+  for (tree function = DECL_ORIGIN(current_function_decl); lang_GNU_CXX() && function != NULL_TREE;
+       function = decl_function_context(function)) {
+    if (DECL_LANG_SPECIFIC(function) != nullptr && DECL_USE_TEMPLATE(function)) return true;
+  }
+  return false;
+}
+
+/// Whether the unit uses a variable or a procedure of this name, perhaps from another file's
+/// module.
+bool has_symbol(std::string_view name) {
+  symtab_node* node = nullptr;
+  FOR_EACH_SYMBOL(node) {
+    if (name_of(node->decl) == name) return true;
   }
   return false;
 }
@@ -74,9 +94,17 @@ bool Speller::has_intrinsics(std::initializer_list<std::string_view> names) cons
   const text::FortranText& text = SourceText::of(LOCATION_FILE(loop_.source().location)).fortran();
   return std::ranges::none_of(names, [&](std::string_view name) {
     const bool is_extension = name == "loc" || name == "sizeof";
-    return look_up(loop_.scope(), name) || text.may_redefine(name) ||
+    return look_up(loop_.scope(), name) || text.may_redefine(name) || has_symbol(name) ||
            (is_extension && !allows_gnu_fortran());
   });
+}
+
+bool Speller::is_macro(std::string_view name, bool is_called) const {
+  return plugin::is_macro(loop_.source().location, name, is_called);
+}
+
+bool Speller::is_declared(tree decl) const {
+  return lang_GNU_Fortran() || precedes(DECL_SOURCE_LOCATION(decl), loop_.source().location);
 }
 
 std::string Speller::global_name(tree decl) const {
@@ -85,6 +113,10 @@ std::string Speller::global_name(tree decl) const {
     const expanded_location at = expand_location(loop_.source().location);
     return SourceText::of(at.file).fortran().keeps_name(at.line, text) ? text : "";
   }
+  // A mention proves that it is declared, but not that an array has its size by then.
+  const bool is_mentioned =
+      loop_.scope().mentioned.contains(DECL_UID(decl)) && TREE_CODE(TREE_TYPE(decl)) != ARRAY_TYPE;
+  if (decl_function_context(decl) != NULL_TREE || !(is_mentioned || is_declared(decl))) return "";
   if (!lang_GNU_CXX()) return text;
   // The whole name is safe from `using`, from members and from other namespaces.
   if (DECL_LANG_SPECIFIC(decl) != nullptr && DECL_USE_TEMPLATE(decl)) return "";
@@ -101,12 +133,10 @@ std::string Speller::global_name(tree decl) const {
 std::string Speller::name(tree decl) const {
   std::string text(name_of(decl));
   const LoopScope& scope = loop_.scope();
-  if (is_macro(text) || scope.statics.contains(text)) return "";
+  // The members of a parameter pack are numbered, as in "values#1".
+  if (is_macro(text) || scope.statics.contains(text) || text::contains(text, "#")) return "";
   if (TREE_CODE(decl) == FIELD_DECL) return text;
-  if (constexpr std::string_view result = "__result_";
-      lang_GNU_Fortran() && text.starts_with(result)) {
-    return text.substr(result.size());
-  }
+  if (is_function_result(decl)) return variable_name(decl);
   if (text == "this") return TREE_CODE(decl) == PARM_DECL ? text : "";
   if (!is_users_variable(decl) || is_optional(decl)) return "";
   if (const std::optional<unsigned> found = look_up(scope, text)) {
@@ -249,13 +279,15 @@ std::optional<Spelled> Speller::field_of(const Spelled& whole, tree field) const
         whole.text.empty() && !is_macro(member) && (member != "this" || POINTER_TYPE_P(type));
     return is_usable ? std::optional(Spelled{member, type}) : std::nullopt;
   }
-  if (lang_GNU_Fortran() && member == "_data")
+  if (lang_GNU_Fortran() && member == "_data" && POINTER_TYPE_P(type))
     return Spelled{whole.text, build_reference_type(TREE_TYPE(type)), true};
   const bool is_hidden =
       (TREE_PRIVATE(field) || TREE_PROTECTED(field)) && !is_own_class(whole.type);
   // A member of a base class may be hidden, or the base private.
   if (member.empty() || whole.text.empty() || DECL_ARTIFICIAL(field) || is_macro(member) ||
-      (lang_GNU_CXX() && is_hidden) || TREE_THIS_VOLATILE(field) ||
+      (lang_GNU_CXX() && is_hidden) ||
+      !(is_declared(field) || is_own_class(whole.type) || is_in_template()) ||
+      TREE_THIS_VOLATILE(field) ||
       (member.starts_with('_') && (lang_GNU_Fortran() || DECL_IN_SYSTEM_HEADER(field)))) {
     return std::nullopt;
   }
@@ -267,7 +299,11 @@ std::optional<Spelled> Speller::member_at(Spelled whole, std::int64_t offset, tr
   if (offset == 0 && (are_pointers || types_compatible_p(whole.type, type))) {
     if (!whole.text.empty()) return whole;
   }
-  if (auto pointer = within_container(whole, offset, type)) return pointer;
+  if (auto pointer = within_container(whole, offset, type)) {
+    const auto is_hidden = [&](const char* method) { return is_macro(method, true); };
+    return std::ranges::any_of(std::array{"data", "size", "get"}, is_hidden) ? std::nullopt
+                                                                             : pointer;
+  }
   if (TREE_CODE(whole.type) == ARRAY_TYPE && !lang_GNU_Fortran() && offset >= 0) {
     tree element = TREE_TYPE(whole.type);
     const std::int64_t size = int_size_in_bytes(element);

@@ -100,7 +100,8 @@ bool may_see_loops_errno(gimple* load) {
 
 /// gfortran allocates a large temporary of constant size, and with -fopenmp declares it.
 bool is_temporary_storage(tree pointer) {
-  return stem_of(pointer) == "pstr" || std::ranges::any_of(users_of(pointer), [](gimple* user) {
+  return stem_of(pointer) == "pstr" || stem_of(pointer) == "temp" ||
+         std::ranges::any_of(users_of(pointer), [](gimple* user) {
            tree target = is_gimple_assign(user) ? gimple_assign_lhs(user) : void_node;
            if (TREE_CODE(target) == SSA_NAME)
              return POINTER_TYPE_P(TREE_TYPE(target)) && is_temporary_storage(target);
@@ -120,15 +121,14 @@ std::optional<format::MovedLocal> moved_variable(tree decl) {
   const bool is_included = std::string_view(declared.file) != procedure.file;
   const text::FortranText& text = SourceText::of(declared.file).fortran();
   format::MovedLocal local{std::string(name_of(decl)), tree_to_uhwi(DECL_SIZE_UNIT(decl))};
-  // A derived type has an initial value for its defaults, which a saved variable would get once.
-  const bool has_defaults =
-      DECL_INITIAL(decl) != NULL_TREE && RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(decl)));
-  if ((DECL_INITIAL(decl) != NULL_TREE && !has_defaults) ||
+  // A saved variable of a derived type would get its default values only once, and no finalisation.
+  const bool is_derived = RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(decl)));
+  if ((DECL_INITIAL(decl) != NULL_TREE && !is_derived) ||
       text.is_saved(is_included ? declared.line : procedure.line, declared.line, local.name)) {
     return std::nullopt;
   }
   const bool is_main = DECL_ASSEMBLER_NAME(current_function_decl) == get_identifier("MAIN__");
-  if (!is_included && (!has_defaults || is_main))
+  if (!is_included && (!is_derived || is_main))
     local.save_at = text.place_for_save(procedure.line, declared.line);
   return local;
 }
@@ -174,6 +174,12 @@ format::OpenMpFunction describe_function(const Operations& operations) {
   format::OpenMpFunction note;
   note.is_fixed_form = lang_GNU_Fortran() && has_fixed_form();
   note.moved_locals = moved_locals();
+  if (const char* file = DECL_SOURCE_FILE(current_function_decl); lang_GNU_Fortran()) {
+    if (const std::uint32_t line = SourceText::of(file).fortran().stray_sentinel()) {
+      note.no_build = "-fopenmp would take the comment at " + std::string(file) + ":" +
+                      std::to_string(line) + " for code";
+    }
+  }
   const auto check_file = [&](tree decl) {
     if (!DECL_IN_SYSTEM_HEADER(decl))
       note.has_threadprivate |= SourceText::of(DECL_SOURCE_FILE(decl)).has_threadprivate();

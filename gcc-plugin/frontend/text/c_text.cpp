@@ -43,11 +43,33 @@ bool can_repeat(Tokens tokens) {
     if (open_conditions == 0 || is_among(word, {"define", "undef", "include"})) return false;
     if (word == "endif") --open_conditions;
   }
-  return open_conditions == 0;
+  return open_conditions == 0 && !holds_any(tokens, {"__COUNTER__"});
 }
 
 bool has_outside_brackets(Tokens tokens, Words wanted) {
   return find_outside(tokens, wanted) < tokens.size();
+}
+
+/// How often the variable is named.
+std::size_t count_uses(Tokens tokens, std::string_view name) {
+  std::size_t uses = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at)
+    uses += tokens[at] == name && !is_among(token_at(tokens, at - 1), {".", "->", "::"}) ? 1 : 0;
+  return uses;
+}
+
+/// What stands between the parentheses of the loop that the tokens open with.
+Tokens header_of(Tokens loop) {
+  const std::size_t body = skip_group(loop, 1);
+  return body < 3 ? Tokens() : loop.first(body - 1).subspan(2);
+}
+
+/// Whether a jump may lie in code that the parser drops: `if constexpr`, or `0 && ({ ... })`.
+bool may_hide_jump(Tokens body) {
+  const auto opens_statements = [](auto left, auto right) { return left == "(" && right == "{"; };
+  return holds_any(body, {"return", "break", "goto"}) &&
+         (holds_any(body, {"constexpr", "consteval"}) ||
+          std::ranges::adjacent_find(body, opens_statements) != body.end());
 }
 
 /// `header` is what stands between the parentheses.
@@ -82,7 +104,10 @@ bool is_spelled_canonically(Tokens header, std::string_view counter) {
        ((token_at(step, 2) == counter && is_among(token_at(step, 3), {"+", "-"})) ||
         (step.size() == 5 && step[3] == "+" && step[4] == counter)));
   const Words looser{"&&", "||", "and", "or", "?", ",", "==", "&", "|", "^"};
-  return sets && compares && steps && !has_outside_brackets(test, looser) &&
+  // GCC looks for the counter in the bounds before it folds them.
+  const bool is_invariant = count_uses(parts[0], counter) == 1 && count_uses(test, counter) == 1 &&
+                            count_uses(step, counter) == (token_at(step, 1) == "=" ? 2 : 1);
+  return sets && compares && steps && is_invariant && !has_outside_brackets(test, looser) &&
          !has_outside_brackets(step, looser);
 }
 
@@ -131,21 +156,22 @@ bool CText::starts_statement(std::size_t token) const {
                   {"if", "constexpr", "for", "while", "switch"});
 }
 
-std::string CText::objection_to_pragma(std::size_t keyword) const {
+std::string CText::objection_to_pragma(std::size_t keyword, Tokens expanded) const {
   if (!is_among(token_at(tokens_, keyword), {"for", "while"})) return "a macro makes it";
   if (!starts_statement(keyword)) return "a macro or an attribute stands before it";
   for (std::size_t at = keyword; at-- > 0 && tokens_[at].starts_with('#');) {
     if (must_precede_loop(tokens_[at])) return "it has a directive already";
   }
-  const Tokens all = Tokens(tokens_).first(skip_statement(tokens_, keyword)).subspan(keyword);
-  return std::ranges::any_of(all, is_for_openmp) ? "it has a directive already" : "";
+  return std::ranges::any_of(expanded, is_for_openmp) ? "it has a directive already" : "";
 }
 
-void CText::find_extent(std::size_t keyword, const LoopClues& clues, format::LoopText& text) const {
+void CText::find_extent(std::size_t keyword, Tokens expanded, const LoopClues& clues,
+                        format::LoopText& text) const {
   const std::size_t body = skip_group(tokens_, keyword + 1);
   const std::size_t end = skip_statement(tokens_, keyword);
   const Tokens all = Tokens(tokens_).first(end).subspan(keyword);
-  if (end <= body || !is_among(all.back(), {";", "}"}) || !can_repeat(all) ||
+  if (end <= body || !is_among(all.back(), {";", "}"}) || !can_repeat(expanded) ||
+      skip_statement(expanded, 0) != expanded.size() ||
       !clues.is_extent(start_of(body), end_of(end - 1))) {
     return;
   }
@@ -157,19 +183,25 @@ void CText::find_extent(std::size_t keyword, const LoopClues& clues, format::Loo
   const std::size_t outer = token_index(clues.outer_keywords[0]);
   if (token_at(tokens_, outer) != "for") return;
   const std::size_t outer_body = skip_group(tokens_, outer + 1);
+  const Tokens outer_header = header_of(Tokens(tokens_).subspan(outer));
+  const std::string_view outer_counter =
+      token_at(outer_header, find_outside(outer_header, {"="}) - 1);
   text.is_whole_body =
-      outer_body == keyword ||
-      (outer_body + 1 == keyword && tokens_[outer_body] == "{" && token_at(tokens_, end) == "}");
+      count_uses(header_of(expanded), outer_counter) == 0 &&
+      (outer_body == keyword ||
+       (outer_body + 1 == keyword && tokens_[outer_body] == "{" && token_at(tokens_, end) == "}"));
 }
 
 LoopReading CText::read_loop(const LoopClues& clues) const {
   LoopReading reading;
   const std::size_t keyword = token_index(clues.keyword);
-  reading.text.no_pragma = objection_to_pragma(keyword);
+  const std::vector<std::string_view> expanded = expand_macros(
+      Tokens(tokens_).first(skip_statement(tokens_, keyword)).subspan(keyword), clues.macros);
+  reading.text.no_pragma = objection_to_pragma(keyword, expanded);
   if (!reading.text.no_pragma.empty()) return reading;
   reading.text.begin = clues.keyword;
   reading.text.is_substatement = !is_among(token_at(tokens_, previous(keyword)), {";", "{", "}"});
-  find_extent(keyword, clues, reading.text);
+  find_extent(keyword, expanded, clues, reading.text);
 
   for (const TextPosition outer : clues.outer_keywords) {
     const std::size_t at = token_index(outer);
@@ -180,14 +212,10 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
       reading.objection = "a loop around it has a directive";
     }
   }
-  const std::size_t body = skip_group(tokens_, keyword + 1);
-  const Tokens all = Tokens(tokens_).first(skip_statement(tokens_, keyword));
-  if (tokens_[keyword] != "for" || body < keyword + 3 ||
-      !is_spelled_canonically(all.first(body - 1).subspan(keyword + 2), clues.counter)) {
+  if (tokens_[keyword] != "for" || !is_spelled_canonically(header_of(expanded), clues.counter)) {
     reading.objection = "its header is not in OpenMP's canonical form";
-  } else if (holds_any(all.subspan(body), {"constexpr", "consteval"}) &&
-             holds_any(all.subspan(body), {"return", "break", "goto"})) {
-    reading.objection = "a jump that `if constexpr` discards could leave it";
+  } else if (may_hide_jump(Tokens(expanded).subspan(skip_group(expanded, 1)))) {
+    reading.objection = "a jump that the compiler discards could leave it";
   }
   return reading;
 }

@@ -29,8 +29,10 @@ class CText {
   std::size_t previous(std::size_t token) const;
   std::size_t opening_of(std::size_t closing) const;
   bool starts_statement(std::size_t token) const;
-  std::string objection_to_pragma(std::size_t keyword) const;
-  void find_extent(std::size_t keyword, const LoopClues& clues, format::LoopText& text) const;
+  // `expanded` is the whole loop, without macros.
+  std::string objection_to_pragma(std::size_t keyword, Tokens expanded) const;
+  void find_extent(std::size_t keyword, Tokens expanded, const LoopClues& clues,
+                   format::LoopText& text) const;
 
   const SourceFile& file_;
   std::vector<std::string_view> tokens_;

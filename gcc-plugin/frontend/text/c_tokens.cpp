@@ -75,6 +75,14 @@ std::size_t skip_statement(Tokens tokens, std::size_t at) {
   const std::string_view first = token_at(tokens, at);
   if (first == "{") return skip_group(tokens, at);
   if (first.starts_with('#')) return skip_statement(tokens, at + 1);
+  if (first == "[" && token_at(tokens, at + 1) == "[")
+    return skip_statement(tokens, skip_group(tokens, at));
+  if (token_at(tokens, at + 1) == ":") return skip_statement(tokens, at + 2);
+  if (first == "try") {
+    at = skip_group(tokens, at + 1);
+    while (token_at(tokens, at) == "catch") at = skip_group(tokens, skip_group(tokens, at + 1));
+    return at;
+  }
   if (first == "do") return skip_statement(tokens, skip_statement(tokens, at + 1));
   if (first == "for" || first == "while" || first == "switch" || first == "if") {
     at += token_at(tokens, at + 1) == "constexpr" ? 2 : 1;

@@ -39,16 +39,14 @@ bool is_number(std::string_view text) {
 bool may_name_label(const Statement& statement) {
   const std::string_view action = action_of(statement);
   const auto starts = [&](const char* word) { return action.starts_with(word); };
-  const bool is_assignment = split_list(action).size() == 1 && contains(action, "=") &&
-                             !starts("call") && !action.ends_with(')');
-  if (starts("goto")) return !is_number(action.substr(4)) && !is_assignment;
+  if (is_assignment(action)) return false;
+  if (starts("goto")) return !is_number(action.substr(4));
   return (!action.empty() && std::isdigit(static_cast<unsigned char>(action[0])) != 0) ||
          (starts("call") && (contains(action, ",*") || contains(action, "(*"))) ||
-         (!is_assignment &&
-          std::ranges::any_of(
-              std::array{"assign", "read", "write", "print", "format", "open", "close", "inquire",
-                         "rewind", "backspace", "endfile", "flush", "wait"},
-              starts));
+         std::ranges::any_of(
+             std::array{"assign", "read", "write", "print", "format", "open", "close", "inquire",
+                        "rewind", "backspace", "endfile", "flush", "wait"},
+             starts);
 }
 
 class Renamer {

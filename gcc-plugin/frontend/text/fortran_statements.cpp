@@ -168,6 +168,21 @@ std::vector<std::string_view> names_in(std::string_view text) {
   return names;
 }
 
+std::string without_groups(std::string_view text) {
+  std::string rest;
+  for (int depth = 0; const char c : text) {
+    depth -= c == ')' ? 1 : 0;
+    if (depth == 0) rest += c;
+    depth += c == '(' ? 1 : 0;
+  }
+  return rest;
+}
+
+bool is_assignment(std::string_view action) {
+  const std::string outside = without_groups(action);
+  return contains(outside, "=") && !contains(outside, ",") && !contains(outside, "::");
+}
+
 std::vector<std::string_view> split_list(std::string_view text) {
   std::vector<std::string_view> items;
   std::size_t start = 0;

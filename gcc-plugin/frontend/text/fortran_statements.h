@@ -33,6 +33,12 @@ std::string_view construct_name(const Statement& statement);
 /// The names in a statement's text.
 std::vector<std::string_view> names_in(std::string_view text);
 
+/// With all parentheses emptied.
+std::string without_groups(std::string_view text);
+
+/// Without blanks, the name that one sets may look like any keyword.
+bool is_assignment(std::string_view action);
+
 /// Splits at the commas outside of parentheses.
 std::vector<std::string_view> split_list(std::string_view text);
 

@@ -34,6 +34,44 @@ bool is_one_operand(std::string_view term, char operation) {
   return true;
 }
 
+/// Whether the statement gives the name bounds, or defines it as a statement function.
+bool declares_with_arguments(const Statement& statement, std::string_view name) {
+  const std::string text = without_groups(action_of(statement));
+  const std::string call = std::string(name) + "(";
+  if (is_assignment(text)) return text.starts_with(call);
+  for (const std::string_view keyword :
+       {"integer", "real", "doubleprecision", "complex", "doublecomplex", "logical", "character",
+        "type", "class", "dimension", "common", "allocatable", "pointer", "target", "entry"}) {
+    if (!text.starts_with(keyword)) continue;
+    const std::size_t first = text.find_first_not_of("*0123456789()", keyword.size());
+    if (first != text.npos && text.compare(first, call.size(), call) == 0) return true;
+    if (contains(text, "," + call) || contains(text, ":" + call) ||
+        (keyword == "common" && contains(text, "/" + call)))
+      return true;
+  }
+  return false;
+}
+
+/// Those of a `do`, or of the implied ones in a list of input or output.
+std::vector<std::string_view> counters_of(const Statement& statement) {
+  if (!statement.control.empty()) return {names_in(statement.control).at(0)};
+  const std::string_view action = action_of(statement);
+  if (is_assignment(action) || !(action.starts_with("read") || action.starts_with("write") ||
+                                 action.starts_with("print") || action.starts_with("inquire")))
+    return {};
+  std::vector<std::string_view> counters = names_in(action);
+  std::erase_if(counters, [&](std::string_view name) {
+    const std::string_view rest = action.substr(name.data() + name.size() - action.data());
+    return !rest.starts_with('=') || rest.starts_with("==");
+  });
+  return counters;
+}
+
+bool is_jump(const Statement& statement) {
+  const std::string_view action = action_of(statement);
+  return !is_assignment(action) && (action.starts_with("goto") || action.starts_with("cycle"));
+}
+
 }  // namespace
 
 std::size_t FortranText::statement_at(std::uint32_t line) const {
@@ -89,7 +127,7 @@ bool FortranText::has_jump_out(std::size_t loop) const {
 std::string FortranText::objection_to(std::size_t loop, std::uint32_t procedure) const {
   const Statement& header = statements_[loop];
   if (header.shares_line) return "it shares its line with another statement";
-  if (header.label != 0) return "a jump to its label would enter the parallel region";
+  if (header.label != 0) return "a jump to its label could enter the parallel region";
   if (follows_directive(loop) ||
       has_comment(header.first_line, statements_[header.end].last_line, is_openmp_line)) {
     return "it has a directive already";
@@ -122,11 +160,14 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
     text.renamings = std::move(*renamings);
   }
   if ((last.text.starts_with("enddo") || last.text == "continue") &&
-      std::ranges::count(statements_, header.end, &Statement::end) == 1) {
+      std::ranges::count(statements_, header.end, &Statement::end) == 1 &&
+      std::ranges::none_of(body_of(loop), is_jump)) {
     text.body_begin = body;
     text.body_end = {last.first_line, 1};
   }
+  const auto is_in_header = [&](std::string_view name) { return mentions(header.control, name); };
   text.is_whole_body = loop > 0 && statements_[loop - 1].end == header.end + 1 &&
+                       std::ranges::none_of(counters_of(statements_[loop - 1]), is_in_header) &&
                        (statements_[header.end + 1].text.starts_with("enddo") ||
                         statements_[header.end + 1].text == "continue");
 }
@@ -144,6 +185,10 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   reading.objection = objection_to(loop, procedure);
   reading.text.begin = {statements_[loop].first_line, 1};
   find_extent(loop, clues, reading.text);
+  for (const Statement& statement : body_of(loop)) {
+    for (const std::string_view name : counters_of(statement))
+      reading.inner_counters.emplace_back(name);
+  }
   return reading;
 }
 
@@ -163,14 +208,46 @@ bool FortranText::keeps_name(std::uint32_t loop, std::string_view name) const {
 bool FortranText::may_redefine(std::string_view intrinsic) const {
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
     const std::string_view text = statement.text;
-    return std::ranges::any_of(names_in(text), [&](std::string_view name) {
-      const std::string_view rest = text.substr(name.data() + name.size() - text.data());
-      const bool is_member = name.data() > text.data() && name.data()[-1] == '%';
-      const bool is_defined = name.ends_with("function" + std::string(intrinsic)) ||
-                              name.ends_with("subroutine" + std::string(intrinsic));
-      return is_defined || (name == intrinsic && !is_member && !rest.starts_with('('));
-    });
+    if (!contains(text, intrinsic)) return false;
+    return declares_with_arguments(statement, intrinsic) ||
+           std::ranges::any_of(names_in(text), [&](std::string_view name) {
+             const std::string_view rest = text.substr(name.data() + name.size() - text.data());
+             const bool is_member = name.data() > text.data() && name.data()[-1] == '%';
+             const bool is_defined = name.ends_with("function" + std::string(intrinsic)) ||
+                                     name.ends_with("subroutine" + std::string(intrinsic));
+             return is_defined || (name == intrinsic && !is_member && !rest.starts_with('('));
+           });
   });
+}
+
+bool FortranText::has_intent_out(std::uint32_t procedure, std::uint32_t loop,
+                                 std::string_view name) const {
+  for (std::size_t at = statement_at(procedure); at < statement_at(loop); ++at) {
+    const std::string_view text = statements_[at].text;
+    // An interface block has dummy arguments of its own.
+    if (text.starts_with("interface") && !is_assignment(text)) break;
+    const std::size_t colons = text.find("::");
+    const std::string_view attributes = text.substr(0, colons);
+    if (colons != text.npos && mentions(without_groups(text.substr(colons)), name) &&
+        (contains(attributes, "intent(inout)") || contains(attributes, "intent(out)")))
+      return true;
+  }
+  return false;
+}
+
+std::uint32_t FortranText::stray_sentinel() const {
+  std::uint32_t found = 0;
+  for (std::uint32_t number = 1; number <= file_.line_count(); ++number) {
+    const std::string line = lower_case(file_.line(number));
+    if (contains(line, "omp") && is_openmp_line(line)) return 0;
+    const std::size_t sentinel = fixed_width_ > 0 ? 0 : line.find_first_not_of(" \t");
+    const bool is_conditional =
+        is_openmp_line(line) && line.compare(sentinel + 1, 2, "$ ") == 0 &&
+        line.find_first_not_of(" \t", sentinel + 2) != line.npos &&
+        (fixed_width_ == 0 || line.find_first_not_of(" 0123456789", 2) >= 5);
+    if (found == 0 && is_conditional && !contains(line, " save ")) found = number;
+  }
+  return found;
 }
 
 bool FortranText::has_in_namelist(std::string_view name) const {
@@ -215,7 +292,9 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
   for (std::size_t at = std::min(statement_at(procedure), declared); at < statements_.size();
        ++at) {
     const std::string_view text = statements_[at].text;
-    if (text == "contains" || (at > declared && text.starts_with("end"))) break;
+    const bool ends_declaration = text.starts_with("endtype") || text.starts_with("endenum");
+    if (text == "contains" || (at > declared && text.starts_with("end") && !ends_declaration))
+      break;
     if (!text.starts_with("save") || contains(text, "=")) continue;
     if (text == "save" || mentions(text.substr(4), name)) return true;
   }

@@ -27,6 +27,12 @@ class FortranText {
 
   bool has_in_namelist(std::string_view name) const;
 
+  /// Whether the procedure around the loop declares the dummy argument `out` or `inout`.
+  bool has_intent_out(std::uint32_t procedure, std::uint32_t loop, std::string_view name) const;
+
+  /// A comment that -fopenmp would take for code, in a file that knows nothing of OpenMP; or 0.
+  std::uint32_t stray_sentinel() const;
+
   /// Where the statement `x = x op y` on this line starts.
   TextPosition start_of_update(std::uint32_t line) const;
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gcc-plugin/frontend/text/c_macros.h"
 #include "runtime/format/openmp.h"
 
 namespace tbda::plugin::text {
@@ -37,11 +38,14 @@ struct LoopClues {
   std::string counter;                       // empty for a range-based `for`
   /// Whether the code from `body` up to `end` is the loop's, and no code of the loop follows.
   std::function<bool(TextPosition body, TextPosition end)> is_extent;
+  Macros macros;  // in force at the loop
 };
 
 struct LoopReading {
   format::LoopText text = {.no_pragma = ""};
   std::string objection;  // a spelling that OpenMP refuses, although the compiled code is in order
+  // OpenMP makes these private, even in code that is folded away.
+  std::vector<std::string> inner_counters = {};
 };
 
 std::string lower_case(std::string_view text);
