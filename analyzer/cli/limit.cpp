@@ -37,9 +37,10 @@ class LimitCommand final : public Command {
     if (cores_ == 0U || chunk_ == 0U) throw Error("--cores and --chunk must be at least 1");
     settings_.cores = cores_.value_or(settings_.cores);
     settings_.costs.chunk = chunk_.value_or(settings_.costs.chunk);
-    const bool is_trace = recording::is_trace(input_);
+    const bool is_trace = format::holds(input_, format::Content::trace);
     const format::Profile profile =
         is_trace ? recording::replay(input_, format::Pairs::direct) : format::read_profile(input_);
+    output_.check_spares(input_, profile);
     const graph::Run run(profile);
     const graph::Scope scope(run, view_);
     const analysis::Verdicts verdicts(run, threshold_);

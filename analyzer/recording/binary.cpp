@@ -12,9 +12,14 @@
 namespace tbda::recording {
 namespace {
 
-format::Profile notes_of(std::string& image) {
+format::Profile notes_of(format::InputFile& file) {
   elf_version(EV_CURRENT);
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_memory(image.data(), image.size()), elf_end);
+  // A file is mapped, since it may be huge. A pipe cannot be.
+  std::string image = file.tail(0) ? "" : ELFMAG + file.read();
+  const std::unique_ptr<Elf, int (*)(Elf*)> elf(
+      image.empty() ? elf_begin(file.descriptor(), ELF_C_READ_MMAP, nullptr)
+                    : elf_memory(image.data(), image.size()),
+      elf_end);
   std::size_t names = 0;
   if (elf_getshdrstrndx(elf.get(), &names) != 0) throw Damaged(elf_errmsg(-1));
   if (elf_nextscn(elf.get(), nullptr) == nullptr) throw Truncated();
@@ -42,9 +47,10 @@ format::Profile notes_of(std::string& image) {
 }  // namespace
 
 format::Profile read_profile_or_binary(const std::string& path) {
-  std::string bytes = format::read_file(path);
+  format::InputFile file(path);
+  const std::string start = file.read(SELFMAG);
   return format::naming(path, [&] {
-    return bytes.starts_with(ELFMAG) ? notes_of(bytes) : format::decode_profile(bytes);
+    return start == ELFMAG ? notes_of(file) : format::read_rest_of_profile(file, start);
   });
 }
 

@@ -6,7 +6,6 @@
 #include "analyzer/progress/progress.h"
 #include "runtime/engine/engine.h"
 #include "runtime/format/catalog.h"
-#include "runtime/format/header.h"
 #include "runtime/format/merge.h"
 #include "runtime/format/packed_events.h"
 #include "runtime/format/trace.h"
@@ -79,7 +78,9 @@ void read_trace(const std::string& trace, const std::string& activity,
   std::error_code is_pipe;
   const std::uintmax_t size = std::filesystem::file_size(trace, is_pipe);
   Progress progress(activity, is_pipe ? 0 : size);
-  for (format::TraceReader reader(trace); const auto chunk = reader.next();) {
+  format::TraceReader reader(trace);
+  reader.check_end();
+  while (const auto chunk = reader.next()) {
     take(*chunk);
     progress.advance(chunk->payload.size());
   }
@@ -91,13 +92,6 @@ format::Profile replay(const std::string& trace, format::Pairs pairs) {
     read_trace(trace, "analyzing", [&](const format::Chunk& chunk) { replay.take(chunk); });
     return replay.finish();
   });
-}
-
-bool is_trace(const std::string& path) {
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
-  const std::string signature =
-      format::header(format::Content::trace).substr(0, format::signature_size);
-  return format::InputFile(path).read(signature.size()) == signature;
 }
 
 }  // namespace tbda::recording

@@ -108,7 +108,7 @@ Unit decode_unit(std::string_view& bytes) { return take<Unit>(bytes, Content::no
 
 Profile decode_profile(std::string_view bytes) {
   auto profile = take<Profile>(bytes, Content::profile);
-  if (!bytes.empty()) throw Damaged("bytes after its end");
+  if (!bytes.empty()) throw Overlong();
   return profile;
 }
 
@@ -123,6 +123,8 @@ std::optional<std::string> text_of_file(const std::string& path) {
   struct stat status {};
   // Reading a pipe would take the text away from the compiler.
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  constexpr off_t largest_source = off_t{1} << 28;
+  if (status.st_size > largest_source) return std::nullopt;
   try {
     return read_file(path);
   } catch (const FileError&) {

@@ -35,6 +35,10 @@ std::string take_decompressed(std::string_view& bytes, std::size_t most) {
     ZSTD_outBuffer output{content.data(), content.size(), done};
     wanted = ZSTD_decompressStream(zstd.get(), &output, &input);
     if (ZSTD_isError(wanted) != 0) throw Damaged(ZSTD_getErrorName(wanted));
+    // Zeros read as empty blocks, of which there could be no end.
+    if (input.pos > ZSTD_compressBound(output.pos) + 4 * ZSTD_DStreamInSize()) {
+      throw Damaged("blocks that hold nothing");
+    }
     if (wanted != 0 && input.pos == input.size && output.pos < output.size) throw Truncated();
     if (output.pos > most) throw Damaged("an impossible size");
     content.resize(output.pos);

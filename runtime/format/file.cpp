@@ -16,7 +16,6 @@
 #include <utility>
 
 #include "runtime/format/codec.h"
-#include "runtime/format/header.h"
 
 namespace tbda::format {
 namespace {
@@ -79,10 +78,30 @@ std::string InputFile::read(std::size_t size) {
   return bytes;
 }
 
+std::optional<std::string> InputFile::tail(std::size_t size) const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode) ||
+      std::cmp_less(status.st_size, size)) {
+    return std::nullopt;
+  }
+  std::string bytes(size, '\0');
+  if (pread(descriptor_, bytes.data(), size, status.st_size - size) < 0) fail_to_read(path_);
+  return bytes;
+}
+
+bool is_stream(const std::string& path) {
+  struct stat status {};
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/") ||
+         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(without_links(path_)) {
   struct stat existing {};
-  if (path_.empty() || (stat(path_.c_str(), &existing) == 0 && !S_ISREG(existing.st_mode))) {
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  if (stat(path_.c_str(), &existing) == 0 && S_ISDIR(existing.st_mode))
+    fail_to_write(path_, EISDIR);
+  if (path_.empty() || is_stream(path_)) {
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   } else {
     const std::string stem =
         target_.substr(0, target_.rfind('/') + 1) + ".tbda-draft." + std::to_string(getpid()) + ".";
@@ -115,12 +134,32 @@ std::string read_file(const std::string& path) { return InputFile(path).read(); 
 Profile read_profile(const std::string& path) {
   return naming(path, [&] {
     InputFile file(path);
-    // A foreign file is refused before it is read, since it may be huge or endless.
-    const std::string start = file.read(header_size);
-    std::string_view rest = start;
-    take_header(rest, Content::profile);
-    return decode_profile(start + file.read());
+    return read_rest_of_profile(file, "");
   });
+}
+
+// A bad file may be huge or endless, so more is read only while all so far is a profile's start.
+Profile read_rest_of_profile(InputFile& file, std::string bytes) {
+  bytes += file.read(header_size - std::min(header_size, bytes.size()));
+  std::string_view start = bytes;
+  take_header(start, Content::profile);
+  for (std::size_t step = std::size_t{1} << 20;; step *= 4) {
+    const std::size_t wanted = bytes.size() + step;
+    bytes += file.read(step);
+    try {
+      Profile profile = decode_profile(bytes);
+      if (!file.read(1).empty()) throw Overlong();
+      return profile;
+    } catch (const Truncated&) {
+      if (bytes.size() < wanted) throw;
+    }
+  }
+}
+
+bool holds(const std::string& path, Content content) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+         InputFile(path).read(signature_size) == header(content).substr(0, signature_size);
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

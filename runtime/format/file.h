@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "runtime/format/error.h"
+#include "runtime/format/header.h"
 #include "runtime/format/profile.h"
 
 namespace tbda::format {
@@ -37,13 +39,22 @@ class InputFile {
   /// The next `size` bytes, or fewer at the end of the file.
   std::string read(std::size_t size = std::string::npos);
 
+  /// The last `size` bytes, if it is a regular file that has so many. Reading goes on where it was.
+  std::optional<std::string> tail(std::size_t size) const;
+
+  int descriptor() const { return descriptor_; }
+
  private:
   std::string path_;
   int descriptor_;
 };
 
-/// Appears under its name at `commit`, whole, or else not at all. A device or a pipe is written in
-/// place, and a symbolic link is followed.
+/// A device, a pipe, or a name such as /dev/stdout for what the caller has opened. Writing to it
+/// replaces nothing.
+bool is_stream(const std::string& path);
+
+/// Appears under its name at `commit`, whole, or else not at all. A stream is appended to, and a
+/// symbolic link is followed.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
@@ -62,6 +73,12 @@ class OutputFile {
 
 std::string read_file(const std::string& path);
 Profile read_profile(const std::string& path);
+
+/// Of a file whose first `bytes` have been read. Its errors do not name the file.
+Profile read_rest_of_profile(InputFile& file, std::string bytes);
+
+/// Whether it is a regular file with the signature of this content.
+bool holds(const std::string& path, Content content);
 
 /// Whole or not at all.
 void write_file(const std::string& path, std::string_view bytes);

@@ -18,6 +18,11 @@ using Fields = std::array<std::uint32_t, 4>;
 
 bool is_final(ChunkKind kind) { return kind == ChunkKind::end || kind == ChunkKind::cut; }
 
+/// Far above what a writer makes. A damaged size is thus refused before that much is read.
+std::size_t largest_payload(ChunkKind kind) {
+  return std::size_t{1} << (kind == ChunkKind::unit ? 27 : 23);
+}
+
 Fields fields_of(const Chunk& chunk) {
   Fields fields{htole32(static_cast<std::uint32_t>(chunk.kind)), htole32(chunk.stream),
                 htole32(chunk.payload.size()), 0};
@@ -39,6 +44,13 @@ TraceReader::TraceReader(const std::string& path) : file_(path) {
   take_header(bytes, Content::trace);
 }
 
+void TraceReader::check_end() const {
+  const std::optional<std::string> last = file_.tail(sizeof(Fields));
+  if (last && last != encode_chunk({ChunkKind::end}) && last != encode_chunk({ChunkKind::cut})) {
+    throw Error("is truncated, or damaged at its end; copy or record it again");
+  }
+}
+
 std::optional<Chunk> TraceReader::next() {
   Fields fields{};
   const std::string head = file_.read(sizeof fields);
@@ -47,7 +59,9 @@ std::optional<Chunk> TraceReader::next() {
   std::memcpy(fields.data(), head.data(), sizeof fields);
 
   const std::size_t size = le32toh(fields[2]);
-  Chunk chunk{static_cast<ChunkKind>(le32toh(fields[0])), le32toh(fields[1]), file_.read(size)};
+  const auto kind = static_cast<ChunkKind>(le32toh(fields[0]));
+  if (size > largest_payload(kind)) throw Damaged("an impossible size");
+  Chunk chunk{kind, le32toh(fields[1]), file_.read(size)};
   if (chunk.payload.size() < size) throw Truncated();
   if (fields_of(chunk) != fields) throw Damaged("a wrong checksum");
   may_end_ = is_final(chunk.kind);

@@ -34,6 +34,9 @@ class TraceReader {
  public:
   explicit TraceReader(const std::string& path);
 
+  /// Refuses now a file that `next` would refuse only at its end.
+  void check_end() const;
+
   /// Nothing after the last chunk.
   std::optional<Chunk> next();
 
