@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <optional>
 
+#include "runtime/format/file.h"
+
 namespace tbda::recording {
 namespace {
 
@@ -27,22 +29,12 @@ std::optional<long> rank_among_several() {
   return std::nullopt;
 }
 
-bool holds_number(const std::string& text, long number) {
-  constexpr const char* digits = "0123456789";
-  for (std::size_t at = text.find_first_of(digits); at != std::string::npos;
-       at = text.find_first_of(digits, text.find_first_not_of(digits, at))) {
-    if (std::strtol(&text[at], nullptr, 10) == number) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 std::string named_for_rank(const std::string& path) {
   const std::optional<long> rank = rank_among_several();
+  if (!rank || format::is_stream(path)) return path;
   std::filesystem::path named = path;
-  std::error_code missing;
-  if (!rank || holds_number(named.filename(), *rank) || is_other(named, missing)) return path;
   return named.replace_extension("rank" + std::to_string(*rank) + named.extension().string());
 }
 

@@ -13,8 +13,21 @@ test_one_profile_a_rank_or_one_for_the_job() {
   expect_chain 2 app.rank1.tbda
 
   "${mpirun[@]}" sh -c 'tbda run -o "own$OMPI_COMM_WORLD_RANK.tbda" ./app'
-  expect_chain 2 own1.tbda
+  expect_chain 2 own1.rank1.tbda
 
   tbda run -o app.tbda -- "${mpirun[@]}" ./app
   expect_chain 3
+}
+
+test_a_number_in_the_name_is_not_taken_for_the_rank() {
+  tbda cc gcc "$PROGRAMS/chain.c" -o heat2d
+  for rank in 0 1 2; do
+    PMI_RANK=$rank PMI_SIZE=3 tbda run ./heat2d
+    PMI_RANK=$rank PMI_SIZE=3 tbda run -o run_1.tbda --trace 0.trace ./heat2d
+  done
+  expect_equal "$(echo *.trace)" '0.rank0.trace 0.rank1.trace 0.rank2.trace'
+  for name in heat2d run_1; do
+    tbda merge -o $name.tbda $name.rank*.tbda
+    expect_chain 3 $name.tbda
+  done
 }
