@@ -28,14 +28,16 @@ class ParallelizeCommand final : public Command {
                  "To start and end a parallel loop (2000, or a thousandth of a shorter run)");
     options.real("--sync-cost", "WORK", machine_.sync_cost, 0, 1e15,
                  "Of an atomic or speculative access, or a wait (50)");
-    options.text("--verify", "COMMAND", trial_.command,
-                 "Builds with -fopenmp and runs; keep only directives that leave its output alone "
-                 "and save time");
+    options.text(
+        "--verify", "COMMAND", trial_.command,
+        "Builds with -fopenmp and runs; keep only directives that leave its output and files alone "
+        "and save time");
     options.text("--build", "COMMAND", trial_.build,
                  "Builds, so that --verify only runs and is timed alone");
     options.real("--tolerance", "SHARE", trial_.tolerance, 0, 1,
                  "For real numbers, given a reduction (1e-6)");
-    options.texts("--ignore", "TEXT", trial_.ignored, "Do not compare the lines that hold TEXT");
+    options.texts("--ignore", "TEXT", trial_.ignored,
+                  "Do not compare the lines that hold TEXT, or the file of that name");
     options.flag("--keep-slow", trial_.keeps_slow,
                  "Keep right directives even if they save no time");
     options.example("tbda parallelize app.tbda >openmp.patch");
@@ -53,17 +55,18 @@ class ParallelizeCommand final : public Command {
     if (cores_ || verifies) machine_.cores = trial_.threads;
     if (fork_cost_ >= 0) machine_.fork_cost = fork_cost_;
 
-    output_.check_spares(profile_);
     const format::Profile profile = format::read_profile(profile_);
+    output_.check_spares(profile_, profile);
+    const parallelize::Progress say = [](const std::string& text) {
+      std::cerr << "tbda: " << text << '\n';
+    };
+    parallelize::recover_sources(profile, say);
     const graph::Run run(profile);
     const analysis::Verdicts verdicts(run);
     const parallelize::Plan plan = parallelize::make_plan(verdicts, machine_);
-    for (const auto& [path, source] : plan.sources) output_.check_spares(path);
     report::PlanReport report{verdicts, plan, machine_.cores};
     if (verifies && !plan.edits.empty()) {
-      report.verified = verify(plan.edits, trial_, [](const std::string& text) {
-        std::cerr << "tbda: " << text << '\n';
-      });
+      report.verified = verify(run.program(), plan.edits, trial_, say);
     }
     output_.write(profile_, [&](std::ostream& out) {
       if (output_.format() == "json") return report::write_plan_json(report, out);

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "analyzer/cli/command.h"
+#include "analyzer/parallelize/backup.h"
 #include "analyzer/report/sources.h"
 #include "runtime/format/error.h"
 
@@ -25,6 +26,15 @@ class SourceOption {
  private:
   std::string folder_ = ".";
 };
+
+inline void warn_of_backups(const format::Profile& profile) {
+  for (const std::string& source : parallelize::sources_with_backup(profile)) {
+    std::fprintf(stderr,
+                 "tbda: %s is the backup of a --verify that has not finished; `tbda parallelize` "
+                 "restores the source\n",
+                 parallelize::backup_of(source).c_str());
+  }
+}
 
 /// Says which of the files that a report looked for have moved or changed.
 inline void warn_of(const report::Sources& sources) {

@@ -7,8 +7,6 @@
 #include <cmath>
 #include <optional>
 
-#include "runtime/format/error.h"
-
 namespace tbda::parallelize {
 namespace {
 
@@ -43,18 +41,16 @@ bool is_close(const std::string& expected, const std::string& actual, double tol
 
 }  // namespace
 
-ExpectedOutput::ExpectedOutput(std::string_view first, std::string_view second,
-                               std::vector<std::string> ignored)
-    : ignored_(std::move(ignored)), words_(words_of(first)) {
-  const std::vector<std::string> again = words_of(second);
-  if (again.size() != words_.size()) {
-    throw Error(
-        "two runs of the unpatched program print different things; leave out what varies with "
-        "--ignore");
+std::optional<ExpectedOutput> ExpectedOutput::of_runs(std::string_view first,
+                                                      std::string_view second,
+                                                      const std::vector<std::string>& ignored) {
+  ExpectedOutput expected(first, ignored);
+  const std::vector<std::string> again = expected.words_of(second);
+  if (again.size() != expected.words_.size()) return std::nullopt;
+  for (std::size_t at = 0; at < again.size(); ++at) {
+    if (expected.words_[at] != again[at]) expected.words_[at].clear();
   }
-  for (std::size_t at = 0; at < words_.size(); ++at) {
-    if (words_[at] != again[at]) words_[at].clear();
-  }
+  return expected;
 }
 
 std::size_t ExpectedOutput::compared_words() const {

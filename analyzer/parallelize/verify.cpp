@@ -4,16 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
-#include "analyzer/parallelize/expected_output.h"
+#include "analyzer/parallelize/expected_files.h"
+#include "analyzer/parallelize/omission.h"
 #include "analyzer/parallelize/shell.h"
-#include "analyzer/parallelize/working_copy.h"
 #include "runtime/format/error.h"
 
 namespace tbda::parallelize {
 namespace {
 
 constexpr double least_saving = 0.01;  // of the time without the directive
+constexpr std::size_t spare_bytes = std::size_t{1}
+                                    << 28;  // for each file of a run that goes astray
 
 /// The compiler's first error, or else the last line.
 std::string complaint_of(const Execution& execution) {
@@ -26,49 +29,142 @@ std::string complaint_of(const Execution& execution) {
   return fmt::format("status {}{}{:.200}", execution.status, line.empty() ? "" : ": ", line);
 }
 
+struct Outcome : Execution {
+  WrittenFiles files;
+};
+
 class Verifier {
  public:
-  Verifier(const Edits& edits, const Trial& trial)
-      : trial_(trial), files_(edits), expected_(run_serially()) {}
+  Verifier(const graph::Program& program, const Edits& edits, const Trial& trial,
+           const Progress& say)
+      : program_(program),
+        edits_(edits),
+        trial_(trial),
+        say_(say),
+        sources_(edits, say),
+        output_(run_serially()) {}
 
-  Verified verify(const Edits& edits, const Progress& say) && {
-    if (expected_.compared_words() == 0)
-      say("the command prints nothing to compare, so only its status counts");
-    if (const std::size_t varying = expected_.varying_words(); varying > 0) {
-      say(fmt::format("words that differ between two serial runs are not compared: {}", varying));
+  Verified verify() && {
+    say_what_is_compared();
+    const std::optional<Edits> worth_trying = edits_worth_trying();
+    if (worth_trying) try_directives(*worth_trying);
+    // What the command leaves behind must come from a program that is right.
+    if (!has_right_results_ && build(result_.kept).empty()) run(result_.kept, trial_.threads);
+    if (worth_trying) return std::move(result_);
+    throw Error(fmt::format(
+        "nothing that --verify compares is known to depend on the loops; have the commands "
+        "rebuild the program with {}, and its results go to standard output or to a file below "
+        "the current folder",
+        build_needs(edits_)));
+  }
+
+ private:
+  void say_what_is_compared() const {
+    if (const std::size_t varying = output_.varying_words(); varying > 0) {
+      say_(fmt::format("words that differ between two serial runs are not compared: {}", varying));
     }
-    if (trial_.keeps_slow && adopt(edits).empty()) return std::move(result_);
+    if (const std::vector<std::string> paths = files_.compared(); !paths.empty()) {
+      say_(fmt::format("comparing also {:.200}", fmt::to_string(fmt::join(paths, ", "))));
+    }
+    for (const std::string& path : files_.varying()) {
+      say_(path + " is not compared, as its length differs between two serial runs");
+    }
+  }
+
+  /// Where a trial could not fail, only a directive that needs none goes on. Nothing if none could.
+  std::optional<Edits> edits_worth_trying() {
+    Edits worth_trying;
+    bool can_fail = false;
+    for (const Edit& edit : edits_) {
+      const graph::Position& at = program_.loop(edit.loop).position;
+      say_(fmt::format("leaving out the loop at {}:{}", at.file->name, at.line));
+      const std::string blindness = why_blind_to(edit);
+      can_fail |= blindness.empty();
+      if (!blindness.empty()) say_("its directive cannot be verified: " + blindness);
+      if (blindness.empty() || edit.directive.evidence != openmp::Evidence::observed) {
+        worth_trying.push_back(edit);
+      } else {
+        result_.dropped.push_back({edit.loop, blindness});
+      }
+    }
+    return can_fail ? std::optional(worth_trying) : std::nullopt;
+  }
+
+  /// Nothing if a run without the loop is told from a serial one.
+  std::string why_blind_to(const Edit& edit) {
+    const Edits omission{omission_for(edit, program_)};
+    const std::string cannot = "it cannot be left out, as ";
+    if (const std::string failure = build(omission); !failure.empty()) return cannot + failure;
+    // Without its loop a program may crash, or print for ever.
+    constexpr std::size_t block_size = 512;
+    const std::string limits =
+        fmt::format("ulimit -c 0; ulimit -f {}; ", (spare_bytes + 2 * serial_bytes_) / block_size);
+    const Outcome outcome =
+        run(omission, 1, fmt::format("{}export {}=1; ", limits, omission_variable));
+    if (outcome.status != 0) {
+      // The fault may lie with the added lines, and not with the missing loop.
+      const Outcome with_loop = run(omission, 1, limits);
+      return with_loop.status == 0 ? ""
+                                   : cannot + "the command failed with " + complaint_of(with_loop);
+    }
+    return difference(outcome, {edit}).empty() ? "nothing that is compared depends on the loop"
+                                               : "";
+  }
+
+  void try_directives(const Edits& edits) {
+    if (trial_.keeps_slow && adopt(edits).empty()) return;
     for (std::size_t at = 0; const Edit& edit : edits) {
-      say(fmt::format("trying directive {} of {}", ++at, edits.size()));
+      say_(fmt::format("trying directive {} of {}", ++at, edits.size()));
       Edits more = result_.kept;
       more.push_back(edit);
       if (std::string reason = adopt(more); !reason.empty()) {
         result_.dropped.push_back({edit.loop, std::move(reason)});
       }
     }
-    return std::move(result_);
   }
 
- private:
+  Execution execute(const std::string& command, std::uint32_t threads, double limit) {
+    has_right_results_ = false;
+    Execution execution = Shell::run(command, threads, limit);
+    sources_.check_unedited();
+    return execution;
+  }
+
   /// Returns why it failed, or nothing.
-  std::string build(const Edits& edits) const {
-    files_.set(edits);
+  std::string build(const Edits& edits) {
+    sources_.set(edits);
     if (trial_.build.empty()) return "";
-    const Execution execution = Shell::run(trial_.build, 1, 0);
+    const Execution execution = execute(trial_.build, 1, 0);
     return execution.status == 0 ? "" : "the build failed with " + complaint_of(execution);
   }
 
-  Execution run(const Edits& edits, std::uint32_t threads) const {
-    if (trial_.build.empty()) files_.set(edits);
-    const double limit = result_.serial_seconds > 0 ? 30 + 20 * result_.serial_seconds : 0;
-    return Shell::run(trial_.command, threads, limit);
+  /// Until the serial runs have shown which files the command writes, it looks for them.
+  Outcome run(const Edits& edits, std::uint32_t threads, const std::string& prelude = "") {
+    if (trial_.build.empty()) sources_.set(edits);
+    const bool is_known = result_.serial_seconds > 0;
+    const auto stamps = [&] { return is_known ? files_.stamps() : stamps_around(trial_.command); };
+    const FileStamps before = stamps();
+    await_next_file_time();
+    const double limit = is_known ? 30 + 20 * result_.serial_seconds : 0;
+    Execution execution = execute(prelude + trial_.command, threads, limit);
+    return {std::move(execution), files_written(before, stamps())};
+  }
+
+  /// A build's logs, listings and dependencies name their source, and change with any patch.
+  void drop_files_of_build(WrittenFiles& files) const {
+    for (const auto& [source, insertions] : insertions_of(edits_)) {
+      const std::string name = std::filesystem::path(source->path()).filename();
+      std::erase_if(files, [&](const auto& file) {
+        return file.second.bytes.find(name) != std::string::npos;
+      });
+    }
   }
 
   ExpectedOutput run_serially() {
     if (const std::string failure = build({}); !failure.empty())
       throw Error("without any patch, " + failure);
     // The first run may build more than the later ones do.
-    std::vector<Execution> runs;
+    std::vector<Outcome> runs;
     while (runs.size() < (trial_.build.empty() ? 3 : 2)) {
       runs.push_back(run({}, 1));
       if (runs.back().status != 0) {
@@ -76,21 +172,39 @@ class Verifier {
                     complaint_of(runs.back()));
       }
     }
-    result_.serial_seconds = std::ranges::min(runs, {}, &Execution::seconds).seconds;
+    result_.serial_seconds = std::ranges::min_element(runs, {}, &Execution::seconds)->seconds;
     result_.parallel_seconds = result_.serial_seconds;
-    return {runs.rbegin()[0].output, runs.rbegin()[1].output, trial_.ignored};
+    const Outcome& first = runs.rbegin()[1];
+    Outcome& second = runs.back();
+    serial_bytes_ = second.output.size() + second.errors.size();
+    for (const auto& [path, file] : second.files) serial_bytes_ += file.bytes.size();
+    if (trial_.build.empty()) drop_files_of_build(second.files);
+    files_ = {first.files, second.files, trial_.ignored};
+    if (auto output = ExpectedOutput::of_runs(first.output, second.output, trial_.ignored)) {
+      return std::move(*output);
+    }
+    throw Error(
+        "two runs of the unpatched program print different things; leave out what varies with "
+        "--ignore");
+  }
+
+  /// From the serial runs, beyond what these directives excuse.
+  std::string difference(const Outcome& outcome, const Edits& edits) const {
+    const bool reassociates =
+        std::ranges::any_of(edits, [](const Edit& one) { return one.directive.reassociates; });
+    const double tolerance = reassociates ? trial_.tolerance : 0;
+    const std::string printed = output_.difference(outcome.output, tolerance);
+    return printed.empty() ? files_.difference(outcome.files, tolerance) : printed;
   }
 
   /// Keeps these directives if they pass. Otherwise it returns why not.
   std::string adopt(const Edits& edits) {
     if (std::string failure = build(edits); !failure.empty()) return failure;
-    const bool reassociates =
-        std::ranges::any_of(edits, [](const Edit& one) { return one.directive.reassociates; });
     const bool needs_threads = std::ranges::any_of(
         edits, [](const Edit& one) { return one.directive.construct != openmp::Construct::simd; });
     double seconds = HUGE_VAL;
     for (const std::uint32_t threads : {trial_.threads, trial_.threads, trial_.threads + 1}) {
-      const Execution execution = run(edits, threads);
+      const Outcome execution = run(edits, threads);
       if (execution.timed_out())
         return fmt::format("on {} threads it did not end in time", threads);
       if (execution.status != 0) return "the command failed with " + complaint_of(execution);
@@ -100,11 +214,12 @@ class Verifier {
             "and do not discard its standard error",
             build_needs(edits)));
       }
-      const std::string difference =
-          expected_.difference(execution.output, reassociates ? trial_.tolerance : 0);
-      if (!difference.empty()) return fmt::format("on {} threads {}", threads, difference);
+      if (const std::string wrong = difference(execution, edits); !wrong.empty()) {
+        return fmt::format("on {} threads {}", threads, wrong);
+      }
       if (threads == trial_.threads) seconds = std::min(seconds, execution.seconds);
     }
+    has_right_results_ = true;
     if (!trial_.keeps_slow && seconds > (1 - least_saving) * result_.parallel_seconds) {
       return fmt::format("it does not pay: {:.3f} s with it, {:.3f} s without", seconds,
                          result_.parallel_seconds);
@@ -114,17 +229,24 @@ class Verifier {
     return "";
   }
 
+  const graph::Program& program_;
+  const Edits& edits_;
   const Trial& trial_;
-  Shell shell_;  // before the files, so that it still holds signals off while they are restored
-  WorkingCopy files_;
+  const Progress& say_;
+  Shell shell_;  // before the sources, so that it still holds signals off while they are restored
+  WorkingCopy sources_;
   Verified result_;
-  ExpectedOutput expected_;
+  std::size_t serial_bytes_ = 0;
+  bool has_right_results_ = false;  // the last run left them
+  ExpectedFiles files_;
+  ExpectedOutput output_;  // last, as the serial runs need the others
 };
 
 }  // namespace
 
-Verified verify(const Edits& edits, const Trial& trial, const Progress& say) {
-  return Verifier(edits, trial).verify(edits, say);
+Verified verify(const graph::Program& program, const Edits& edits, const Trial& trial,
+                const Progress& say) {
+  return Verifier(program, edits, trial, say).verify();
 }
 
 }  // namespace tbda::parallelize

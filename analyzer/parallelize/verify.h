@@ -1,18 +1,17 @@
 // Tries directives on the real program, and keeps those that are right and pay.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
-#include "analyzer/parallelize/plan.h"
+#include "analyzer/parallelize/working_copy.h"
 
 namespace tbda::parallelize {
 
 struct Trial {
   std::string command;  // runs the program, and builds it first unless `build` does
   std::string build;
-  std::vector<std::string> ignored;  // lines that hold one of these are not compared
+  std::vector<std::string> ignored;  // not compared: lines that hold one, files so named
   std::uint32_t threads = 2;
   double tolerance = 1e-6;
   bool keeps_slow = false;
@@ -25,9 +24,8 @@ struct Verified {
   double parallel_seconds = 0;
 };
 
-using Progress = std::function<void(const std::string&)>;
-
 /// Leaves the sources as they were. Throws `Error` if the commands cannot tell anything.
-Verified verify(const Edits& edits, const Trial& trial, const Progress& say);
+Verified verify(const graph::Program& program, const Edits& edits, const Trial& trial,
+                const Progress& say);
 
 }  // namespace tbda::parallelize

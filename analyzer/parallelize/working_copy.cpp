@@ -1,56 +1,75 @@
 #include "analyzer/parallelize/working_copy.h"
 
-#include <filesystem>
-
-#include "runtime/format/file.h"
+#include "runtime/format/codec.h"
 
 namespace tbda::parallelize {
 namespace {
 
-namespace fs = std::filesystem;
+[[noreturn]] void stop_for_edit(const std::string& path) {
+  throw Error(path + " was edited meanwhile, and the edit is kept; build and run it again");
+}
 
-std::string backup_of(const SourceText& source) { return source.path() + ".tbda-original"; }
-
-void write_like(const SourceText& source, const std::string& path, std::string_view bytes) {
-  const fs::perms permissions = fs::status(source.path()).permissions();
-  format::write_file(path, bytes);
-  fs::permissions(path, permissions);
+void check_as_planned(const Edits& edits) {
+  for (const auto& [source, insertions] : insertions_of(edits)) {
+    if (format::text_of_file(source->path()) != source->bytes()) stop_for_edit(source->path());
+  }
 }
 
 }  // namespace
 
 void apply(const Edits& edits) {
+  check_as_planned(edits);
   for (const auto& [source, insertions] : insertions_of(edits)) {
-    write_like(*source, source->path(), source->patched(insertions));
-  }
-}
-
-WorkingCopy::WorkingCopy(const Edits& edits) : WorkingCopy() {
-  for (const auto& [source, insertions] : insertions_of(edits)) {
-    if (fs::exists(backup_of(*source))) {
-      throw Error(backup_of(*source) +
-                  " is left from a --verify that was killed; move it back or remove it");
+    if (!replace_text(source->path(), source->bytes(), source->patched(insertions))) {
+      stop_for_edit(source->path());
     }
   }
-  for (const auto& [source, insertions] : insertions_of(edits)) {
-    write_like(*source, backup_of(*source), source->bytes());
-    sources_.push_back(source);
+}
+
+void recover_sources(const format::Profile& profile, const Progress& say) {
+  bool needs_user = false;
+  for (const std::string& source : sources_with_backup(profile)) {
+    const Restoration restoration = Backup(source).restore();
+    say("an earlier --verify did not finish: " + restoration.sentence);
+    needs_user |= restoration.outcome == Restoration::Outcome::left_to_user;
+  }
+  if (needs_user) throw Error("no patch is made while such a backup is left");
+}
+
+WorkingCopy::WorkingCopy(const Edits& edits, Progress say) : WorkingCopy(std::move(say)) {
+  check_as_planned(edits);
+  for (const auto& [source, insertions] : insertions_of(edits)) files_.emplace_back(*source);
+}
+
+void WorkingCopy::File::replace(std::string next) {
+  if (!replace_text(source.path(), text, next)) stop_for_edit(source.path());
+  text = std::move(next);
+}
+
+void WorkingCopy::set(const Edits& edits) {
+  auto by_file = insertions_of(edits);
+  for (File& file : files_) {
+    // By way of the original, so that the record fits the file whenever tbda is killed.
+    file.replace(std::string(file.source.bytes()));
+    file.backup.record(by_file[&file.source]);
+    file.replace(file.source.patched(by_file[&file.source]));
   }
 }
 
-void WorkingCopy::set(const Edits& edits) const {
-  auto by_file = insertions_of(edits);
-  for (const SourceText* source : sources_) {
-    write_like(*source, source->path(), source->patched(by_file[source]));
+void WorkingCopy::check_unedited() const {
+  for (const File& file : files_) {
+    if (format::text_of_file(file.source.path()) != file.text) stop_for_edit(file.source.path());
   }
 }
 
 WorkingCopy::~WorkingCopy() {
-  for (const SourceText* source : sources_) {
-    // If this fails the backup stays. The new time makes the next build drop the patched objects.
-    std::error_code ignored;
-    fs::rename(backup_of(*source), source->path(), ignored);
-    fs::last_write_time(source->path(), fs::file_time_type::clock::now(), ignored);
+  for (const File& file : files_) {
+    try {
+      const Restoration restoration = file.backup.restore();
+      if (restoration.outcome == Restoration::Outcome::left_to_user) say_(restoration.sentence);
+    } catch (const std::exception& failure) {
+      say_(failure.what() + ("; the original is in " + backup_of(file.source.path())));
+    }
   }
 }
 
