@@ -18,11 +18,26 @@ constexpr double least_library_share = 0.05;
 
 /// In the order of `analysis::Verdict`.
 constexpr std::array<Rule, 5> verdict_rules{{
-    {"parallel", "No iteration of the loop depends on another."},
-    {"speculative", "Few iterations of the loop depend on another."},
-    {"sequential", "Many iterations of the loop depend on another."},
-    {"unknown", "The run could not have shown a dependence in the loop."},
-    {"not-run", "The loop was never reached."},
+    {"parallel", "No iteration of the loop depends on another.",
+     "The iterations can run in any order, given the clauses of the loop's directive. That is "
+     "either proved for all inputs or observed in the profiled runs, and the message says which.",
+     "Add the directive that the message gives, or let `tbda parallelize` write it. If the verdict "
+     "is only observed, first make sure that it holds for your other inputs."},
+    {"speculative", "Few iterations of the loop depend on another.",
+     "A small share of the iterations had a conflict with an earlier one, so a plain OpenMP "
+     "directive would be wrong.",
+     "Remove the conflict that the message names, or try `tbda parallelize --speculate`."},
+    {"sequential", "Many iterations of the loop depend on another.",
+     "Iterations need the results of earlier ones, share hidden state such as that of I/O, or "
+     "decide whether later ones run. The loop cannot run in parallel as it is written.",
+     "Look at the conflict that the message names. `tbda report --loop ID` lists all of them."},
+    {"unknown", "The run could not have shown a dependence in the loop.",
+     "No conflict was seen, but the loop ran too few iterations, did something that TBDA cannot "
+     "see, or lies in a partial profile.",
+     "Remove the cause that the message names, and profile the program again."},
+    {"not-run", "The loop was never reached.",
+     "No profiled run arrived at the loop, so nothing is known of its dependences.",
+     "Profile the program on an input that reaches the loop."},
 }};
 
 /// A loop in a system header stands at the user's call under which it did most of its work.

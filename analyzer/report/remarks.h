@@ -19,6 +19,8 @@ struct Note {
 struct Rule {
   std::string_view id;
   std::string_view description;
+  std::string_view explanation;
+  std::string_view help;  // what to do
   bool is_error = false;
 };
 

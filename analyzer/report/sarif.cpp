@@ -29,6 +29,24 @@ Json message_json(std::string_view text) {
   return Json::object().set("text", escaped);
 }
 
+/// A bracket would open or close a link.
+std::string without_links(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (letter == '[' || letter == ']' || letter == '\\') escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+Json rule_json(const Rule& rule) {
+  return Json::object()
+      .set("id", rule.id)
+      .set("shortDescription", message_json(rule.description))
+      .set("fullDescription", message_json(rule.explanation))
+      .set("help", message_json(rule.help));
+}
+
 Json location_json(const graph::Position& at, Sources& sources) {
   const Json region = Json::object()
                           .set("startLine", std::max(at.line, 1U))
@@ -40,7 +58,10 @@ Json location_json(const graph::Position& at, Sources& sources) {
 
 Json result_json(const Remark& remark, Sources& sources) {
   Json related = Json::array();
+  // GitHub shows only those related locations that the message links.
+  std::string text = without_links(remark.note.text);
   for (int id = 0; const Note& note : remark.related) {
+    text += fmt::format("\n[{}]({})", without_links(note.text), id);
     related.push(location_json(note.position, sources)
                      .set("id", id++)
                      .set("message", message_json(note.text)));
@@ -48,7 +69,7 @@ Json result_json(const Remark& remark, Sources& sources) {
   return Json::object()
       .set("ruleId", remark.rule->id)
       .set("level", remark.rule->is_error ? "error" : "note")
-      .set("message", message_json(remark.note.text))
+      .set("message", message_json(text))
       .set("locations", Json::array().push(location_json(remark.note.position, sources)))
       .set("relatedLocations", related);
 }
@@ -56,13 +77,11 @@ Json result_json(const Remark& remark, Sources& sources) {
 }  // namespace
 
 void write_as_sarif(const std::vector<Remark>& remarks, Sources& sources, std::ostream& out) {
-  std::map<std::string_view, std::string_view> rules;
-  for (const Remark& remark : remarks) rules[remark.rule->id] = remark.rule->description;
-  const auto rule_json = [](const auto& rule) {
-    return Json::object().set("id", rule.first).set("shortDescription", message_json(rule.second));
-  };
-  const Json driver =
-      Json::object().set("name", "TBDA").set("rules", Json::array(rules, rule_json));
+  std::map<std::string_view, const Rule*> used;
+  for (const Remark& remark : remarks) used[remark.rule->id] = remark.rule;
+  Json rules = Json::array();
+  for (const auto& [id, rule] : used) rules.push(rule_json(*rule));
+  const Json driver = Json::object().set("name", "TBDA").set("rules", rules);
   const auto result = [&](const Remark& remark) { return result_json(remark, sources); };
   const Json run = Json::object()
                        .set("tool", Json::object().set("driver", driver))

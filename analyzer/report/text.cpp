@@ -31,10 +31,10 @@ std::string recoded(std::string_view bytes, Map map) {
   return text;
 }
 
-/// C0, DEL, C1, and the characters that reorder a line.
+/// C0, DEL, C1, the characters that reorder a line, and the two others that XML forbids.
 bool is_control(utf::code_point c) {
   return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x202a && c <= 0x202e) ||
-         (c >= 0x2066 && c <= 0x2069);
+         (c >= 0x2066 && c <= 0x2069) || c == 0xfffe || c == 0xffff;
 }
 
 }  // namespace

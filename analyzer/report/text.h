@@ -12,7 +12,7 @@ namespace tbda::report {
 /// Valid UTF-8. A byte that is not part of a valid sequence is read as Latin-1.
 std::string to_utf8(std::string_view bytes);
 
-/// Like `to_utf8`, with U+FFFD for each character that would control a terminal.
+/// Like `to_utf8`, with U+FFFD for each character that would control a terminal or break XML.
 std::string printable(std::string_view bytes);
 
 /// The number of characters in valid UTF-8.

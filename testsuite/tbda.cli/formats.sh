@@ -71,6 +71,28 @@ test_sarif_counts_characters_and_escapes_paths() {
     region: {startLine: 3, startColumn: 9}}' result.json
 }
 
+test_sarif_has_what_github_needs() {
+  echo 'int a[9]; int main(void) { for (int i = 1; i < 9; i++) a[i] = a[i - 1];
+    for (int i = 0; i < 9; i++) a[i] = i; }' >app.c
+  profile app.c
+  tbda report app.tbda --format=sarif >report.sarif
+  expect_json '.runs[0].tool.driver.rules | length == 2
+    and all(.[] | .shortDescription, .fullDescription, .help; .text | length > 0)' report.sarif
+  expect_json '.runs[0].results | length == 2 and all(.relatedLocations != []
+    and [.message.text | scan("[^\\\\]\\]\\((\\d+)\\)")[] | tonumber] == [.relatedLocations[].id])' report.sarif
+}
+
+test_characters_that_xml_forbids_reach_no_output() {
+  local name=$'a\xef\xbf\xbf\xef\xbf\xbe\xed\xa0\x80\x01\x1b.c'
+  echo 'int a[9]; int main(void) { for (int i = 1; i < 9; i++) a[i] = a[i - 1]; }' >"$name"
+  profile "$name"
+  tbda report app.tbda --format=xml >tree.xml
+  tbda query //unit app.tbda >unit.xml
+  tbda report app.tbda --format=dot | dot -Tsvg >graph.xml
+  python3 -c 'import sys, xml.etree.ElementTree as tree
+for name in sys.argv[1:]: assert "a\ufffd\ufffd" in tree.tostring(tree.parse(name).getroot(), "unicode"), name' *.xml
+}
+
 test_filters() {
   two_files
   for command in report limit compare; do
