@@ -9,9 +9,14 @@
 namespace tbda::analysis {
 namespace {
 
-ChangeKind kind_of(const Findings& before, const Findings& after) {
+ChangeKind kind_of(const Findings& before, const Findings& after, bool was_partial) {
   if (before.verdict == after.verdict) return ChangeKind::unchanged;
-  if (before.verdict == Verdict::parallel && !after.conflicts.empty()) return ChangeKind::regressed;
+  if (before.verdict == Verdict::parallel) {
+    return after.conflicts.empty() ? ChangeKind::unchecked : ChangeKind::regressed;
+  }
+  if (was_partial && before.conflicts.empty() && !after.conflicts.empty()) {
+    return ChangeKind::unchecked;
+  }
   if (after.verdict == Verdict::parallel && !before.conflicts.empty()) return ChangeKind::improved;
   return ChangeKind::changed;
 }
@@ -22,14 +27,20 @@ std::size_t Changes::count(ChangeKind kind) const {
   return std::ranges::count(loops, kind, &Change::kind);
 }
 
+bool Changes::passes() const {
+  return count(ChangeKind::regressed) + count(ChangeKind::unchecked) == 0 && gaps().empty();
+}
+
 Changes find_changes(const Verdicts& before, const Verdicts& after, const graph::Scope& scope) {
   const graph::Program& earlier = before.run().program();
   const std::map<LoopId, LoopId> matches = match_loops(earlier, after.run().program());
+  const bool was_partial = !before.run().profile().gaps.empty();
   Changes changes{before, after, {}};
   std::set<LoopId> left(earlier.listed_loops().begin(), earlier.listed_loops().end());
   for (const LoopId id : scope.loops()) {
     if (const auto match = matches.find(id); match != matches.end()) {
-      changes.loops.push_back({kind_of(before[match->second], after[id]), match->second, id});
+      changes.loops.push_back(
+          {kind_of(before[match->second], after[id], was_partial), match->second, id});
       left.erase(match->second);
     } else {
       changes.loops.push_back({ChangeKind::added, std::nullopt, id});
@@ -43,7 +54,8 @@ Changes find_changes(const Verdicts& before, const Verdicts& after, const graph:
 }
 
 std::string_view name_of(ChangeKind kind) {
-  return graph::pick(kind, "regressed", "improved", "changed", "added", "removed", "unchanged");
+  return graph::pick(kind, "regressed", "unchecked", "improved", "changed", "added", "removed",
+                     "unchanged");
 }
 
 }  // namespace tbda::analysis

@@ -11,6 +11,7 @@ namespace tbda::analysis {
 
 enum class ChangeKind : std::uint8_t {
   regressed,  // a parallel loop has gained a conflict
+  unchecked,  // it may have, and one of the runs cannot tell
   improved,   // a loop has lost its last one
   changed,    // it has another verdict in any other way
   added,
@@ -31,6 +32,12 @@ struct Changes {
   std::vector<Change> loops;  // by kind, then in the order of the source
 
   std::size_t count(ChangeKind kind) const;
+
+  /// Why the later profile is partial.
+  const std::vector<std::string>& gaps() const { return after.run().profile().gaps; }
+
+  /// Whether the later run shows that no parallel loop was lost.
+  bool passes() const;
 };
 
 /// The scope is of the later version. Removed loops are listed only if it is the whole program.

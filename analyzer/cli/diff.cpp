@@ -26,6 +26,9 @@ class DiffCommand final : public Command {
   int run() override {
     const format::Profile old_profile = format::read_profile(old_);
     const format::Profile new_profile = format::read_profile(new_);
+    output_.check_spares(old_, old_profile);
+    output_.check_spares(new_, new_profile);
+    warn_of_backups(new_profile);
     const graph::Run old_run(old_profile);
     const graph::Run new_run(new_profile);
     const analysis::Verdicts before(old_run, threshold_);
@@ -33,7 +36,6 @@ class DiffCommand final : public Command {
     const analysis::Changes changes = find_changes(before, after, graph::Scope(new_run, view_));
 
     report::Sources sources = source_.sources();
-    output_.check_spares(old_);
     output_.write(new_, [&](std::ostream& out) {
       const std::string& format = output_.format();
       if (format == "text") return report::write_diff_text(changes, sources, out);
@@ -42,7 +44,7 @@ class DiffCommand final : public Command {
       write(report::remarks_on(changes), sources, out);
     });
     warn_of(sources);
-    return changes.count(analysis::ChangeKind::regressed) > 0 ? check_failed : done;
+    return changes.passes() ? done : check_failed;
   }
 
  private:

@@ -19,7 +19,46 @@ using analysis::ChangeKind;
 using analysis::Verdicts;
 using graph::LoopId;
 
-constexpr Rule regression{"regressed", "A loop that was parallel has gained a conflict.", true};
+constexpr Rule regression{
+    "regressed", "A loop that was parallel has gained a conflict.",
+    "In the earlier profile no iteration of this loop depended on another. In the later one some "
+    "do, so running it on several threads can change its result.",
+    "Look at the two accesses that the message links, and remove the dependence between them. If "
+    "it is meant, take the loop's directive away and record a new baseline.",
+    true};
+
+constexpr Rule lost_sight{
+    "unchecked", "The runs cannot show whether the loop has gained a conflict.",
+    "The loop was parallel, and the later run did not reach it or could not see all that it does. "
+    "Or it has a conflict, and the earlier profile is too incomplete to tell if that is new.",
+    "Profile both versions to their end on the same input, with all that the loop calls built by "
+    "`tbda cc`. If the change is meant, record a new baseline.",
+    true};
+
+constexpr Rule partial_run{
+    "partial", "The later profile lacks events.",
+    "A part of the later run was not observed, so a loop may have gained a conflict unseen.",
+    "Remove the cause that the message names, and profile the whole run again.", true};
+
+bool fails(const Change& change) {
+  return change.kind == ChangeKind::regressed || change.kind == ChangeKind::unchecked;
+}
+
+std::string gap_in_words(const std::string& gap) {
+  return "the new profile is partial, so the check fails: " + printable(gap);
+}
+
+/// A remark needs a place, even if it is on the whole run.
+std::optional<graph::Position> place_for_run(const graph::Program& program) {
+  std::optional<graph::Position> place;
+  for (const format::Index index : program.listed_functions()) {
+    const format::Function& function = program.function(index);
+    if (!place || place->is_system() || function.name == "main") {
+      place = graph::position_of(function, function.location);
+    }
+  }
+  return place;
+}
 
 std::vector<ChangeKind> all_kinds() {
   std::vector<ChangeKind> kinds;
@@ -55,6 +94,7 @@ void write_diff_text(const analysis::Changes& changes, Sources& sources, std::os
   }
   out << counted(changes.loops.size(), "loop")
       << fmt::format("{}{}\n", counts.empty() ? "" : ": ", fmt::join(counts, ", "));
+  for (const std::string& gap : changes.gaps()) out << gap_in_words(gap) << '\n';
 
   Table table("<<<<<<", {"CHANGE", "FUNCTION", "WAS AT", "WAS", "IS AT", "IS"});
   for (const Change& change : changes.loops) {
@@ -75,7 +115,7 @@ void write_diff_text(const analysis::Changes& changes, Sources& sources, std::os
 
   LoopText text(changes.after, sources, out);
   for (const Change& change : changes.loops) {
-    if (change.kind == ChangeKind::regressed && change.after) text.write_advice(*change.after);
+    if (fails(change) && change.after) text.write_advice(*change.after);
   }
 }
 
@@ -83,6 +123,8 @@ void write_diff_json(const analysis::Changes& changes, std::ostream& out) {
   Json totals = Json::object();
   for (const ChangeKind kind : all_kinds()) totals.set(name_of(kind), changes.count(kind));
   JsonDocument document(out);
+  document.set("passed", changes.passes());
+  document.set("gaps", Json::array(changes.gaps()));
   document.set("totals", totals);
   document.start_list("loops");
   for (const Change& change : changes.loops) {
@@ -97,10 +139,17 @@ void write_diff_json(const analysis::Changes& changes, std::ostream& out) {
 std::vector<Remark> remarks_on(const analysis::Changes& changes) {
   std::vector<Remark> remarks;
   for (const Change& change : changes.loops) {
-    if (change.kind != ChangeKind::regressed || !change.after) continue;
+    if (!fails(change) || !change.before || !change.after) continue;
     Remark& remark = remarks.emplace_back(remark_on(changes.after, *change.after));
-    remark.rule = &regression;
-    remark.note.text += "; it was parallel";
+    remark.rule = change.kind == ChangeKind::regressed ? &regression : &lost_sight;
+    remark.note.text += changes.before[*change.before].verdict == analysis::Verdict::parallel
+                            ? "; it was parallel"
+                            : "; the old profile is partial, so it may have been parallel";
+  }
+  if (const auto place = place_for_run(changes.after.run().program())) {
+    for (const std::string& gap : changes.gaps()) {
+      remarks.push_back({&partial_run, {*place, gap_in_words(gap)}});
+    }
   }
   return remarks;
 }

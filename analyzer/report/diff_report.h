@@ -11,7 +11,7 @@ namespace tbda::report {
 void write_diff_text(const analysis::Changes& changes, Sources& sources, std::ostream& out);
 void write_diff_json(const analysis::Changes& changes, std::ostream& out);
 
-/// An error for each loop that has regressed.
+/// An error for each reason why the check fails.
 std::vector<Remark> remarks_on(const analysis::Changes& changes);
 
 }  // namespace tbda::report

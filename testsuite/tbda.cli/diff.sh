@@ -77,7 +77,7 @@ END
   expect_error 'would overwrite old.tbda' tbda diff old.tbda new.tbda -o old.tbda
 }
 
-test_loop_that_is_gone_or_not_run_is_listed_but_passes() {
+test_parallel_loop_that_no_longer_runs_fails_the_check() {
   old_version
   version new <<'END'
 void fill(void) {
@@ -86,5 +86,50 @@ void fill(void) {
 }
 int main(void) {}
 END
-  expect_changes 0 'changed 3 3, changed 4 4, removed 5 null'
+  expect_changes 1 'unchecked 3 3, changed 4 4, removed 5 null'
+}
+
+test_loop_that_is_gone_is_listed_but_passes() {
+  old_version
+  version new <<'END'
+void fill(void) {
+  for (int i = 1; i < 100; i++) a[i] = b[i] + 1;
+  for (int i = 1; i < 100; i++) b[i] = b[i - 1] + 1;
+}
+int main(void) { fill(); }
+END
+  expect_changes 0 'removed 5 null, unchanged 3 3, unchanged 4 4'
+}
+
+test_parallel_loop_that_becomes_unknown_fails_the_check() {
+  old_version
+  version new < <(sed '1d; s/a\[i\] = b\[i\] + 1;/{ & __asm__ volatile("" ::: "memory"); }/' old/app.c)
+  expect_changes 1 'unchecked 3 3, unchanged 4 4, unchanged 5 5'
+  expect_status 1 tbda diff old.tbda new.tbda
+  expect_match '^unchecked +fill +app.c:3 +parallel +app.c:3 +unknown' stdout
+  expect_status 1 tbda diff old.tbda new.tbda --format=sarif
+  expect_json '[.runs[0].results[] | [.ruleId, .level]] == [["unchecked", "error"]]' stdout
+}
+
+test_partial_new_profile_fails_the_check() {
+  old_version
+  version new < <(sed '1s/.*/#include <tbda.h>/; s/fill(); /&tbda_pause(); /' old/app.c)
+  expect_status 1 tbda diff old.tbda new.tbda --format=json
+  expect_json '.passed == false and (.gaps | length == 1) and .totals.unchanged == 3' stdout
+  for format in text gcc sarif; do
+    expect_status 1 tbda diff old.tbda new.tbda --format=$format
+    expect_match 'the new profile is partial.*paused' stdout
+  done
+}
+
+test_conflict_that_a_partial_old_profile_cannot_date_fails_the_check() {
+  version old <<'END'
+#include <tbda.h>
+int main(void) {
+  tbda_pause();
+  for (int i = 1; i < 100; i++) a[i] = a[b[i]] + 1;
+}
+END
+  version new < <(sed '1d; s/tbda_pause()/b[9] = 8/' old/app.c)
+  expect_changes 1 'unchecked 5 5'
 }
