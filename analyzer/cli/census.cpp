@@ -21,8 +21,8 @@ class CensusCommand final : public Command {
   int run() override {
     std::vector<analysis::Census> rows;
     for (const std::string& input : inputs_) {
-      output_.check_spares(input);
       const format::Profile profile = recording::read_profile_or_binary(input);
+      output_.check_spares(input, profile);
       const graph::Run run(profile);
       rows.push_back(analysis::take_census(input, analysis::Verdicts(run, threshold_)));
     }

@@ -30,6 +30,8 @@ class CompareCommand final : public Command {
                   " holds all pairs, and static edges are direct; analyze the trace again "
                   "without --pairs=all");
     }
+    output_.check_spares(profile_, profile);
+    warn_of_backups(profile);
     const graph::Run run(profile);
     const analysis::Comparison comparison = analysis::compare(run, view_);
     report::Sources sources = source_.sources();

@@ -9,8 +9,9 @@
 #include <fstream>
 #include <iostream>
 
+#include "analyzer/cli/overwriting.h"
 #include "analyzer/report/colour.h"
-#include "runtime/format/error.h"
+#include "runtime/format/file.h"
 
 namespace tbda::cli {
 namespace {
@@ -29,9 +30,9 @@ void render_into(std::streambuf& buffer, const Output::Render& render) {
   }
 }
 
-void write_in_place(const fs::path& path, const Output::Render& render) {
+void write_in_place(const fs::path& path, std::ios::openmode mode, const Output::Render& render) {
   std::filebuf file;
-  if (file.open(path, std::ios::out) != nullptr) {
+  if (file.open(path, mode) != nullptr) {
     render_into(file, render);
     if (file.close() != nullptr) return;
   }
@@ -39,11 +40,11 @@ void write_in_place(const fs::path& path, const Output::Render& render) {
 }
 
 void write_whole(const fs::path& path, const Output::Render& render) {
-  if (fs::exists(path) && !fs::is_regular_file(path)) return write_in_place(path, render);
+  if (format::is_stream(path)) return write_in_place(path, std::ios::app, render);
   const fs::path target = fs::weakly_canonical(path);
   const fs::path draft = target.parent_path() / fmt::format(".tbda-report.{}", getpid());
   try {
-    write_in_place(draft, render);
+    write_in_place(draft, std::ios::out, render);
     fs::rename(draft, target);
   } catch (...) {
     std::error_code ignored;
@@ -73,9 +74,14 @@ bool Output::takes_colour() const {
 }
 
 void Output::check_spares(const std::string& input) const {
-  if (std::error_code missing; is_file() && fs::equivalent(input, path_, missing)) {
-    throw Error(fmt::format("the report would overwrite {}; give -o another name", input));
-  }
+  if (!is_file()) return;
+  check_is_not_input(path_, input);
+  check_report_may_replace(path_);
+}
+
+void Output::check_spares(const std::string& input, const format::Profile& profile) const {
+  check_spares(input);
+  if (is_file()) check_is_not_source_of(path_, profile);
 }
 
 void Output::write(const std::string& input, const Render& render) const {

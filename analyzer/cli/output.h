@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analyzer/cli/command.h"
+#include "runtime/format/profile.h"
 
 namespace tbda::cli {
 
@@ -19,15 +20,18 @@ class Output {
 
   const std::string& format() const { return format_; }
 
-  /// Writes to standard output, or to the file: whole or not at all, and never over the `input` of
-  /// the report. A reader that closes the pipe has seen enough, which is no error.
+  /// Writes to standard output, or to the file: whole or not at all, and only where `check_spares`
+  /// allows. A reader that closes the pipe has seen enough, which is no error.
   void write(const std::string& input, const Render& render) const;
 
-  /// Throws `Error` if the report would overwrite this input.
+  /// Throws `Error` if the report would overwrite this input, or a file that no report replaces.
   void check_spares(const std::string& input) const;
 
+  /// The same, and for the sources of the profile that was read from the input.
+  void check_spares(const std::string& input, const format::Profile& profile) const;
+
  private:
-  bool is_file() const { return !path_.empty() && path_ != "-"; }
+  bool is_file() const { return !path_.empty() && path_ != "-" && path_ != "/dev/stdout"; }
   bool takes_colour() const;
 
   std::string colour_ = "auto";

@@ -90,6 +90,7 @@ class QueryCommand final : public Command {
     }
     const pugi::xpath_query query = compile(xpath_);
     const format::Profile profile = recording::read_profile_or_binary(input_);
+    output_.check_spares(input_, profile);
     const graph::Run run(profile);
     const pugi::xml_document tree =
         report::program_tree(analysis::Verdicts(run, threshold_), graph::Scope(run, {}));

@@ -7,7 +7,8 @@
 
 namespace tbda::cli {
 
-/// Throws `Error` before any long work is done, if `output` cannot be written or is the `input`.
+/// Throws `Error` before any long work is done, if `output` cannot be written, is the `input`, or
+/// holds something else.
 void check_output(const std::string& output, const std::string& input = "");
 
 /// Also says on standard error if it is partial.

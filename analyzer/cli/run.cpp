@@ -5,13 +5,14 @@
 #include <filesystem>
 
 #include "analyzer/cli/command.h"
+#include "analyzer/cli/overwriting.h"
 #include "analyzer/cli/results.h"
 #include "analyzer/recording/ranks.h"
 #include "analyzer/recording/replay.h"
 #include "analyzer/recording/spool.h"
 #include "analyzer/recording/supervision.h"
 #include "runtime/abi/environment.h"
-#include "runtime/format/error.h"
+#include "runtime/format/file.h"
 #include "runtime/format/selection.h"
 
 namespace tbda::cli {
@@ -84,9 +85,14 @@ class Run final : public Command {
       check_output(*output, words_[0]);
     }
     if (trace_.empty()) return;
-    if (fs::is_other(trace_))
+    if (format::is_stream(trace_))
       throw Error("cannot write a trace to " + trace_ + "; name a plain file");
-    if (!profile_.empty()) check_output(profile_, trace_);
+    const auto place = [](const std::string& path) {
+      return fs::weakly_canonical(fs::absolute(path));
+    };
+    if (!profile_.empty() && !format::is_stream(profile_) && place(profile_) == place(trace_)) {
+      throw Error("the profile would overwrite " + trace_ + "; give it another name");
+    }
   }
 
   void set_environment(const Spool& spool) const {
@@ -146,6 +152,7 @@ class Run final : public Command {
 
   bool store_trace(const Spool& spool) const {
     const std::optional<fs::path> trace = spool.joined_trace();
+    check_recording_may_replace(trace_);  // the program may have written it
     if (trace) fs::rename(*trace, fs::weakly_canonical(trace_));
     return trace.has_value();
   }

@@ -22,6 +22,7 @@ class ScopsCommand final : public Command {
 
   int run() override {
     const format::Profile profile = recording::read_profile_or_binary(input_);
+    output_.check_spares(input_, profile);
     const graph::Run run(profile);
     const analysis::Scops scops = analysis::describe_scops(run, view_, reschedules_);
     output_.write(input_, [&](std::ostream& out) {
