@@ -18,7 +18,9 @@ describe() {
 }
 
 sed "s/@VERSION@/$("$tbda" --version)/; /@COMMANDS@/,\$d" "$template"
-for command in $("$tbda" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]\+\) .*/\1/p'); do
+commands=$("$tbda" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]\+\) .*/\1/p')
+[[ $commands ]] || { echo "$tbda --help lists no command" >&2; exit 1; }
+for command in $commands; do
   describe "$command"
 done
 sed '1,/@COMMANDS@/d' "$template"

@@ -1,12 +1,26 @@
 # What the scripts in tbda.cli share. A test fails at the first command that does.
 
 set -Eeuo pipefail
-trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: status $? from $BASH_COMMAND" >&2' ERR
+shopt -s inherit_errexit
+
+# Bash drops the status of `$(…)` in a word and of `<(…)`, so that two failed commands would compare
+# equal. The runner finds their failures in this file.
+FAILURES=$PWD.failures
+trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: status $? from $BASH_COMMAND" >>"$FAILURES"' ERR
+
+# skip REASON: ends a test that this machine cannot run.
+SKIPPED=$PWD.skipped
+skip() {
+  echo "$*" >"$SKIPPED"
+  exit 0
+}
 
 fail() {
-  echo "$*" >&2
   local frame=0
-  while caller $((frame++)) >&2; do :; done
+  {
+    echo "$*"
+    while caller $((frame++)); do :; done
+  } >>"$FAILURES"
   exit 1
 }
 
@@ -42,6 +56,11 @@ profile() {
 }
 
 PROGRAMS=$TESTSUITE/tbda.cli/programs
+
+# need_plain_build FLAGS...: skips the test if the compiler makes no working program even without TBDA.
+need_plain_build() {
+  gcc "$@" "$PROGRAMS/chain.c" -o plain && ./plain || skip "this GCC does not work with $*"
+}
 
 # expect_report FILTER [PROFILE]: true of the JSON report, by default of app.tbda. In the filter,
 # `loop_in("f")` is the first loop of the function f, and `carried("f"; "flow")` counts its pairs.

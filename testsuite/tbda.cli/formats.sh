@@ -33,7 +33,7 @@ on_terminal() { TERM=xterm script --quiet --return --command "$1" /dev/null >scr
 test_gcc_format() {
   two_files
   tbda report app.tbda --format=gcc >notes
-  expect_equal "$(grep -cvE '^project/src/[a-z]+\.c:[0-9]+:[0-9]+: note: ' notes)" 0
+  expect_status 1 grep -vE '^project/src/[a-z]+\.c:[0-9]+:[0-9]+: note: ' notes
   expect_match '^project/src/main.c:4:3: note: .* is sequential: flow dependence on a at distance 3' notes
   expect_match '^project/src/main.c:4:41: note: +the later read is here' notes
   expect_match '^project/src/main.c:6:3: note: +#pragma omp parallel for' notes

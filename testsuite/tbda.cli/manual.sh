@@ -29,9 +29,13 @@ test_readme() {
 }
 
 test_every_command_and_option_is_described() {
-  for command in $(tbda --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]\+\) .*/\1/p'); do
+  tbda --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]\+\) .*/\1/p' >commands
+  expect_match '^report$' commands
+  for command in $(<commands); do
     expect_match "^\| \[\`$command[ \`]" "$root/docs/commands.md"
-    for option in $(tbda "$command" --help | sed -En 's/^  (-.,)?(--[a-z-]+).*/\2/p'); do
+    tbda "$command" --help | sed -En 's/^  (-.,)?(--[a-z-]+).*/\2/p' >options
+    expect_match '^--help$' options
+    for option in $(<options); do
       grep -qE -e "$option([^a-z-]|\$)" "$root"/docs/*.md || fail "no page has $command $option"
     done
   done
@@ -39,7 +43,8 @@ test_every_command_and_option_is_described() {
 
 test_links_lead_somewhere() {
   for page in "$root/README.md" "$root"/docs/*.md; do
-    for link in $(grep -oP '\]\(\K[^):]+(?=\))' "$page"); do
+    for link in $(grep -oP '\]\(\K[^):]+(?=\))' "$page" || (($? == 1))); do
+      echo "$link" >>links
       local file=${link%#*} target=$page
       [[ -z $file ]] || target=$(dirname "$page")/$file
       [[ -e $target ]] || fail "$page links to $link"
@@ -48,4 +53,5 @@ test_links_lead_somewhere() {
       expect_match "^${link#*#}\$" anchors
     done
   done
+  expect_match '\.md#' links
 }

@@ -30,7 +30,7 @@ int main(void) {
 }
 END
   gcc app.c -o plain
-  ./plain || return 0  # a container may forbid the call
+  ./plain || skip 'this machine forbids unshare'
   profile app.c
   expect_chain 2
 }

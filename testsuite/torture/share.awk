@@ -1,8 +1,7 @@
-# Lists the excused failures in the summaries, and fails if there are too many.
+# Fails if the summaries hold too many excused failures.
 
 /^(PASS|FAIL|XFAIL): / { plain++ }
 /^PASS: / { passed++ }
-/^XFAIL: / { print }
 
 END {
   share = plain ? 100 * passed / plain : 0
