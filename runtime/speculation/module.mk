@@ -6,8 +6,8 @@ $(BUILD)/lib/libtbda-speculation.a: $(SPECULATION_OBJECTS)
 	$(call step,AR)
 	$(Q)rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/lib/tbda/speculation.specs: runtime/speculation/link.specs
-	$(call step,COPY)
-	$(Q)cp $< $@
+$(BUILD)/lib/tbda/speculation.specs: runtime/speculation/link.specs.in
+	$(call step,SED)
+	$(Q)sed 's/@THREAD_FUNCTIONS@/$(THREAD_FUNCTIONS:%=-u %)/' $< >$@
 
 all: $(BUILD)/lib/libtbda-speculation.a $(BUILD)/lib/tbda/speculation.specs

@@ -18,10 +18,21 @@ test_library_in_a_plain_program_with_its_constructor_and_destructor() {
 test_static_archive_and_partial_link() {
   tbda cc gcc -r "$PROGRAMS/library.c" -o library.o
   ar rcs library.a library.o
-  for linking in -no-pie -static -static-pie; do
+  for linking in -no-pie -static; do
     profile "$linking" "$PROGRAMS/client.c" library.a
     expect_chain 3
   done
+}
+
+test_static_position_independent_program() {
+  need_plain_build -static-pie
+  tbda cc gcc -r "$PROGRAMS/library.c" -o library.o
+  ar rcs library.a library.o
+  profile -static-pie "$PROGRAMS/client.c" library.a
+  expect_chain 3
+  echo "print '(i0)', 3; end" >app.f90
+  tbda cc gfortran -static-pie app.f90 -o app
+  expect_equal "$(tbda run ./app)" 3
 }
 
 test_library_loaded_and_unloaded_by_a_plain_host() {
@@ -68,5 +79,29 @@ test_static_cxx_keeps_its_own_exceptions() {
 test_beside_address_sanitizer() {
   profile -fsanitize=address "$PROGRAMS/chain.c" 2>stderr
   expect_empty stderr
+  expect_chain 1
+}
+
+# libgfortran and libstdc++ use every function of pthreads once the program holds one.
+test_static_libraries_that_look_for_threads() {
+  printf '%s\n' 'integer a(9)' 'do i = 1, 9' 'a(i) = i' 'end do' 'call random_number(x)' \
+    "open (7, status='scratch', asynchronous='yes')" "write (7, *, asynchronous='yes') a" 'close (7)' \
+    "print '(i0)', a(3)" end >app.f90
+  gfortran -c -fPIC app.f90 -o plain.o
+  tbda cc gfortran -static app.f90 -o app
+  expect_equal "$(tbda run ./app)" 3
+  expect_report '(.partial | not) and .loops[0].iterations == 9'
+  tbda cc --speculate gcc -O2 -c -Dmain=unused "$TESTSUITE/speculation/indirect.c"
+  tbda cc --speculate gfortran -static plain.o indirect.o -o app
+  expect_equal "$(./app)" 3
+  eval "$(tbda env)"
+  gfortran -static -fplugin=tbda.so app.f90 -ltbda -o app
+  expect_equal "$(tbda run ./app)" 3
+}
+
+test_link_without_the_default_libraries() {
+  profile -nodefaultlibs "$PROGRAMS/chain.c" -lc
+  expect_chain 1
+  profile -static -nodefaultlibs "$PROGRAMS/chain.c" -Wl,--start-group -lc -lgcc -lgcc_eh -Wl,--end-group
   expect_chain 1
 }
