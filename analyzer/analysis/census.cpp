@@ -34,7 +34,7 @@ void add_reference(const format::Function& function, const format::Reference& re
 
 /// Each instance of a template has the same lines.
 std::uint64_t lines_of(const graph::Program& program) {
-  std::map<std::tuple<std::string, std::uint32_t, std::uint32_t>, std::uint32_t> lines;
+  std::map<graph::Position::Key, std::uint32_t> lines;
   for (const Index index : program.listed_functions()) {
     const format::Function& function = program.function(index);
     const graph::Position position = graph::position_of(function, function.location);

@@ -4,6 +4,7 @@
 
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/output.h"
+#include "analyzer/cli/source_option.h"
 #include "analyzer/parallelize/working_copy.h"
 #include "analyzer/report/plan_report.h"
 #include "runtime/format/file.h"
@@ -17,6 +18,7 @@ class ParallelizeCommand final : public Command {
     options.summary("Print a patch that puts OpenMP directives on the loops worth it");
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
     output_.declare(options, {"text", "json"});
+    source_.declare(options);
     options.flag("--apply", applies_, "Also change the source files");
     options.flag("--observed", machine_.trusts_runs,
                  "Also write the directives that only the profiled runs vouch for");
@@ -63,7 +65,7 @@ class ParallelizeCommand final : public Command {
     parallelize::recover_sources(profile, say);
     const graph::Run run(profile);
     const analysis::Verdicts verdicts(run);
-    const parallelize::Plan plan = parallelize::make_plan(verdicts, machine_);
+    const parallelize::Plan plan = parallelize::make_plan(verdicts, machine_, source_.folder());
     report::PlanReport report{verdicts, plan, machine_.cores};
     if (verifies && !plan.edits.empty()) {
       report.verified = verify(run.program(), plan.edits, trial_, say);
@@ -80,6 +82,7 @@ class ParallelizeCommand final : public Command {
  private:
   std::string profile_;
   Output output_;
+  SourceOption source_;
   bool applies_ = false;
   std::optional<std::uint32_t> cores_;
   double fork_cost_ = -1;

@@ -16,12 +16,14 @@ class SourceOption {
     options.text("--source", "FOLDER", folder_, "Where the source is now, if it has moved");
   }
 
-  report::Sources sources() const {
+  const std::string& folder() const {
     if (std::error_code error; !std::filesystem::is_directory(folder_, error)) {
       throw Error("--source " + folder_ + " is not a folder");
     }
-    return report::Sources(folder_);
+    return folder_;
   }
+
+  report::Sources sources() const { return report::Sources(folder()); }
 
  private:
   std::string folder_ = ".";

@@ -23,10 +23,14 @@ struct Position {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
 
-  auto key() const { return std::tie(file->path, line, column); }
+  /// `-ffile-prefix-map` can give two files one path, so their texts count too.
+  using Key = std::tuple<std::string_view, std::uint64_t, std::uint32_t, std::uint32_t>;
+
+  Key key() const { return {file->path, file->checksum, line, column}; }
   bool is_system() const { return file->is_system; }
   bool on_line_of(const Position& other) const {
-    return line == other.line && file->path == other.file->path;
+    return line == other.line && file->path == other.file->path &&
+           file->checksum == other.file->checksum;
   }
 };
 

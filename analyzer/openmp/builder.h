@@ -37,8 +37,7 @@ class Builder {
   const graph::LoopTable& facts_;
   std::span<const analysis::Findings> findings_;
   ProgramFacts program_;
-  std::map<std::tuple<std::string_view, std::uint32_t, std::uint32_t>, std::vector<Instance>>
-      instances_;
+  std::map<graph::Position::Key, std::vector<Instance>> instances_;
   std::vector<std::set<format::Index>> executed_;  // the references, by function
 };
 

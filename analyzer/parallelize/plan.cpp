@@ -1,12 +1,14 @@
 #include "analyzer/parallelize/plan.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 
+#include "analyzer/graph/whereabouts.h"
 #include "analyzer/limit/selection.h"
 #include "analyzer/limit/study.h"
 #include "analyzer/parallelize/speculation.h"
-#include "runtime/format/codec.h"
 #include "runtime/format/file.h"
 
 namespace tbda::parallelize {
@@ -32,10 +34,11 @@ limit::Settings settings_for(const Machine& machine, double work) {
 
 class Planner {
  public:
-  Planner(const analysis::Verdicts& verdicts, const Machine& machine)
+  Planner(const analysis::Verdicts& verdicts, const Machine& machine, std::string source_folder)
       : verdicts_(verdicts),
         program_(verdicts.run().program()),
         machine_(machine),
+        source_folder_(std::move(source_folder)),
         least_gain_(negligible * verdicts.run().profile().work),
         study_(verdicts, settings_for(machine, verdicts.run().profile().work)) {}
 
@@ -68,18 +71,16 @@ class Planner {
   }
 
   const SourceText& source_of(const format::SourceFile& file) {
-    if (const auto known = plan_.sources.find(file.path); known != plan_.sources.end()) {
-      return known->second;
+    const graph::Whereabouts place = graph::locate(file, source_folder_);
+    const std::string path = place.path;
+    if (place.state == graph::Whereabouts::gone) {
+      throw Declined("its source " + path + " is not there; --source FOLDER finds it");
     }
-    if (std::error_code error; !std::filesystem::is_regular_file(file.path, error)) {
-      throw Declined("its source " + file.path + " is not there");
-    }
-    if (file.checksum != format::checksum_of_file(file.path)) {
-      throw Error(file.path +
+    if (place.state == graph::Whereabouts::changed || file.checksum == 0) {
+      throw Error(path +
                   " has changed since the profiled program was built; build and run it again");
     }
-    return plan_.sources.try_emplace(file.path, file.path, format::read_file(file.path))
-        .first->second;
+    return plan_.sources.try_emplace(path, path, format::read_file(path)).first->second;
   }
 
   Edit edit_for(LoopId id, const Directive& directive) {
@@ -268,6 +269,7 @@ class Planner {
   const analysis::Verdicts& verdicts_;
   const graph::Program& program_;
   const Machine& machine_;
+  std::string source_folder_;
   double least_gain_;
   limit::Study study_;
   std::map<LoopId, Edit> candidates_;
@@ -278,8 +280,9 @@ class Planner {
 
 }  // namespace
 
-Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine) {
-  return Planner(verdicts, machine).make();
+Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine,
+               const std::string& source_folder) {
+  return Planner(verdicts, machine, source_folder).make();
 }
 
 double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits) {

@@ -35,7 +35,8 @@ struct Plan {
 };
 
 /// Throws `Error` if a source file has changed since the program was built.
-Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine);
+Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine,
+               const std::string& source_folder);
 
 double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits);
 

@@ -4,8 +4,8 @@
 
 #include <fstream>
 
+#include "analyzer/graph/whereabouts.h"
 #include "analyzer/report/text.h"
-#include "runtime/format/codec.h"
 
 namespace tbda::report {
 namespace {
@@ -47,12 +47,6 @@ std::string without_tabs(std::string_view text) {
   return result;
 }
 
-/// A unit may have been compiled from a pipe or a terminal, and reading that would block.
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
 fs::path shortest(const fs::path& path) {
   std::error_code ignored;
   const fs::path relative = fs::proximate(path, ignored);
@@ -63,23 +57,14 @@ fs::path shortest(const fs::path& path) {
 }  // namespace
 
 Sources::Found Sources::search(const format::SourceFile& file) const {
-  std::vector<fs::path> places{file.path};
-  // Without a checksum, a file in another place could be any.
-  for (std::size_t at = 0; file.checksum != 0 && at != std::string::npos;
-       at = file.path.find('/', at + 1)) {
-    places.push_back(folder_ / fs::path(file.path.substr(at)).relative_path());
-  }
-  std::erase_if(places, [](const fs::path& place) { return !is_file(place); });
-  for (const fs::path& place : places) {
-    if (file.checksum == 0 || file.checksum == format::checksum_of_file(place)) {
-      return {shortest(place), read_lines(place)};
-    }
-  }
-  const fs::path path = shortest(places.empty() ? fs::path(file.path) : places.front());
+  const graph::Whereabouts place = graph::locate(file, folder_);
+  const fs::path path = shortest(place.path);
+  if (place.state == graph::Whereabouts::as_compiled) return {path, read_lines(place.path)};
   return {path,
           {},
           fmt::format("{} {} since the build, and is not quoted; --source FOLDER finds a copy",
-                      printable(path.string()), places.empty() ? "has moved" : "has changed")};
+                      printable(path.string()),
+                      place.state == graph::Whereabouts::gone ? "has moved" : "has changed")};
 }
 
 const Sources::Found& Sources::find(const format::SourceFile& file) {

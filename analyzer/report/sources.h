@@ -14,8 +14,7 @@ namespace tbda::report {
 /// Quotes source files, but only with the text that was compiled. Each is read once.
 class Sources {
  public:
-  /// A file that is not as it was in its old place is looked for in `folder`, under every tail of
-  /// its old path.
+  /// A file that is not as it was in its old place is looked for from `folder`.
   explicit Sources(std::filesystem::path folder = ".") : folder_(std::move(folder)) {}
 
   /// The line in printable form, with tabs expanded and no space at its end. There is none if the

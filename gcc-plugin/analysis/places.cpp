@@ -1,5 +1,7 @@
 #include "gcc-plugin/analysis/places.h"
 
+#include "gcc-plugin/compat/prefix_map.h"
+
 // libiberty's demangler, which GCC exports without installing its header.
 extern "C" char* cplus_demangle_v3(const char* mangled, int options);
 
@@ -82,11 +84,11 @@ format::Location Places::location(location_t location) {
 
 format::Location Places::keyword(const SourceLoop& loop) {
   format::Location found = location(loop.location);
-  if (loop.is_openmp) move_past_directive(notes_.files[found.file].name, found);
+  if (loop.is_openmp) move_past_directive(given_names_[found.file], found);
   // The C front end places these loops at the token after their keyword.
   const bool is_do = loop.form == format::LoopForm::do_while_loop;
   if (lang_GNU_C() && (is_do || loop.form == format::LoopForm::while_loop)) {
-    move_to_keyword(is_do ? "do" : "while", notes_.files[found.file].name, found);
+    move_to_keyword(is_do ? "do" : "while", given_names_[found.file], found);
   }
   return found;
 }
@@ -104,10 +106,11 @@ Index Places::file(const expanded_location& location) {
     static std::map<std::string, format::SourceFile> described;
     format::SourceFile& file = described[name];
     if (file.path.empty()) {
-      file = {name, take(lrealpath(name)), location.sysp};
-      if (!file.is_system) file.checksum = format::checksum_of_file(file.path);
+      file = {recorded_name(name), recorded_path(name), location.sysp};
+      if (!file.is_system) file.checksum = format::checksum_of_file(name);
     }
     notes_.files.push_back(file);
+    given_names_.emplace_back(name);
   }
   return entry->second;
 }
@@ -127,6 +130,19 @@ Index Places::inlined_call(tree scope) {
   notes_.inlined_calls.push_back(
       {location(BLOCK_SOURCE_LOCATION(scope)), is_function ? function_name(callee) : "", parent});
   return inlined_calls_[scope] = notes_.inlined_calls.size() - 1;
+}
+
+std::string recorded_name(const char* file) { return remapped(file).value_or(file); }
+
+// The user's prefix may name the file's real folder, the current one, or that of a relative name.
+std::string recorded_path(const char* file) {
+  std::string real = take(lrealpath(file));
+  const std::filesystem::path folder = get_src_pwd();
+  for (const std::string& path : {real, (folder / file).string(), std::string(file)}) {
+    if (const auto mapped = remapped(path))
+      return std::filesystem::path(*mapped).lexically_normal();
+  }
+  return real;
 }
 
 std::string function_name(tree function) {

@@ -23,8 +23,13 @@ class Places {
   const LoopTree& loops_;
   format::Function& notes_;
   std::map<std::string_view, Index> files_;
+  std::vector<std::string> given_names_;  // by index; unlike those in the notes, they can be opened
   std::unordered_map<tree, Index> inlined_calls_;
 };
+
+/// What a program holds of a file's name and of its absolute path, after `-ffile-prefix-map`.
+std::string recorded_name(const char* file);
+std::string recorded_path(const char* file);
 
 /// As in the source: qualified, and without parameters.
 std::string function_name(tree function);

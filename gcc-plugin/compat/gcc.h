@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstdint>
 #include <deque>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -43,6 +44,7 @@
 #include <cgraph.h>
 #include <context.h>
 #include <diagnostic.h>
+#include <file-prefix-map.h>
 #include <fold-const.h>
 #include <stor-layout.h>
 #include <attribs.h>
@@ -66,6 +68,7 @@
 #include <tree-ssa-loop.h>
 #include <tree-scalar-evolution.h>
 #include <builtins.h>
+#include <toplev.h>
 #include <bversion.h>
 #pragma GCC visibility pop
 // clang-format on

@@ -1,6 +1,7 @@
 #include "gcc-plugin/transform/speculation/dispatch.h"
 
 #include "gcc-plugin/analysis/evolution.h"
+#include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/transform/speculation/builder.h"
 #include "runtime/speculation/abi.h"
 
@@ -21,7 +22,7 @@ tree literal(const std::string& text) {
 }
 
 std::string place_of(location_t location) {
-  return std::string(LOCATION_FILE(location)) + ":" + std::to_string(LOCATION_LINE(location));
+  return recorded_name(LOCATION_FILE(location)) + ":" + std::to_string(LOCATION_LINE(location));
 }
 
 /// Gives the PHI node a new result, and returns it. The old one is left without a definition.

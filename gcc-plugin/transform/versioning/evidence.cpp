@@ -1,13 +1,10 @@
 #include "gcc-plugin/transform/versioning/evidence.h"
 
+#include "gcc-plugin/analysis/places.h"
 #include "runtime/format/file.h"
 
 namespace tbda::plugin::feedback {
 namespace {
-
-std::string absolute_path(const char* file) {
-  return std::unique_ptr<char, decltype(&free)>(lrealpath(file), free).get();
-}
 
 /// The notes have no checksum of a system header, whose path stands in for it.
 std::uint64_t key_of_system_header(const std::string& path) {
@@ -84,7 +81,8 @@ bool Evidence::is_current(const char* file) {
     return false;
   }
   if (known_texts_.contains(checksum(file))) return true;
-  if (!known_names_.contains(file) && !known_names_.contains(absolute_path(file))) return true;
+  if (!known_names_.contains(recorded_name(file)) && !known_names_.contains(recorded_path(file)))
+    return true;
   if (reported_.insert(file).second) {
     warning_at(UNKNOWN_LOCATION, 0,
                "the profile %qs is stale, and is not used: %qs has changed; profile it again",
@@ -95,7 +93,7 @@ bool Evidence::is_current(const char* file) {
 
 const LoopEvidence* Evidence::find(const expanded_location& test) {
   if (test.file == nullptr || !is_current(test.file)) return nullptr;
-  Line line{test.sysp ? key_of_system_header(absolute_path(test.file)) : checksum(test.file),
+  Line line{test.sysp ? key_of_system_header(recorded_path(test.file)) : checksum(test.file),
             test.line};
   if (line.first == 0) return nullptr;
   if (!loops_.contains(line) && header_lines_.contains(line)) line = header_lines_.at(line);
