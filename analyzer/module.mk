@@ -2,7 +2,7 @@
 
 ANALYZER_MAIN := $(BUILD)/obj/analyzer/main.o
 ANALYZER_OBJECTS := $(call units,analyzer/* polyhedral/*)
-ANALYZER_LIBS := -lisl -lfmt -lelf -lpugixml $(FORMAT_LIBS)
+ANALYZER_LIBS := -lisl -lfmt -lelf -lpugixml -liberty $(FORMAT_LIBS)
 
 # Parsing a command line takes no time, and optimising CLI11 takes long.
 $(ANALYZER_MAIN): override CXXFLAGS += -O0

@@ -6,6 +6,7 @@
 //   early passes     the unit's constructor is added (instrument/unit_object.h)
 //   loop passes      in place of all that, a profile is used (transform/versioning/)
 #include "gcc-plugin/arguments.h"
+#include "gcc-plugin/compat/assertions.h"
 #include "gcc-plugin/compat/gcc.h"
 #include "gcc-plugin/frontend/loop_labels.h"
 #include "gcc-plugin/frontend/macros.h"
@@ -53,6 +54,14 @@ void silence_warnings() {
 #else
   global_dc->dc_inhibit_warnings = true;
 #endif
+}
+
+/// The events hold addresses as 64-bit words. GCC settles its target after it has loaded plugins.
+void require_64_bits(void* /*event*/, void* /*data*/) {
+  if (TYPE_PRECISION(ptr_type_node) == 64) return;
+  fatal_error(UNKNOWN_LOCATION,
+              "TBDA works only with 64-bit programs; build without %<-m32%>, %<-mx32%> and "
+              "%<-m16%>");
 }
 
 Arguments arguments;
@@ -107,6 +116,7 @@ void join_compiler(const char* plugin) {
 
   // Otherwise `a && b` would read `b` in any case when GCC optimises.
   param_logical_op_non_short_circuit = 0;
+  drop_implied_assertions();
 
   using FunctionPass = Pass<gimple_opt_pass>;
   using UnitPass = Pass<simple_ipa_opt_pass>;
@@ -127,6 +137,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args* plugin,
                                                        plugin_gcc_version* /*compiler*/) {
   using namespace tbda::plugin;
   arguments = parse_arguments(*plugin);
+  register_callback(plugin->base_name, PLUGIN_START_UNIT, require_64_bits, nullptr);
   const bool uses_profile = !arguments.profile.empty();
   if (uses_profile) join_to_use_profile(plugin->base_name);
 

@@ -1,5 +1,10 @@
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <cstring>
+
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/libiberty.h>
 
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/installation.h"
@@ -8,6 +13,25 @@
 
 namespace tbda::cli {
 namespace {
+
+using Words = std::vector<std::string>;
+
+/// What GCC makes of a word: the contents of an `@file`, and otherwise the word itself.
+Words expanded(const std::string& word) {
+  std::string program = "tbda";
+  std::string copy = word;
+  std::array<char*, 3> given{program.data(), copy.data(), nullptr};
+  int count = 2;
+  char** words = given.data();
+  expandargv(&count, &words);
+  Words result(words + 1, words + count);
+  if (words != given.data()) freeargv(words);
+  return result;
+}
+
+bool is_plugin_argument(const std::string& word) { return word.starts_with("-fplugin-arg-tbda-"); }
+bool uses_profile(const std::string& word) { return word.starts_with("-fplugin-arg-tbda-use="); }
+bool speculates(const std::string& word) { return word == "-fplugin-arg-tbda-speculate"; }
 
 bool loads_plugin(const std::string& word) {
   const std::string_view option = "-fplugin=";
@@ -32,22 +56,28 @@ class Cc final : public Command {
     if (std::filesystem::path(words_[0]).filename().string().starts_with("clang")) {
       throw Error("TBDA is a plugin for GCC; use gcc, g++ or gfortran in place of " + words_[0]);
     }
-    // At the end, so that a launcher such as ccache may stand before the compiler.
-    if (std::ranges::none_of(words_, loads_plugin)) {
-      words_.push_back("-fplugin=" + installed("lib/tbda.so").string());
-    }
     if (speculates_) words_.emplace_back("-fplugin-arg-tbda-speculate");
     if (!profile_.empty()) words_.push_back("-fplugin-arg-tbda-use=" + profile_);
-    // GCC takes a plugin's arguments only after the plugin.
-    std::stable_partition(words_.begin(), words_.end(), [](const std::string& word) {
-      return !word.starts_with("-fplugin-arg-tbda-");
-    });
-    const auto uses_profile = [](const std::string& word) {
-      return word.starts_with("-fplugin-arg-tbda-use=");
-    };
-    if (speculates_ || std::ranges::none_of(words_, uses_profile)) {
-      const char* specs = speculates_ ? "lib/tbda/speculation.specs" : "lib/tbda/link.specs";
-      words_.push_back("-specs=" + installed(specs).string());
+
+    // GCC takes a plugin's arguments only after the plugin, which it may be given twice. Otherwise
+    // the plugin comes last, so that a launcher such as ccache may stand before the compiler.
+    Words all;
+    auto first_argument = words_.end();
+    for (auto word = words_.begin(); word != words_.end(); ++word) {
+      const Words more = expanded(*word);
+      if (std::ranges::any_of(more, is_plugin_argument)) {
+        first_argument = std::min(first_argument, word);
+      }
+      all.insert(all.end(), more.begin(), more.end());
+    }
+    const auto own = std::ranges::find_if(all, loads_plugin);
+    words_.insert(first_argument,
+                  own != all.end() ? *own : "-fplugin=" + installed("lib/tbda.so").string());
+
+    if (std::ranges::any_of(all, speculates)) {
+      words_.push_back("-specs=" + installed("lib/tbda/speculation.specs").string());
+    } else if (std::ranges::none_of(all, uses_profile)) {
+      words_.push_back("-specs=" + installed("lib/tbda/link.specs").string());
     }
     words_.insert(words_.end(), {"-idirafter", installed("include/tbda.h").parent_path()});
     setenv("TBDA_LIBRARY_FOLDER", installed("lib/libtbda.so").parent_path().c_str(), 1);
@@ -55,7 +85,7 @@ class Cc final : public Command {
   }
 
  private:
-  std::vector<std::string> words_;
+  Words words_;
   std::string profile_;
   bool speculates_ = false;
 };

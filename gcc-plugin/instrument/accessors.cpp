@@ -3,6 +3,7 @@
 #include "gcc-plugin/instrument/accessors.h"
 
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/compat/assertions.h"
 #include "gcc-plugin/frontend/markers.h"
 #include "gcc-plugin/instrument/lifetimes.h"
 #include "gcc-plugin/instrument/selection.h"
@@ -194,6 +195,7 @@ void split_aggregates() {
 
 void move_objects_to_registers() {
   tidy();
+  fold_dormant_assertions();
   for (int round = 0; round < max_register_rounds; ++round) {
     if (!propagate_addresses() && round > 0) break;
     tidy();

@@ -3,8 +3,8 @@
 import json
 import os
 import re
-import shutil
 import subprocess
+import tempfile
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,10 +13,18 @@ from typing import Any
 from inputs import inputs_for
 from random_program import SUFFIXES, Program
 
+
+def links_with_gold() -> bool:
+    """It is quicker, but not every GCC can use it."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["gcc", "-fuse-ld=gold", "-shared", "-x", "c", os.devnull]
+        return subprocess.run(command, cwd=folder, capture_output=True).returncode == 0
+
+
 HARNESS = Path(__file__).resolve().parent / "harness"
 COMPILERS = {"c": ["gcc"], "c++": ["g++", "-std=c++20"], "fortran": ["gfortran"],
              "fixed-form": ["gfortran"]}
-LINK = ["-rdynamic", "-pthread", "-lm", "-ldl", *["-fuse-ld=gold"] * bool(shutil.which("ld.gold"))]
+LINK = ["-rdynamic", "-pthread", "-lm", "-ldl", *["-fuse-ld=gold"] * links_with_gold()]
 WRAP = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=lgamma"
 SANITIZE = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 SECONDS = 120

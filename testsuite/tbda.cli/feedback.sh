@@ -18,10 +18,11 @@ test_versioned_loops_give_the_serial_result_for_any_overlap() {
   local loops=$TESTSUITE/../bench/feedback/loops.h source=$FEEDBACK/overlaps.c
   profile -I"$TESTSUITE/.." "$source"
   gcc -I"$TESTSUITE/.." "$source" -o serial
-  gcc -I"$TESTSUITE/.." "$source" -O3 -fopt-info-vec-optimized=plain.txt -o plain
+  local limit=--param=vect-max-version-for-alias-checks=10  # GCC 12's; later ones test more pairs
+  gcc -I"$TESTSUITE/.." "$source" -O3 $limit -fopt-info-vec-optimized=plain.txt -o plain
   expect_no_match 'loops\.h.*loop vectorized' plain.txt
 
-  feed gcc -I"$TESTSUITE/.." "$source" -g
+  feed gcc -I"$TESTSUITE/.." "$source" -g $limit
   for loop in blend advance differ append; do
     expect_remark $loop "$loops" 'optimized: tbda: loop versioned'
     expect_remark $loop "$loops" 'optimized: loop vectorized'

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gcc-plugin/compat/openmp.h"
 #include "gcc-plugin/frontend/text/fortran_copy.h"
 
 namespace tbda::plugin::text {
@@ -168,6 +169,7 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
   const auto is_in_header = [&](std::string_view name) { return mentions(header.control, name); };
   text.is_whole_body = loop > 0 && statements_[loop - 1].end == header.end + 1 &&
                        std::ranges::none_of(counters_of(statements_[loop - 1]), is_in_header) &&
+                       !(labelled_end_breaks_nest && statements_[header.end + 1].label != 0) &&
                        (statements_[header.end + 1].text.starts_with("enddo") ||
                         statements_[header.end + 1].text == "continue");
 }
