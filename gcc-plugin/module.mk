@@ -7,6 +7,11 @@ LOADER_OBJECTS := $(call units,gcc-plugin/loader)
 PLUGIN_OBJECTS := $(call units,gcc-plugin gcc-plugin/* gcc-plugin/*/*)
 PLUGIN_HEADERS := $(shell $(TARGET_GCC) -print-file-name=plugin 2>/dev/null)/include
 
+# $(call target_tool,NAME): a command that prints the path of that compiler's g++, gcc-ar and so on.
+# The compiler names itself, since TARGET_GCC may be a wrapper or a link that later leads elsewhere.
+target_tool = $(TARGET_GCC) -v 2>&1 | sed -n 's/^COLLECT_GCC=//p' | xargs -d'\n' which | \
+  xargs -d'\n' realpath | sed 's/gcc\([^/]*\)$$/$(1)\1/'
+
 PLUGIN_FLAGS := -isystem $(PLUGIN_HEADERS) -fno-rtti
 
 $(PLUGIN_OBJECTS): COMPONENT_FLAGS = $(PLUGIN_FLAGS)
@@ -24,7 +29,7 @@ $(PASSES): $(filter-out $(LOADER_OBJECTS),$(PLUGIN_OBJECTS)) $(FORMAT_OBJECTS)
 $(PLUGIN): $(LOADER_OBJECTS) $(PASSES)
 	$(call step,LINK)
 	$(Q)$(CXX) -shared $(LDFLAGS) $(LOADER_OBJECTS) -o $@ \
-	  -Wl,-z,defs,--build-id=0x$$(sha1sum <$(PASSES) | cut -c-40)
+	  -Wl,-soname,$(@F),-z,defs,--build-id=0x$$(sha1sum <$(PASSES) | cut -c-40)
 
 .PHONY: FORCE
 all: $(PLUGIN)

@@ -7,7 +7,15 @@ umask 022
 tree=$(realpath "$1") version=$2 gcc=$3 output=$4
 binaries=("$tree"/usr/{bin/tbda,lib/tbda.so,lib/tbda/passes.so,lib/libtbda.so})
 strip --strip-unneeded "${binaries[@]}"
-gzip -9n "$tree/usr/share/man/man1/tbda.1"
+maintainer=${DEB_MAINTAINER:-TBDA developers}
+cat >"$tree/usr/share/doc/tbda/changelog" <<END
+tbda ($version) unstable; urgency=medium
+
+  * Version $version. CHANGELOG.md lists its changes.
+
+ -- $maintainer  $(date --utc --rfc-email --date="@${SOURCE_DATE_EPOCH:-$EPOCHSECONDS}")
+END
+gzip -9n "$tree"/usr/share/{man/man1/*.1,doc/tbda/changelog}
 mv "$tree"/usr/share/zsh/{site-functions,vendor-completions}
 
 # dpkg-shlibdeps works only in a source package, for which an empty control file is enough.
@@ -20,7 +28,7 @@ cat >"$tree/DEBIAN/control" <<END
 Package: tbda
 Version: $version
 Architecture: $(dpkg --print-architecture)
-Maintainer: ${DEB_MAINTAINER:-TBDA developers}
+Maintainer: $maintainer
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
 Depends: ${libraries#*=}, gcc-${gcc%%.*} (>= $gcc), gcc-${gcc%%.*} (<< $gcc.1)
 Suggests: g++-${gcc%%.*}, gfortran-${gcc%%.*}, graphviz

@@ -9,16 +9,27 @@ TBDA_VERSION = $$($(BUILD)/bin/tbda --version | cut -d' ' -f2)
 VERSIONED := lib/pkgconfig/tbda.pc lib/cmake/tbda/tbda-config-version.cmake
 COPIED := lib/cmake/tbda/tbda-config.cmake share/bash-completion/completions/tbda \
   share/zsh/site-functions/_tbda
-PROGRAM_FILES := bin/tbda lib/tbda.so lib/tbda/passes.so lib/libtbda.so
-DATA_FILES := lib/libtbda.a lib/tbda/link.specs include/tbda.h share/man/man1/tbda.1 \
-  lib/libtbda-speculation.a lib/tbda/speculation.specs $(VERSIONED) $(COPIED)
-DOCUMENTS := $(wildcard README.md docs/*.*)
+DRIVERS := $(addprefix tbda-,gcc g++ gfortran)
+# CMake takes `tbda-` for the prefix of a toolchain, and needs these for link-time optimisation.
+ARCHIVERS := $(addprefix tbda-,gcc-ar gcc-ranlib)
+PROGRAM_FILES := $(addprefix bin/,tbda $(DRIVERS) $(ARCHIVERS))
+DATA_FILES := lib/tbda.so lib/tbda/passes.so lib/libtbda.so lib/libtbda.a lib/tbda/link.specs \
+  include/tbda.h lib/libtbda-speculation.a lib/tbda/speculation.specs $(VERSIONED) $(COPIED) \
+  $(PROGRAM_FILES:bin/%=share/man/man1/%.1)
+DOCUMENTS := $(wildcard README.md CHANGELOG.md docs/*.*)
 
-all: $(addprefix $(BUILD)/,$(DATA_FILES))
+all: $(addprefix $(BUILD)/,$(PROGRAM_FILES) $(DATA_FILES))
+
+# ccache knows a compiler by the time of its file, so a driver is renewed with the plugin.
+$(addprefix $(BUILD)/bin/,$(DRIVERS) $(ARCHIVERS)): $(BUILD)/bin/tbda-%: packaging/driver.sh $(PLUGIN)
+	$(call step,SED)
+	$(Q)$< "$$($(call target_tool,$*))" $(if $(filter $(DRIVERS),$(@F)),cc) >$@ && chmod +x $@
+
+$(patsubst %,$(BUILD)/share/man/man1/%.1,$(DRIVERS) $(ARCHIVERS)): packaging/tbda-gcc.1.in
 
 $(BUILD)/lib/pkgconfig/tbda.pc: packaging/tbda.pc.in
 $(BUILD)/lib/cmake/tbda/tbda-config-version.cmake: packaging/tbda-config-version.cmake.in
-$(addprefix $(BUILD)/,$(VERSIONED)): $(BUILD)/bin/tbda
+$(addprefix $(BUILD)/,$(VERSIONED) $(patsubst %,share/man/man1/%.1,$(DRIVERS) $(ARCHIVERS))): $(BUILD)/bin/tbda
 	$(call step,SED)
 	$(Q)sed "s/@VERSION@/$(TBDA_VERSION)/" $(filter %.in,$^) >$@
 

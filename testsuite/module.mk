@@ -8,8 +8,8 @@ TEST_ENVIRONMENT := PATH="$(abspath $(BUILD)/bin):$(abspath $(TEST_COMPILERS)):$
 
 # The tests say cc, gcc, g++ and gfortran, and mean those that the plugin is for.
 $(TEST_COMPILERS): $(BUILD)/obj/gcc-plugin/target
-	$(Q)rm -rf $@ && mkdir -p $@ && target=$$(command -v $(TARGET_GCC)) && \
-	  for name in gcc g++ gfortran; do ln -s "$${target%gcc*}$$name$${target##*gcc}" $@/$$name; done
+	$(Q)rm -rf $@ && mkdir -p $@
+	$(Q)$(foreach name,gcc g++ gfortran,ln -s "$$($(call target_tool,$(name)))" $@/$(name);)
 	$(Q)ln -s gcc $@/cc
 
 UNIT_TESTS := $(BUILD)/obj/testsuite/unit-tests

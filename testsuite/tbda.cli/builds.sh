@@ -4,11 +4,17 @@ test_flags() {
   local flags
   for flags in '-O2 -flto' '-O2 -flto=2 -static' '-ffunction-sections -fdata-sections -Wl,--gc-sections' \
     '-s' '-O2 -fPIC' '-O2 -D_FORTIFY_SOURCE=2 -fstack-protector-all' '-g -Wall -Wextra -Werror -pedantic' \
-    '-fuse-ld=gold' '-x c++ -fvisibility=hidden' '--coverage' '-pipe -Wl,--as-needed'; do
+    '-x c++ -fvisibility=hidden' '--coverage' '-pipe -Wl,--as-needed'; do
     echo "$flags"
     profile $flags "$PROGRAMS/chain.c"
     expect_chain 1
   done
+}
+
+test_gold() {
+  need_plain_build -fuse-ld=gold
+  profile -fuse-ld=gold "$PROGRAMS/chain.c"
+  expect_chain 1
 }
 
 test_stripped_program() {
@@ -114,4 +120,68 @@ test_cmake() {
     tbda run $folder/app
     expect_chain 3
   done
+}
+
+test_narrow_targets_are_refused() {
+  echo 'int a[9]; int main(void) { for (int i = 0; i < 9; i++) a[i] = i; }' >app.c
+  printf '%s\n' 'do i = 1, 9' 'end do' end >app.f90
+  for target in -m32 -mx32 -m16; do
+    gcc $target -c app.c -o plain.o
+    for command in 'gcc -c app.c' 'g++ -c app.c' 'gfortran -c app.f90' 'gcc plain.o'; do
+      expect_status 1 tbda cc $command $target
+      expect_match 'TBDA works only with 64-bit programs' stderr
+    done
+  done
+  profile -m32 -m64 app.c
+  expect_report '.loops[0].iterations == 9'
+}
+
+test_plugin_arguments_in_response_files() {
+  cp "$PROGRAMS"/chain.[ch] .
+  echo '-O2 @inner' >outer
+  echo '-fplugin-arg-tbda-per-access' >inner
+  profile @outer chain.c
+  expect_chain 1
+
+  cp app.tbda "l'été 1.tbda"
+  echo "\"-fplugin-arg-tbda-use=l'été 1.tbda\"" >inner
+  tbda cc gcc @outer chain.c -o fed
+  ldd fed >libraries
+  expect_no_match libtbda libraries
+
+  echo -fplugin-arg-tbda-speculate >inner
+  tbda cc gcc @outer "$TESTSUITE/speculation/indirect.c" -o speculative
+  nm speculative >symbols
+  expect_match GOMP_parallel symbols
+
+  ln -s "$(dirname "$(command -v tbda)")/../lib/tbda.so" .
+  echo -fplugin=./tbda.so >inner
+  profile -fplugin-arg-tbda-per-access @outer chain.c
+  expect_chain 1
+}
+
+test_one_word_drivers() {
+  cp "$PROGRAMS"/chain.[ch] .
+  for compiler in tbda-gcc tbda-g++; do
+    "$(which $compiler)" chain.c -o 'my app'
+    tbda run -o app.tbda './my app'
+    expect_chain 1
+  done
+
+  # Under the compiler's own name, a driver must not find itself.
+  printf '%s\n' 'do i = 1, 9' 'print *, i' 'end do' end >app.f90
+  ln -s "$(which tbda-gfortran)" gfortran
+  PATH=$PWD:$PATH gfortran app.f90 -o app
+  tbda run ./app
+  expect_report '.loops[0].iterations == 9'
+}
+
+test_cmake_with_a_driver_and_link_time_optimisation() {
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(app C)' \
+    "add_library(library \"$PROGRAMS/library.c\")" "add_executable(app \"$PROGRAMS/client.c\")" \
+    'target_link_libraries(app library)' >CMakeLists.txt
+  cmake -B build -DCMAKE_C_COMPILER=tbda-gcc -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
+  MAKEFLAGS= cmake --build build
+  tbda run build/app
+  expect_chain 3
 }

@@ -25,6 +25,8 @@ test_install_and_uninstall() {
   expect_equal "$(readlink "l'été 1$plugins/tbda.so")" /opt/tbda/lib/tbda.so
   PATH="$PWD/l'été 1/opt/tbda/bin:$PATH" profile "$PROGRAMS/pool.c"
   expect_report 'carried("announced"; "output") == 0'
+  "l'été 1/opt/tbda/bin/tbda-gcc" "$PROGRAMS/chain.c" -o driven
+  ldd driven | grep -F "l'été 1/opt/tbda/lib/libtbda.so"
   make_built uninstall "${places[@]}"
   expect_equal "$(find "l'été 1" ! -type d)" ''
 }
@@ -46,12 +48,21 @@ test_short_plugin_name_and_pkg_config() {
   done
 }
 
+# The licence and the maintainer's address are for whoever publishes the package to choose.
+test_lintian_asks_only_for_a_licence_and_an_address() {
+  DEB_MAINTAINER= make_built deb DEB_ROOT="$PWD/work/root" DEB_FOLDER="$PWD" \
+    GCC_PLUGIN_DIR="$(/usr/bin/gcc -print-file-name=plugin)"
+  expect_status 2 lintian --no-cfg --fail-on error tbda_*.deb
+  expect_equal "$(awk '/^E:/ { print $3 }' stdout | sort | xargs)" 'malformed-contact no-copyright-file'
+}
+
 test_cmake_project_with_the_debian_package() {
   make_built deb DEB_ROOT="$PWD/work/root" DEB_FOLDER="$PWD"
   dpkg-deb --field tbda_*.deb Depends >depends
-  expect_match "libzstd.*gcc-$(gcc -dumpversion) \(>= " depends
+  expect_match "libzstd.*gcc-$(gcc -dumpversion | cut -d. -f1) \(>= $(gcc -dumpfullversion)\)" depends
   dpkg-deb --extract tbda_*.deb 'my root'
   profile_cmake_project "$PWD/my root/usr"
+  ls 'my root'/usr/{bin/tbda-{gcc,g++,gfortran},share/man/man1/tbda-{gcc,g++,gfortran}.1.gz}
 }
 
 test_man_page_describes_every_option() {
@@ -61,12 +72,16 @@ test_man_page_describes_every_option() {
   expect_empty stderr
   expect_match '^ +--memory-limit MIB$' stdout
   expect_match '^ +tbda merge -o all\.tbda' stdout
+  expect_status 0 groff -man -ww -Tascii -P-cbou "${page%.1}-g++.1"
+  expect_empty stderr
+  expect_match 'tbda-g\+\+ arguments' stdout
 }
 
 test_completion() {
   source "$(dirname "$(command -v tbda)")/../share/bash-completion/completions/tbda"
   completions() {
     COMP_WORDS=(tbda "$@") COMP_CWORD=$#
+    trap - ERR  # to find nothing is no failure here
     _tbda tbda || true
     echo "${COMPREPLY[*]}"
   }
