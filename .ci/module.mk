@@ -4,7 +4,7 @@
 # sees the packages that the first one installed.
 AFRESH = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: check check-static check-torture lint lint-format lint-python lint-tidy
+.PHONY: check check-gcc-15 check-static check-torture lint lint-format lint-includes lint-python lint-tidy
 
 check:
 	@.ci/install-packages build test
@@ -18,9 +18,24 @@ check-torture:
 	@.ci/install-packages build test
 	@$(MAKE) $(AFRESH) test-torture
 
+# A short suite with the newest GCC that the plugin serves. Only the plugin is compiled again: the
+# other objects are those of the usual build.
+GCC_15_BUILD := $(BUILD)/gcc-15
+GCC_15_FOLDER ?= $(abspath $(GCC_15_BUILD))/compiler
+GCC_15_TESTS := $(addprefix tbda.dg/,cxx/strings control fortran proofs) \
+  $(addprefix tbda.cli/,builds feedback footprints linking parallelize prefix_maps random_patches speculation)
+
+check-gcc-15:
+	@.ci/install-packages build test
+	@.ci/install-gcc-15 $(GCC_15_FOLDER)
+	@$(MAKE) $(AFRESH) all
+	@mkdir -p $(GCC_15_BUILD)/obj && ln -sfr $(addprefix $(BUILD)/obj/,analyzer polyhedral runtime) $(GCC_15_BUILD)/obj
+	@$(MAKE) $(AFRESH) test BUILD=$(GCC_15_BUILD) TARGET_GCC=$(GCC_15_FOLDER)/bin/gcc CXXFLAGS=-O0 \
+	  ONLY='$(or $(ONLY),$(GCC_15_TESTS))'
+
 lint:
 	@.ci/install-packages build test lint
-	@$(MAKE) $(AFRESH) --keep-going --output-sync lint-format lint-python lint-tidy
+	@$(MAKE) $(AFRESH) --keep-going --output-sync lint-format lint-python lint-includes lint-tidy
 
 # $(call files,PATTERN): such files in all components.
 files = $(sort $(shell find $(wildcard analyzer bench examples gcc-plugin polyhedral runtime testsuite) -name '$(1)'))
@@ -37,6 +52,29 @@ TIDY_SOURCES := $(filter-out testsuite/tbda.dg/%,$(call files,*.cpp))
 TIDY_UNITS := $(filter bench/%,$(TIDY_SOURCES)) \
   $(patsubst %/,%,$(sort $(dir $(filter-out bench/%,$(TIDY_SOURCES)))))
 
+# $(call flags_of,PATH): what the linters compile it with.
+flags_of = $(COMMON_FLAGS) $(if $(filter gcc-plugin%,$(1)),$(PLUGIN_FLAGS)) $(CPPFLAGS)
+
+# In a folder's unit, one file may lean on the includes of another. So each is also parsed alone,
+# after the first of these precompiled headers that it includes anyway.
+COSTLY_HEADERS := gcc-plugin/compat/gcc.h analyzer/analysis/verdicts.h polyhedral/isl/isl.h \
+  analyzer/graph/program.h runtime/format/profile.h
+PRECOMPILED := $(BUILD)/obj/precompiled
+ALONE_SOURCES := $(call sources,$(patsubst $(BUILD)/obj/%.unit.o,%,$(filter %.unit.o, \
+  $(PLUGIN_OBJECTS) $(ANALYZER_OBJECTS) $(ENGINE_OBJECTS) $(UNIT_OBJECTS))))
+
+lint-includes: $(addprefix alone/,$(filter $(addsuffix %,$(or $(ONLY),$(ALONE_SOURCES))),$(ALONE_SOURCES)))
+
+.SECONDARY: $(COSTLY_HEADERS:%=$(PRECOMPILED)/%.gch)
+$(PRECOMPILED)/%.gch: %
+	$(call step,PCH)
+	$(Q)echo '#include <$<>' >$(@:.gch=)
+	$(Q)$(CXX) $(call flags_of,$<) -MMD -MP -MT $@ -MF $@.d -x c++-header $(@:.gch=) -o $@
+
+alone/%: FORCE $(COSTLY_HEADERS:%=$(PRECOMPILED)/%.gch)
+	$(if $(V),,@printf '  %-5s %s\n' ALONE $*)
+	$(Q).ci/parse-alone $* $(PRECOMPILED) '$(COSTLY_HEADERS)' $(CXX) $(call flags_of,$*)
+
 lint-tidy: $(addprefix tidy/,$(filter $(addsuffix %,$(or $(ONLY),$(TIDY_UNITS))),$(TIDY_UNITS)))
 
 tidy/%: FORCE
@@ -44,6 +82,5 @@ tidy/%: FORCE
 	@mkdir -p $(BUILD)/tidy/$*
 	@printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' \
 	  $(or $(call sources,$*),$*) >$(BUILD)/tidy/$*/unit.cpp
-	$(Q)clang-tidy --quiet --config-file=.clang-tidy $(BUILD)/tidy/$*/unit.cpp -- $(COMMON_FLAGS) \
-	  $(if $(filter gcc-plugin%,$*),$(PLUGIN_FLAGS)) $(CPPFLAGS) \
+	$(Q)clang-tidy --quiet --config-file=.clang-tidy $(BUILD)/tidy/$*/unit.cpp -- $(call flags_of,$*) \
 	  -Wno-everything -fno-caret-diagnostics
