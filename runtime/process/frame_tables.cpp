@@ -39,6 +39,7 @@ int __wrap__dl_find_object(void* address, dl_find_object* found) {
   FrameTableSearch search{reinterpret_cast<ElfW(Addr)>(address)};
   if (dl_iterate_phdr(search_object, &search) == 0) return -1;
   *found = {};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): ELF gives addresses as numbers
   found->dlfo_eh_frame = reinterpret_cast<void*>(search.table);
   return 0;
 }
