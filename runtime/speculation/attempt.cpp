@@ -41,7 +41,6 @@ std::uint64_t Attempt::iterations_in(double nanoseconds) const {
 
 Tally Attempt::run() {
   const FaultHandlers handlers;
-  std::fegetenv(&rounding_);
   checked_at_ = nanoseconds_now();
 
   static std::atomic<Attempt*> current;
@@ -55,7 +54,7 @@ Tally Attempt::run() {
 void Attempt::work() {
   const FaultsUnblocked unblocked;
   std::fenv_t own;
-  std::fegetenv(&own);
+  std::feholdexcept(&own);
   Chunk chunk(loop_);
   while (run_next(chunk)) {
   }
@@ -67,15 +66,11 @@ void Attempt::work() {
 bool Attempt::run_next(Chunk& chunk) {
   const std::uint64_t count = chunk_size_.load(std::memory_order_relaxed);
   const std::uint64_t first = loop_.order.claim(count);
-  const auto run_chunk = [&] {
-    std::fesetenv(&rounding_);  // each time, since the handler of a fault resets it
-    return chunk.run(first, count);
-  };
-  Outcome outcome = run_chunk();
+  Outcome outcome = chunk.run(first, count);
   if (outcome == Outcome::cancelled) return false;
   resize_chunks(outcome == Outcome::stale);
   // Now that memory stands still, a run is stale only by a load that the next run will log.
-  for (; outcome == Outcome::stale; outcome = run_chunk()) ++tally_.squashes;
+  for (; outcome == Outcome::stale; outcome = chunk.run(first, count)) ++tally_.squashes;
 
   const bool goes_on = settle(chunk, outcome, count);
   if (goes_on) {

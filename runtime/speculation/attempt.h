@@ -1,8 +1,6 @@
 // A stretch of a loop run by a team of threads, until the loop ends or that stops paying.
 #pragma once
 
-#include <cfenv>
-
 #include "runtime/speculation/chunk.h"
 
 namespace tbda::speculation {
@@ -39,7 +37,6 @@ class Attempt {
   Loop& loop_;
   const double serial_cost_;
   const bool is_fixed_;
-  std::fenv_t rounding_{};
   std::atomic<std::uint64_t> chunk_size_;
   std::atomic<int> workers_done_ = 0;
 

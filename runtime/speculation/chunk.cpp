@@ -47,7 +47,7 @@ Outcome Chunk::run(std::uint64_t first, std::uint64_t count) {
   for (const std::size_t site : store_sites_) sites_[site].hull = {};
 
   errno = 0;
-  run_body(count);
+  raised_ = run_in(loop_.environment, [&] { run_body(count); });
   error_number_ = errno;
 
   if (!loop_.order.await(first)) return Outcome::cancelled;
@@ -135,7 +135,11 @@ std::uint64_t Chunk::commit() {
   for (const Word& word : writes_.words()) {
     if (!frames_.holds(word.address)) word.write();
   }
-  for (const Deferred& call : deferred_) call.update(call.variable, &call.operand);
+  add_flags(loop_.raised, raised_);
+  const auto update = [&] {
+    for (const Deferred& call : deferred_) call.update(call.variable, &call.operand);
+  };
+  if (!deferred_.empty()) add_flags(loop_.raised, run_in(loop_.environment, update));
   for (const std::size_t site : store_sites_) loop_.stored[site].add(sites_[site].hull);
   if (error_number_ != 0) loop_.error_number = error_number_;
   return completed_;

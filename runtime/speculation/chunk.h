@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "runtime/speculation/abi.h"
+#include "runtime/speculation/floating_point.h"
 #include "runtime/speculation/memory.h"
 #include "runtime/speculation/order.h"
 
@@ -21,10 +22,12 @@ struct Loop {
   Body body;
   void* variables;
   std::string_view sites;
+  const std::fenv_t environment;  // the program's, at the start
   Order order{};
   // For the chunk whose turn it is.
   std::vector<Hull> stored = std::vector<Hull>(sites.size());  // by site
   int error_number = 0;                                        // what `errno` was last set to
+  std::fenv_t raised{};  // the flags of all that has been committed
 };
 
 enum class Outcome : std::uint8_t {
@@ -78,6 +81,7 @@ class Chunk {
   std::uint64_t completed_ = 0;
   Outcome outcome_ = Outcome::valid;
   int error_number_ = 0;
+  std::fenv_t raised_{};
   WriteBuffer writes_;
   std::vector<Word> reads_;
   std::vector<Deferred> deferred_;

@@ -20,7 +20,7 @@ extern "C" int omp_in_parallel();
 namespace tbda::speculation {
 namespace {
 
-constexpr double timing_nanoseconds = 100e3;
+constexpr std::uint64_t timing_nanoseconds = 100'000;
 /// After its first setback, the loop runs by itself this many times as long as the attempt lost.
 constexpr double rest_per_loss = 8;
 constexpr std::uint64_t most_doublings = 10;
@@ -66,18 +66,31 @@ void log(const char* place, const Tally& tally) {
 std::uint64_t rest_after(const Tally& tally, double spent, double serial_cost, Pace& pace) {
   const double loss = spent - static_cast<double>(tally.iterations) * serial_cost;
   pace.setbacks = loss > 0 ? std::min(pace.setbacks + 1, most_doublings) : 0;
-  const double rest = std::max(
+  const double rest = std::max<double>(
       std::ldexp(loss * rest_per_loss / 2, static_cast<int>(pace.setbacks)), timing_nanoseconds);
   return tally.chunk_size + static_cast<std::uint64_t>(rest / serial_cost);
+}
+
+/// Not inlined, so that its arithmetic stays where the program's flags and traps are put aside.
+[[gnu::noinline]] std::uint64_t run_on_team(Loop& loop, Pace& pace, std::uint64_t start,
+                                            const Settings& settings, const char* place) {
+  const bool is_fixed = settings.chunk_size != 0;
+  const auto serial_time = static_cast<double>(start - pace.serial_since);
+  const double serial_cost = serial_time / static_cast<double>(pace.serial_iterations + is_fixed);
+  const Tally tally = Attempt(loop, serial_cost, settings.chunk_size).run();
+  if (settings.logs) log(place, tally);
+  const auto spent = static_cast<double>(nanoseconds_now() - start);
+  pace.serial_iterations =
+      is_fixed ? settings.chunk_size : rest_after(tally, spent, serial_cost, pace);
+  return tally.iterations;
 }
 
 std::uint64_t speculate(Pace& pace, Body body, void* variables, const char* sites,
                         const char* place, int& error_number) {
   static const Settings settings;
-  const bool is_fixed = settings.chunk_size != 0;
   const std::uint64_t start = nanoseconds_now();
-  const auto serial_time = static_cast<double>(start - pace.serial_since);
-  if (!is_fixed && (pace.serial_iterations == 0 || serial_time < timing_nanoseconds)) {
+  if (settings.chunk_size == 0 &&
+      (pace.serial_iterations == 0 || start - pace.serial_since < timing_nanoseconds)) {
     pace.serial_iterations = 4 * pace.serial_iterations + 1;
     return 0;
   }
@@ -85,17 +98,16 @@ std::uint64_t speculate(Pace& pace, Body body, void* variables, const char* site
     pace.serial_iterations = all_iterations;
     return 0;
   }
-  const double serial_cost = serial_time / static_cast<double>(pace.serial_iterations + is_fixed);
-  Loop loop{body, variables, sites};
-  const Tally tally = Attempt(loop, serial_cost, settings.chunk_size).run();
+  std::fenv_t environment;
+  std::feholdexcept(&environment);
+  Loop loop{body, variables, sites, environment};
+  const std::uint64_t iterations = run_on_team(loop, pace, start, settings, place);
   team_is_taken.clear(std::memory_order_release);
 
-  if (settings.logs) log(place, tally);
   if (loop.error_number != 0) error_number = loop.error_number;
-  const auto spent = static_cast<double>(nanoseconds_now() - start);
-  pace.serial_iterations =
-      is_fixed ? settings.chunk_size : rest_after(tally, spent, serial_cost, pace);
-  return tally.iterations;
+  add_flags(environment, loop.raised);
+  std::fesetenv(&environment);
+  return iterations;
 }
 
 }  // namespace

@@ -76,6 +76,13 @@ test_c_constructs() {
   done
 }
 
+test_floating_point_flags_and_rounding_are_the_serial_loops() {
+  build_both gcc -O2 -frounding-math "$programs/flags.c"
+  expect_serial_result 3 5
+  expect_equal "$(grep -E ' [1-9][0-9]+ iterations on 3 threads' stderr | cut -d: -f3 | sort -u | wc -l)" 4
+  expect_serial_result 2 0
+}
+
 test_cpp_constructs() {
   for level in -O0 -O2; do
     build_both g++ $level "$programs/containers.cpp"
