@@ -1,10 +1,12 @@
-// isl finds, for each access, the last certain write of its element and all uncertain ones since.
+// Each access depends on the last certain write of its element, and on all uncertain ones since.
 // From reads that gives the flow dependences, from writes the output dependences, and from reads
 // with time running backwards the anti dependences. Each pair keeps its element until the end, as
 // source -> [sink -> element], because the rules that then thin the pairs out are about elements.
 #include "polyhedral/dependences/dataflow.h"
 
 #include <algorithm>
+
+#include "polyhedral/dependences/last_writes.h"
 
 namespace tbda::polyhedral {
 namespace {
@@ -83,11 +85,13 @@ class Dataflow {
       }
     }
     if (asked.is_empty()) return nothing;
+    const isl::schedule schedule = scop_.schedule(statements, kind == Dependence::anti);
+    if (uncertain.is_empty() && ends.is_empty()) return find_last_writes(asked, certain, schedule);
     return isl::union_access_info(asked)
         .set_must_source(certain)
         .set_may_source(uncertain)
         .set_kill(ends)
-        .set_schedule(scop_.schedule(statements, kind == Dependence::anti))
+        .set_schedule(schedule)
         .compute_flow()
         .full_may_dependence();
   }

@@ -81,7 +81,8 @@ std::optional<std::vector<StaticEdge>> find_edges(Workspace& workspace, const Sc
                                                   Purpose purpose) {
   EdgeFinder finder(scop);
   for (Index array = 0; array < scop.structure().region().arrays.size(); ++array) {
-    if (!workspace.within(step_budget, [&] { finder.add_dataflow(array, purpose); })) {
+    // A step for each kind of dependence.
+    if (!workspace.within(3 * step_budget, [&] { finder.add_dataflow(array, purpose); })) {
       return std::nullopt;
     }
   }
