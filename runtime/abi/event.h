@@ -58,6 +58,14 @@ enum class Op : std::uint8_t {
 
   // A heap object that keeps its history, and that may be another thread's.
   adopt = 28,  // address, size
+
+  interrupt = 29,      // signal: its handler starts
+  interrupt_end = 30,  // the latest handler returns
+  // The process dies here, unless the thread is seen to go on.
+  death = 31,  // signal, or 0 if another thread got it
+
+  shared = 32,  // address, size: the last writes of these bytes went to a shared mapping
+  peers = 33,   // the process has had another thread, or a shared mapping
 };
 
 inline constexpr unsigned max_operands = 3;
@@ -78,6 +86,10 @@ constexpr int operand_count(Op op) {
     case Op::region:
     case Op::pause:
     case Op::unpause:
+    case Op::interrupt:
+    case Op::interrupt_end:
+    case Op::death:
+    case Op::peers:
       return 0;
     case Op::access:
     case Op::call_indirect:
@@ -93,6 +105,7 @@ constexpr int operand_count(Op op) {
     case Op::forget:
     case Op::allocate:
     case Op::adopt:
+    case Op::shared:
     case Op::range:
       return 2;
     case Op::reallocate:

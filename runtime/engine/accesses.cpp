@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace tbda::engine {
+namespace {
+
+Stamp latest_of(std::span<const Stamp> reads) {
+  return std::ranges::max(reads, {}, [](Stamp read) { return read.time().segment(); });
+}
+
+}  // namespace
 
 void Accesses::add_further_reader(Site& site, Readers& readers, Word address) {
   const Stamp stamp = stamp_of(site);
@@ -17,9 +24,11 @@ void Accesses::add_further_reader(Site& site, Readers& readers, Word address) {
   }
 }
 
-void Accesses::end_readers(Site& site, Readers& readers, Word address) {
+void Accesses::end_readers(Site& site, Cell& cell, Word address) {
+  Readers& readers = cell.readers;
   readers.unshare(address, shadow_.pool());
   const std::span<Stamp> reads = readers.stamps();
+  if (!reads.empty()) mark_replacement(site, cell, latest_of(reads));
   counted_reads_.for_each(reads, [&](std::size_t index) { counter_.count(reads[index], site); });
   readers.clear(shadow_.pool());
 }
@@ -68,6 +77,7 @@ void Accesses::collect_sources(Site& sink, Cell& cell, Word address) {
   if (!sink.is_write) return;
   cell.readers.unshare(address, shadow_.pool());
   const std::span<Stamp> reads = cell.readers.stamps();
+  if (!reads.empty()) mark_replacement(sink, cell, latest_of(reads));
   counted_reads_.for_each(reads, [&](std::size_t index) { add_source(reads[index], cell, sink); });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "runtime/engine/counted_reads.h"
@@ -41,9 +42,12 @@ class Accesses {
   [[gnu::always_inline]] void scalar(Site& site, Cell& cell) {
     if (keeps_all_) return scalar_with_all_writes(site, cell);
     if (site.is_write) {
+      if (!cell.readers.is_empty())
+        mark_replacement(site, cell, {std::exchange(cell.readers, {}).bits()});
       replace_writer(site, cell);
     } else {
       counter_.count(cell.writer(), site);
+      add_scalar_reader(site, cell);
     }
   }
 
@@ -60,6 +64,13 @@ class Accesses {
     }
   }
 
+  /// A register has no anti edges, so only its latest read of a value from before a loop matters.
+  [[gnu::always_inline]] void add_scalar_reader(const Site& site, Cell& cell) {
+    if (cell.writer().time().segment() < timeline_.innermost().first_segment) {
+      cell.readers = Readers(stamp_of(site));
+    }
+  }
+
   void replace_writer(const Site& site, Cell& cell) {
     if (counter_.replaces(site, cell.writer())) cell.set_writer(stamp_of(site));
   }
@@ -70,16 +81,21 @@ class Accesses {
   [[gnu::always_inline]] void write(Site& site, Cell& cell, Word address) {
     if (cell.writer()) counter_.count(cell.writer(), site);
     if (!cell.readers.is_in_place()) {
-      end_readers(site, cell.readers, address);
+      end_readers(site, cell, address);
     } else if (!cell.readers.is_empty()) {
       counter_.count({cell.readers.bits()}, site);
+      mark_replacement(site, cell, {cell.readers.bits()});
       cell.readers = {};
     }
     replace_writer(site, cell);
   }
 
+  [[gnu::always_inline]] void mark_replacement(Site& site, const Cell& cell, Stamp read) {
+    counter_.mark_replacement(cell.writer(), timeline_.loop_of(read.time()), site);
+  }
+
   void add_further_reader(Site& site, Readers& readers, Word address);
-  void end_readers(Site& site, Readers& readers, Word address);
+  void end_readers(Site& site, Cell& cell, Word address);
 
   bool try_as_one(Site& site, Word address, Word size);
 

@@ -26,7 +26,7 @@ Site& Contexts::add_site(Context& body, const Context& current, Index reference)
   site.size = notes.size;
   site.shape = Shape(notes.size);
   site.context = &current;
-  site.counts = {.context = current.id, .reference = reference};
+  site.counts = {.context = current.id, .reference = reference, .replaces_live_in = 0};
   return *(body.sites[reference] = sites_by_id_.back() = &site);
 }
 

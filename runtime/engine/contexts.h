@@ -29,6 +29,7 @@ struct Site {
   Index slot = none;                    // of a scalar
   bool varies_in_size = false;          // some access had a size of its own
   std::uint32_t end_among_readers = 0;  // in the last long list, as a guess for the next
+  std::pair<Level, Level> replaced{};   // the last that added to `replaces_live_in`
   RouteTable routes;
   std::uint64_t size = 0;
   const Context* context = nullptr;

@@ -7,6 +7,7 @@
 
 #include "runtime/engine/accesses.h"
 #include "runtime/engine/collector.h"
+#include "runtime/engine/interruptions.h"
 #include "runtime/engine/lookahead.h"
 #include "runtime/engine/regions.h"
 #include "runtime/engine/stack.h"
@@ -45,7 +46,12 @@ class Engine::Interpreter {
     format::Profile profile;
     profile.pairs = pairs_;
     contexts_.store(profile);
-    stack_.store(profile);
+    if (pairs_ == format::Pairs::all) {
+      for (format::Site& site : profile.sites) site.replaces_live_in = ~Word{0};
+    }
+    stack_.store(profile, interruptions_.has_stopped_the_run() ? Exit::signal : Exit::early);
+    profile.gaps = interruptions_.gaps();
+    profile.has_peers = has_peers_;
     counter_.edges().store(profile);
     regions_.store(profile);
     return profile;
@@ -126,6 +132,7 @@ class Engine::Interpreter {
         return stack_.leave();
       case Op::resume:
         stack_.resume(index, operands[0], operands[1]);
+        interruptions_.resume();
         return notice_recursion();
 
       case Op::local:
@@ -156,6 +163,19 @@ class Engine::Interpreter {
         return ranges_.push_back({nullptr, operands[0], static_cast<std::int64_t>(operands[1])});
       case Op::sweep:
         return sweep(index, operands[0]);
+
+      case Op::interrupt:
+        return interruptions_.start_handler(index);
+      case Op::interrupt_end:
+        return interruptions_.end_handler();
+      case Op::death:
+        return interruptions_.die(index);
+
+      case Op::shared:
+        return mark_last_writers(operands[0], checked(operands[0], operands[1]));
+      case Op::peers:
+        has_peers_ = true;
+        return;
 
       case Op::pause:
       case Op::unpause:
@@ -222,6 +242,14 @@ class Engine::Interpreter {
     }
   }
 
+  void mark_last_writers(Word address, Word size) {
+    shadow_.for_each_used_page(address, size, [&](Word first, Word bytes) {
+      shadow_.for_each_cell(first, bytes, [&](const Cell& cell, Word /*start*/) {
+        if (cell.writer()) contexts_.site_of(cell.writer()).counts.is_last_in_mapping = true;
+      });
+    });
+  }
+
   Word take_heap_size(Word address) {
     const auto object = heap_.extract(address);
     return object.empty() ? 0 : object.mapped();
@@ -251,6 +279,7 @@ class Engine::Interpreter {
   Timeline timeline_;
   Shadow shadow_;
   Stack stack_{contexts_, timeline_, shadow_, focus_};
+  Interruptions interruptions_{stack_};
   PairCounter counter_{contexts_, timeline_, focus_};
   Accesses accesses_;
   Sweeps sweeps_{contexts_, timeline_, shadow_, stack_, counter_, accesses_};
@@ -262,6 +291,7 @@ class Engine::Interpreter {
   std::vector<Index> references_;        // of the ranges, which get their sites with the sweep
   std::vector<Range> ranges_;
   format::Pairs pairs_;
+  bool has_peers_ = false;
   bool has_failed_ = false;
 };
 

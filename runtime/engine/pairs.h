@@ -45,6 +45,16 @@ class PairCounter {
   Edge& count_pair(Stamp source, const OpenLoop& loop, const Site& sink);
   void mark_liveness(Stamp writer, const OpenLoop& loop, Site& reader);
 
+  /// The site writes now. The value that it replaces was last read within `read_in`.
+  [[gnu::always_inline]] void mark_replacement(Stamp writer, const OpenLoop& read_in, Site& site) {
+    if (writer.time().segment() >= read_in.first_segment) return;
+    const std::pair levels(timeline_.level_of(timeline_.loop_of(writer.time())),
+                           timeline_.level_of(read_in));
+    if (levels == site.replaced && !site.context->is_recursive) return;
+    site.replaced = levels;
+    site.counts.replaces_live_in |= timeline_.loops_between(levels.first, levels.second);
+  }
+
   /// A step must not hide that something else in its loop wrote the induction variable.
   bool replaces(const Site& site, Stamp writer) const {
     return !site.is_step || !writer || contexts_.site_of(writer).is_step ||

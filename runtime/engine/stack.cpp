@@ -144,13 +144,13 @@ void Stack::add_local(Word address, Word size) {
   locals_.push_back({address, size});
 }
 
-void Stack::store(format::Profile& profile) const {
+void Stack::store(format::Profile& profile, Exit exit) const {
   profile.work = work_;
   for (Level level = timeline_.depth(); level > 0; --level) {
     const OpenLoop& loop = timeline_.loop(level);
     format::Context& counts = profile.contexts[loop.context->id];
     ++profile.work;
-    count_invocation(counts, loop, Exit::early);
+    count_invocation(counts, loop, exit);
     if (loop.recursion == 0) counts.work += profile.work - loop.context->work_before;
   }
 }

@@ -14,7 +14,7 @@
 
 namespace tbda::engine {
 
-enum class Exit : std::uint8_t { top_test, bottom_test, early };
+enum class Exit : std::uint8_t { top_test, bottom_test, early, signal };
 
 class Stack {
  public:
@@ -22,6 +22,11 @@ class Stack {
 
   const Context& body() const { return *top_.body; }
   Context& current() { return *top_.current; }
+  const Context& current() const { return *top_.current; }
+  /// The running function's call that has entered no instrumented code, or null.
+  const format::Call* call_under_way() const { return top_.call ? top_.call->notes : nullptr; }
+  std::size_t depth() const { return callers_.size(); }
+  std::uint64_t work() const { return work_; }
   bool is_observing() const { return focus_.is_observing(); }
 
   /// A reference of the running function.
@@ -62,7 +67,7 @@ class Stack {
   void add_local(Word address, Word size);
 
   /// Adds the work, and the open loops as if they ended here. After the contexts.
-  void store(format::Profile& profile) const;
+  void store(format::Profile& profile, Exit exit) const;
 
  private:
   struct Activation {

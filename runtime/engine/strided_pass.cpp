@@ -61,6 +61,7 @@ inline std::uint32_t StridedPass::step(std::uint32_t iteration) {
 
   const StampRun writers{cell->writer(), static_cast<std::int64_t>(next->head - cell->head)};
   const Cell replacement = replaced(*cell);
+  if (old_.read_in != nullptr) counter_.mark_replacement(writers.first, *old_.read_in, site);
   const std::uint32_t taken =
       rewrite_cells(shadow_, address, range_.stride, std::min(writers.longest(), room),
                     {.expected = {cell->head, cell->readers.bits(), writers.slope, old_.slope},
@@ -82,6 +83,7 @@ std::uint32_t StridedPass::take_lone_writers(std::uint32_t first, Cell* cell, st
   Site& site = *range_.site;
   for (std::uint32_t taken = 1;; ++taken) {
     const Cell old = std::exchange(*cell, replaced(*cell));
+    if (old_.read_in != nullptr) counter_.mark_replacement(old.writer(), *old_.read_in, site);
     if (all_.size() > 2) {
       alike_.count(old.writer(), all_);
     } else {
@@ -124,11 +126,23 @@ bool StridedPass::start_readers(std::uint32_t iteration, Readers readers, const 
     old_.limit =
         std::min(iterations_, iteration + StampRun{{readers.bits()}, old_.slope}.longest());
   }
-  if (is_write) return true;
+  if (is_write) {
+    old_.read_in = loop_of_latest_read();
+    return true;
+  }
   const SharedReads* previous = new_;
   share_new_reads();
   if (!continues && new_ != previous) ++lone_cells_;
   return true;
+}
+
+/// The stamps of a run share their segment, and so their loop.
+const OpenLoop* StridedPass::loop_of_latest_read() {
+  if (!new_readers_.empty()) return &timeline_.innermost();
+  if (old_.first.is_empty()) return nullptr;
+  list_old_reads();
+  const auto segment = [](const StridedRead& read) { return read.stamp.time().segment(); };
+  return &timeline_.loop_of(std::ranges::max(reads_, {}, segment).stamp.time());
 }
 
 void StridedPass::list_old_reads() {

@@ -38,6 +38,7 @@ class StridedPass {
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
     std::uint32_t limit = 0;
+    const OpenLoop* read_in = nullptr;  // for a write: the loop of their latest read, if any
 
     Word expected() const { return first.bits() + slope * (end - begin); }
   };
@@ -48,6 +49,7 @@ class StridedPass {
   std::uint32_t take_lone_writers(std::uint32_t first, Cell* cell, std::uint32_t room);
   bool start_readers(std::uint32_t iteration, Readers readers, const Cell* next);
   void end_readers();
+  const OpenLoop* loop_of_latest_read();
   void list_old_reads();
   void list_new_reads();
   void share_new_reads();

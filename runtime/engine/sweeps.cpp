@@ -94,7 +94,8 @@ void Sweeps::read_in_one_place(std::span<const Range> ranges, Cell& cell) {
     counter_.count_run({cell.writer()}, iterations_, *range.site);
     // The loop will carry all these reads alike, so only the last matters.
     seek(iterations_ - 1);
-    if (!range.site->is_scalar()) accesses_.add_reader(*range.site, cell, range.first);
+    range.site->is_scalar() ? accesses_.add_scalar_reader(*range.site, cell)
+                            : accesses_.add_reader(*range.site, cell, range.first);
   }
 }
 

@@ -170,6 +170,16 @@ class Timeline {
     return count == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
   }
 
+  /// The same for those above one level, and up to another.
+  std::uint64_t loops_between(Level outer, Level inner) const {
+    std::uint64_t bits = 0;
+    std::uint64_t bit = 1;
+    for (Level at = home_; at > outer; at = loops_[at].outer, bit = std::max(bit, bit << 1)) {
+      if (at <= inner) bits |= bit;
+    }
+    return bits;
+  }
+
   /// Given the segments that stamps name, drops those that nothing needs and ends the marking.
   void compact(Renumbering& renumbering);
 

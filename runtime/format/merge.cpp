@@ -57,6 +57,8 @@ void combine(Site& into, const Site& more) {
   into.live_in |= more.live_in;
   into.live_out_last |= more.live_out_last;
   into.live_out_earlier |= more.live_out_earlier;
+  into.replaces_live_in |= more.replaces_live_in;
+  into.is_last_in_mapping |= more.is_last_in_mapping;
 }
 
 void combine(Edge& into, const Edge& more) {
@@ -100,6 +102,7 @@ void Merger::add(const Profile& part) {
   }
   pairs_ = part.pairs;
   work_ += part.work;
+  has_peers_ |= part.has_peers;
   gaps_.insert(part.gaps.begin(), part.gaps.end());
 
   Renumbering to;
@@ -137,6 +140,7 @@ Profile Merger::result() const {
   profile.region_runs = region_runs_.records;
   profile.pairs = pairs_.value_or(Pairs::direct);
   profile.work = work_;
+  profile.has_peers = has_peers_;
   profile.gaps.assign(gaps_.begin(), gaps_.end());
   put_in_canonical_order(profile);
   return profile;

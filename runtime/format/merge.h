@@ -49,6 +49,7 @@ class Merger {
   std::optional<Pairs> pairs_;
   std::uint64_t work_ = 0;
   std::set<std::string> gaps_;
+  bool has_peers_ = false;
 };
 
 }  // namespace tbda::format

@@ -52,7 +52,12 @@ struct Site {
   std::uint64_t live_in = 0;           // it read a value from before the loop
   std::uint64_t live_out_last = 0;     // what it wrote in the last iteration was read afterwards
   std::uint64_t live_out_earlier = 0;  // the same for an earlier iteration
-  TBDA_STORED(context, reference, executions, live_in, live_out_last, live_out_earlier)
+  // It replaced a value from before the loop, which that very invocation had read. All bits are set
+  // where that is not known: in older files, and with `Pairs::all`.
+  std::uint64_t replaces_live_in = ~std::uint64_t{0};
+  bool is_last_in_mapping = false;  // it was the last to write some byte of a shared mapping
+  TBDA_STORED(context, reference, executions, live_in, live_out_last, live_out_earlier,
+              replaces_live_in, is_last_in_mapping)
 };
 
 enum class Dependence : std::uint8_t { flow, anti, output, last = output };
@@ -133,7 +138,9 @@ struct Profile {
   std::uint64_t work = 0;  // accesses, iterations and calls, one unit each
   // Why events are missing, ascending. A profile with any such reason is partial.
   std::vector<std::string> gaps;
-  TBDA_STORED(functions, contexts, call_sites, sites, edges, region_runs, pairs, work, gaps)
+  bool has_peers = false;  // a process had several threads, or a shared mapping
+  TBDA_STORED(functions, contexts, call_sites, sites, edges, region_runs, pairs, work, gaps,
+              has_peers)
 };
 
 }  // namespace tbda::format

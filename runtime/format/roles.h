@@ -13,6 +13,8 @@ namespace tbda::format {
 
 /// The `variable` of the hidden references that stand for input and output.
 inline constexpr const char* io_state = "I/O";
+/// That of those that read a clock.
+inline constexpr const char* clock_state = "clock()";
 
 enum class Operator : std::uint8_t {
   add,
@@ -44,6 +46,13 @@ enum class Home : std::uint8_t {
   last = program,
 };
 
+/// The parameter of its function that an address comes from.
+struct Derivation {
+  Index parameter = none;
+  bool is_direct = false;  // by arithmetic alone, rather than through a pointer in memory
+  TBDA_STORED(parameter, is_direct)
+};
+
 struct ReferenceRole {
   Home home = Home::pointee;
   Index scope = none;  // of a local: the innermost loop whose text declares it
@@ -60,8 +69,19 @@ struct ReferenceRole {
   // Its loop has an induction variable only as long as nothing in the loop writes what this reads.
   bool is_step_amount = false;
   UpdateHazard hazard = UpdateHazard::nothing;  // of an update
+  Derivation from = {};                         // of a pointee
+  bool is_atomic = false;
   TBDA_STORED(home, scope, is_address_taken, is_named_whole, is_one_value, is_release, update,
-              is_reread, is_structure, is_thread_local, is_step_amount, hazard)
+              is_reread, is_structure, is_thread_local, is_step_amount, hazard, from, is_atomic)
+};
+
+/// What an argument of a call leads to.
+struct Argument {
+  std::string variable = {};  // empty for a mere number, and where the source has no name for it
+  Home home = Home::pointee;
+  Index scope = none;    // of a local
+  Derivation from = {};  // of a pointee
+  TBDA_STORED(variable, home, scope, from)
 };
 
 /// The memory that a callee could read unseen.
@@ -70,7 +90,8 @@ struct Reach {
   bool has_pointers = false;           // it is also given pointers that may lead anywhere
   bool is_system = false;              // it knows no name of the program's
   bool has_aggregates = false;         // some of the variables are arrays or structures
-  TBDA_STORED(variables, has_pointers, is_system, has_aggregates)
+  std::vector<Argument> arguments = {};
+  TBDA_STORED(variables, has_pointers, is_system, has_aggregates, arguments)
 };
 
 /// A scalar in a register that the text of a loop mentions.

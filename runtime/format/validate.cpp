@@ -33,7 +33,12 @@ void validate_function(const Function& function) {
     require(reference.storage != Storage::scalar || reference.slot < function.scalar_slots,
             "scalar");
   }
-  for (const Call& call : function.calls) require(holds(function, call.place), "call");
+  for (const Call& call : function.calls) {
+    require(holds(function, call.place), "call");
+    for (const Argument& argument : call.reach.arguments) {
+      require(is_none_or_below(argument.scope, function.loops.size()), "argument");
+    }
+  }
   for (const Place& call : function.memory_calls) require(holds(function, call), "call");
   validate_model(function);
 }

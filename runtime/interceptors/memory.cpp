@@ -1,11 +1,13 @@
 // Objects that are made and ended by any code, instrumented or not.
 #include <sys/mman.h>
+#include <sys/shm.h>
 
 #include <cstdarg>
 #include <cstddef>
 
 #include "runtime/interceptors/intercept.h"
 #include "runtime/process/objects.h"
+#include "runtime/process/shared_mappings.h"
 
 using std::size_t;
 using namespace tbda::process;
@@ -56,25 +58,37 @@ TBDA_INTERCEPT(void, free, (void* object)) {
 
 namespace {
 
-void* report_mapping(void* address, size_t size) {
-  return address == MAP_FAILED ? address : report_birth(address, size);
+void* report_mapping(void* address, size_t size, int flags) {
+  if (address == MAP_FAILED) return address;
+  end_shared_mappings(address, size);
+  if ((flags & MAP_SHARED) != 0) add_shared_mapping(address, size);
+  return report_birth(address, size);
 }
 
 }  // namespace
 
 TBDA_INTERCEPT(void*, mmap, (void* hint, size_t size, int access, int flags, int file, off_t at)) {
-  return report_mapping(real_mmap()(hint, size, access, flags, file, at), size);
+  return report_mapping(real_mmap()(hint, size, access, flags, file, at), size, flags);
 }
 
 TBDA_INTERCEPT(void*, mmap64,
                (void* hint, size_t size, int access, int flags, int file, off_t at)) {
-  return report_mapping(real_mmap64()(hint, size, access, flags, file, at), size);
+  return report_mapping(real_mmap64()(hint, size, access, flags, file, at), size, flags);
+}
+
+TBDA_INTERCEPT(void*, shmat, (int segment, const void* hint, int flags)) {
+  void* address = real_shmat()(segment, hint, flags);
+  shmid_ds status{};
+  if (address == MAP_FAILED || shmctl(segment, IPC_STAT, &status) != 0) return address;
+  return report_mapping(address, status.shm_segsz, MAP_SHARED);
 }
 
 // No release, since this may be only a part of the mapping.
 TBDA_INTERCEPT(int, munmap, (void* address, size_t size)) {
   const int result = real_munmap()(address, size);
-  if (result == 0) report_forgetting(address, size);
+  if (result != 0) return result;
+  end_shared_mappings(address, size);
+  report_forgetting(address, size);
   return result;
 }
 
@@ -84,6 +98,8 @@ TBDA_INTERCEPT(void*, mremap, (void* address, size_t size, size_t new_size, int 
   void* target = (flags & (MREMAP_FIXED | MREMAP_DONTUNMAP)) != 0 ? va_arg(rest, void*) : nullptr;
   va_end(rest);
   void* moved = real_mremap()(address, size, new_size, flags, target);
-  if (moved != MAP_FAILED) report_move(address, size, moved, new_size);
+  if (moved == MAP_FAILED) return moved;
+  if (end_shared_mappings(address, size)) add_shared_mapping(moved, new_size);
+  report_move(address, size, moved, new_size);
   return moved;
 }

@@ -48,6 +48,11 @@ void save_before_leaving() {
   if (Process::is_started()) run_privately([] { Process::current().save(true); });
 }
 
+void save_before_dying(int signal) {
+  if (Process::is_started()) run_privately([signal] { Process::current().note_death(signal); });
+  save_before_leaving();
+}
+
 void give_up_second_core() {
   if (Process::is_started()) run_privately([] { Process::current().give_up_second_core(); });
 }

@@ -11,6 +11,9 @@ void save_at_exit();
 
 /// Saves before something that ends the process if it succeeds, and takes that back if it did not.
 void save_before_leaving();
+
+/// The same, and the results tell where the signal struck.
+void save_before_dying(int signal);
 void stay();
 
 void give_up_second_core();

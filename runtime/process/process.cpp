@@ -8,6 +8,7 @@
 #include "runtime/format/error.h"
 #include "runtime/process/failure.h"
 #include "runtime/process/lifetime.h"
+#include "runtime/process/shared_mappings.h"
 
 namespace tbda::process {
 namespace {
@@ -60,11 +61,13 @@ void Process::add_unit(abi::Unit& unit) {
 
 Stream& Process::open_stream(std::span<abi::Word> words) {
   const std::lock_guard lock(mutex_);
+  ++opened_streams_;
   return streams_.emplace_back(*recorder_, words);
 }
 
 void Process::close_stream(Stream& stream) {
   const std::lock_guard lock(mutex_);
+  note_sharing(stream);
   stream.close();
   streams_.remove_if([&](const Stream& other) { return &other == &stream; });
 }
@@ -87,8 +90,28 @@ void Process::note_pause() {
   attempt(*recorder_, [&] { recorder_->add_gap("the program paused profiling"); });
 }
 
+void Process::note_death(int signal) {
+  const std::lock_guard lock(mutex_);
+  for (Stream& stream : streams_) {
+    stream.add({head(abi::Op::death, stream.thread() == gettid() ? signal : 0)});
+  }
+}
+
+void Process::note_shared(abi::Word address, abi::Word size) {
+  const std::lock_guard lock(mutex_);
+  for (Stream& stream : streams_) stream.add({head(abi::Op::shared), address, size});
+}
+
+void Process::note_sharing(Stream& stream) const {
+  if (opened_streams_ > 1 || has_had_shared_mappings()) stream.add({head(abi::Op::peers)});
+  for_each_shared_mapping([&](abi::Word address, abi::Word size) {
+    stream.add({head(abi::Op::shared), address, size});
+  });
+}
+
 void Process::save(bool is_complete) {
   const std::lock_guard lock(mutex_);
+  for (Stream& stream : streams_) note_sharing(stream);
   std::list<std::unique_lock<std::mutex>> held;
   for (Stream& stream : streams_) held.push_back(stream.checkpoint());
   attempt(*recorder_, [&] {

@@ -44,6 +44,12 @@ class Process {
   /// A dependence may hide in a pause, so the profile is partial.
   void note_pause();
 
+  /// The calling thread has got a fatal signal.
+  void note_death(int signal);
+
+  /// Whatever the threads last wrote to these bytes went to a shared mapping.
+  void note_shared(abi::Word address, abi::Word size);
+
   /// Writes everything so far. All goes on as before, and a later call writes it again.
   void save(bool is_complete);
 
@@ -53,11 +59,14 @@ class Process {
  private:
   explicit Process(const Settings& settings);
 
+  void note_sharing(Stream& stream) const;
+
   Units units_;
   Destination destination_;
   std::unique_ptr<Recorder> recorder_;
   std::mutex mutex_;
   std::list<Stream> streams_;
+  std::size_t opened_streams_ = 0;
   bool has_paused_ = false;
 };
 

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 
+#include "runtime/process/append.h"
 #include "runtime/process/lifetime.h"
 #include "runtime/process/stack_room.h"
 #include "runtime/process/thread.h"
@@ -56,7 +57,7 @@ void save_and_die(int signal, siginfo_t* info, void* /*context*/) {
   if (make_stack_room(*info)) return;
   const Interruption interruption;
   if (watch.process == getpid()) watch.dying_thread = gettid();
-  save_before_leaving();
+  save_before_dying(signal);
   interruption.end();
   struct sigaction fatal {};
   fatal.sa_handler = SIG_DFL;
@@ -75,9 +76,11 @@ void call_handler(int signal, siginfo_t* info, void* context) {
     return;
   }
   const Interruption interruption;
+  if (is_recording()) append(head(abi::Op::interrupt, signal));
   handler(signal, info, context);
+  if (is_recording()) append(head(abi::Op::interrupt_end));
   // `abort` now restores the default by itself, and raises the signal again.
-  if (signal == SIGABRT) save_before_leaving();
+  if (signal == SIGABRT) save_before_dying(signal);
   interruption.end();
 }
 

@@ -39,12 +39,22 @@ void Stream::stop_relay() {
   if (consumer_) consumer_->stop();
 }
 
-std::unique_lock<std::mutex> Stream::checkpoint() {
-  std::unique_lock lock(mutex_);
+void Stream::add(std::initializer_list<abi::Word> record) {
+  const std::lock_guard lock(mutex_);
+  catch_up();
+  if (consumer_) consume(record);
+}
+
+void Stream::catch_up() {
   // A thread that ran instrumented code after its last destructor has taken its cursor with it.
   if (tgkill(getpid(), thread_, 0) == 0) {
     consume_up_to(std::atomic_ref(buffer_.cursor).load(std::memory_order_acquire));
   }
+}
+
+std::unique_lock<std::mutex> Stream::checkpoint() {
+  std::unique_lock lock(mutex_);
+  catch_up();
   if (consumer_) attempt(recorder_, [&] { consumer_->checkpoint(); });
   return lock;
 }
@@ -60,7 +70,10 @@ bool Stream::holds(const abi::Word* cursor) const {
 
 void Stream::consume_up_to(const abi::Word* cursor) {
   if (!consumer_ || !holds(cursor) || cursor <= unconsumed_) return;
-  const std::span records(std::exchange(unconsumed_, cursor), cursor);
+  consume({std::exchange(unconsumed_, cursor), cursor});
+}
+
+void Stream::consume(std::span<const abi::Word> records) {
   if (!attempt(recorder_, [&] { consumer_->consume(records); })) close_consumer();
 }
 

@@ -32,6 +32,10 @@ class Stream {
 
   void stop_relay();
 
+  /// Consumes what the thread has appended so far, and then this record.
+  void add(std::initializer_list<abi::Word> record);
+  pid_t thread() const { return thread_; }
+
   /// Consumes what the thread has appended so far, which may meanwhile append more. The stream
   /// stands still for as long as the result is kept.
   [[nodiscard]] std::unique_lock<std::mutex> checkpoint();
@@ -39,7 +43,9 @@ class Stream {
 
  private:
   bool holds(const abi::Word* cursor) const;
+  void catch_up();
   void consume_up_to(const abi::Word* cursor);
+  void consume(std::span<const abi::Word> records);
   void close_consumer();
 
   Recorder& recorder_;

@@ -48,7 +48,8 @@ void keep_short(std::vector<abi::Word>& records) {
   for (std::size_t at = 0; at < records.size(); at += 1 + operand_count(abi::op_of(records[at]))) {
     const abi::Op op = abi::op_of(records[at]);
     if (op == abi::Op::sweep) records[at + 1] %= bound;
-    if (op == abi::Op::access_bytes || op == abi::Op::allocate || op == abi::Op::adopt) {
+    if (op == abi::Op::access_bytes || op == abi::Op::allocate || op == abi::Op::adopt ||
+        op == abi::Op::shared) {
       records[at + 2] %= bound;
     }
     if (op == abi::Op::reallocate) records[at + 3] %= bound;

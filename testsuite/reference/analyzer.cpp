@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <stdexcept>
 
 #include "testsuite/reference/dependences.h"
 #include "testsuite/reference/find_or_add.h"
@@ -88,6 +89,14 @@ class Analyzer {
       case Op::pause:
       case Op::unpause:
         is_paused_ = op == Op::pause;
+        return;
+
+      case Op::interrupt:
+      case Op::interrupt_end:
+      case Op::death:
+      case Op::shared:
+      case Op::peers:
+        throw std::invalid_argument("the reference follows no signals, mappings or threads");
     }
   }
 
@@ -121,8 +130,9 @@ class Analyzer {
     stack_.end_call();
     if (is_paused_) return;
     stack_.add_work();
-    const Index site =
-        find_or_add<2>(profile_.sites, {.context = stack_.context(), .reference = index});
+    format::Site key{.context = stack_.context(), .reference = index};
+    if (profile_.pairs == format::Pairs::direct) key.replaces_live_in = 0;
+    const Index site = find_or_add<2>(profile_.sites, key);
     ++profile_.sites[site].executions;
 
     const format::Reference& reference = stack_.notes().references[index];

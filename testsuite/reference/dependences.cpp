@@ -32,6 +32,7 @@ void Dependences::add(const Access& sink, const std::vector<History*>& touched) 
   for (History* history : touched) {
     for (const Access* source : sources(*history, sink)) all_sources.insert(source);
     last_writes.insert(history->last_write);
+    if (sink.is_write) mark_replacement(*history, sink);
     remember(sink, *history);
   }
   for (const Access* source : all_sources) add_pair(*source, sink);
@@ -120,6 +121,18 @@ std::vector<Iteration> Dependences::folded_loops(const Access& access) const {
     }));
   }
   return loops;
+}
+
+void Dependences::mark_replacement(const History& history, const Access& write) {
+  if (history.reads_since_write.empty()) return;
+  for (std::size_t level = 0; const Iteration loop : folded_loops(write)) {
+    const std::uint64_t bit = liveness_bit(level++);
+    const auto is_inside = [&](const Access* one) { return one && one->lies_in(loop.invocation); };
+    if (!is_inside(history.last_write) &&
+        std::ranges::any_of(history.reads_since_write, is_inside)) {
+      profile_.sites[write.site].replaces_live_in |= bit;
+    }
+  }
 }
 
 void Dependences::mark_liveness(const Access* write, const Access& read) {

@@ -52,6 +52,7 @@ class Dependences {
   Relation relate(const Access& source, const Access& sink) const;
   std::vector<const Access*> sources(const History& history, const Access& sink) const;
   void add_pair(const Access& source, const Access& sink);
+  void mark_replacement(const History& history, const Access& write);
   void mark_liveness(const Access* write, const Access& read);
 
   format::Profile& profile_;

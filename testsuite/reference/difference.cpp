@@ -64,8 +64,10 @@ class Describer {
 
   void describe(const format::Site& site) {
     add("site " + path(site),
-        fmt::format("executions={} live_in={:b} live_out_last={:b} live_out_earlier={:b}",
-                    site.executions, site.live_in, site.live_out_last, site.live_out_earlier));
+        fmt::format("executions={} live_in={:b} live_out_last={:b} live_out_earlier={:b} "
+                    "replaces_live_in={:b}",
+                    site.executions, site.live_in, site.live_out_last, site.live_out_earlier,
+                    site.replaces_live_in));
   }
 
   void describe(const format::Edge& edge) {

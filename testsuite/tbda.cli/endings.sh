@@ -2,6 +2,12 @@
 
 ulimit -c 0
 
+# expect_death RUNS: the profile holds so many runs of the chain, and says that the run died.
+expect_death() {
+  expect_report "(.gaps | length == 1 and (.[0] | test(\"^the run died of SIG\")))
+    and loop_in(\"chain\").iterations == 100 * $1 and carried(\"chain\"; \"flow\") == 99 * $1"
+}
+
 # expect_endings STATUS RUNS WAY...
 expect_endings() {
   local linking way
@@ -13,7 +19,7 @@ expect_endings() {
       echo "$way, linked with $linking"
       rm -f app.tbda
       expect_status "$1" tbda run ./app "$way"
-      expect_chain "$2"
+      if (($1 > 128)); then expect_death "$2"; else expect_chain "$2"; fi
     done
   done
 }
@@ -36,6 +42,33 @@ test_crashes() {
   expect_endings 134 2 handled_abort
   expect_endings 139 1 crash crash_in_thread overflow
   expect_endings 139 2 handled_crash one_shot_handler
+}
+
+test_crash_names_its_place_and_is_no_exit() {
+  tbda cc gcc -O2 "$PROGRAMS/interrupted.c" -o app
+  expect_status 139 tbda run ./app crash
+  expect_match 'partial: the run died of SIGSEGV in fill, in the loop at .*interrupted\.c:17$' stderr
+  expect_report '.partial and all(.loops[]; .early_exits == 0 and .conflicts == 0)'
+  expect_status 139 tbda run --trace app.trace ./app crash
+  tbda analyze app.trace -o replayed.tbda
+  expect_equal "$(tbda report replayed.tbda)" "$(tbda report app.tbda)"
+}
+
+test_request_to_end_within_a_loop_makes_the_profile_partial() {
+  tbda cc gcc "$PROGRAMS/interrupted.c" -o app
+  expect_status 143 tbda run ./app stop
+  expect_match 'partial: the run died of SIGTERM in main, in the loop at' stderr
+}
+
+test_handler_that_never_returns_makes_the_profile_partial() {
+  tbda cc gcc -O2 "$PROGRAMS/interrupted.c" -o app
+  for way in jump exit; do
+    expect_status 0 tbda run ./app $way
+    expect_match 'partial: SIGSEGV struck in fill, in the loop at .*:17, and its handler never' stderr
+  done
+  expect_report '.partial and all(.loops[]; .conflicts == 0)'
+  expect_status 0 tbda run ./app in_call
+  expect_report '.partial | not'
 }
 
 test_signal_to_tbda_run_reaches_the_program() {
@@ -74,5 +107,5 @@ test_fortran_keeps_its_backtrace_handler() {
   tbda cc gfortran app.f90 -o app
   expect_status 134 tbda run ./app
   expect_match 'Backtrace' stderr
-  expect_report '.loops[0].iterations == 5'
+  expect_report '.loops[0].iterations == 5 and (.gaps[0] | test("SIGABRT .* app.f90:2"))'
 }

@@ -18,7 +18,7 @@ const char* state_name(HiddenState state) {
     case HiddenState::tokens:
       return "strtok()";
     case HiddenState::clock:
-      return "clock()";
+      return format::clock_state;
   }
   gcc_unreachable();
 }

@@ -19,8 +19,10 @@ class FormattedCall {
 
   void describe() {
     c_.reads_string(format_);
-    if (takes_list_) return describe_list();
     const char* literal = c_getstr(copied_value(format_));
+    // This conversion reads errno.
+    if (dialect_ == Dialect::print && literal != nullptr && contains(literal, "%m")) c_.is_opaque();
+    if (takes_list_) return describe_list();
     std::vector<FormatArgument> known;
     const auto add = [&](const FormatArgument& argument) { known.push_back(argument); };
     const bool is_known =

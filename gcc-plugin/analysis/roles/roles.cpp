@@ -165,7 +165,7 @@ void Roles::note(const LoopTree& loops, const Inductions& inductions, const Oper
     role.is_step_amount = !reference.is_scalar() && inductions.loads_amount(reference.statement);
   }
   for (Index index = 0; gimple * call : operations.calls)
-    notes.calls[index++].reach = reach_of(call);
+    notes.calls[index++].reach = reach_of(call, loops);
   note_loops(loops, inductions, operations, notes);
   note_reductions(loops, inductions, operations, combiners_, notes);
 

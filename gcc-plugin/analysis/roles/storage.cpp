@@ -94,6 +94,70 @@ void add_argument(tree argument, format::Reach& reach) {
   }
 }
 
+/// The one pointer that all values of this one derive from, as where a loop steps it.
+tree start_of_walk(tree pointer) {
+  std::unordered_set<tree> seen;
+  std::vector<tree> starts;
+  for (std::vector<tree> open{pointer}; !open.empty();) {
+    tree value = target_of(open.back());
+    open.pop_back();
+    if (!seen.insert(value).second) continue;
+    auto* phi = TREE_CODE(value) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(value)) : nullptr;
+    if (phi == nullptr) starts.push_back(value);
+    for (unsigned i = 0; phi != nullptr && i < gimple_phi_num_args(phi); ++i) {
+      open.push_back(gimple_phi_arg_def(phi, i));
+    }
+  }
+  return starts.size() == 1 ? starts.front() : pointer;
+}
+
+format::Derivation derivation_of(tree pointer, const std::string& variable) {
+  tree start = start_of_walk(pointer);
+  const bool is_given = TREE_CODE(start) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(start);
+  Index index = 0;
+  for (tree at = DECL_ARGUMENTS(current_function_decl); at != NULL_TREE; at = DECL_CHAIN(at)) {
+    if (is_given ? at == SSA_NAME_VAR(start) : !variable.empty() && name_of(at) == variable) {
+      return {index, is_given};
+    }
+    ++index;
+  }
+  return {};
+}
+
+Home home_of(tree variable) {
+  if (!is_global_var(variable)) return Home::local;
+  return TREE_PUBLIC(variable) ? Home::program : Home::unit;
+}
+
+format::Argument describe_argument(tree value, gcall* call, const LoopTree& loops) {
+  tree type = TREE_TYPE(value);
+  if (!holds_pointers(type)) return {};
+  format::Argument argument{root_variable(value)};
+  const bool is_described = lang_GNU_Fortran() && argument.variable.empty();
+  if (is_described) argument.variable = described_variable(copied_value(value), call);
+  tree target = target_of(value);
+  if (is_described || !POINTER_TYPE_P(type) || !(VAR_P(target) || TREE_CODE(target) == PARM_DECL)) {
+    argument.from = derivation_of(value, argument.variable);
+    return argument;
+  }
+  argument.home = home_of(target);
+  if (argument.home == Home::local && is_users_variable(target)) {
+    argument.scope = declaring_loop(target, loops.loop_of(call), loops);
+  }
+  return argument;
+}
+
+/// The guard of a static local hands over nothing that a loop could depend on.
+bool is_atomic(const Reference& reference, tree target) {
+  auto* call = dyn_cast<gcall*>(reference.statement);
+  if (call == nullptr || (VAR_P(target) && name_of(target).starts_with("_ZGV"))) return false;
+  if (gimple_call_internal_p(call))
+    return gimple_call_internal_p(call, IFN_ATOMIC_COMPARE_EXCHANGE);
+  tree callee = gimple_call_fndecl(call);
+  const std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
+  return name.starts_with("__atomic_") || name.starts_with("__sync_");
+}
+
 }  // namespace
 
 AddressedGlobals find_addressed_globals() {
@@ -137,7 +201,9 @@ format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
   role.is_one_value = is_named_scalar(reference.operand, reference.variable);
   bool is_aliased = false;
   tree target = target_of(reference.address, &is_aliased);
+  role.is_atomic = is_atomic(reference, target);
   if (!DECL_P(target) || reference.is_array) {
+    role.from = derivation_of(target, reference.variable);
     role.is_address_taken = true;
     role.is_named_whole = !is_aliased && (is_passed_by_reference(target) || is_array_data(target) ||
                                           is_variable_length_array(target));
@@ -151,18 +217,17 @@ format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
                         (!is_users_variable(target) || root_variable(target) == reference.variable);
   role.is_structure = is_structure(TREE_TYPE(target));
   role.is_thread_local = VAR_P(target) && DECL_THREAD_LOCAL_P(target);
-  if (is_global_var(target)) {
-    role.home = TREE_PUBLIC(target) ? Home::program : Home::unit;
+  role.home = home_of(target);
+  if (role.home != Home::local) {
     role.is_address_taken = addressed.contains(DECL_UID(target));
   } else {
-    role.home = Home::local;
     role.is_address_taken = TREE_ADDRESSABLE(target);
     role.scope = is_users_variable(target) ? declaring_loop(target, loop, loops) : none;
   }
   return role;
 }
 
-format::Reach reach_of(gimple* statement) {
+format::Reach reach_of(gimple* statement, const LoopTree& loops) {
   format::Reach reach;
   auto* call = dyn_cast<gcall*>(statement);
   if (call == nullptr) return {.variables = {}, .has_pointers = true};
@@ -173,6 +238,7 @@ format::Reach reach_of(gimple* statement) {
        name_of(callee).starts_with("_gfortran_") || name_of(callee).starts_with("__cxa_"));
   for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
     add_argument(gimple_call_arg(call, i), reach);
+    reach.arguments.push_back(describe_argument(gimple_call_arg(call, i), call, loops));
   }
   return reach;
 }

@@ -21,6 +21,6 @@ format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
                               const AddressedGlobals& addressed);
 
 /// For a call or an `asm`.
-format::Reach reach_of(gimple* statement);
+format::Reach reach_of(gimple* statement, const LoopTree& loops);
 
 }  // namespace tbda::plugin
