@@ -41,7 +41,9 @@ class ScopJson {
       : program_(program), scop_(scop), function_(program.function(scop.function)) {}
 
   Json json(std::size_t id) const {
-    Json json = region_json(function_, scop_.region, id).set("analysed", scop_.is_analysed);
+    Json json = region_json(function_, scop_.region, id)
+                    .set("analysed", scop_.is_analysed)
+                    .set("out_of_time", scop_.is_out_of_time);
     if (!scop_.is_analysed) return json;
     const auto parameter_json = [](const polyhedral::DescribedParameter& parameter) {
       return Json::object().set("name", parameter.name).set("source", parameter.source);

@@ -42,6 +42,10 @@ class ScopText {
   void write(std::size_t id) const {
     fmt::print(out_, "Region {}: {} at {}\n", id, printable(function_.name),
                file_and_line(analysis::region_position(function_, scop_.region)));
+    if (scop_.is_out_of_time) {
+      fmt::print(out_, "  Out of time: it lacks {}.\n",
+                 scop_.is_analysed ? "a new schedule" : "its model");
+    }
     if (!scop_.is_analysed) return fmt::print(out_, "  Not analysed: over isl's budget.\n");
     write_parameters();
     for (const DescribedStatement& statement : scop_.statements) write_statement(statement);

@@ -2,6 +2,7 @@
 
 #include <isl/options.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "polyhedral/isl/watchdog.h"
@@ -9,9 +10,11 @@
 namespace tbda::polyhedral {
 namespace {
 
-// Well above what an operation on small numbers takes, so that the count usually decides.
-constexpr Watchdog::Seconds time_per_operation{1e-6};
-constexpr Watchdog::Seconds time_for_all{20};
+constexpr std::uint64_t operations_for_all = 40'000'000;
+
+// Some twenty times what an operation on small numbers takes, so that the count decides.
+constexpr Watchdog::Seconds time_per_operation{10e-6};
+constexpr Watchdog::Seconds time_for_all = time_per_operation * operations_for_all / 2;
 
 template <class Object>
 std::string streamed(const Object& object) {
@@ -36,25 +39,42 @@ std::vector<std::vector<isl::val>> rows_of(isl_mat* owned) {
 
 Workspace::Workspace()
     : ctx_(isl_ctx_alloc(), isl_ctx_free),
-      watchdog_(std::make_unique<Watchdog>(ctx_.get(), time_for_all)) {
+      watchdog_(std::make_unique<Watchdog>(ctx_.get(), time_for_all)),
+      operations_left_(operations_for_all) {
   isl_options_set_on_error(ctx_.get(), ISL_ON_ERROR_CONTINUE);
 }
 
 Workspace::~Workspace() = default;
 
+bool Workspace::has_timed_out() const { return watchdog_->has_struck(); }
+
 bool Workspace::start(std::uint64_t operations) {
-  if (!watchdog_->arm(time_per_operation * operations)) return false;
+  granted_ = std::min(operations, operations_left_);
+  if (granted_ == 0 || !watchdog_->arm(time_per_operation * operations)) return false;
   isl_ctx_reset_operations(ctx_.get());
-  isl_ctx_set_max_operations(ctx_.get(), operations);
+  isl_ctx_set_max_operations(ctx_.get(), granted_);
   return true;
+}
+
+// isl does not tell its count, but it refuses an operation once that has reached the limit.
+bool Workspace::has_room_below(std::uint64_t operations) {
+  isl_ctx_set_max_operations(ctx_.get(), operations);
+  isl_val* probe = isl_val_zero(ctx_.get());
+  const bool has_room = probe != nullptr;
+  isl_val_free(probe);
+  return has_room;
 }
 
 // The end of the budget can surface as any error, or as none. So ask whether one more would fit.
 bool Workspace::finish() {
-  isl_val* probe = isl_val_zero(ctx_.get());
-  const bool has_budget_left = probe != nullptr;
-  isl_val_free(probe);
+  const bool has_budget_left = has_room_below(granted_);
   watchdog_->disarm();
+  std::uint64_t spent = granted_;
+  for (std::uint64_t too_few = 0; has_budget_left && too_few + 1 < spent;) {
+    const std::uint64_t middle = (too_few + spent) / 2;
+    (has_room_below(middle) ? spent : too_few) = middle;
+  }
+  operations_left_ -= spent;
   isl_ctx_reset_error(ctx_.get());
   isl_ctx_set_max_operations(ctx_.get(), 0);
   return has_budget_left;

@@ -21,8 +21,12 @@ class Workspace {
 
   isl::ctx ctx() const { return ctx_.get(); }
 
-  /// Runs `compute` with a limit on isl's operations, and on time in proportion. False if that
-  /// was not enough: then nothing that it has computed may be used.
+  /// Whether a clock, rather than a count, has ended a computation. Only then may the results
+  /// differ from one run to the next.
+  bool has_timed_out() const;
+
+  /// Runs `compute` with a limit on isl's operations, which also come out of the workspace's own
+  /// budget. False if that was not enough: then nothing that it has computed may be used.
   template <class Compute>
   [[nodiscard]] bool within(std::uint64_t operations, Compute compute) {
     if (!start(operations)) return false;
@@ -38,9 +42,12 @@ class Workspace {
  private:
   bool start(std::uint64_t operations);
   bool finish();
+  bool has_room_below(std::uint64_t operations);
 
   std::unique_ptr<isl_ctx, void (*)(isl_ctx*)> ctx_;
   std::unique_ptr<Watchdog> watchdog_;
+  std::uint64_t operations_left_;
+  std::uint64_t granted_ = 0;  // to the computation under way
 };
 
 /// The set of all tuples of this length.

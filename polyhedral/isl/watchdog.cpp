@@ -20,7 +20,10 @@ Watchdog::Seconds Watchdog::now() const {
 
 bool Watchdog::arm(Seconds limit) {
   const Seconds start = now();
-  if (start >= end_) return false;
+  if (start >= end_) {
+    has_struck_ = true;
+    return false;
+  }
   const std::scoped_lock lock(mutex_);
   deadline_ = std::min(start + limit, end_);
   return true;
@@ -37,7 +40,9 @@ void Watchdog::watch(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (!stop.stop_requested()) {
     sleep.wait_for(lock, stop, std::chrono::milliseconds(100), [] { return false; });
-    if (deadline_ && now() > *deadline_) isl_ctx_abort(ctx_);
+    if (!deadline_ || now() <= *deadline_) continue;
+    has_struck_ = true;
+    isl_ctx_abort(ctx_);
   }
 }
 

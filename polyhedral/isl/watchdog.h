@@ -1,9 +1,10 @@
-// Stops an isl computation that takes too long. isl's count of operations cannot: one of them costs
-// more and more as its numbers grow.
+// The last resort against an isl computation that takes too long. Its count of operations cannot
+// stop every one, as an operation costs more and more as its numbers grow.
 #pragma once
 
 #include <isl/ctx.h>
 
+#include <atomic>
 #include <chrono>
 #include <ctime>
 #include <mutex>
@@ -26,6 +27,9 @@ class Watchdog {
   /// The context can be used again afterwards.
   void disarm();
 
+  /// Whether it has ever stopped or refused a computation.
+  bool has_struck() const { return has_struck_; }
+
  private:
   Seconds now() const;
   void watch(const std::stop_token& stop);
@@ -35,6 +39,7 @@ class Watchdog {
   Seconds end_{};
   std::mutex mutex_;
   std::optional<Seconds> deadline_;
+  std::atomic<bool> has_struck_ = false;
   std::jthread thread_;
 };
 

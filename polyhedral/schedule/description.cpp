@@ -136,8 +136,9 @@ Description describe(const format::Function& function, const Observation& observ
   description.is_analysed =
       analysis.is_complete() &&
       analysis.workspace().within(10 * step_budget, [&] { Describer(analysis).fill(description); });
-  if (!description.is_analysed) return bare;
-  if (reschedules) reschedule(analysis, observation, description);
+  if (!description.is_analysed) description = bare;
+  if (description.is_analysed && reschedules) reschedule(analysis, observation, description);
+  description.is_out_of_time = analysis.workspace().has_timed_out();
   return description;
 }
 

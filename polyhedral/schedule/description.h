@@ -65,7 +65,8 @@ struct Description {
   Index function = 0;  // in the profile
   Index region = 0;
   bool has_run = false;
-  bool is_analysed = false;  // otherwise a budget ran out, and nothing below is known
+  bool is_analysed = false;     // otherwise a budget ran out, and nothing below is known
+  bool is_out_of_time = false;  // the clock has stopped the analysis, or the scheduler
   std::vector<DescribedParameter> parameters = {};
   Polyhedra context = {};
   std::vector<CheckedAssumption> assumptions = {};
