@@ -64,21 +64,35 @@ class Classifier {
            std::ranges::any_of(extent_.members, steps_memory);
   }
 
-  /// A register has only flow edges. One that is written, and also read before any write, would
-  /// have an anti dependence in memory.
-  bool is_register_private() const {
-    return !has_link(&Link::is_carried) &&
-           (!has(&Member::live_in) || extent_.facts.most_iterations < 2);
+  bool is_register_private() const { return !has_link(&Link::is_carried) && !replaces_input(true); }
+
+  /// Whether a write may replace a value from before the loop that was read. With `at_once`, one
+  /// invocation must have done both. A register has no anti edges that would show it.
+  bool replaces_input(bool at_once) const {
+    const auto replaces = [&](const Member* member) {
+      return is_write(member) && (!at_once || member->replaces_live_in || extent_.is_recursive);
+    };
+    if (is_register()) {
+      return extent_.facts.most_iterations >= 2 && has(&Member::live_in) && has(replaces);
+    }
+    return has_link([&](const Link* link) {
+      return link->edge->kind == Dependence::anti && extent_.members[link->source].live_in &&
+             replaces(&extent_.members[link->sink]);
+    });
+  }
+
+  /// No class says that the copies of a conditional one must start with its value.
+  Class conditional_class() {
+    return replaces_input(false) ? conflict() : Class::conditional_lastprivate;
   }
 
   bool can_be_copied() const {
     const auto prevents = [&](const Link* link) {
-      const Dependence kind = link->edge->kind;
-      return (kind == Dependence::flow && link->is_carried) ||
-             (kind == Dependence::anti && extent_.members[link->source].live_in) ||
-             (link->is_carried && extent_.members[link->sink].role().is_release);
+      return link->is_carried && (link->edge->kind == Dependence::flow ||
+                                  extent_.members[link->sink].role().is_release);
     };
-    return !has_link(prevents) && (!extent_.is_recursive || is_own_local());
+    return !has_link(prevents) && !replaces_input(true) &&
+           (!extent_.is_recursive || is_own_local());
   }
 
   Class private_class() {
@@ -87,7 +101,7 @@ class Classifier {
       return is_write(member) && exposure_.is_exposed(*member, extent_);
     });
     if (has(&Member::live_out_earlier) || (is_exposed && !rewrites_everything())) {
-      return is_one_value() ? Class::conditional_lastprivate : conflict();
+      return is_one_value() ? conditional_class() : conflict();
     }
     if (!is_exposed && !has(&Member::live_out_last)) {
       return is_first ? Class::firstprivate : Class::private_only;
@@ -95,7 +109,7 @@ class Classifier {
     // That the last iteration was among those that wrote it may be luck.
     const bool is_always_written = is_register() ? writes() >= extent_.facts.iterations
                                                  : first_writes() >= extent_.facts.iterations;
-    if (is_one_value() && !is_always_written) return Class::conditional_lastprivate;
+    if (is_one_value() && !is_always_written) return conditional_class();
     return is_first ? Class::firstprivate_lastprivate : Class::lastprivate;
   }
 

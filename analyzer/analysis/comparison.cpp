@@ -64,7 +64,9 @@ class Comparer {
     model.region = found->second;
     const polyhedral::Findings& findings = comparison_.regions[found->second];
     if (!findings.is_analysed) {
-      model.reason = "was not analysed, as its region takes isl more than its budget";
+      model.reason = findings.is_out_of_time
+                         ? "was not analysed, as isl ran out of time on its region"
+                         : "was not analysed, as its region takes isl more than its budget";
     } else {
       model.kind =
           findings.affine_loops.contains(loop.index) ? ModelKind::scop : ModelKind::approximate;

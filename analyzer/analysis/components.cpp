@@ -55,7 +55,8 @@ bool binds_whole_body(const Conflict& conflict) {
 }  // namespace
 
 std::vector<Component> find_components(const Extent& extent, const std::vector<Storage>& storages,
-                                       const std::vector<Conflict>& conflicts) {
+                                       const std::vector<Conflict>& conflicts,
+                                       const std::vector<LinePair>& assumed) {
   const std::vector<format::Lines>& stretches = extent.notes().shape.stretches;
   if (stretches.empty()) return {};
   std::vector<Component> whole{
@@ -69,6 +70,10 @@ std::vector<Component> find_components(const Extent& extent, const std::vector<S
   BodyGraph body(stretches);
   for (const Link& link : extent.links) {
     body.depend(extent.members[link.source].line, extent.members[link.sink].line);
+  }
+  for (const auto& [source, sink] : assumed) {
+    if (body.node_at(source) == none || body.node_at(sink) == none) return whole;
+    body.depend(source, sink);
   }
   for (const Storage& storage : storages) {
     // Registers have no edges within an iteration, and locals none from one to the next.

@@ -54,8 +54,12 @@ bool Exposure::is_exposed(const Member& member, const Extent& extent) const {
 bool Exposure::can_reach(const format::CallSite& site, const Member& member,
                          const Extent& extent) const {
   const format::Reach& reach = run_.function_of(site.context).calls[site.call].reach;
-  const format::ReferenceRole& role = member.role();
-  const std::string& name = member.reference->variable;
+  format::ReferenceRole role = member.role();
+  // A callee's pointer that is known to lead into a variable stands for that variable.
+  const auto [argument, is_direct] = member.origin;
+  const bool is_resolved = argument != nullptr && is_direct && argument->home != Home::pointee;
+  if (is_resolved) role.home = argument->home;
+  const std::string& name = is_resolved ? argument->variable : member.reference->variable;
   const bool takes_pointers = reach.has_pointers || !reach.is_system;
   const bool is_named = std::ranges::count(reach.variables, name) > 0;
   switch (role.home) {
@@ -70,7 +74,8 @@ bool Exposure::can_reach(const format::CallSite& site, const Member& member,
     case Home::unit:
       return is_named || (takes_pointers && role.is_address_taken);
     case Home::program:
-      return is_named || !reach.is_system || (takes_pointers && addressed_globals_.contains(name));
+      return is_named || !reach.is_system ||
+             (takes_pointers && (is_resolved || addressed_globals_.contains(name)));
   }
   return true;
 }

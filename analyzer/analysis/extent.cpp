@@ -3,8 +3,28 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 namespace tbda::analysis {
+namespace {
+
+/// A profile names the last writers of shared mappings, and its output edges lead to the earlier.
+std::vector<bool> find_writers_of_mappings(const format::Profile& profile) {
+  std::vector<bool> writes(profile.sites.size());
+  for (Index site = 0; site < writes.size(); ++site) {
+    writes[site] = profile.sites[site].is_last_in_mapping;
+  }
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const format::Edge& edge : profile.edges) {
+      if (edge.kind != format::Dependence::output || !writes[edge.sink] || writes[edge.source])
+        continue;
+      writes[edge.source] = has_grown = true;
+    }
+  }
+  return writes;
+}
+
+}  // namespace
 
 class Extents::Walk {
  public:
@@ -94,6 +114,11 @@ class Extents::Walk {
                                reference.is_step && site.context == path.root,
                                (site.live_in & bit) != 0, (site.live_out_last & bit) != 0,
                                (site.live_out_earlier & bit) != 0, path.call});
+    Member& member = extent_.members.back();
+    member.writes_mapping = index_.writes_mapping_[index];
+    if (path.root == none) return;
+    member.replaces_live_in = (site.replaces_live_in & bit) != 0;
+    member.origin = index_.origins_.of(index, index_.origins_.body_of(path.root));
   }
 
   void add_link(const format::Edge& edge) {
@@ -120,7 +145,11 @@ bool Extent::encloses(Index inner) const {
 }
 
 Extents::Extents(const graph::Run& run, const graph::LoopTable& loops)
-    : run_(run), loops_(loops), contents_(run.profile().contexts.size()) {
+    : run_(run),
+      loops_(loops),
+      origins_(run),
+      contents_(run.profile().contexts.size()),
+      writes_mapping_(find_writers_of_mappings(run.profile())) {
   const format::Profile& profile = run.profile();
   for (Index index = 0; const format::Context& context : profile.contexts) {
     if (context.parent != none) contents_[context.parent].children.push_back(index);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analyzer/analysis/findings.h"
+#include "analyzer/analysis/origins.h"
 #include "analyzer/graph/loop_facts.h"
 
 namespace tbda::analysis {
@@ -21,6 +22,9 @@ struct Member {
   bool live_out_last = false;
   bool live_out_earlier = false;
   const format::Call* call = nullptr;  // of the loop's text that led to it, if one did
+  bool replaces_live_in = true;
+  Origin origin = {};           // of a callee's, among the arguments of that call
+  bool writes_mapping = false;  // it may have written to a shared mapping
 
   const format::ReferenceRole& role() const { return reference->role; }
 };
@@ -76,7 +80,9 @@ class Extents {
 
   const graph::Run& run_;
   const graph::LoopTable& loops_;
+  Origins origins_;
   std::vector<Content> contents_;
+  std::vector<bool> writes_mapping_;  // by site
 };
 
 /// The line of the function's own text that leads to the place.

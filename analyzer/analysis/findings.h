@@ -42,6 +42,7 @@ struct Variable {
   bool is_used_afterwards = false;  // of an induction variable
   bool is_structure = false;
   bool is_thread_local = false;
+  bool is_static = false;  // all calls share it
 
   /// Whether the run has shown that threads cannot simply share it.
   bool needs_clause() const {
@@ -74,6 +75,9 @@ enum class ObstacleKind : std::uint8_t {
   // These leave the verdict `unknown`.
   opaque_call,
   volatile_access,
+  shared_mapping,
+  atomic_access,
+  errno_read,
   too_few_iterations,
   partial_profile,
   last = partial_profile,
@@ -85,6 +89,10 @@ struct Obstacle {
   std::string_view name = {};  // of the variable or the callee
 
   bool hides_conflicts() const { return kind >= ObstacleKind::opaque_call; }
+  /// What it hides lies outside the static model too.
+  bool voids_proofs() const {
+    return kind >= ObstacleKind::shared_mapping && kind <= ObstacleKind::errno_read;
+  }
 };
 
 /// Statements of the body that depend on each other in a cycle, or one that lies on no cycle.
@@ -111,7 +119,8 @@ struct Findings {
   double conflict_probability = 0;  // the share of the iterations that are the sink of one
   std::vector<Obstacle> obstacles;
   std::optional<std::uint64_t> safe_vector_length = 1;  // none if any length is safe
-  std::vector<Component> components;  // in an order in which they could be distributed
+  std::vector<Component> components;      // each before those that depended on it in the run
+  std::vector<format::Lines> free_lines;  // what a split that is legal for all inputs would free
 
   bool is_proved() const { return directive && directive->evidence == openmp::Evidence::proved; }
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "analyzer/analysis/promises.h"
+
 namespace tbda::analysis {
 namespace {
 
@@ -17,6 +19,10 @@ class Observer {
     for (const Index function : run_.program().listed_functions()) add_regions(function, loops);
     observe_executions();
     observe_edges();
+    const std::vector<std::set<Index>> restrictable = find_restrictable_references(run_);
+    for (polyhedral::Observation& observation : observations_) {
+      observation.restrictable = restrictable[observation.function];
+    }
     return std::move(observations_);
   }
 

@@ -115,11 +115,14 @@ void VariableList::add(const Storage& storage, Class kind) {
       variables_.push_back(
           {member->reference->variable, is_callees ? &run_.function_of(member->callee) : nullptr,
            is_local && kind == Class::shared ? Class::private_only : kind, storage.update, is_local,
-           is_one_value, fits, direct, is_exposed_step, role.is_structure, role.is_thread_local});
+           is_one_value, fits, direct, is_exposed_step, role.is_structure, role.is_thread_local,
+           role.home >= Home::unit && role.is_named_whole});
     }
   };
   add_names(false);
-  if (variables_.size() > before || needs_nothing(kind) || kind == Class::induction) return;
+  const bool is_named = variables_.size() > before;
+  add_arguments(storage, kind);
+  if (is_named || needs_nothing(kind) || kind == Class::induction) return;
 
   add_names(true);
   const bool is_temporary = storage.members.front()->role().home == Home::local && is_copied(kind);
@@ -128,7 +131,24 @@ void VariableList::add(const Storage& storage, Class kind) {
   }
 }
 
+/// What a callee writes through an argument is not read-only. Where more than sharing it is asked
+/// for, the callee's own name says so.
+void VariableList::add_arguments(const Storage& storage, Class kind) {
+  for (const Member* member : storage.members) {
+    const format::Argument* argument = member->origin.argument;
+    if (argument == nullptr || argument->variable.empty() || !member->reference->is_write) continue;
+    written_by_callees_.insert(argument->variable);
+    if (kind != Class::shared) continue;
+    const bool is_local = argument->home == Home::local && extent_.encloses(argument->scope);
+    variables_.push_back(
+        {argument->variable, nullptr, is_local ? Class::private_only : kind, {}, is_local});
+  }
+}
+
 std::vector<Variable> VariableList::finish() && {
+  std::erase_if(variables_, [&](const Variable& variable) {
+    return variable.kind == Class::read_only && written_by_callees_.contains(variable.name);
+  });
   const auto owner = [](const Variable& variable) {
     return std::pair(variable.callee ? std::string_view(variable.callee->name) : "", variable.name);
   };

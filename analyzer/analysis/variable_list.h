@@ -1,6 +1,7 @@
 // From classified storage to the names that a programmer knows.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "analyzer/analysis/storage.h"
@@ -18,9 +19,12 @@ class VariableList {
   std::vector<Variable> finish() &&;
 
  private:
+  void add_arguments(const Storage& storage, Class kind);
+
   const Extent& extent_;
   const graph::Run& run_;
   std::vector<Variable> variables_;
+  std::set<std::string_view> written_by_callees_;
 };
 
 }  // namespace tbda::analysis

@@ -7,6 +7,7 @@
 #include "analyzer/analysis/classes.h"
 #include "analyzer/analysis/components.h"
 #include "analyzer/analysis/in_parallel.h"
+#include "analyzer/analysis/split.h"
 #include "analyzer/analysis/variable_list.h"
 #include "analyzer/graph/frequency.h"
 #include "runtime/format/selection.h"
@@ -37,6 +38,7 @@ class Judge {
     add_blind_spots();
     order();
     findings_.components = find_components(extent_, storages, findings_.conflicts);
+    findings_.free_lines = find_free_lines(extent_, storages, findings_);
     findings_.conflict_probability = graph::share(conflict_iterations(), observed_iterations());
 
     const bool is_blind = std::ranges::any_of(findings_.obstacles, &Obstacle::hides_conflicts);
@@ -100,10 +102,17 @@ class Judge {
 
   void add_blind_spots() {
     for (const Member& member : extent_.members) {
-      if (!member.reference->is_volatile) continue;
-      findings_.obstacles.push_back({ObstacleKind::volatile_access,
-                                     run_.access(member.site).position,
-                                     member.reference->variable});
+      const std::string& name = member.reference->variable;
+      const auto obstruct_if = [&](bool applies, ObstacleKind kind) {
+        if (applies) findings_.obstacles.push_back({kind, run_.access(member.site).position, name});
+      };
+      obstruct_if(member.reference->is_volatile, ObstacleKind::volatile_access);
+      obstruct_if(member.writes_mapping, ObstacleKind::shared_mapping);
+      // A dependence may pass through whoever is at its other end.
+      obstruct_if(member.role().is_atomic && run_.profile().has_peers, ObstacleKind::atomic_access);
+      // What a library sets it to is no write, so that may be an earlier iteration's.
+      obstruct_if(member.live_in && member.role().is_thread_local && name == "errno",
+                  ObstacleKind::errno_read);
     }
     if (facts_.most_iterations < 2) obstruct(ObstacleKind::too_few_iterations);
     // A run that was narrowed to this loop saw all of it, but not who reads what it leaves.
@@ -196,6 +205,7 @@ Verdicts::Verdicts(const graph::Run& run, double threshold)
     const Extent extent = extents.of(id);
     findings_[id] = Judge(run, exposure, extent).judge(threshold);
     const Verdict verdict = findings_[id].verdict;
+    if (std::ranges::any_of(findings_[id].obstacles, &Obstacle::voids_proofs)) continue;
     if (verdict == Verdict::parallel || verdict == Verdict::unknown) unrefuted.push_back(id);
   }
   std::vector<std::optional<openmp::Directive>> directives(unrefuted.size());

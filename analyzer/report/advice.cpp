@@ -33,6 +33,13 @@ std::string manual_step(const Variable& variable) {
                      class_in_words(variable));
 }
 
+std::string unshare_step(const Variable& variable, format::Language language) {
+  return fmt::format("Declare {} threadprivate, or make it a local {}.", name_in_words(variable),
+                     language == format::Language::fortran
+                         ? "without an initialiser, which implies SAVE"
+                         : "that is not static");
+}
+
 Sentences advise_directive(const openmp::Directive& directive) {
   Sentences advice;
   for (const std::string& assumption : directive.assumptions) {
@@ -50,7 +57,8 @@ Sentences advise_directive(const openmp::Directive& directive) {
   return advice;
 }
 
-Sentences advise_parallel(const Findings& findings, const format::Loop& loop) {
+Sentences advise_parallel(const Findings& findings, const format::Loop& loop,
+                          format::Language language) {
   if (loop.form == format::LoopForm::implicit) return {"The compiler made this loop."};
   if (findings.directive) return advise_directive(*findings.directive);
   Sentences advice{printable("It has no directive: " + findings.no_directive + ".")};
@@ -59,6 +67,9 @@ Sentences advise_parallel(const Findings& findings, const format::Loop& loop) {
       advice.push_back(fmt::format("Replace the thread-local {}.", name_in_words(variable)));
     } else if (variable.needs_clause() && !variable.fits_clause) {
       advice.push_back(manual_step(variable));
+      if (variable.is_static && variable.kind == Class::private_only) {
+        advice.push_back(unshare_step(variable, language));
+      }
     }
   }
   for (const analysis::Obstacle& obstacle : findings.obstacles) {
@@ -73,13 +84,7 @@ Sentences advise_parallel(const Findings& findings, const format::Loop& loop) {
 
 Sentences advise_conflicts(const Findings& findings) {
   Sentences advice;
-  std::vector<format::Lines> free;
-  for (const analysis::Component& component : findings.components) {
-    if (!component.has_conflict)
-      free.insert(free.end(), component.lines.begin(), component.lines.end());
-  }
-  std::ranges::sort(free, {}, &format::Lines::first);
-  if (!free.empty()) {
+  if (const std::vector<format::Lines>& free = findings.free_lines; !free.empty()) {
     advice.push_back("Splitting the loop would free a parallel part: line " + in_words(free) + ".");
   }
   if (findings.safe_vector_length > 1) {
@@ -106,6 +111,7 @@ const analysis::Obstacle& blind_spot(const Findings& findings) {
 
 Sentences advise_unknown(const analysis::Obstacle& obstacle) {
   if (obstacle.kind == ObstacleKind::too_few_iterations) return {"Run it on a larger input."};
+  if (obstacle.kind == ObstacleKind::errno_read) return {"Set errno to 0 in each iteration."};
   if (obstacle.kind != ObstacleKind::opaque_call || obstacle.name == "asm") return {};
   return {fmt::format("Build {} with `tbda cc` too, or declare it `const` if it is.",
                       or_else(obstacle.name, "the callee"))};
@@ -149,6 +155,13 @@ std::string in_words(const analysis::Obstacle& obstacle) {
       return "opaque call of " + or_else(obstacle.name, "a pointer");
     case ObstacleKind::volatile_access:
       return "volatile access to " + or_else(obstacle.name, "memory");
+    case ObstacleKind::shared_mapping:
+      return "write to a shared mapping through " + or_else(obstacle.name, "a pointer");
+    case ObstacleKind::atomic_access:
+      return "atomic access to " + or_else(obstacle.name, "memory") +
+             ", beside other threads or processes";
+    case ObstacleKind::errno_read:
+      return "read of errno, which an earlier iteration may have set";
     case ObstacleKind::too_few_iterations:
       return "never had two iterations";
     case ObstacleKind::partial_profile:
@@ -199,7 +212,7 @@ std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::L
   const format::Function& function = verdicts.run().program().function(loop.function);
   switch (findings.verdict) {
     case Verdict::parallel:
-      return advise_parallel(findings, function.loops[loop.index]);
+      return advise_parallel(findings, function.loops[loop.index], function.language);
     case Verdict::unknown:
       return advise_unknown(blind_spot(findings));
     case Verdict::not_run:

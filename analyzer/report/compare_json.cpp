@@ -129,6 +129,7 @@ class CompareJson {
     };
     return report::region_json(function, region.region, id_of(region))
         .set("analysed", region.is_analysed)
+        .set("out_of_time", region.is_out_of_time)
         .set("executions", region.run != nullptr ? region.run->executions : 0)
         .set("parameters", parameters)
         .set("bases", bases)

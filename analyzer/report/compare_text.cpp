@@ -118,6 +118,13 @@ class CompareText {
     if (totals.regions_not_analysed > 0) {
       fmt::print(out_, "Not analysed  {}\n", counted(totals.regions_not_analysed, "region"));
     }
+    for (const polyhedral::Findings& region : comparison_.regions) {
+      if (!region.is_out_of_time) continue;
+      const format::Function& function = run_.program().function(region.function);
+      fmt::print(out_, "Out of time   the region at {} lacks {}\n",
+                 file_and_line(analysis::region_position(function, region.region)),
+                 region.is_analysed ? "checks of counts and distances" : "its edges");
+    }
     for (const std::string& gap : run_.profile().gaps) {
       fmt::print(out_, "Partial       {}\n", printable(gap));
     }

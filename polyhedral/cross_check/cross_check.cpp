@@ -128,7 +128,7 @@ class CrossCheck {
     if (!edge.direct) return Reason::may_alias;
     if (edge.direct->wrap().params().is_disjoint(seen->all())) return Reason::parameters;
     if (edge.is_exact)
-      return has_overlapped(compared.name) ? Reason::may_alias : Reason::parameters;
+      return has_overlapped(compared.name.sink) ? Reason::may_alias : Reason::parameters;
     const bool both_ran = compared.source_executions > 0 && compared.sink_executions > 0;
     return edge.is_non_affine && both_ran ? Reason::non_affine : Reason::guard;
   }
@@ -137,28 +137,30 @@ class CrossCheck {
     const Index source = array_index(name.source);
     const Index sink = array_index(name.sink);
     const format::Language language = structure_.function().language;
-    if (source == sink || overlapped_.contains({source, sink}) ||
-        overlapped_.contains({sink, source}) || language == format::Language::fortran) {
+    if (source == sink || observation_.is_partial || language == format::Language::fortran) {
       return "";
     }
     const char* keyword = language == format::Language::c ? "restrict" : "__restrict__";
     const bool writes_last = name.kind != format::Dependence::flow;
-    const std::array ends{&array(writes_last ? name.sink : name.source),
-                          &array(writes_last ? name.source : name.sink)};
-    for (const format::Array* end : ends) {
-      if (end->is_argument)
-        return std::string("add ") + keyword + " to the parameter `" + end->name + "`";
+    const std::array ends{writes_last ? name.sink : name.source,
+                          writes_last ? name.source : name.sink};
+    for (const Index end : ends) {
+      if (array(end).is_argument && observation_.restrictable.contains(end))
+        return std::string("add ") + keyword + " to the parameter `" + array(end).name + "`";
     }
-    for (const format::Array* end : ends) {
-      if (!end->is_pointer || end->row_levels > 0 || end->name.empty()) continue;
-      return "move the loop into a function that takes the data of `" + end->name + "` as a " +
+    // There the promise would cover only the region.
+    for (const Index end : ends) {
+      const format::Array& data = array(end);
+      if (!data.is_pointer || data.row_levels > 0 || data.name.empty() || has_overlapped(end))
+        continue;
+      return "move the loop into a function that takes the data of `" + data.name + "` as a " +
              keyword + " pointer";
     }
     return "";
   }
 
-  bool has_overlapped(const EdgeName& name) const {
-    const Index index = array_index(name.sink);
+  bool has_overlapped(Index reference) const {
+    const Index index = array_index(reference);
     return std::ranges::any_of(
         overlapped_, [&](const auto& pair) { return pair.first == index || pair.second == index; });
   }
@@ -172,7 +174,7 @@ class CrossCheck {
       compared.distance_check = check_distances(possible, observation_.edges.at(compared.name));
     }
     if (!edge.is_exact || !seen->is_complete() || observation_.is_partial ||
-        has_overlapped(compared.name)) {
+        has_overlapped(compared.name.sink)) {
       return;
     }
     const bool is_empty = edge.direct->wrap().params().is_disjoint(seen->all());
@@ -218,6 +220,7 @@ Findings cross_check(const format::Function& function, const Observation& observ
   Findings findings{observation.function, observation.region, observation.run};
   Analysis analysis(function, observation);
   findings.is_analysed = analysis.is_complete() && CrossCheck(analysis, observation).fill(findings);
+  findings.is_out_of_time = analysis.workspace().has_timed_out();
   if (!findings.is_analysed) {
     findings.edges.clear();
     return findings;

@@ -33,6 +33,8 @@ struct Observation {
   bool is_partial = false;
   std::map<EdgeName, std::vector<const format::Edge*>> edges = {};  // with pairs in one execution
   std::map<Index, std::uint64_t> executions = {};                   // by reference
+  // The references through a parameter that kept the promise of `restrict` in the whole function.
+  std::set<Index> restrictable = {};
 };
 
 enum class Outcome : std::uint8_t { holds, fails, not_checked };
@@ -81,7 +83,8 @@ struct Findings {
   Index function = 0;  // in the profile
   Index region = 0;
   const format::RegionRun* run = nullptr;
-  bool is_analysed = false;  // otherwise a budget ran out, and nothing below is known
+  bool is_analysed = false;     // otherwise a budget ran out, and nothing below is known
+  bool is_out_of_time = false;  // the clock has stopped the analysis, or some of the checks
   std::set<Index> affine_loops = {};
   std::vector<CheckedAssumption> assumptions = {};
   std::vector<ComparedEdge> edges = {};
