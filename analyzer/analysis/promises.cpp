@@ -24,6 +24,7 @@ class PromiseCheck {
 
   std::vector<std::set<Index>> find() && {
     for (const format::CallSite& site : run_.profile().call_sites) check(site);
+    for (const format::Site& site : run_.profile().sites) check(site);
     for (const format::Edge& edge : run_.profile().edges) check(edge);
     std::vector<std::set<Index>> found(suspects_.size());
     for (Index function = 0; function < found.size(); ++function) {
@@ -69,8 +70,21 @@ class PromiseCheck {
   /// Recursion folds several calls into one context, where they cannot be told apart.
   void check(const format::CallSite& site) {
     const bool is_const = run_.function_of(site.context).calls[site.call].is_const;
-    if ((site.opaque_executions == 0 || is_const) && site.recursions.empty()) return;
-    for (Index at = site.context; at != none; at = run_.context(at).parent) {
+    if ((site.opaque_executions > 0 && !is_const) || !site.recursions.empty()) {
+      suspect_all_around(site.context);
+    }
+  }
+
+  /// A step has no edges, so none would show that a parameter reaches its counter.
+  void check(const format::Site& site) {
+    const format::Reference& reference = run_.function_of(site.context).references[site.reference];
+    if (reference.is_step && reference.role.home != format::Home::local) {
+      suspect_all_around(site.context);
+    }
+  }
+
+  void suspect_all_around(Index context) {
+    for (Index at = context; at != none; at = run_.context(at).parent) {
       suspects_[run_.context(at).function].insert(any_parameter);
     }
   }

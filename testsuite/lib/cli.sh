@@ -78,6 +78,12 @@ expect_chain() {
     and carried(\"chain\"; \"flow\") == 99 * $1" "${2:-app.tbda}"
 }
 
+# expect_death RUNS: the same, but the profile says that the run died.
+expect_death() {
+  expect_report "(.gaps | length == 1 and (.[0] | test(\"^the run died of SIG\")))
+    and loop_in(\"chain\").iterations == 100 * $1 and carried(\"chain\"; \"flow\") == 99 * $1"
+}
+
 # await COMMAND...: until it succeeds.
 await() {
   for _ in {1..1200}; do

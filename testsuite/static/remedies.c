@@ -40,7 +40,13 @@ void apart_with_callee(int* to, const int* from, int n) {
   set(to - 1);
 }
 
+void meets_a_counter(int* to, const int* from, int* count, int n) {
+  for (int i = 0; i < n; i++) to[i] = from[i];
+  for (int i = 0; i < n; i++) ++*count;
+}
+
 int main(void) {
+  meets_a_counter(a, b, a + 3, 100);
   in_place(a, a, b, 100);
   outside_the_loop(a, b, a + 3, 100);
   in_callees(a, b, a + 50, 50);

@@ -2,12 +2,6 @@
 
 ulimit -c 0
 
-# expect_death RUNS: the profile holds so many runs of the chain, and says that the run died.
-expect_death() {
-  expect_report "(.gaps | length == 1 and (.[0] | test(\"^the run died of SIG\")))
-    and loop_in(\"chain\").iterations == 100 * $1 and carried(\"chain\"; \"flow\") == 99 * $1"
-}
-
 # expect_endings STATUS RUNS WAY...
 expect_endings() {
   local linking way

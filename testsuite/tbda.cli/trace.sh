@@ -19,7 +19,7 @@ test_trace_holds_all_threads_and_processes() {
   local tree='for way in fork execv failed_exec crash pthread_exit; do ./app $way; done; ./threads'
   tbda run -o online.tbda sh -c "$tree"
   tbda run -o app.tbda --trace app.trace sh -c "$tree"
-  expect_chain 9
+  expect_death 9
   cmp online.tbda app.tbda
 }
 
