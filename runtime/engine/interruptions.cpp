@@ -38,11 +38,11 @@ bool Interruptions::has_stopped_the_run() const {
 std::vector<std::string> Interruptions::gaps() const {
   std::set<std::string> gaps = lost_returns_;
   std::optional<Moment> death = is_dead() ? death_ : std::nullopt;
-  for (auto handler = handlers_.rbegin(); handler != handlers_.rend(); ++handler) {
-    if (death && death->signal == handler->signal) {
-      death = *handler;  // it has raised the signal again
-    } else if (handler->call == nullptr && handler->context->notes != nullptr) {
-      gaps.insert(lost_return(*handler));
+  for (const Moment& handler : std::vector<Moment>(handlers_.rbegin(), handlers_.rend())) {
+    if (death && death->signal == handler.signal) {
+      death = handler;  // it has raised the signal again
+    } else if (handler.call == nullptr && handler.context->notes != nullptr) {
+      gaps.insert(lost_return(handler));
     }
   }
   // A run that is told to end is whole so far, unless a loop held its events back.
