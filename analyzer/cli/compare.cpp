@@ -31,7 +31,7 @@ class CompareCommand final : public Command {
                   "without --pairs=all");
     }
     output_.check_spares(profile_, profile);
-    warn_of_backups(profile);
+    warn_of_backups(profile, source_);
     const graph::Run run(profile);
     const analysis::Comparison comparison = analysis::compare(run, view_);
     report::Sources sources = source_.sources();

@@ -28,7 +28,7 @@ class DiffCommand final : public Command {
     const format::Profile new_profile = format::read_profile(new_);
     output_.check_spares(old_, old_profile);
     output_.check_spares(new_, new_profile);
-    warn_of_backups(new_profile);
+    warn_of_backups(new_profile, source_);
     const graph::Run old_run(old_profile);
     const graph::Run new_run(new_profile);
     const analysis::Verdicts before(old_run, threshold_);

@@ -62,7 +62,7 @@ class ParallelizeCommand final : public Command {
     const parallelize::Progress say = [](const std::string& text) {
       std::cerr << "tbda: " << text << '\n';
     };
-    parallelize::recover_sources(profile, say);
+    parallelize::recover_sources(profile, source_.folder(), say);
     const graph::Run run(profile);
     const analysis::Verdicts verdicts(run);
     const parallelize::Plan plan = parallelize::make_plan(verdicts, machine_, source_.folder());

@@ -34,7 +34,7 @@ class ReportCommand final : public Command {
     if (top_) text_.top = *top_;
     const format::Profile profile = format::read_profile(profile_);
     output_.check_spares(profile_, profile);
-    warn_of_backups(profile);
+    warn_of_backups(profile, source_);
     const graph::Run run(profile);
     const graph::Scope scope(run, view_);
     report::Sources sources = source_.sources();

@@ -29,8 +29,8 @@ class SourceOption {
   std::string folder_ = ".";
 };
 
-inline void warn_of_backups(const format::Profile& profile) {
-  for (const std::string& source : parallelize::sources_with_backup(profile)) {
+inline void warn_of_backups(const format::Profile& profile, const SourceOption& option) {
+  for (const std::string& source : parallelize::sources_with_backup(profile, option.folder())) {
     std::fprintf(stderr,
                  "tbda: %s is the backup of a --verify that has not finished; `tbda parallelize` "
                  "restores the source\n",

@@ -11,6 +11,7 @@
 #include <set>
 #include <sstream>
 
+#include "analyzer/graph/whereabouts.h"
 #include "runtime/format/codec.h"
 
 namespace tbda::parallelize {
@@ -74,11 +75,14 @@ bool may_hold_trial(std::string_view text, std::string_view original) {
 
 std::string backup_of(const std::string& source) { return source + ".tbda-original"; }
 
-std::vector<std::string> sources_with_backup(const format::Profile& profile) {
+std::vector<std::string> sources_with_backup(const format::Profile& profile,
+                                             const std::string& folder) {
+  std::set<std::string_view> seen;
   std::set<std::string> all;
   for (const format::Function& function : profile.functions) {
     for (const format::SourceFile& file : function.files) {
-      if (!file.is_system) all.insert(file.path);
+      if (!file.is_system && seen.insert(file.path).second)
+        all.insert(graph::locate(file, folder).path);
     }
   }
   std::vector<std::string> found;

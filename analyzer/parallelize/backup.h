@@ -10,7 +10,8 @@
 namespace tbda::parallelize {
 
 std::string backup_of(const std::string& source);
-std::vector<std::string> sources_with_backup(const format::Profile& profile);
+std::vector<std::string> sources_with_backup(const format::Profile& profile,
+                                             const std::string& folder);
 
 /// Returns false, and leaves the file alone, unless it holds `expected`. It keeps its permissions.
 bool replace_text(const std::string& path, std::string_view expected, std::string_view text);

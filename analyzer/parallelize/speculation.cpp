@@ -26,6 +26,10 @@ void check_form(const analysis::Verdicts& verdicts, const graph::Loop& loop) {
     if (obstacle.kind == ObstacleKind::hidden_state || obstacle.kind == ObstacleKind::opaque_call) {
       throw Declined(fmt::format("speculation cannot undo its call of {}", obstacle.name));
     }
+    if (obstacle.voids_proofs()) {
+      throw Declined(
+          "speculation cannot see what it shares with another thread or process, or its errno");
+    }
     if (obstacle.kind == ObstacleKind::volatile_access) {
       throw Declined(
           fmt::format("speculation cannot undo its volatile access to {}", obstacle.name));

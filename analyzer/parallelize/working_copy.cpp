@@ -26,9 +26,10 @@ void apply(const Edits& edits) {
   }
 }
 
-void recover_sources(const format::Profile& profile, const Progress& say) {
+void recover_sources(const format::Profile& profile, const std::string& folder,
+                     const Progress& say) {
   bool needs_user = false;
-  for (const std::string& source : sources_with_backup(profile)) {
+  for (const std::string& source : sources_with_backup(profile, folder)) {
     const Restoration restoration = Backup(source).restore();
     say("an earlier --verify did not finish: " + restoration.sentence);
     needs_user |= restoration.outcome == Restoration::Outcome::left_to_user;

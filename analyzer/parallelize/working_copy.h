@@ -16,7 +16,8 @@ using Progress = std::function<void(const std::string&)>;
 void apply(const Edits& edits);
 
 /// Cleans up after a working copy that was killed. Throws `Error` if that takes the user's help.
-void recover_sources(const format::Profile& profile, const Progress& say);
+void recover_sources(const format::Profile& profile, const std::string& folder,
+                     const Progress& say);
 
 /// Tries directives in place. Until it ends, each file has its original beside it.
 class WorkingCopy {

@@ -318,7 +318,9 @@ Proof prove(const format::Function& function, Index loop, const Question& questi
   proof = prove_in(function, bare.model, bare, question, workspace)
               .value_or(Proof{.objection = "its header is too intricate"});
   proof->arrays.assign(note.arrays.size(), {Treatment::unproved});
-  proof->gaps.emplace_back("its iterations are independent, which is too intricate to prove");
+  proof->gaps.emplace_back(workspace.has_timed_out()
+                               ? "its iterations are independent, as the proof ran out of time"
+                               : "its iterations are independent, which is too intricate to prove");
   return *proof;
 }
 
