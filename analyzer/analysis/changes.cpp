@@ -21,6 +21,27 @@ ChangeKind kind_of(const Findings& before, const Findings& after, bool was_parti
   return ChangeKind::changed;
 }
 
+std::set<std::string_view> opaque_callees(const graph::Run& run) {
+  std::set<std::string_view> symbols;
+  for (const format::CallSite& site : run.profile().call_sites) {
+    if (site.opaque_executions > 0)
+      symbols.insert(run.function_of(site.context).calls[site.call].symbol);
+  }
+  return symbols;
+}
+
+/// Whether one of these functions has led to the loop.
+bool has_run_below(const Verdicts& verdicts, LoopId id, const std::set<std::string_view>& symbols) {
+  const graph::Run& run = verdicts.run();
+  for (const format::Index context : verdicts.facts()[id].contexts) {
+    for (format::Index at = context; at != format::none; at = run.context(at).parent) {
+      const auto is_among = [&](const std::string& symbol) { return symbols.contains(symbol); };
+      if (std::ranges::any_of(run.function_of(at).symbols, is_among)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::size_t Changes::count(ChangeKind kind) const {
@@ -47,7 +68,13 @@ Changes find_changes(const Verdicts& before, const Verdicts& after, const graph:
     }
   }
   if (scope.view().is_whole_program() && !scope.view().has_filter()) {
-    for (const LoopId id : left) changes.loops.push_back({ChangeKind::removed, id, std::nullopt});
+    const std::set<std::string_view> unseen = opaque_callees(after.run());
+    for (const LoopId id : left) {
+      const bool may_be_hidden =
+          before[id].verdict == Verdict::parallel && has_run_below(before, id, unseen);
+      changes.loops.push_back(
+          {may_be_hidden ? ChangeKind::unchecked : ChangeKind::removed, id, std::nullopt});
+    }
   }
   std::ranges::stable_sort(changes.loops, {}, &Change::kind);
   return changes;

@@ -44,27 +44,19 @@ class PromiseCheck {
   static constexpr Index any_parameter = none;
   static constexpr Index no_parameter = none - 1;
 
-  /// How a site gets at its bytes, as seen from one function.
-  struct Way {
-    Index parameter;
-    Index body = none;  // of a pointer of unknown origin: where it has this name
-    std::string_view name = {};
-    bool operator==(const Way&) const = default;
-  };
-
-  Way way_of(Index site, Index body) const {
+  /// The parameter by which a site gets at its bytes, as seen from one function.
+  Index way_of(Index site, Index body) const {
     const format::Reference& reference = *run_.access(site).reference;
     if (reference.role.home != format::Home::pointee ||
         reference.storage != format::Storage::memory) {
-      return {no_parameter};
+      return no_parameter;
     }
     const Index own_body = origins_.body_of(run_.access(site).context);
-    if (own_body == body && reference.role.from.is_direct) return {reference.role.from.parameter};
+    if (own_body == body && reference.role.from.is_direct) return reference.role.from.parameter;
     const auto [argument, is_direct] = origins_.of(site, body);
-    if (argument == nullptr || !is_direct) return {any_parameter, own_body, reference.variable};
-    if (argument->home != format::Home::pointee) return {no_parameter};
-    if (argument->from.is_direct) return {argument->from.parameter};
-    return {any_parameter, body, argument->variable};
+    if (argument == nullptr || !is_direct) return any_parameter;
+    if (argument->home != format::Home::pointee) return no_parameter;
+    return argument->from.is_direct ? argument->from.parameter : any_parameter;
   }
 
   /// Recursion folds several calls into one context, where they cannot be told apart.
@@ -101,10 +93,11 @@ class PromiseCheck {
           std::ranges::count(source_path_, at) == 0) {
         continue;
       }
-      const Way source = way_of(edge.source, at);
-      const Way sink = way_of(edge.sink, at);
-      if (source == sink && (sink.parameter != any_parameter || !sink.name.empty())) continue;
-      suspects_[run_.context(at).function].insert({source.parameter, sink.parameter});
+      const Index source = way_of(edge.source, at);
+      const Index sink = way_of(edge.sink, at);
+      // Even one pointer of unknown origin may be a parameter at one end, and not at the other.
+      if (source != sink || sink == any_parameter)
+        suspects_[run_.context(at).function].insert({source, sink});
     }
   }
 

@@ -39,9 +39,14 @@ void write_in_place(const fs::path& path, std::ios::openmode mode, const Output:
   throw std::system_error(errno, std::generic_category());
 }
 
+/// The file that is replaced. `absent/../a.c` leads to one, although the system would not open it.
+fs::path target_of(const fs::path& path) {
+  return format::is_stream(path) ? path : fs::weakly_canonical(path);
+}
+
 void write_whole(const fs::path& path, const Output::Render& render) {
   if (format::is_stream(path)) return write_in_place(path, std::ios::app, render);
-  const fs::path target = fs::weakly_canonical(path);
+  const fs::path target = target_of(path);
   const fs::path draft = target.parent_path() / fmt::format(".tbda-report.{}", getpid());
   try {
     write_in_place(draft, std::ios::out, render);
@@ -75,13 +80,13 @@ bool Output::takes_colour() const {
 
 void Output::check_spares(const std::string& input) const {
   if (!is_file()) return;
-  check_is_not_input(path_, input);
-  check_report_may_replace(path_);
+  check_is_not_input(target_of(path_), input);
+  check_report_may_replace(target_of(path_));
 }
 
 void Output::check_spares(const std::string& input, const format::Profile& profile) const {
   check_spares(input);
-  if (is_file()) check_is_not_source_of(path_, profile);
+  if (is_file()) check_is_not_source_of(target_of(path_), profile);
 }
 
 void Output::write(const std::string& input, const Render& render) const {

@@ -1,5 +1,6 @@
 #include "analyzer/cli/overwriting.h"
 
+#include <ar.h>
 #include <elf.h>
 #include <fmt/core.h>
 
@@ -7,7 +8,9 @@
 #include <array>
 #include <filesystem>
 #include <set>
+#include <sstream>
 
+#include "analyzer/graph/whereabouts.h"
 #include "runtime/format/codec.h"
 #include "runtime/format/file.h"
 
@@ -35,7 +38,7 @@ bool is_named_as_source(const fs::path& path) {
   constexpr std::string_view extensions =
       " .c .h .i .cc .cp .cpp .cxx .c++ .cppm .ixx .ii .hh .hp .hpp .hxx .h++ .tcc .tpp .ipp .inl"
       " .inc .def .f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .f18 .fi .fh .fypp .s .sx .asm .cu"
-      " .cuh .cl .m .mm .y .l .go .rs .java .js .ts .jl .py .pl .rb .sh .mk .cmake .am .ac ";
+      " .cuh .cl .m .mm .y .l .go .rs .java .js .ts .jl .py .pl .rb .sh .mk .cmake .am .ac .in ";
   constexpr std::string_view names = " makefile gnumakefile cmakelists.txt meson.build ";
   const auto is_among = [](std::string word, std::string_view words) {
     for (char& letter : word) letter = std::tolower(static_cast<unsigned char>(letter));
@@ -51,6 +54,25 @@ bool reads_as_source(const std::string& start) {
   const std::string text = '\n' + start;
   return std::ranges::any_of(openings, [&](const char* one) { return start.starts_with(one); }) ||
          std::ranges::any_of(lines, [&](const char* one) { return text.find(one) != text.npos; });
+}
+
+/// A profile names only the files that hold code. The others are known by the lines that include
+/// them.
+bool includes(const fs::path& source, const fs::path& name, std::set<fs::path>& visited) {
+  if (!visited.insert(source.lexically_normal()).second) return false;
+  std::istringstream lines(format::text_of_file(source).value_or(""));
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t open = line.find_first_of("\"'<");
+    const std::string_view keyword = std::string_view(line).substr(0, open);
+    if (open == line.npos ||
+        (keyword.find("include") == line.npos && keyword.find("INCLUDE") == line.npos))
+      continue;
+    const fs::path included =
+        line.substr(open + 1, line.find_first_of("\"'>", open + 1) - open - 1);
+    if (included.filename() == name || includes(source.parent_path() / included, name, visited))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -70,7 +92,8 @@ void check_report_may_replace(const std::string& output) {
   if (!has_content_to_lose(output)) return;
   if (is_recording(output)) refuse_to_overwrite(output, "a profile or a trace");
   const std::string start = format::InputFile(output).read(4096);
-  if (start.starts_with(ELFMAG)) refuse_to_overwrite(output, "compiled code");
+  if (start.starts_with(ELFMAG) || start.starts_with(ARMAG))
+    refuse_to_overwrite(output, "compiled code");
   if (is_named_as_source(output) || is_named_as_source(fs::canonical(output)) ||
       reads_as_source(start)) {
     refuse_to_overwrite(output, "source");
@@ -81,11 +104,14 @@ void check_is_not_source_of(const std::string& output, const format::Profile& pr
   if (!has_content_to_lose(output)) return;
   const std::uint64_t checksum = format::checksum_of_file(output);
   std::set<std::string_view> seen;
+  std::set<fs::path> visited;
   for (const format::Function& function : profile.functions) {
     for (const format::SourceFile& file : function.files) {
+      if (!seen.insert(file.path).second) continue;
+      const fs::path source = file.is_system ? fs::path(file.path) : graph::locate(file, ".").path;
       std::error_code missing;
-      if ((checksum != 0 && checksum == file.checksum) ||
-          (seen.insert(file.path).second && fs::equivalent(output, file.path, missing))) {
+      if ((checksum != 0 && checksum == file.checksum) || fs::equivalent(output, source, missing) ||
+          (!file.is_system && includes(source, fs::path(output).filename(), visited))) {
         refuse_to_overwrite(output, "source of the program");
       }
     }

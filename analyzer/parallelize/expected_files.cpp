@@ -18,6 +18,11 @@ ExpectedFiles::ExpectedFiles(const WrittenFiles& first, const WrittenFiles& seco
                              const std::vector<std::string>& ignored) {
   for (const auto& [path, later] : second) {
     const auto earlier = first.find(path);
+    const auto is_in_name = [&name = path](const std::string& text) {
+      return name.find(text) != name.npos;
+    };
+    if (earlier == first.end() && std::ranges::none_of(ignored, is_in_name))
+      varying_.push_back(path);
     if (earlier == first.end() || std::ranges::count(ignored, path) > 0) continue;
     File file{later.bytes.size() > earlier->second.bytes.size() &&
               later.bytes.starts_with(earlier->second.bytes)};
@@ -62,6 +67,18 @@ std::string ExpectedFiles::File::difference(std::string_view bytes, double toler
     }
   }
   return "";
+}
+
+bool ExpectedFiles::drop_unless_equal(const std::string& path, const WrittenFiles& written) {
+  const auto file = files_.find(path);
+  const auto actual = written.find(path);
+  if (file == files_.end() ||
+      (actual != written.end() &&
+       file->second.difference(part_written(actual->second, file->second.is_appended_to), 0)
+           .empty()))
+    return false;
+  files_.erase(file);
+  return true;
 }
 
 std::string ExpectedFiles::difference(const WrittenFiles& written, double tolerance) const {

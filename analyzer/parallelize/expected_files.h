@@ -23,10 +23,13 @@ class ExpectedFiles {
 
   std::vector<std::string> compared() const;
 
-  /// Those that are not, since the two runs disagree on their length.
+  /// Those that are not, since the two runs disagree on their name or length.
   const std::vector<std::string>& varying() const { return varying_; }
 
   FileStamps stamps() const;
+
+  /// Returns whether it has.
+  bool drop_unless_equal(const std::string& path, const WrittenFiles& written);
 
   /// The first difference in words, or nothing.
   std::string difference(const WrittenFiles& written, double tolerance) const;

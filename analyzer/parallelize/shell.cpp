@@ -97,8 +97,7 @@ Execution Shell::run(const std::string& command, std::uint32_t threads, double l
   int status = 0;
   waitpid(child, &status, 0);
   running = 0;
-  if (is_stopped != 0)
-    throw Error("interrupted; the files that the command writes may be those of a trial");
+  if (is_stopped != 0) throw Error("interrupted");
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   Execution execution{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                       output.text(), errors.text(), time.count()};

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <filesystem>
+#include <set>
 
 #include "analyzer/parallelize/expected_files.h"
 #include "analyzer/parallelize/omission.h"
@@ -31,6 +33,12 @@ std::string complaint_of(const Execution& execution) {
 
 struct Outcome : Execution {
   WrittenFiles files;
+
+  /// Unlike an `assert` or a status, that is no check that the program makes of its results.
+  bool has_crashed() const {
+    constexpr int signalled = 128;
+    return timed_out() || (status > signalled && status != signalled + SIGABRT);
+  }
 };
 
 class Verifier {
@@ -45,9 +53,17 @@ class Verifier {
         output_(run_serially()) {}
 
   Verified verify() && {
-    say_what_is_compared();
-    const std::optional<Edits> worth_trying = edits_worth_trying();
-    if (worth_trying) try_directives(*worth_trying);
+    std::optional<Edits> worth_trying;
+    try {
+      if (trial_.build.empty()) drop_files_of_build();
+      say_what_is_compared();
+      worth_trying = edits_worth_trying();
+      if (worth_trying) try_directives(*worth_trying);
+    } catch (const Error&) {
+      if (!has_right_results_)
+        say_("the files that the command writes may hold the wrong results of a trial");
+      throw;
+    }
     // What the command leaves behind must come from a program that is right.
     if (!has_right_results_ && build(result_.kept).empty()) run(result_.kept, trial_.threads);
     if (worth_trying) return std::move(result_);
@@ -67,7 +83,7 @@ class Verifier {
       say_(fmt::format("comparing also {:.200}", fmt::to_string(fmt::join(paths, ", "))));
     }
     for (const std::string& path : files_.varying()) {
-      say_(path + " is not compared, as its length differs between two serial runs");
+      say_(path + " is not compared, as its name or length differs between two serial runs");
     }
   }
 
@@ -78,8 +94,12 @@ class Verifier {
     for (const Edit& edit : edits_) {
       const graph::Position& at = program_.loop(edit.loop).position;
       say_(fmt::format("leaving out the loop at {}:{}", at.file->name, at.line));
-      const std::string blindness = why_blind_to(edit);
+      std::string blindness = why_blind_to(edit);
       can_fail |= blindness.empty();
+      if (blindness.empty() && !files_.varying().empty()) {
+        blindness = fmt::format("its results may be in {}; if not, leave that out with --ignore",
+                                files_.varying().front());
+      }
       if (!blindness.empty()) say_("its directive cannot be verified: " + blindness);
       if (blindness.empty() || edit.directive.evidence != openmp::Evidence::observed) {
         worth_trying.push_back(edit);
@@ -101,6 +121,8 @@ class Verifier {
         fmt::format("ulimit -c 0; ulimit -f {}; ", (spare_bytes + 2 * serial_bytes_) / block_size);
     const Outcome outcome =
         run(omission, 1, fmt::format("{}export {}=1; ", limits, omission_variable));
+    if (outcome.has_crashed() && output_.compared_words() == 0 && files_.compared().empty())
+      return "the command prints nothing and writes no file that could be compared";
     if (outcome.status != 0) {
       // The fault may lie with the added lines, and not with the missing loop.
       const Outcome with_loop = run(omission, 1, limits);
@@ -150,13 +172,22 @@ class Verifier {
     return {std::move(execution), files_written(before, stamps())};
   }
 
-  /// A build's logs, listings and dependencies name their source, and change with any patch.
-  void drop_files_of_build(WrittenFiles& files) const {
+  /// A build's logs and listings name their source, and change with a patch that changes no result.
+  void drop_files_of_build() {
+    if (naming_source_.empty()) return;
+    const Outcome harmless = run({omission_for(edits_.front(), program_)}, 1);
+    for (const std::string& path : naming_source_) {
+      if (files_.drop_unless_equal(path, harmless.files))
+        say_(path + " is not compared, as the build writes it");
+    }
+  }
+
+  void note_files_naming_source(const WrittenFiles& files) {
     for (const auto& [source, insertions] : insertions_of(edits_)) {
       const std::string name = std::filesystem::path(source->path()).filename();
-      std::erase_if(files, [&](const auto& file) {
-        return file.second.bytes.find(name) != std::string::npos;
-      });
+      for (const auto& [path, file] : files) {
+        if (file.bytes.find(name) != std::string::npos) naming_source_.insert(path);
+      }
     }
   }
 
@@ -175,10 +206,10 @@ class Verifier {
     result_.serial_seconds = std::ranges::min_element(runs, {}, &Execution::seconds)->seconds;
     result_.parallel_seconds = result_.serial_seconds;
     const Outcome& first = runs.rbegin()[1];
-    Outcome& second = runs.back();
+    const Outcome& second = runs.back();
     serial_bytes_ = second.output.size() + second.errors.size();
     for (const auto& [path, file] : second.files) serial_bytes_ += file.bytes.size();
-    if (trial_.build.empty()) drop_files_of_build(second.files);
+    note_files_naming_source(second.files);
     files_ = {first.files, second.files, trial_.ignored};
     if (auto output = ExpectedOutput::of_runs(first.output, second.output, trial_.ignored)) {
       return std::move(*output);
@@ -238,6 +269,7 @@ class Verifier {
   Verified result_;
   std::size_t serial_bytes_ = 0;
   bool has_right_results_ = false;  // the last run left them
+  std::set<std::string> naming_source_;
   ExpectedFiles files_;
   ExpectedOutput output_;  // last, as the serial runs need the others
 };

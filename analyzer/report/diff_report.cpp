@@ -139,7 +139,13 @@ void write_diff_json(const analysis::Changes& changes, std::ostream& out) {
 std::vector<Remark> remarks_on(const analysis::Changes& changes) {
   std::vector<Remark> remarks;
   for (const Change& change : changes.loops) {
-    if (!fails(change) || !change.before || !change.after) continue;
+    if (!fails(change) || !change.before) continue;
+    if (!change.after) {
+      remarks.push_back({&lost_sight,
+                         {changes.before.run().program().loop(*change.before).position,
+                          "the loop was parallel, and its function is no longer instrumented"}});
+      continue;
+    }
     Remark& remark = remarks.emplace_back(remark_on(changes.after, *change.after));
     remark.rule = change.kind == ChangeKind::regressed ? &regression : &lost_sight;
     remark.note.text += changes.before[*change.before].verdict == analysis::Verdict::parallel

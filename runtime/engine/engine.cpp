@@ -131,7 +131,8 @@ class Engine::Interpreter {
       case Op::leave:
         return stack_.leave();
       case Op::resume:
-        stack_.resume(index, operands[0], operands[1]);
+        stack_.resume(index, operands[0], operands[1],
+                      interruptions_.is_in_handler() ? Exit::signal : Exit::early);
         interruptions_.resume();
         return notice_recursion();
 

@@ -31,12 +31,25 @@ void Interruptions::resume() {
   }
 }
 
+bool Interruptions::is_in_handler() const {
+  return std::ranges::count(handlers_, nullptr, &Moment::call) > 0;
+}
+
+/// libgfortran reports that, and then calls `exit`.
+bool Interruptions::has_failed_check() const {
+  const format::Call* call = stack_.call_under_way();
+  return call != nullptr && (call->symbol.starts_with("_gfortran_runtime_error") ||
+                             call->symbol.starts_with("_gfortran_os_error"));
+}
+
 bool Interruptions::has_stopped_the_run() const {
-  return is_dead() || std::ranges::count(handlers_, nullptr, &Moment::call) > 0;
+  return is_dead() || is_in_handler() || has_failed_check();
 }
 
 std::vector<std::string> Interruptions::gaps() const {
   std::set<std::string> gaps = lost_returns_;
+  if (has_failed_check())
+    gaps.insert("the run died of a Fortran runtime error " + place_of(here(0)));
   std::optional<Moment> death = is_dead() ? death_ : std::nullopt;
   for (const Moment& handler : std::vector<Moment>(handlers_.rbegin(), handlers_.rend())) {
     if (death && death->signal == handler.signal) {

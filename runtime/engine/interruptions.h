@@ -22,7 +22,11 @@ class Interruptions {
   void resume();
   void die(Index signal) { death_ = here(signal); }
 
-  /// Whether a signal, and not the program, has ended the loops that are still open.
+  /// Of a signal that struck instrumented code.
+  bool is_in_handler() const;
+
+  /// Whether a signal or a failed check, and not the program, has ended the loops that are still
+  /// open.
   bool has_stopped_the_run() const;
   std::vector<std::string> gaps() const;
 
@@ -39,6 +43,7 @@ class Interruptions {
     return {signal, &stack_.current(), stack_.call_under_way(), stack_.depth(), stack_.work()};
   }
   bool is_dead() const { return death_ && (death_->signal == 0 || death_->work == stack_.work()); }
+  bool has_failed_check() const;
   static std::string place_of(const Moment& moment);
   static std::string lost_return(const Moment& moment);
 

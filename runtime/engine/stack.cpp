@@ -91,9 +91,9 @@ void Stack::enter(std::uint32_t function, Word token, Word address) {
   if (top_.may_repeat) timeline_.renew(*top_.body);
 }
 
-void Stack::leave() {
+void Stack::leave(Exit exit) {
   require(!callers_.empty(), "return");
-  if (top_.current != top_.body) go_to_loop(none);
+  if (top_.current != top_.body) go_to_loop(none, exit);
   for (; locals_.size() > top_.first_local; locals_.pop_back()) {
     shadow_.forget(locals_.back().address, locals_.back().size);
   }
@@ -106,27 +106,27 @@ void Stack::leave() {
   if (may_repeat) timeline_.renew(*top_.current);
 }
 
-void Stack::resume(std::uint32_t function, Word token, Index loop) {
+void Stack::resume(std::uint32_t function, Word token, Index loop, Exit exit) {
   const auto is_resumed = [&](const Activation& activation) {
     return activation.token == token && activation.body->notes != nullptr;
   };
   if (!is_resumed(top_) && std::none_of(callers_.rbegin(), callers_.rend(), is_resumed)) {
     enter(function, token, 0);
   }
-  while (!is_resumed(top_)) leave();
-  go_to_loop(loop);
+  while (!is_resumed(top_)) leave(exit);
+  go_to_loop(loop, exit);
   repeat();
 }
 
 /// Leaves and enters loops of the running function until this one is the innermost.
-void Stack::go_to_loop(Index loop) {
+void Stack::go_to_loop(Index loop, Exit exit) {
   const std::vector<format::Loop>& loops = top_.body->notes->loops;
   require(loop == none || loop < loops.size(), "loop");
   std::vector<Index> nest;  // innermost first
   for (Index at = loop; at != none; at = loops[at].parent) nest.push_back(at);
   const auto innermost = [&] { return std::ranges::find(nest, top_.current->counts.loop); };
   while (top_.current != top_.body && innermost() == nest.end()) {
-    leave_loop(top_.current->counts.loop, Exit::early);
+    leave_loop(top_.current->counts.loop, exit);
   }
   for (auto at = innermost(); at != nest.begin();) enter_loop(*--at);
 }

@@ -60,8 +60,8 @@ class Stack {
   /// The running function does something of its own, so its latest call has returned.
   void end_call() { top_.call = nullptr; }
   void enter(std::uint32_t function, Word token, Word address);
-  void leave();
-  void resume(std::uint32_t function, Word token, Index loop);
+  void leave(Exit exit = Exit::early);
+  void resume(std::uint32_t function, Word token, Index loop, Exit exit);
 
   /// The bytes are forgotten now, and again when the running function returns.
   void add_local(Word address, Word size);
@@ -91,7 +91,7 @@ class Stack {
     format::require(loop != none && top_.current->counts.loop == loop, "loop");
   }
   bool is_called(const Callee& callee, Word address) const;
-  void go_to_loop(Index loop);
+  void go_to_loop(Index loop, Exit exit = Exit::early);
 
   Contexts& contexts_;
   Timeline& timeline_;

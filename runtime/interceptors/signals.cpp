@@ -30,3 +30,15 @@ TBDA_INTERCEPT(sighandler_t, signal, (int signal, sighandler_t handler)) {
 TBDA_INTERCEPT(sighandler_t, __sysv_signal, (int signal, sighandler_t handler)) {
   return set_by(real___sysv_signal(), signal, handler);
 }
+
+TBDA_INTERCEPT(sighandler_t, sysv_signal, (int signal, sighandler_t handler)) {
+  return set_by(real_sysv_signal(), signal, handler);
+}
+
+TBDA_INTERCEPT(sighandler_t, bsd_signal, (int signal, sighandler_t handler)) {
+  return set_by(real_bsd_signal(), signal, handler);
+}
+
+TBDA_INTERCEPT(sighandler_t, sigset, (int signal, sighandler_t handler)) {
+  return set_by(real_sigset(), signal, handler);
+}

@@ -111,6 +111,17 @@ test_parallel_loop_that_becomes_unknown_fails_the_check() {
   expect_json '[.runs[0].results[] | [.ruleId, .level]] == [["unchecked", "error"]]' stdout
 }
 
+test_parallel_loop_that_is_no_longer_instrumented_fails_the_check() {
+  echo 'void fill(void); int main(void) { fill(); }' >main.c
+  echo 'int a[99]; void fill(void) { for (int i = 0; i < 99; i++) a[i] = i; }' >fill.c
+  profile main.c fill.c
+  mv app.tbda old.tbda
+  gcc -c fill.c
+  profile main.c fill.o
+  expect_status 1 tbda diff old.tbda app.tbda --format=sarif
+  expect_json '[.runs[0].results[].ruleId] == ["unchecked"]' stdout
+}
+
 test_partial_new_profile_fails_the_check() {
   old_version
   version new < <(sed '1s/.*/#include <tbda.h>/; s/fill(); /&tbda_pause(); /' old/app.c)

@@ -59,10 +59,38 @@ test_handler_that_never_returns_makes_the_profile_partial() {
   for way in jump exit; do
     expect_status 0 tbda run ./app $way
     expect_match 'partial: SIGSEGV struck in fill, in the loop at .*:17, and its handler never' stderr
+    expect_report '.partial and all(.loops[]; .conflicts == 0)'
   done
-  expect_report '.partial and all(.loops[]; .conflicts == 0)'
   expect_status 0 tbda run ./app in_call
   expect_report '.partial | not'
+}
+
+test_older_ways_to_set_a_handler() {
+  cat >app.c <<'C'
+#define _GNU_SOURCE
+#include <setjmp.h>
+#include <signal.h>
+int cells[9], *rows[20] = {cells, cells + 3};
+sigjmp_buf back;
+void leave(int signal) { siglongjmp(back, signal); }
+int main(void) {
+  SET(SIGSEGV, leave);
+  if (sigsetjmp(back, 1)) return 0;
+  for (int i = 0; i < 20; i++) *rows[i] = i;
+}
+C
+  for setter in sysv_signal sigset; do
+    profile -w -DSET=$setter app.c
+    expect_report '.partial and all(.loops[]; .conflicts == 0)'
+  done
+}
+
+test_fortran_runtime_error_makes_the_profile_partial() {
+  printf 'integer :: a(9)\ndo i = 1, 20 + iargc()\na(i) = i\nend do\nend\n' >app.f90
+  tbda cc gfortran -fcheck=bounds app.f90 -o app
+  expect_status 2 tbda run ./app
+  expect_match 'partial: the run died of a Fortran runtime error' stderr
+  expect_report '.partial and all(.loops[]; .conflicts == 0)'
 }
 
 test_signal_to_tbda_run_reaches_the_program() {

@@ -36,7 +36,7 @@ test_padded_trace_is_refused_by_its_end() {
 test_chunk_of_impossible_size() {
   printf 'TBDATRAC\1\0\0\0\3\0\0\0\0\0\0\0\xff\xff\xff\xff' >start
   padded start 1G
-  expect_error 'is damaged' in_little_memory analyze <(cat huge) -o out
+  expect_error 'is damaged' in_little_memory analyze <(cat huge || true) -o out
 }
 
 test_padded_program() {

@@ -31,3 +31,11 @@ test_a_number_in_the_name_is_not_taken_for_the_rank() {
     expect_chain 3 $name.tbda
   done
 }
+
+test_launchers_that_tell_no_size() {
+  tbda cc gcc "$PROGRAMS/chain.c" -o app
+  PMIX_RANK=0 tbda run ./app
+  PALS_RANKID=1 tbda run ./app
+  PMIX_RANK=0 OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=1 tbda run ./app
+  expect_equal "$(echo *.tbda)" 'app.rank0.tbda app.rank1.tbda app.tbda'
+}

@@ -74,6 +74,17 @@ test_an_edited_source_of_any_name_is_spared() {
   expect_spared program.txt report app.tbda -o
 }
 
+test_included_files_and_roundabout_paths_are_spared() {
+  echo '      parameter (n = 9)' >SIZE
+  echo "      include 'SIZE'" >COMMON
+  printf "      INCLUDE 'COMMON'\n      print *, n\n      end\n" >app.f
+  tbda cc gfortran app.f -o app
+  tbda run -o app.tbda ./app
+  ar rc library.a app
+  for file in SIZE COMMON library.a; do expect_spared $file report app.tbda -o; done
+  for file in app.f app.tbda; do expect_error 'would overwrite' tbda report app.tbda -o absent/../$file; done
+}
+
 test_a_report_replaces_a_report() {
   recorded
   for format in text json html gcc sarif dot xml text; do

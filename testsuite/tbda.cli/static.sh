@@ -14,6 +14,21 @@ test_compare_gives_reasons_and_remedies() {
     == [[342, 342, [1, 0]], [342, 342, [0, 1]]]' compare.json
 }
 
+test_restrict_is_withheld_where_one_pointer_stood_for_two() {
+  cat >app.c <<'C'
+int p[2000], q[2000];
+void copy(int* to, int* from, int* other, int n) {
+  for (int i = 0; i < n; i++) to[i] = from[i];
+  for (int k = 0; k < 3; k++) { int* either = k == 1 ? other : to + n; ++*either; }
+}
+int main(void) { copy(p, q, p + 999, 999); }
+C
+  profile app.c
+  expect_status 0 tbda compare --all app.tbda
+  expect_match 'to\[i\] = from' stdout
+  expect_no_match 'add restrict' stdout
+}
+
 test_restrict_is_advised_only_where_the_run_kept_its_promise() {
   profile "$TESTSUITE/static/remedies.c"
   tbda compare --format=json app.tbda -o compare.json

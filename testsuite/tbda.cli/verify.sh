@@ -123,6 +123,32 @@ test_files_of_the_build_and_ignored_ones_are_not_compared() {
   expect_json '[.directives[].line] == [6]' stdout
 }
 
+test_a_result_that_names_the_source_is_compared() {
+  profile_writing 'f = fopen("result", "w"); fprintf(f, "%s %g\n", __FILE__, a[N - 1]);'
+  verify --verify "$BUILD && ./threaded wrong"
+  expect_json '.directives == [] and (.dropped[0].reason | endswith(" in result"))' stdout
+}
+
+test_a_file_whose_name_varies_passes_no_observed_directive() {
+  profile_writing 'printf("%g\n", a[0]);'
+  verify --build "$BUILD" --verify './threaded && echo 1 >result.$$'
+  expect_json '.directives == [] and (.dropped[0].reason | test("may be in result"))' stdout
+  verify --build "$BUILD" --verify './threaded && echo 1 >result.$$' --ignore result.
+  expect_json '[.directives[].line] == [6]' stdout
+}
+
+test_a_crash_without_the_loop_is_no_comparison() {
+  profile_writing 'if (a[0] == 0) *(volatile int*)0 = 0;'
+  expect_error 'nothing that --verify compares' \
+    tbda parallelize app.tbda --observed --build "$BUILD" --verify './threaded wrong >/dev/null'
+}
+
+test_an_edit_tells_that_the_results_are_a_trials() {
+  profile_writing 'f = fopen("result", "w"); fprintf(f, "%g\n", a[N - 1]);'
+  expect_error 'wrong results of a trial' tbda parallelize app.tbda --observed --build "$BUILD" \
+    --verify './threaded; cmp -s app.c original || echo "// mine" >>app.c'
+}
+
 test_output_that_no_loop_affects_verifies_nothing() {
   profile_writing 'f = fopen("banner", "w"); fputs("version 1", f);'
   for commands in "$BUILD && ./threaded wrong" "$BUILD && ./threaded wrong >/dev/null"; do
