@@ -11,6 +11,7 @@
 #include "gcc-plugin/frontend/loop_labels.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/markers.h"
+#include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/frontend/strings.h"
 #include "gcc-plugin/instrument/instrument.h"
 #include "gcc-plugin/instrument/unit_object.h"
@@ -110,6 +111,9 @@ void join_compiler(const char* plugin) {
   register_callback(plugin, PLUGIN_PRE_GENERICIZE, label, nullptr);
   register_callback(
       plugin, PLUGIN_START_UNIT, [](void*, void*) { watch_macros(); }, nullptr);
+
+  const auto declare = [](void* decl, void*) { note_declaration(static_cast<tree>(decl)); };
+  register_callback(plugin, PLUGIN_FINISH_DECL, declare, nullptr);
 
   const auto include = [](void* path, void*) { expose_strings(static_cast<const char*>(path)); };
   register_callback(plugin, PLUGIN_INCLUDE_FILE, include, nullptr);

@@ -146,6 +146,7 @@ class Builder::Writer {
     polyhedral::Question question{
         .needs_static_schedule = needs_static_schedule(loop_),
         .may_use_atomics = atomics_ == Atomics::wherever_possible,
+        .may_write_back = !builder_.program_.has_own_threads(),
         .stack_bytes = builder_.program_.stack_bytes() - loop_.local_bytes,
         .hints = hints()};
     if (directive_.construct == Construct::simd) {

@@ -25,6 +25,8 @@ class Builder {
   Directive build(graph::LoopId id, Construct construct,
                   Atomics atomics = Atomics::wherever_possible) const;
 
+  const ProgramFacts& program() const { return program_; }
+
  private:
   /// A loop of the profile's functions.
   struct Instance {

@@ -218,6 +218,7 @@ void Clauses::add_copy(const LoopVariable& variable, bool is_first, bool is_last
   if (is_first && directive_.construct == Construct::simd) {
     throw Declined(fmt::format("`simd` has no firstprivate clause for {}", variable.name));
   }
+  if (is_first || is_last) require(variable.precondition);
   if (is_first) items_["firstprivate("].push_back(variable.item);
   if (is_last) items_["lastprivate("].push_back(variable.item);
   if (!is_first && !is_last) items_["private("].push_back(variable.item);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace tbda::openmp {
 namespace {
 
@@ -10,7 +12,11 @@ constexpr std::uint64_t max_stack_bytes = 248 * 1024;
 
 }  // namespace
 
-ProgramFacts::ProgramFacts(const format::Profile& profile) : stack_bytes_(max_stack_bytes) {
+ProgramFacts::ProgramFacts(const format::Profile& profile)
+    : has_own_threads_(std::ranges::any_of(
+          profile.functions,
+          [](const format::Function& one) { return one.openmp.starts_threads; })),
+      stack_bytes_(max_stack_bytes) {
   for (const format::Function& function : profile.functions) {
     const format::OpenMpFunction& facts = function.openmp;
     if (floating_environment_.empty() && !facts.floating_environment.empty()) {
@@ -18,9 +24,10 @@ ProgramFacts::ProgramFacts(const format::Profile& profile) : stack_bytes_(max_st
     }
     depends_on_library_state_ |= facts.depends_on_library_state;
     has_threadprivate_ |= facts.has_threadprivate;
+    forks_ |= facts.forks;
     if (objection_to_build_.empty()) objection_to_build_ = facts.no_build;
     for (const format::MovedLocal& local : facts.moved_locals) {
-      if (local.save_at) continue;
+      if (local.save_at && !has_own_threads_) continue;
       if (local.bytes > stack_bytes_ && objection_to_build_.empty()) {
         objection_to_build_ = fmt::format("-fopenmp would move {} of {} ({} KB) onto the stack",
                                           local.name, function.name, local.bytes / 1024);
@@ -31,6 +38,7 @@ ProgramFacts::ProgramFacts(const format::Profile& profile) : stack_bytes_(max_st
 }
 
 std::string ProgramFacts::objection_to_threads(const format::OpenMpLoop& loop) const {
+  if (forks_) return "the program forks, and OpenMP would hang in the child";
   if (loop.has_floating_point && !floating_environment_.empty()) {
     return fmt::format(
         "each thread has its own rounding mode and floating-point flags, and the program uses them "

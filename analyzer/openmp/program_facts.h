@@ -17,6 +17,9 @@ class ProgramFacts {
   /// Why the program cannot be built with -fopenmp, or nothing.
   const std::string& objection_to_build() const { return objection_to_build_; }
 
+  /// Then another thread may be in the same procedure, or own a part of the same array.
+  bool has_own_threads() const { return has_own_threads_; }
+
   /// What a directive may add to a stack, besides what -fopenmp does.
   std::uint64_t stack_bytes() const { return stack_bytes_; }
 
@@ -24,6 +27,8 @@ class ProgramFacts {
   std::string floating_environment_;
   bool depends_on_library_state_ = false;
   bool has_threadprivate_ = false;
+  bool has_own_threads_;
+  bool forks_ = false;
   std::string objection_to_build_;
   std::uint64_t stack_bytes_;
 };

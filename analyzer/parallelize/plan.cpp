@@ -102,7 +102,7 @@ class Planner {
     std::vector<FileInsertion> all;
     for (const format::Function& function : verdicts_.run().profile().functions) {
       for (const format::MovedLocal& local : function.openmp.moved_locals) {
-        if (!local.save_at) continue;
+        if (!local.save_at || verdicts_.builder().program().has_own_threads()) continue;
         const SourceText& source = source_of(function.files[function.location.file]);
         all.push_back({&source, save_statement(local, function.openmp.is_fixed_form, source)});
       }

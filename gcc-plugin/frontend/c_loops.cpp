@@ -5,7 +5,7 @@
 //   never tested          begin: for (; ; step, close:) { head: body: ... }
 
 #include "gcc-plugin/frontend/loop_labels.h"
-#include "gcc-plugin/frontend/scopes.h"
+#include "gcc-plugin/frontend/parsed_loops.h"
 
 // clang-format off
 #include <tree-nested.h>
@@ -131,7 +131,8 @@ class Labeller {
       *walk_subtrees = 0;
       self.label_within(loop->test);
       self.label_within(loop->body);
-      if (loop->form == LoopForm::for_loop) note_parsed_loop(EXPR_LOCATION(*node), self.function_);
+      if (loop->form == LoopForm::for_loop)
+        note_parsed_loop(EXPR_LOCATION(*node), *loop->test, self.function_);
       *node = self.labelled(*node, *loop);
     }
     return NULL_TREE;

@@ -15,8 +15,6 @@ std::vector<Scope> scopes;
 std::map<Index, LoopScope> loop_scopes;
 std::set<std::string, std::less<>> namelist_members;
 std::set<unsigned> random_access_iterators;
-std::multimap<location_t, unsigned> parsed_loops;  // with each function that has one there
-std::set<unsigned> kept_functions;
 
 bool is_within(Index loop, Index inner) {
   while (inner != loop && inner != none) inner = marked_loop(inner).outside.loop;
@@ -160,11 +158,7 @@ class ScopeRecorder {
 
 }  // namespace
 
-void record_scopes(gimple_seq body) {
-  kept_functions.insert(
-      {DECL_UID(current_function_decl), DECL_UID(DECL_ORIGIN(current_function_decl))});
-  ScopeRecorder().record(body);
-}
+void record_scopes(gimple_seq body) { ScopeRecorder().record(body); }
 
 const LoopScope& scope_of_loop(Index loop) { return loop_scopes[loop]; }
 
@@ -188,15 +182,5 @@ bool has_random_access_range(const LoopScope& loop) {
 }
 
 bool is_in_namelist(std::string_view name) { return namelist_members.contains(name); }
-
-void note_parsed_loop(location_t loop, tree function) {
-  parsed_loops.emplace(get_pure_location(loop), DECL_UID(function));
-}
-
-bool has_dropped_instance(location_t loop) {
-  const auto [first, end] = parsed_loops.equal_range(get_pure_location(loop));
-  return std::any_of(first, end,
-                     [](auto& instance) { return !kept_functions.contains(instance.second); });
-}
 
 }  // namespace tbda::plugin

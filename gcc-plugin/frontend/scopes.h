@@ -39,10 +39,4 @@ bool has_random_access_range(const LoopScope& loop);
 /// Whether any NAMELIST of the unit has a variable of this name.
 bool is_in_namelist(std::string_view name);
 
-/// Each instance of a template has the loop at the same location.
-void note_parsed_loop(location_t loop, tree function);
-
-/// Whether GCC has parsed an instance of the loop, and dropped it as unused.
-bool has_dropped_instance(location_t loop);
-
 }  // namespace tbda::plugin

@@ -14,6 +14,19 @@ std::span<const cl_decoded_option> given_options() {
   return {save_decoded_options, save_decoded_options_count};
 }
 
+bool has_unmarked_parallel_region(const text::SourceFile& file) {
+  bool is_marked = false;
+  for (std::uint32_t number = 1; number <= file.line_count(); ++number) {
+    const std::string line = text::lower_case(file.line(number));
+    is_marked |= text::contains(line, " tbda: ") && !text::contains(line, "save");
+    const bool is_directive = text::contains(line, "$omp") ||
+                              (text::contains(line, "pragma") && text::contains(line, "omp "));
+    if (is_directive && !std::exchange(is_marked, false) && text::contains(line, "parallel"))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 const SourceText& SourceText::of(const char* file) {
@@ -24,7 +37,8 @@ const SourceText& SourceText::of(const char* file) {
 
 SourceText::SourceText(const char* file)
     : file_(format::text_of_file(file).value_or("")),
-      has_threadprivate_(text::contains(text::lower_case(file_.bytes()), "threadprivate")) {}
+      has_threadprivate_(text::contains(text::lower_case(file_.bytes()), "threadprivate")),
+      has_own_directives_(has_unmarked_parallel_region(file_)) {}
 
 const text::CText& SourceText::c() const {
   if (!c_) c_.emplace(file_);

@@ -19,6 +19,9 @@ class SourceText {
   bool is_empty() const { return file_.bytes().empty(); }
   bool has_threadprivate() const { return has_threadprivate_; }
 
+  /// Whether it starts threads with OpenMP, other than by the directives that TBDA wrote.
+  bool has_own_directives() const { return has_own_directives_; }
+
   /// Each only in a unit of its language.
   const text::CText& c() const;
   const text::FortranText& fortran() const;
@@ -26,6 +29,7 @@ class SourceText {
  private:
   text::SourceFile file_;
   bool has_threadprivate_;
+  bool has_own_directives_;
   mutable std::optional<text::CText> c_;
   mutable std::optional<text::FortranText> fortran_;
 };

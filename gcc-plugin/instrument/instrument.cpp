@@ -7,6 +7,7 @@
 #include "gcc-plugin/analysis/operations.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/roles/roles.h"
+#include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/instrument/accessors.h"
 #include "gcc-plugin/instrument/control_events.h"
 #include "gcc-plugin/instrument/emitter.h"
@@ -143,6 +144,7 @@ void revoke_purity(const std::vector<cgraph_node*>& nodes) {
 void instrument_unit(const Options& options) {
   inline_accessors();
   const std::vector<cgraph_node*> nodes = functions_with_bodies();
+  std::ranges::for_each(nodes, note_surviving_loops);
   revoke_purity(nodes);
   const PlainFunctions plain = find_plain_functions();
   const Roles roles(nodes);

@@ -211,8 +211,8 @@ class ArrayProver {
 
   bool try_reduction() {
     const std::optional<Operator> update = only_update();
-    if (!update || !has_threads() || variable_ == nullptr || !variable_->no_reduction.empty() ||
-        !reserve_copy())
+    if (!update || !has_threads() || !question_.may_write_back || variable_ == nullptr ||
+        !variable_->no_reduction.empty() || !reserve_copy())
       return false;
     result_ = {Treatment::reduction, *update};
     return true;
@@ -235,7 +235,9 @@ class ArrayProver {
       touched =
           touched.unite(scop_.full_domain(site(at).block).apply(element->as_map())).coalesce();
     }
-    if (isl_set_is_bounded(touched.get()) != isl_bool_true) return false;
+    if (isl_set_is_bounded(touched.get()) != isl_bool_true ||
+        (!question_.may_write_back && !touched.is_singleton()))
+      return false;
     const isl::pw_aff first = isl::manage(isl_set_dim_min(touched.copy(), 0));
     const isl::pw_aff length =
         isl::manage(isl_set_dim_max(touched.copy(), 0)).sub(first).add_constant(1);
@@ -329,6 +331,7 @@ class ArrayProver {
     isl::set violations = exposed.intersect(may_write.range()).params();
     const bool needs_first = !exposed.intersect_params(possible()).is_empty();
     const bool needs_last = variable_->is_live_out || (needs_first && loop_.may_reenter);
+    if (needs_last && !question_.may_write_back) return false;
     if (needs_last) violations = violations.unite(unrewritten(may_write, must_write));
     for (const Conflict& conflict : conflicts_) {
       if (!guards_.leaves_room(violations, conflict.pairs.wrap().params())) return false;

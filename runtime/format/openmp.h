@@ -100,8 +100,8 @@ struct LoopVariable {
   bool is_structure = false;
   std::string step = {};  // source
   std::optional<Operator> update = {};
-  // A reduction on it gives the serial result only if `precondition`, in source, holds before the
-  // loop; and only if `doubt` is true, which nothing can test.
+  // A clause that reads or writes it gives the serial result only if `precondition`, in source,
+  // holds before the loop; and only if `doubt` is true, which nothing can test.
   std::string precondition = {};
   std::string doubt = {};
   std::string no_copy = {};  // the reasons against each kind of clause
@@ -180,9 +180,12 @@ struct OpenMpFunction {
   bool depends_on_library_state = false;  // on `errno` as a loop may leave it, or on its locale
   bool has_threadprivate = false;  // its source does, which counts once it is built with OpenMP
   std::vector<MovedLocal> moved_locals = {};
-  std::string no_build = {};  // the reason why -fopenmp would break its file
+  std::string no_build = {};    // the reason why -fopenmp would break its file
+  bool starts_threads = false;  // it does, or a directive in its file will
+  bool forks =
+      false;  // and goes on in the child, where libgomp would wait for threads that are gone
   TBDA_STORED(is_fixed_form, floating_environment, depends_on_library_state, has_threadprivate,
-              moved_locals, no_build)
+              moved_locals, no_build, starts_threads, forks)
 };
 
 }  // namespace tbda::format

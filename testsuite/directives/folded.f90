@@ -54,6 +54,20 @@ contains
     weighed = weighed + i
   end function
 
+  subroutine maybe_allocated(a, n, m)
+    integer :: n, m, a(n), i, j
+    integer, allocatable :: row(:)
+    if (m > 0) allocate (row(m))
+    ! expect: guarded.*allocated\(row\)
+    do i = 1, n
+      do j = 1, m
+        row(j) = i + j
+      end do
+      if (m > 0) a(i) = a(i) + row(1)
+    end do
+    if (m > 0) a(1) = row(m)
+  end subroutine
+
   subroutine own_loc(to, from)
     integer, pointer :: to(:), from(:)
     ! expect: declined
@@ -89,6 +103,7 @@ program main
     call always_updated(a, 0, 0)
     call histogram(bins(4:1:-1), a)
   end if
+  call maybe_allocated(a, 3000, 3 - 3 * iargc())
   p => b; q => a
   call own_loc(p, q)
   call polymorphic(boxes)

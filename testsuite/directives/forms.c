@@ -31,7 +31,20 @@ static void unsigned_recurrence(unsigned n) {
   }
 }
 
+static void real_limits(int n) {
+  const double span = 3, step = 0.001;
+  // expect: declined .*(real number|canonical)
+  for (int i = 0; i < span / step; i++) a[i] += 1;
+  // expect: declined .*real number
+  for (int i = 0; i < 3e3; i++) a[i] += 1;
+  // expect: declined .*real number
+  for (int i = 0; i < (double)n; i++) a[i] += 1;
+  // expect: proved
+  for (int i = 0; i < (int)(span * 1e3); i++) a[i] += 1;
+}
+
 int main(void) {
+  real_limits(3000);
   folded_jump();
   wrapping(3000, 3000);
   unsigned_recurrence(3000);

@@ -35,6 +35,15 @@ Value total(const Value* values) {
 }
 inline Money unused_total(const Money* values) { return total(values); }
 
+template <class Value>
+Value small_total(const Value* values) {
+  Value sum{};
+  if (__is_class(Value)) return sum;
+  // expect: declined .*unused instance
+  for (int i = 0; i < 3000; i++) sum += values[i];
+  return sum;
+}
+
 template <class... Arrays>
 void add_all(int* to, Arrays*... from) {
   // expect: declined
@@ -42,6 +51,9 @@ void add_all(int* to, Arrays*... from) {
 }
 
 void headers(int n) {
+  const double span = 3000;
+  // expect: declined .*real number
+  for (int i = 0; i < span; i++) cells[i] += i;
   // expect: declined .*canonical
   for (int i = 0; i < MASKED; i++) cells[i] += i;
   // expect: declined .*canonical
@@ -82,6 +94,8 @@ void undefined_later(Pair* pair) {
 int main() {
   Pair pair{others, cells};
   headers(3000);
+  const Money price{1};
+  std::printf("%d %d ", small_total(&price).cents, small_total(cells));
   add_all(others, cells, cells);
   undefined_later(&pair);
   std::printf("%d", extents(others, cells, 3000));

@@ -66,7 +66,7 @@ expect_no_build() {
 
 test_what_the_option_itself_would_break() {
   local loop=$'do i = 1, 9000\nc(i) = i\nend do\nprint *, c(7)'
-  expect_no_build 'take the comment at .*app.f90:2' <<<$'real :: c(9000)\n!$ 5 each\n'"$loop"$'\nend'
+  expect_no_build 'take the comment at .*app.f90:2' <<<$'real :: c(9000)\n!$ 5 to compute\n'"$loop"$'\nend'
   expect_no_build 'move a temporary array' <<F
 real :: c(9000), a(900, 900)
 $loop
@@ -86,6 +86,82 @@ $loop
 whole%cells(iargc() + 1) = 1
 end
 F
+}
+
+# expect_declined FILE REASON: of the program on standard input.
+expect_declined() {
+  cat >"$1"
+  tbda cc "$([[ $1 == *.c ]] && echo gcc || echo gfortran)" "$1" -o app
+  tbda run -o app.tbda -- ./app >/dev/null
+  expect_status 0 tbda parallelize app.tbda
+  expect_empty stdout
+  expect_match "declined .*$2" stderr
+}
+
+test_programs_with_threads_or_children_of_their_own() {
+  expect_declined forks.c 'the program forks' <<'C'
+#include <unistd.h>
+int a[9000];
+int main(void) {
+  for (int i = 0; i < 9000; i++) a[i] = i;
+  if (a[1] == 0) fork();
+}
+C
+  expect_declined rows.c 'only the run shows' <<'C'
+int a[2][9000], scratch[2][2];
+void work(int own) {
+  for (int i = 0; i < 9000; i++) { scratch[own][0] = i; a[own][i] = scratch[own][0]; }
+}
+int main(void) {
+#pragma omp parallel for
+  for (int own = 0; own < 2; own++) work(own);
+}
+C
+  expect_declined shared.f90 'would move table of work' <<'F'
+!$omp parallel
+call work
+!$omp end parallel
+end
+subroutine work
+integer :: table(90000)
+do i = 1, 90000
+table(i) = i
+end do
+print *, table(7)
+end
+F
+}
+
+test_what_fortran_macros_may_hide() {
+  local loop=$'do i = 1, 9000\na(i) = i\nCHECK(i)\nend do'
+  expect_declined jump.F90 'macro in it may hide a jump' <<F
+#define CHECK(x) if (.false.) exit
+integer :: a(9000)
+$loop
+print *, a(7)
+end
+F
+  expect_declined prefix.F90 'pure procedure' <<F
+#define CHECK(x)
+#define CLEAN pure
+integer :: a(9000)
+call fill(a)
+end
+CLEAN subroutine fill(a)
+integer, intent(out) :: a(9000)
+$loop
+end
+F
+}
+
+test_only_a_save_that_applies_counts() {
+  for save in $'#ifdef NEVER\nsave\n#endif' $'interface\nsubroutine other\nsave\nend\nend interface' $'block\nsave\nend block'; do
+    printf 'call work\nend\nsubroutine work\ninteger :: table(90000)\n%s\ndo i = 1, 90000\ntable(i) = i\nend do\nend\n' "$save" >app.F90
+    tbda cc gfortran app.F90 -o app
+    tbda run -o app.tbda -- ./app
+    expect_status 0 tbda parallelize app.tbda
+    expect_match '^\+!\$ save :: table' stdout
+  done
 }
 
 test_an_observed_directive_leaves_a_counter_that_a_callee_reads() {

@@ -156,7 +156,7 @@ void describe_size(const Candidate& loop, const Speller& speller, const Object& 
   } else if (is_allocatable) {  // its copies are on the heap
     variable.precondition = "allocated(" + variable.item + ")";
     if (!speller.has_intrinsics({"allocated"}))
-      variable.no_reduction = variable.name + " may not be allocated";
+      variable.no_copy = variable.no_reduction = variable.name + " may not be allocated";
   } else if (!lang_GNU_Fortran() || speller.has_intrinsics({"sizeof", "is_contiguous"})) {
     // GCC sizes the copy of an array of assumed shape by its last stride, which may be negative.
     if (object.kind == Kind::described)

@@ -6,6 +6,7 @@
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/frontend/macros.h"
+#include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin {
@@ -45,6 +46,7 @@ std::string objection_to_place(location_t loop) {
   if (cfun->calls_setjmp || cfun->has_nonlocal_label) return "a `longjmp` could leave it";
   if (text::contains(name, "._omp_")) return "it lies within a directive already";
   if (lang_GNU_Fortran() && name.starts_with("master.")) return "its procedure has an ENTRY";
+  if (has_real_test(loop)) return text::real_limit;
   if (has_dropped_instance(loop))
     return "its template has an unused instance, which may need another directive";
   for (const std::string_view word :
@@ -108,7 +110,8 @@ text::LoopReading read_text(const Analyses& function, Index index, const std::st
       {},
       counter,
       [&](TextPosition body, TextPosition end) { return is_extent_of(loops, index, body, end); },
-      [&](std::string_view name) { return macro_at(loops[index].location, name); }};
+      [&](std::string_view name) { return macro_at(loops[index].location, name); },
+      may_fold_to_real};
   for (Index outer = loops.parent(index); outer != none; outer = loops.parent(outer)) {
     clues.outer_keywords.push_back(keyword_of(outer));
   }

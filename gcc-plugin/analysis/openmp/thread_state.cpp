@@ -114,7 +114,7 @@ bool is_temporary_storage(tree pointer) {
 std::optional<format::MovedLocal> moved_variable(tree decl) {
   if (!is_users_variable(decl)) {
     if (DECL_INITIAL(decl) != NULL_TREE) return std::nullopt;
-    return format::MovedLocal{"an EQUIVALENCE", tree_to_uhwi(DECL_SIZE_UNIT(decl))};
+    return format::MovedLocal{"an EQUIVALENCE or a temporary", tree_to_uhwi(DECL_SIZE_UNIT(decl))};
   }
   const expanded_location procedure = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
   const expanded_location declared = expand_location(DECL_SOURCE_LOCATION(decl));
@@ -185,14 +185,24 @@ format::OpenMpFunction describe_function(const Operations& operations) {
       note.has_threadprivate |= SourceText::of(DECL_SOURCE_FILE(decl)).has_threadprivate();
   };
   check_file(current_function_decl);
+  note.starts_threads =
+      !DECL_IN_SYSTEM_HEADER(current_function_decl) &&
+      SourceText::of(DECL_SOURCE_FILE(current_function_decl)).has_own_directives();
+  bool executes = false;
   for (gimple* statement : all_statements()) {
     if (note.floating_environment.empty())
       note.floating_environment = floating_environment_use(statement);
-    note.depends_on_library_state |= callee_name(statement) == "uselocale";
+    const std::string_view callee = callee_name(statement);
+    note.depends_on_library_state |= callee == "uselocale";
+    note.starts_threads |=
+        callee == "pthread_create" || callee == "thrd_create" || callee == "_M_start_thread";
+    note.forks |= callee == "fork" || callee == "daemon";
+    executes |= callee.starts_with("exec") && is_system_call(statement);
     for_each_variable(statement, [&](tree decl) {
       if (is_global_var(decl)) check_file(decl);
     });
   }
+  note.forks &= !executes;
   for (const Reference& reference : operations.references) {
     tree callee = inlined_from(reference.statement);
     if (reference.variable == "errno" && !reference.is_write && !reference.is_scalar() &&

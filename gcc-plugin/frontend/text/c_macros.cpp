@@ -11,12 +11,7 @@ constexpr std::size_t max_expanded_tokens = 1 << 18;
 
 /// What stands between the commas of a list in parentheses.
 std::vector<Tokens> items_of(Tokens group) {
-  std::vector<Tokens> items;
-  Tokens rest = group.subspan(1, std::max<std::size_t>(group.size(), 2) - 2);
-  for (;; rest = rest.subspan(items.back().size() + 1)) {
-    items.push_back(rest.first(find_outside(rest, {","})));
-    if (items.back().size() == rest.size()) return items;
-  }
+  return split_at(group.subspan(1, std::max<std::size_t>(group.size(), 2) - 2), ",");
 }
 
 class Expander {

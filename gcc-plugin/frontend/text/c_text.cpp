@@ -1,6 +1,7 @@
 #include "gcc-plugin/frontend/text/c_text.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace tbda::plugin::text {
 namespace {
@@ -64,6 +65,37 @@ Tokens header_of(Tokens loop) {
   return body < 3 ? Tokens() : loop.first(body - 1).subspan(2);
 }
 
+bool is_real_literal(std::string_view token) {
+  if (token.empty() || std::isdigit(static_cast<unsigned char>(token[0])) == 0) return false;
+  const bool is_hexadecimal = token.starts_with("0x") || token.starts_with("0X");
+  return token.find_first_of(is_hexadecimal ? ".pP" : ".eE") != token.npos;
+}
+
+/// Whether a real number is an operand, rather than a subscript, an argument or what a cast makes
+/// whole.
+bool has_real_operand(Tokens tokens, const LoopClues& clues) {
+  const auto is_name = [](std::string_view token) {
+    return !token.empty() &&
+           (std::isalpha(static_cast<unsigned char>(token[0])) != 0 || token[0] == '_');
+  };
+  const auto is_real = [&](std::string_view token) {
+    return is_real_literal(token) || is_among(token, {"double", "float"}) || clues.is_real(token);
+  };
+  for (std::size_t at = 0; at < tokens.size();) {
+    const std::size_t end = skip_group(tokens, at);
+    const Tokens inside = tokens.first(end).subspan(at + 1).first(std::max(end, at + 2) - at - 2);
+    const std::string_view next = token_at(tokens, end);
+    // In C a fraction may open with its point.
+    if (is_real(tokens[at]) || (tokens[at] == "." && !is_name(next))) return true;
+    const bool is_grouping = tokens[at] == "(" && !is_name(token_at(tokens, at - 1));
+    if (is_grouping && has_real_operand(inside, clues)) return true;
+    const bool is_cast = is_grouping && std::ranges::all_of(inside, is_name) &&
+                         (next == "(" || is_name(next) || is_real_literal(next));
+    at = is_cast ? skip_group(tokens, end) : end;
+  }
+  return false;
+}
+
 /// Whether a jump may lie in code that the parser drops: `if constexpr`, or `0 && ({ ... })`.
 bool may_hide_jump(Tokens body) {
   const auto opens_statements = [](auto left, auto right) { return left == "(" && right == "{"; };
@@ -74,11 +106,7 @@ bool may_hide_jump(Tokens body) {
 
 /// `header` is what stands between the parentheses.
 bool is_spelled_canonically(Tokens header, std::string_view counter) {
-  std::vector<Tokens> parts;
-  for (Tokens rest = header;; rest = rest.subspan(parts.back().size() + 1)) {
-    parts.push_back(rest.first(find_outside(rest, {";"})));
-    if (parts.back().size() == rest.size()) break;
-  }
+  const std::vector<Tokens> parts = split_at(header, ";");
   if (counter.empty()) {
     const Tokens declaration = header.first(find_outside(header, {":"}));
     return parts.size() == 1 && declaration.size() < header.size() &&
@@ -214,6 +242,9 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
   }
   if (tokens_[keyword] != "for" || !is_spelled_canonically(header_of(expanded), clues.counter)) {
     reading.objection = "its header is not in OpenMP's canonical form";
+  } else if (!clues.counter.empty() &&
+             has_real_operand(split_at(header_of(expanded), ";")[1], clues)) {
+    reading.objection = real_limit;
   } else if (may_hide_jump(Tokens(expanded).subspan(skip_group(expanded, 1)))) {
     reading.objection = "a jump that the compiler discards could leave it";
   }

@@ -93,6 +93,14 @@ std::size_t skip_statement(Tokens tokens, std::size_t at) {
   return token_at(tokens, at) == ";" ? at + 1 : at;
 }
 
+std::vector<Tokens> split_at(Tokens tokens, std::string_view separator) {
+  std::vector<Tokens> parts;
+  for (Tokens rest = tokens;; rest = rest.subspan(parts.back().size() + 1)) {
+    parts.push_back(rest.first(find_outside(rest, {separator})));
+    if (parts.back().size() == rest.size()) return parts;
+  }
+}
+
 std::size_t find_outside(Tokens tokens, std::initializer_list<std::string_view> wanted) {
   std::size_t at = 0;
   while (at < tokens.size() && std::ranges::count(wanted, tokens[at]) == 0)

@@ -24,6 +24,9 @@ std::size_t skip_group(Tokens tokens, std::size_t at);
 /// The index after the statement that starts at `at`.
 std::size_t skip_statement(Tokens tokens, std::size_t at);
 
+/// Outside of all brackets.
+std::vector<Tokens> split_at(Tokens tokens, std::string_view separator);
+
 /// The first of the wanted tokens outside of all brackets, or the size.
 std::size_t find_outside(Tokens tokens, std::initializer_list<std::string_view> wanted);
 

@@ -1,6 +1,7 @@
 #include "gcc-plugin/frontend/text/fortran_text.h"
 
 #include <algorithm>
+#include <array>
 
 #include "gcc-plugin/compat/openmp.h"
 #include "gcc-plugin/frontend/text/fortran_copy.h"
@@ -68,6 +69,21 @@ std::vector<std::string_view> counters_of(const Statement& statement) {
   return counters;
 }
 
+/// A name that stands as a statement, with or without arguments, and opens with no keyword.
+bool is_macro_call(const Statement& statement) {
+  const std::string action = without_groups(action_of(statement));
+  const auto opens = [&](const char* keyword) { return action.starts_with(keyword); };
+  return names_in(action).size() == 1 && !contains(action, "=") &&
+         std::ranges::none_of(
+             std::array{"allocate", "associate", "backspace", "block",   "call",       "case",
+                        "class",    "close",     "continue",  "cycle",   "deallocate", "do",
+                        "else",     "end",       "errorstop", "exit",    "flush",      "forall",
+                        "format",   "goto",      "inquire",   "nullify", "open",       "print",
+                        "rank",     "read",      "return",    "rewind",  "select",     "stop",
+                        "then",     "type",      "wait",      "where",   "write"},
+             opens);
+}
+
 bool is_jump(const Statement& statement) {
   const std::string_view action = action_of(statement);
   return !is_assignment(action) && (action.starts_with("goto") || action.starts_with("cycle"));
@@ -92,8 +108,16 @@ bool FortranText::is_pure(std::uint32_t procedure) const {
   // The interface of a separate module procedure is elsewhere.
   if (text.starts_with("moduleprocedure")) return true;
   const std::size_t keyword = std::min(text.find("subroutine"), text.find("function"));
-  const std::string_view prefix = keyword != text.npos ? text.substr(0, keyword) : "";
-  return !contains(prefix, "impure") && (contains(prefix, "pure") || contains(prefix, "elemental"));
+  std::string prefix = without_groups(keyword != text.npos ? text.substr(0, keyword) : "");
+  if (contains(prefix, "impure") || prefix.starts_with("program")) return false;
+  // What remains is `pure`, `elemental`, or a macro that may stand for one.
+  for (const std::string_view word :
+       {"non_recursive", "recursive", "module", "integer", "real", "double", "precision", "complex",
+        "logical", "character", "type", "class"}) {
+    if (const std::size_t found = prefix.find(word); found != prefix.npos)
+      prefix.erase(found, word.size());
+  }
+  return prefix.find_first_not_of("()*0123456789") != prefix.npos;
 }
 
 bool FortranText::has_comment(std::uint32_t first, std::uint32_t last,
@@ -142,6 +166,10 @@ std::string FortranText::objection_to(std::size_t loop, std::uint32_t procedure)
     if (follows_directive(outer)) return "a loop around it has a directive";
   }
   if (is_pure(procedure)) return "OpenMP allows no threads in a pure procedure";
+  const bool is_preprocessed =
+      contains(file_.bytes(), "#define") || contains(file_.bytes(), "#include");
+  if (is_preprocessed && std::ranges::any_of(body_of(loop), is_macro_call))
+    return "a macro in it may hide a jump";
   return has_jump_out(loop) ? "a jump can leave it" : "";
 }
 
@@ -241,7 +269,7 @@ std::uint32_t FortranText::stray_sentinel() const {
   std::uint32_t found = 0;
   for (std::uint32_t number = 1; number <= file_.line_count(); ++number) {
     const std::string line = lower_case(file_.line(number));
-    if (contains(line, "omp") && is_openmp_line(line)) return 0;
+    if (is_openmp_line(line) && (contains(line, "$omp") || contains(line, "omp_"))) return 0;
     const std::size_t sentinel = fixed_width_ > 0 ? 0 : line.find_first_not_of(" \t");
     const bool is_conditional =
         is_openmp_line(line) && line.compare(sentinel + 1, 2, "$ ") == 0 &&
@@ -291,14 +319,24 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
       return true;
     }
   }
+  // In doubt it is not, since gfortran tolerates a second SAVE.
+  const auto is_conditional = [](std::string_view line) { return line.starts_with("#if"); };
+  int interfaces = 0;
   for (std::size_t at = std::min(statement_at(procedure), declared); at < statements_.size();
        ++at) {
     const std::string_view text = statements_[at].text;
+    if (is_assignment(text)) continue;
+    if (text.starts_with("interface") || text == "abstractinterface") ++interfaces;
+    if (interfaces > 0) {
+      interfaces -= text.starts_with("endinterface") ? 1 : 0;
+      continue;
+    }
     const bool ends_declaration = text.starts_with("endtype") || text.starts_with("endenum");
-    if (text == "contains" || (at > declared && text.starts_with("end") && !ends_declaration))
+    if (text == "contains" || text == "block" || text.ends_with(":block") ||
+        (at > declared && text.starts_with("end") && !ends_declaration))
       break;
-    if (!text.starts_with("save") || contains(text, "=")) continue;
-    if (text == "save" || mentions(text.substr(4), name)) return true;
+    if (text == "save" || (text.starts_with("save") && mentions(text.substr(4), name)))
+      return !has_comment(procedure, statements_[at].first_line, is_conditional);
   }
   return false;
 }

@@ -39,7 +39,10 @@ struct LoopClues {
   /// Whether the code from `body` up to `end` is the loop's, and no code of the loop follows.
   std::function<bool(TextPosition body, TextPosition end)> is_extent;
   Macros macros;  // in force at the loop
+  std::function<bool(std::string_view name)> is_real;
 };
+
+inline constexpr const char* real_limit = "its limit is a real number, which OpenMP does not take";
 
 struct LoopReading {
   format::LoopText text = {.no_pragma = ""};

@@ -1,0 +1,55 @@
+#include "gcc-plugin/frontend/parsed_loops.h"
+
+#include "gcc-plugin/frontend/markers.h"
+
+namespace tbda::plugin {
+namespace {
+
+// All of the whole unit.
+std::map<location_t, std::set<unsigned>> unconfirmed_instances;  // the DECL_UIDs of the functions
+std::set<location_t> real_tests;
+std::set<std::string, std::less<>> real_names;
+
+}  // namespace
+
+void note_parsed_loop(location_t loop, tree test, tree function) {
+  unconfirmed_instances[get_pure_location(loop)].insert(DECL_UID(function));
+  while (test != NULL_TREE && (TREE_CODE(test) == CLEANUP_POINT_EXPR || CONVERT_EXPR_P(test)))
+    test = TREE_OPERAND(test, 0);
+  if (test != NULL_TREE && COMPARISON_CLASS_P(test) &&
+      FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(test, 0))))
+    real_tests.insert(get_pure_location(loop));
+}
+
+void note_declaration(tree decl) {
+  if (!lang_GNU_C() || decl == NULL_TREE || !DECL_P(decl)) return;
+  const bool is_function = TREE_CODE(decl) == FUNCTION_DECL;
+  if (!is_function && TREE_CODE(decl) != TYPE_DECL && !(VAR_P(decl) && TREE_READONLY(decl))) return;
+  tree type = is_function ? TREE_TYPE(TREE_TYPE(decl)) : TREE_TYPE(decl);
+  if (type != NULL_TREE && SCALAR_FLOAT_TYPE_P(type)) real_names.emplace(name_of(decl));
+}
+
+void note_surviving_loops(cgraph_node* function) {
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, function->get_fun()) {
+    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+      const std::optional<Position> position =
+          is_marker(gsi_stmt(at)) ? marked_position(gsi_stmt(at)) : std::nullopt;
+      if (!position || position->loop == none) continue;
+      std::set<unsigned>& instances =
+          unconfirmed_instances[get_pure_location(marked_loop(position->loop).location)];
+      instances.erase(DECL_UID(function->decl));
+      instances.erase(DECL_UID(DECL_ORIGIN(function->decl)));  // a constructor is cloned
+    }
+  }
+}
+
+bool has_dropped_instance(location_t loop) {
+  return !unconfirmed_instances[get_pure_location(loop)].empty();
+}
+
+bool has_real_test(location_t loop) { return real_tests.contains(get_pure_location(loop)); }
+
+bool may_fold_to_real(std::string_view name) { return real_names.contains(name); }
+
+}  // namespace tbda::plugin

@@ -1,0 +1,26 @@
+// GCC checks a directive while it parses. What it then folds or drops, the plugin's passes never
+// see.
+#pragma once
+
+#include "gcc-plugin/compat/gcc.h"
+
+namespace tbda::plugin {
+
+/// Each instance of a template has the loop at the same location.
+void note_parsed_loop(location_t loop, tree test, tree function);
+
+void note_declaration(tree decl);
+
+/// For each function that is compiled, while it has its markers.
+void note_surviving_loops(cgraph_node* function);
+
+/// Whether an instance of the loop was dropped, as unused or unreachable.
+bool has_dropped_instance(location_t loop);
+
+/// Whether it compares real numbers. Only C++ tells, since C folds `i < 1e3` at once.
+bool has_real_test(location_t loop);
+
+/// Whether the unit has a real constant, type or function of this name, with which a test may fold.
+bool may_fold_to_real(std::string_view name);
+
+}  // namespace tbda::plugin
