@@ -46,11 +46,12 @@ lint-format:
 lint-python:
 	$(Q)$(if $(call files,*.py),mypy --strict --cache-dir=$(BUILD)/mypy $(call files,*.py))
 
-# clang-tidy too takes each folder as one unit. The benchmarks are programs of their own, and the
+# clang-tidy too takes each folder as one unit. Some folders hold programs of their own, and the
 # programs of the DejaGnu cases are left out: they are inputs, and odd on purpose.
 TIDY_SOURCES := $(filter-out testsuite/tbda.dg/%,$(call files,*.cpp))
-TIDY_UNITS := $(filter bench/%,$(TIDY_SOURCES)) \
-  $(patsubst %/,%,$(sort $(dir $(filter-out bench/%,$(TIDY_SOURCES)))))
+TIDY_PROGRAMS := $(filter bench/% testsuite/directives/%,$(TIDY_SOURCES))
+TIDY_UNITS := $(TIDY_PROGRAMS) \
+  $(patsubst %/,%,$(sort $(dir $(filter-out $(TIDY_PROGRAMS),$(TIDY_SOURCES)))))
 
 # $(call flags_of,PATH): what the linters compile it with.
 flags_of = $(COMMON_FLAGS) $(if $(filter gcc-plugin%,$(1)),$(PLUGIN_FLAGS)) $(CPPFLAGS)

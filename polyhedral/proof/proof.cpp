@@ -279,7 +279,7 @@ std::optional<Proof> prove_in(const format::Function& function, const format::Re
     };
     return workspace.within(step_budget, compute) ? proof : std::nullopt;
   };
-  const std::optional<Proof> hopeful = run(false);
+  std::optional<Proof> hopeful = run(false);
   if (hopeful && !attempt.has_tested_wraps()) return hopeful;
   // A test that a value does not wrap may fail for larger inputs, so it must be good for something.
   const std::optional<Proof> cautious = run(true);

@@ -5,7 +5,7 @@ constexpr bool checks = false;
 #define CHECK(condition) \
   if constexpr (checks)  \
     if (!(condition)) return;
-#define MASKED n & 0xffff
+#define MASKED n & 0xffff  // NOLINT(bugprone-macro-parentheses)
 #define STEP(i) \
   { to[i] = from[i] + 1; }
 
