@@ -39,14 +39,15 @@ void write_in_place(const fs::path& path, std::ios::openmode mode, const Output:
   throw std::system_error(errno, std::generic_category());
 }
 
-/// The file that is replaced. `absent/../a.c` leads to one, although the system would not open it.
+/// A name of the file that is replaced. `absent/../a.c` leads to one, although the system would not
+/// open it.
 fs::path target_of(const fs::path& path) {
-  return format::is_stream(path) ? path : fs::weakly_canonical(path);
+  return format::is_stream(path) || fs::exists(path) ? path : fs::weakly_canonical(path);
 }
 
 void write_whole(const fs::path& path, const Output::Render& render) {
   if (format::is_stream(path)) return write_in_place(path, std::ios::app, render);
-  const fs::path target = target_of(path);
+  const fs::path target = fs::weakly_canonical(path);
   const fs::path draft = target.parent_path() / fmt::format(".tbda-report.{}", getpid());
   try {
     write_in_place(draft, std::ios::out, render);
