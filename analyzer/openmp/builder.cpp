@@ -104,6 +104,7 @@ class Builder::Writer {
     const Words sharing = Clauses(function_, instance_.loop, findings_, proof, directive_).list();
     directive_.clauses.insert(directive_.clauses.end(), sharing.begin(), sharing.end());
     directive_.copied_bytes = proof.copied_bytes;
+    directive_.trip_count = proof.trip_count;
     add_tests(proof);
     for (const std::string& gap : proof.gaps) {
       if (std::ranges::count(directive_.assumptions, gap) == 0)
@@ -309,6 +310,7 @@ Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics)
                   seen.safe_vector_length >= findings_[id].safe_vector_length;
     try {
       const Directive own = Writer(*this, id, other, construct, atomics).write();
+      if (own.trip_count != directive.trip_count) directive.trip_count.reset();
       const auto text = [](const Directive& one) {
         return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(),
                           one.evidence);

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "polyhedral/proof/formula.h"
 #include "runtime/format/openmp.h"
 
 namespace tbda::openmp {
@@ -45,7 +47,8 @@ struct Directive {
   format::Index waiting_loop = format::none;  // in the function: whose iterations do so
 
   std::uint64_t width = UINT64_MAX;  // the most iterations that it lets run at once
-  std::uint64_t copied_bytes = 0;    // by each thread, in each invocation
+  std::optional<polyhedral::Formula> trip_count = {};  // for a test of whether threads pay
+  std::uint64_t copied_bytes = 0;                      // by each thread, in each invocation
 };
 
 /// "parallel for reduction(+:sum) if(n > 0)", or with Fortran's "do".

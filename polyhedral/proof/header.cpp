@@ -147,6 +147,25 @@ class HeaderProof {
 
 }  // namespace
 
+std::optional<Formula> trip_count(const Scop& scop, const format::LoopHeader& header,
+                                  Guards& guards) {
+  Evaluator& evaluator = scop.evaluator();
+  const format::Expression& step = scop.structure().region().expressions[header.step];
+  if (step.op != format::Opcode::sum || !step.operands.empty() || step.value == 0 ||
+      !evaluator.is_invariant(header.first) || !evaluator.is_invariant(header.limit))
+    return std::nullopt;
+  const isl::pw_aff steps = evaluator.value(header.limit)
+                                ->sub(evaluator.value(header.first).value())
+                                .scale(step.value < 0 ? -1 : 1)
+                                .scale_down(std::abs(step.value))
+                                .floor();
+  const std::optional<Formula> count = guards.translator().formula_of(
+      steps.add_constant(header.relation == Relation::inclusive ? 1 : 0));
+  const std::optional<Formula> safety =
+      count ? guards.translator().safety_of(*count) : std::nullopt;
+  return safety && safety->is_true() && !count->is_constant() ? count : std::nullopt;
+}
+
 bool require_iteration(const Scop& scop, const format::LoopHeader& header, Guards& guards,
                        Proof& proof) {
   if (!proof.always_iterates && (!header.is_precounted || header.doubt.empty())) {

@@ -10,6 +10,10 @@ namespace tbda::polyhedral {
 isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
                       Guards& guards, Proof& proof);
 
+/// About how many iterations it has, if that is no constant and the source can safely say it.
+std::optional<Formula> trip_count(const Scop& scop, const format::LoopHeader& header,
+                                  Guards& guards);
+
 /// Adds the condition that the loop has an iteration. False if no test can tell.
 bool require_iteration(const Scop& scop, const format::LoopHeader& header, Guards& guards,
                        Proof& proof);

@@ -55,6 +55,7 @@ class Attempt {
       prove_arrays(scop, loop_, question_, guards, proof);
       prove_apart(scop, loop_, guards, proof);
       spare_constants(scop, guards, proof);
+      proof.trip_count = trip_count(scop, loop_.header, guards);
       if (std::ranges::any_of(proof.arrays, rests_on_model)) {
         for (Condition& condition : proof.conditions)
           condition.kind = std::max(condition.kind, Kind::clauses);

@@ -1,6 +1,7 @@
 // Proves a directive right for every input, given the conditions that it finds on the way.
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "polyhedral/proof/formula.h"
@@ -73,6 +74,7 @@ struct Proof {
   std::vector<std::string> gaps = {};
   std::string objection = {};
   bool always_iterates = false;
+  std::optional<Formula> trip_count = {};  // safe to evaluate, and only as exact as a cost needs
   bool overflows_static_schedule = false;  // GCC's inline code may miscount the iterations
   std::set<format::DistanceVector> waits = {};
   std::uint64_t stack_bytes_left = 0;
