@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "analyzer/link/linked_loop.h"
 #include "analyzer/openmp/clauses.h"
 #include "analyzer/openmp/formula_text.h"
 
@@ -96,12 +97,16 @@ class Builder::Writer {
 
   Directive write() && {
     check_program();
-    polyhedral::Proof proof = prove();
+    polyhedral::Proof proof = prove_with_callees();
     if (!proof.objection.empty()) throw Declined(proof.objection);
-    if (!loop_.no_model.empty())
-      proof.gaps.push_back("its iterations are independent, although " + loop_.no_model);
+    if (const std::string& no_model = linked_->note().no_model; !no_model.empty()) {
+      if (!loop_.no_observed.empty()) throw Declined(loop_.no_observed);
+      proof.gaps.push_back("its iterations are independent, although " + no_model);
+    }
+    directive_.may_end_program = linked_->may_end_program();
     add_schedule(proof);
-    const Words sharing = Clauses(function_, instance_.loop, findings_, proof, directive_).list();
+    const Words sharing =
+        Clauses(linked_->function(), instance_.loop, findings_, proof, directive_).list();
     directive_.clauses.insert(directive_.clauses.end(), sharing.begin(), sharing.end());
     directive_.copied_bytes = proof.copied_bytes;
     directive_.trip_count = proof.trip_count;
@@ -125,19 +130,48 @@ class Builder::Writer {
       if (!reason.empty()) throw Declined(reason);
     }
     if (builder_.facts_[id_].early_exits > 0) throw Declined("an exception or a jump has left it");
-    if (loop_.local_bytes > builder_.program_.stack_bytes()) {
+  }
+
+  /// A proof that holds for any caller is preferred, even if it needs a test.
+  polyhedral::Proof prove_with_callees() {
+    link::LinkedLoop& linked =
+        linked_.emplace(builder_.linked_program_, instance_.function, instance_.loop);
+    if (loop_.local_bytes > builder_.program_.stack_bytes())
       throw Declined("the variables that it declares would not fit on the stack of a thread");
+    if (linked.note().local_bytes > builder_.program_.stack_bytes())
+      throw Declined("the variables of its callees would not fit on the stack of a thread");
+    if (directive_.construct != Construct::simd) {
+      const std::string threads = builder_.program_.objection_to_threads(linked.note());
+      if (!threads.empty()) throw Declined(threads);
+    } else if (!loop_.links.calls.empty() || loop_.links.endings.has_any()) {
+      linked.drop_model("it holds a call");
     }
+    polyhedral::Proof proof = prove();
+    if (proof.barrier.empty() && !proof.gaps.empty() && linked.trust_callers()) {
+      directive_.rests_on_callers = true;
+      proof = prove();
+    }
+    if (proof.barrier.empty()) return proof;
+    directive_.rests_on_callers = false;
+    linked.drop_model("it " + proof.barrier);
+    return prove();
   }
 
   polyhedral::Hints hints() const {
     const graph::LoopFacts& facts = builder_.facts_[id_];
     polyhedral::Hints hints{std::max<std::uint64_t>(facts.most_iterations, 2)};
-    if (facts.iterations > 0) hints.executed = builder_.executed_[instance_.function];
+    std::set<std::pair<Index, Index>> carrying;
     for (const format::Edge* edge : facts.carried) {
-      for (const Index site : {edge->source, edge->sink}) {
-        if (run_.access(site).function == &function_)
-          hints.carrying.insert(run_.profile().sites[site].reference);
+      for (const Index end : {edge->source, edge->sink}) {
+        const format::Site& site = run_.profile().sites[end];
+        carrying.emplace(run_.context(site.context).function, site.reference);
+      }
+    }
+    for (Index index = 0; index < linked_->function().references.size(); ++index) {
+      for (const auto& [function, reference] : linked_->sources(index)) {
+        if (facts.iterations > 0 && builder_.linked_program_.has_run_reference(function, reference))
+          hints.executed.insert(index);
+        if (carrying.contains({function, reference})) hints.carrying.insert(index);
       }
     }
     return hints;
@@ -148,7 +182,7 @@ class Builder::Writer {
         .needs_static_schedule = needs_static_schedule(loop_),
         .may_use_atomics = atomics_ == Atomics::wherever_possible,
         .may_write_back = !builder_.program_.has_own_threads(),
-        .stack_bytes = builder_.program_.stack_bytes() - loop_.local_bytes,
+        .stack_bytes = builder_.program_.stack_bytes() - linked_->note().local_bytes,
         .hints = hints()};
     if (directive_.construct == Construct::simd) {
       question.concurrency = Concurrency::vector;
@@ -158,7 +192,7 @@ class Builder::Writer {
       question.concurrency = Concurrency::ordered;
       return prove_ordered(question);
     }
-    return polyhedral::prove(function_, instance_.loop, question);
+    return polyhedral::prove(linked_->function(), instance_.loop, question);
   }
 
   polyhedral::Proof prove_ordered(polyhedral::Question& question) {
@@ -173,7 +207,7 @@ class Builder::Writer {
     const format::OpenMpLoop& waiting = function_.loops[directive_.waiting_loop].openmp;
     if (!waiting.text.body_begin || waiting.may_skip_end)
       throw Declined("its body has no end that every iteration passes");
-    polyhedral::Proof proof = polyhedral::prove(function_, instance_.loop, question);
+    polyhedral::Proof proof = polyhedral::prove(linked_->function(), instance_.loop, question);
     if (proof.waits.empty() ||
         !std::ranges::all_of(findings_.conflicts, [&](const analysis::Conflict& conflict) {
           return is_waited_for(conflict, proof);
@@ -198,11 +232,17 @@ class Builder::Writer {
   /// Whether both of its ends are in one array whose conflicts the proof has dealt with.
   bool is_waited_for(const analysis::Conflict& conflict, const polyhedral::Proof& proof) const {
     const auto array_of = [&](Index site) {
-      for (const format::Block& block : loop_.model.blocks) {
-        const auto found = std::ranges::find(block.accesses, run_.profile().sites[site].reference,
-                                             &format::Access::reference);
-        if (found != block.accesses.end() && run_.access(site).function == &function_)
-          return found->array;
+      const format::Site& end = run_.profile().sites[site];
+      const auto is_end = [&](const link::Source& source) {
+        return source.function == run_.context(end.context).function &&
+               source.reference == end.reference;
+      };
+      for (const format::Block& block : linked_->note().model.blocks) {
+        for (const format::Access& access : block.accesses) {
+          if (access.reference != none &&
+              std::ranges::any_of(linked_->sources(access.reference), is_end))
+            return access.array;
+        }
       }
       return none;
     };
@@ -275,6 +315,7 @@ class Builder::Writer {
   const format::OpenMpLoop& loop_;
   const analysis::Findings& findings_;
   Directive directive_;
+  std::optional<link::LinkedLoop> linked_;
 };
 
 Builder::Builder(const graph::Run& run, const graph::LoopTable& facts,
@@ -283,7 +324,7 @@ Builder::Builder(const graph::Run& run, const graph::LoopTable& facts,
       facts_(facts),
       findings_(findings),
       program_(run.profile()),
-      executed_(run.profile().functions.size()) {
+      linked_program_(run.profile()) {
   for (Index index = 0; const format::Function& function : run.profile().functions) {
     for (Index loop = 0; loop < function.loops.size(); ++loop) {
       if (function.loops[loop].form == format::LoopForm::implicit) continue;
@@ -291,9 +332,6 @@ Builder::Builder(const graph::Run& run, const graph::LoopTable& facts,
           {index, loop});
     }
     ++index;
-  }
-  for (const format::Site& site : run.profile().sites) {
-    if (site.executions > 0) executed_[run.context(site.context).function].insert(site.reference);
   }
 }
 
@@ -310,6 +348,8 @@ Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics)
                   seen.safe_vector_length >= findings_[id].safe_vector_length;
     try {
       const Directive own = Writer(*this, id, other, construct, atomics).write();
+      directive.rests_on_callers |= own.rests_on_callers;
+      directive.may_end_program |= own.may_end_program;
       if (own.trip_count != directive.trip_count) directive.trip_count.reset();
       const auto text = [](const Directive& one) {
         return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(),

@@ -7,6 +7,7 @@
 
 #include "analyzer/analysis/findings.h"
 #include "analyzer/graph/loop_facts.h"
+#include "analyzer/link/program.h"
 #include "analyzer/openmp/program_facts.h"
 
 namespace tbda::openmp {
@@ -39,8 +40,8 @@ class Builder {
   const graph::LoopTable& facts_;
   std::span<const analysis::Findings> findings_;
   ProgramFacts program_;
+  link::Program linked_program_;
   std::map<graph::Position::Key, std::vector<Instance>> instances_;
-  std::vector<std::set<format::Index>> executed_;  // the references, by function
 };
 
 /// Edges are all that holds the loop back, and the run would have shown any other.

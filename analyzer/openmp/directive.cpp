@@ -41,9 +41,11 @@ std::string test_of(const Directive& directive) {
 
 std::string comment_on(const Directive& directive) {
   std::string text(name_of(directive.evidence));
+  if (directive.rests_on_callers) text += " for the calls that the program has today";
   if (!directive.assumptions.empty()) {
     text += fmt::format("; assumes that {}", fmt::join(directive.assumptions, ", and that "));
   }
+  if (directive.may_end_program) text += "; another iteration may be the one that ends the program";
   return directive.reassociates ? text + "; rounding may differ" : text;
 }
 

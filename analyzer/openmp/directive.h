@@ -42,6 +42,8 @@ struct Directive {
   bool needs_copy = false;
   Words assumptions = {};  // of an observed one, each to follow "that"
   bool reassociates = false;
+  bool rests_on_callers = false;  // another call of its function could make two arrays overlap
+  bool may_end_program = false;
   std::vector<format::AtomicUpdate> atomics = {};
   Words waits = {};                           // the `depend(sink:)` clauses
   format::Index waiting_loop = format::none;  // in the function: whose iterations do so

@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/operations.h"
 
 #include "gcc-plugin/analysis/library/library.h"
+#include "gcc-plugin/analysis/scalar_type.h"
 #include "gcc-plugin/analysis/scalars.h"
 #include "gcc-plugin/analysis/variables.h"
 
@@ -25,7 +26,8 @@ format::Reference note_of(const Reference& reference, Places& places) {
           .slot = reference.slot,
           .is_step = reference.is_step,
           .is_volatile = reference.operand != NULL_TREE && !reference.is_scalar() &&
-                         TREE_THIS_VOLATILE(reference.operand)};
+                         TREE_THIS_VOLATILE(reference.operand),
+          .type = scalar_type_of(reference.is_scalar() ? NULL_TREE : reference.operand)};
 }
 
 format::Call note_of(gimple* call, const LoopTree& loops, Places& places) {

@@ -28,6 +28,7 @@
 
 #include "runtime/abi/hooks.h"
 #include "runtime/format/codec.h"
+#include "runtime/format/exporter.h"
 
 // clang-format off
 #pragma GCC visibility push(default)

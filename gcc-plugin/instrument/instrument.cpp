@@ -78,7 +78,7 @@ void forget_points_to_sets() {
 
 format::Function instrument_function(cgraph_node* node, const Self& self,
                                      const PlainFunctions& plain, const Roles& roles,
-                                     const Options& options) {
+                                     const Options& options, bool speaks_for_unit) {
   const InFunction scope(node);
   assume_several_threads();
   const LoopTree loops;
@@ -94,7 +94,8 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
   roles.note(loops, inductions, operations, places, notes);
 
   const Regions regions = find_regions(loops, operations);
-  note_openmp({loops, inductions, operations, regions, notes}, notes);
+  note_openmp(loops, inductions, operations, notes);
+  if (speaks_for_unit) note_public_variables(notes.openmp.pointers);
 
   Emitter emitter;
   emit_arrivals(self, loops, operations.calls, plain, emitter);
@@ -149,12 +150,21 @@ void instrument_unit(const Options& options) {
   const PlainFunctions plain = find_plain_functions();
   const Roles roles(nodes);
 
+  // What is known of the unit goes into the notes of a function that no other unit has.
+  const auto is_unique = [](cgraph_node* node) {
+    return is_instrumented(node) && TREE_PUBLIC(node->decl) && !DECL_COMDAT(node->decl) &&
+           !DECL_EXTERNAL(node->decl) && !DECL_WEAK(node->decl);
+  };
+  const auto unique = std::ranges::find_if(nodes, is_unique);
+  cgraph_node* speaker = unique != nodes.end() ? *unique : nullptr;
+
   tree object = declare_unit_object();
   format::Unit unit;
   for (cgraph_node* node : nodes) {
     if (!is_instrumented(node)) continue;
     const Self self{build_fold_addr_expr(object), static_cast<Index>(unit.functions.size())};
-    unit.functions.push_back(instrument_function(node, self, plain, roles, options));
+    unit.functions.push_back(
+        instrument_function(node, self, plain, roles, options, node == speaker));
   }
   if (!unit.functions.empty()) define_unit_object(object, unit);
 }

@@ -96,7 +96,8 @@ bool Structure::betrays(Index write, Index load) const {
   const bool is_followed = a.array == b.array && a.root == b.root && a.row.empty() &&
                            a.offset == b.offset && a.size == b.size && offset.op == Opcode::sum &&
                            offset.operands.empty();
-  return b.is_trusted && sites_[load].is_read() && !is_followed;
+  const bool is_within_trust = a.frame >= b.frame && a.frame <= b.last_frame;
+  return b.is_trusted && sites_[load].is_read() && is_within_trust && !is_followed;
 }
 
 }  // namespace tbda::polyhedral

@@ -71,6 +71,8 @@ class LayoutBuilder {
     Polynomial unknown;
   };
 
+  format::Indexing indexing() const { return structure_.region().arrays[array_].indexing; }
+
   Parts parts_of(const Polynomial& polynomial) {
     Parts parts;
     for (const auto& [monomial, coefficient] : polynomial.terms()) {
@@ -214,6 +216,7 @@ class LayoutBuilder {
   /// gfortran's own strides need no assumption, since each subscript of a valid program is within
   /// its bounds. An access that is not to one element, counted from the origin, may span them all.
   std::optional<Layout> split_as_declared() {
+    if (indexing() == format::Indexing::linear) return std::nullopt;
     const auto has_role = [&](format::LayoutRole role) {
       return [&, role](Index factor) {
         const format::Expression& atom = structure_.region().expressions[factor];
@@ -243,7 +246,9 @@ class LayoutBuilder {
       std::vector<Polynomial> subscripts;
       subscripts.reserve(strides.size());
       for (const Monomial& stride : strides) subscripts.push_back(by_stride[i][stride]);
-      const bool is_element = origin.size() == 1 && origins[i] == origin &&
+      const bool is_element = (origin.size() == 1 ||
+                               (origin.empty() && indexing() == format::Indexing::by_subscripts)) &&
+                              origins[i] == origin &&
                               structure_.sites()[sites_[i]].reference->size != 0;
       add_footprint(i, subscripts, !is_element, layout);
     }

@@ -137,7 +137,8 @@ class ArrayProver {
         const StaticEdge edge{source, sink, {}, 0, structure_.region().blocks[0].loop};
         isl::map pairs = meetings(source, sink).intersect(possible_pairs(scop_, edge));
         if (counts_within_vectors_only()) pairs = within_one_vector(pairs);
-        if (pairs.is_empty()) continue;
+        if (pairs.is_empty() || guards_.in_valid_programs(pairs.wrap().params()).is_empty())
+          continue;
         conflicts_.push_back({source, sink, pairs, ordered_pairs(scop_, edge).wrap().params()});
       }
     }

@@ -14,15 +14,31 @@ isl::set reaching(const isl::set& iterations, int depth, const isl::val& number)
       .params();
 }
 
+isl::set out_of_bounds(const Scop& scop, std::span<const format::Bound> bounds) {
+  const isl::set& possible = scop.symbols().type_ranges();
+  isl::set invalid = isl::set::empty(possible.space());
+  for (const auto& [block, expression] : bounds) {
+    const std::optional<isl::pw_aff> value =
+        scop.domain(block).is_exact ? scop.evaluator().value(expression) : std::nullopt;
+    if (!value) continue;
+    const isl::set beyond =
+        value->lt_set(value->scale(0)).intersect(scop.full_domain(block)).params();
+    if (!beyond.is_empty()) invalid = invalid.unite(beyond).coalesce();
+  }
+  return invalid;
+}
+
 }  // namespace
 
-Guards::Guards(const Scop& scop, const Hints& hints, Proof& proof)
+Guards::Guards(const Scop& scop, std::span<const format::Bound> bounds, const Hints& hints,
+               Proof& proof)
     : scop_(scop),
       proof_(proof),
       translator_(scop, hints.executed),
       practical_(scop.symbols().type_ranges()),
       established_(practical_),
-      likely_(declared_sizes(scop)) {
+      likely_(declared_sizes(scop)),
+      invalid_(out_of_bounds(scop, bounds)) {
   const Structure& structure = scop.structure();
   const isl::val limit = isl::val(practical_.ctx(), practical_iteration_bits).pow2();
   for (Index block = 0; block < structure.region().blocks.size(); ++block) {
@@ -49,13 +65,25 @@ isl::set Guards::with_iterations(std::uint64_t count) const {
       .coalesce();
 }
 
+isl::set Guards::in_valid_programs(const isl::set& values) const {
+  if (invalid_.is_empty()) return values;
+  isl::set valid = isl::set::empty(values.space());
+  values.foreach_basic_set([&](const isl::basic_set& part) {
+    if (!isl::set(part).intersect(scop_.symbols().type_ranges()).is_subset(invalid_))
+      valid = valid.unite(part);
+  });
+  return valid;
+}
+
 bool Guards::leaves_room(const isl::set& violations, const isl::set& needed) const {
-  const isl::set tested =
-      translator_.without_unspelled(violations.intersect(scop_.symbols().type_ranges()));
+  const isl::set tested = translator_.without_unspelled(
+      in_valid_programs(violations).intersect(scop_.symbols().type_ranges()));
   return !likely_.intersect(needed).is_subset(tested);
 }
 
-bool Guards::exclude(const isl::set& violations, const isl::set& context, Condition::Kind kind) {
+bool Guards::exclude(const isl::set& all_violations, const isl::set& context,
+                     Condition::Kind kind) {
+  const isl::set violations = in_valid_programs(all_violations);
   const isl::set relevant = violations.intersect(context).intersect(established_);
   if (relevant.is_disjoint(declared_sizes(scop_).intersect(practical_))) return true;
   if (!leaves_room(relevant, likely_)) return false;

@@ -1,6 +1,8 @@
 // Collects the conditions of one proof, and refuses those that could not be worth testing.
 #pragma once
 
+#include <span>
+
 #include "polyhedral/proof/proof.h"
 #include "polyhedral/proof/translator.h"
 
@@ -8,8 +10,8 @@ namespace tbda::polyhedral {
 
 class Guards {
  public:
-  /// All three must outlive it.
-  Guards(const Scop& scop, const Hints& hints, Proof& proof);
+  /// The scop, the hints and the proof must outlive it.
+  Guards(const Scop& scop, std::span<const format::Bound> bounds, const Hints& hints, Proof& proof);
 
   Translator& translator() { return translator_; }
 
@@ -19,13 +21,16 @@ class Guards {
   /// Those for which no loop has more iterations than any run could get through.
   const isl::set& practical() const { return practical_; }
 
+  /// Leaves out the parts of a set of parameter values that no valid program has.
+  isl::set in_valid_programs(const isl::set& values) const;
+
   /// Whether the violations leave values that a run like the profiled one may have had, also among
   /// those of `needed`.
   bool leaves_room(const isl::set& violations, const isl::set& needed) const;
 
   /// Adds the test that the parameters are outside `violations`, if they are within `context`.
   /// False if there is no such test, or it would fail in any run like the profiled one.
-  [[nodiscard]] bool exclude(const isl::set& violations, const isl::set& context,
+  [[nodiscard]] bool exclude(const isl::set& all_violations, const isl::set& context,
                              Condition::Kind kind);
 
   /// False if the test is not safe to evaluate.
@@ -38,6 +43,7 @@ class Guards {
   isl::set practical_;
   isl::set established_;  // by the tests so far
   isl::set likely_;
+  isl::set invalid_;  // a subscript would be beyond its bounds
 };
 
 }  // namespace tbda::polyhedral

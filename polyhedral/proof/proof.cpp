@@ -48,9 +48,10 @@ class Attempt {
     for (;;) {
       Proof proof{std::vector<ArrayProof>(region_.arrays.size())};
       const Scop scop(ctx, structure_, doubts);
-      Guards guards(scop, question_.hints, proof);
+      Guards guards(scop, loop_.links.bounds, question_.hints, proof);
       const isl::set entered = prove_header(scop, loop_, question_, guards, proof);
       if (!test_assumptions(scop, entered, guards, proof, doubts)) continue;
+      if (!avoid_barriers(scop, guards, proof)) return proof;
       limit_unsigned_offsets(scop, guards, proof);
       prove_arrays(scop, loop_, question_, guards, proof);
       prove_apart(scop, loop_, guards, proof);
@@ -70,6 +71,17 @@ class Attempt {
     return (array.treatment >= Treatment::private_copy &&
             array.treatment <= Treatment::first_and_last_copy) ||
            array.treatment == Treatment::section_reduction;
+  }
+
+  /// Unseen code may name any variable, so no clause is right where it runs.
+  bool avoid_barriers(const Scop& scop, Guards& guards, Proof& proof) const {
+    for (const format::Barrier& barrier : loop_.links.barriers) {
+      const isl::set reached = scop.domain(barrier.block).iterations.params();
+      if (guards.exclude(reached, guards.with_iterations(1), Kind::clauses)) continue;
+      proof.barrier = barrier.reason;
+      return false;
+    }
+    return true;
   }
 
   /// `reduction` and `lastprivate` write their variable even after no iteration.
@@ -261,7 +273,7 @@ auto cost_of(const Proof& proof) {
   const auto is_costly = [](const ArrayProof& array) {
     return array.treatment > Treatment::scalar_clause;
   };
-  return std::tuple(!proof.objection.empty(), proof.gaps.size(),
+  return std::tuple(!proof.objection.empty(), !proof.barrier.empty(), proof.gaps.size(),
                     std::ranges::count_if(proof.arrays, is_costly));
 }
 
@@ -314,10 +326,12 @@ Proof prove(const format::Function& function, Index loop, const Question& questi
   // The header alone is quick, and without it not even a run vouches for the directive.
   format::OpenMpLoop bare = note;
   bare.arrays.clear();
+  bare.links = {};
   bare.model.arrays.clear();
   bare.model.blocks = {{.loop = loop, .branches = {}, .accesses = {}, .inputs = {}}};
   proof = prove_in(function, bare.model, bare, question, workspace)
               .value_or(Proof{.objection = "its header is too intricate"});
+  if (!note.links.barriers.empty()) proof->barrier = note.links.barriers.front().reason;
   proof->arrays.assign(note.arrays.size(), {Treatment::unproved});
   proof->gaps.emplace_back(workspace.has_timed_out()
                                ? "its iterations are independent, as the proof ran out of time"

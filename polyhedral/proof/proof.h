@@ -73,6 +73,7 @@ struct Proof {
   // the `objection`.
   std::vector<std::string> gaps = {};
   std::string objection = {};
+  std::string barrier = {};  // the reason of one that may be reached, which voids the proof
   bool always_iterates = false;
   std::optional<Formula> trip_count = {};  // safe to evaluate, and only as exact as a cost needs
   bool overflows_static_schedule = false;  // GCC's inline code may miscount the iterations

@@ -61,6 +61,13 @@ struct Expression {
   TBDA_STORED(op, value, operands, factors)
 };
 
+/// What gfortran's strides in an array's offsets say.
+enum class Indexing : std::uint8_t {
+  from_origin,    // each subscript is within its bounds, if the offset has the array's origin
+  by_subscripts,  // also if no offset has it
+  linear,         // nothing
+};
+
 /// What the accesses from one base address touch, or a scalar in a register.
 struct Array {
   std::string name;
@@ -69,6 +76,7 @@ struct Array {
   bool is_argument = false;     // the pointer is a parameter of the function
   Index row_levels = 0;         // the subscripts that select a row, each with a base of its own
   std::vector<Index> overlaps;  // the arrays that may share bytes with it, ascending
+  Indexing indexing = Indexing::from_origin;  // not stored: only a callee changes it
   TBDA_STORED(name, base, is_pointer, is_argument, row_levels, overlaps)
 };
 
@@ -81,6 +89,11 @@ struct Access {
   bool is_trusted = false;  // expressions use what it reads, as if no other array overwrote that
   Index root =
       0;  // a trusted value follows only the stores that derive their addresses as its load does
+  // Not stored. Once callees stand in the place of their calls, these are numbered in the order of
+  // the text, from 1. The access belongs to the call `frame`, and its trust ends with that call,
+  // whose last callee is `last_frame`.
+  Index frame = 0;
+  Index last_frame = none;
   TBDA_STORED(reference, array, row, offset, size, is_trusted, root)
 };
 

@@ -65,7 +65,8 @@ struct Reference {
   bool is_step = false;    // it steps an induction variable of its innermost loop
   bool is_volatile = false;
   ReferenceRole role = {};
-  TBDA_STORED(place, is_write, storage, size, variable, slot, is_step, is_volatile, role)
+  ScalarType type = ScalarType::any;
+  TBDA_STORED(place, is_write, storage, size, variable, slot, is_step, is_volatile, role, type)
 };
 
 /// A call whose effects the plugin does not know, or an `asm`. An execution of it that does not

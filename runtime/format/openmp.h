@@ -11,7 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/format/model.h"
+#include "runtime/format/links.h"
+#include "runtime/format/pointers.h"
 #include "runtime/format/roles.h"
 
 namespace tbda::format {
@@ -130,8 +131,10 @@ struct LoopArray {
   std::string precondition = {};  // of those two
   std::string pointer = {};       // source for an array section, if a clause can take one
   std::uint64_t element_size = 0;
+  ScalarType element_type = ScalarType::any;  // as its variable or `pointer` is declared
+  std::vector<Index> separate = {};  // the arrays that lie in other objects, whatever the offsets
   TBDA_STORED(is_local, is_in_header, is_container, variable, begin, end, precondition, pointer,
-              element_size)
+              element_size, element_type, separate)
 };
 
 /// A statement of the form `x op= y`, before which `#pragma omp atomic` can stand.
@@ -160,9 +163,11 @@ struct OpenMpLoop {
   bool may_skip_end = false;  // a jump may pass over the end of its body
   std::vector<std::string> hidden_intrinsics =
       {};  // of Fortran, whose names may mean something else
+  Links links = {};
+  std::string no_observed = {};  // the reason against any directive that does not rest on the model
   TBDA_STORED(no_directive, text, header, variables, model, no_model, arrays, updates, local_bytes,
               has_floating_point, calls_library, may_reenter, names_globals, may_skip_end,
-              hidden_intrinsics)
+              hidden_intrinsics, links, no_observed)
 };
 
 /// Storage that gfortran keeps off the stack unless it is given -fopenmp.
@@ -184,8 +189,19 @@ struct OpenMpFunction {
   bool starts_threads = false;  // it does, or a directive in its file will
   bool forks =
       false;  // and goes on in the child, where libgomp would wait for threads that are gone
+  bool catches = false;       // an exception
+  bool runs_at_exit = false;  // it registers a handler or a destructor, or is one
+  // As in links.h. If `is_replaceable`, the program may have been linked with another definition.
+  std::vector<std::string> symbols = {};
+  bool is_public = false;
+  bool is_replaceable = false;
+  bool is_inline = false;  // all definitions mean the same
+  bool is_system = false;
+  Summary summary = {};
+  Pointers pointers = {};
   TBDA_STORED(is_fixed_form, floating_environment, depends_on_library_state, has_threadprivate,
-              moved_locals, no_build, starts_threads, forks)
+              moved_locals, no_build, starts_threads, forks, catches, runs_at_exit, symbols,
+              is_public, is_replaceable, is_inline, is_system, summary, pointers)
 };
 
 }  // namespace tbda::format

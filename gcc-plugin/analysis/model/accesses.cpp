@@ -61,6 +61,7 @@ format::Access Accesses::locate(Value address, int depth) {
     access.array = array_of(Kind::based, base, array);
   }
   access.offset = algebra_.subtract(address, base);
+  bases_.try_emplace(base, format::Base{base, access.array, access.row});
   return access;
 }
 
@@ -77,7 +78,8 @@ format::Access Accesses::of(const Reference& reference, Index index) {
     access = locate(is_whole_bytes ? values_.address_of(reference.operand, statement, true)
                                    : values_.of(reference.address, statement),
                     values_.depth_of(statement));
-    access.size = values_.of(reference.size, statement);
+    access.size = reference.size != NULL_TREE ? values_.of(reference.size, statement)
+                                              : algebra_.data(values_.depth_of(statement));
     access.root = roots_.of(reference.operand != NULL_TREE ? reference.operand : reference.address);
   }
   access.reference = index;
@@ -87,6 +89,10 @@ format::Access Accesses::of(const Reference& reference, Index index) {
   return access;
 }
 
+Index Accesses::add_target(Value address, gimple* call) {
+  return locate(address, values_.depth_of(call)).array;
+}
+
 format::Access Accesses::end_of(tree local, gimple* statement) {
   format::Access access = locate(values_.address_of(local, statement, false), 0);
   access.size = values_.of(DECL_SIZE_UNIT(local), statement);
@@ -94,9 +100,15 @@ format::Access Accesses::end_of(tree local, gimple* statement) {
   return access;
 }
 
-std::vector<format::Array> Accesses::arrays(const AreApart& are_apart) const {
+std::vector<format::Array> Accesses::arrays_alone() const {
   std::vector<format::Array> arrays;
+  arrays.reserve(entries_.size());
   for (const Entry& entry : entries_) arrays.push_back(entry.array);
+  return arrays;
+}
+
+std::vector<format::Array> Accesses::arrays(const AreApart& are_apart) const {
+  std::vector<format::Array> arrays = arrays_alone();
   const auto overlap = [&](const Entry& a, const Entry& b) {
     return std::ranges::any_of(a.references, [&](const Reference* first) {
       return std::ranges::any_of(b.references, [&](const Reference* second) {

@@ -16,9 +16,16 @@ class Accesses {
   /// The end of a local variable's life.
   format::Access end_of(tree local, gimple* statement);
 
+  /// The array that a callee reaches by this address.
+  Index add_target(Value address, gimple* call);
+
+  Root root_of(tree place) { return roots_.of(place); }
+  const std::map<Value, format::Base>& bases() const { return bases_; }
+
   /// Once all accesses are known. `are_apart` may know more of two references than GCC's oracle.
   using AreApart = std::function<bool(const Reference&, const Reference&)>;
   std::vector<format::Array> arrays(const AreApart& are_apart = nullptr) const;
+  std::vector<format::Array> arrays_alone() const;  // without their overlaps
 
  private:
   enum class Kind : std::uint8_t { scalar, based, rows };
@@ -35,6 +42,7 @@ class Accesses {
   const Parameters& parameters_;
   Values& values_;
   Roots roots_;
+  std::map<Value, format::Base> bases_;
   std::vector<Entry> entries_;
   std::map<std::pair<Kind, Index>, Index> indices_;
 };

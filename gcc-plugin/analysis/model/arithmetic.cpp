@@ -177,6 +177,7 @@ std::optional<Value> Values::distance(Value to, Value from, gimple* user) {
   if (is_reversed) std::swap(end, start);
   const std::optional<Value> bytes = parameters_.difference(end, start, user);
   if (!bytes) return std::nullopt;
+  provenances_[*bytes] = {parameters_.source(*bytes), {end, start}};
   const Value correction = algebra_.subtract(*bytes, algebra_.subtract(end, start));
   return algebra_.add(difference, correction, is_reversed ? -1 : 1);
 }
@@ -242,8 +243,11 @@ Value Values::address_of(tree place, gimple* user, bool is_accessed) {
     return parameters_.add({place}, build_fold_addr_expr(place), describe_place(place));
   }
   if (terms_ != nullptr && terms_->is_variable(place)) {
-    return parameters_.add({TREE_OPERAND(place, 1)}, build_fold_addr_expr(place),
-                           describe_place(place));
+    const Value member = parameters_.add({TREE_OPERAND(place, 1)}, build_fold_addr_expr(place),
+                                         describe_place(place));
+    provenances_[member] = {build_fold_addr_expr(place),
+                            {address_of(TREE_OPERAND(place, 0), user, false)}};
+    return member;
   }
   if (TREE_CODE(place) == MEM_REF) {
     return algebra_.add(of(TREE_OPERAND(place, 0), user), bytes(TREE_OPERAND(place, 1)));

@@ -12,7 +12,7 @@ bool always_leads_to(const Extent& extent, Index from, Index to) {
   is_reached[0] = true;
   for (Index at = from; at < to; ++at) {
     if (!is_reached[at - from]) continue;
-    for (edge jump : *extent.members()[at].block->succs) {
+    for (edge jump : extent.successors(extent.members()[at].block)) {
       const Index next = extent.position(jump->dest);
       if (next <= from || next > to) return false;
       is_reached[next - from] = true;
@@ -37,15 +37,16 @@ Index twin_of(const Extent& extent, Index position) {
 class BlockBuilder {
  public:
   BlockBuilder(const Extent& extent, const Operations& operations, Algebra& algebra, Values& values,
-               Accesses& accesses, const std::function<bool(Index)>& is_wanted)
-      : extent_(extent),
+               Accesses& accesses, const BlockHooks& hooks)
+      : hooks_(hooks),
+        extent_(extent),
         operations_(operations),
         algebra_(algebra),
         values_(values),
         accesses_(accesses) {
     for (Index index = 0; index < operations.references.size(); ++index) {
       gimple* statement = operations.references[index].statement;
-      if (extent.contains(gimple_bb(statement)) && (!is_wanted || is_wanted(index))) {
+      if (extent.contains(gimple_bb(statement)) && (!hooks.is_wanted || hooks.is_wanted(index))) {
         references_[statement].push_back(index);
       }
     }
@@ -71,7 +72,7 @@ class BlockBuilder {
     auto [block, loop] = extent_.members()[position];
     auto [previous, previous_loop] = extent_.members()[position - 1];
     return loop == previous_loop && single_pred_p(block) && single_pred(block) == previous &&
-           single_succ_p(previous);
+           extent_.successors(previous).size() == 1;
   }
 
   void open(Index position) {
@@ -96,9 +97,12 @@ class BlockBuilder {
     std::vector<format::Access>& added = blocks_.back().accesses;
     tree local = values_.depth_of(statement) > 0 ? forgotten_at(statement) : NULL_TREE;
     if (local != NULL_TREE) added.push_back(accesses_.end_of(local, statement));
+    Index position = added.size();
     for (const Index index : references_[statement]) {
       added.push_back(accesses_.of(operations_.references[index], index));
+      if (!operations_.references[index].is_after) position = added.size();
     }
+    if (hooks_.visit) hooks_.visit(statement, blocks_.size() - 1, position);
   }
 
   void mark_trusted(format::Block& block) const {
@@ -154,6 +158,7 @@ class BlockBuilder {
     inputs.assign(origins.begin(), origins.lower_bound(number));
   }
 
+  const BlockHooks& hooks_;
   const Extent& extent_;
   const Operations& operations_;
   Algebra& algebra_;
@@ -169,8 +174,8 @@ class BlockBuilder {
 
 std::vector<format::Block> describe_blocks(const Extent& extent, const Operations& operations,
                                            Algebra& algebra, Values& values, Accesses& accesses,
-                                           const std::function<bool(Index)>& is_wanted) {
-  return BlockBuilder(extent, operations, algebra, values, accesses, is_wanted).build();
+                                           const BlockHooks& hooks) {
+  return BlockBuilder(extent, operations, algebra, values, accesses, hooks).build();
 }
 
 }  // namespace tbda::plugin

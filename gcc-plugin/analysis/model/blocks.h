@@ -5,9 +5,15 @@
 
 namespace tbda::plugin {
 
+struct BlockHooks {
+  std::function<bool(Index reference)> is_wanted = nullptr;
+  /// `position` is the number of the block's accesses that are made before a callee starts.
+  std::function<void(gimple* statement, Index block, Index position)> visit = nullptr;
+};
+
 /// The blocks hold `Value`s, where the notes hold final indices.
-std::vector<format::Block> describe_blocks(
-    const Extent& extent, const Operations& operations, Algebra& algebra, Values& values,
-    Accesses& accesses, const std::function<bool(Index reference)>& is_wanted = nullptr);
+std::vector<format::Block> describe_blocks(const Extent& extent, const Operations& operations,
+                                           Algebra& algebra, Values& values, Accesses& accesses,
+                                           const BlockHooks& hooks = {});
 
 }  // namespace tbda::plugin

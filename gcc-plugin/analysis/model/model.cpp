@@ -1,7 +1,6 @@
 #include "gcc-plugin/analysis/model/model.h"
 
 #include "gcc-plugin/analysis/model/blocks.h"
-#include "gcc-plugin/analysis/model/exporter.h"
 #include "gcc-plugin/analysis/model/gcc_pairs.h"
 
 namespace tbda::plugin {
@@ -16,7 +15,7 @@ format::Region model_region(const Extent& extent, const Operations& operations, 
   format::Region region;
   region.blocks = describe_blocks(extent, operations, algebra, values, accesses);
   region.arrays = accesses.arrays();
-  Exporter exporter(algebra, parameters, region);
+  Exporter exporter(algebra, std::bind_front(&Parameters::note, &parameters), region);
   exporter.export_blocks();
   for (format::Array& array : region.arrays) {
     // The address of a variable is no evidence of anything unless a pointer may reach it.

@@ -2,10 +2,14 @@
 #pragma once
 
 #include "gcc-plugin/analysis/hook_plan.h"
-#include "gcc-plugin/analysis/model/algebra.h"
-#include "gcc-plugin/analysis/model/regions.h"
+#include "gcc-plugin/analysis/model/extent.h"
 
 namespace tbda::plugin {
+
+using format::Algebra;
+using format::Exporter;
+using format::Opcode;
+using format::Value;
 
 class Parameters {
  public:

@@ -12,12 +12,6 @@ namespace {
 constexpr std::size_t max_references = 400;
 constexpr std::size_t max_blocks = 1000;
 
-Obstacle call_obstacle(gimple* call) {
-  if (!is_gimple_call(call)) return {call, "holds an asm statement"};
-  tree callee = gimple_call_fndecl(call);
-  return {call, "calls " + (callee != NULL_TREE ? function_name(callee) : "through a pointer")};
-}
-
 /// Such as the failure of an assertion. It counts as a way out of the region.
 bool is_dead_end(basic_block block) { return EDGE_COUNT(block->succs) == 0; }
 
@@ -42,37 +36,15 @@ class RegionFinder {
   struct Entry {
     basic_block block;
     Index loop;
-    std::vector<int> key;  // the ranks of the headers around it, then its own
     std::size_t references = 0;
     bool is_obstacle = false;
     Index region = none;  // where the one that has taken it starts
   };
 
-  /// A source loop can begin ahead of its header, with blocks that run only once.
-  Index repeating_loop(basic_block block) const {
-    Index loop = loops_.position(block).loop;
-    while (loop != none && loops_[loop].natural != nullptr &&
-           !dominated_by_p(CDI_DOMINATORS, block, loops_[loop].natural->header)) {
-      loop = loops_.parent(loop);
-    }
-    return loop;
-  }
-
   void order_blocks() {
-    std::vector<int> indices(n_basic_blocks_for_fn(cfun));
-    indices.resize(pre_and_rev_post_order_compute(nullptr, indices.data(), false));
-    std::vector<int> first_ranks(loops_.loops().size(), -1);
-    for (int rank = 0; rank < std::ssize(indices); ++rank) {
-      basic_block block = BASIC_BLOCK_FOR_FN(cfun, indices[rank]);
-      if (is_dead_end(block)) continue;
-      Entry entry{block, repeating_loop(block), {rank}};
-      for (Index loop = entry.loop; loop != none; loop = loops_.parent(loop)) {
-        if (first_ranks[loop] < 0) first_ranks[loop] = rank;
-        entry.key.insert(entry.key.begin(), first_ranks[loop]);
-      }
-      order_.push_back(std::move(entry));
+    for (const auto& [block, loop] : in_running_order(loops_, std::not_fn(is_dead_end))) {
+      order_.push_back({block, loop});
     }
-    std::ranges::sort(order_, {}, &Entry::key);
     ends_.resize(loops_.loops().size());
     for (Index at = 0; at < order_.size(); ++at) {
       positions_[order_[at].block] = at;
@@ -93,7 +65,7 @@ class RegionFinder {
   }
 
   void inspect_operations(const Operations& operations) {
-    for (gimple* call : operations.calls) rule_out(gimple_bb(call), call_obstacle(call));
+    for (gimple* call : operations.calls) rule_out(gimple_bb(call), {call, obstacle_of(call)});
     for (const auto& [call, birth] : operations.births) {
       rule_out(gimple_bb(call), {call, "allocates memory"});
     }
@@ -105,12 +77,8 @@ class RegionFinder {
       ++entry.references;
       if (reference.is_release) {
         rule_out(block, {statement, "releases memory"});
-      } else if (reference.is_hidden && reference.variable == format::io_state) {
-        rule_out(block, {statement, "does input or output"});
-      } else if (reference.is_array) {
-        rule_out(block, call_obstacle(statement));
-      } else if (gimple_has_volatile_ops(statement)) {
-        rule_out(block, {statement, "makes a volatile access"});
+      } else if (const std::string reason = obstacle_of(reference); !reason.empty()) {
+        rule_out(block, {statement, reason});
       } else if (entry.loop != loops_.loop_of(statement)) {
         rule_out(block, {statement, "has code ahead of the point to which it jumps back"});
       }
@@ -219,31 +187,16 @@ class RegionFinder {
 
 }  // namespace
 
-Extent::Extent(const LoopTree& loops, std::vector<Member> members)
-    : loops_(loops), members_(std::move(members)) {
-  for (Index at = 0; at < members_.size(); ++at) positions_[members_[at].block] = at;
+std::string obstacle_of(gimple* call) {
+  if (!is_gimple_call(call)) return "holds an asm statement";
+  tree callee = gimple_call_fndecl(call);
+  return "calls " + (callee != NULL_TREE ? function_name(callee) : "through a pointer");
 }
 
-Index Extent::position(basic_block block) const {
-  const auto found = positions_.find(block);
-  return found != positions_.end() ? found->second : none;
-}
-
-Index Extent::loop_of(basic_block block) const {
-  return contains(block) ? members_[position(block)].loop : none;
-}
-
-Index Extent::parent(Index loop) const {
-  const Index around = loops_.parent(loop);
-  return around == loops_.parent(members_[0].loop) ? none : around;
-}
-
-bool Extent::encloses(Index loop, basic_block block) const {
-  return loop == none || (loop_of(block) != none && loops_.encloses(loop, loop_of(block)));
-}
-
-bool Extent::is_header(basic_block block) const {
-  return loop_of(block) != none && natural(loop_of(block))->header == block;
+std::string obstacle_of(const Reference& reference) {
+  if (reference.is_hidden && reference.variable == format::io_state) return "does input or output";
+  if (reference.is_array) return obstacle_of(reference.statement);
+  return gimple_has_volatile_ops(reference.statement) ? "makes a volatile access" : "";
 }
 
 Regions find_regions(const LoopTree& loops, const Operations& operations) {

@@ -1,12 +1,44 @@
 #include "gcc-plugin/analysis/model/stores.h"
 
 #include "gcc-plugin/analysis/types.h"
+#include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/compat/renamed.h"
 
 namespace tbda::plugin {
 namespace {
 
 constexpr unsigned max_alias_queries = 200;
+
+/// Whether the function is seen to store through a parameter. Nothing if its body is not at hand.
+std::optional<bool> stores_through(tree callee, unsigned position) {
+  // The notes of a header's function must not depend on what else the unit defines.
+  if (callee == NULL_TREE || !gimple_has_body_p(callee) ||
+      DECL_STRUCT_FUNCTION(callee) == nullptr || !gimple_in_ssa_p(DECL_STRUCT_FUNCTION(callee)) ||
+      std::string_view(DECL_SOURCE_FILE(current_function_decl)) != main_input_filename) {
+    return std::nullopt;
+  }
+  tree parameter = chain_index(static_cast<int>(position), DECL_ARGUMENTS(callee));
+  tree pointer =
+      parameter != NULL_TREE ? ssa_default_def(DECL_STRUCT_FUNCTION(callee), parameter) : NULL_TREE;
+  return pointer != NULL_TREE && std::ranges::any_of(users_of(pointer), [&](gimple* user) {
+           return gimple_store_p(user) && !gimple_clobber_p(user) &&
+                  target_of(build_fold_addr_expr(gimple_get_lhs(user))) == pointer;
+         });
+}
+
+/// A guess, since a proof checks the trusted loads against what the callee really writes.
+bool seems_to_set(gcall* call, unsigned position, const Operations& operations) {
+  tree pointer = copied_value(gimple_call_arg(call, position));
+  tree variable = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : void_node;
+  if (!VAR_P(variable) || is_global_var(variable) || RECORD_OR_UNION_TYPE_P(TREE_TYPE(variable)))
+    return false;
+  const auto sets_it = [&](const Reference& reference) {
+    return reference.is_write && !reference.is_scalar() && target_of(reference.address) == variable;
+  };
+  const bool is_seen =
+      stores_through(gimple_call_fndecl(call), position).value_or(!lang_GNU_Fortran());
+  return is_seen || std::ranges::none_of(operations.references, sets_it);
+}
 
 }  // namespace
 
@@ -16,6 +48,13 @@ Stores::Stores(const Extent& extent, const Operations& operations) : extent_(ext
         extent.contains(gimple_bb(reference.statement))) {
       tree target = reference.operand != NULL_TREE ? reference.operand : reference.address;
       stores_.emplace(roots_.of(target), &reference);
+    }
+  }
+  for (gimple* statement : operations.calls) {
+    auto* call = extent.contains(gimple_bb(statement)) ? dyn_cast<gcall*>(statement) : nullptr;
+    for (unsigned i = 0; call != nullptr && i < gimple_call_num_args(call); ++i) {
+      if (seems_to_set(call, i, operations))
+        set_by_calls_.insert(roots_.of(gimple_call_arg(call, i)));
     }
   }
 }
@@ -52,10 +91,11 @@ std::vector<const Reference*> Stores::meant_for(tree place, bool has_fixed_addre
 }
 
 bool Stores::may_change(tree place, bool has_fixed_address) {
-  return !meant_for(place, has_fixed_address).empty();
+  return set_by_calls_.contains(roots_.of(place)) || !meant_for(place, has_fixed_address).empty();
 }
 
 std::optional<Cell> Stores::assigned_cell(tree place) {
+  if (set_by_calls_.contains(roots_.of(place))) return std::nullopt;
   const std::optional<Cell> cell = cell_of(place);
   const auto assigns = [&](const Reference* store) {
     return value_assigned(store->statement, *cell) != NULL_TREE;

@@ -5,7 +5,8 @@
 #pragma once
 
 #include "gcc-plugin/analysis/memory.h"
-#include "gcc-plugin/analysis/model/regions.h"
+#include "gcc-plugin/analysis/model/extent.h"
+#include "gcc-plugin/analysis/operations.h"
 
 namespace tbda::plugin {
 
@@ -38,6 +39,7 @@ class Stores {
   const Extent& extent_;
   Roots roots_;
   std::multimap<Root, const Reference*> stores_;
+  std::set<Root> set_by_calls_;
 };
 
 }  // namespace tbda::plugin

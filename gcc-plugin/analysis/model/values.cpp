@@ -53,7 +53,7 @@ Value Values::of(tree expression, gimple* user) {
 
 Value Values::condition_of(edge jump) {
   auto* test = safe_dyn_cast<gcond*>(last_statement(jump->src));
-  if (single_succ_p(jump->src)) return algebra_.constant(1);
+  if (extent_.successors(jump->src).size() == 1) return algebra_.constant(1);
   std::optional<Value> truth;
   if (test != nullptr) {
     const std::array operands{gimple_cond_lhs(test), gimple_cond_rhs(test)};
@@ -93,6 +93,10 @@ Value Values::seen_from(const Variable& variable, basic_block user) {
 Value Values::defined(const Variable& variable) {
   gimple* definition = SSA_NAME_DEF_STMT(variable.name);
   basic_block home = gimple_bb(definition);
+  if (tree plain =
+          terms_ != nullptr && !variable.cell ? terms_->stand_in(variable.name) : nullptr) {
+    return of(plain, definition);
+  }
   if (is_a<gphi*>(definition) && extent_.contains(home)) {
     return extent_.is_header(home) ? recurrence(variable) : merged(variable);
   }
@@ -104,7 +108,8 @@ Value Values::defined(const Variable& variable) {
   const Value value = assigned(variable.name);
   // A user knows the variable, not the formula that once gave it its value.
   const bool is_named = terms_ == nullptr && !register_variable(variable.name).empty();
-  if (extent_.depth(home) == 0 && !is_linear(algebra_, value) &&
+  const bool is_in_body = terms_ != nullptr && extent_.contains(home);
+  if (extent_.depth(home) == 0 && !is_in_body && !is_linear(algebra_, value) &&
       (algebra_.has_data(value) || is_named)) {
     if (!row_address(algebra_.base_of(value))) return opaque(variable);
   }
@@ -115,7 +120,9 @@ Value Values::defined(const Variable& variable) {
 Value Values::opaque(const Variable& variable) {
   const int depth = extent_.depth(gimple_bb(SSA_NAME_DEF_STMT(variable.name)));
   if (depth > 0 || variable.cell || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(variable.name)) {
-    return data(variable.type(), depth);
+    const Value value = data(variable.type(), depth);
+    if (!variable.cell) provenances_[value].source = variable.name;
+    return value;
   }
   const bool is_pointer = POINTER_TYPE_P(variable.type());
   return parameters_.add({variable.name}, variable.name,
@@ -194,10 +201,31 @@ Value Values::invariant_load(tree name, tree place, Value address, tree state) {
   const bool can_hoist = base != NULL_TREE && DECL_P(base) && !tree_could_trap_p(place);
   tree source = can_hoist && !is_outside ? place : name;
   if (source == NULL_TREE) return data(type, 0);
+  tree earliest = stores_.earliest_state(place, state);
   const Parameters::Key key{
-      stores_.earliest_state(place, state),
-      {address, TYPE_PRECISION(type), TYPE_UNSIGNED(type), POINTER_TYPE_P(type)}};
-  return parameters_.add(key, source, describe_place(place));
+      earliest, {address, TYPE_PRECISION(type), TYPE_UNSIGNED(type), POINTER_TYPE_P(type)}};
+  const Value value = parameters_.add(key, source, describe_place(place));
+  if (terms_ != nullptr && earliest == stores_.earliest_state(place, terms_->memory_at_entry())) {
+    provenances_[value] = {place, {address}};
+  }
+  return value;
+}
+
+std::optional<Value> Values::content(tree place, gimple* user) {
+  const Value address = address_of(place, user, false);
+  if (gimple_vuse(user) == NULL_TREE || algebra_.depth_of(address) > 0) return std::nullopt;
+  if (!stores_.may_change(place, true)) {
+    const Value value = invariant_load(NULL_TREE, place, address, gimple_vuse(user));
+    return algebra_.has_data(value) ? std::nullopt : std::optional(value);
+  }
+  const std::optional<Cell> cell = stores_.assigned_cell(place);
+  if (!cell) return data(TREE_TYPE(place), depth_of(user));
+  return seen_from({gimple_vuse(user), cell, place}, gimple_bb(user));
+}
+
+Values::Provenance Values::provenance(Value atom) const {
+  if (const auto found = provenances_.find(atom); found != provenances_.end()) return found->second;
+  return {algebra_[atom].op == Opcode::parameter ? parameters_.source(atom) : NULL_TREE};
 }
 
 Value Values::stored(const Variable& variable) {
@@ -253,7 +281,11 @@ Value Values::recurrence(const Variable& variable) {
 Value Values::merged(const Variable& variable) {
   basic_block block = gimple_bb(SSA_NAME_DEF_STMT(variable.name));
   std::vector<Value> values;  // by edge
-  for (edge jump : *block->preds) values.push_back(argument(variable, jump));
+  for (edge jump : *block->preds) {
+    // The extent leaves out the handlers of exceptions.
+    if (!extent_.contains(jump->src)) return opaque(variable);
+    values.push_back(argument(variable, jump));
+  }
   if (std::ranges::count(values, values[0]) == std::ssize(values)) return values[0];
 
   std::int64_t divisor = 0;
@@ -285,7 +317,7 @@ Value Values::merged(const Variable& variable) {
 Value Values::last_iteration(Index loop) {
   class loop* natural = extent_.natural(loop);
   const int depth = extent_.depth(loop) - 1;
-  edge exit = single_exit(natural);
+  edge exit = extent_.only_exit(loop);
   if (exit != nullptr && extent_.loop_of(exit->src) == loop &&
       dominated_by_p(CDI_DOMINATORS, natural->latch, exit->src)) {
     const Value stays = algebra_.negation(condition_of(exit));

@@ -1,9 +1,7 @@
 // GIMPLE's integers and pointers as expressions in a region's iterations and parameters.
 #pragma once
 
-#include "gcc-plugin/analysis/model/algebra.h"
 #include "gcc-plugin/analysis/model/parameters.h"
-#include "gcc-plugin/analysis/model/regions.h"
 #include "gcc-plugin/analysis/model/stores.h"
 #include "gcc-plugin/analysis/types.h"
 
@@ -22,6 +20,11 @@ class SourceTerms {
 
   /// Source for the size of a row of this type in what `base` points to, or nothing.
   virtual std::string row_size(tree base, tree row) const = 0;
+
+  /// A simpler value that the name has wherever it is used, or null.
+  virtual tree stand_in(tree name) const = 0;
+
+  virtual tree memory_at_entry() const = 0;
 };
 
 class Values {
@@ -50,6 +53,18 @@ class Values {
 
   /// Whether a value has been derived from what the statement loads.
   bool trusts(gimple* load) const { return trusted_loads_.contains(load); }
+
+  /// What a load of an integer or a pointer just ahead of `user` would give. The caller must note
+  /// that it trusts this.
+  std::optional<Value> content(tree place, gimple* user);
+
+  /// What an atom stands for. With operands, `source` is a memory operand and they are its address,
+  /// or it is the address of a member and they are that of the whole, or it is a difference.
+  struct Provenance {
+    tree source = NULL_TREE;
+    std::vector<Value> operands = {};
+  };
+  Provenance provenance(Value atom) const;
 
  private:
   using Key = std::tuple<tree, std::optional<Cell>, tree>;
@@ -102,6 +117,7 @@ class Values {
   std::vector<Key> learned_;                       // the keys of `known_`, oldest first
   std::map<std::pair<Value, tree>, Value> loads_;  // by address and type
   std::map<Value, Value> row_addresses_;
+  std::map<Value, Provenance> provenances_;
   std::unordered_set<gimple*> trusted_loads_;
   int steps_ = 0;
   int nesting_ = 0;

@@ -4,6 +4,7 @@
 #include "gcc-plugin/analysis/inductions.h"
 #include "gcc-plugin/analysis/model/regions.h"
 #include "gcc-plugin/analysis/operations.h"
+#include "gcc-plugin/analysis/program/pointer_flow.h"
 #include "gcc-plugin/frontend/scopes.h"
 
 namespace tbda::plugin::openmp {
@@ -13,7 +14,7 @@ struct Analyses {
   const LoopTree& loops;
   const Inductions& inductions;
   const Operations& operations;
-  const Regions& regions;
+  PointerFlow& pointers;
   const format::Function& notes;  // with the roles of its loops and references
 };
 

@@ -6,8 +6,9 @@
 #include "gcc-plugin/analysis/openmp/loop_model.h"
 
 #include "gcc-plugin/analysis/memory.h"
-#include "gcc-plugin/analysis/model/blocks.h"
-#include "gcc-plugin/analysis/model/exporter.h"
+#include "gcc-plugin/analysis/openmp/fortran_arrays.h"
+#include "gcc-plugin/analysis/openmp/links.h"
+#include "gcc-plugin/analysis/scalar_type.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 
@@ -15,30 +16,6 @@ namespace tbda::plugin::openmp {
 namespace {
 
 using format::LayoutRole;
-
-bool is_in_descriptor(tree place) {
-  for (; place != NULL_TREE && handled_component_p(place); place = TREE_OPERAND(place, 0)) {
-    if (is_descriptor(TREE_TYPE(TREE_OPERAND(place, 0)))) return true;
-  }
-  return false;
-}
-
-LayoutRole layout_role_of(tree source) {
-  if (!lang_GNU_Fortran()) return LayoutRole::other;
-  std::string_view word;
-  if (TREE_CODE(source) == SSA_NAME) {
-    word = stem_of(source);
-    if (gimple_assign_load_p(SSA_NAME_DEF_STMT(source))) {
-      return layout_role_of(gimple_assign_rhs1(SSA_NAME_DEF_STMT(source)));
-    }
-    if (word == "span") word = "";
-  } else if (TREE_CODE(source) == COMPONENT_REF) {
-    tree field = TREE_OPERAND(source, 1);
-    word = is_in_descriptor(source) ? name_of(field) : stem_of(field);
-  }
-  if (word == "offset") return LayoutRole::origin;
-  return word == "stride" || word == "span" ? LayoutRole::stride : LayoutRole::other;
-}
 
 /// From its definition and those before it, which no valid program lets overflow.
 bool is_not_negative(tree value, std::set<tree>& assumed) {
@@ -62,27 +39,6 @@ bool is_not_negative(tree value, std::set<tree>& assumed) {
   return true;
 }
 
-/// `std::max` chooses between two addresses, and loads again what it has compared.
-bool reads_again(const Reference& reference) {
-  tree place = reference.operand;
-  if (reference.is_write || place == NULL_TREE || TREE_CODE(place) != MEM_REF) return false;
-  tree pointer = copied_value(TREE_OPERAND(place, 0));
-  auto* phi =
-      TREE_CODE(pointer) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(pointer)) : nullptr;
-  if (phi == nullptr || gimple_bb(phi)->loop_father->header == gimple_bb(phi)) return false;
-  const std::vector<gimple*> compared =
-      statements_of(get_immediate_dominator(CDI_DOMINATORS, gimple_bb(phi)));
-  for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
-    tree choice =
-        build2(MEM_REF, TREE_TYPE(place), gimple_phi_arg_def(phi, i), TREE_OPERAND(place, 1));
-    const auto loads_it = [&](gimple* load) {
-      return gimple_assign_load_p(load) && is_same_memory(gimple_assign_rhs1(load), choice);
-    };
-    if (std::ranges::none_of(compared, loads_it)) return false;
-  }
-  return true;
-}
-
 class ModelBuilder final : public SourceTerms {
  public:
   ModelBuilder(const Candidate& loop, const Extent& extent, const Header& header,
@@ -93,10 +49,8 @@ class ModelBuilder final : public SourceTerms {
         sharing_(sharing),
         speller_(speller),
         note_(note),
-        parameters_(extent, algebra_),
-        values_(extent, loop.function().operations, algebra_, parameters_, this),
-        accesses_(algebra_, parameters_, values_),
-        exporter_(algebra_, parameters_, note.model) {}
+        modeller_(extent, loop.function().operations, *this, note.model),
+        linker_(loop.function(), modeller_, note.links) {}
 
   void build() {
     if (note_.no_model.empty()) {
@@ -106,6 +60,7 @@ class ModelBuilder final : public SourceTerms {
           {.loop = loop_.index(), .branches = {}, .accesses = {}, .inputs = {}});
     }
     add_header();
+    if (note_.no_model.empty()) linker_.export_links();
     for (Index index = 0; const Value parameter : exporter_.parameters()) {
       describe_parameter(parameter, note_.model.parameters[index++]);
     }
@@ -113,12 +68,19 @@ class ModelBuilder final : public SourceTerms {
 
   bool is_parameter(tree name) const override {
     if (layout_role_of(name) != LayoutRole::other)
-      return !gimple_assign_load_p(SSA_NAME_DEF_STMT(name)) && !is_constant(name);
+      return !follows_strides_ && !gimple_assign_load_p(SSA_NAME_DEF_STMT(name)) &&
+             !is_constant(name);
     return is_users_variable(SSA_NAME_VAR(name)) && name != header_.first && !is_constant(name) &&
            std::ranges::count(header_.statements, SSA_NAME_DEF_STMT(name)) == 0;
   }
 
   bool is_variable(tree place) const override { return is_member_variable(place); }
+
+  tree stand_in(tree name) const override {
+    return follows_strides_ ? uncorrected_stride(name) : NULL_TREE;
+  }
+
+  tree memory_at_entry() const override { return loop_.memory_at_entry(); }
 
   std::string row_size(tree base, tree row) const override {
     const std::optional<Spelled> whole = lang_GNU_Fortran() ? std::nullopt : speller_.target(base);
@@ -137,10 +99,8 @@ class ModelBuilder final : public SourceTerms {
   void add_blocks() {
     const Operations& operations = loop_.function().operations;
     format::Region& model = note_.model;
-    model.blocks =
-        describe_blocks(extent_, operations, algebra_, values_, accesses_, [&](Index index) {
-          return !loop_.reference(index).is_scalar() && !reads_again(loop_.reference(index));
-        });
+    model.blocks = linker_.describe_blocks();
+    const std::size_t own = model.blocks.front().accesses.size();
     // A thread may evaluate the header while others are in the middle of their iterations.
     std::vector<format::Access>& first = model.blocks.front().accesses;
     for (Index index = 0; const Reference& reference : operations.references) {
@@ -150,8 +110,10 @@ class ModelBuilder final : public SourceTerms {
       }
       ++index;
     }
-    model.arrays =
-        accesses_.arrays([&](const Reference& a, const Reference& b) { return are_apart(a, b); });
+    for (format::ModelledCall& call : note_.links.calls) {
+      if (call.block == 0) call.position += first.size() - own;
+    }
+    model.arrays = accesses_.arrays();
     for (const format::Array& array : model.arrays) note_.arrays.push_back(describe_array(array));
     for (const format::Block& block : model.blocks) {
       for (const format::Access& access : block.accesses) {
@@ -159,9 +121,11 @@ class ModelBuilder final : public SourceTerms {
           note_access(access.reference, note_.arrays[access.array], model.arrays[access.array]);
       }
     }
+    for (const Linker::Target& target : linker_.targets()) note_target(target);
+    if (follows_strides_) note_separate_objects();
     exporter_.export_blocks();
     for (format::Array& array : model.arrays) {
-      array.base = array.base != none && !array.overlaps.empty()
+      array.base = array.base != none && may_need_test(array)
                        ? exporter_.export_parameter(array.base)
                        : none;
     }
@@ -175,15 +139,57 @@ class ModelBuilder final : public SourceTerms {
     const Object object = object_at(loop_, parameters_.source(array.base));
     const bool is_by_name = object_of(loop_, reference) == object;
     const bool is_element = is_whole_element(reference.operand, object, loop_.role(index));
-    if (!is_by_name || !is_element) note.pointer.clear();
+    if (!is_by_name) return reach_indirectly(note);
+    if (!is_element) note.pointer.clear();
     if (note.variable == none) return;
     format::LoopVariable& variable = note_.variables[note.variable];
-    if (!is_by_name) {
-      variable.no_copy = variable.no_reduction =
-          "a pointer reaches " + variable.name + ", and might miss a thread's copy";
-    } else if (!is_element && variable.no_reduction.empty()) {
+    if (!is_element && variable.no_reduction.empty()) {
       variable.no_reduction =
           "it updates " + variable.name + " as another type than a reduction would";
+    }
+  }
+
+  bool may_need_test(const format::Array& array) const {
+    return !array.overlaps.empty() || follows_strides_;
+  }
+
+  /// A callee gets a thread's copy only if the call names the variable.
+  void note_target(const Linker::Target& target) {
+    format::LoopArray& note = note_.arrays[target.array];
+    if (note.variable == none && note.pointer.empty()) return;
+    const Object given = object_at(loop_, target.pointer);
+    const Object object =
+        object_at(loop_, parameters_.source(note_.model.arrays[target.array].base));
+    const bool is_by_name = !target.is_in_cell
+                                ? given == object
+                                : lang_GNU_Fortran() && given.kind != Object::Kind::unknown &&
+                                      is_descriptor(given.type()) &&
+                                      (given.decl == object.decl || loop_.is_local(given.decl));
+    if (!is_by_name) reach_indirectly(note);
+  }
+
+  void reach_indirectly(format::LoopArray& note) {
+    note.pointer.clear();
+    if (note.variable == none) return;
+    format::LoopVariable& variable = note_.variables[note.variable];
+    variable.no_copy = variable.no_reduction =
+        "a pointer reaches " + variable.name + ", and might miss a thread's copy";
+  }
+
+  void note_separate_objects() {
+    std::vector<tree> pointers;
+    for (const format::Array& array : note_.model.arrays) {
+      tree source = array.base != none ? parameters_.source(array.base) : NULL_TREE;
+      const bool is_known =
+          source != NULL_TREE && (TREE_CODE(source) == SSA_NAME || TREE_CODE(source) == ADDR_EXPR);
+      pointers.push_back(is_known ? source : NULL_TREE);
+    }
+    for (Index a = 0; a < note_.arrays.size(); ++a) {
+      for (Index b = 0; b < note_.arrays.size(); ++b) {
+        if (pointers[a] != NULL_TREE && pointers[b] != NULL_TREE &&
+            !ptr_derefs_may_alias_p(pointers[a], pointers[b]))
+          note_.arrays[a].separate.push_back(b);
+      }
     }
   }
 
@@ -200,45 +206,6 @@ class ModelBuilder final : public SourceTerms {
 
   bool is_in_header(const Reference& reference) const {
     return std::ranges::count(header_.statements, reference.statement) > 0;
-  }
-
-  /// Types count only where one of the two stays in place. Storage on the heap may change its type,
-  /// as when a loop converts an array where it lies.
-  bool are_apart(const Reference& a, const Reference& b) {
-    if (is_in_descriptor(a.operand) != is_in_descriptor(b.operand) &&
-        !a.is_write == is_in_descriptor(a.operand) && a.is_write != b.is_write) {
-      const Reference& write = a.is_write ? a : b;
-      if (write.operand == NULL_TREE || !AGGREGATE_TYPE_P(TREE_TYPE(write.operand))) return true;
-    }
-    const bool uses_types = flag_strict_aliasing || !global_options_set.x_flag_strict_aliasing;
-    if (!uses_types || a.operand == NULL_TREE || b.operand == NULL_TREE) return false;
-    const auto stays = [&](const Reference& reference) {
-      const Value address = values_.address_of(reference.operand, reference.statement, false);
-      return algebra_.depth_of(address) == 0 || DECL_P(get_base_address(reference.operand));
-    };
-    const Override with_types(flag_strict_aliasing, 1);
-    return (stays(a) || stays(b)) &&
-           !alias_sets_conflict_p(alias_set_of(a.operand), alias_set_of(b.operand));
-  }
-
-  /// Of the scalar that is accessed, as GCC's sets of aggregates are not kept up without -O2.
-  static alias_set_type alias_set_of(tree operand) {
-    for (tree part = operand; handled_component_p(part); part = TREE_OPERAND(part, 0)) {
-      if (TREE_CODE(part) == VIEW_CONVERT_EXPR ||
-          TREE_CODE(TREE_TYPE(TREE_OPERAND(part, 0))) == UNION_TYPE)
-        return 0;
-    }
-    tree base = get_base_address(operand);
-    const bool aliases_all =
-        TREE_CODE(base) == MEM_REF && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(base, 1)));
-    tree type = TREE_TYPE(operand);
-    if (TREE_CODE(type) == COMPLEX_TYPE) type = TREE_TYPE(type);
-    if (aliases_all ||
-        (!INTEGRAL_TYPE_P(type) && !SCALAR_FLOAT_TYPE_P(type) && !POINTER_TYPE_P(type)))
-      return 0;
-    return get_alias_set(POINTER_TYPE_P(type)               ? ptr_type_node
-                         : TREE_CODE(type) == ENUMERAL_TYPE ? char_type_node
-                                                            : type);
   }
 
   format::LoopArray describe_array(const format::Array& array) const {
@@ -258,7 +225,9 @@ class ModelBuilder final : public SourceTerms {
       note.pointer = is_number && is_named ? speller_.name(object.decl) : "";
       note.element_size = is_number ? int_size_in_bytes(element) : 0;
     }
-    if (!array.overlaps.empty()) describe_bounds(base, object, note);
+    note.element_type = object.kind == Object::Kind::unknown ? format::ScalarType::any
+                                                             : scalar_type_in(object.type());
+    if (may_need_test(array)) describe_bounds(base, object, note);
     return note;
   }
 
@@ -336,20 +305,30 @@ class ModelBuilder final : public SourceTerms {
     note.is_not_negative = is_not_negative(source, assumed);
     const std::optional<Spelled> spelled =
         note.is_base ? speller_.address(source) : speller_.value(source);
+    if (spelled && lang_GNU_Fortran() && TREE_CODE(spelled->type) == BOOLEAN_TYPE) {
+      if (!spelled->may_trap && speller_.has_intrinsics({"merge"}))
+        note.source = "merge(1, 0, " + spelled->text + ")";
+      return;
+    }
     if (!spelled || (!note.is_base && !is_number(spelled->type, note))) return;
     note.is_not_negative |= !note.is_base && !spelled->container.empty();
     if (spelled->may_trap && !is_evaluated_first(parameter)) {
       // Fortran may evaluate all operands of `.and.`.
-      if (lang_GNU_Fortran()) return;
+      // Elsewhere a check that ends the program may be what keeps the loop from it.
+      if (lang_GNU_Fortran() || may_stop_early()) return;
       note.loads = loads_of(parameter);
       if (note.loads.empty()) return;
     }
     note.source = spelled->text;
   }
 
+  bool may_stop_early() const {
+    return note_.links.endings.has_any() || !note_.links.calls.empty() ||
+           !note_.links.barriers.empty();
+  }
+
   static bool is_number(tree type, const format::Parameter& note) {
-    return (TREE_CODE(type) == INTEGER_TYPE ||
-            (TREE_CODE(type) == BOOLEAN_TYPE && !lang_GNU_Fortran())) &&
+    return (TREE_CODE(type) == INTEGER_TYPE || TREE_CODE(type) == BOOLEAN_TYPE) &&
            TYPE_PRECISION(type) == note.bits && (TYPE_UNSIGNED(type) != 0) == note.is_unsigned;
   }
 
@@ -407,50 +386,31 @@ class ModelBuilder final : public SourceTerms {
   const Sharing& sharing_;
   const Speller& speller_;
   format::OpenMpLoop& note_;
-  Algebra algebra_;
-  Parameters parameters_;
-  Values values_;
-  Accesses accesses_;
-  Exporter exporter_;
+  Modeller modeller_;
+  Linker linker_;
+  Algebra& algebra_ = modeller_.algebra;
+  Parameters& parameters_ = modeller_.parameters;
+  Values& values_ = modeller_.values;
+  Accesses& accesses_ = modeller_.accesses;
+  Exporter& exporter_ = modeller_.exporter;
+  // A callee knows the shape of an array by the numbers that it is given, and not by these names.
+  bool follows_strides_ = std::ranges::any_of(
+      loop_.calls(), [&](gimple* call) { return extent_.contains(gimple_bb(call)); });
 };
 
 }  // namespace
 
-Extent extent_of(const Candidate& loop, bool is_modelled) {
+Extent extent_of(const Candidate& loop, const Body& body) {
   const LoopTree& loops = loop.function().loops;
+  if (body.no_model.empty()) return {loops, body.members, body.ignored};
   std::vector<Extent::Member> members;
-  for (const Extent& region :
-       is_modelled ? std::span(loop.function().regions.extents) : std::span<const Extent>()) {
-    std::ranges::copy_if(
-        region.members(), std::back_inserter(members),
-        [&](const Extent::Member& member) { return region.encloses(loop.index(), member.block); });
-  }
-  for (basic_block block : is_modelled ? std::vector<basic_block>() : loop.blocks()) {
+  for (basic_block block : loop.blocks()) {
     if (block == loop.natural()->header ||
         loops.position(block) == Position{loop.index(), Phase::head}) {
       members.push_back({block, loop.index()});
     }
   }
   return {loops, std::move(members)};
-}
-
-std::string objection_to_model(const Candidate& loop) {
-  const Regions& regions = loop.function().regions;
-  if (const auto found = regions.obstacles.find(loop.index()); found != regions.obstacles.end()) {
-    return "it " + found->second.reason;
-  }
-  for (basic_block block : loop.blocks()) {
-    if (!flow_bb_inside_loop_p(loop.natural(), block)) return "it may end the program";
-  }
-  if (single_exit(loop.natural()) == nullptr) return "it may end the program";
-  for (const Index index : loop.references()) {
-    if (loop.reference(index).is_hidden)
-      return "it uses the hidden state of " + loop.reference(index).variable;
-  }
-  const bool is_in_region = std::ranges::any_of(regions.extents, [&](const Extent& region) {
-    return region.contains(loop.natural()->header);
-  });
-  return is_in_region ? "" : "it has no model";
 }
 
 void note_model(const Candidate& loop, const Extent& extent, const Header& header,

@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/openmp/openmp.h"
 
 #include "gcc-plugin/analysis/openmp/loop_model.h"
+#include "gcc-plugin/analysis/openmp/summary.h"
 #include "gcc-plugin/analysis/openmp/thread_state.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
@@ -263,8 +264,10 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty())
     note.text.end = {};
 
-  note.no_model = objection_to_model(*loop);
-  const Extent extent = extent_of(*loop, note.no_model.empty());
+  const Body body = body_of_loop(function.loops, function.operations, index, header.test);
+  note.no_model = body.no_model.empty() ? "" : "it " + body.no_model;
+  note.links.endings = body.endings;
+  const Extent extent = extent_of(*loop, body);
   const Stores stores(extent, function.operations);
   const Speller speller(*loop, stores, header.variable);
   const Sharing sharing = find_sharing(*loop, header, speller);
@@ -272,9 +275,9 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
        {sharing.objection, objection_to_inner_counters(*loop, sharing, reading.inner_counters)}) {
     if (!reason.empty()) return reason;
   }
-  if (sharing.counter != none && !note.no_model.empty() &&
-      may_be_seen_elsewhere(*loop, sharing.objects[sharing.counter])) {
-    return "a callee or a pointer may read its counter, and would not see a thread's copy";
+  if (sharing.counter != none && may_be_seen_elsewhere(*loop, sharing.objects[sharing.counter])) {
+    note.no_observed =
+        "a callee or a pointer may read its counter, and would not see a thread's copy";
   }
   note.variables = sharing.variables;
   note.header = header.note;
@@ -293,8 +296,12 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
 }  // namespace
 }  // namespace openmp
 
-void note_openmp(const openmp::Analyses& analyses, format::Function& notes) {
-  notes.openmp = openmp::describe_function(analyses.operations);
+void note_openmp(const LoopTree& loops, const Inductions& inductions, const Operations& operations,
+                 format::Function& notes) {
+  notes.openmp = openmp::describe_function(operations);
+  PointerFlow pointers(operations, notes.openmp.pointers);
+  const openmp::Analyses analyses{loops, inductions, operations, pointers, notes};
+  notes.openmp.summary = openmp::summarise_function(analyses);
   for (Index index = 0; index < notes.loops.size(); ++index) {
     format::OpenMpLoop note;
     note.no_directive = openmp::note_loop(analyses, index, note);

@@ -13,6 +13,7 @@
 namespace tbda::plugin {
 
 /// For the current function and each of its loops. Needs points-to sets.
-void note_openmp(const openmp::Analyses& analyses, format::Function& notes);
+void note_openmp(const LoopTree& loops, const Inductions& inductions, const Operations& operations,
+                 format::Function& notes);
 
 }  // namespace tbda::plugin

@@ -1,5 +1,7 @@
 #include "gcc-plugin/analysis/openmp/thread_state.h"
 
+#include "gcc-plugin/analysis/places.h"
+#include "gcc-plugin/analysis/program/symbols.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
@@ -162,6 +164,38 @@ std::vector<format::MovedLocal> moved_locals() {
   return moved;
 }
 
+/// What <iostream> registers only flushes the standard streams.
+bool registers_exit_handler(gimple* statement) {
+  const std::string_view callee = callee_name(statement);
+  if (callee != "atexit" && callee != "on_exit" && callee != "__cxa_atexit" &&
+      callee != "at_quick_exit")
+    return false;
+  tree handler =
+      gimple_call_num_args(statement) > 0 ? copied_value(gimple_call_arg(statement, 0)) : void_node;
+  return TREE_CODE(handler) != ADDR_EXPR ||
+         !symbol_name(TREE_OPERAND(handler, 0)).starts_with("_ZNSt8ios_base4InitD");
+}
+
+void add_link_names(symtab_node* node, std::vector<std::string>& symbols) {
+  symbols.push_back(link_name(node->decl));
+  ipa_ref* alias = nullptr;
+  FOR_EACH_ALIAS(node, alias) add_link_names(alias->referring, symbols);
+}
+
+void describe_linkage(format::OpenMpFunction& note) {
+  tree decl = current_function_decl;
+  add_link_names(cgraph_node::get(decl), note.symbols);
+  note.is_public = TREE_PUBLIC(decl);
+  note.is_inline = DECL_COMDAT(decl);
+  note.is_replaceable = !note.is_inline && (DECL_WEAK(decl) || DECL_EXTERNAL(decl));
+  note.is_system = DECL_IN_SYSTEM_HEADER(decl);
+  note.runs_at_exit = DECL_STATIC_DESTRUCTOR(decl);
+  if (DECL_VIRTUAL_P(decl) || DECL_STATIC_CONSTRUCTOR(decl) || DECL_STATIC_DESTRUCTOR(decl) ||
+      lookup_attribute("used", DECL_ATTRIBUTES(decl)) != NULL_TREE ||
+      MAIN_NAME_P(DECL_ASSEMBLER_NAME(decl)) || (flag_shlib && note.is_public))
+    note.pointers.exposed.push_back(link_name(decl));
+}
+
 }  // namespace
 
 bool may_use_library_state(gimple* statement) {
@@ -174,6 +208,7 @@ format::OpenMpFunction describe_function(const Operations& operations) {
   format::OpenMpFunction note;
   note.is_fixed_form = lang_GNU_Fortran() && has_fixed_form();
   note.moved_locals = moved_locals();
+  describe_linkage(note);
   if (const char* file = DECL_SOURCE_FILE(current_function_decl); lang_GNU_Fortran()) {
     if (const std::uint32_t line = SourceText::of(file).fortran().stray_sentinel()) {
       note.no_build = "-fopenmp would take the comment at " + std::string(file) + ":" +
@@ -196,6 +231,8 @@ format::OpenMpFunction describe_function(const Operations& operations) {
     note.depends_on_library_state |= callee == "uselocale";
     note.starts_threads |=
         callee == "pthread_create" || callee == "thrd_create" || callee == "_M_start_thread";
+    note.catches |= callee == "__cxa_begin_catch";
+    note.runs_at_exit |= registers_exit_handler(statement);
     note.forks |= callee == "fork" || callee == "daemon";
     executes |= callee.starts_with("exec") && is_system_call(statement);
     for_each_variable(statement, [&](tree decl) {

@@ -1,15 +1,17 @@
 // Copies into the notes only those expressions and parameters that something there names.
 #pragma once
 
-#include "gcc-plugin/analysis/model/parameters.h"
+#include <functional>
 
-namespace tbda::plugin {
+#include "runtime/format/algebra.h"
+
+namespace tbda::format {
 
 class Exporter {
  public:
   /// The region's blocks and arrays still hold `Value`s.
-  Exporter(const Algebra& algebra, const Parameters& parameters, format::Region& region)
-      : algebra_(algebra), parameters_(parameters), region_(region) {}
+  Exporter(const Algebra& algebra, std::function<Parameter(Value)> describe, Region& region)
+      : algebra_(algebra), describe_(std::move(describe)), region_(region) {}
 
   void export_blocks();
 
@@ -17,15 +19,17 @@ class Exporter {
   Index export_value(Value value);
   Index export_parameter(Value parameter);
 
+  const std::map<Value, Index>& expressions() const { return expressions_; }
+
   /// By their indices in the region.
   const std::vector<Value>& parameters() const { return exported_parameters_; }
 
  private:
   const Algebra& algebra_;
-  const Parameters& parameters_;
-  format::Region& region_;
+  std::function<Parameter(Value)> describe_;
+  Region& region_;
   std::map<Value, Index> expressions_;
   std::vector<Value> exported_parameters_;
 };
 
-}  // namespace tbda::plugin
+}  // namespace tbda::format

@@ -1,11 +1,13 @@
-#include "gcc-plugin/analysis/model/exporter.h"
+#include "runtime/format/exporter.h"
 
-namespace tbda::plugin {
+#include <algorithm>
+
+namespace tbda::format {
 
 void Exporter::export_blocks() {
-  for (format::Block& block : region_.blocks) {
-    for (format::Branch& branch : block.branches) branch.condition = export_value(branch.condition);
-    for (format::Access& access : block.accesses) {
+  for (Block& block : region_.blocks) {
+    for (Branch& branch : block.branches) branch.condition = export_value(branch.condition);
+    for (Access& access : block.accesses) {
       for (Value& row : access.row) row = export_value(row);
       access.offset = export_value(access.offset);
       access.size = export_value(access.size);
@@ -18,14 +20,14 @@ Index Exporter::export_parameter(Value parameter) {
       std::ranges::find(exported_parameters_, parameter) - exported_parameters_.begin();
   if (index == exported_parameters_.size()) {
     exported_parameters_.push_back(parameter);
-    region_.parameters.push_back(parameters_.note(parameter));
+    region_.parameters.push_back(describe_(parameter));
   }
   return index;
 }
 
 Index Exporter::export_value(Value value) {
   if (!expressions_.contains(value)) {
-    format::Expression expression = algebra_[value];
+    Expression expression = algebra_[value];
     for (Value& operand : expression.operands) operand = export_value(operand);
     if (expression.op == Opcode::parameter) expression.value = export_parameter(value);
     expressions_[value] = region_.expressions.size();
@@ -34,4 +36,4 @@ Index Exporter::export_value(Value value) {
   return expressions_[value];
 }
 
-}  // namespace tbda::plugin
+}  // namespace tbda::format

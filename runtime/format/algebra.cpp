@@ -1,12 +1,19 @@
-#include "gcc-plugin/analysis/model/algebra.h"
+#include "runtime/format/algebra.h"
 
-namespace tbda::plugin {
+#include <algorithm>
+#include <numeric>
+
+namespace tbda::format {
 namespace {
 
 /// False if that overflows. The least integer counts as overflow, so that all can be negated.
 bool accumulate(std::int64_t& total, std::int64_t value, std::int64_t factor) {
   return !__builtin_mul_overflow(value, factor, &value) &&
          !__builtin_add_overflow(total, value, &total) && total != INT64_MIN;
+}
+
+std::int64_t sign_extended(std::int64_t number, std::int64_t bits) {
+  return number << (64 - bits) >> (64 - bits);
 }
 
 bool is_wrap(Opcode op) { return op == Opcode::wrap_signed || op == Opcode::wrap_unsigned; }
@@ -18,10 +25,10 @@ std::optional<std::int64_t> fold_constant(Opcode op, std::int64_t value, std::in
     case Opcode::quotient:
       return operand / value;
     case Opcode::wrap_signed:
-      return sext_hwi(operand, value);
+      return sign_extended(operand, value);
     case Opcode::wrap_unsigned:
       if (value == 64 && operand < 0) return std::nullopt;
-      return zext_hwi(operand, value);
+      return static_cast<std::uint64_t>(operand) << (64 - value) >> (64 - value);
     case Opcode::is_not_negative:
       return operand >= 0;
     case Opcode::is_zero:
@@ -33,7 +40,7 @@ std::optional<std::int64_t> fold_constant(Opcode op, std::int64_t value, std::in
 
 }  // namespace
 
-Value Algebra::append(format::Expression expression) {
+Value Algebra::append(Expression expression) {
   Node node;
   for (const Value operand : expression.operands) {
     node.loops |= nodes_[operand].loops;
@@ -51,7 +58,7 @@ Value Algebra::append(format::Expression expression) {
   return nodes_.size() - 1;
 }
 
-Value Algebra::intern(format::Expression expression) {
+Value Algebra::intern(Expression expression) {
   const auto [entry, is_new] = interned_.try_emplace(Key(expression.stored()));
   if (is_new) entry->second = append(std::move(expression));
   return entry->second;
@@ -67,7 +74,7 @@ Value Algebra::as_pointer(Value atom) {
 }
 
 Sum Algebra::sum_of(Value value) const {
-  const format::Expression& expression = (*this)[value];
+  const Expression& expression = (*this)[value];
   if (expression.op != Opcode::sum) return {0, {{value, 1}}};
   Sum sum{expression.value, {}};
   for (std::size_t i = 0; i < expression.operands.size(); ++i) {
@@ -77,7 +84,7 @@ Sum Algebra::sum_of(Value value) const {
 }
 
 Value Algebra::value_of(const Sum& sum) {
-  format::Expression expression{Opcode::sum, sum.constant};
+  Expression expression{Opcode::sum, sum.constant};
   for (const auto& [atom, factor] : sum.factors) {
     if (factor == 0) continue;
     expression.operands.push_back(atom);
@@ -88,7 +95,7 @@ Value Algebra::value_of(const Sum& sum) {
 }
 
 std::optional<std::int64_t> Algebra::constant_of(Value value) const {
-  const format::Expression& expression = (*this)[value];
+  const Expression& expression = (*this)[value];
   if (expression.op != Opcode::sum || !expression.operands.empty()) return std::nullopt;
   return expression.value;
 }
@@ -180,7 +187,7 @@ std::optional<Value> Algebra::simplify(Opcode op, std::int64_t value,
 
 Value Algebra::unwrapped(Value value, unsigned bits) {
   const Sum sum = sum_of(value);
-  Value result = constant(sext_hwi(sum.constant, bits));
+  Value result = constant(sign_extended(sum.constant, bits));
   for (const auto& [atom, factor] : sum.factors) {
     const bool is_needless = is_wrap((*this)[atom].op) && (*this)[atom].value >= bits;
     const Value summand = is_needless ? (*this)[atom].operands[0] : atom;
@@ -197,7 +204,7 @@ Value Algebra::after_loop(Value value, int depth, Value last) {
 Value Algebra::substitute(Value value, int depth, std::map<Value, Value>& done) {
   if (depth_of(value) <= depth) return value;
   if (const auto found = done.find(value); found != done.end()) return found->second;
-  format::Expression expression = (*this)[value];
+  Expression expression = (*this)[value];
   if (expression.op == Opcode::data) {
     return done[value] = has_pointer(value) ? as_pointer(data(depth)) : data(depth);
   }
@@ -205,14 +212,14 @@ Value Algebra::substitute(Value value, int depth, std::map<Value, Value>& done) 
   if (expression.op == Opcode::first_failure) return done[value] = data(depth);
 
   for (Value& operand : expression.operands) operand = substitute(operand, depth, done);
-  if (expression.op != Opcode::sum) {
-    return done[value] = make(expression.op, expression.value, expression.operands);
-  }
-  Value sum = constant(expression.value);
-  for (std::size_t i = 0; i < expression.operands.size(); ++i) {
-    sum = add(sum, expression.operands[i], expression.factors[i]);
-  }
-  return done[value] = sum;
+  return done[value] = remake(expression, expression.operands);
 }
 
-}  // namespace tbda::plugin
+Value Algebra::remake(const Expression& shape, const std::vector<Value>& operands) {
+  if (shape.op != Opcode::sum) return make(shape.op, shape.value, operands);
+  Value sum = constant(shape.value);
+  for (std::size_t i = 0; i < operands.size(); ++i) sum = add(sum, operands[i], shape.factors[i]);
+  return sum;
+}
+
+}  // namespace tbda::format

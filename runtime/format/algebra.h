@@ -1,11 +1,13 @@
 // Builds the expressions of one region in a normal form, so that equal values have equal indices.
 #pragma once
 
-#include "gcc-plugin/compat/gcc.h"
+#include <bit>
+#include <map>
+#include <optional>
 
-namespace tbda::plugin {
+#include "runtime/format/model.h"
 
-using format::Opcode;
+namespace tbda::format {
 
 /// An expression of an `Algebra`.
 using Value = Index;
@@ -18,7 +20,7 @@ struct Sum {
 
 class Algebra {
  public:
-  const format::Expression& operator[](Value value) const { return nodes_[value].expression; }
+  const Expression& operator[](Value value) const { return nodes_[value].expression; }
 
   Value constant(std::int64_t value) { return make(Opcode::sum, value); }
   Value add(Value a, Value b, std::int64_t factor_of_b = 1);
@@ -41,6 +43,10 @@ class Algebra {
   /// The value once the loop at `depth` has ended in iteration `last`.
   Value after_loop(Value value, int depth, Value last);
 
+  /// An operation like `shape`, which is no atom, on other operands.
+  Value remake(const Expression& shape, const std::vector<Value>& operands);
+
+  std::size_t size() const { return nodes_.size(); }
   Sum sum_of(Value value) const;
   std::optional<std::int64_t> constant_of(Value value) const;
 
@@ -57,14 +63,14 @@ class Algebra {
 
  private:
   struct Node {
-    format::Expression expression;
+    Expression expression;
     std::uint32_t loops = 0;  // a bit for each depth whose iteration it depends on
     bool has_data = false;
     bool has_pointer = false;
   };
 
-  Value append(format::Expression expression);
-  Value intern(format::Expression expression);
+  Value append(Expression expression);
+  Value intern(Expression expression);
   Value value_of(const Sum& sum);
   std::optional<Value> simplify(Opcode op, std::int64_t value, const std::vector<Value>& operands);
   Value substitute(Value value, int depth, std::map<Value, Value>& done);
@@ -74,4 +80,4 @@ class Algebra {
   std::map<Key, Value> interned_;
 };
 
-}  // namespace tbda::plugin
+}  // namespace tbda::format

@@ -1,0 +1,55 @@
+// The model of one loop while its callees are being put in. It holds `Value`s of one algebra, where
+// the notes hold indices of expressions.
+#pragma once
+
+#include <map>
+
+#include "analyzer/link/program.h"
+#include "runtime/format/algebra.h"
+
+namespace tbda::link {
+
+using format::Value;
+
+/// A reference of one of the program's functions.
+struct Source {
+  Index function = 0;
+  Index reference = 0;
+};
+
+/// What is known of the address that an array starts from.
+struct Address {
+  format::Origin::Kind kind = format::Origin::Kind::unknown;
+  Value holder = none;  // of a member the whole; of a load the address
+  std::int64_t offset = 0;
+  std::uint64_t size = 0;
+  bool is_restrict = false;
+  bool is_container = false;
+  Pointer pointer = {};
+};
+
+struct Draft {
+  format::Algebra algebra;
+  std::vector<format::Parameter> parameters;
+  std::map<Value, Address> addresses;  // by atom
+
+  /// The loop's own function, with only what a proof needs. Its references, loops and arrays keep
+  /// their indices, and those of the callees follow them.
+  format::Function function;
+  Index loop = 0;
+  std::vector<std::vector<Source>> sources;  // for each reference, those that it stands for
+  std::vector<Value> bases;                  // for each array; none if it has rows
+  std::set<Index> visited_arrays;  // those with accesses that the plugin has not seen there
+
+  format::OpenMpLoop& note() { return function.loops[loop].openmp; }
+  const format::OpenMpLoop& note() const { return function.loops[loop].openmp; }
+
+  Index add_reference(format::Reference reference, std::vector<Source> from) {
+    reference.place = {};
+    function.references.push_back(std::move(reference));
+    sources.push_back(std::move(from));
+    return sources.size() - 1;
+  }
+};
+
+}  // namespace tbda::link

@@ -1,0 +1,144 @@
+#include "analyzer/link/linked_loop.h"
+
+#include <algorithm>
+
+#include "analyzer/link/aliasing.h"
+#include "analyzer/link/compaction.h"
+#include "analyzer/link/splice.h"
+#include "runtime/format/exporter.h"
+
+namespace tbda::link {
+namespace {
+
+/// Several threads may be on their way to an end at once, so that code must keep no state.
+void add_last_words(const Program& program, const std::string& symbol, std::set<Index>& visited,
+                    format::Endings& endings) {
+  const Index index = program.callee(symbol);
+  if (index == none)
+    throw Unmodelled("calls code that was not profiled, before it ends the program");
+  if (!visited.insert(index).second) return;
+  const format::Function& function = program.functions()[index];
+  const format::Summary& summary = function.openmp.summary;
+  const auto keeps_state = [](const format::Reference& reference) {
+    return reference.is_write && reference.storage == format::Storage::memory &&
+           reference.role.home >= format::Home::unit;
+  };
+  const auto is_unseen = [](const format::Call& call) { return call.symbol.empty(); };
+  if (!summary.no_model.empty() || function.openmp.starts_threads ||
+      std::ranges::any_of(function.references, keeps_state) ||
+      std::ranges::any_of(function.calls, is_unseen))
+    throw Unmodelled("calls " + function.name + " before it ends the program");
+  endings.add({summary.links.endings.may_abort, summary.links.endings.may_exit,
+               summary.links.endings.may_throw});
+  for (const format::PointerCall& call : function.openmp.pointers.calls) {
+    if (!call.is_system) add_last_words(program, call.symbol, visited, endings);
+  }
+}
+
+std::vector<std::set<Pointer>> pointers_of_arrays(const Program& program, const Draft& draft) {
+  std::vector<std::set<Pointer>> pointers(draft.bases.size());
+  for (const format::Block& block : draft.note().model.blocks) {
+    for (const format::Access& access : block.accesses) {
+      const auto base = draft.addresses.find(draft.bases[access.array]);
+      // The analysis mixes up the callers of a function, and the base is the loop's own.
+      if (base != draft.addresses.end() && base->second.pointer.node != none) {
+        pointers[access.array].insert(base->second.pointer);
+      } else if (access.reference != none) {
+        for (const auto& [function, reference] : draft.sources[access.reference]) {
+          pointers[access.array].insert(
+              {function, program.functions()[function].openmp.pointers.references[reference]});
+        }
+      }
+    }
+  }
+  return pointers;
+}
+
+}  // namespace
+
+LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop)
+    : program_(program), own_function_(function), loop_(loop) {
+  const format::OpenMpLoop& own = program.functions()[function].loops[loop].openmp;
+  if (!own.no_model.empty()) {
+    drop_model(own.no_model);
+    return;
+  }
+  try {
+    Draft draft = splice(program, function, loop);
+    check_endings(draft.note().links.endings);
+    find_overlaps(draft);
+    pointers_ = pointers_of_arrays(program, draft);
+    compact(draft);
+    for (format::Array& array : draft.note().model.arrays) {
+      if (!own.links.calls.empty() && array.indexing == format::Indexing::from_origin)
+        array.indexing = format::Indexing::by_subscripts;
+    }
+    adopt(std::move(draft));
+  } catch (const Unmodelled& reason) {
+    drop_model(std::string("it ") + reason.what());
+  }
+}
+
+void LinkedLoop::check_endings(format::Endings endings) {
+  std::set<Index> visited;
+  for (const std::string& symbol : std::exchange(endings.callees, {}))
+    add_last_words(program_, symbol, visited, endings);
+  if (endings.may_throw && program_.catches())
+    throw Unmodelled("may throw an exception, which the program may catch");
+  if (endings.may_exit && program_.runs_code_at_exit())
+    throw Unmodelled("may exit, and run the program's destructors while other threads go on");
+  may_end_program_ = endings.may_abort || endings.may_exit || endings.may_throw;
+}
+
+void LinkedLoop::adopt(Draft draft) {
+  format::OpenMpLoop& note = draft.note();
+  format::Exporter exporter(
+      draft.algebra, [&](Value value) { return draft.parameters[draft.algebra[value].value]; },
+      note.model);
+  exporter.export_blocks();
+  for (Index index = 0; format::Array & array : note.model.arrays) {
+    const Value base = draft.bases[index++];
+    array.base = base != none && !array.overlaps.empty() ? exporter.export_parameter(base) : none;
+  }
+  for (Index* part : {&note.header.first, &note.header.limit, &note.header.step})
+    *part = exporter.export_value(*part);
+  // A bound on what nothing else mentions would only add to the parameters.
+  std::erase_if(note.links.bounds, [&](const format::Bound& bound) {
+    return !std::ranges::all_of(
+        draft.algebra.sum_of(bound.expression).factors,
+        [&](const auto& term) { return exporter.expressions().contains(term.first); });
+  });
+  for (format::Bound& bound : note.links.bounds)
+    bound.expression = exporter.export_value(bound.expression);
+  function_ = std::move(draft.function);
+  sources_ = std::move(draft.sources);
+}
+
+void LinkedLoop::drop_model(const std::string& reason) {
+  const format::Function& own = program_.functions()[own_function_];
+  function_ = outline_of(own, loop_);
+  format::OpenMpLoop& bare = function_.loops[loop_].openmp;
+  bare.no_model = reason;
+  bare.model.parameters = own.loops[loop_].openmp.model.parameters;
+  bare.model.expressions = own.loops[loop_].openmp.model.expressions;
+  bare.model.blocks = {{.loop = loop_, .branches = {}, .accesses = {}, .inputs = {}}};
+  sources_.clear();
+  for (Index index = 0; index < own.references.size(); ++index)
+    sources_.push_back({{own_function_, index}});
+  may_end_program_ = false;
+}
+
+bool LinkedLoop::trust_callers() {
+  format::OpenMpLoop& linked = function_.loops[loop_].openmp;
+  std::size_t dropped = 0;
+  for (Index index = 0; format::Array & array : linked.model.arrays) {
+    dropped += std::erase_if(array.overlaps, [&](Index other) {
+      return !linked.arrays[index].is_local && !linked.arrays[other].is_local &&
+             program_.points_to().are_apart(pointers_[index], pointers_[other]);
+    });
+    ++index;
+  }
+  return dropped > 0;
+}
+
+}  // namespace tbda::link

@@ -1,0 +1,42 @@
+// A loop together with all that it calls, in the form that a proof takes.
+#pragma once
+
+#include "analyzer/link/draft.h"
+
+namespace tbda::link {
+
+class LinkedLoop {
+ public:
+  /// The loop must be free of a `no_directive`. The program must outlive it.
+  LinkedLoop(const Program& program, Index function, Index loop);
+
+  /// As `Draft` describes it. The loop keeps its index.
+  const format::Function& function() const { return function_; }
+  const format::OpenMpLoop& note() const { return function_.loops[loop_].openmp; }
+
+  /// The program's references that one of `function` stands for.
+  const std::vector<Source>& sources(Index reference) const { return sources_[reference]; }
+
+  /// Whether an iteration may end the program, also by an exception that nothing catches.
+  bool may_end_program() const { return may_end_program_; }
+
+  /// Leaves only the header. `reason` is to follow "although".
+  void drop_model(const std::string& reason);
+
+  /// Drops the overlaps that no call in the program can bring about. False if there are none.
+  bool trust_callers();
+
+ private:
+  void check_endings(format::Endings endings);
+  void adopt(Draft draft);
+
+  const Program& program_;
+  Index own_function_;
+  Index loop_;
+  format::Function function_;
+  std::vector<std::vector<Source>> sources_;
+  std::vector<std::set<Pointer>> pointers_;  // for each array, those that lead into it
+  bool may_end_program_ = false;
+};
+
+}  // namespace tbda::link

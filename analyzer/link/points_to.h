@@ -1,0 +1,39 @@
+// Which objects the pointers of a whole program can lead to.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "runtime/format/record.h"
+
+namespace tbda::link {
+
+class Program;
+
+/// A node of `format::Pointers`.
+struct Pointer {
+  format::Index function = 0;
+  format::Index node = format::none;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
+  auto operator<=>(const Pointer&) const = default;
+};
+
+class PointsTo {
+ public:
+  explicit PointsTo(const Program& program);
+
+  /// Whether, with the calls that the program has, no object can be behind one of each.
+  bool are_apart(const std::set<Pointer>& some, const std::set<Pointer>& others) const;
+
+ private:
+  class Solver;
+
+  /// Empty if nothing is known.
+  std::set<format::Index> objects_of(const std::set<Pointer>& pointers) const;
+
+  std::vector<std::vector<format::Index>> first_nodes_;  // by function, of each of its instances
+  std::vector<std::vector<format::Index>> objects_;      // by node
+  std::vector<bool> has_escaped_;                        // by object
+};
+
+}  // namespace tbda::link

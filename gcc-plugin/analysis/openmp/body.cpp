@@ -1,0 +1,194 @@
+#include "gcc-plugin/analysis/openmp/body.h"
+
+#include "gcc-plugin/analysis/model/regions.h"
+#include "gcc-plugin/analysis/places.h"
+#include "gcc-plugin/analysis/program/symbols.h"
+
+namespace tbda::plugin::openmp {
+namespace {
+
+using BlockSet = std::unordered_set<basic_block>;
+
+constexpr std::size_t max_body_references = 4000;
+constexpr std::size_t max_body_blocks = 1500;
+
+bool is_exceptional(edge jump) { return (jump->flags & EDGE_EH) != 0; }
+
+/// Without exceptions, and without going on from `limit`.
+BlockSet connected(basic_block start, bool is_forwards, basic_block limit = nullptr) {
+  BlockSet found;
+  for (std::vector<basic_block> pending{start}; !pending.empty();) {
+    basic_block block = pending.back();
+    pending.pop_back();
+    if (!found.insert(block).second || block == limit) continue;
+    for (edge jump : is_forwards ? block->succs : block->preds) {
+      if (!is_exceptional(jump)) pending.push_back(is_forwards ? jump->dest : jump->src);
+    }
+  }
+  return found;
+}
+
+bool starts_with_any(std::string_view symbol, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return symbol.starts_with(prefix); });
+}
+
+bool exits(std::string_view symbol) {
+  return starts_with_any(symbol, {"exit", "quick_exit", "err", "verr", "_gfortran_stop_",
+                                  "_gfortran_error_stop_", "_gfortran_exit_"});
+}
+
+bool aborts(std::string_view symbol) {
+  return starts_with_any(symbol, {"_exit", "_Exit", "abort", "__assert", "__builtin_trap",
+                                  "_ZSt9terminatev", "_ZSt21__glibcxx_assert", "_gfortran_abort"});
+}
+
+/// No valid program with enough memory gets there.
+bool is_fault(std::string_view symbol) {
+  return starts_with_any(
+      symbol, {"__builtin_unreachable", "_gfortran_runtime_error", "_gfortran_os_error"});
+}
+
+bool throws(std::string_view symbol) {
+  return starts_with_any(symbol, {"__cxa_throw", "__cxa_rethrow", "__cxa_bad_"}) ||
+         (symbol.starts_with("_ZSt") && symbol.find("__throw_") != std::string_view::npos);
+}
+
+class BodyFinder {
+ public:
+  BodyFinder(const LoopTree& loops, const Operations& operations)
+      : loops_(loops), operations_(operations) {}
+
+  /// `exit` is the one edge out of the living blocks that leads to no end.
+  Body find(const BlockSet& living, edge exit) && {
+    body_.members = in_running_order(loops_, [&](basic_block one) { return living.contains(one); });
+    for (Extent::Member& member : body_.members) {
+      // That of `do { } while (0)` does not repeat, and is no loop to the model.
+      if (member.loop != none && loops_[member.loop].natural == nullptr && is_leaf(member.loop))
+        member.loop = loops_.parent(member.loop);
+      for (edge jump : member.block->succs) {
+        if (jump == exit || jump->dest->index == EXIT_BLOCK) continue;
+        if (is_exceptional(jump) || !living.contains(jump->dest)) ignore(jump);
+      }
+      for (gimple* statement : statements_of(member.block)) {
+        body_.endings.may_throw |= stmt_could_throw_p(cfun, statement) &&
+                                   std::ranges::count(operations_.calls, statement) == 0;
+      }
+    }
+    inspect_control();
+    const auto is_within = [&](const Reference& one) {
+      return living.contains(gimple_bb(one.statement));
+    };
+    if (body_.members.size() > max_body_blocks ||
+        std::size_t(std::ranges::count_if(operations_.references, is_within)) > max_body_references)
+      rule_out("is too large");
+    return std::move(body_);
+  }
+
+  void add_endings(basic_block start) {
+    if (doomed_.contains(start)) return;
+    const BlockSet reached = connected(start, true);
+    for (basic_block block : all_blocks()) {
+      if (!reached.contains(block) || !doomed_.insert(block).second) continue;
+      for (gimple* statement : statements_of(block)) add_ending(statement);
+    }
+    if (reached.contains(EXIT_BLOCK_PTR_FOR_FN(cfun))) rule_out("can be left by a jump");
+  }
+
+ private:
+  void rule_out(const std::string& reason) {
+    if (body_.no_model.empty()) body_.no_model = reason;
+  }
+
+  bool is_leaf(Index loop) const {
+    return loop + 1 == loops_.loops().size() || loops_.parent(loop + 1) != loop;
+  }
+
+  void ignore(edge jump) {
+    body_.ignored.insert(jump);
+    if (!is_exceptional(jump)) add_endings(jump->dest);
+  }
+
+  void add_ending(gimple* statement) {
+    if (!is_gimple_call(statement) || gimple_call_internal_p(statement)) return;
+    tree callee = gimple_call_fndecl(statement);
+    if (callee == NULL_TREE)
+      return rule_out(obstacle_of(statement) + " before it ends the program");
+    const std::string symbol = symbol_name(callee);
+    format::Endings& endings = body_.endings;
+    if (!is_system_symbol(callee)) {
+      if (std::ranges::count(endings.callees, link_name(callee)) == 0)
+        endings.callees.push_back(link_name(callee));
+    } else if (throws(symbol)) {
+      endings.may_throw = true;
+    } else if (exits(symbol)) {
+      endings.may_exit = true;
+    } else if (aborts(symbol)) {
+      endings.may_abort = true;
+    } else if (gimple_call_noreturn_p(statement) && !is_fault(symbol)) {
+      rule_out("can be left by " + function_name(callee));
+    }
+  }
+
+  void inspect_control() {
+    if (body_.members.empty()) return;
+    const Extent extent(loops_, body_.members, body_.ignored);
+    std::set<Index> opened;
+    for (Index at = 0; const auto& [block, loop] : body_.members) {
+      for (Index outer = loop; outer != none; outer = extent.parent(outer)) {
+        class loop* natural = loops_[outer].natural;
+        if (natural == nullptr || natural->latch == nullptr || !extent.contains(natural->latch) ||
+            (opened.insert(outer).second && natural->header != block) ||
+            has_abnormal_or_eh_predecessor(natural->header)) {
+          return rule_out("holds a loop that never repeats, or can be entered in the middle");
+        }
+      }
+      if (extent.depth(loop) > format::max_region_depth) return rule_out("is nested too deeply");
+      for (edge jump : extent.successors(block)) {
+        const bool repeats = loop != none && loops_[loop].natural->latch == block;
+        if ((jump->flags & EDGE_COMPLEX) != 0) rule_out("may jump to a computed label");
+        if (extent.position(jump->dest) <= at && !repeats)
+          rule_out("jumps back other than to the start of a loop");
+      }
+      ++at;
+    }
+  }
+
+  const LoopTree& loops_;
+  const Operations& operations_;
+  Body body_;
+  BlockSet doomed_;
+};
+
+}  // namespace
+
+Body body_of_loop(const LoopTree& loops, const Operations& operations, Index loop, gimple* test) {
+  class loop* natural = loops[loop].natural;
+  BlockSet living = connected(natural->latch, false, natural->header);
+  const BlockSet reached = connected(natural->header, true);
+  std::erase_if(living, [&](basic_block block) { return !reached.contains(block); });
+  edge exit = nullptr;
+  for (edge jump : gimple_bb(test)->succs) {
+    if (!living.contains(jump->dest)) exit = jump;
+  }
+  Body body = BodyFinder(loops, operations).find(living, exit);
+  if (!living.contains(natural->header)) body.no_model = "repeats only after an exception";
+  for (const Reference& reference : operations.references) {
+    basic_block block = gimple_bb(reference.statement);
+    if (loops.contains(loop, block) && !dominated_by_p(CDI_DOMINATORS, block, natural->header))
+      body.no_model = "has code ahead of the point to which it jumps back";
+  }
+  return body;
+}
+
+Body body_of_function(const LoopTree& loops, const Operations& operations) {
+  BlockSet living = connected(EXIT_BLOCK_PTR_FOR_FN(cfun), false);
+  const BlockSet reached = connected(ENTRY_BLOCK_PTR_FOR_FN(cfun), true);
+  std::erase_if(living, [&](basic_block block) {
+    return !reached.contains(block) || block->index < NUM_FIXED_BLOCKS;
+  });
+  BodyFinder finder(loops, operations);
+  if (living.empty()) finder.add_endings(single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
+  return std::move(finder).find(living, nullptr);
+}
+
+}  // namespace tbda::plugin::openmp

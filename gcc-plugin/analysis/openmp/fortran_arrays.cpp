@@ -1,0 +1,141 @@
+// gfortran turns the subscripts of an element into one index before a plugin sees them. Each that
+// is no constant still stands out, as it is converted to 64 bits on its own:
+//
+//   real u(5, 0:12, 0:12)      u(2, j + 1, k)  is  u[(long) k * 65 + (long) (j + 1) * 5 + 1]
+#include "gcc-plugin/analysis/openmp/fortran_arrays.h"
+
+#include "gcc-plugin/analysis/openmp/spelling.h"
+
+namespace tbda::plugin::openmp {
+namespace {
+
+using format::LayoutRole;
+
+/// How `lang_type` begins in gfortran's trans.h, which is not among the headers for plugins.
+struct GfortranArray {
+  static constexpr int max_rank = 15;
+  int rank;
+  int corank;
+  int kind;
+  std::array<tree, max_rank> lower;
+  std::array<tree, max_rank> upper;
+  std::array<tree, max_rank> strides;
+};
+
+struct FlatIndex {
+  std::vector<std::pair<tree, std::int64_t>> terms;  // subscripts and their factors
+  std::int64_t constant = 0;
+
+  /// False if it has another form.
+  bool add(tree value, std::int64_t factor) {
+    constexpr std::int64_t limit = std::int64_t{1} << 31;
+    if (std::abs(factor) >= limit) return false;
+    if (tree_fits_shwi_p(value)) {
+      const bool is_small = std::abs(tree_to_shwi(value)) < limit;
+      constant += is_small ? factor * tree_to_shwi(value) : 0;
+      return is_small;
+    }
+    gimple* step = TREE_CODE(value) == SSA_NAME && SSA_NAME_IDENTIFIER(value) == NULL_TREE
+                       ? SSA_NAME_DEF_STMT(value)
+                       : nullptr;
+    if (step == nullptr || !is_gimple_assign(step)) return false;
+    tree first = gimple_assign_rhs1(step);
+    tree second = gimple_assign_rhs2(step);
+    switch (gimple_assign_rhs_code(step)) {
+      case PLUS_EXPR:
+        return add(first, factor) && add(second, factor);
+      case MULT_EXPR:
+        return tree_fits_shwi_p(second) && tree_to_shwi(second) > 0 &&
+               tree_to_shwi(second) < limit && add(first, factor * tree_to_shwi(second));
+      CASE_CONVERT:
+        terms.emplace_back(first, factor);
+        return TYPE_PRECISION(TREE_TYPE(first)) < TYPE_PRECISION(TREE_TYPE(value));
+      default:
+        return false;
+    }
+  }
+};
+
+}  // namespace
+
+bool is_in_descriptor(tree place) {
+  for (; place != NULL_TREE && handled_component_p(place); place = TREE_OPERAND(place, 0)) {
+    if (is_descriptor(TREE_TYPE(TREE_OPERAND(place, 0)))) return true;
+  }
+  return false;
+}
+
+LayoutRole layout_role_of(tree source) {
+  if (!lang_GNU_Fortran()) return LayoutRole::other;
+  std::string_view word;
+  if (TREE_CODE(source) == SSA_NAME) {
+    word = stem_of(source);
+    if (gimple_assign_load_p(SSA_NAME_DEF_STMT(source))) {
+      return layout_role_of(gimple_assign_rhs1(SSA_NAME_DEF_STMT(source)));
+    }
+    if (word == "span") word = "";
+  } else if (TREE_CODE(source) == COMPONENT_REF) {
+    tree field = TREE_OPERAND(source, 1);
+    word = is_in_descriptor(source) ? name_of(field) : stem_of(field);
+  }
+  if (word == "offset") return LayoutRole::origin;
+  return word == "stride" || word == "span" ? LayoutRole::stride : LayoutRole::other;
+}
+
+tree uncorrected_stride(tree name) {
+  if (!lang_GNU_Fortran() || stem_of(name) != "stride") return NULL_TREE;
+  tree value = copied_value(name);
+  gimple* definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+  if (definition == nullptr) return NULL_TREE;
+  if (is_gimple_assign(definition) && gimple_assign_rhs_code(definition) == MAX_EXPR &&
+      integer_zerop(gimple_assign_rhs2(definition))) {
+    return gimple_assign_rhs1(definition);
+  }
+  auto* phi = dyn_cast<gphi*>(definition);
+  for (unsigned i = 0; phi != nullptr && gimple_phi_num_args(phi) == 2 && i < 2; ++i) {
+    tree loaded = copied_value(gimple_phi_arg_def(phi, i));
+    if (integer_onep(copied_value(gimple_phi_arg_def(phi, 1 - i))) &&
+        layout_role_of(loaded) == LayoutRole::stride)
+      return loaded;
+  }
+  return NULL_TREE;
+}
+
+std::vector<BoundedSubscript> bounded_subscripts(tree element) {
+  tree type = TREE_CODE(element) == ARRAY_REF ? TREE_TYPE(TREE_OPERAND(element, 0)) : NULL_TREE;
+  if (!lang_GNU_Fortran() || type == NULL_TREE || !TYPE_LANG_FLAG_2(type) ||
+      TYPE_LANG_SPECIFIC(type) == nullptr)
+    return {};
+  const auto& shape = *reinterpret_cast<const GfortranArray*>(TYPE_LANG_SPECIFIC(type));
+  FlatIndex index;
+  if (shape.rank < 2 || shape.corank != 0 || !index.add(TREE_OPERAND(element, 1), 1)) return {};
+  std::vector<tree> subscripts(shape.rank);
+  for (int k = 0; k < shape.rank; ++k) {
+    const bool is_last = k + 1 == shape.rank;
+    if (!tree_fits_shwi_p(shape.strides[k]) || !tree_fits_shwi_p(shape.lower[k]) ||
+        tree_to_shwi(shape.strides[k]) <= (k == 0 ? 0 : tree_to_shwi(shape.strides[k - 1])) ||
+        (!is_last && !tree_fits_shwi_p(shape.upper[k])))
+      return {};
+    const std::int64_t stride = tree_to_shwi(shape.strides[k]);
+    const auto term = std::ranges::find_if(index.terms, [&](const auto& one) {
+      return is_last ? one.second % stride == 0 : one.second == stride;
+    });
+    if (term == index.terms.end()) continue;
+    subscripts[k] = term->first;
+    index.terms.erase(term);
+    index.constant += stride * tree_to_shwi(shape.lower[k]);
+  }
+  // Old programs run through a whole array by its first subscript, as in a(i, 1).
+  while (!subscripts.empty() && subscripts.back() == NULL_TREE) subscripts.pop_back();
+  std::vector<BoundedSubscript> found;
+  for (std::size_t k = 0; index.terms.empty() && k + 1 < subscripts.size(); ++k) {
+    if (subscripts[k] == NULL_TREE) continue;
+    // The constant must come from the other dimensions alone.
+    const std::int64_t next = tree_to_shwi(shape.strides[k + 1]);
+    if ((index.constant % next + next) % next >= tree_to_shwi(shape.strides[k])) return {};
+    found.push_back({subscripts[k], tree_to_shwi(shape.lower[k]), tree_to_shwi(shape.upper[k])});
+  }
+  return found;
+}
+
+}  // namespace tbda::plugin::openmp

@@ -1,0 +1,28 @@
+// What gfortran's code shows of the shapes of its arrays.
+#pragma once
+
+#include "gcc-plugin/compat/gcc.h"
+
+namespace tbda::plugin::openmp {
+
+/// Whether the memory operand, which may be null, is a member of a descriptor.
+bool is_in_descriptor(tree place);
+
+/// Of an SSA name, or of a memory operand.
+format::LayoutRole layout_role_of(tree source);
+
+/// For a stride that gfortran corrects for an array without elements, or in a descriptor that has 0
+/// for 1, the value before that. Otherwise null.
+tree uncorrected_stride(tree name);
+
+/// A subscript, and the bounds that the declaration gives it.
+struct BoundedSubscript {
+  tree value;
+  std::int64_t low;
+  std::int64_t high;
+};
+
+/// Those of an element of an array whose shape is constant, except the last.
+std::vector<BoundedSubscript> bounded_subscripts(tree element);
+
+}  // namespace tbda::plugin::openmp

@@ -1,0 +1,340 @@
+// A callee's model speaks of its arguments, and of what memory holds when it starts. So a call
+// notes the value of each argument, and of the cells behind it that the caller has filled:
+//
+//   call clear(a(1, j), n + 1)      arguments  a + 8 * stride * (j - 1),  &temporary
+//                                   cells      temporary = n + 1
+#include "gcc-plugin/analysis/openmp/links.h"
+
+#include "gcc-plugin/analysis/library/library.h"
+#include "gcc-plugin/analysis/model/blocks.h"
+#include "gcc-plugin/analysis/openmp/fortran_arrays.h"
+#include "gcc-plugin/analysis/openmp/spelling.h"
+#include "gcc-plugin/analysis/program/symbols.h"
+#include "gcc-plugin/analysis/variables.h"
+
+namespace tbda::plugin::openmp {
+namespace {
+
+using OriginKind = format::Origin::Kind;
+
+// A descriptor of the highest rank has fewer.
+constexpr std::size_t max_cells = 64;
+
+/// `std::max` chooses between two addresses, and loads again what it has compared.
+bool reads_again(const Reference& reference) {
+  tree place = reference.operand;
+  if (reference.is_write || place == NULL_TREE || TREE_CODE(place) != MEM_REF) return false;
+  tree pointer = copied_value(TREE_OPERAND(place, 0));
+  auto* phi =
+      TREE_CODE(pointer) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(pointer)) : nullptr;
+  if (phi == nullptr || gimple_bb(phi)->loop_father->header == gimple_bb(phi)) return false;
+  const std::vector<gimple*> compared =
+      statements_of(get_immediate_dominator(CDI_DOMINATORS, gimple_bb(phi)));
+  for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
+    tree choice =
+        build2(MEM_REF, TREE_TYPE(place), gimple_phi_arg_def(phi, i), TREE_OPERAND(place, 1));
+    const auto loads_it = [&](gimple* load) {
+      return gimple_assign_load_p(load) && is_same_memory(gimple_assign_rhs1(load), choice);
+    };
+    if (std::ranges::none_of(compared, loads_it)) return false;
+  }
+  return true;
+}
+
+/// The integers and pointers in a variable, but for those of a long array.
+void add_scalar_parts(tree place, std::vector<tree>& parts) {
+  tree type = TREE_TYPE(place);
+  if (is_countable_type(type)) parts.push_back(place);
+  if (TREE_CODE(type) == RECORD_TYPE) {
+    for (tree field = TYPE_FIELDS(type); field != NULL_TREE && parts.size() < max_cells;
+         field = DECL_CHAIN(field)) {
+      if (TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD_TYPE(field) &&
+          !TREE_THIS_VOLATILE(field) && tree_fits_shwi_p(byte_position(field)))
+        add_scalar_parts(build3(COMPONENT_REF, TREE_TYPE(field), place, field, NULL_TREE), parts);
+    }
+  } else if (TREE_CODE(type) == ARRAY_TYPE && is_in_descriptor(place)) {
+    const std::int64_t rank = int_size_in_bytes(type) / int_size_in_bytes(TREE_TYPE(type));
+    for (std::int64_t k = 0; k < rank; ++k) {
+      add_scalar_parts(build4(ARRAY_REF, TREE_TYPE(type), place,
+                              build_int_cst(TYPE_DOMAIN(type), k), NULL_TREE, NULL_TREE),
+                       parts);
+    }
+  }
+}
+
+/// The integer that a read-only variable or a literal argument of Fortran holds, or null.
+tree constant_in(tree decl) {
+  const bool is_fixed = TREE_CODE(decl) == CONST_DECL ||
+                        (is_constant_object(decl) && VAR_P(decl) && !TREE_PUBLIC(decl));
+  tree value = is_fixed ? DECL_INITIAL(decl) : NULL_TREE;
+  return value != NULL_TREE && TREE_CODE(value) == INTEGER_CST ? value : NULL_TREE;
+}
+
+/// As links.h numbers them. -1 for anything but a parameter.
+std::int64_t argument_number(tree decl) {
+  if (decl == NULL_TREE) return -1;
+  if (decl == cfun->static_chain_decl) return format::static_chain_argument;
+  if (TREE_CODE(decl) == RESULT_DECL && DECL_BY_REFERENCE(decl))
+    return format::result_slot_argument;
+  std::int64_t number = format::first_argument;
+  for (tree parameter = DECL_ARGUMENTS(current_function_decl); parameter != NULL_TREE;
+       parameter = DECL_CHAIN(parameter), ++number) {
+    if (parameter == decl) return number;
+  }
+  return -1;
+}
+
+/// Whether it is the pointer to the elements that a container owns.
+bool leads_into_container(tree place) {
+  if (TREE_CODE(place) != COMPONENT_REF) return false;
+  tree field = TREE_OPERAND(place, 1);
+  if (is_descriptor(DECL_CONTEXT(field))) return TYPE_RESTRICT(TREE_TYPE(field));
+  return name_of(field) == "_M_start" && is_library_class(DECL_CONTEXT(field), "_Vector_impl_data");
+}
+
+}  // namespace
+
+std::vector<format::Block> Linker::describe_blocks() {
+  const Operations& operations = function_.operations;
+  for (const Reference& reference : operations.references) {
+    if (!reference.is_scalar()) references_.emplace(reference.statement, &reference);
+  }
+  const auto is_wanted = [&](Index index) {
+    const Reference& reference = operations.references[index];
+    return !reference.is_scalar() && !reference.is_hidden && !reference.is_array &&
+           !reads_again(reference);
+  };
+  return plugin::describe_blocks(modeller_.extent, operations, modeller_.algebra, modeller_.values,
+                                 modeller_.accesses,
+                                 {is_wanted, std::bind_front(&Linker::visit, this)});
+}
+
+void Linker::visit(gimple* statement, Index block, Index position) {
+  for (auto [at, end] = references_.equal_range(statement); at != end; ++at) {
+    const Reference& reference = *at->second;
+    const Index index = &reference - function_.operations.references.data();
+    add_barrier({block, obstacle_of(reference), none, index});
+    if (reference.is_hidden)
+      add_barrier({block, "uses the hidden state of " + reference.variable, none, index});
+    add_bounds(reference.operand, statement, block);
+  }
+  if (std::ranges::count(function_.operations.calls, statement) > 0) {
+    add_call(statement, block, position);
+  } else if (gimple_alloca_call_p(statement)) {
+    add_barrier({block, "declares an array that may not fit on the stack of a thread"});
+  } else if (gimple_call_builtin_p(statement, BUILT_IN_REALLOC) ||
+             (is_gimple_call(statement) && gimple_call_num_args(statement) > 0 &&
+              POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(statement, 0))) &&
+              std::ranges::count(function_.operations.births, statement,
+                                 &std::pair<gimple*, HookCall>::first) > 0)) {
+    add_barrier({block, "reallocates memory"});
+  }
+  if (is_a<greturn*>(statement)) returning_blocks_.push_back(block);
+  add_escapes(statement);
+}
+
+void Linker::add_barrier(const format::Barrier& barrier) {
+  if (!barrier.reason.empty() &&
+      (links_.barriers.empty() || links_.barriers.back().block != barrier.block))
+    links_.barriers.push_back(barrier);
+}
+
+void Linker::add_bounds(tree operand, gimple* statement, Index block) {
+  Algebra& algebra = modeller_.algebra;
+  for (; operand != NULL_TREE && handled_component_p(operand); operand = TREE_OPERAND(operand, 0)) {
+    for (const BoundedSubscript& subscript : bounded_subscripts(operand)) {
+      const Value value = modeller_.values.of(subscript.value, statement);
+      if (algebra.has_data(value) || algebra.constant_of(value)) continue;
+      bounds_.emplace(block, algebra.subtract(value, algebra.constant(subscript.low)));
+      bounds_.emplace(block, algebra.subtract(algebra.constant(subscript.high), value));
+    }
+  }
+}
+
+void Linker::add_call(gimple* statement, Index block, Index position) {
+  auto* call = dyn_cast<gcall*>(statement);
+  tree callee = call != nullptr ? gimple_call_fndecl(call) : NULL_TREE;
+  const std::vector<gimple*>& all = function_.operations.calls;
+  const Index index = std::ranges::find(all, statement) - all.begin();
+  if (callee == NULL_TREE) return add_barrier({block, obstacle_of(statement), index});
+  format::ModelledCall note{index, link_name(callee), block, position};
+  tree callback = effects_of(call).callback;
+  if (callback != NULL_TREE) callback = copied_value(callback);
+  if (callback != NULL_TREE && TREE_CODE(callback) == ADDR_EXPR && (name_of(callee) == "qsort")) {
+    note.symbol = link_name(TREE_OPERAND(callback, 0));
+    note.is_repeated = true;
+  } else {
+    tree result = gimple_call_lhs(call);
+    const bool has_slot = result != NULL_TREE && TREE_ADDRESSABLE(TREE_TYPE(result));
+    note.arguments.push_back(actual(gimple_call_chain(call), call, note));
+    note.arguments.push_back(
+        actual(has_slot ? build_fold_addr_expr(result) : NULL_TREE, call, note));
+    for (unsigned i = 0; i < gimple_call_num_args(call); ++i)
+      note.arguments.push_back(actual(gimple_call_arg(call, i), call, note));
+  }
+  calls_[call] = links_.calls.size();
+  links_.calls.push_back(std::move(note));
+}
+
+format::Actual Linker::actual(tree argument, gcall* call, format::ModelledCall& note) {
+  if (argument == NULL_TREE) return {};
+  const bool is_copy = TREE_CODE(TREE_TYPE(argument)) == RECORD_TYPE &&
+                       (DECL_P(argument) || REFERENCE_CLASS_P(argument));
+  if (is_copy) argument = build_fold_addr_expr(argument);
+  if (!is_countable_type(TREE_TYPE(argument))) return {};
+  const Value value = modeller_.values.of(argument, call);
+  if (!POINTER_TYPE_P(TREE_TYPE(argument)) || integer_zerop(argument)) return {value};
+  targets_.push_back({argument, modeller_.accesses.add_target(value, call), false});
+
+  tree pointer = argument;
+  if (TREE_CODE(pointer) == SSA_NAME && gimple_assign_single_p(SSA_NAME_DEF_STMT(pointer)) &&
+      TREE_CODE(gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer))) == ADDR_EXPR) {
+    add_bounds(TREE_OPERAND(gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer)), 0), call, note.block);
+  }
+  pointer = copied_value(pointer);
+  if (TREE_CODE(pointer) == ADDR_EXPR) {
+    add_cells(argument, TREE_OPERAND(pointer, 0), call, note);
+  } else if (is_countable_type(TREE_TYPE(TREE_TYPE(pointer))) && TREE_CODE(pointer) == SSA_NAME) {
+    add_cells(argument, build_simple_mem_ref(pointer), call, note);
+  }
+  return {value, is_copy};
+}
+
+void Linker::add_cells(tree pointer, tree place, gcall* call, format::ModelledCall& note) {
+  if (TREE_THIS_VOLATILE(place)) return;
+  Values& values = modeller_.values;
+  std::vector<tree> parts;
+  add_scalar_parts(place, parts);
+  for (tree part : parts) {
+    tree type = TREE_TYPE(part);
+    tree constant = constant_in(part);
+    const std::optional<Value> value =
+        constant != NULL_TREE ? values.of(constant, call) : values.content(part, call);
+    if (!value) continue;
+    const bool is_trusted = constant == NULL_TREE && modeller_.algebra[*value].op != Opcode::data;
+    note.cells.push_back({values.address_of(part, call, false), *value,
+                          static_cast<std::uint8_t>(TYPE_PRECISION(type)), TYPE_UNSIGNED(type) != 0,
+                          is_trusted ? modeller_.accesses.root_of(part) : none});
+    if (modeller_.algebra.base_of(*value) != none)
+      targets_.push_back({pointer, modeller_.accesses.add_target(*value, call), true});
+  }
+}
+
+/// A loop has a finer analysis of its own, by variable.
+void Linker::add_escapes(gimple* statement) {
+  if (modeller_.extent.members()[0].loop != none) return;
+  const auto escape = [&](tree pointer) {
+    if (pointer != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(pointer)) && is_gimple_val(pointer))
+      links_.escapes.push_back(modeller_.values.of(pointer, statement));
+  };
+  if (auto* exit = dyn_cast<greturn*>(statement)) return escape(gimple_return_retval(exit));
+  if (!is_gimple_assign(statement) && !is_a<gcond*>(statement)) return;
+  tree result = gimple_get_lhs(statement);
+  tree first = result == NULL_TREE ? gimple_cond_lhs(statement) : gimple_assign_rhs1(statement);
+  tree second = result == NULL_TREE ? gimple_cond_rhs(statement) : gimple_assign_rhs2(statement);
+  if (second != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(second))) {
+    const auto base_of = [&](tree pointer) {
+      return modeller_.algebra.base_of(modeller_.values.of(pointer, statement));
+    };
+    if (integer_zerop(second) || base_of(first) == base_of(second)) return;
+    escape(first);
+    escape(second);
+  } else if (result != NULL_TREE && TREE_CODE(result) != SSA_NAME) {
+    if (!is_in_descriptor(result) ||
+        is_users_variable(DECL_P(get_base_address(result)) ? get_base_address(result)
+                                                           : NULL_TREE) ||
+        !DECL_P(get_base_address(result)))
+      escape(first);
+  } else if (result != NULL_TREE && !POINTER_TYPE_P(TREE_TYPE(result))) {
+    escape(first);
+  }
+}
+
+void Linker::describe_name(tree name, format::Origin& origin) const {
+  gimple* definition = SSA_NAME_DEF_STMT(name);
+  tree type = TREE_TYPE(name);
+  if (SSA_NAME_IS_DEFAULT_DEF(name) && argument_number(SSA_NAME_VAR(name)) >= 0) {
+    origin.kind = OriginKind::argument;
+    origin.number = argument_number(SSA_NAME_VAR(name));
+    origin.is_restrict = POINTER_TYPE_P(type) && TYPE_RESTRICT(type);
+    if (lang_GNU_Fortran() && POINTER_TYPE_P(type) && TREE_CODE(TREE_TYPE(type)) != ARRAY_TYPE)
+      origin.size = std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(type)), 0);
+  } else if (calls_.contains(definition)) {
+    origin.kind = OriginKind::result;
+    origin.number = calls_.at(definition);
+  } else if (modeller_.extent.contains(gimple_bb(definition)) && origin.is_pointer &&
+             std::ranges::count(function_.operations.births, definition,
+                                &std::pair<gimple*, HookCall>::first) > 0) {
+    origin.kind = OriginKind::allocation;
+  }
+}
+
+format::Origin Linker::origin_of(Value atom) const {
+  const auto [source, operands] = modeller_.values.provenance(atom);
+  format::Origin origin{
+      .atom = atom, .is_pointer = modeller_.algebra.has_pointer(atom), .operands = operands};
+  if (source == NULL_TREE) return origin;
+  if (origin.is_pointer) {
+    tree pointer = modeller_.algebra[atom].op == Opcode::parameter
+                       ? modeller_.parameters.source(atom)
+                       : source;
+    origin.node = function_.pointers.read(pointer);
+  }
+  if (operands.size() == 2) {
+    origin.kind = OriginKind::distance;
+  } else if (TREE_CODE(source) == ADDR_EXPR) {
+    tree place = TREE_OPERAND(source, 0);
+    if (!operands.empty()) {
+      origin.kind = OriginKind::member;
+      origin.number = int_byte_position(TREE_OPERAND(place, 1));
+      origin.size = std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(place)), 0);
+    } else if (VAR_P(place) && is_global_var(place)) {
+      origin.kind = OriginKind::global;
+      origin.symbol = link_name(place);
+    } else {
+      origin.kind = OriginKind::local;
+      origin.number = TREE_CODE(place) == PARM_DECL ? argument_number(place) : -1;
+    }
+  } else if (!operands.empty()) {
+    origin.kind = OriginKind::load;
+    origin.is_container = leads_into_container(source);
+  } else if (TREE_CODE(source) == SSA_NAME) {
+    describe_name(source, origin);
+  }
+  return origin;
+}
+
+void Linker::export_links() {
+  Exporter& exporter = modeller_.exporter;
+  const auto renumber = [&](Index& value) {
+    if (value != none) value = exporter.export_value(value);
+  };
+  for (format::ModelledCall& call : links_.calls) {
+    for (format::Actual& argument : call.arguments) renumber(argument.value);
+    for (format::KnownCell& cell : call.cells) {
+      renumber(cell.address);
+      renumber(cell.value);
+    }
+  }
+  for (const auto& [block, value] : bounds_)
+    links_.bounds.push_back({block, exporter.export_value(value)});
+  std::ranges::for_each(links_.escapes, renumber);
+  for (const auto& [atom, base] : modeller_.accesses.bases()) {
+    format::Base& added = links_.bases.emplace_back(base);
+    renumber(added.atom);
+    std::ranges::for_each(added.row, renumber);
+  }
+  // The operands of an origin are older values, which may have origins of their own.
+  for (Value atom = modeller_.algebra.size(); atom-- > 0;) {
+    const Opcode op = modeller_.algebra[atom].op;
+    if ((op != Opcode::parameter && op != Opcode::data) || !exporter.expressions().contains(atom))
+      continue;
+    format::Origin origin = origin_of(atom);
+    if (origin.kind == OriginKind::unknown && !origin.is_pointer) continue;
+    renumber(origin.atom);
+    std::ranges::for_each(origin.operands, renumber);
+    links_.origins.push_back(std::move(origin));
+  }
+}
+
+}  // namespace tbda::plugin::openmp

@@ -1,0 +1,155 @@
+// What ties the model of a loop or a function to the rest of the program. The analyzer, where all
+// units meet, uses it to put each callee's model in the place of its call.
+//
+// Expressions, blocks and arrays are those of the model that the links belong to. A "symbol" names
+// one function or variable in the whole program: that of a static says where it is defined.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/format/model.h"
+
+namespace tbda::format {
+
+/// Where the value of an atom comes from: of a parameter, or of data.
+struct Origin {
+  enum class Kind : std::uint8_t {
+    unknown,
+    argument,    // number `number` of the call
+    global,      // the address of the variable `symbol`
+    local,       // that of a variable on the stack; of a copy of argument `number`, if that is set
+    member,      // that of a variable `number` bytes into a COMMON block or a host's frame
+    allocation,  // that of memory which the modelled code allocates
+    load,        // what the address holds when the modelled code starts
+    distance,    // the bytes from the second address to the first
+    result,      // of the call `number` of the links
+    last = result,
+  };
+  Index atom = 0;
+  Kind kind = Kind::unknown;
+  bool is_pointer = false;
+  std::vector<Index> operands = {};  // the whole, or the addresses
+  std::int64_t number = -1;
+  std::uint64_t size = 0;  // of a member, or of the scalar that a Fortran dummy argument is
+  std::string symbol = {};
+  bool is_restrict = false;   // of an argument
+  bool is_container = false;  // a load gives the elements of a std::vector or of an allocatable
+  Index node = none;          // of a pointer: see pointers.h
+  TBDA_STORED(atom, kind, is_pointer, operands, number, size, symbol, is_restrict, is_container,
+              node)
+};
+
+/// The address from which an access with this array and row counts its offset.
+struct Base {
+  Index atom = 0;
+  Index array = 0;
+  std::vector<Index> row = {};
+  TBDA_STORED(atom, array, row)
+};
+
+/// What an integer or a pointer in memory holds when a call starts.
+struct KnownCell {
+  Index address = 0;
+  Index value = 0;
+  std::uint8_t bits = 64;
+  bool is_unsigned = false;
+  Index root = none;  // as of a trusted access; none for a constant
+  TBDA_STORED(address, value, bits, is_unsigned, root)
+};
+
+struct Actual {
+  Index value = none;    // none unless it is an integer or a pointer
+  bool is_copy = false;  // `value` is the address of a structure that the callee gets a copy of
+  TBDA_STORED(value, is_copy)
+};
+
+// The first arguments of each call are those that the source does not show.
+inline constexpr Index static_chain_argument = 0;
+inline constexpr Index result_slot_argument = 1;
+inline constexpr Index first_argument = 2;
+
+struct ModelledCall {
+  Index call = 0;  // of the function
+  std::string symbol = {};
+  Index block = 0;
+  Index position = 0;  // the number of the block's accesses before it
+  std::vector<Actual> arguments = {};
+  std::vector<KnownCell> cells = {};
+  bool is_repeated = false;  // a library calls it any number of times, as qsort does
+  TBDA_STORED(call, symbol, block, position, arguments, cells, is_repeated)
+};
+
+/// Code that the model does not describe. No proof holds if its block runs.
+struct Barrier {
+  Index block = 0;
+  std::string reason = {};  // to follow "it"
+  Index call = none;        // one of these tells whether a run has come to it
+  Index reference = none;
+  TBDA_STORED(block, reason, call, reference)
+};
+
+/// In a valid program the expression is not negative wherever the block runs.
+struct Bound {
+  Index block = 0;
+  Index expression = 0;
+  TBDA_STORED(block, expression)
+};
+
+/// The code from which there is no way back, which the model leaves out.
+struct Endings {
+  bool may_abort = false;
+  bool may_exit = false;  // which runs the program's destructors
+  bool may_throw = false;
+  std::vector<std::string> callees = {};  // the symbols of those that are no library's
+  TBDA_STORED(may_abort, may_exit, may_throw, callees)
+
+  bool has_any() const { return may_abort || may_exit || may_throw || !callees.empty(); }
+  void add(const Endings& more) {
+    may_abort |= more.may_abort;
+    may_exit |= more.may_exit;
+    may_throw |= more.may_throw;
+    callees.insert(callees.end(), more.callees.begin(), more.callees.end());
+  }
+};
+
+struct Links {
+  std::vector<Origin> origins = {};
+  std::vector<Base> bases = {};
+  std::vector<ModelledCall> calls = {};  // in the order of the text
+  std::vector<Barrier> barriers = {};
+  std::vector<Bound> bounds = {};
+  std::vector<Index> escapes = {};  // addresses that it stores, compares or turns into numbers
+  Endings endings = {};
+  TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings)
+};
+
+/// What a call of a function does. The model is of the whole body, and its first block opens no
+/// loop. It has no blocks if the function never returns.
+struct Summary {
+  std::string no_model = "was built by an earlier release of TBDA";  // to follow "which"
+  Region model = {};
+  Links links = {};
+  std::vector<Index> returns = {};  // blocks
+  Index result = none;
+  std::uint64_t frame_bytes = 0;
+  TBDA_STORED(no_model, model, links, returns, result, frame_bytes)
+};
+
+/// The kinds of scalar that strict aliasing keeps apart.
+enum class ScalarType : std::uint8_t {
+  any,
+  aggregate,  // which may hold any too
+  other,
+  integer_16,
+  integer_32,
+  integer_64,
+  real_32,
+  real_64,
+  pointer,
+  descriptor,  // a member of gfortran's record of an array
+  last = descriptor,
+};
+
+}  // namespace tbda::format

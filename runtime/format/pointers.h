@@ -1,0 +1,68 @@
+// How pointers flow through one function, as constraints for a points-to analysis of the whole
+// program. A node stands for a value that may hold pointers. An object is a variable or all that
+// one call allocates.
+//
+//   p = malloc(n);      address   p  <- object 0
+//   mesh->force = p;    store     8 bytes at mesh + 16  <- p
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/format/record.h"
+
+namespace tbda::format {
+
+/// Stands for any pointer that unseen code may hold. What flows into it escapes.
+inline constexpr Index outside_node = 0;
+
+inline constexpr std::int64_t any_offset = INT64_MIN;
+
+struct PointerFlow {
+  enum class Kind : std::uint8_t {
+    address,  // to = &object `from`
+    copy,     // to = from + offset
+    load,     // to = one of the `size` bytes at from + offset
+    store,    // one of the `size` bytes at to + offset = from
+    last = store,
+  };
+  Kind kind = Kind::copy;
+  Index to = 0;
+  Index from = 0;
+  std::int64_t offset = 0;
+  std::int64_t size = 0;  // 0 for all that follow
+  TBDA_STORED(kind, to, from, offset, size)
+};
+
+struct PointerObject {
+  std::string symbol = {};    // empty unless it is a global
+  bool is_public = false;     // other units can name it
+  bool is_imported = false;   // and one of them may be what defines it
+  bool is_allocated = false;  // on the heap
+  std::uint64_t size = 0;     // 0 unless it is a constant
+  TBDA_STORED(symbol, is_public, is_imported, is_allocated, size)
+};
+
+struct PointerCall {
+  std::string symbol = {};
+  bool is_system = false;             // it knows no name of the program's
+  std::vector<Index> arguments = {};  // nodes or none, numbered as in links.h
+  Index result = none;
+  TBDA_STORED(symbol, is_system, arguments, result)
+};
+
+struct Pointers {
+  Index nodes = 0;  // 0 if an earlier release built the function
+  std::vector<PointerObject> objects = {};
+  std::vector<PointerFlow> flows = {};
+  std::vector<PointerCall> calls = {};
+  std::vector<Index> parameters = {};
+  Index result = none;
+  std::vector<Index> references = {};     // for each, the node of its address or none
+  std::vector<std::string> exposed = {};  // the symbols whose addresses unseen code may get
+  std::vector<std::string> defined = {};  // the unit's public variables, in one of its functions
+  TBDA_STORED(nodes, objects, flows, calls, parameters, result, references, exposed, defined)
+};
+
+}  // namespace tbda::format
