@@ -74,7 +74,7 @@ class ParallelizeCommand final : public Command {
       if (output_.format() == "json") return report::write_plan_json(report, out);
       write_patch(report.edits(), out);
     });
-    if (applies_) parallelize::apply(report.edits());
+    if (applies_) parallelize::apply(report.edits(), say);
     if (output_.format() == "text") report::write_plan_summary(report, std::cerr);
     return done;
   }

@@ -1,7 +1,9 @@
 #include "analyzer/parallelize/backup.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -21,12 +23,30 @@ namespace fs = std::filesystem;
 
 std::string record_of(const std::string& source) { return source + ".tbda-trial"; }
 
+/// One more name for a source that has hard links, by which it gets them back after the trial.
+fs::path spare_name_of(const std::string& source) {
+  return fs::weakly_canonical(source) += ".tbda-link";
+}
+
+/// A rename, so that no name ever shows half a file. It brings in an edit made by another name.
+void rejoin_hard_links(const std::string& source, std::string_view original) {
+  const fs::path spare = spare_name_of(source);
+  // Without a new time, the next build would keep the patched objects.
+  if (utimensat(AT_FDCWD, spare.c_str(), nullptr, 0) == 0 &&
+      format::text_of_file(source) == original)
+    fs::rename(spare, fs::canonical(source));
+}
+
 /// Returns the path of the source.
 std::string write_backup(const SourceText& source) {
   const std::string backup = backup_of(source.path());
   if (fs::exists(backup)) throw Error(backup + " shows that another --verify has begun");
   format::write_file(backup, source.bytes());
   fs::permissions(backup, fs::status(source.path()).permissions());
+  if (has_hard_links(source.path())) {
+    std::error_code refused;  // the working copy tells the user that the links are lost
+    fs::create_hard_link(fs::canonical(source.path()), spare_name_of(source.path()), refused);
+  }
   return source.path();
 }
 
@@ -92,6 +112,11 @@ std::vector<std::string> sources_with_backup(const format::Profile& profile,
   return found;
 }
 
+bool has_hard_links(const std::string& path) {
+  std::error_code missing;
+  return fs::hard_link_count(path, missing) > 1 && !missing;
+}
+
 bool replace_text(const std::string& path, std::string_view expected, std::string_view text) {
   std::error_code missing;
   const fs::perms permissions = fs::status(path, missing).permissions();
@@ -135,6 +160,8 @@ Restoration Backup::restore() const {
   // Even the same text is written, as its new time makes the next build drop the patched objects.
   const bool needs_writing = text != *found || text == original;
   if (needs_writing && !replace_text(source_, *found, text)) return restore();
+  rejoin_hard_links(source_, original);
+  fs::remove(spare_name_of(source_));
   fs::remove(record_of(source_));
   if (may_hold_trial(text, original)) {
     return {left_to_user,

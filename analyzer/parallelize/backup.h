@@ -13,7 +13,10 @@ std::string backup_of(const std::string& source);
 std::vector<std::string> sources_with_backup(const format::Profile& profile,
                                              const std::string& folder);
 
-/// Returns false, and leaves the file alone, unless it holds `expected`. It keeps its permissions.
+bool has_hard_links(const std::string& path);
+
+/// Returns false, and leaves the file alone, unless it holds `expected`. It keeps its permissions,
+/// but not its hard links: a write in place could be cut short.
 bool replace_text(const std::string& path, std::string_view expected, std::string_view text);
 
 struct Restoration {
@@ -35,7 +38,7 @@ class Backup {
   void record(const std::vector<Insertion>& insertions) const;
 
   /// Takes the recorded lines out of the source, and nothing else. Then it removes the backup,
-  /// unless the source may still hold lines of a trial.
+  /// unless the source may still hold lines of a trial. An unedited one gets its hard links back.
   Restoration restore() const;
 
  private:

@@ -15,14 +15,21 @@ void check_as_planned(const Edits& edits) {
   }
 }
 
+void say_if_links_are_lost(const std::string& path, bool had_links, const Progress& say) {
+  if (had_links && !has_hard_links(path))
+    say(path + " is a new file now; its former hard links keep the old text");
+}
+
 }  // namespace
 
-void apply(const Edits& edits) {
+void apply(const Edits& edits, const Progress& say) {
   check_as_planned(edits);
   for (const auto& [source, insertions] : insertions_of(edits)) {
+    const bool had_links = has_hard_links(source->path());
     if (!replace_text(source->path(), source->bytes(), source->patched(insertions))) {
       stop_for_edit(source->path());
     }
+    say_if_links_are_lost(source->path(), had_links, say);
   }
 }
 
@@ -68,6 +75,7 @@ WorkingCopy::~WorkingCopy() {
     try {
       const Restoration restoration = file.backup.restore();
       if (restoration.outcome == Restoration::Outcome::left_to_user) say_(restoration.sentence);
+      say_if_links_are_lost(file.source.path(), file.had_links, say_);
     } catch (const std::exception& failure) {
       say_(failure.what() + ("; the original is in " + backup_of(file.source.path())));
     }

@@ -13,7 +13,7 @@ namespace tbda::parallelize {
 using Progress = std::function<void(const std::string&)>;
 
 /// Each file is replaced whole, and keeps its permissions. None is, if one was edited.
-void apply(const Edits& edits);
+void apply(const Edits& edits, const Progress& say);
 
 /// Cleans up after a working copy that was killed. Throws `Error` if that takes the user's help.
 void recover_sources(const format::Profile& profile, const std::string& folder,
@@ -36,11 +36,15 @@ class WorkingCopy {
  private:
   struct File {
     explicit File(const SourceText& original)
-        : source(original), backup(original), text(original.bytes()) {}
+        : source(original),
+          had_links(has_hard_links(original.path())),
+          backup(original),
+          text(original.bytes()) {}
 
     void replace(std::string next);
 
     const SourceText& source;
+    bool had_links;
     Backup backup;
     std::string text;  // as last written
   };

@@ -300,3 +300,38 @@ test_a_linked_source_stays_a_link() {
   expect_equal "$(readlink app.c)" real/app.c
   cmp app.c original
 }
+
+test_hard_links_outlast_a_trial_and_never_show_it() {
+  profile_input_dependent
+  ln app.c other.c
+  verify --build "$BUILD" --verify './threaded && cmp other.c original'
+  expect_json '.dropped == []' stdout
+  [[ app.c -ef other.c && app.c -nt threaded ]] || fail 'it is another file, or looks built'
+  pause_in_trial
+  kill_trial
+  expect_status 0 tbda parallelize app.tbda
+  [[ app.c -ef other.c ]] || fail 'the link is lost after a kill'
+  cmp app.c original
+  expect_equal "$(echo app.c*)" app.c
+}
+
+test_an_edit_by_either_name_of_a_source_survives() {
+  profile_input_dependent
+  ln app.c other.c
+  expect_error 'hard links keep the old text' during_trial 'echo // mine >>app.c'
+  expect_only_edit
+  cmp other.c original
+  ln -f other.c app.c
+  expect_status 2 during_trial 'cmp -s other.c original && echo // mine >>other.c; true'
+  expect_only_edit
+  [[ app.c -ef other.c ]] || fail 'the link is lost'
+}
+
+test_apply_tells_that_hard_links_keep_the_old_text() {
+  profile_input_dependent
+  ln app.c other.c
+  expect_status 0 tbda parallelize app.tbda --apply
+  expect_match 'app.c is a new file now' stderr
+  expect_match 'pragma omp' app.c
+  cmp other.c original
+}
