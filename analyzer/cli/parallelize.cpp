@@ -36,9 +36,13 @@ class ParallelizeCommand final : public Command {
         "and save time");
     options.text("--build", "COMMAND", trial_.build,
                  "Builds, so that --verify only runs and is timed alone");
-    options.real("--tolerance", "SHARE", trial_.tolerance, 0, 1,
+    options.real("--tolerance", "SHARE", trial_.tolerance.share, 0, 1,
                  "For real numbers, given a reduction (1e-6)");
-    options.texts("--ignore", "TEXT", trial_.ignored,
+    options.real("--absolute-tolerance", "AMOUNT", absolute_tolerance_, 0, 1e15,
+                 "Likewise, but as an amount (by default only for rounding noise)");
+    options.texts("--compare", "TEXT", trial_.lines.chosen,
+                  "Compare only the lines that hold TEXT");
+    options.texts("--ignore", "TEXT", trial_.lines.ignored,
                   "Do not compare the lines that hold TEXT, or the file of that name");
     options.flag("--keep-slow", trial_.keeps_slow,
                  "Keep right directives even if they save no time");
@@ -48,9 +52,13 @@ class ParallelizeCommand final : public Command {
   }
 
   int run() override {
+    if (absolute_tolerance_ >= 0) trial_.tolerance.amount = absolute_tolerance_;
     const bool verifies = !trial_.command.empty();
-    if (!verifies && (!trial_.build.empty() || !trial_.ignored.empty() || trial_.keeps_slow)) {
-      throw Error("--build, --ignore and --keep-slow need --verify");
+    if (!verifies &&
+        (!trial_.build.empty() || !trial_.lines.ignored.empty() || !trial_.lines.chosen.empty() ||
+         trial_.tolerance.amount || trial_.keeps_slow)) {
+      throw Error(
+          "--build, --absolute-tolerance, --compare, --ignore and --keep-slow need --verify");
     }
     if (cores_ && *cores_ < 2) throw Error("--cores must be at least 2");
     trial_.threads = cores_.value_or(std::max(2U, std::thread::hardware_concurrency()));
@@ -86,6 +94,7 @@ class ParallelizeCommand final : public Command {
   bool applies_ = false;
   std::optional<std::uint32_t> cores_;
   double fork_cost_ = -1;
+  double absolute_tolerance_ = -1;
   parallelize::Machine machine_;
   parallelize::Trial trial_;
 };

@@ -4,32 +4,60 @@
 
 #include <algorithm>
 
+#include "analyzer/parallelize/timestamps.h"
+
 namespace tbda::parallelize {
 namespace {
 
-std::string_view part_written(const WrittenFile& file, bool is_appended_to) {
-  const std::size_t start = is_appended_to ? std::min(file.former_size, file.bytes.size()) : 0;
-  return std::string_view(file.bytes).substr(start);
+std::string difference_in_bytes(std::string_view first, std::string_view second,
+                                std::string_view bytes) {
+  if (bytes.size() != first.size()) {
+    return fmt::format("it wrote {} bytes for {}", bytes.size(), first.size());
+  }
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    if (first[at] == second[at] && bytes[at] != first[at]) {
+      return fmt::format("it wrote another byte at offset {}", at);
+    }
+  }
+  return "";
 }
 
 }  // namespace
 
+const WrittenFile* ExpectedFiles::File::among(const WrittenFiles& written) const {
+  if (!has_timestamp) return written.contains(name) ? &written.at(name) : nullptr;
+  const auto fits = [&](const auto& file) { return without_timestamps(file.first) == name; };
+  return std::ranges::count_if(written, fits) == 1 ? &std::ranges::find_if(written, fits)->second
+                                                   : nullptr;
+}
+
+std::optional<std::string_view> ExpectedFiles::File::part_written(
+    const WrittenFiles& written) const {
+  const WrittenFile* file = among(written);
+  if (file == nullptr) return std::nullopt;
+  const std::size_t start = is_appended_to ? std::min(file->former_size, file->bytes.size()) : 0;
+  return std::string_view(file->bytes).substr(start);
+}
+
 ExpectedFiles::ExpectedFiles(const WrittenFiles& first, const WrittenFiles& second,
-                             const std::vector<std::string>& ignored) {
+                             const LineChoice& lines) {
   for (const auto& [path, later] : second) {
-    const auto earlier = first.find(path);
-    const auto is_in_name = [&name = path](const std::string& text) {
-      return name.find(text) != name.npos;
-    };
-    if (earlier == first.end() && std::ranges::none_of(ignored, is_in_name))
+    const bool is_new = !first.contains(path);
+    if (is_new ? holds_any(path, lines.ignored) : std::ranges::count(lines.ignored, path) > 0)
+      continue;
+    File file{is_new ? without_timestamps(path) : path, is_new};
+    const WrittenFile* earlier = file.among(first);
+    if (earlier == nullptr || file.among(second) == nullptr) {
       varying_.push_back(path);
-    if (earlier == first.end() || std::ranges::count(ignored, path) > 0) continue;
-    File file{later.bytes.size() > earlier->second.bytes.size() &&
-              later.bytes.starts_with(earlier->second.bytes)};
-    const std::string_view one = part_written(earlier->second, file.is_appended_to);
-    const std::string_view other = part_written(later, file.is_appended_to);
+      continue;
+    }
+    file.is_appended_to = !is_new && later.bytes.size() > earlier->bytes.size() &&
+                          later.bytes.starts_with(earlier->bytes);
+    const std::string_view one = *file.part_written(first);
+    const std::string_view other = *file.part_written(second);
     if (other.find('\0') == other.npos) {
-      file.text = ExpectedOutput::of_runs(one, other, ignored);
+      file.text = ExpectedOutput::of_runs(
+          one, other, holds_any(one, lines.chosen) ? lines : LineChoice{{}, lines.ignored});
     } else if (one.size() == other.size()) {
       file.first = one;
       file.second = other;
@@ -42,52 +70,68 @@ ExpectedFiles::ExpectedFiles(const WrittenFiles& first, const WrittenFiles& seco
   }
 }
 
-std::vector<std::string> ExpectedFiles::compared() const {
-  std::vector<std::string> paths;
-  for (const auto& [path, file] : files_) paths.push_back(path);
-  return paths;
+void ExpectedFiles::leave_out_what_varies(const WrittenFiles& written) {
+  for (auto& [path, file] : files_) {
+    const std::optional<std::string_view> part = file.part_written(written);
+    if (file.text && part) file.text->leave_out_what_varies(*part);
+  }
 }
 
-FileStamps ExpectedFiles::stamps() const {
+void ExpectedFiles::measure_noise(const WrittenFiles& up, const WrittenFiles& down) {
+  for (auto& [path, file] : files_) {
+    const std::optional<std::string_view> above = file.part_written(up);
+    const std::optional<std::string_view> below = file.part_written(down);
+    if (file.text && above && below) file.text->measure_noise(*above, *below);
+  }
+}
+
+std::size_t ExpectedFiles::noisy_words() const {
+  std::size_t count = 0;
+  for (const auto& [path, file] : files_) count += file.text ? file.text->noisy_words() : 0;
+  return count;
+}
+
+bool ExpectedFiles::has_line_with(std::string_view text) const {
+  return std::ranges::any_of(files_, [&](const auto& file) {
+    return file.second.text && file.second.text->has_line_with(text);
+  });
+}
+
+std::vector<std::string> ExpectedFiles::compared() const {
+  std::vector<std::string> names;
+  for (const auto& [path, file] : files_) names.push_back(file.name);
+  return names;
+}
+
+FileStamps ExpectedFiles::stamps(const std::string& command) const {
   FileStamps stamps;
   for (const auto& [path, file] : files_) {
+    if (file.has_timestamp) return stamps_around(command);
     if (const std::optional<FileStamp> stamp = stamp_of(path)) stamps[path] = *stamp;
   }
   return stamps;
 }
 
-std::string ExpectedFiles::File::difference(std::string_view bytes, double tolerance) const {
-  if (text) return text->difference(bytes, tolerance);
-  if (bytes.size() != first.size()) {
-    return fmt::format("it wrote {} bytes for {}", bytes.size(), first.size());
-  }
-  for (std::size_t at = 0; at < bytes.size(); ++at) {
-    if (first[at] == second[at] && bytes[at] != first[at]) {
-      return fmt::format("it wrote another byte at offset {}", at);
-    }
-  }
-  return "";
+std::string ExpectedFiles::File::difference(const WrittenFiles& written,
+                                            const Tolerance& tolerance) const {
+  const std::optional<std::string_view> part = part_written(written);
+  if (!part) return "it did not write " + name;
+  const std::string found =
+      text ? text->difference(*part, tolerance) : difference_in_bytes(first, second, *part);
+  return found.empty() ? "" : fmt::format("{} in {}", found, name);
 }
 
 bool ExpectedFiles::drop_unless_equal(const std::string& path, const WrittenFiles& written) {
   const auto file = files_.find(path);
-  const auto actual = written.find(path);
-  if (file == files_.end() ||
-      (actual != written.end() &&
-       file->second.difference(part_written(actual->second, file->second.is_appended_to), 0)
-           .empty()))
-    return false;
+  if (file == files_.end() || file->second.difference(written, {}).empty()) return false;
   files_.erase(file);
   return true;
 }
 
-std::string ExpectedFiles::difference(const WrittenFiles& written, double tolerance) const {
+std::string ExpectedFiles::difference(const WrittenFiles& written,
+                                      const Tolerance& tolerance) const {
   for (const auto& [path, file] : files_) {
-    const auto actual = written.find(path);
-    if (actual == written.end()) return "it did not write " + path;
-    const std::string difference =
-        file.difference(part_written(actual->second, file.is_appended_to), tolerance);
-    if (!difference.empty()) return fmt::format("{} in {}", difference, path);
+    if (std::string found = file.difference(written, tolerance); !found.empty()) return found;
   }
   return "";
 }

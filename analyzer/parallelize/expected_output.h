@@ -1,35 +1,61 @@
 // What the serial program prints, to hold a parallel one against.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "analyzer/parallelize/printed_numbers.h"
+
 namespace tbda::parallelize {
+
+bool holds_any(std::string_view text, const std::vector<std::string>& parts);
+
+/// Lines are picked by a text that they hold.
+struct LineChoice {
+  std::vector<std::string> chosen;  // all lines, if empty
+  std::vector<std::string> ignored;
+
+  bool admits(std::string_view line) const;
+};
 
 class ExpectedOutput {
  public:
-  /// From two serial runs. Words in which they differ, such as times, are not compared, nor are
-  /// lines that hold one of `ignored`. Nothing if they differ in their number of words.
+  /// From two serial runs. Nothing if they differ in their number of words.
   static std::optional<ExpectedOutput> of_runs(std::string_view first, std::string_view second,
-                                               const std::vector<std::string>& ignored);
+                                               const LineChoice& lines);
 
-  std::size_t compared_words() const;
-  std::size_t varying_words() const { return words_.size() - compared_words(); }
+  /// Words in which this serial run differs, such as times, are no longer compared. Returns false,
+  /// and changes nothing, if it has another number of words.
+  bool leave_out_what_varies(std::string_view output);
 
-  /// The first difference in words, or nothing. With a tolerance, numbers with a point or an
-  /// exponent may differ by that share, or by one in their last digit.
-  std::string difference(std::string_view output, double tolerance) const;
+  /// From serial runs that round up and down.
+  void measure_noise(std::string_view up, std::string_view down);
+
+  std::size_t compared_words() const { return words_.size() - varying_words(); }
+  std::size_t varying_words() const;
+  std::size_t noisy_words() const;
+  bool has_line_with(std::string_view text) const { return text_->find(text) != text_->npos; }
+
+  /// The first difference in words, with its line, or nothing.
+  std::string difference(std::string_view output, const Tolerance& tolerance) const;
 
  private:
-  ExpectedOutput(std::string_view output, std::vector<std::string> ignored)
-      : ignored_(std::move(ignored)), words_(words_of(output)) {}
+  struct Word {
+    std::string_view text;
+    bool varies = false;
+    double noise = 0;
+  };
 
-  std::vector<std::string> words_of(std::string_view output) const;
+  ExpectedOutput(std::string_view output, LineChoice lines);
 
-  std::vector<std::string> ignored_;
-  std::vector<std::string> words_;  // empty where they vary
+  std::vector<std::string_view> words_of(std::string_view output) const;
+
+  LineChoice lines_;
+  std::shared_ptr<const std::string> text_;  // stays in place for the words
+  std::vector<Word> words_;
 };
 
 }  // namespace tbda::parallelize

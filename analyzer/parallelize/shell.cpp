@@ -7,9 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstring>
+#include <thread>
 
 #include "runtime/format/file.h"
 
@@ -51,6 +53,19 @@ bool take_banners(std::string& text) {
   return text.size() < size;
 }
 
+/// `timeout` leads a process group, which holds all that the command starts.
+int await_end(pid_t child, double stint) {
+  constexpr double least_pause = 0.012;  // shows in hundredths of a second
+  int status = 0;
+  while (waitpid(child, &status, stint > 0 ? WNOHANG : 0) == 0) {
+    kill(-child, SIGSTOP);
+    std::this_thread::sleep_for(std::chrono::duration<double>(std::max(stint, least_pause)));
+    kill(-child, SIGCONT);
+    std::this_thread::sleep_for(std::chrono::duration<double>(stint));
+  }
+  return status;
+}
+
 }  // namespace
 
 Shell::Shell() {
@@ -66,7 +81,8 @@ Shell::~Shell() {
   }
 }
 
-Execution Shell::run(const std::string& command, std::uint32_t threads, double limit) {
+Execution Shell::run(const std::string& command, std::uint32_t threads, double limit,
+                     double stint) {
   // `timeout` passes a signal on to everything that the command started.
   std::vector<std::string> words{"env",
                                  fmt::format("OMP_NUM_THREADS={}", threads),
@@ -94,8 +110,7 @@ Execution Shell::run(const std::string& command, std::uint32_t threads, double l
 
   running = child;
   if (is_stopped != 0) kill(child, SIGTERM);
-  int status = 0;
-  waitpid(child, &status, 0);
+  const int status = await_end(child, stint);
   running = 0;
   if (is_stopped != 0) throw Error("interrupted");
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

@@ -16,6 +16,10 @@ struct Execution {
   bool used_openmp = false;
 
   bool timed_out() const { return status == 124; }
+  bool was_signalled() const { return status > 128 && status <= 128 + SIGRTMAX; }
+
+  /// Whether the program chose its status, and not a signal, `timeout` or the shell.
+  bool has_own_status() const { return (status < 124 || status > 127) && !was_signalled(); }
 };
 
 /// While one exists, a signal that would end tbda stops the command and throws `Error` instead.
@@ -25,8 +29,10 @@ class Shell {
   Shell(const Shell&) = delete;
   ~Shell();
 
-  /// With no standard input. A limit of 0 seconds is none.
-  static Execution run(const std::string& command, std::uint32_t threads, double limit);
+  /// With no standard input. A limit of 0 seconds is none. With a `stint`, the command is paused
+  /// whenever it has run for so many seconds, which lengthens the times that it measures.
+  static Execution run(const std::string& command, std::uint32_t threads, double limit,
+                       double stint = 0);
 
  private:
   std::vector<struct sigaction> previous_;

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <csignal>
 #include <filesystem>
 #include <set>
+#include <thread>
 
 #include "analyzer/parallelize/expected_files.h"
 #include "analyzer/parallelize/omission.h"
@@ -31,13 +33,22 @@ std::string complaint_of(const Execution& execution) {
   return fmt::format("status {}{}{:.200}", execution.status, line.empty() ? "" : ": ", line);
 }
 
+/// So that a clock which counts seconds reads otherwise than in any run so far.
+void await_next_second() {
+  std::this_thread::sleep_until(
+      std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()));
+  await_next_file_time();  // `time` lags by a tick, as the times of files do
+}
+
+bool reassociates(const Edit& edit) { return edit.directive.reassociates; }
+
 struct Outcome : Execution {
   WrittenFiles files;
 
   /// Unlike an `assert` or a status, that is no check that the program makes of its results.
   bool has_crashed() const {
     constexpr int signalled = 128;
-    return timed_out() || (status > signalled && status != signalled + SIGABRT);
+    return timed_out() || (was_signalled() && status != signalled + SIGABRT);
   }
 };
 
@@ -55,7 +66,10 @@ class Verifier {
   Verified verify() && {
     std::optional<Edits> worth_trying;
     try {
+      check_chosen_lines();
+      leave_out_durations();
       if (trial_.build.empty()) drop_files_of_build();
+      if (trial_.tolerance.heeds_noise()) measure_noise();
       say_what_is_compared();
       worth_trying = edits_worth_trying();
       if (worth_trying) try_directives(*worth_trying);
@@ -67,6 +81,7 @@ class Verifier {
     // What the command leaves behind must come from a program that is right.
     if (!has_right_results_ && build(result_.kept).empty()) run(result_.kept, trial_.threads);
     if (worth_trying) return std::move(result_);
+    if (serial_.status != 0) stop_for_failure(serial_);
     throw Error(fmt::format(
         "nothing that --verify compares is known to depend on the loops; have the commands "
         "rebuild the program with {}, and its results go to standard output or to a file below "
@@ -75,9 +90,56 @@ class Verifier {
   }
 
  private:
+  [[noreturn]] static void stop_for_failure(const Execution& serial) {
+    throw Error("without any patch, the command of --verify fails with " + complaint_of(serial));
+  }
+
+  void check_chosen_lines() const {
+    for (const std::string& text : trial_.lines.chosen) {
+      if (output_.has_line_with(text) || files_.has_line_with(text)) continue;
+      if (serial_.status != 0) stop_for_failure(serial_);
+      throw Error(fmt::format("the command prints no line with '{}'; check --compare", text));
+    }
+  }
+
+  /// Two serial runs may well take the same time, to the digits that they print.
+  void leave_out_durations() {
+    constexpr double pauses = 40;
+    constexpr double least_stint = 0.001;
+    const Outcome slow = run({}, 1, "", std::max(least_stint, result_.serial_seconds / pauses));
+    if (slow.status != serial_.status) return;
+    output_.leave_out_what_varies(slow.output);
+    files_.leave_out_what_varies(slow.files);
+  }
+
+  /// A residual and a tiny result look alike. Only the former is changed by the way of rounding.
+  void measure_noise() {
+    Edits switches;
+    for (const Edit& edit : edits_) {
+      if (reassociates(edit)) switches.push_back(rounding_for(edit, program_));
+    }
+    if (switches.empty() || !build(switches).empty()) return;
+    const Outcome up = run(switches, 1, prelude_setting(round_up_variable));
+    const Outcome down = run(switches, 1, prelude_setting(round_down_variable));
+    output_.measure_noise(up.output, down.output);
+    files_.measure_noise(up.files, down.files);
+  }
+
+  /// A program that is tampered with may crash, or print for ever.
+  std::string prelude_setting(const char* variable) const {
+    constexpr std::size_t block_size = 512;
+    return fmt::format("ulimit -c 0; ulimit -f {}; export {}=1; ",
+                       (spare_bytes + 2 * serial_bytes_) / block_size, variable);
+  }
+
   void say_what_is_compared() const {
+    if (serial_.status != 0)
+      say_(fmt::format("the serial runs end with status {}, which is taken as right",
+                       serial_.status));
+    if (const std::size_t noisy = output_.noisy_words() + files_.noisy_words(); noisy > 0)
+      say_(fmt::format("numbers that are rounding noise need only stay as small: {}", noisy));
     if (const std::size_t varying = output_.varying_words(); varying > 0) {
-      say_(fmt::format("words that differ between two serial runs are not compared: {}", varying));
+      say_(fmt::format("words that differ between serial runs are not compared: {}", varying));
     }
     if (const std::vector<std::string> paths = files_.compared(); !paths.empty()) {
       say_(fmt::format("comparing also {:.200}", fmt::to_string(fmt::join(paths, ", "))));
@@ -115,22 +177,23 @@ class Verifier {
     const Edits omission{omission_for(edit, program_)};
     const std::string cannot = "it cannot be left out, as ";
     if (const std::string failure = build(omission); !failure.empty()) return cannot + failure;
-    // Without its loop a program may crash, or print for ever.
-    constexpr std::size_t block_size = 512;
-    const std::string limits =
-        fmt::format("ulimit -c 0; ulimit -f {}; ", (spare_bytes + 2 * serial_bytes_) / block_size);
-    const Outcome outcome =
-        run(omission, 1, fmt::format("{}export {}=1; ", limits, omission_variable));
+    const Outcome outcome = run(omission, 1, prelude_setting(omission_variable));
     if (outcome.has_crashed() && output_.compared_words() == 0 && files_.compared().empty())
       return "the command prints nothing and writes no file that could be compared";
-    if (outcome.status != 0) {
-      // The fault may lie with the added lines, and not with the missing loop.
-      const Outcome with_loop = run(omission, 1, limits);
-      return with_loop.status == 0 ? ""
-                                   : cannot + "the command failed with " + complaint_of(with_loop);
-    }
-    return difference(outcome, {edit}).empty() ? "nothing that is compared depends on the loop"
-                                               : "";
+    // Any of the other directives may join it, and bring its tolerance.
+    if (outcome.status == serial_.status && difference(outcome, edits_).empty())
+      return "nothing that is compared depends on the loop";
+    if (outcome.status == 0) return "";
+    // The fault may lie with the added lines, and not with the missing loop.
+    const Outcome with_loop = run(omission, 1);
+    const bool is_right = with_loop.status == serial_.status &&
+                          (serial_.status == 0 || difference(with_loop, edits_).empty());
+    return is_right ? "" : cannot + failure_of(with_loop);
+  }
+
+  std::string failure_of(const Execution& execution) const {
+    if (execution.status != 0) return "the command failed with " + complaint_of(execution);
+    return fmt::format("the command ended with status 0 for {}", serial_.status);
   }
 
   void try_directives(const Edits& edits) {
@@ -145,9 +208,10 @@ class Verifier {
     }
   }
 
-  Execution execute(const std::string& command, std::uint32_t threads, double limit) {
+  Execution execute(const std::string& command, std::uint32_t threads, double limit,
+                    double stint = 0) {
     has_right_results_ = false;
-    Execution execution = Shell::run(command, threads, limit);
+    Execution execution = Shell::run(command, threads, limit, stint);
     sources_.check_unedited();
     return execution;
   }
@@ -161,14 +225,17 @@ class Verifier {
   }
 
   /// Until the serial runs have shown which files the command writes, it looks for them.
-  Outcome run(const Edits& edits, std::uint32_t threads, const std::string& prelude = "") {
+  Outcome run(const Edits& edits, std::uint32_t threads, const std::string& prelude = "",
+              double stint = 0) {
     if (trial_.build.empty()) sources_.set(edits);
     const bool is_known = result_.serial_seconds > 0;
-    const auto stamps = [&] { return is_known ? files_.stamps() : stamps_around(trial_.command); };
+    const auto stamps = [&] {
+      return is_known ? files_.stamps(trial_.command) : stamps_around(trial_.command);
+    };
     const FileStamps before = stamps();
     await_next_file_time();
     const double limit = is_known ? 30 + 20 * result_.serial_seconds : 0;
-    Execution execution = execute(prelude + trial_.command, threads, limit);
+    Execution execution = execute(prelude + trial_.command, threads, limit, stint);
     return {std::move(execution), files_written(before, stamps())};
   }
 
@@ -196,13 +263,13 @@ class Verifier {
       throw Error("without any patch, " + failure);
     // The first run may build more than the later ones do.
     std::vector<Outcome> runs;
-    while (runs.size() < (trial_.build.empty() ? 3 : 2)) {
-      runs.push_back(run({}, 1));
-      if (runs.back().status != 0) {
-        throw Error("without any patch, the command of --verify fails with " +
-                    complaint_of(runs.back()));
-      }
+    for (int left = trial_.build.empty() ? 3 : 2; left > 0; --left) {
+      if (left == 1) await_next_second();
+      const Outcome& last = runs.emplace_back(run({}, 1));
+      if (!last.has_own_status() || last.status != runs.front().status)
+        stop_for_failure(last.status != 0 ? last : runs.front());
     }
+    serial_ = {runs.back().status, "", runs.back().errors};
     result_.serial_seconds = std::ranges::min_element(runs, {}, &Execution::seconds)->seconds;
     result_.parallel_seconds = result_.serial_seconds;
     const Outcome& first = runs.rbegin()[1];
@@ -210,20 +277,19 @@ class Verifier {
     serial_bytes_ = second.output.size() + second.errors.size();
     for (const auto& [path, file] : second.files) serial_bytes_ += file.bytes.size();
     note_files_naming_source(second.files);
-    files_ = {first.files, second.files, trial_.ignored};
-    if (auto output = ExpectedOutput::of_runs(first.output, second.output, trial_.ignored)) {
+    files_ = {first.files, second.files, trial_.lines};
+    if (auto output = ExpectedOutput::of_runs(first.output, second.output, trial_.lines)) {
       return std::move(*output);
     }
     throw Error(
         "two runs of the unpatched program print different things; leave out what varies with "
-        "--ignore");
+        "--ignore, or choose lines with --compare");
   }
 
   /// From the serial runs, beyond what these directives excuse.
   std::string difference(const Outcome& outcome, const Edits& edits) const {
-    const bool reassociates =
-        std::ranges::any_of(edits, [](const Edit& one) { return one.directive.reassociates; });
-    const double tolerance = reassociates ? trial_.tolerance : 0;
+    const Tolerance tolerance =
+        std::ranges::any_of(edits, reassociates) ? trial_.tolerance : Tolerance();
     const std::string printed = output_.difference(outcome.output, tolerance);
     return printed.empty() ? files_.difference(outcome.files, tolerance) : printed;
   }
@@ -238,8 +304,11 @@ class Verifier {
       const Outcome execution = run(edits, threads);
       if (execution.timed_out())
         return fmt::format("on {} threads it did not end in time", threads);
-      if (execution.status != 0) return "the command failed with " + complaint_of(execution);
+      if (execution.status != serial_.status) return failure_of(execution);
       if (needs_threads && !execution.used_openmp) {
+        // A build within the command may fail with the very status that is right for the program.
+        if (execution.status != 0 && !difference(execution, edits).empty())
+          return failure_of(execution);
         throw Error(fmt::format(
             "the patched program shows no sign of OpenMP; build it with {} in the command, "
             "and do not discard its standard error",
@@ -267,6 +336,7 @@ class Verifier {
   Shell shell_;  // before the sources, so that it still holds signals off while they are restored
   WorkingCopy sources_;
   Verified result_;
+  Execution serial_;  // its status and errors
   std::size_t serial_bytes_ = 0;
   bool has_right_results_ = false;  // the last run left them
   std::set<std::string> naming_source_;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/parallelize/expected_output.h"
 #include "analyzer/parallelize/working_copy.h"
 
 namespace tbda::parallelize {
@@ -11,9 +12,9 @@ namespace tbda::parallelize {
 struct Trial {
   std::string command;  // runs the program, and builds it first unless `build` does
   std::string build;
-  std::vector<std::string> ignored;  // not compared: lines that hold one, files so named
+  LineChoice lines;  // what it ignores may also be the name of a file
   std::uint32_t threads = 2;
-  double tolerance = 1e-6;
+  Tolerance tolerance{1e-6};  // given a reduction
   bool keeps_slow = false;
 };
 
