@@ -85,6 +85,16 @@ void ExpectedFiles::measure_noise(const WrittenFiles& up, const WrittenFiles& do
   }
 }
 
+std::vector<std::string> ExpectedFiles::varying_lines() const {
+  std::vector<std::string> lines;
+  for (const auto& [path, file] : files_) {
+    if (!file.text) continue;
+    for (const std::string& line : file.text->varying_lines())
+      lines.push_back(fmt::format("{} in {}", line, file.name));
+  }
+  return lines;
+}
+
 std::size_t ExpectedFiles::noisy_words() const {
   std::size_t count = 0;
   for (const auto& [path, file] : files_) count += file.text ? file.text->noisy_words() : 0;
@@ -100,6 +110,14 @@ bool ExpectedFiles::has_line_with(std::string_view text) const {
 std::vector<std::string> ExpectedFiles::compared() const {
   std::vector<std::string> names;
   for (const auto& [path, file] : files_) names.push_back(file.name);
+  return names;
+}
+
+std::vector<std::string> ExpectedFiles::dated() const {
+  std::vector<std::string> names;
+  for (const auto& [path, file] : files_) {
+    if (file.has_timestamp) names.push_back(file.name);
+  }
   return names;
 }
 

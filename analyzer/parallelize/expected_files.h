@@ -23,10 +23,14 @@ class ExpectedFiles {
   /// As in `ExpectedOutput`, for each file of text.
   void leave_out_what_varies(const WrittenFiles& written);
   void measure_noise(const WrittenFiles& up, const WrittenFiles& down);
+  std::vector<std::string> varying_lines() const;
   std::size_t noisy_words() const;
   bool has_line_with(std::string_view text) const;
 
   std::vector<std::string> compared() const;
+
+  /// Those of them that each run writes under a new name.
+  std::vector<std::string> dated() const;
 
   /// Those that are not, since the two runs disagree on their name or length.
   const std::vector<std::string>& varying() const { return varying_; }

@@ -79,8 +79,20 @@ void ExpectedOutput::measure_noise(std::string_view up, std::string_view down) {
   }
 }
 
-std::size_t ExpectedOutput::varying_words() const {
-  return std::ranges::count_if(words_, &Word::varies);
+std::size_t ExpectedOutput::compared_words() const {
+  return std::ranges::count(words_, false, &Word::varies);
+}
+
+std::vector<std::string> ExpectedOutput::varying_lines() const {
+  std::vector<std::string> lines;
+  std::size_t line_end = 0;
+  for (const Word& word : words_) {
+    const std::size_t at = word.text.data() - text_->data();
+    if (!word.varies || at < line_end) continue;
+    lines.push_back(quoted_line(*text_, word.text));
+    line_end = text_->find('\n', at);
+  }
+  return lines;
 }
 
 std::size_t ExpectedOutput::noisy_words() const {
@@ -109,13 +121,14 @@ std::string ExpectedOutput::difference(std::string_view output, const Tolerance&
 }
 
 std::vector<std::string_view> ExpectedOutput::words_of(std::string_view output) const {
+  const TimestampFinder timestamps;
   std::vector<std::string_view> words;
   while (!output.empty()) {
     std::string_view line = output.substr(0, output.find('\n'));
     output.remove_prefix(std::min(line.size() + 1, output.size()));
     if (!lines_.admits(line)) continue;
     // As one word, so that where the seconds vary, the minutes and the day may too.
-    for (std::string_view stamp; !(stamp = timestamp_in(line)).empty();) {
+    for (std::string_view stamp; !(stamp = timestamps.first_in(line)).empty();) {
       const std::size_t at = stamp.data() - line.data();
       add_words(line.substr(0, at), words);
       words.push_back(stamp);

@@ -34,8 +34,8 @@ class ExpectedOutput {
   /// From serial runs that round up and down.
   void measure_noise(std::string_view up, std::string_view down);
 
-  std::size_t compared_words() const { return words_.size() - varying_words(); }
-  std::size_t varying_words() const;
+  std::size_t compared_words() const;
+  std::vector<std::string> varying_lines() const;  // quoted
   std::size_t noisy_words() const;
   bool has_line_with(std::string_view text) const { return text_->find(text) != text_->npos; }
 

@@ -65,8 +65,8 @@ double noise_of(std::string_view expected, std::string_view up, std::string_view
   const PrintedNumber number = *number_of(expected);
   const double size = std::abs(number.value);
   // A change in one direction alone may be a branch that went the other way.
-  const bool is_noise =
-      std::min(*rise, *fall) > std::max(first_digit * size, 1.01 * number.last_digit);
+  const bool is_noise = std::min(*rise, *fall) > 1.01 * number.last_digit &&
+                        std::max(*rise, *fall) > first_digit * size;
   return is_noise && size < loudest ? std::min(loudest, margin * std::max(*rise, *fall)) : 0;
 }
 

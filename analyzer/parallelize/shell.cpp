@@ -53,15 +53,20 @@ bool take_banners(std::string& text) {
   return text.size() < size;
 }
 
-/// `timeout` leads a process group, which holds all that the command starts.
-int await_end(pid_t child, double stint) {
-  constexpr double least_pause = 0.012;  // shows in hundredths of a second
+/// Pauses are frequent, to fall into brief phases too. The first ones are long enough to show in
+/// hundredths of a second, and the later ones double the time.
+int await_end(pid_t child, Pace pace) {
+  constexpr std::chrono::milliseconds stint(1);
+  constexpr std::chrono::milliseconds long_pause(12);
+  constexpr std::size_t long_pauses = 50;
   int status = 0;
-  while (waitpid(child, &status, stint > 0 ? WNOHANG : 0) == 0) {
-    kill(-child, SIGSTOP);
-    std::this_thread::sleep_for(std::chrono::duration<double>(std::max(stint, least_pause)));
-    kill(-child, SIGCONT);
-    std::this_thread::sleep_for(std::chrono::duration<double>(stint));
+  for (std::size_t pauses = 0; waitpid(child, &status, pace == Pace::halting ? WNOHANG : 0) == 0;) {
+    // The group holds all that the command starts, but is only there once `timeout` has made it.
+    if (kill(-child, SIGSTOP) == 0) {
+      std::this_thread::sleep_for(pauses++ < long_pauses ? long_pause : stint);
+      kill(-child, SIGCONT);
+    }
+    std::this_thread::sleep_for(stint);
   }
   return status;
 }
@@ -81,8 +86,7 @@ Shell::~Shell() {
   }
 }
 
-Execution Shell::run(const std::string& command, std::uint32_t threads, double limit,
-                     double stint) {
+Execution Shell::run(const std::string& command, std::uint32_t threads, double limit, Pace pace) {
   // `timeout` passes a signal on to everything that the command started.
   std::vector<std::string> words{"env",
                                  fmt::format("OMP_NUM_THREADS={}", threads),
@@ -110,7 +114,7 @@ Execution Shell::run(const std::string& command, std::uint32_t threads, double l
 
   running = child;
   if (is_stopped != 0) kill(child, SIGTERM);
-  const int status = await_end(child, stint);
+  const int status = await_end(child, pace);
   running = 0;
   if (is_stopped != 0) throw Error("interrupted");
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

@@ -22,6 +22,9 @@ struct Execution {
   bool has_own_status() const { return (status < 124 || status > 127) && !was_signalled(); }
 };
 
+/// A halting command is paused again and again, which lengthens the times that it measures.
+enum class Pace { full, halting };
+
 /// While one exists, a signal that would end tbda stops the command and throws `Error` instead.
 class Shell {
  public:
@@ -29,10 +32,9 @@ class Shell {
   Shell(const Shell&) = delete;
   ~Shell();
 
-  /// With no standard input. A limit of 0 seconds is none. With a `stint`, the command is paused
-  /// whenever it has run for so many seconds, which lengthens the times that it measures.
+  /// With no standard input. A limit of 0 seconds is none.
   static Execution run(const std::string& command, std::uint32_t threads, double limit,
-                       double stint = 0);
+                       Pace pace = Pace::full);
 
  private:
   std::vector<struct sigaction> previous_;

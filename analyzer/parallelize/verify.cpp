@@ -7,6 +7,7 @@
 #include <cmath>
 #include <csignal>
 #include <filesystem>
+#include <iterator>
 #include <set>
 #include <thread>
 
@@ -104,9 +105,7 @@ class Verifier {
 
   /// Two serial runs may well take the same time, to the digits that they print.
   void leave_out_durations() {
-    constexpr double pauses = 40;
-    constexpr double least_stint = 0.001;
-    const Outcome slow = run({}, 1, "", std::max(least_stint, result_.serial_seconds / pauses));
+    const Outcome slow = run({}, 1, "", Pace::halting);
     if (slow.status != serial_.status) return;
     output_.leave_out_what_varies(slow.output);
     files_.leave_out_what_varies(slow.files);
@@ -132,18 +131,29 @@ class Verifier {
                        (spare_bytes + 2 * serial_bytes_) / block_size, variable);
   }
 
+  /// A result that hangs on the clock, as through a seed, varies too. Only the user can tell.
+  void say_varying_lines() const {
+    constexpr std::size_t most_shown = 10;
+    std::vector<std::string> lines = output_.varying_lines();
+    std::ranges::move(files_.varying_lines(), std::back_inserter(lines));
+    if (lines.empty()) return;
+    say_("words that differ between serial runs are not compared, in these lines:");
+    for (std::size_t at = 0; at < std::min(lines.size(), most_shown); ++at) say_("  " + lines[at]);
+    if (lines.size() > most_shown) say_(fmt::format("  and {} more", lines.size() - most_shown));
+  }
+
   void say_what_is_compared() const {
     if (serial_.status != 0)
       say_(fmt::format("the serial runs end with status {}, which is taken as right",
                        serial_.status));
     if (const std::size_t noisy = output_.noisy_words() + files_.noisy_words(); noisy > 0)
       say_(fmt::format("numbers that are rounding noise need only stay as small: {}", noisy));
-    if (const std::size_t varying = output_.varying_words(); varying > 0) {
-      say_(fmt::format("words that differ between serial runs are not compared: {}", varying));
-    }
+    say_varying_lines();
     if (const std::vector<std::string> paths = files_.compared(); !paths.empty()) {
       say_(fmt::format("comparing also {:.200}", fmt::to_string(fmt::join(paths, ", "))));
     }
+    for (const std::string& name : files_.dated())
+      say_(fmt::format("each run leaves a {}; only the last is sure to hold right results", name));
     for (const std::string& path : files_.varying()) {
       say_(path + " is not compared, as its name or length differs between two serial runs");
     }
@@ -209,9 +219,9 @@ class Verifier {
   }
 
   Execution execute(const std::string& command, std::uint32_t threads, double limit,
-                    double stint = 0) {
+                    Pace pace = Pace::full) {
     has_right_results_ = false;
-    Execution execution = Shell::run(command, threads, limit, stint);
+    Execution execution = Shell::run(command, threads, limit, pace);
     sources_.check_unedited();
     return execution;
   }
@@ -226,7 +236,7 @@ class Verifier {
 
   /// Until the serial runs have shown which files the command writes, it looks for them.
   Outcome run(const Edits& edits, std::uint32_t threads, const std::string& prelude = "",
-              double stint = 0) {
+              Pace pace = Pace::full) {
     if (trial_.build.empty()) sources_.set(edits);
     const bool is_known = result_.serial_seconds > 0;
     const auto stamps = [&] {
@@ -235,7 +245,7 @@ class Verifier {
     const FileStamps before = stamps();
     await_next_file_time();
     const double limit = is_known ? 30 + 20 * result_.serial_seconds : 0;
-    Execution execution = execute(prelude + trial_.command, threads, limit, stint);
+    Execution execution = execute(prelude + trial_.command, threads, limit, pace);
     return {std::move(execution), files_written(before, stamps())};
   }
 

@@ -15,7 +15,7 @@ profile_printing() {
 #endif
 enum { N = 100000 };
 double a[N];
-int main(void) {
+int main(int argc, char** argv) {
   double sum = 0;
   for (int i = 0; i < N; i++) { sum += 1e-5; a[i] = (omp_in_parallel() ? i / 2 : i) + 1; }
   $1
@@ -66,6 +66,12 @@ F
   expect_match 'rounding noise.*: 2$' stderr
 }
 
+test_a_residual_may_be_moved_less_by_one_way_of_rounding() {
+  # The sum is 1.9e-12 short, and rounding down takes more from it. Little of that shows.
+  profile_printing 'double r = sum - 1; printf("%g %g\n", sum, r > -2e-12 ? r : -2e-12 + r / 1e3);'
+  expect_kept --build "$BUILD" --verify ./threaded
+}
+
 test_a_tiny_result_is_no_noise() {
   profile_printing 'printf("sum %.6f residual %g\n\tcharge  %g C\n", sum, sum - 1, a[N - 1] * 1e-25);'
   expect_dropped '^on 2 threads it printed 5e-21 for 1e-20 \(off by 5e-21\) in the line "charge 5e-21 C"$' \
@@ -89,8 +95,22 @@ test_an_absolute_tolerance_is_for_real_numbers() {
 test_the_time_of_day_is_not_compared_even_past_midnight() {
   profile_printing 'time_t now = time(0); printf("Started %s%g\n", ctime(&now), a[N - 1]);'
   expect_kept --build "$BUILD" --verify './threaded
-    ! grep -q "pragma omp" app.c || later="+40 days 61 minutes"
+    ! grep -q "pragma omp" app.c || later="+1 day"
     date -d "now ${later-}" "+%a %b %e %T, %FT%T"'
+}
+
+test_a_result_beside_a_clock_is_compared() {
+  profile_printing 'printf("%g\n", sum); printf(argc > 1 ? argv[1] : "%d", a[N - 1] == N ? 12 : 11);'
+  for result in 'Decays %d' 'Jan %d 1990' '1990-01-%d'; do
+    expect_dropped 'printed .*11 for .*12 in the line' --build "$BUILD -DWRONG" \
+      --verify "./threaded '$result '; date +%T"
+  done
+}
+
+test_the_lines_with_words_left_out_are_shown() {
+  profile_printing 'printf("%g\nseed %ld and %ld\n", a[N - 1], (long)time(0), (long)time(0));'
+  expect_kept --build "$BUILD" --verify './threaded | tee log'
+  expect_equal "$(sed -n 's/^tbda:   //p' stderr | tr -d 0-9)" $'"seed  and "\n"seed  and " in log'
 }
 
 test_a_clock_does_not_pass_for_a_result() {
@@ -127,6 +147,7 @@ test_a_file_with_the_time_in_its_name_is_compared() {
   profile_printing 'printf("%g\n", a[N - 1]);'
   local command='./threaded >run_$(date +%Y_%m_%d__%H_%M_%S).yaml'
   expect_kept --build "$BUILD" --verify "$command"
+  expect_match 'each run leaves a run_\*\.yaml' stderr
   expect_dropped ' in run_\*\.yaml$' --build "$BUILD -DWRONG" --verify "$command"
 }
 
