@@ -32,14 +32,14 @@ class ParallelizeCommand final : public Command {
                  "Of an atomic or speculative access, or a wait (50)");
     options.text(
         "--verify", "COMMAND", trial_.command,
-        "Builds with -fopenmp and runs; keep only directives that leave its output and files alone "
-        "and save time");
+        "Builds with -fopenmp and runs; keep only directives that leave its output, files and "
+        "status alone and save time");
     options.text("--build", "COMMAND", trial_.build,
                  "Builds, so that --verify only runs and is timed alone");
     options.real("--tolerance", "SHARE", trial_.tolerance.share, 0, 1,
-                 "For real numbers, given a reduction (1e-6)");
+                 "Real numbers may differ by this share, given a reduction (1e-6)");
     options.real("--absolute-tolerance", "AMOUNT", absolute_tolerance_, 0, 1e15,
-                 "Likewise, but as an amount (by default only for rounding noise)");
+                 "Or by this amount (by default, a residual by its rounding noise)");
     options.texts("--compare", "TEXT", trial_.lines.chosen,
                   "Compare only the lines that hold TEXT");
     options.texts("--ignore", "TEXT", trial_.lines.ignored,

@@ -216,6 +216,8 @@ class Verifier {
         result_.dropped.push_back({edit.loop, std::move(reason)});
       }
     }
+    if (has_seen_difference_)
+      say_("if what differs is a time or a residual, see --ignore and --absolute-tolerance");
   }
 
   Execution execute(const std::string& command, std::uint32_t threads, double limit,
@@ -325,6 +327,7 @@ class Verifier {
             build_needs(edits)));
       }
       if (const std::string wrong = difference(execution, edits); !wrong.empty()) {
+        has_seen_difference_ = true;
         return fmt::format("on {} threads {}", threads, wrong);
       }
       if (threads == trial_.threads) seconds = std::min(seconds, execution.seconds);
@@ -349,6 +352,7 @@ class Verifier {
   Execution serial_;  // its status and errors
   std::size_t serial_bytes_ = 0;
   bool has_right_results_ = false;  // the last run left them
+  bool has_seen_difference_ = false;
   std::set<std::string> naming_source_;
   ExpectedFiles files_;
   ExpectedOutput output_;  // last, as the serial runs need the others

@@ -86,6 +86,7 @@ test_a_residual_may_not_grow_beyond_its_noise() {
 test_an_absolute_tolerance_is_for_real_numbers() {
   profile_printing 'printf("sum %.6f drift %g\n", sum, 1e-8 + (sum - 1));'
   expect_dropped drift --build "$BUILD" --verify ./threaded
+  expect_match 'see --ignore and --absolute-tolerance' stderr
   expect_kept --build "$BUILD" --verify ./threaded --absolute-tolerance 1e-10
   expect_dropped 'printed 2 for 1 in the line "count 2"' --cores 2 --absolute-tolerance 1 \
     --build "$BUILD" --verify './threaded | sed "s/sum 1/sum 9/"; echo count $OMP_NUM_THREADS'
