@@ -77,6 +77,13 @@ void ExpectedFiles::leave_out_what_varies(const WrittenFiles& written) {
   }
 }
 
+void ExpectedFiles::leave_out_thread_counts(const WrittenFiles& written, std::uint32_t threads) {
+  for (auto& [path, file] : files_) {
+    const std::optional<std::string_view> part = file.part_written(written);
+    if (file.text && part) file.text->leave_out_thread_counts(*part, threads);
+  }
+}
+
 void ExpectedFiles::measure_noise(const WrittenFiles& up, const WrittenFiles& down) {
   for (auto& [path, file] : files_) {
     const std::optional<std::string_view> above = file.part_written(up);

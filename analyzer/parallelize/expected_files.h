@@ -22,6 +22,7 @@ class ExpectedFiles {
 
   /// As in `ExpectedOutput`, for each file of text.
   void leave_out_what_varies(const WrittenFiles& written);
+  void leave_out_thread_counts(const WrittenFiles& written, std::uint32_t threads);
   void measure_noise(const WrittenFiles& up, const WrittenFiles& down);
   std::vector<std::string> varying_lines() const;
   std::size_t noisy_words() const;

@@ -70,6 +70,14 @@ bool ExpectedOutput::leave_out_what_varies(std::string_view output) {
   return true;
 }
 
+void ExpectedOutput::leave_out_thread_counts(std::string_view output, std::uint32_t threads) {
+  const std::vector<std::string_view> again = words_of(output);
+  if (again.size() != words_.size()) return;
+  const std::string count = std::to_string(threads);
+  for (std::size_t at = 0; at < again.size(); ++at)
+    words_[at].varies |= words_[at].text == "1" && again[at] == count;
+}
+
 void ExpectedOutput::measure_noise(std::string_view up, std::string_view down) {
   const std::vector<std::string_view> above = words_of(up);
   const std::vector<std::string_view> below = words_of(down);

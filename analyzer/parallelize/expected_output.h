@@ -1,6 +1,7 @@
 // What the serial program prints, to hold a parallel one against.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,10 @@ class ExpectedOutput {
   /// Words in which this serial run differs, such as times, are no longer compared. Returns false,
   /// and changes nothing, if it has another number of words.
   bool leave_out_what_varies(std::string_view output);
+
+  /// Nor is a 1 for which the unpatched program, on more threads, prints their number. Other words
+  /// still are, since its own threads may change its results.
+  void leave_out_thread_counts(std::string_view output, std::uint32_t threads);
 
   /// From serial runs that round up and down.
   void measure_noise(std::string_view up, std::string_view down);

@@ -69,6 +69,7 @@ class Verifier {
     try {
       check_chosen_lines();
       leave_out_durations();
+      leave_out_thread_counts();
       if (trial_.build.empty()) drop_files_of_build();
       if (trial_.tolerance.heeds_noise()) measure_noise();
       say_what_is_compared();
@@ -95,9 +96,13 @@ class Verifier {
     throw Error("without any patch, the command of --verify fails with " + complaint_of(serial));
   }
 
+  bool has_line_with(std::string_view text) const {
+    return output_.has_line_with(text) || files_.has_line_with(text);
+  }
+
   void check_chosen_lines() const {
     for (const std::string& text : trial_.lines.chosen) {
-      if (output_.has_line_with(text) || files_.has_line_with(text)) continue;
+      if (has_line_with(text)) continue;
       if (serial_.status != 0) stop_for_failure(serial_);
       throw Error(fmt::format("the command prints no line with '{}'; check --compare", text));
     }
@@ -109,6 +114,14 @@ class Verifier {
     if (slow.status != serial_.status) return;
     output_.leave_out_what_varies(slow.output);
     files_.leave_out_what_varies(slow.files);
+  }
+
+  /// It takes a run, which a program that does not speak of threads is spared.
+  void leave_out_thread_counts() {
+    if (!has_line_with("thread") && !has_line_with("Thread") && !has_line_with("THREAD")) return;
+    const Outcome threaded = run({}, trial_.threads);
+    output_.leave_out_thread_counts(threaded.output, trial_.threads);
+    files_.leave_out_thread_counts(threaded.files, trial_.threads);
   }
 
   /// A residual and a tiny result look alike. Only the former is changed by the way of rounding.
@@ -137,7 +150,7 @@ class Verifier {
     std::vector<std::string> lines = output_.varying_lines();
     std::ranges::move(files_.varying_lines(), std::back_inserter(lines));
     if (lines.empty()) return;
-    say_("words that differ between serial runs are not compared, in these lines:");
+    say_("words that vary without any patch are not compared, in these lines:");
     for (std::size_t at = 0; at < std::min(lines.size(), most_shown); ++at) say_("  " + lines[at]);
     if (lines.size() > most_shown) say_(fmt::format("  and {} more", lines.size() - most_shown));
   }

@@ -144,6 +144,13 @@ C
   expect_kept --build "$BUILD" --verify './threaded; ./watch $(grep -o "pragma omp" app.c)'
 }
 
+test_the_number_of_threads_is_not_compared_unless_the_loop_gives_it() {
+  profile_printing 'printf("%g\n", N / a[N - 1]);'
+  local command='{ ./threaded; echo "Threads: $OMP_NUM_THREADS"; } | tee log'
+  expect_kept --cores 2 --build "$BUILD" --verify "$command"
+  expect_dropped 'printed 2 for 1 in the line "2"' --cores 2 --build "$BUILD -DWRONG" --verify "$command"
+}
+
 test_a_file_with_the_time_in_its_name_is_compared() {
   profile_printing 'printf("%g\n", a[N - 1]);'
   local command='./threaded >run_$(date +%Y_%m_%d__%H_%M_%S).yaml'
