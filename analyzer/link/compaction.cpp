@@ -39,6 +39,16 @@ class Compactor {
         use.is_only_updated &= reference(access).role.update.has_value();
       }
     }
+    std::set<Value> atoms;
+    for (const format::Block& block : note_.model.blocks) {
+      for (const format::Access& access : block.accesses) {
+        if (!uses_[access.array].is_written || note_.arrays[access.array].is_local) continue;
+        for (const auto& [atom, factor] : draft.algebra.sum_of(access.offset).factors) atoms.insert(atom);
+      }
+    }
+    for (const format::Lookup& lookup : note_.links.lookups) {
+      if (atoms.contains(lookup.atom)) holds_indices_.insert(lookup.array);
+    }
     for (const format::Parameter& parameter : draft.parameters)
       tested_loads_.insert(parameter.loads.begin(), parameter.loads.end());
   }
@@ -82,7 +92,7 @@ class Compactor {
       return use.is_trusted && use.is_written && access.reference != none &&
              (access.is_trusted || reference(access).is_write);
     }
-    return use.is_written ||
+    return use.is_written || holds_indices_.contains(access.array) ||
            std::ranges::any_of(note_.model.arrays[access.array].overlaps,
                                [&](Index other) { return !note_.arrays[other].is_local; });
   }
@@ -118,6 +128,7 @@ class Compactor {
   Draft& draft_;
   const format::OpenMpLoop& note_;
   std::vector<ArrayUse> uses_;
+  std::set<Index> holds_indices_;  // the arrays that say where another is written
   std::set<Index> tested_loads_;  // a test may read what they do, where they are sure to run
 };
 

@@ -28,6 +28,9 @@ struct Address {
   Pointer pointer = {};
 };
 
+/// What becomes of the calls that the run never made. A test can keep a loop from them.
+enum class ColdCalls : std::uint8_t { modelled, avoided };
+
 struct Draft {
   format::Algebra algebra;
   std::vector<format::Parameter> parameters;
@@ -40,6 +43,7 @@ struct Draft {
   std::vector<std::vector<Source>> sources;  // for each reference, those that it stands for
   std::vector<Value> bases;                  // for each array; none if it has rows
   std::set<Index> visited_arrays;  // those with accesses that the plugin has not seen there
+  bool has_cold_calls = false;
 
   format::OpenMpLoop& note() { return function.loops[loop].openmp; }
   const format::OpenMpLoop& note() const { return function.loops[loop].openmp; }

@@ -56,7 +56,7 @@ std::vector<std::set<Pointer>> pointers_of_arrays(const Program& program, const 
 
 }  // namespace
 
-LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop)
+LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdCalls cold_calls)
     : program_(program), own_function_(function), loop_(loop) {
   const format::OpenMpLoop& own = program.functions()[function].loops[loop].openmp;
   if (!own.no_model.empty()) {
@@ -64,7 +64,8 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop)
     return;
   }
   try {
-    Draft draft = splice(program, function, loop);
+    Draft draft = splice(program, function, loop, cold_calls);
+    has_cold_calls_ = draft.has_cold_calls;
     check_endings(draft.note().links.endings);
     find_overlaps(draft);
     pointers_ = pointers_of_arrays(program, draft);
@@ -96,9 +97,16 @@ void LinkedLoop::adopt(Draft draft) {
       draft.algebra, [&](Value value) { return draft.parameters[draft.algebra[value].value]; },
       note.model);
   exporter.export_blocks();
-  for (Index index = 0; format::Array & array : note.model.arrays) {
-    const Value base = draft.bases[index++];
-    array.base = base != none && !array.overlaps.empty() ? exporter.export_parameter(base) : none;
+  std::erase_if(note.links.lookups, [&](const format::Lookup& lookup) { return !exporter.expressions().contains(lookup.atom); });
+  for (format::Lookup& lookup : note.links.lookups) {
+    lookup.atom = exporter.export_value(lookup.atom);
+    lookup.offset = exporter.export_value(lookup.offset);
+  }
+  for (Index index = 0; index < note.model.arrays.size(); ++index) {
+    format::Array& array = note.model.arrays[index];
+    const bool is_tested = !array.overlaps.empty() || std::ranges::count(note.links.lookups, index, &format::Lookup::array) > 0;
+    const Value base = draft.bases[index];
+    array.base = base != none && is_tested ? exporter.export_parameter(base) : none;
   }
   for (Index* part : {&note.header.first, &note.header.limit, &note.header.step})
     *part = exporter.export_value(*part);

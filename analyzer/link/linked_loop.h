@@ -8,7 +8,7 @@ namespace tbda::link {
 class LinkedLoop {
  public:
   /// The loop must be free of a `no_directive`. The program must outlive it.
-  LinkedLoop(const Program& program, Index function, Index loop);
+  LinkedLoop(const Program& program, Index function, Index loop, ColdCalls cold_calls);
 
   /// As `Draft` describes it. The loop keeps its index.
   const format::Function& function() const { return function_; }
@@ -19,6 +19,8 @@ class LinkedLoop {
 
   /// Whether an iteration may end the program, also by an exception that nothing catches.
   bool may_end_program() const { return may_end_program_; }
+
+  bool has_cold_calls() const { return has_cold_calls_; }
 
   /// Leaves only the header. `reason` is to follow "although".
   void drop_model(const std::string& reason);
@@ -37,6 +39,7 @@ class LinkedLoop {
   std::vector<std::vector<Source>> sources_;
   std::vector<std::set<Pointer>> pointers_;  // for each array, those that lead into it
   bool may_end_program_ = false;
+  bool has_cold_calls_ = false;
 };
 
 }  // namespace tbda::link

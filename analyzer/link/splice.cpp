@@ -48,8 +48,8 @@ struct Frame {
 
 class Splicer {
  public:
-  Splicer(const Program& program, Index function, Index loop)
-      : program_(program),
+  Splicer(const Program& program, Index function, Index loop, ColdCalls cold_calls)
+      : program_(program), cold_calls_(cold_calls),
         function_(function),
         own_(program.functions()[function].loops[loop].openmp) {
     draft_.loop = loop;
@@ -134,6 +134,7 @@ class Splicer {
       if (origin.is_pointer) algebra().as_pointer(*value);
     }
     frame.values[index] = *value;
+    if (origin.kind == OriginKind::element) add_lookup(frame, origin, *value);
     if (frame.caller == nullptr && origin.kind != OriginKind::result &&
         origin.kind != OriginKind::allocation)
       add_own_array(frame, index, *value);
@@ -206,6 +207,7 @@ class Splicer {
         return argument(frame, origin);
       case OriginKind::global:
         draft_.note().names_globals = true;
+        if (origin.number >= 0 && frame.depth == 1) return moved_local(frame, origin);
         return shared_parameter(globals_, origin.symbol, frame, origin);
       case OriginKind::member:
         if (!draft_.addresses.contains(operand(0))) return std::nullopt;
@@ -234,6 +236,8 @@ class Splicer {
 
   std::optional<Value> argument(Frame& frame, const Origin& origin) {
     const format::Actual* actual = actual_of(frame, origin.number);
+    // What a comparison is given, the model has the library read already.
+    if (frame.call != nullptr && frame.call->is_repeated && origin.is_pointer) return local(frame, origin);
     if (actual == nullptr || actual->is_copy) return std::nullopt;
     const Value value = value_of(*frame.caller, actual->value);
     const Value base = algebra().base_of(value);
@@ -249,6 +253,26 @@ class Splicer {
     if (const format::Actual* actual = actual_of(frame, origin.number))
       frame.copies[value] = actual;
     return value;
+  }
+
+  /// With -fopenmp each call has its own, so a proof must show that none reads what another left.
+  Value moved_local(Frame& frame, const Origin& origin) {
+    const format::MovedLocal& local = function_of(frame).openmp.moved_locals[origin.number];
+    const Value value = new_parameter(frame, origin);
+    const Index array = array_at(value, local.name).array;
+    draft_.note().arrays[array].variable = draft_.note().variables.size();
+    draft_.note().variables.push_back({.name = local.name,
+                                       .no_reduction = local.name + " belongs to a callee",
+                                       .bytes = local.bytes,
+                                       .moved_local = {{frame.function, origin.number}}});
+    return value;
+  }
+
+  void add_lookup(Frame& frame, const Origin& origin, Value atom) {
+    const Value address = value_of(frame, origin.operands[0]);
+    if (origin.size < 2 || origin.size > 8 || algebra().has_data(address)) return;
+    const format::Access load = locate(address, "", frame.depth);
+    draft_.note().links.lookups.push_back({atom, load.array, load.offset, int(origin.size), origin.number != 0});
   }
 
   std::optional<Value> distance(Frame& frame, const Origin& origin, Value to, Value from) {
@@ -335,7 +359,7 @@ class Splicer {
         const auto ahead = algebra().constant_of(algebra().subtract(load.offset, access.offset));
         return ahead ? *ahead > -bytes &&
                            *ahead < algebra().constant_of(access.size).value_or(INT64_MAX)
-                     : variable != none && !own_.variables[variable].is_structure;
+                     : variable != none && !draft_.note().variables[variable].is_structure;
       };
       for (const format::Block& block : model().blocks) {
         if (std::ranges::any_of(block.accesses, overwrites)) changing_.insert(address);
@@ -519,6 +543,9 @@ class Splicer {
     const std::string calls = "calls " + function_of(caller).calls[call.call].callee;
     if (const std::optional<std::string> objection = objection_to(caller, callee))
       return add_barrier(caller, {0, calls + *objection, call.call});
+    const bool has_run = caller.has_run && program_.has_run_call(caller.function, call.call);
+    draft_.has_cold_calls |= !has_run;
+    if (!has_run && cold_calls_ == ColdCalls::avoided) return add_barrier(caller, {0, calls});
     const format::Summary& summary = program_.functions()[callee].openmp.summary;
     if (summary.model.blocks.empty())
       return draft_.note().links.endings.add({.callees = {call.symbol}});
@@ -535,7 +562,7 @@ class Splicer {
                 depth_in(loop),
                 loop,
                 before,
-                caller.has_run && program_.has_run_call(caller.function, call.call),
+                has_run,
                 caller.path + calls + ", which "};
     last_frames_.push_back(none);
     stack_bytes_ += summary.frame_bytes;
@@ -572,6 +599,7 @@ class Splicer {
   }
 
   const Program& program_;
+  ColdCalls cold_calls_;
   Index function_;
   const format::OpenMpLoop& own_;
   Draft draft_;
@@ -603,8 +631,8 @@ format::Function outline_of(const format::Function& function, Index loop) {
   return outline;
 }
 
-Draft splice(const Program& program, Index function, Index loop) {
-  return Splicer(program, function, loop).splice();
+Draft splice(const Program& program, Index function, Index loop, ColdCalls cold_calls) {
+  return Splicer(program, function, loop, cold_calls).splice();
 }
 
 }  // namespace tbda::link

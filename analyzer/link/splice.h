@@ -15,7 +15,7 @@ class Unmodelled : public std::runtime_error {
 
 /// The note's links get the barriers, bounds and endings of all callees. Its arrays still have the
 /// overlaps that the plugin found. Throws `Unmodelled`.
-Draft splice(const Program& program, Index function, Index loop);
+Draft splice(const Program& program, Index function, Index loop, ColdCalls cold_calls);
 
 /// The function without its loop's model, as `Draft` describes it.
 format::Function outline_of(const format::Function& function, Index loop);

@@ -14,6 +14,7 @@
 #include "analyzer/link/linked_loop.h"
 #include "analyzer/openmp/clauses.h"
 #include "analyzer/openmp/formula_text.h"
+#include "analyzer/openmp/rewrites.h"
 
 namespace tbda::openmp {
 namespace {
@@ -48,6 +49,7 @@ bool needs_static_schedule(const format::OpenMpLoop& loop) {
            (variable.is_live_out && variable.no_conditional.empty() &&
             variable.use >= format::Use::partly_set);
   };
+  if (has_selection(loop)) return true;  // each thread needs one stretch
   return !loop.header.is_precounted && std::ranges::any_of(loop.variables, counts_iterations) &&
          !(loop.header.rises && constant_of(loop, loop.header.first) >= 0);
 }
@@ -73,6 +75,10 @@ bool is_rectangular(const format::OpenMpLoop& outer, const format::OpenMpLoop& i
 
 }  // namespace
 
+bool has_selection(const format::OpenMpLoop& loop) {
+  return std::ranges::any_of(loop.variables, [](const format::LoopVariable& one) { return one.extremum != none; });
+}
+
 bool has_only_dependences(const analysis::Findings& findings) {
   return !findings.conflicts.empty() &&
          std::ranges::all_of(findings.conflicts, &analysis::Conflict::edge) &&
@@ -97,7 +103,11 @@ class Builder::Writer {
 
   Directive write() && {
     check_program();
-    polyhedral::Proof proof = prove_with_callees();
+    polyhedral::Proof proof = prove_with_callees(link::ColdCalls::modelled);
+    if (!is_whole(proof) && linked_->has_cold_calls() && builder_.facts_[id_].iterations > 0) {
+      proof = prove_with_callees(link::ColdCalls::avoided);
+      if (!is_whole(proof)) proof = prove_with_callees(link::ColdCalls::modelled);
+    }
     if (!proof.objection.empty()) throw Declined(proof.objection);
     if (const std::string& no_model = linked_->note().no_model; !no_model.empty()) {
       if (!loop_.no_observed.empty()) throw Declined(loop_.no_observed);
@@ -111,6 +121,7 @@ class Builder::Writer {
     directive_.copied_bytes = proof.copied_bytes;
     directive_.trip_count = proof.trip_count;
     add_tests(proof);
+    if (!proof.distinct.empty()) inspect_indices(proof.distinct, directive_);
     for (const std::string& gap : proof.gaps) {
       if (std::ranges::count(directive_.assumptions, gap) == 0)
         directive_.assumptions.push_back(gap);
@@ -132,10 +143,15 @@ class Builder::Writer {
     if (builder_.facts_[id_].early_exits > 0) throw Declined("an exception or a jump has left it");
   }
 
+  bool is_whole(const polyhedral::Proof& proof) const {
+    return proof.gaps.empty() && linked_->note().no_model.empty();
+  }
+
   /// A proof that holds for any caller is preferred, even if it needs a test.
-  polyhedral::Proof prove_with_callees() {
+  polyhedral::Proof prove_with_callees(link::ColdCalls cold_calls) {
+    directive_.rests_on_callers = false;
     link::LinkedLoop& linked =
-        linked_.emplace(builder_.linked_program_, instance_.function, instance_.loop);
+        linked_.emplace(builder_.linked_program_, instance_.function, instance_.loop, cold_calls);
     if (loop_.local_bytes > builder_.program_.stack_bytes())
       throw Declined("the variables that it declares would not fit on the stack of a thread");
     if (linked.note().local_bytes > builder_.program_.stack_bytes())
@@ -182,6 +198,7 @@ class Builder::Writer {
         .needs_static_schedule = needs_static_schedule(loop_),
         .may_use_atomics = atomics_ == Atomics::wherever_possible,
         .may_write_back = !builder_.program_.has_own_threads(),
+        .may_rewrite = may_rewrite(loop_, directive_.construct),
         .stack_bytes = builder_.program_.stack_bytes() - linked_->note().local_bytes,
         .hints = hints()};
     if (directive_.construct == Construct::simd) {
@@ -271,6 +288,8 @@ class Builder::Writer {
     } else if (directive_.construct == Construct::parallel_for && !needs_static_schedule(loop_) &&
                is_uneven()) {
       directive_.clauses.emplace_back("schedule(dynamic)");
+    } else if (has_selection(loop_)) {
+      directive_.clauses.emplace_back("schedule(static)");
     } else if (proof.overflows_static_schedule) {
       directive_.clauses.emplace_back("schedule(guided)");
     }
@@ -352,7 +371,7 @@ Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics)
       directive.may_end_program |= own.may_end_program;
       if (own.trip_count != directive.trip_count) directive.trip_count.reset();
       const auto text = [](const Directive& one) {
-        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(),
+        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(), one.rewrite, one.unsaved,
                           one.evidence);
       };
       if (text(own) == text(directive) &&

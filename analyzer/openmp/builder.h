@@ -44,6 +44,9 @@ class Builder {
   std::map<graph::Position::Key, std::vector<Instance>> instances_;
 };
 
+/// It finds a minimum or a maximum together with its place. A run takes that for a conflict.
+bool has_selection(const format::OpenMpLoop& loop);
+
 /// Edges are all that holds the loop back, and the run would have shown any other.
 bool has_only_dependences(const analysis::Findings& findings);
 

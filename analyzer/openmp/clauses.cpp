@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analyzer/openmp/formula_text.h"
+#include "analyzer/openmp/rewrites.h"
 
 namespace tbda::openmp {
 namespace {
@@ -44,7 +45,8 @@ Clauses::Clauses(const format::Function& function, Index loop, const analysis::F
       loop_(function.loops[loop].openmp),
       findings_(findings),
       proof_(proof),
-      directive_(directive) {
+      directive_(directive),
+ may_rewrite_(may_rewrite(loop_, directive.construct)) {
   for (Index variable = 0; variable < loop_.variables.size(); ++variable) add_variable(variable);
   for (Index array = 0; array < loop_.arrays.size(); ++array) {
     if (loop_.arrays[array].variable == none) add_array(array, nullptr);
@@ -81,7 +83,7 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
   const polyhedral::ArrayProof& proved = proof_.arrays[array];
   if (proved.treatment == Treatment::shared) return;
   if (proved.treatment == Treatment::unproved)
-    return variable != nullptr ? add_as_observed(*variable) : void();
+    return variable != nullptr && !variable->moved_local ? add_as_observed(*variable) : void();
   std::set<Index> writes;
   for (const format::Block& block : loop_.model.blocks) {
     for (const format::Access& access : block.accesses) {
@@ -90,6 +92,10 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
       if (function_.references[access.reference].is_write) writes.insert(access.reference);
     }
   }
+  if (proved.treatment == Treatment::inspected) return;
+  if (proved.treatment == Treatment::section_copy) return copy_section(loop_.arrays[array].pointer, proved, directive_);
+  if (variable != nullptr && variable->moved_local) return directive_.unsaved.push_back(*variable->moved_local);
+  if (proved.is_on_heap) move_to_heap(*variable, proved.treatment >= Treatment::first_and_last_copy, directive_);
   if (proved.treatment == Treatment::atomic) return add_atomics(writes);
   if (proved.treatment == Treatment::section_reduction) {
     return add_reduced_item(
@@ -105,6 +111,12 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
 
 void Clauses::add_scalar(const LoopVariable& variable) {
   if (variable.use == Use::elements) return add_as_observed(variable);
+  if (variable.extremum != none && may_rewrite_ && loop_.no_model.empty()) {
+    decline_if(variable.no_copy);
+    covered_.insert(variable.name);
+    if (&variable == &loop_.variables[variable.extremum]) select_in_order(loop_, variable.extremum, directive_);
+    return;
+  }
   if (variable.use == Use::passed_on) {
     proof_.gaps.push_back(fmt::format("no iteration reads the {} of another", variable.name));
     return add_as_observed(variable);
@@ -259,8 +271,7 @@ void Clauses::check_against_run() {
     }
     if (!seen.needs_clause() || seen.kind == Class::induction) continue;
     // An array can be a reduction in the run by one name, and a copy in the proof by another.
-    if (seen.callee == nullptr && covered_.contains(seen.name) &&
-        (seen.fits_clause || loop_.no_model.empty()))
+    if (covered_.contains(seen.name) && (loop_.no_model.empty() ? seen.callee == nullptr || proof_.gaps.empty() : seen.callee == nullptr && seen.fits_clause))
       continue;
     std::set<Index> writes;
     for (Index index = 0; const format::Reference& reference : function_.references) {

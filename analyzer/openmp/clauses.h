@@ -43,6 +43,7 @@ class Clauses {
   const analysis::Findings& findings_;
   polyhedral::Proof& proof_;
   Directive& directive_;
+  bool may_rewrite_;
   std::map<std::string, Words> items_;  // by the text before them
   Words linear_;
   std::set<std::string_view> covered_;  // the names by which the loop reaches what is dealt with

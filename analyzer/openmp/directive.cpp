@@ -21,12 +21,19 @@ std::string without_parentheses(const std::string& text) {
 
 std::string text_of(const Directive& directive) {
   std::string text = directive.is_fortran ? "parallel do" : "parallel for";
+  if (directive.starts_team_only) text = "parallel";
   if (directive.construct == Construct::simd) text = "simd";
   if (directive.construct == Construct::speculative) text = "speculate";
   for (const std::string& clause : directive.clauses)
     text += (clause.starts_with('(') ? "" : " ") + clause;
   return directive.tests.empty() || directive.needs_copy ? text
                                                          : text + " if(" + test_of(directive) + ")";
+}
+
+std::string work_sharing_of(const Directive& directive) {
+  std::string text = directive.is_fortran ? "do" : "for";
+  for (const std::string& clause : directive.clauses) text += " " + clause;
+  return text;
 }
 
 std::string line_of(const Directive& directive) {
@@ -45,6 +52,7 @@ std::string comment_on(const Directive& directive) {
   if (!directive.assumptions.empty()) {
     text += fmt::format("; assumes that {}", fmt::join(directive.assumptions, ", and that "));
   }
+  for (const std::string& remark : directive.remarks) text += "; " + remark;
   if (directive.may_end_program) text += "; another iteration may be the one that ends the program";
   return directive.reassociates ? text + "; rounding may differ" : text;
 }

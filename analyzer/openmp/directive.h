@@ -31,6 +31,28 @@ class Declined : public std::runtime_error {
 
 using Words = std::vector<std::string>;
 
+/// Lines around the loop. One that starts with "omp " is a directive.
+struct Rewrite {
+  /// It is left out if it has no lines.
+  struct Block {
+    Words declarations = {};
+    Words before = {};
+    Words after = {};
+    bool is_empty() const { return declarations.empty() && before.empty() && after.empty(); }
+    bool operator==(const Block&) const = default;
+  };
+  // From the outside in. The tests come within the first. With the last, `parallel` stands before
+  // it, and `for` within.
+  Block inspection = {};
+  Block outer = {};
+  Block inner = {};
+  Block thread = {};
+  Words team_clauses = {};  // for that `parallel`
+  Words iteration = {};     // at the start of the body
+  bool counts_threads = false;
+  bool operator==(const Rewrite&) const = default;
+};
+
 struct Directive {
   Construct construct = Construct::parallel_for;
   Evidence evidence = Evidence::proved;
@@ -42,6 +64,11 @@ struct Directive {
   bool needs_copy = false;
   Words assumptions = {};  // of an observed one, each to follow "that"
   bool reassociates = false;
+  bool starts_team_only = false;  // it is the `parallel` of a rewrite
+  Rewrite rewrite = {};
+  Words remarks = {};  // on that
+  // The moved locals, by function, that must not be saved, as each thread needs its own.
+  std::vector<std::pair<format::Index, format::Index>> unsaved = {};
   bool rests_on_callers = false;  // another call of its function could make two arrays overlap
   bool may_end_program = false;
   std::vector<format::AtomicUpdate> atomics = {};
@@ -55,6 +82,9 @@ struct Directive {
 
 /// "parallel for reduction(+:sum) if(n > 0)", or with Fortran's "do".
 std::string text_of(const Directive& directive);
+
+/// "for reduction(+:sum)", for within a team that a rewrite starts.
+std::string work_sharing_of(const Directive& directive);
 
 /// The same behind `#pragma omp` or `!$omp`.
 std::string line_of(const Directive& directive);

@@ -45,8 +45,38 @@ class Layout {
       : directive_(directive), loop_(loop), source_(source) {}
   virtual ~Layout() = default;
 
-  virtual Lines opening() const = 0;
-  virtual Insertion closing() const = 0;
+  /// From the outside in: the inspection, the tests, the rewrite's blocks and the directive.
+  Lines opening() const {
+    const openmp::Rewrite& rewrite = directive_.rewrite;
+    Lines lines = start_of(rewrite.inspection);
+    if (directive_.needs_copy) append(lines, start_of_test());
+    append(lines, start_of(rewrite.outer));
+    append(lines, start_of(rewrite.inner));
+    if (rewrite.thread.is_empty()) {
+      append(lines, commented(directive_));
+      return lines;
+    }
+    Directive team = directive_;
+    team.clauses = rewrite.team_clauses;
+    team.starts_team_only = true;
+    append(lines, commented(team));
+    append(lines, start_of_team(rewrite.thread));
+    append(lines, directive_at(loop_.begin, work_sharing_of(directive_)));
+    return lines;
+  }
+
+  Lines closing() const {
+    const openmp::Rewrite& rewrite = directive_.rewrite;
+    Lines lines = rewrite.thread.is_empty() ? Lines() : end_of_team(rewrite.thread);
+    append(lines, end_of(rewrite.inner));
+    append(lines, end_of(rewrite.outer));
+    if (directive_.needs_copy) append(lines, end_of_test());
+    append(lines, end_of(rewrite.inspection));
+    return lines;
+  }
+
+  virtual Insertion behind_loop(const Lines& lines) const = 0;
+  virtual std::vector<Insertion> at_start_of_body(const Words& /*statements*/) const { return {}; }
   virtual Lines directive_at(format::TextPosition position, const std::string& text) const = 0;
   virtual std::vector<Insertion> around_body(const format::LoopText& loop, const std::string& first,
                                              const std::string& last) const = 0;
@@ -73,6 +103,40 @@ class Layout {
   const format::LoopText& loop() const { return loop_; }
   const SourceText& source() const { return source_; }
 
+ protected:
+  using Block = openmp::Rewrite::Block;
+
+  virtual Lines commented(const Directive& shown) const = 0;
+  virtual Lines statement(const std::string& text) const = 0;
+  virtual Lines start_of_test() const = 0;
+  virtual Lines end_of_test() const = 0;  // with the copy
+  virtual Lines start_of_team(const Block& block) const { return start_of(block); }
+  virtual Lines end_of_team(const Block& block) const { return end_of(block); }
+
+  Lines statements(const Words& texts) const {
+    Lines lines;
+    for (const std::string& text : texts) {
+      constexpr std::string_view mark = "omp ";
+      append(lines, text.starts_with(mark) ? directive_at(loop_.begin, text.substr(mark.size())) : statement(text));
+    }
+    return lines;
+  }
+
+  Lines start_of(const Block& block) const {
+    if (block.is_empty()) return {};
+    Lines lines = statement(directive_.is_fortran ? "block" : "{");
+    append(lines, statements(block.declarations));
+    append(lines, statements(block.before));
+    return lines;
+  }
+
+  Lines end_of(const Block& block) const {
+    if (block.is_empty()) return {};
+    Lines lines = statements(block.after);
+    append(lines, statement(directive_.is_fortran ? "end block" : "}"));
+    return lines;
+  }
+
  private:
   const Directive& directive_;
   const format::LoopText& loop_;
@@ -83,38 +147,55 @@ class CLayout final : public Layout {
  public:
   using Layout::Layout;
 
-  Lines opening() const override {
+  Lines statement(const std::string& text) const override { return {indent_at(loop().begin) + text}; }
+
+  Lines start_of_test() const override {
     const std::string indent = indent_at(loop().begin);
-    if (directive().construct == openmp::Construct::speculative)
-      return {indent + line_of(directive())};
+    Lines lines = loop().is_substatement ? statement("{") : Lines();
+    append(lines, one_test_a_line(indent + "if (", indent + "    ", "", ") {"));
+    return lines;
+  }
+
+  Lines end_of_test() const override {
+    Lines lines = statements({"} else {"});
+    append(lines, statement(copy_of_loop()));
+    append(lines, statements(Words(loop().is_substatement ? 2 : 1, "}")));
+    return lines;
+  }
+
+  Lines commented(const Directive& shown) const override {
+    const std::string indent = indent_at(loop().begin);
+    if (shown.construct == openmp::Construct::speculative) return {indent + line_of(shown)};
     Lines lines;
-    if (directive().needs_copy) {
-      if (loop().is_substatement) lines.push_back(indent + "{");
-      append(lines, one_test_a_line(indent + "if (", indent + "    ", "", ") {"));
-    }
-    const std::string comment = "/* tbda: " + comment_on(directive()) + " */";
-    if (indent.size() + line_of(directive()).size() + 1 + comment.size() <= c_width) {
-      lines.push_back(indent + line_of(directive()) + " " + comment);
+    const std::string comment = "/* tbda: " + comment_on(shown) + " */";
+    if (indent.size() + line_of(shown).size() + 1 + comment.size() <= c_width) {
+      lines.push_back(indent + line_of(shown) + " " + comment);
       return lines;
     }
     append(lines, wrapped(comment, indent, indent + "   ", "", c_width));
-    if (directive().needs_copy || directive().tests.empty() ||
-        indent.size() + line_of(directive()).size() <= c_width) {
-      lines.push_back(indent + line_of(directive()));
+    if (shown.needs_copy || shown.tests.empty() ||
+        indent.size() + line_of(shown).size() <= c_width) {
+      lines.push_back(indent + line_of(shown));
       return lines;
     }
-    Directive untested = directive();
+    Directive untested = shown;
     untested.tests.clear();
     lines.push_back(indent + line_of(untested) + " \\");
     append(lines, one_test_a_line(indent + "    if(", indent + "       ", " \\", ")"));
     return lines;
   }
 
-  Insertion closing() const override {
-    const std::string indent = indent_at(loop().begin);
-    Lines lines{indent + "} else {", indent + copy_of_loop(), indent + "}"};
-    if (loop().is_substatement) lines.push_back(indent + "}");
+  Insertion behind_loop(const Lines& lines) const override {
     return source().lines_after(offset(loop().end), lines);
+  }
+
+  std::vector<Insertion> at_start_of_body(const Words& texts) const override {
+    Lines lines;
+    for (const std::string& text : texts) append(lines, statement("  " + text));
+    if (loop().has_braces) return {source().lines_after(offset(loop().body_begin), lines)};
+    lines.insert(lines.begin(), statement("{").front());
+    return {source().lines_before(offset(loop().body_begin), lines),
+            source().lines_after(offset(loop().body_end), statement("}"))};
   }
 
   Lines directive_at(format::TextPosition position, const std::string& text) const override {
@@ -156,24 +237,34 @@ class FortranLayout final : public Layout {
                 bool is_fixed)
       : Layout(directive, loop, source), is_fixed_(is_fixed) {}
 
-  Lines opening() const override {
+  Lines statement(const std::string& text) const override {
     const std::string indent = statement_indent();
-    Lines lines;
-    if (directive().needs_copy) {
-      lines =
-          wrapped("if (" + test_of(directive()) + ") then", indent,
-                  is_fixed_ ? "     & " : indent + "    ", is_fixed_ ? "" : " &", fortran_width);
-    }
-    const std::string remark = comment_indent(loop().begin) + "! ";
-    append(lines, wrapped("tbda: " + comment_on(directive()), remark, remark, "", fortran_width));
-    append(lines, directive_at(loop().begin, text_of(directive())));
+    return wrapped(text, indent, is_fixed_ ? "     & " : indent + "    ", is_fixed_ ? "" : " &", fortran_width);
+  }
+
+  Lines start_of_test() const override { return statement("if (" + test_of(directive()) + ") then"); }
+
+  Lines end_of_test() const override {
+    return {statement_indent() + "else", copy_of_loop(), statement_indent() + "end if"};
+  }
+
+  Lines start_of_team(const Block& block) const override { return statements(block.before); }
+
+  Lines end_of_team(const Block& block) const override {
+    Lines lines = statements(block.after);
+    append(lines, directive_at(loop().begin, "end parallel"));
     return lines;
   }
 
-  Insertion closing() const override {
-    Insertion insertion = source().lines_before(
-        offset(loop().end),
-        {statement_indent() + "else", copy_of_loop(), statement_indent() + "end if"});
+  Lines commented(const Directive& shown) const override {
+    const std::string remark = comment_indent(loop().begin) + "! ";
+    Lines lines = wrapped("tbda: " + comment_on(shown), remark, remark, "", fortran_width);
+    append(lines, directive_at(loop().begin, text_of(shown)));
+    return lines;
+  }
+
+  Insertion behind_loop(const Lines& lines) const override {
+    Insertion insertion = source().lines_before(offset(loop().end), lines);
     insertion.closes = true;
     return insertion;
   }
@@ -221,7 +312,9 @@ std::vector<Insertion> lay_out(const Layout& layout, const format::Function& fun
     insertions.push_back(source.lines_before(layout.offset(update.begin),
                                              layout.directive_at(update.begin, "atomic")));
   }
-  if (directive.needs_copy) insertions.push_back(layout.closing());
+  if (!directive.rewrite.iteration.empty())
+    std::ranges::copy(layout.at_start_of_body(directive.rewrite.iteration), std::back_inserter(insertions));
+  if (const Lines closing = layout.closing(); !closing.empty()) insertions.push_back(layout.behind_loop(closing));
   return insertions;
 }
 

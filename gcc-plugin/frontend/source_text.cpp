@@ -38,6 +38,7 @@ const SourceText& SourceText::of(const char* file) {
 SourceText::SourceText(const char* file)
     : file_(format::text_of_file(file).value_or("")),
       has_threadprivate_(text::contains(text::lower_case(file_.bytes()), "threadprivate")),
+      asks_for_openmp_(text::contains(file_.bytes(), "_OPENMP")),
       has_own_directives_(has_unmarked_parallel_region(file_)) {}
 
 const text::CText& SourceText::c() const {

@@ -18,6 +18,7 @@ class SourceText {
 
   bool is_empty() const { return file_.bytes().empty(); }
   bool has_threadprivate() const { return has_threadprivate_; }
+  bool asks_for_openmp() const { return asks_for_openmp_; }
 
   /// Whether it starts threads with OpenMP, other than by the directives that TBDA wrote.
   bool has_own_directives() const { return has_own_directives_; }
@@ -29,6 +30,7 @@ class SourceText {
  private:
   text::SourceFile file_;
   bool has_threadprivate_;
+  bool asks_for_openmp_;
   bool has_own_directives_;
   mutable std::optional<text::CText> c_;
   mutable std::optional<text::FortranText> fortran_;

@@ -5,6 +5,7 @@
 //   a reduction   all accesses are updates with one operator     y[j] += x[i][j]
 //   a copy        each read follows a write of its iteration     t[0] = ...; ... = t[0]
 //   atomic        as for a reduction, where no copy can be made  h[key[i]]++
+//   an inspector  the subscripts come from distinct indices      to[at[i]] = from[i]
 #include "polyhedral/proof/arrays.h"
 
 #include <fmt/format.h>
@@ -13,6 +14,7 @@
 
 #include "polyhedral/cross_check/instances.h"
 #include "polyhedral/dependences/dataflow.h"
+#include "polyhedral/proof/indices.h"
 
 namespace tbda::polyhedral {
 namespace {
@@ -52,15 +54,18 @@ class ArrayProver {
       return give_up(
           fmt::format("the pointers by which it writes {} lead to different places", name_));
     const Use use = variable_ != nullptr ? variable_->use : Use::elements;
-    if (use == Use::counter || is_private_anyway()) return take(Treatment::scalar_clause);
+    if (use == Use::counter || is_private_anyway() || (variable_ != nullptr && variable_->extremum != none)) return take(Treatment::scalar_clause);
     find_conflicts();
     if (conflicts_.empty()) return;
+    // Where an inner loop sets it, the model may show that the last iteration does.
+    if (use == Use::partly_set && variable_->is_live_out && !variable_->no_conditional.empty() && try_copy())
+      return;
     if ((use == Use::updated && variable_->no_reduction.empty()) || use == Use::always_set ||
         use == Use::partly_set) {
       return take(Treatment::scalar_clause);
     }
     if (!(try_test() || try_reduction() || try_section() || try_copy() || try_waits() ||
-          try_atomics())) {
+          try_atomics() || try_inspector())) {
       give_up(
           variable_ != nullptr && variable_->is_scalar
               ? fmt::format("no iteration reads the {} of another", name_)
@@ -195,9 +200,19 @@ class ArrayProver {
     return std::ranges::all_of(sites_, is_alike) && !needs_test ? first.role.update : std::nullopt;
   }
 
-  /// Takes a copy of the variable from the room on the stack.
+  bool has_room_for_copy() const {
+    return variable_->bytes <= stack_bytes_ ||
+           (question_.may_rewrite && variable_->rank > 0 && !variable_->type_keyword.empty());
+  }
+
+  /// Takes a copy of the variable from the room on the stack, if it fits there.
   bool reserve_copy() {
-    if (variable_->bytes > stack_bytes_) return false;
+    if (!has_room_for_copy()) return false;
+    if (variable_->bytes > stack_bytes_) {
+      result_.is_on_heap = true;
+      proof_.copied_bytes += variable_->bytes;
+      return true;
+    }
     if (!variable_->size.empty()) {
       const std::uint64_t share = stack_bytes_ / 2;
       if (!guards_.require(at_most(source(variable_->size, address_bits), number(share)),
@@ -215,49 +230,63 @@ class ArrayProver {
     if (!update || !has_threads() || !question_.may_write_back || variable_ == nullptr ||
         !variable_->no_reduction.empty() || !reserve_copy())
       return false;
-    result_ = {Treatment::reduction, *update};
+    take(Treatment::reduction);
+    result_.update = *update;
     return true;
   }
 
-  /// Combining the copies writes every element of the section, so its ends must be ones that the
-  /// serial loop writes too.
-  bool try_section() {
-    const std::optional<Operator> update = only_update();
+  struct Section {
+    isl::set elements;
+    isl::pw_aff length;
+    Formula first_text;
+    Formula length_text;
+  };
+
+  /// Its copies are read and written whole, so its ends must be ones that the serial loop touches.
+  std::optional<Section> find_section() {
     const std::int64_t size = note_.element_size;
-    if (!update || !has_threads() || note_.pointer.empty() ||
-        site(sites_.front()).reference->size != note_.element_size)
-      return false;
+    if (!has_threads() || note_.pointer.empty()) return std::nullopt;
     isl::set touched = isl::set::empty(universe(possible().ctx(), 1).space());
     for (const Index at : sites_) {
       const Polynomial offset = scop_.evaluator().polynomial(site(at).access->offset);
       const auto element =
           offset.content() % size == 0 ? scop_.evaluator().value(offset.over(size)) : std::nullopt;
-      if (!element || !scop_.domain_of_site(at).is_exact) return false;
-      touched =
-          touched.unite(scop_.full_domain(site(at).block).apply(element->as_map())).coalesce();
+      const std::int64_t bytes = site(at).reference->size;
+      if (!element || !scop_.domain_of_site(at).is_exact || bytes == 0 || bytes % size != 0) return std::nullopt;
+      for (const isl::pw_aff& end : {*element, element->add_constant(bytes / size - 1)})
+        touched = touched.unite(scop_.full_domain(site(at).block).apply(end.as_map())).coalesce();
     }
     if (isl_set_is_bounded(touched.get()) != isl_bool_true ||
         (!question_.may_write_back && !touched.is_singleton()))
-      return false;
+      return std::nullopt;
     const isl::pw_aff first = isl::manage(isl_set_dim_min(touched.copy(), 0));
     const isl::pw_aff length =
         isl::manage(isl_set_dim_max(touched.copy(), 0)).sub(first).add_constant(1);
     const std::optional<Formula> first_text = guards_.translator().formula_of(first);
     const std::optional<Formula> length_text = guards_.translator().formula_of(length);
-    if (!first_text || !length_text || depends_on_clause(*first_text) ||
-        depends_on_clause(*length_text))
-      return false;
+    // An iteration that ends the program may be what keeps the loop from the far end.
+    if (!first_text || !length_text || loop_.links.endings.has_any()) return std::nullopt;
+    return Section{touched, length, *first_text, *length_text};
+  }
 
+  bool try_section() {
+    const std::optional<Operator> update = only_update();
+    const std::int64_t size = note_.element_size;
+    const std::optional<Section> section =
+        update && site(sites_.front()).reference->size == note_.element_size ? find_section() : std::nullopt;
+    if (!section || depends_on_clause(section->first_text) || depends_on_clause(section->length_text))
+      return false;
+    const auto& [touched, length, first_text, length_text] = *section;
     const std::uint64_t bytes =
-        length_text->is_constant() ? length_text->value * size : stack_bytes_ / 2;
+        length_text.is_constant() ? length_text.value * size : stack_bytes_ / 2;
     const isl::val most(possible().ctx(), static_cast<long>(bytes / size));
     const isl::set fitting = length.le_set(length.scale(0).add_constant(most));
     if (bytes > stack_bytes_ ||
         !guards_.exclude(possible().subtract(fitting), possible(), Kind::form))
       return false;
     stack_bytes_ -= bytes;
-    proof_.copied_bytes += length_text->is_constant() ? bytes : 0;
-    result_ = {Treatment::section_reduction, *update, *first_text, *length_text};
+    proof_.copied_bytes += length_text.is_constant() ? bytes : 0;
+    result_ = {Treatment::section_reduction, *update, first_text, length_text};
     return true;
   }
 
@@ -314,7 +343,9 @@ class ArrayProver {
   }
 
   bool try_copy() {
-    if (!has_threads() || variable_ == nullptr || !variable_->no_copy.empty()) return false;
+    const std::optional<Section> section =
+        variable_ == nullptr && question_.may_rewrite && loop_.text.body_begin ? find_section() : std::nullopt;
+    if (!has_threads() || (variable_ != nullptr ? !variable_->no_copy.empty() : !section)) return false;
     const isl::space elements = scop_.footprint(sites_.front()).elements.space().range();
     isl::set exposed = isl::set::empty(elements);
     isl::map may_write = all_pairs(isl::set::empty(universe(elements.ctx(), 1).space()), exposed);
@@ -331,18 +362,42 @@ class ArrayProver {
     }
     isl::set violations = exposed.intersect(may_write.range()).params();
     const bool needs_first = !exposed.intersect_params(possible()).is_empty();
-    const bool needs_last = variable_->is_live_out || (needs_first && loop_.may_reenter);
+    if (needs_first && variable_ != nullptr && variable_->moved_local) return false;
+    const bool needs_last = section || variable_->is_live_out || (needs_first && loop_.may_reenter);
     if (needs_last && !question_.may_write_back) return false;
     if (needs_last) violations = violations.unite(unrewritten(may_write, must_write));
     for (const Conflict& conflict : conflicts_) {
       if (!guards_.leaves_room(violations, conflict.pairs.wrap().params())) return false;
     }
-    if (variable_->bytes > stack_bytes_ ||
+    if (section) return take_section_copy(*section, violations);
+    if (!has_room_for_copy() ||
         !guards_.exclude(violations, guards_.with_iterations(1), Kind::clauses) || !reserve_copy())
       return false;
     take(needs_last    ? Treatment::first_and_last_copy
          : needs_first ? Treatment::first_copy
                        : Treatment::private_copy);
+    return true;
+  }
+
+  bool take_section_copy(const Section& section, const isl::set& violations) {
+    if (!section.first_text.is_constant() || section.first_text.value < 0 ||
+        !guards_.exclude(possible().subtract(section.elements.params()), possible(), Kind::form) ||
+        !guards_.exclude(violations, possible(), Kind::clauses) ||
+        !guards_.require_safe(section.length_text, Kind::form))
+      return false;
+    result_ = {Treatment::section_copy, {}, section.first_text, section.length_text};
+    return true;
+  }
+
+  bool try_inspector() {
+    const auto is_carrying = [&](Index at) { return question_.hints.carrying.contains(site(at).access->reference); };
+    if (!question_.may_rewrite || structure_.function().language == format::Language::fortran ||
+        note_.is_in_header || std::ranges::any_of(sites_, is_carrying))
+      return false;
+    const std::optional<Indices> indices = indices_into(scop_, loop_, site(sites_.front()).access->array, guards_);
+    if (!indices) return false;
+    if (std::ranges::count(proof_.distinct, *indices) == 0) proof_.distinct.push_back(*indices);
+    take(Treatment::inspected);
     return true;
   }
 

@@ -95,6 +95,12 @@ bool Guards::exclude(const isl::set& all_violations, const isl::set& context,
   return true;
 }
 
+bool Guards::require_safe(const Formula& number, Condition::Kind kind) {
+  const std::optional<Formula> safety = translator_.safety_of(number);
+  if (safety && !safety->is_true()) proof_.conditions.push_back({kind, *safety});
+  return safety.has_value();
+}
+
 bool Guards::require(const Formula& test, Condition::Kind kind) {
   if (test.is_true()) return true;
   const std::optional<Formula> safety = translator_.safety_of(test);

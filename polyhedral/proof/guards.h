@@ -36,6 +36,9 @@ class Guards {
   /// False if the test is not safe to evaluate.
   [[nodiscard]] bool require(const Formula& test, Condition::Kind kind);
 
+  /// Adds what makes the number safe to evaluate. False if nothing does.
+  [[nodiscard]] bool require_safe(const Formula& number, Condition::Kind kind);
+
  private:
   const Scop& scop_;
   Proof& proof_;

@@ -54,7 +54,7 @@ class OverlapProver {
   Treatment treatment(Index array) const { return proof_.arrays[array].treatment; }
 
   bool has_copy(Index array) const {
-    return treatment(array) != Treatment::shared && treatment(array) != Treatment::atomic;
+    return treatment(array) != Treatment::shared && treatment(array) != Treatment::atomic && treatment(array) != Treatment::inspected;
   }
 
   bool is_counter(Index array) const {

@@ -69,7 +69,7 @@ class Attempt {
   /// A copy that is right only for the elements that the model says.
   static bool rests_on_model(const ArrayProof& array) {
     return (array.treatment >= Treatment::private_copy &&
-            array.treatment <= Treatment::first_and_last_copy) ||
+            array.treatment <= Treatment::section_copy) ||
            array.treatment == Treatment::section_reduction;
   }
 

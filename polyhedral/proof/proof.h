@@ -33,6 +33,7 @@ struct Question {
   bool needs_static_schedule = false;
   bool may_use_atomics = true;
   bool may_write_back = true;     // the elements of an array that the serial loop leaves alone
+  bool may_rewrite = false;  // a patch can put statements around the loop
   std::uint64_t stack_bytes = 0;  // that copies of arrays may take
   Hints hints = {};
 };
@@ -43,9 +44,11 @@ enum class Treatment : std::uint8_t {
   private_copy,
   first_copy,  // it also needs the values from before the loop
   first_and_last_copy,
+  section_copy,  // the same, of what a pointer leads to
   reduction,
   section_reduction,
   atomic,
+  inspected,  // shared, if its indices are distinct
   unproved,
 };
 
@@ -54,6 +57,18 @@ struct ArrayProof {
   format::Operator update = format::Operator::add;
   Formula first = {};  // of a section, in elements
   Formula length = {};
+  bool is_on_heap = false;  // its copies are, as they would not fit on a stack
+};
+
+/// Integers in memory, which must all differ.
+struct Indices {
+  std::string name;
+  Formula address;  // of the first
+  Formula count;    // above 0, wherever the conditions hold
+  std::int64_t step = 1;
+  int bytes = 4;
+  bool is_unsigned = false;
+  bool operator==(const Indices&) const = default;
 };
 
 struct Condition {
@@ -69,6 +84,7 @@ struct Condition {
 struct Proof {
   std::vector<ArrayProof> arrays = {};  // for those of the loop's model
   std::vector<Condition> conditions = {};
+  std::vector<Indices> distinct = {};
   // What neither the proof nor a test can show, each to follow "that". No directive can assume
   // the `objection`.
   std::vector<std::string> gaps = {};

@@ -18,11 +18,12 @@ struct Origin {
   enum class Kind : std::uint8_t {
     unknown,
     argument,    // number `number` of the call
-    global,      // the address of the variable `symbol`
+    global,      // the address of the variable `symbol`, which may be the moved local `number`
     local,       // that of a variable on the stack; of a copy of argument `number`, if that is set
     member,      // that of a variable `number` bytes into a COMMON block or a host's frame
     allocation,  // that of memory which the modelled code allocates
     load,        // what the address holds when the modelled code starts
+    element,     // what a load of `size` bytes from the address gives; `number` is 1 if unsigned
     distance,    // the bytes from the second address to the first
     result,      // of the call `number` of the links
     last = result,
@@ -114,6 +115,15 @@ struct Endings {
   }
 };
 
+/// Data that is read from an array of integers.
+struct Lookup {
+  Index atom = 0;
+  Index array = 0;
+  Index offset = 0;
+  int bytes = 0;
+  bool is_unsigned = false;
+};
+
 struct Links {
   std::vector<Origin> origins = {};
   std::vector<Base> bases = {};
@@ -122,6 +132,7 @@ struct Links {
   std::vector<Bound> bounds = {};
   std::vector<Index> escapes = {};  // addresses that it stores, compares or turns into numbers
   Endings endings = {};
+  std::vector<Lookup> lookups = {};  // not stored: the analyzer finds them
   TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings)
 };
 

@@ -115,9 +115,16 @@ struct LoopVariable {
   std::string copy_precondition = {};  // source: without it, GCC's copies of it are wrong
   // It is passed by reference, and may be a constant unless the loop has an iteration.
   bool may_be_constant = false;
+  // Where Fortran can declare another like it: "real", and the number of its subscripts.
+  std::string type_keyword = {};
+  std::uint8_t rank = 0;
+  // The variable, perhaps this one, whose new minimum or maximum is all that ever sets it.
+  Index extremum = none;
+  // Not stored. Of a callee's `MovedLocal`, which is private unless a patch saves it.
+  std::optional<std::pair<Index, Index>> moved_local = {};  // the function, and which of its
   TBDA_STORED(name, item, use, is_live_out, is_scalar, is_structure, step, update, precondition,
               doubt, no_copy, no_reduction, no_conditional, bytes, size, is_real, is_logical,
-              copy_precondition, may_be_constant)
+              copy_precondition, may_be_constant, type_keyword, rank, extremum)
 };
 
 /// Where an array of the loop's model lies.

@@ -185,7 +185,9 @@ Value Values::loaded(tree name, tree place) {
     value = found->second;
     if (is_row) row_addresses_[value] = address;
   } else {
-    return opaque({name});
+    value = opaque({name});
+    if (algebra_[value].op == Opcode::data) provenances_[value].operands = {address};
+    return value;
   }
   if (is_inside) trusted_loads_.insert(load);
   return value;

@@ -58,8 +58,8 @@ class Values {
   /// that it trusts this.
   std::optional<Value> content(tree place, gimple* user);
 
-  /// What an atom stands for. With operands, `source` is a memory operand and they are its address,
-  /// or it is the address of a member and they are that of the whole, or it is a difference.
+  /// What an atom stands for. The operands are the address of a load, that of the whole if `source`
+  /// is the address of a member, or the two of a difference.
   struct Provenance {
     tree source = NULL_TREE;
     std::vector<Value> operands = {};

@@ -22,6 +22,12 @@ struct GfortranArray {
   std::array<tree, max_rank> strides;
 };
 
+const GfortranArray* shape_of(tree type) {
+  const bool is_array = lang_GNU_Fortran() && TREE_CODE(type) == ARRAY_TYPE && TYPE_LANG_FLAG_2(type);
+  const auto* shape = is_array ? reinterpret_cast<const GfortranArray*>(TYPE_LANG_SPECIFIC(type)) : nullptr;
+  return shape != nullptr && shape->corank == 0 ? shape : nullptr;
+}
+
 struct FlatIndex {
   std::vector<std::pair<tree, std::int64_t>> terms;  // subscripts and their factors
   std::int64_t constant = 0;
@@ -101,14 +107,13 @@ tree uncorrected_stride(tree name) {
   return NULL_TREE;
 }
 
+int declared_rank(tree type) { return shape_of(type) != nullptr ? shape_of(type)->rank : 0; }
+
 std::vector<BoundedSubscript> bounded_subscripts(tree element) {
-  tree type = TREE_CODE(element) == ARRAY_REF ? TREE_TYPE(TREE_OPERAND(element, 0)) : NULL_TREE;
-  if (!lang_GNU_Fortran() || type == NULL_TREE || !TYPE_LANG_FLAG_2(type) ||
-      TYPE_LANG_SPECIFIC(type) == nullptr)
-    return {};
-  const auto& shape = *reinterpret_cast<const GfortranArray*>(TYPE_LANG_SPECIFIC(type));
+  if (TREE_CODE(element) != ARRAY_REF || declared_rank(TREE_TYPE(TREE_OPERAND(element, 0))) < 2) return {};
+  const GfortranArray& shape = *shape_of(TREE_TYPE(TREE_OPERAND(element, 0)));
   FlatIndex index;
-  if (shape.rank < 2 || shape.corank != 0 || !index.add(TREE_OPERAND(element, 1), 1)) return {};
+  if (!index.add(TREE_OPERAND(element, 1), 1)) return {};
   std::vector<tree> subscripts(shape.rank);
   for (int k = 0; k < shape.rank; ++k) {
     const bool is_last = k + 1 == shape.rank;

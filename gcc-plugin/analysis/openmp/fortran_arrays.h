@@ -15,6 +15,9 @@ format::LayoutRole layout_role_of(tree source);
 /// for 1, the value before that. Otherwise null.
 tree uncorrected_stride(tree name);
 
+/// The number of subscripts of an array type without a descriptor. 0 for any other type.
+int declared_rank(tree type);
+
 /// A subscript, and the bounds that the declaration gives it.
 struct BoundedSubscript {
   tree value;

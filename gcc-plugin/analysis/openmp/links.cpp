@@ -291,10 +291,18 @@ format::Origin Linker::origin_of(Value atom) const {
     } else if (VAR_P(place) && is_global_var(place)) {
       origin.kind = OriginKind::global;
       origin.symbol = link_name(place);
+      const std::vector<format::MovedLocal>& moved = function_.notes.openmp.moved_locals;
+      const auto found = std::ranges::find(moved, name_of(place), &format::MovedLocal::name);
+      if (found != moved.end() && found->save_at && DECL_CONTEXT(place) == current_function_decl)
+        origin.number = found - moved.begin();
     } else {
       origin.kind = OriginKind::local;
       origin.number = TREE_CODE(place) == PARM_DECL ? argument_number(place) : -1;
     }
+  } else if (!operands.empty() && modeller_.algebra[atom].op == Opcode::data) {
+    origin.kind = OriginKind::element;
+    origin.size = TREE_CODE(TREE_TYPE(source)) == INTEGER_TYPE ? int_size_in_bytes(TREE_TYPE(source)) : 0;
+    origin.number = TYPE_UNSIGNED(TREE_TYPE(source));
   } else if (!operands.empty()) {
     origin.kind = OriginKind::load;
     origin.is_container = leads_into_container(source);

@@ -11,6 +11,7 @@
 #include "gcc-plugin/analysis/scalar_type.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -70,7 +71,7 @@ class ModelBuilder final : public SourceTerms {
     if (layout_role_of(name) != LayoutRole::other)
       return !follows_strides_ && !gimple_assign_load_p(SSA_NAME_DEF_STMT(name)) &&
              !is_constant(name);
-    return is_users_variable(SSA_NAME_VAR(name)) && name != header_.first && !is_constant(name) &&
+    return is_users_variable(SSA_NAME_VAR(name)) && name != header_.first && (!is_constant(name) || may_differ_with_openmp()) &&
            std::ranges::count(header_.statements, SSA_NAME_DEF_STMT(name)) == 0;
   }
 
@@ -94,6 +95,11 @@ class ModelBuilder final : public SourceTerms {
   }
 
  private:
+  /// As in `int threads = 1;` where the patched build asks how many there are.
+  bool may_differ_with_openmp() const {
+    return SourceText::of(LOCATION_FILE(loop_.source().location)).asks_for_openmp();
+  }
+
   static bool is_constant(tree name) { return TREE_CODE(copied_value(name)) == INTEGER_CST; }
 
   void add_blocks() {

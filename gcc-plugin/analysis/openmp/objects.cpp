@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/openmp/objects.h"
 
+#include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/source_text.h"
 
@@ -167,6 +168,18 @@ void describe_size(const Candidate& loop, const Speller& speller, const Object& 
   }
 }
 
+/// The declaration would stand in a BLOCK, which came with Fortran 2008.
+void describe_declaration(const Speller& speller, const Object& object, format::LoopVariable& variable) {
+  if (!lang_GNU_Fortran() || !allows_gnu_fortran() || !speller.has_intrinsics({"kind", "move_alloc"}))
+    return;
+  variable.rank = object.kind == Kind::variable ? declared_rank(object.type()) : 0;
+  tree element = variable.rank > 0 ? TREE_TYPE(object.type()) : object.type();
+  static const std::map<tree_code, std::string> keywords{
+      {INTEGER_TYPE, "integer"}, {REAL_TYPE, "real"}, {COMPLEX_TYPE, "complex"}, {BOOLEAN_TYPE, "logical"}};
+  const bool is_character = TREE_CODE(element) == INTEGER_TYPE && TYPE_UNSIGNED(element);
+  if (keywords.contains(TREE_CODE(element)) && !is_character) variable.type_keyword = keywords.at(TREE_CODE(element));
+}
+
 }  // namespace
 
 tree Object::type() const {
@@ -243,6 +256,7 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
   variable.is_real = FLOAT_TYPE_P(element);
   variable.is_logical = lang_GNU_Fortran() && TREE_CODE(element) == BOOLEAN_TYPE;
   describe_size(loop, speller, object, variable);
+  describe_declaration(speller, object, variable);
 
   const std::string& name = variable.name;
   const bool is_of_module =

@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/openmp/openmp.h"
 
 #include "gcc-plugin/analysis/openmp/loop_model.h"
+#include "gcc-plugin/analysis/openmp/selections.h"
 #include "gcc-plugin/analysis/openmp/summary.h"
 #include "gcc-plugin/analysis/openmp/thread_state.h"
 #include "gcc-plugin/analysis/values.h"
@@ -270,7 +271,8 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   const Extent extent = extent_of(*loop, body);
   const Stores stores(extent, function.operations);
   const Speller speller(*loop, stores, header.variable);
-  const Sharing sharing = find_sharing(*loop, header, speller);
+  Sharing sharing = find_sharing(*loop, header, speller);
+  find_selections(*loop, sharing);
   for (const std::string& reason :
        {sharing.objection, objection_to_inner_counters(*loop, sharing, reading.inner_counters)}) {
     if (!reason.empty()) return reason;
