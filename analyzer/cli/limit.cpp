@@ -18,7 +18,7 @@ class LimitCommand final : public Command {
     options.number("--cores", "N", cores_, "Choose loops and rank conflicts for N cores (16)");
     options.number("--chunk", "N", chunk_, "Hand out N iterations at a time (1)");
     const auto cost = [&](const std::string& name, double& value, const std::string& help) {
-      options.real("--" + name + "-cost", "WORK", value, 0, 1e15, help + " (0)");
+      options.real("--" + name + "-cost", "COST", value, 0, 1e15, help + " (0)");
     };
     limit::Costs& costs = settings_.costs;
     cost("fork", costs.fork, "To start and end a parallel loop");
@@ -45,9 +45,10 @@ class LimitCommand final : public Command {
     const graph::Scope scope(run, view_);
     const analysis::Verdicts verdicts(run, threshold_);
     const limit::Study study(verdicts, settings_, is_trace ? input_ : "");
+    const parallelize::Reaches reaches = parallelize::reach_of_patches(study);
     output_.write(input_, [&](std::ostream& out) {
-      if (output_.format() == "json") return report::write_limit_json(study, scope, out);
-      report::write_limit_text(study, scope, top_.value_or(10), out);
+      if (output_.format() == "json") return report::write_limit_json(study, reaches, scope, out);
+      report::write_limit_text(study, reaches, scope, top_.value_or(10), out);
     });
     return done;
   }

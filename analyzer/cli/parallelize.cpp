@@ -26,10 +26,10 @@ class ParallelizeCommand final : public Command {
         "--speculate", machine_.speculates,
         "Also mark loops whose conflicts are rare, or depend on the data, for speculation");
     options.number("--cores", "N", cores_, "Plan for N cores (8; with --verify, this machine's)");
-    options.real("--fork-cost", "WORK", fork_cost_, 0, 1e15,
-                 "To start and end a parallel loop (2000, or a thousandth of a shorter run)");
-    options.real("--sync-cost", "WORK", machine_.sync_cost, 0, 1e15,
-                 "Of an atomic or speculative access, or a wait (50)");
+    options.real("--fork-cost", "COST", fork_cost_, 0, 1e15,
+                 "To start and end a parallel loop (16000, or a thousandth of a shorter run)");
+    options.real("--sync-cost", "COST", machine_.sync_cost, 0, 1e15,
+                 "Of an atomic update; waits and speculative accesses cost a multiple (50)");
     options.text(
         "--verify", "COMMAND", trial_.command,
         "Builds with -fopenmp and runs; keep only directives that leave its output and files alone "

@@ -10,6 +10,7 @@ namespace {
 
 /// A longer invocation is taken as several.
 constexpr std::uint64_t most_simulated = 1 << 22;
+constexpr std::uint64_t brief_iterations_per_core = 128;
 
 struct Pattern {
   std::uint32_t constraint;
@@ -60,10 +61,15 @@ std::vector<Pattern> patterns_in(const analysis::Verdicts& verdicts, format::Ind
   return patterns;
 }
 
-Invocation typical(std::uint64_t iterations, double cost, const std::vector<Pattern>& patterns) {
+/// Where the longest iteration stands is not known. As the first it delays the others least.
+Invocation typical(std::uint64_t iterations, double work, double longest,
+                   const std::vector<Pattern>& patterns) {
+  const double first = iterations > 1 ? std::clamp(longest, work / iterations, work) : work;
+  const double other = (work - first) / std::max<std::uint64_t>(iterations - 1, 1);
   Invocation invocation;
+  std::vector<double>& starts = invocation.starts;
   for (std::uint64_t sink = 0; sink < iterations; ++sink) {
-    invocation.starts.push_back((sink + 1) * cost);
+    starts.push_back(first + sink * other);
     for (const auto& [constraint, distance, frequency, lag] : patterns) {
       if (sink < distance) continue;
       const std::uint64_t source = sink - distance;
@@ -71,7 +77,9 @@ Invocation typical(std::uint64_t iterations, double cost, const std::vector<Patt
         return static_cast<std::uint64_t>(std::llround(count * share));
       };
       if (so_far(source + 1) == so_far(source)) continue;
-      invocation.pairs.push_back({constraint, source, sink, (distance - lag) * cost, sink * cost});
+      const double source_time = starts[source] + lag * (starts[source + 1] - starts[source]);
+      invocation.pairs.push_back(
+          {constraint, source, sink, starts[sink] - source_time, starts[sink]});
     }
   }
   return invocation;
@@ -86,11 +94,14 @@ void estimate(const analysis::Verdicts& verdicts, graph::LoopId id, Tally& tally
     if (counts.invocations == 0) continue;
     const std::vector<Pattern> patterns = patterns_in(verdicts, context, tally);
     const std::uint64_t mean = (counts.iterations + counts.invocations / 2) / counts.invocations;
-    const std::uint64_t iterations =
-        std::max<std::uint64_t>(std::min(mean, most_simulated / (1 + patterns.size())), 1);
+    std::uint64_t most = most_simulated / (1 + patterns.size());
+    if (tally.settings().is_brief)
+      most = std::min(most, brief_iterations_per_core * tally.settings().cores);
+    const std::uint64_t iterations = std::max<std::uint64_t>(std::min(mean, most), 1);
     const double weight =
         counts.invocations * std::max(1.0, static_cast<double>(mean) / iterations);
-    tally.add(typical(iterations, counts.work / weight / iterations, patterns), weight);
+    const double longest = counts.longest_iterations / weight;
+    tally.add(typical(iterations, counts.work / weight, longest, patterns), weight);
   }
 }
 

@@ -18,9 +18,10 @@ constexpr std::size_t most_removals = 100;
 }  // namespace
 
 Study::Study(const analysis::Verdicts& verdicts, const Settings& settings, const std::string& trace)
-    : verdicts_(verdicts), settings_(settings), has_positions_(!trace.empty()) {
+    : verdicts_(verdicts), settings_(settings), costs_(verdicts), has_positions_(!trace.empty()) {
   for (const LoopId id : verdicts.run().program().listed_loops()) {
-    if (verdicts.facts()[id].work > 0) tallies_.try_emplace(id, verdicts, id, settings);
+    if (verdicts.facts()[id].work > 0)
+      tallies_.try_emplace(id, verdicts, id, settings, costs_.per_work(id));
   }
   if (has_positions_) {
     tally_trace(trace, verdicts, tallies_);
@@ -38,10 +39,10 @@ Outcome Study::best(const std::function<double(const Times&)>& time) const {
   Gains gains;
   for (const auto& [id, tally] : tallies_) {
     const double saved = 1 - 1 / ratio(tally.times().serial, time(tally.times()));
-    if (saved > 1e-9) gains[id] = saved * verdicts_.facts()[id].work;
+    if (saved > 1e-9) gains[id] = saved * costs_.of_loop(id);
   }
   Outcome outcome{1, select_loops(verdicts_, gains)};
-  const double serial = verdicts_.run().profile().work;
+  const double serial = costs_.of_run();
   double left = serial;
   for (const LoopId id : outcome.loops) left -= gains[id];
   outcome.speedup = ratio(serial, left);
@@ -50,6 +51,13 @@ Outcome Study::best(const std::function<double(const Times&)>& time) const {
 
 Outcome Study::program(Model model, std::size_t cores) const {
   return best([&](const Times& times) { return times.of(model, cores); });
+}
+
+Outcome Study::program_with(const std::vector<LoopId>& loops, std::size_t cores) const {
+  double left = costs_.of_run();
+  for (const LoopId id : loops)
+    left -= costs_.of_loop(id) * (1 - 1 / speedup(id, Model::doacross, cores));
+  return {ratio(costs_.of_run(), left), loops};
 }
 
 Outcome Study::program_without_rare_hazards(std::size_t threshold) const {

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "analyzer/limit/cost_table.h"
 #include "analyzer/limit/tally.h"
 
 namespace tbda::limit {
@@ -31,6 +32,7 @@ class Study {
 
   const analysis::Verdicts& verdicts() const { return verdicts_; }
   const Settings& settings() const { return settings_; }
+  const CostTable& costs() const { return costs_; }
   bool has_positions() const { return has_positions_; }
 
   /// The loops that did any work.
@@ -39,6 +41,9 @@ class Study {
   /// `cores` is an index into `Times::ByCores`.
   double speedup(graph::LoopId id, Model model, std::size_t cores) const;
   Outcome program(Model model, std::size_t cores) const;
+
+  /// With just these loops under DOACROSS, of which none may run within another.
+  Outcome program_with(const std::vector<graph::LoopId>& loops, std::size_t cores) const;
 
   /// `threshold` is an index into `thresholds`.
   Outcome program_without_rare_hazards(std::size_t threshold) const;
@@ -51,6 +56,7 @@ class Study {
 
   const analysis::Verdicts& verdicts_;
   Settings settings_;
+  CostTable costs_;
   bool has_positions_;
   std::map<graph::LoopId, Tally> tallies_;
 };

@@ -38,6 +38,12 @@ Constraint constraint_of(const analysis::Conflict& conflict) {
   return {!is_exit, is_exit || conflict.kind == ConflictKind::overwrite};
 }
 
+Costs in_work(Costs costs, double cost_per_work) {
+  for (double* cost : {&costs.fork, &costs.sync, &costs.spawn, &costs.commit, &costs.squash})
+    *cost /= cost_per_work;
+  return costs;
+}
+
 }  // namespace
 
 void Times::add(const Times& other, double weight) {
@@ -53,8 +59,9 @@ void Times::add(const Times& other, double weight) {
   add_all(by_hazard, other.by_hazard);
 }
 
-Tally::Tally(const analysis::Verdicts& verdicts, graph::LoopId id, const Settings& settings)
-    : settings_(settings),
+Tally::Tally(const analysis::Verdicts& verdicts, graph::LoopId id, const Settings& settings,
+             double cost_per_work)
+    : settings_{in_work(settings.costs, cost_per_work), settings.cores, settings.is_brief},
       is_blind_(!verdicts[id].is_proved() &&
                 std::ranges::any_of(verdicts[id].obstacles, &analysis::Obstacle::hides_conflicts)),
       hazards_(hazards_of(verdicts, id)) {
@@ -78,13 +85,14 @@ Times Tally::simulate(const Invocation& invocation) const {
   };
   const std::vector<bool> all(hazards_.size(), true);
   auto& [doall, synchronised, speculated] = times.by_model;
-  for (std::size_t at = 0; at < doall.size(); ++at) {
+  for (std::size_t at = settings_.is_brief ? Times::chosen_cores : 0; at < doall.size(); ++at) {
     const std::uint32_t cores = at == Times::chosen_cores ? settings_.cores : core_counts[at];
     synchronised[at] = doacross(all, cores);
     doall[at] = hazards_.empty() ? synchronised[at] : times.serial;
     speculated[at] = is_blind_ ? times.serial
                                : speculation_time(invocation, constraints_, cores, settings_.costs);
   }
+  if (settings_.is_brief) return times;
 
   std::vector<bool> before = all;
   double time = synchronised[Times::chosen_cores];

@@ -16,8 +16,9 @@ inline constexpr std::array<std::uint32_t, 6> core_counts{2, 4, 8, 16, 64, unlim
 inline constexpr std::array thresholds{0.0, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0};
 
 struct Settings {
-  Costs costs;
+  Costs costs = {};
   std::uint32_t cores = 16;  // for the choice of loops, the ranking of edges and the thresholds
+  bool is_brief = false;     // only the models on `cores` are wanted, and quickly
 };
 
 /// The conflicts between two references, or on one hidden state, in all calling contexts.
@@ -47,11 +48,14 @@ struct Times {
 
 class Tally {
  public:
-  Tally(const analysis::Verdicts& verdicts, graph::LoopId id, const Settings& settings);
+  /// Its clock is work, of which a unit in this loop stands for `cost_per_work` units of cost.
+  Tally(const analysis::Verdicts& verdicts, graph::LoopId id, const Settings& settings,
+        double cost_per_work);
 
   /// The most frequent first. `Pair::constraint` is an index into these.
   const std::vector<Hazard>& hazards() const { return hazards_; }
   const std::vector<Constraint>& constraints() const { return constraints_; }
+  const Settings& settings() const { return settings_; }
   const Times& times() const { return total_; }
 
   void add(const Invocation& invocation, double weight = 1);

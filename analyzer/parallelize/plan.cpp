@@ -1,13 +1,19 @@
+// Each promising loop is offered the directives that can be built for it, and keeps the one whose
+// forecast is best. Then the loops are chosen that gain most while none is within another. What a
+// loop gains depends on whether its neighbours have threads, so the offers are weighed again until
+// the choice stays. Loops that are left over may get `simd`.
 #include "analyzer/parallelize/plan.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "analyzer/graph/whereabouts.h"
 #include "analyzer/limit/selection.h"
 #include "analyzer/limit/study.h"
+#include "analyzer/parallelize/forecast.h"
 #include "analyzer/parallelize/speculation.h"
 #include "runtime/format/file.h"
 
@@ -19,59 +25,85 @@ using openmp::Construct;
 using openmp::Declined;
 using openmp::Directive;
 
-constexpr double usual_fork_cost = 2000;
-constexpr double negligible = 0.001;  // of the run's work
 constexpr double hot_share = 0.01;
-constexpr double bytes_per_work = 32;  // in setting up a copy
 constexpr double least_speculative_speedup = 1.3;
-constexpr std::uint64_t vector_lanes = 2;  // what any machine can be expected to gain
-
-limit::Settings settings_for(const Machine& machine, double work) {
-  // A short run usually stands for a longer one, in which forks weigh less.
-  const double fork = machine.fork_cost.value_or(std::min(usual_fork_cost, work * negligible));
-  return {{.fork = fork}, machine.cores};
-}
+constexpr int most_rounds = 4;
 
 class Planner {
  public:
-  Planner(const analysis::Verdicts& verdicts, const Machine& machine, std::string source_folder)
+  /// Without a folder it reads no source.
+  Planner(const analysis::Verdicts& verdicts, const Machine& machine,
+          std::optional<std::string> source_folder)
       : verdicts_(verdicts),
         program_(verdicts.run().program()),
         machine_(machine),
         source_folder_(std::move(source_folder)),
-        least_gain_(negligible * verdicts.run().profile().work),
-        study_(verdicts, settings_for(machine, verdicts.run().profile().work)) {}
+        study_(verdicts, {.cores = machine.cores, .is_brief = true}),
+        forecast_(study_, machine) {}
 
   Plan make() && {
-    limit::Gains gains;
     for (const auto& [id, tally] : study_.loops()) {
-      const bool is_free = verdicts_[id].verdict == analysis::Verdict::parallel;
-      if (work_of(id) * (1 - 1 / speedup_of(id)) > least_gain_) {
-        if (is_free) consider(id, Construct::parallel_for);
-        if (openmp::has_only_dependences(verdicts_[id])) consider(id, Construct::ordered);
-      }
-      if (machine_.speculates) consider_mark(id);
-      if (candidates_.contains(id)) gains[id] = candidates_[id].gain;
+      if (!forecast_.is_promising(id, limit::Model::doacross)) continue;
+      if (verdicts_[id].verdict == analysis::Verdict::parallel)
+        consider(id, Construct::parallel_for);
+      if (openmp::has_only_dependences(verdicts_[id])) consider(id, Construct::ordered);
     }
-    const std::vector<LoopId> threaded = limit::select_loops(verdicts_, gains);
-    for (const LoopId id : threaded) take(id);
-    for (const auto& [id, tally] : study_.loops()) {
-      if (std::ranges::count(threaded, id) == 0) consider_simd(id);
-    }
+    settle();
+    choose();
+    if (machine_.speculates) try_marks();
     for (const auto& [id, tally] : study_.loops()) explain(id);
     std::ranges::stable_sort(plan_.edits, std::greater(), &Edit::gain);
     return std::move(plan_);
   }
 
  private:
-  double work_of(LoopId id) const { return verdicts_.facts()[id].work; }
+  struct Offer {
+    LoopId loop;
+    Directive directive;
+    Synchronisations synchronisations;
+  };
 
-  double speedup_of(LoopId id) const {
-    return study_.speedup(id, limit::Model::doacross, limit::Times::chosen_cores);
+  double cost_of(LoopId id) const { return study_.costs().of_loop(id); }
+
+  std::vector<LoopId> best_loops() const {
+    limit::Gains gains;
+    for (const auto& [id, edit] : candidates_) {
+      if (edit.directive.construct != Construct::simd) gains[id] = edit.gain;
+    }
+    return limit::select_loops(verdicts_, gains);
+  }
+
+  void settle() {
+    std::vector<LoopId> before;
+    for (int round = 0; round < most_rounds; ++round) {
+      const std::vector<LoopId> threaded = best_loops();
+      if (threaded == before) return;
+      forecast_.take_as_threaded(threaded);
+      candidates_.clear();
+      for (const Offer& offer : offers_) weigh(offer);
+      before = threaded;
+    }
+  }
+
+  void choose() {
+    const std::vector<LoopId> threaded = best_loops();
+    for (const LoopId id : threaded) take(id);
+    for (const auto& [id, tally] : study_.loops()) {
+      if (!std::ranges::binary_search(threaded, id)) consider_simd(id);
+    }
+  }
+
+  /// A mark can displace directives around and within it, so the plans are compared as wholes.
+  void try_marks() {
+    Edits unmarked = std::exchange(plan_.edits, {});
+    for (const auto& [id, tally] : study_.loops()) consider_mark(id);
+    choose();
+    if (predicted_speedup(verdicts_, plan_.edits) <= predicted_speedup(verdicts_, unmarked))
+      plan_.edits = std::move(unmarked);
   }
 
   const SourceText& source_of(const format::SourceFile& file) {
-    const graph::Whereabouts place = graph::locate(file, source_folder_);
+    const graph::Whereabouts place = graph::locate(file, source_folder_.value_or(""));
     const std::string path = place.path;
     if (place.state == graph::Whereabouts::gone) {
       throw Declined("its source " + path + " is not there; --source FOLDER finds it");
@@ -124,11 +156,6 @@ class Planner {
     return directive;
   }
 
-  struct Synchronisations {
-    std::uint64_t all = 0;     // atomic updates, and iterations that wait
-    std::uint64_t queued = 0;  // the updates of a scalar, which threads make one at a time
-  };
-
   Synchronisations synchronisations(LoopId id, const Directive& directive) const {
     const graph::Run& run = verdicts_.run();
     const graph::Loop& loop = program_.loop(id);
@@ -149,29 +176,47 @@ class Planner {
     return count;
   }
 
-  void offer(LoopId id, const Directive& directive) {
-    Edit edit = edit_for(id, directive);
-    const double speedup = directive.construct == Construct::simd ? vector_lanes : speedup_of(id);
-    const double copying =
-        directive.copied_bytes / bytes_per_work * verdicts_.facts()[id].invocations;
-    const auto [all, queued] = synchronisations(id, directive);
-    const double time = std::max(
-        (work_of(id) + machine_.sync_cost * all) / std::min<double>(speedup, directive.width),
-        machine_.sync_cost * queued);
-    edit.gain = work_of(id) - time - copying;
-    if (edit.gain > least_gain_) candidates_[id] = std::move(edit);
+  /// Makes it the loop's candidate if it gains most. Returns whether it gains enough.
+  bool weigh(const Offer& offer) {
+    const LoopId id = offer.loop;
+    const Payoff payoff = forecast_.of_directive(id, offer.directive, offer.synchronisations);
+    if (payoff.gain <= forecast_.least_gain()) return false;
+    Directive directive = offer.directive;
+    if (payoff.test) add_size_test(*payoff.test, directive);
+    nominate(id, directive, payoff.gain);
+    return true;
+  }
+
+  void nominate(LoopId id, const Directive& directive, double gain) {
+    if (candidates_.contains(id) && candidates_[id].gain >= gain) return;
+    try {
+      Edit edit = source_folder_ ? edit_for(id, directive) : Edit{id, directive};
+      edit.gain = gain;
+      candidates_[id] = std::move(edit);
+    } catch (const Declined& declined) {
+      reasons_[id] = declined.what();
+    }
+  }
+
+  bool offer(LoopId id, const Directive& directive) {
+    return weigh(offers_.emplace_back(Offer{id, directive, synchronisations(id, directive)}));
+  }
+
+  /// Why a directive that gains too little does so. Empty if its loop is just too small.
+  std::string burden_of(LoopId id, Directive directive) const {
+    const bool has_atomics = !directive.atomics.empty();
+    directive.copied_bytes = 0;
+    if (forecast_.of_directive(id, directive, {}).gain <= forecast_.least_gain()) return "";
+    return has_atomics
+               ? "its updates may collide, and making them atomic would cost more than threads save"
+               : "making each thread's copies would cost more than the threads save";
   }
 
   void consider(LoopId id, Construct construct) {
-    candidates_.erase(id);
     try {
       const Directive directive = directive_for(id, construct);
-      offer(id, directive);
-      if (candidates_.contains(id) || construct != Construct::parallel_for) return;
-      reasons_[id] =
-          directive.atomics.empty()
-              ? "making each thread's copies would cost more than the threads save"
-              : "its updates may collide, and making them atomic would cost more than threads save";
+      if (offer(id, directive) || construct != Construct::parallel_for) return;
+      reasons_[id] = burden_of(id, directive);
       if (machine_.trusts_runs && !directive.atomics.empty()) {
         offer(id,
               verdicts_.builder().build(id, construct, openmp::Atomics::where_the_run_collided));
@@ -181,23 +226,18 @@ class Planner {
     }
   }
 
-  /// The mark takes the place of a directive that gains less, or that other data could make wrong.
+  /// The mark takes the place of a directive that gains less.
   void consider_mark(LoopId id) {
     const double speedup = study_.speedup(id, limit::Model::tls, limit::Times::chosen_cores);
-    if (speedup < least_speculative_speedup || work_of(id) * (1 - 1 / speedup) <= least_gain_)
+    if (speedup < least_speculative_speedup || !forecast_.is_promising(id, limit::Model::tls))
       return;
     try {
-      Edit mark = edit_for(id, make_mark(verdicts_, id));
-      // Work counts no arithmetic, so iterations may be far heavier than they seem. If they are
-      // not, the runtime goes back to the serial loop, and little is lost.
-      const double time =
-          (work_of(id) + machine_.sync_cost * buffered_accesses(verdicts_, id)) / speedup;
-      mark.gain = std::max(work_of(id) - time, negligible * work_of(id));
-      const auto rival = candidates_.find(id);
-      if (rival == candidates_.end() || rival->second.gain < mark.gain ||
-          rival->second.directive.evidence == openmp::Evidence::observed) {
-        candidates_[id] = std::move(mark);
-      }
+      const Directive directive = make_mark(verdicts_, id);
+      const double gain = forecast_.of_speculation(id, buffered_accesses(verdicts_, id));
+      if (gain <= forecast_.least_gain() ||
+          cost_of(id) < least_speculative_speedup * (cost_of(id) - gain))
+        throw Declined("its iterations are too light to pay for speculation");
+      nominate(id, directive, gain);
     } catch (const Declined& declined) {
       if (verdicts_[id].verdict == analysis::Verdict::speculative) reasons_[id] = declined.what();
     }
@@ -223,9 +263,10 @@ class Planner {
   void consider_simd(LoopId id) {
     const graph::LoopFacts& facts = verdicts_.facts()[id];
     const bool is_innermost = facts.own_work == facts.work;
-    if (!is_innermost || !openmp::has_only_dependences(verdicts_[id]) ||
-        verdicts_[id].safe_vector_length < 2U)
+    if (!is_innermost || cost_of(id) <= forecast_.least_gain() ||
+        !openmp::has_only_dependences(verdicts_[id]) || verdicts_[id].safe_vector_length < 2U)
       return;
+    candidates_.erase(id);
     consider(id, Construct::simd);
     if (!candidates_.contains(id)) return;
     // What threads have saved of its time, vectors cannot save again.
@@ -236,7 +277,7 @@ class Planner {
           !outer->directive.atomics.empty() ||
           text_of(outer->directive).find("conditional:") != std::string::npos)
         return;
-      candidates_[id].gain *= 1 - outer->gain / work_of(outer->loop);
+      candidates_[id].gain *= 1 - outer->gain / cost_of(outer->loop);
     }
     take(id);
   }
@@ -269,9 +310,10 @@ class Planner {
   const analysis::Verdicts& verdicts_;
   const graph::Program& program_;
   const Machine& machine_;
-  std::string source_folder_;
-  double least_gain_;
+  std::optional<std::string> source_folder_;
   limit::Study study_;
+  Forecast forecast_;
+  std::vector<Offer> offers_;
   std::map<LoopId, Edit> candidates_;
   std::map<LoopId, std::string> reasons_;
   std::optional<std::vector<FileInsertion>> saves_;
@@ -285,8 +327,12 @@ Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine,
   return Planner(verdicts, machine, source_folder).make();
 }
 
+Edits draft_edits(const analysis::Verdicts& verdicts, const Machine& machine) {
+  return Planner(verdicts, machine, std::nullopt).make().edits;
+}
+
 double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits) {
-  const double serial = verdicts.run().profile().work;
+  const double serial = limit::CostTable(verdicts).of_run();
   double left = serial;
   for (const Edit& edit : edits) left -= edit.gain;
   return limit::ratio(serial, left);

@@ -9,17 +9,9 @@
 
 #include "analyzer/analysis/verdicts.h"
 #include "analyzer/parallelize/edit.h"
+#include "analyzer/parallelize/machine.h"
 
 namespace tbda::parallelize {
-
-/// Costs are in units of work.
-struct Machine {
-  std::uint32_t cores = 8;
-  std::optional<double> fork_cost;  // by default it follows the length of the run
-  double sync_cost = 50;
-  bool speculates = false;   // the program will be built with `tbda cc --speculate`
-  bool trusts_runs = false;  // it may have observed directives
-};
 
 struct Refusal {
   graph::LoopId loop = 0;
@@ -38,6 +30,10 @@ struct Plan {
 Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine,
                const std::string& source_folder);
 
+/// The same choice, from the profile alone: the edits have no insertions.
+Edits draft_edits(const analysis::Verdicts& verdicts, const Machine& machine);
+
+/// On an input of production size.
 double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits);
 
 /// What the patched program must be built with, in words.

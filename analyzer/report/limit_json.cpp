@@ -27,6 +27,12 @@ Json outcome_json(const limit::Outcome& outcome) {
   return Json::object().set("speedup", outcome.speedup).set("loops", Json::array(outcome.loops));
 }
 
+Json reach_json(const parallelize::Reach& reach) {
+  return outcome_json(reach.outcome)
+      .set("share_of_bound", reach.share_of_bound)
+      .set("predicted_speedup", reach.predicted_speedup);
+}
+
 Json settings_json(const limit::Settings& settings) {
   const limit::Costs& costs = settings.costs;
   return Json::object()
@@ -50,6 +56,7 @@ Json loop_json(const Study& study, graph::LoopId id) {
       .set("verdict", name_of(verdicts[id].verdict))
       .set("work", study.loops().at(id).times().serial)
       .set("work_share", verdicts.work_share(id))
+      .set("cost", study.costs().of_loop(id))
       .set("speedup", by_model_and_cores(speedup));
 }
 
@@ -69,15 +76,20 @@ Json removal_json(const graph::Run& run, const limit::Removal& removal) {
 
 }  // namespace
 
-void write_limit_json(const Study& study, const graph::Scope& scope, std::ostream& out) {
+void write_limit_json(const Study& study, const parallelize::Reaches& reaches,
+                      const graph::Scope& scope, std::ostream& out) {
   const graph::Run& run = study.verdicts().run();
   JsonDocument document(out);
   document.set("positions", study.has_positions() ? "recorded" : "estimated");
   document.set("settings", settings_json(study.settings()));
   document.set("work", run.profile().work);
+  document.set("cost", study.costs().of_run());
   document.set("program", by_model_and_cores([&](Model model, std::size_t cores) {
                  return outcome_json(study.program(model, cores));
                }));
+  document.set("patch", Json::object()
+                            .set("default", reach_json(reaches.by_default))
+                            .set("observed", reach_json(reaches.with_observed)));
   document.start_list("loops");
   for (const auto& [id, tally] : study.loops()) {
     if (scope.lists(id)) document.push(loop_json(study, id));

@@ -49,6 +49,19 @@ void write_program(const Study& study, std::ostream& out) {
   table.write(out << "Speedup of the program, by cores\n", "  ");
 }
 
+void write_reaches(const Study& study, const parallelize::Reaches& reaches, std::ostream& out) {
+  Table table("<>>><", {"PATCH", "SPEEDUP", "OF THE BOUND", "PREDICTED", "LOOPS"});
+  const auto add = [&](const std::string& name, const parallelize::Reach& reach) {
+    table.add({name, times(reach.outcome.speedup), percent(reach.share_of_bound),
+               times(reach.predicted_speedup), loops_in_words(reach.outcome)});
+  };
+  add("default", reaches.by_default);
+  add("--observed", reaches.with_observed);
+  out << fmt::format("\nWhat `tbda parallelize` reaches (doacross on {})\n",
+                     counted(study.settings().cores, "core"));
+  table.write(out, "  ");
+}
+
 void write_loops(const Study& study, const graph::Scope& scope, std::size_t top,
                  std::ostream& out) {
   const analysis::Verdicts& verdicts = study.verdicts();
@@ -114,16 +127,16 @@ void write_thresholds(const Study& study, std::ostream& out) {
 
 }  // namespace
 
-void write_limit_text(const Study& study, const graph::Scope& scope, std::size_t top,
-                      std::ostream& out) {
+void write_limit_text(const Study& study, const parallelize::Reaches& reaches,
+                      const graph::Scope& scope, std::size_t top, std::ostream& out) {
   write_program(study, out);
+  write_reaches(study, reaches, out);
   write_loops(study, scope, top, out);
   write_removals(study, scope, top, out);
   write_thresholds(study, out);
   if (study.has_positions()) return;
-  out << "\nEstimated with equal iterations and evenly spread conflicts. For their real "
-         "positions,\n"
-         "give a trace from `tbda run --trace`.\n";
+  out << "\nEstimated from the mean and the longest iteration, with evenly spread conflicts.\n"
+         "For their real positions, give a trace from `tbda run --trace`.\n";
 }
 
 }  // namespace tbda::report

@@ -1,5 +1,7 @@
 #include "gcc-plugin/instrument/instrument.h"
 
+#include "gcc-plugin/analysis/cost.h"
+#include "gcc-plugin/analysis/fixed_counts.h"
 #include "gcc-plugin/analysis/inductions.h"
 #include "gcc-plugin/analysis/loop_tree.h"
 #include "gcc-plugin/analysis/model/model.h"
@@ -92,6 +94,8 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
   describe_loops(loops, inductions, places, notes);
   describe(operations, loops, places, notes);
   roles.note(loops, inductions, operations, places, notes);
+  note_arithmetic(loops, inductions, operations, notes);
+  note_fixed_counts(loops, notes);
 
   const Regions regions = find_regions(loops, operations);
   note_openmp({loops, inductions, operations, regions, notes}, notes);

@@ -218,7 +218,7 @@ class Engine::Interpreter {
           pairs_ == format::Pairs::direct && !is_short ? sweeps_.run(ranges_, iterations) : 0;
       if (done > 0) {
         for (const Range& range : ranges_) stack_.count_executions(*range.site, done);
-        stack_.advance(loop, done);
+        stack_.advance(loop, done, ranges_.size());
         patience = 1;
       } else {
         done = is_short ? iterations : std::min(patience, iterations);

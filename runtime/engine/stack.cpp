@@ -7,12 +7,15 @@ namespace {
 
 using format::require;
 
-void count_invocation(format::Context& loop, const OpenLoop& invocation, Exit exit) {
+void count_invocation(format::Context& loop, const OpenLoop& invocation, Exit exit,
+                      std::uint64_t work) {
   std::uint64_t iterations = invocation.iteration + (exit == Exit::top_test ? 0 : 1);
   if (invocation.is_reentry && iterations > 0) --iterations;
   loop.iterations += iterations;
   loop.most_iterations = std::max(loop.most_iterations, iterations);
   if (exit == Exit::early) ++loop.early_exits;
+  // As with `work`, a recursive invocation is within the outer one already.
+  if (invocation.recursion == 0) loop.longest_iterations += invocation.longest_iteration_at(work);
 }
 
 }  // namespace
@@ -38,7 +41,7 @@ void Stack::leave_loop(Index loop, Exit exit) {
   Context& context = *top_.current;
   const int unfinished = exit == Exit::top_test ? 0 : 1;
   add_work(unfinished);
-  count_invocation(context.counts, timeline_.innermost(), exit);
+  count_invocation(context.counts, timeline_.innermost(), exit, work_);
   if (context.open_invocations == 1) context.counts.work += work_ - context.work_before;
   top_.current = context.parent;
   focus_.leave_loop(timeline_.depth());
@@ -150,7 +153,7 @@ void Stack::store(format::Profile& profile, Exit exit) const {
     const OpenLoop& loop = timeline_.loop(level);
     format::Context& counts = profile.contexts[loop.context->id];
     ++profile.work;
-    count_invocation(counts, loop, exit);
+    count_invocation(counts, loop, exit, profile.work);
     if (loop.recursion == 0) counts.work += profile.work - loop.context->work_before;
   }
 }

@@ -37,8 +37,7 @@ class Stack {
   Cell& scalar(Index slot) { return scalars_[top_.first_scalar + slot]; }
   std::span<Cell> scalars() { return scalars_; }
 
-  /// Returns the work so far, which numbers iterations.
-  std::uint64_t add_work(std::uint64_t units = 1) { return work_ += units; }
+  void add_work(std::uint64_t units = 1) { work_ += units; }
 
   Site& count_executions(Site& site, std::uint64_t times = 1) {
     site.counts.executions += times;
@@ -47,11 +46,13 @@ class Stack {
   }
 
   void enter_loop(Index loop, bool is_reentry = false);
-  /// The iterations must not go beyond the start of the next segment.
-  void advance(Index loop, std::uint32_t iterations = 1) {
+  /// The iterations must not go beyond the start of the next segment. Those after the first have
+  /// made `accesses` each, and nothing else.
+  void advance(Index loop, std::uint32_t iterations = 1, std::uint64_t accesses = 0) {
     require_innermost(loop);
     end_call();
-    timeline_.advance(iterations, add_work(iterations));
+    add_work(iterations);
+    timeline_.advance(iterations, work_, work_ - (iterations - 1) * (accesses + 1));
   }
   void leave_loop(Index loop, Exit exit);
   void repeat();

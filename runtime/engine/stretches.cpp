@@ -43,7 +43,7 @@ std::uint32_t Stretches::try_to_run(std::span<const Word> records) {
   for (const Range& range : ranges_) stack_.count_executions(*range.site, iterations);
   for (const Scattered& reference : scattered_)
     stack_.count_executions(*reference.site, iterations);
-  stack_.advance(abi::index_of(records[period_ - 1]), iterations);
+  stack_.advance(abi::index_of(records[period_ - 1]), iterations, heads_.size() - 1);
   return iterations;
 }
 

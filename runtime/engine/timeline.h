@@ -33,12 +33,18 @@ struct OpenLoop {
   std::int64_t iteration = 0;
   std::int64_t previous_iteration = 0;  // the last that could have segments inside
   std::uint64_t iteration_serial = 0;   // unique among its context's, from the second iteration on
+  std::uint64_t longest_iteration = 0;  // in work, of those that have ended
   Context* context = nullptr;
   SegmentId previous_segment = 0;
   Level outer = 0;              // the loop around it on the folded path
   std::uint32_t recursion = 0;  // how many invocations of its context are open around it
   Level shadowed = 0;           // the latest of those
   bool is_reentry = false;
+
+  /// If the current one ended when so much work was done.
+  std::uint64_t longest_iteration_at(std::uint64_t work) const {
+    return std::max(longest_iteration, work - iteration_serial);
+  }
 
   /// For a time in this invocation: whether it is of an earlier iteration.
   bool carries(Time time) const {
@@ -67,9 +73,11 @@ class Timeline {
   void reserve(std::size_t segments) { segments_.reserve(segments + segments / 16); }
 
   void enter_loop(Context& context, bool is_reentry, std::uint64_t serial);
-  /// At most to the start of the next segment.
-  void advance(std::uint32_t iterations, std::uint64_t serial) {
+  /// At most to the start of the next segment. `serial` is the work so far, and `first_end` what it
+  /// was when the first of the iterations ended, which is no shorter than the others.
+  void advance(std::uint32_t iterations, std::uint64_t serial, std::uint64_t first_end) {
     OpenLoop& loop = *top_;
+    loop.longest_iteration = loop.longest_iteration_at(first_end);
     loop.previous_iteration = loop.iteration;
     loop.iteration += iterations;
     loop.iteration_serial = serial;

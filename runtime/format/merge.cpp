@@ -42,6 +42,7 @@ void combine(Context& into, const Context& more) {
   into.early_exits += more.early_exits;
   into.work += more.work;
   into.unobserved += more.unobserved;
+  into.longest_iterations += more.longest_iterations;
 }
 
 void combine(CallSite& into, const CallSite& more) {

@@ -45,7 +45,9 @@ struct Loop {
   std::vector<std::string> inductions;
   LoopShape shape = {};
   OpenMpLoop openmp = {};
-  TBDA_STORED(location, parent, form, inductions, shape, openmp)
+  std::uint32_t arithmetic = 0;  // with each iteration; see gcc-plugin/analysis/cost.h
+  bool has_fixed_count = false;  // no input can give it more iterations
+  TBDA_STORED(location, parent, form, inductions, shape, openmp, arithmetic, has_fixed_count)
 };
 
 enum class Storage : std::uint8_t {
@@ -65,7 +67,9 @@ struct Reference {
   bool is_step = false;    // it steps an induction variable of its innermost loop
   bool is_volatile = false;
   ReferenceRole role = {};
-  TBDA_STORED(place, is_write, storage, size, variable, slot, is_step, is_volatile, role)
+  std::uint32_t arithmetic = 0;  // with each execution
+  TBDA_STORED(place, is_write, storage, size, variable, slot, is_step, is_volatile, role,
+              arithmetic)
 };
 
 /// A call whose effects the plugin does not know, or an `asm`. An execution of it that does not
@@ -101,8 +105,9 @@ struct Function {
   std::vector<Place> memory_calls;  // those that allocate or release heap memory
   std::uint32_t code_lines = 0;     // its own lines that hold a statement
   OpenMpFunction openmp;
+  std::uint32_t arithmetic = 0;  // with each call
   TBDA_STORED(identity, name, symbols, language, has_thunks, location, files, inlined_calls, loops,
-              references, calls, scalar_slots, model, memory_calls, code_lines, openmp)
+              references, calls, scalar_slots, model, memory_calls, code_lines, openmp, arithmetic)
 };
 
 struct Unit {

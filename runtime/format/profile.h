@@ -24,8 +24,10 @@ struct Context {
   std::uint64_t early_exits = 0;      // invocations that ended other than by the loop's own test
   std::uint64_t work = 0;             // of a loop: `Profile::work` done while it was open
   std::uint64_t unobserved = 0;       // invocations that a `Selection` left out
+  // The work of the longest iteration of each invocation, summed. 0 in older files.
+  std::uint64_t longest_iterations = 0;
   TBDA_STORED(parent, function, loop, call, invocations, iterations, most_iterations, early_exits,
-              work, unobserved)
+              work, unobserved, longest_iterations)
 
   bool is_loop() const { return loop != none; }
 };

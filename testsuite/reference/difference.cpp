@@ -49,9 +49,10 @@ class Describer {
                               : profile_.functions.at(context.function).name;
     paths_.push_back(name);
     add("context " + name,
-        fmt::format("invocations={} iterations={} most_iterations={} early_exits={} work={}",
-                    context.invocations, context.iterations, context.most_iterations,
-                    context.early_exits, context.work));
+        fmt::format(
+            "invocations={} iterations={} most_iterations={} early_exits={} work={} longest={}",
+            context.invocations, context.iterations, context.most_iterations, context.early_exits,
+            context.work, context.longest_iterations));
   }
 
   void describe(const format::CallSite& site) {

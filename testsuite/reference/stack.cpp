@@ -28,6 +28,7 @@ void Stack::add_work() {
   ++profile_.work;
   std::set<Index> open;
   for (const OpenLoop& loop : loops_) open.insert(loop.invocation->context);
+  for (OpenLoop& loop : loops_) ++loop.work_by_iteration.back();
   for (const Index index : open) ++profile_.contexts[index].work;
 }
 
@@ -45,11 +46,12 @@ void Stack::enter_loop(Index loop, bool is_reentry) {
 void Stack::next_iteration() {
   add_work();
   ++loops_.back().iteration;
+  loops_.back().work_by_iteration.push_back(0);
 }
 
 void Stack::leave_loop(Exit exit) {
   if (exit != Exit::top_test) next_iteration();
-  auto [invocation, iterations, is_reentry] = loops_.back();
+  auto [invocation, iterations, is_reentry, work_by_iteration] = loops_.back();
   loops_.pop_back();
   invocation->last_iteration = iterations - 1;
   if (is_reentry && iterations > 0) --iterations;
@@ -57,6 +59,11 @@ void Stack::leave_loop(Exit exit) {
   loop.iterations += iterations;
   loop.most_iterations = std::max<std::uint64_t>(loop.most_iterations, iterations);
   if (exit == Exit::early) ++loop.early_exits;
+  const auto is_same_loop = [context = invocation->context](const OpenLoop& outer) {
+    return outer.invocation->context == context;
+  };
+  if (std::ranges::none_of(loops_, is_same_loop))
+    loop.longest_iterations += std::ranges::max(work_by_iteration);
 }
 
 void Stack::call(Index call, std::optional<Word> target) {

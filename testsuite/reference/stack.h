@@ -56,6 +56,7 @@ class Stack {
     Invocation* invocation = nullptr;
     std::int64_t iteration = 0;
     bool is_reentry = false;
+    std::vector<std::uint64_t> work_by_iteration = {0};
   };
 
   Index child_context(Index function, Index loop, Index call);

@@ -1,0 +1,226 @@
+// Each loop keeps the share of the time that it had in the profile. What changes in production is
+// the size of an invocation (growth.h), and so the weight of starting a team for it:
+//
+//     for (i = 0; i < n; i++) w[i] = x[i] + b * y[i];       n was 500, at a cost of 6 each
+//
+// As profiled, a team that costs 16,000 loses. With 250,000 iterations it is cheap, so the loop
+// gets its directive. But that size is a guess, so the directive also tests that n is at least the
+// 3,100 at which eight threads start to pay. If serial code reads w, moving it between the caches
+// costs more than the threads save, and they pay only once it outgrows a cache. A loop that can
+// have no test must also gain with the square root of its growth.
+//
+// docs/costs.md has the measurements behind the constants.
+#include "analyzer/parallelize/forecast.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analyzer/graph/frequency.h"
+#include "analyzer/parallelize/traffic.h"
+
+namespace tbda::parallelize {
+namespace {
+
+using graph::LoopId;
+using openmp::Construct;
+
+constexpr double usual_fork_cost = 16000;
+constexpr double least_fork_cost = 100;
+constexpr double lone_fork_share = 0.15;    // libgomp sets up a team even where `if` is false
+constexpr double negligible = 0.001;        // of the run's cost
+constexpr double tolerable_loss = 0.005;    // the same; more is worth a serial copy of a loop
+constexpr double bytes_per_cost = 32;       // in setting up a copy
+constexpr double cache_bytes = 1 << 20;     // of a core's own; moving one of them costs a unit
+constexpr double further_core_gain = 0.85;  // cores share the memory bus, and wait for the slowest
+constexpr double vector_lanes = 2;          // what any machine can be expected to gain
+
+// In atomic updates that nothing contends for:
+constexpr double wait_cost = 7;
+constexpr double contended_update_cost = 3;
+constexpr double buffered_access_cost = 2;
+
+/// A short run stands for a longer one even where its sizes are constants.
+double default_fork_cost(double run_cost) {
+  return std::clamp(negligible * run_cost, least_fork_cost, usual_fork_cost);
+}
+
+double on_real_cores(double speedup) { return 1 + further_core_gain * (speedup - 1); }
+
+/// Down to two digits, as more would claim a precision that it does not have.
+std::uint64_t rounded(double count) {
+  auto digits = static_cast<std::uint64_t>(count < INT32_MAX ? std::max(count, 2.0) : INT32_MAX);
+  std::uint64_t scale = 1;
+  for (; digits >= 100; digits /= 10) scale *= 10;
+  return digits * scale;
+}
+
+}  // namespace
+
+/// Invocations that are taken to be alike.
+struct Forecast::Batch {
+  double count;
+  double iterations;  // of each, as is the cost
+  double cost;
+  Growth growth;
+};
+
+/// What threads do to the cost of one invocation.
+struct Forecast::Team {
+  double saved_share;
+  double start;
+  double moving_share = 0;  // for its data to change caches
+  double most_moving = 0;   // what does not fit in a cache has to be fetched anyway
+
+  double saving(double cost) const {
+    return cost * saved_share - start - std::min(cost * moving_share, most_moving);
+  }
+
+  double break_even() const {
+    const double beyond_cache = (start + most_moving) / saved_share;
+    if (saved_share <= moving_share) return beyond_cache;
+    return std::min(start / (saved_share - moving_share), beyond_cache);
+  }
+};
+
+Forecast::Forecast(const limit::Study& study, const Machine& machine)
+    : study_(study),
+      verdicts_(study.verdicts()),
+      costs_(study.costs()),
+      machine_(machine),
+      fork_cost_(machine.fork_cost.value_or(default_fork_cost(costs_.of_run()))),
+      growth_(growth_to_production(verdicts_.run(), costs_)) {}
+
+double Forecast::least_gain() const { return negligible * costs_.of_run(); }
+
+bool Forecast::is_promising(LoopId id, limit::Model model) const {
+  return costs_.of_loop(id) * (1 - 1 / speedup_as_profiled(id, model)) > least_gain();
+}
+
+void Forecast::take_as_threaded(const std::vector<LoopId>& loops) {
+  // Forks that are cheaper than real ones ask for small loops to be taken.
+  if (fork_cost_ >= usual_fork_cost) exchanged_ = bytes_exchanged(verdicts_.run(), loops);
+}
+
+Payoff Forecast::of_directive(LoopId id, const openmp::Directive& directive,
+                              Synchronisations synchronisations) const {
+  const double cost = costs_.of_loop(id);
+  const double copying = directive.copied_bytes / bytes_per_cost;
+  if (directive.construct == Construct::simd)
+    return {cost * (1 - 1 / vector_lanes) - copying * verdicts_.facts()[id].invocations};
+
+  const bool waits = directive.construct == Construct::ordered;
+  const double speedup = on_real_cores(std::min<double>(
+      waits ? speedup_as_profiled(id, limit::Model::doacross) : speedup_in_production(id),
+      directive.width));
+  const double synchronising = machine_.sync_cost * (waits ? wait_cost : 1) * synchronisations.all;
+  const double queueing = machine_.sync_cost * contended_update_cost * synchronisations.queued;
+  const Team team = team_for(id, std::max((cost + synchronising) / speedup, queueing), copying);
+  if (team.saved_share <= 0) return {};
+  const std::optional<SizeTest> test = size_test(id, directive, team);
+  return {gain_of(id, team, test), test};
+}
+
+double Forecast::of_speculation(LoopId id, std::uint64_t buffered_accesses) const {
+  const double buffering = machine_.sync_cost * buffered_access_cost * buffered_accesses;
+  const double speedup = on_real_cores(speedup_as_profiled(id, limit::Model::tls));
+  return gain_of(id, team_for(id, (costs_.of_loop(id) + buffering) / speedup, 0), {});
+}
+
+/// `time` is what all invocations take on threads, once those have started.
+Forecast::Team Forecast::team_for(LoopId id, double time, double copying) const {
+  const double cost = costs_.of_loop(id);
+  const double on_other_cores = 1 - 1.0 / machine_.cores;
+  const double exchanged = exchanged_.empty() ? 0 : exchanged_[id];
+  return {1 - time / cost, fork_cost_ + copying, on_other_cores * exchanged / cost,
+          on_other_cores * cache_bytes};
+}
+
+double Forecast::speedup_as_profiled(LoopId id, limit::Model model) const {
+  return study_.speedup(id, model, limit::Times::chosen_cores);
+}
+
+/// Of independent iterations. Where they grow in number, it is not known how that divides among
+/// the cores, so the others wait for the last one for half of the longest iteration.
+double Forecast::speedup_in_production(LoopId id) const {
+  const double even_share = 1.0 / machine_.cores;
+  double serial = 0;
+  double parallel = 0;
+  for (const format::Index index : verdicts_.facts()[id].contexts) {
+    const format::Context& context = verdicts_.run().context(index);
+    const double growth = growth_[index].iterations;
+    double share = 1 / speedup_as_profiled(id, limit::Model::doacross);
+    if (growth > 1) {
+      const double longest = std::max(graph::share(context.longest_iterations, context.work),
+                                      graph::share(context.invocations, context.iterations));
+      share = std::max(even_share + (1 - even_share) * longest / growth / 2, longest / growth);
+    }
+    serial += costs_.of_context(index);
+    parallel += costs_.of_context(index) * share;
+  }
+  return limit::ratio(serial, parallel);
+}
+
+/// For each context its largest invocation, and the others.
+std::vector<Forecast::Batch> Forecast::batches_of(LoopId id) const {
+  const std::vector<format::Index>& contexts = verdicts_.facts()[id].contexts;
+  double total = 0;  // more than the loop's cost if recursion puts one context within another
+  for (const format::Index index : contexts) total += costs_.of_context(index);
+  std::vector<Batch> batches;
+  for (const format::Index index : contexts) {
+    const format::Context& context = verdicts_.run().context(index);
+    if (context.invocations == 0) continue;
+    const double cost = costs_.of_context(index) / total * costs_.of_loop(id);
+    const auto add = [&](double count, double iterations) {
+      if (count <= 0) return;
+      const double share = iterations / std::max<double>(context.iterations, 1);
+      batches.push_back({count, iterations / count, cost * share / count, growth_[index]});
+    };
+    add(1, context.most_iterations);
+    add(context.invocations - 1.0, context.iterations - context.most_iterations);
+  }
+  return batches;
+}
+
+/// Only where some profiled invocations would lose, since production is no smaller.
+std::optional<SizeTest> Forecast::size_test(LoopId id, const openmp::Directive& directive,
+                                            const Team& team) const {
+  const graph::Program& program = verdicts_.run().program();
+  const graph::Loop& loop = program.loop(id);
+  const format::OpenMpLoop& notes = program.function(loop.function).loops[loop.index].openmp;
+  if (!can_test_size(directive, notes)) return std::nullopt;
+
+  const double cost = costs_.of_loop(id);
+  double exponent = 0;
+  double lone_forks = 0;  // their weight if the input grows little
+  for (const Batch& batch : batches_of(id)) {
+    exponent += batch.growth.exponent * batch.count * batch.cost / cost;
+    if (team.saving(batch.cost) < 0)
+      lone_forks += batch.count * lone_fork_share * fork_cost_ / std::sqrt(batch.growth.iterations);
+  }
+  if (lone_forks == 0) return std::nullopt;
+
+  const graph::LoopFacts& facts = verdicts_.facts()[id];
+  const double shortfall = team.break_even() / (cost / facts.invocations);
+  const double iterations =
+      std::pow(shortfall, 1 / std::max(exponent, 1.0)) * facts.iterations / facts.invocations;
+  const bool wants_copy = lone_forks > tolerable_loss * costs_.of_run();
+  return SizeTest{rounded(iterations), directive.needs_copy || (wants_copy && notes.text.end)};
+}
+
+double Forecast::gain_of(LoopId id, const Team& team, const std::optional<SizeTest>& test) const {
+  const double lone_fork = test && !test->needs_copy ? lone_fork_share * fork_cost_ : 0;
+  double gain = 0;
+  double cautious_gain = 0;
+  for (const Batch& batch : batches_of(id)) {
+    const auto gain_at = [&](double growth) {
+      return batch.count * team.saving(batch.cost * growth) / growth;
+    };
+    const bool has_team =
+        !test || batch.iterations * batch.growth.iterations >= test->least_iterations;
+    gain += has_team ? gain_at(batch.growth.cost) : -batch.count * lone_fork / batch.growth.cost;
+    cautious_gain += gain_at(std::sqrt(batch.growth.cost));
+  }
+  return test || cautious_gain > 0 ? gain : 0;
+}
+
+}  // namespace tbda::parallelize

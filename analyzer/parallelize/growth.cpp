@@ -1,0 +1,72 @@
+// A profile does not say how large the real input is, nor which loops follow it. So a loop that had
+// n iterations is planned for up to n * n: a grid of 10 points a side for one of 100, a list of 500
+// elements for one of 250,000, and a loop over 3 components for 9, which is still few.
+//
+//     do k = 1, nz          10 -> 100     an invocation costs 100 times as much: exponent 2
+//       do i = 1, nx        10 -> 100     10 times: exponent 1
+//         do m = 1, 5        5 -> 5       the same, as the count is fixed
+//
+// Where that would make the run longer than one of production size, all loops of the nest grow by
+// the same smaller power of their counts. Sizes are kept as logarithms, so that they add up.
+#include "analyzer/parallelize/growth.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tbda::parallelize {
+namespace {
+
+constexpr double production_cost = 1e12;  // some two minutes
+constexpr double most_regular_skew = 3;   // the last iteration of a pyramid against the mean
+constexpr double outsized_share = 0.1;    // of an invocation
+
+/// A loop with one outsized iteration goes over parts of the data, such as regions. A larger input
+/// makes those larger, and leaves that one its share.
+bool has_outsized_iteration(const format::Context& loop) {
+  const double mean_share = 1.0 * loop.invocations / loop.iterations;
+  return loop.longest_iterations >
+         std::max(most_regular_skew * mean_share, outsized_share) * loop.work;
+}
+
+/// The logarithm of its mean number of iterations, or 0 if it does not grow.
+double size_of(const graph::Run& run, const format::Context& loop) {
+  if (!loop.is_loop() || loop.invocations == 0 || loop.iterations <= loop.invocations ||
+      run.program().function(loop.function).loops[loop.loop].has_fixed_count ||
+      has_outsized_iteration(loop))
+    return 0;
+  return std::log(1.0 * loop.iterations / loop.invocations);
+}
+
+/// For each context the size of the loops within it, each weighed by its share of the cost.
+std::vector<double> inner_sizes(const graph::Run& run, const limit::CostTable& costs) {
+  std::vector<double> sizes(run.profile().contexts.size());
+  for (std::size_t index = sizes.size(); index-- > 0;) {
+    const format::Context& context = run.context(index);
+    if (context.parent == format::none) continue;
+    const double share = costs.of_context(index) / std::max(costs.of_context(context.parent), 1.0);
+    sizes[context.parent] += std::min(share, 1.0) * (size_of(run, context) + sizes[index]);
+  }
+  return sizes;
+}
+
+}  // namespace
+
+std::vector<Growth> growth_to_production(const graph::Run& run, const limit::CostTable& costs) {
+  const double room = std::log(std::max(1.0, production_cost / std::max(costs.of_run(), 1.0)));
+  const std::vector<double> within = inner_sizes(run, costs);
+  std::vector<double> from_outermost;
+  std::vector<Growth> all;
+  for (const format::Context& context : run.profile().contexts) {
+    const double own = size_of(run, context);
+    const double inner = within[all.size()];
+    from_outermost.push_back(own +
+                             (context.parent == format::none ? 0 : from_outermost[context.parent]));
+    const double nest = from_outermost.back() + inner;
+    const double power = nest > room ? room / nest : 1;
+    all.push_back(
+        {std::exp(power * own), std::exp(power * (own + inner)), own > 0 ? 1 + inner / own : 1});
+  }
+  return all;
+}
+
+}  // namespace tbda::parallelize
