@@ -11,10 +11,9 @@ using format::Index;
 using format::none;
 using graph::LoopId;
 
-constexpr double rounding = 1e-9;
-
 /// Chooses in each context by itself, from the leaves of the tree up.
-std::set<LoopId> best_by_context(const analysis::Verdicts& verdicts, const Gains& gains) {
+std::set<LoopId> best_by_context(const analysis::Verdicts& verdicts, const Gains& gains,
+                                 double margin) {
   const graph::Run& run = verdicts.run();
   const std::vector<format::Context>& contexts = run.profile().contexts;
   std::vector<double> best(contexts.size());
@@ -23,7 +22,7 @@ std::set<LoopId> best_by_context(const analysis::Verdicts& verdicts, const Gains
     if (const auto gain = gains.find(run.loop_at(index).value_or(0)); gain != gains.end()) {
       const double own =
           gain->second * graph::share(contexts[index].work, verdicts.facts()[gain->first].work);
-      is_taken[index] = own > 0 && own >= best[index] * (1 - rounding);
+      is_taken[index] = own > 0 && own >= best[index] * (1 - margin);
       if (is_taken[index]) best[index] = own;
     }
     if (contexts[index].parent != none) best[contexts[index].parent] += best[index];
@@ -58,9 +57,9 @@ std::set<LoopId> losers(const analysis::Verdicts& verdicts, const std::set<LoopI
 
 }  // namespace
 
-std::vector<LoopId> select_loops(const analysis::Verdicts& verdicts, Gains gains) {
+std::vector<LoopId> select_loops(const analysis::Verdicts& verdicts, Gains gains, double margin) {
   for (;;) {
-    const std::set<LoopId> loops = best_by_context(verdicts, gains);
+    const std::set<LoopId> loops = best_by_context(verdicts, gains, margin);
     const std::set<LoopId> lost = losers(verdicts, loops, gains);
     if (lost.empty()) return {loops.begin(), loops.end()};
     for (const LoopId id : lost) gains.erase(id);

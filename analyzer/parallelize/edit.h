@@ -17,7 +17,7 @@ struct Edit {
   graph::LoopId loop = 0;
   openmp::Directive directive;
   std::vector<FileInsertion> insertions = {};  // several edits may need the same one
-  double gain = 0;                             // the work that it is predicted to save
+  double gain = 0;                             // the cost that it is predicted to save
 };
 
 /// `source` is the text of the loop's file.

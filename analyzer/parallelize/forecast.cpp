@@ -28,6 +28,7 @@ constexpr double usual_fork_cost = 16000;
 constexpr double least_fork_cost = 100;
 constexpr double lone_fork_share = 0.15;    // libgomp sets up a team even where `if` is false
 constexpr double negligible = 0.001;        // of the run's cost
+constexpr double negligible_in_all = 0.02;  // the same, for all loops that are left out
 constexpr double tolerable_loss = 0.005;    // the same; more is worth a serial copy of a loop
 constexpr double bytes_per_cost = 32;       // in setting up a copy
 constexpr double cache_bytes = 1 << 20;     // of a core's own; moving one of them costs a unit
@@ -88,12 +89,30 @@ Forecast::Forecast(const limit::Study& study, const Machine& machine)
       costs_(study.costs()),
       machine_(machine),
       fork_cost_(machine.fork_cost.value_or(default_fork_cost(costs_.of_run()))),
-      growth_(growth_to_production(verdicts_.run(), costs_)) {}
+      least_gain_(negligible * costs_.of_run()),
+      growth_(growth_to_production(verdicts_.run(), costs_)) {
+  // Where the time is spread over hundreds of loops, each is negligible but their sum is not.
+  std::vector<double> gains;
+  for (const LoopId id : study.program(limit::Model::doall, limit::Times::chosen_cores).loops)
+    gains.push_back(ideal_gain(id, limit::Model::doall));
+  std::ranges::sort(gains);
+  double left_out = 0;
+  for (const double gain : gains) {
+    left_out += gain;
+    // Half of it, since no loop reaches its ideal.
+    if (left_out > negligible_in_all * costs_.of_run() && gain <= least_gain_) {
+      least_gain_ = gain / 2;
+      break;
+    }
+  }
+}
 
-double Forecast::least_gain() const { return negligible * costs_.of_run(); }
+double Forecast::ideal_gain(LoopId id, limit::Model model) const {
+  return costs_.of_loop(id) * (1 - 1 / speedup_as_profiled(id, model));
+}
 
 bool Forecast::is_promising(LoopId id, limit::Model model) const {
-  return costs_.of_loop(id) * (1 - 1 / speedup_as_profiled(id, model)) > least_gain();
+  return ideal_gain(id, model) > least_gain_;
 }
 
 void Forecast::take_as_threaded(const std::vector<LoopId>& loops) {
@@ -139,23 +158,25 @@ double Forecast::speedup_as_profiled(LoopId id, limit::Model model) const {
   return study_.speedup(id, model, limit::Times::chosen_cores);
 }
 
-/// Of independent iterations. Where they grow in number, it is not known how that divides among
-/// the cores, so the others wait for the last one for half of the longest iteration.
+/// Of independent iterations.
 double Forecast::speedup_in_production(LoopId id) const {
-  const double even_share = 1.0 / machine_.cores;
+  const double even = 1.0 / machine_.cores;
   double serial = 0;
   double parallel = 0;
   for (const format::Index index : verdicts_.facts()[id].contexts) {
     const format::Context& context = verdicts_.run().context(index);
+    // These are all shares of an invocation's serial time.
     const double growth = growth_[index].iterations;
-    double share = 1 / speedup_as_profiled(id, limit::Model::doacross);
-    if (growth > 1) {
-      const double longest = std::max(graph::share(context.longest_iterations, context.work),
-                                      graph::share(context.invocations, context.iterations));
-      share = std::max(even_share + (1 - even_share) * longest / growth / 2, longest / growth);
-    }
+    const double mean = graph::share(context.invocations, context.iterations) / growth;
+    const double longest =
+        std::max(graph::share(context.longest_iterations, context.work) / growth, mean);
+    // It is not known how a grown count divides among the cores, so they wait half an iteration.
+    const double divided = growth > 1 ? even + (1 - even) * longest / 2
+                                      : 1 / speedup_as_profiled(id, limit::Model::doacross);
+    // Nor where an iteration that stands out has its turn, so half of the others come first.
+    const double delay = longest > mean ? (1 - mean / longest) * even * (1 - longest) / 2 : 0;
     serial += costs_.of_context(index);
-    parallel += costs_.of_context(index) * share;
+    parallel += costs_.of_context(index) * std::max(divided, longest + delay);
   }
   return limit::ratio(serial, parallel);
 }

@@ -26,7 +26,7 @@ class Forecast {
   Forecast(const limit::Study& study, const Machine& machine);
 
   /// A smaller gain is not worth a line of a patch.
-  double least_gain() const;
+  double least_gain() const { return least_gain_; }
 
   /// Whether the loop could gain that much if threads cost nothing.
   bool is_promising(graph::LoopId id, limit::Model model) const;
@@ -43,6 +43,7 @@ class Forecast {
   struct Batch;
   struct Team;
 
+  double ideal_gain(graph::LoopId id, limit::Model model) const;
   Team team_for(graph::LoopId id, double time, double copying) const;
   double speedup_as_profiled(graph::LoopId id, limit::Model model) const;
   double speedup_in_production(graph::LoopId id) const;
@@ -56,6 +57,7 @@ class Forecast {
   const limit::CostTable& costs_;
   const Machine& machine_;
   double fork_cost_;
+  double least_gain_;
   std::vector<Growth> growth_;     // by context
   std::vector<double> exchanged_;  // bytes by loop; empty if they do not count
 };

@@ -27,6 +27,8 @@ using openmp::Directive;
 
 constexpr double hot_share = 0.01;
 constexpr double least_speculative_speedup = 1.3;
+constexpr double outer_loop_margin = 0.01;  // it depends less on the guess of sizes and forks
+constexpr double provable_share = 0.001;  // of the cost; bounds the proofs for `ordered` and `simd`
 constexpr int most_rounds = 4;
 
 class Planner {
@@ -46,7 +48,7 @@ class Planner {
       if (!forecast_.is_promising(id, limit::Model::doacross)) continue;
       if (verdicts_[id].verdict == analysis::Verdict::parallel)
         consider(id, Construct::parallel_for);
-      if (openmp::has_only_dependences(verdicts_[id])) consider(id, Construct::ordered);
+      if (could_gain_by_waiting(id)) consider(id, Construct::ordered);
     }
     settle();
     choose();
@@ -65,12 +67,24 @@ class Planner {
 
   double cost_of(LoopId id) const { return study_.costs().of_loop(id); }
 
+  bool is_worth_another_proof(LoopId id) const {
+    return openmp::has_only_dependences(verdicts_[id]) &&
+           cost_of(id) > provable_share * study_.costs().of_run();
+  }
+
+  /// A proof takes long, so none is sought where one wait for each iteration is too much already.
+  bool could_gain_by_waiting(LoopId id) const {
+    const Synchronisations waits{verdicts_.facts()[id].iterations};
+    return is_worth_another_proof(id) &&
+           forecast_.of_directive(id, {Construct::ordered}, waits).gain > forecast_.least_gain();
+  }
+
   std::vector<LoopId> best_loops() const {
     limit::Gains gains;
     for (const auto& [id, edit] : candidates_) {
       if (edit.directive.construct != Construct::simd) gains[id] = edit.gain;
     }
-    return limit::select_loops(verdicts_, gains);
+    return limit::select_loops(verdicts_, gains, outer_loop_margin);
   }
 
   void settle() {
@@ -86,20 +100,24 @@ class Planner {
   }
 
   void choose() {
-    const std::vector<LoopId> threaded = best_loops();
-    for (const LoopId id : threaded) take(id);
+    plan_.edits.clear();
+    edit_numbers_.clear();
+    plan_.threaded = best_loops();
+    for (const LoopId id : plan_.threaded) take(id);
     for (const auto& [id, tally] : study_.loops()) {
-      if (!std::ranges::binary_search(threaded, id)) consider_simd(id);
+      if (!std::ranges::binary_search(plan_.threaded, id)) consider_simd(id);
     }
   }
 
   /// A mark can displace directives around and within it, so the plans are compared as wholes.
   void try_marks() {
-    Edits unmarked = std::exchange(plan_.edits, {});
+    const double without_marks = predicted_speedup(verdicts_, plan_.edits);
+    std::map<LoopId, Edit> unmarked = candidates_;
     for (const auto& [id, tally] : study_.loops()) consider_mark(id);
     choose();
-    if (predicted_speedup(verdicts_, plan_.edits) <= predicted_speedup(verdicts_, unmarked))
-      plan_.edits = std::move(unmarked);
+    if (predicted_speedup(verdicts_, plan_.edits) > without_marks) return;
+    candidates_ = std::move(unmarked);
+    choose();
   }
 
   const SourceText& source_of(const format::SourceFile& file) {
@@ -253,18 +271,16 @@ class Planner {
 
   /// One serves all instances of a template.
   const Edit* edit_at(LoopId id) const {
-    const auto found = std::ranges::find_if(plan_.edits, [&](const Edit& other) {
-      return program_.loop(other.loop).position.key() == program_.loop(id).position.key() &&
-             program_.loop(id).form != format::LoopForm::implicit;
-    });
-    return found != plan_.edits.end() ? &*found : nullptr;
+    const auto found = edit_numbers_.find(program_.loop(id).position.key());
+    if (found == edit_numbers_.end() || program_.loop(id).form == format::LoopForm::implicit)
+      return nullptr;
+    return &plan_.edits[found->second];
   }
 
   void consider_simd(LoopId id) {
     const graph::LoopFacts& facts = verdicts_.facts()[id];
     const bool is_innermost = facts.own_work == facts.work;
-    if (!is_innermost || cost_of(id) <= forecast_.least_gain() ||
-        !openmp::has_only_dependences(verdicts_[id]) || verdicts_[id].safe_vector_length < 2U)
+    if (!is_innermost || !is_worth_another_proof(id) || verdicts_[id].safe_vector_length < 2U)
       return;
     candidates_.erase(id);
     consider(id, Construct::simd);
@@ -286,6 +302,7 @@ class Planner {
     if (const Edit* twin = edit_at(id)) {
       plan_.edits[twin - plan_.edits.data()].gain += candidates_.at(id).gain;
     } else {
+      edit_numbers_.try_emplace(program_.loop(id).position.key(), plan_.edits.size());
       plan_.edits.push_back(candidates_.at(id));
     }
   }
@@ -315,6 +332,7 @@ class Planner {
   Forecast forecast_;
   std::vector<Offer> offers_;
   std::map<LoopId, Edit> candidates_;
+  std::map<decltype(graph::Position().key()), std::size_t> edit_numbers_;
   std::map<LoopId, std::string> reasons_;
   std::optional<std::vector<FileInsertion>> saves_;
   Plan plan_;
@@ -327,8 +345,8 @@ Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine,
   return Planner(verdicts, machine, source_folder).make();
 }
 
-Edits draft_edits(const analysis::Verdicts& verdicts, const Machine& machine) {
-  return Planner(verdicts, machine, std::nullopt).make().edits;
+Plan draft_plan(const analysis::Verdicts& verdicts, const Machine& machine) {
+  return Planner(verdicts, machine, std::nullopt).make();
 }
 
 double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits) {

@@ -23,6 +23,7 @@ using Edits = std::vector<Edit>;
 struct Plan {
   std::map<std::string, SourceText> sources;  // by path
   Edits edits;                                // the most gainful first
+  std::vector<graph::LoopId> threaded;        // ascending, with each instance of a template
   std::vector<Refusal> refusals;              // of the hot loops that stay serial
 };
 
@@ -31,7 +32,7 @@ Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine,
                const std::string& source_folder);
 
 /// The same choice, from the profile alone: the edits have no insertions.
-Edits draft_edits(const analysis::Verdicts& verdicts, const Machine& machine);
+Plan draft_plan(const analysis::Verdicts& verdicts, const Machine& machine);
 
 /// On an input of production size.
 double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits);

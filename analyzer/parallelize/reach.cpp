@@ -9,16 +9,12 @@ namespace {
 
 Reach reach_of(const limit::Study& study, bool trusts_runs) {
   constexpr std::size_t cores = limit::Times::chosen_cores;
-  const Edits edits =
-      draft_edits(study.verdicts(), {.cores = study.settings().cores, .trusts_runs = trusts_runs});
-  std::vector<graph::LoopId> threaded;
-  for (const Edit& edit : edits) {
-    if (edit.directive.construct != openmp::Construct::simd) threaded.push_back(edit.loop);
-  }
-  std::ranges::sort(threaded);
-  const limit::Outcome outcome = study.program_with(threaded, cores);
-  return {outcome, outcome.speedup / study.program(limit::Model::doacross, cores).speedup,
-          predicted_speedup(study.verdicts(), edits)};
+  const Plan plan =
+      draft_plan(study.verdicts(), {.cores = study.settings().cores, .trusts_runs = trusts_runs});
+  const limit::Outcome outcome = study.program_with(plan.threaded, cores);
+  const double bound = study.program(limit::Model::doacross, cores).speedup;
+  return {outcome, std::min(outcome.speedup / bound, 1.0),
+          predicted_speedup(study.verdicts(), plan.edits)};
 }
 
 }  // namespace

@@ -28,7 +28,8 @@ C
     expect_speedup $file 3 doall unlimited 1024
     expect_speedup $file 4 doall 8 1
     expect_speedup $file 4 tls 64 4
-    expect_json '.program.doall.unlimited | .loops == [1] and (.speedup - 5 / 3 | fabs) < 0.01' $file
+    # An iteration of the first loop costs 2, and one of the second 4 with its addition.
+    expect_json '.program.doall.unlimited | .loops == [1] and (.speedup - 6 / 4 | fabs) < 0.01' $file
     expect_json '.edges | length == 1 and .[0].variable == "b" and .[0].loop_speedup > 15' $file
   done
   # An iteration is a read, a write and the step, and the next need not wait for the step.
@@ -88,6 +89,7 @@ int main(void) {
 }
 C
   expect_speedup trace.json 5 doall unlimited 50.5
+  expect_speedup profile.json 5 doall unlimited 50.5
   expect_speedup trace.json 7 tls 16 1
   expect_speedup trace.json 8 tls 16 1
   expect_json '.edges[0].kind == "io"' trace.json

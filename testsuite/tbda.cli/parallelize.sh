@@ -36,7 +36,7 @@ C
   expect_match 'firstprivate\(pair\) lastprivate\(i, last, pair\) lastprivate\(conditional:found\) private\(t\)$' app.c
   expect_match 'reduction\(\+:bins, sum\) reduction\(max:top\)' app.c
   expect_match 'linear\(k:2\) /\* tbda: proved' app.c
-  expect_match '^3 directives; predicted speedup [67]\.' summary
+  expect_match '^3 directives; predicted speedup [56]\.' summary
 }
 
 test_a_variable_length_array_is_copied() {

@@ -168,7 +168,7 @@ test_parallelize_marks_a_loop_whose_conflicts_depend_on_the_data() {
 test_parallelize_speculates_only_where_it_must_and_can() {
   cat >app.c <<'END'
 #include <stdio.h>
-int a[1000], b[1000];
+int a[1000], b[1000]; int mix(int x) { for (int r = 0; r < 30; r++) x = (x * 5 + r) % 999; return x; }
 void affine(int* to, int* from) {
   for (int i = 0; i < 1000; i++) to[i] = from[i] + i;
 }
@@ -176,13 +176,13 @@ int main(void) {
   affine(a, b);
   for (int i = 1; i < 1000; i++) a[i] = a[i - 1] / 2 + b[i];
   for (int i = 0; i < 1000; i++) if ((b[i] = i) == 500) puts("half");
-  int k = 0; while (b[k] < 900) { a[k] = b[k] * 2; k++; }
+  int k = 0; while (b[k] < 900) { a[k] = mix(b[k]); k++; }
   printf("%d\n", a[k - 1]);
 }
 END
   mark app.c
   expect_json '[.directives[] | [.line, .construct]] | sort == [[4, "parallel"], [10, "speculative"]]' plan.json
-  expect_json '[.declined[] | [.line, .reason]] | sort ==
+  expect_json '[.declined[] | select(.line >= 8) | [.line, .reason]] | sort ==
     [[8, "it is sequential: flow dependence on a"], [9, "speculation cannot undo its I/O"]]' plan.json
   build_both gcc -O2 -fopenmp app.c
   expect_serial_result 2 7
