@@ -17,7 +17,8 @@ struct Edit {
   graph::LoopId loop = 0;
   openmp::Directive directive;
   std::vector<FileInsertion> insertions = {};  // several edits may need the same one
-  double gain = 0;                             // the work that it is predicted to save
+  double gain = 0;                             // the cost that it is predicted to save
+  std::vector<FileInsertion> withheld = {};    // those of any edit that would make this one wrong
 };
 
 /// `source` is the text of the loop's file.

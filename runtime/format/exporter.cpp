@@ -27,6 +27,7 @@ Index Exporter::export_parameter(Value parameter) {
 
 Index Exporter::export_value(Value value) {
   if (!expressions_.contains(value)) {
+    for (const Value earlier : first_ ? first_(value) : std::vector<Value>()) export_value(earlier);
     Expression expression = algebra_[value];
     for (Value& operand : expression.operands) operand = export_value(operand);
     if (expression.op == Opcode::parameter) expression.value = export_parameter(value);

@@ -13,6 +13,11 @@ class Exporter {
   Exporter(const Algebra& algebra, std::function<Parameter(Value)> describe, Region& region)
       : algebra_(algebra), describe_(std::move(describe)), region_(region) {}
 
+  /// Has these values exported ahead of an atom, as if they were its operands.
+  void put_first(std::function<std::vector<Value>(Value)> values_of) {
+    first_ = std::move(values_of);
+  }
+
   void export_blocks();
 
   /// Each returns its index in the region.
@@ -27,6 +32,7 @@ class Exporter {
  private:
   const Algebra& algebra_;
   std::function<Parameter(Value)> describe_;
+  std::function<std::vector<Value>(Value)> first_;
   Region& region_;
   std::map<Value, Index> expressions_;
   std::vector<Value> exported_parameters_;

@@ -31,7 +31,7 @@ struct Origin {
   Index atom = 0;
   Kind kind = Kind::unknown;
   bool is_pointer = false;
-  std::vector<Index> operands = {};  // the whole, or the addresses
+  std::vector<Index> operands = {};  // earlier expressions: the whole, or the addresses
   std::int64_t number = -1;
   std::uint64_t size = 0;  // of a member, or of the scalar that a Fortran dummy argument is
   std::string symbol = {};

@@ -83,8 +83,9 @@ void validate_block(const Function& function, const Region& region, Index index)
 
 /// `seen` holds the loops of the function's earlier regions.
 void validate_nesting(const Function& function, const Region& region, std::set<Index>& seen) {
-  require(!region.blocks.empty() && region.blocks[0].loop < function.loops.size(), "region");
-  const Index outside = function.loops[region.blocks[0].loop].parent;
+  const Index first = region.blocks[0].loop;
+  require(first == none || first < function.loops.size(), "region");
+  const Index outside = first != none ? function.loops[first].parent : none;
   std::vector<Index> open;
   for (const Block& block : region.blocks) {
     require(block.loop == none || block.loop < function.loops.size(), "block");
@@ -106,19 +107,90 @@ void validate_region(const Function& function, const Region& region, std::set<In
   }
 }
 
+void validate_origin(const Function& function, const Region& model, const Origin& origin) {
+  using Kind = Origin::Kind;
+  const bool has_address =
+      origin.kind == Kind::member || origin.kind == Kind::load || origin.kind == Kind::element;
+  const std::size_t operands = origin.kind == Kind::distance ? 2 : has_address ? 1 : 0;
+  require(origin.atom < model.expressions.size() && origin.operands.size() == operands &&
+              all_below(origin.operands, origin.atom) &&
+              (origin.node == none || origin.node < function.openmp.pointers.nodes) &&
+              (origin.kind != Kind::global ||
+               origin.number < std::ssize(function.openmp.moved_locals)) &&
+              (origin.kind != Kind::load || model.expressions[origin.atom].op == Opcode::parameter),
+          "origin");
+}
+
+void validate_links(const Function& function, const Region& model, const Links& links) {
+  const std::size_t expressions = model.expressions.size();
+  for (const Origin& origin : links.origins) validate_origin(function, model, origin);
+  for (const Base& base : links.bases) {
+    require(base.atom < expressions && base.array < model.arrays.size() &&
+                base.row.size() == model.arrays[base.array].row_levels &&
+                all_below(base.row, expressions),
+            "base");
+  }
+  for (const ModelledCall& call : links.calls) {
+    require(call.call < function.calls.size() && call.block < model.blocks.size() &&
+                call.position <= model.blocks[call.block].accesses.size(),
+            "call");
+    for (const Actual& argument : call.arguments)
+      require(argument.value == none || argument.value < expressions, "argument");
+    for (const KnownCell& cell : call.cells)
+      require(all_below({cell.address, cell.value}, expressions), "cell");
+  }
+  for (const Bound& bound : links.bounds)
+    require(bound.block < model.blocks.size() && bound.expression < expressions, "bound");
+  require(all_below(links.escapes, expressions), "escape");
+}
+
+void validate_summary(const Function& function) {
+  const Summary& summary = function.openmp.summary;
+  if (summary.model.blocks.empty()) return;
+  std::set<Index> seen;
+  require(summary.model.blocks[0].loop == none && !summary.returns.empty() &&
+              all_below(summary.returns, summary.model.blocks.size()) &&
+              (summary.result == none || summary.result < summary.model.expressions.size()),
+          "summary");
+  validate_region(function, summary.model, seen);
+  validate_links(function, summary.model, summary.links);
+}
+
+void validate_pointers(const Function& function) {
+  const Pointers& pointers = function.openmp.pointers;
+  const auto is_node = [&](Index node) { return node == none || node < pointers.nodes; };
+  constexpr Index max_nodes = 1 << 24;
+  require(pointers.nodes < max_nodes && is_node(pointers.result) &&
+              std::ranges::all_of(pointers.parameters, is_node) &&
+              std::ranges::all_of(pointers.references, is_node) &&
+              (pointers.references.size() == function.references.size() ||
+               function.openmp.symbols.empty()),
+          "pointers");
+  for (const PointerFlow& flow : pointers.flows) {
+    require(flow.to < pointers.nodes &&
+                flow.from < (flow.kind == PointerFlow::Kind::address ? pointers.objects.size()
+                                                                     : pointers.nodes),
+            "flow");
+  }
+  for (const PointerCall& call : pointers.calls)
+    require(is_node(call.result) && std::ranges::all_of(call.arguments, is_node), "call");
+}
+
 void validate_openmp(const Function& function, Index loop) {
   const OpenMpLoop& facts = function.loops[loop].openmp;
   if (!facts.no_directive.empty()) return;
   const Region& model = facts.model;
   std::set<Index> seen;
+  require(!model.blocks.empty() && model.blocks[0].loop == loop && !function.openmp.symbols.empty(),
+          "region");
   validate_region(function, model, seen);
+  validate_links(function, model, facts.links);
   const LoopHeader& header = facts.header;
   const auto is_variable = [&](Index index) {
     return index == none || index < facts.variables.size();
   };
   const auto is_type = [](const IntegerType& type) { return type.bits >= 1 && type.bits <= 64; };
-  require(model.blocks[0].loop == loop && is_variable(header.counter) && is_type(header.type) &&
-              is_type(header.compared_as) &&
+  require(is_variable(header.counter) && is_type(header.type) && is_type(header.compared_as) &&
               all_below({header.first, header.limit, header.step}, model.expressions.size()),
           "header");
   for (const Block& block : model.blocks) require(block.loop != none, "block");
@@ -128,7 +200,8 @@ void validate_openmp(const Function& function, Index loop) {
   require(facts.arrays.size() == model.arrays.size(), "array");
   for (const LoopArray& array : facts.arrays) require(is_variable(array.variable), "array");
   for (const LoopVariable& variable : facts.variables) {
-    require(variable.use != Use::updated || variable.update, "variable");
+    require((variable.use != Use::updated || variable.update) && is_variable(variable.extremum),
+            "variable");
   }
 }
 
@@ -137,6 +210,7 @@ void validate_openmp(const Function& function, Index loop) {
 void validate_model(const Function& function) {
   std::set<Index> loops;
   for (const Region& region : function.model.regions) {
+    require(!region.blocks.empty() && region.blocks[0].loop != none, "region");
     validate_region(function, region, loops);
     for (const GccPair& pair : region.gcc_pairs) {
       require(pair.first <= pair.second && pair.second < function.references.size() &&
@@ -144,6 +218,8 @@ void validate_model(const Function& function) {
               "pair of references");
     }
   }
+  validate_pointers(function);
+  validate_summary(function);
   for (Index loop = 0; loop < function.loops.size(); ++loop) validate_openmp(function, loop);
   for (const Obstacle& obstacle : function.model.obstacles) {
     require(obstacle.loop < function.loops.size() && obstacle.location.file < function.files.size(),

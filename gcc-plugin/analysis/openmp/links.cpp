@@ -301,7 +301,8 @@ format::Origin Linker::origin_of(Value atom) const {
     }
   } else if (!operands.empty() && modeller_.algebra[atom].op == Opcode::data) {
     origin.kind = OriginKind::element;
-    origin.size = TREE_CODE(TREE_TYPE(source)) == INTEGER_TYPE ? int_size_in_bytes(TREE_TYPE(source)) : 0;
+    origin.size =
+        TREE_CODE(TREE_TYPE(source)) == INTEGER_TYPE ? int_size_in_bytes(TREE_TYPE(source)) : 0;
     origin.number = TYPE_UNSIGNED(TREE_TYPE(source));
   } else if (!operands.empty()) {
     origin.kind = OriginKind::load;
@@ -332,11 +333,9 @@ void Linker::export_links() {
     renumber(added.atom);
     std::ranges::for_each(added.row, renumber);
   }
-  // The operands of an origin are older values, which may have origins of their own.
-  for (Value atom = modeller_.algebra.size(); atom-- > 0;) {
+  for (const auto& [atom, index] : exporter.expressions()) {
     const Opcode op = modeller_.algebra[atom].op;
-    if ((op != Opcode::parameter && op != Opcode::data) || !exporter.expressions().contains(atom))
-      continue;
+    if (op != Opcode::parameter && op != Opcode::data) continue;
     format::Origin origin = origin_of(atom);
     if (origin.kind == OriginKind::unknown && !origin.is_pointer) continue;
     renumber(origin.atom);

@@ -15,7 +15,9 @@ struct Modeller {
         parameters(blocks, algebra),
         values(blocks, operations, algebra, parameters, &terms),
         accesses(algebra, parameters, values),
-        exporter(algebra, std::bind_front(&Parameters::note, &parameters), model) {}
+        exporter(algebra, std::bind_front(&Parameters::note, &parameters), model) {
+    exporter.put_first([&](Value value) { return values.provenance(value).operands; });
+  }
 
   const Extent& extent;
   Algebra algebra;
