@@ -25,6 +25,9 @@ using polyhedral::Concurrency;
 using Kind = polyhedral::Condition::Kind;
 
 constexpr std::uint64_t heavy_iteration = 1000;  // worth fetching one at a time
+constexpr double hot_share = 0.005;
+constexpr std::size_t max_cold_blocks = 100;
+constexpr std::size_t max_cold_accesses = 400;
 
 std::optional<std::int64_t> constant_of(const format::OpenMpLoop& loop, Index expression) {
   const format::Expression& node = loop.model.expressions[expression];
@@ -76,7 +79,8 @@ bool is_rectangular(const format::OpenMpLoop& outer, const format::OpenMpLoop& i
 }  // namespace
 
 bool has_selection(const format::OpenMpLoop& loop) {
-  return std::ranges::any_of(loop.variables, [](const format::LoopVariable& one) { return one.extremum != none; });
+  return std::ranges::any_of(loop.variables,
+                             [](const format::LoopVariable& one) { return one.extremum != none; });
 }
 
 bool has_only_dependences(const analysis::Findings& findings) {
@@ -143,6 +147,26 @@ class Builder::Writer {
     if (builder_.facts_[id_].early_exits > 0) throw Declined("an exception or a jump has left it");
   }
 
+  /// A proof of a large model takes seconds, which only a hot loop is worth.
+  bool is_too_large(const format::Region& model) const {
+    std::size_t accesses = 0;
+    for (const format::Block& block : model.blocks) accesses += block.accesses.size();
+    const bool is_hot = builder_.facts_[asked_].work > hot_share * run_.profile().work;
+    return !is_hot && (model.blocks.size() > max_cold_blocks || accesses > max_cold_accesses);
+  }
+
+  /// No proof, however long it takes, can make up for a copy that the run has shown a need for.
+  void check_copies(const format::OpenMpLoop& note) const {
+    for (const analysis::Variable& seen : findings_.variables) {
+      const auto variable =
+          std::ranges::find(note.variables, seen.name, &format::LoopVariable::name);
+      if (variable != note.variables.end() && !variable->no_copy.empty() && !variable->is_scalar &&
+          note.no_model.empty() && !seen.is_local && seen.needs_clause() &&
+          seen.kind != analysis::Class::reduction && seen.kind != analysis::Class::induction)
+        throw Declined(variable->no_copy);
+    }
+  }
+
   bool is_whole(const polyhedral::Proof& proof) const {
     return proof.gaps.empty() && linked_->note().no_model.empty();
   }
@@ -162,6 +186,8 @@ class Builder::Writer {
     } else if (!loop_.links.calls.empty() || loop_.links.endings.has_any()) {
       linked.drop_model("it holds a call");
     }
+    if (is_too_large(linked.note().model)) linked.drop_model("it is too large");
+    if (directive_.construct == Construct::parallel_for) check_copies(linked.note());
     polyhedral::Proof proof = prove();
     if (proof.barrier.empty() && !proof.gaps.empty() && linked.trust_callers()) {
       directive_.rests_on_callers = true;
@@ -371,8 +397,8 @@ Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics)
       directive.may_end_program |= own.may_end_program;
       if (own.trip_count != directive.trip_count) directive.trip_count.reset();
       const auto text = [](const Directive& one) {
-        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(), one.rewrite, one.unsaved,
-                          one.evidence);
+        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(),
+                          one.rewrite, one.unsaved, one.evidence);
       };
       if (text(own) == text(directive) &&
           (is_vouched_for || seen.verdict == analysis::Verdict::not_run ||

@@ -1,6 +1,6 @@
 // A rewrite only adds lines, and leaves the loop as it is. Where the loop must see other storage
-// under the same name, a declaration in an inner block hides the original. Each rewrite is also right
-// in a build without OpenMP.
+// under the same name, a declaration in an inner block hides the original. Each rewrite is also
+// right in a build without OpenMP.
 #include "analyzer/openmp/rewrites.h"
 
 #include <fmt/format.h>
@@ -10,7 +10,9 @@
 namespace tbda::openmp {
 namespace {
 
-void append(Words& lines, const Words& more) { lines.insert(lines.end(), more.begin(), more.end()); }
+void append(Words& lines, const Words& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+}
 
 /// A new variable like another.
 std::string declaration(const format::LoopVariable& model, const std::string& model_name,
@@ -30,17 +32,21 @@ void in_order_of_threads(const Words& statements, Directive& directive) {
   const bool is_fortran = directive.is_fortran;
   if (!rewrite.counts_threads) {
     rewrite.counts_threads = true;
-    rewrite.outer.declarations.emplace_back(is_fortran ? "integer :: tbda_threads, tbda_turn" : "int tbda_threads = 0, tbda_turn;");
+    rewrite.outer.declarations.emplace_back(is_fortran ? "integer :: tbda_threads, tbda_turn"
+                                                       : "int tbda_threads = 0, tbda_turn;");
     if (is_fortran) rewrite.outer.before.emplace_back("tbda_threads = 0");
-    append(rewrite.thread.before, {"omp atomic", is_fortran ? "tbda_threads = tbda_threads + 1" : "tbda_threads++;"});
+    append(rewrite.thread.before,
+           {"omp atomic", is_fortran ? "tbda_threads = tbda_threads + 1" : "tbda_threads++;"});
   }
   Words& lines = rewrite.thread.after;
   if (is_fortran) {
-    append(lines, {"omp do ordered schedule(static, 1)", "do tbda_turn = 1, tbda_threads", "omp ordered"});
+    append(lines,
+           {"omp do ordered schedule(static, 1)", "do tbda_turn = 1, tbda_threads", "omp ordered"});
     append(lines, statements);
     append(lines, {"omp end ordered", "end do"});
   } else {
-    append(lines, {"omp for ordered schedule(static, 1)", "for (tbda_turn = 0; tbda_turn < tbda_threads; tbda_turn++) {", "omp ordered"});
+    append(lines, {"omp for ordered schedule(static, 1)",
+                   "for (tbda_turn = 0; tbda_turn < tbda_threads; tbda_turn++) {", "omp ordered"});
     append(lines, statements);
     lines.emplace_back("}");
   }
@@ -48,7 +54,8 @@ void in_order_of_threads(const Words& statements, Directive& directive) {
 
 }  // namespace
 
-void move_to_heap(const format::LoopVariable& variable, bool is_written_back, Directive& directive) {
+void move_to_heap(const format::LoopVariable& variable, bool is_written_back,
+                  Directive& directive) {
   const std::string& name = variable.item;
   const std::string copy = stand_in(name);
   Rewrite& rewrite = directive.rewrite;
@@ -62,28 +69,34 @@ void move_to_heap(const format::LoopVariable& variable, bool is_written_back, Di
   directive.remarks.push_back(fmt::format("the copies of {} are on the heap", name));
 }
 
-void copy_section(const std::string& pointer, const polyhedral::ArrayProof& section, Directive& directive) {
+void copy_section(const std::string& pointer, const polyhedral::ArrayProof& section,
+                  Directive& directive) {
   const std::string name = pointer.substr(pointer.rfind(':') + 1);
   const std::string original = stand_in(name);
   const std::string bytes = original + "_bytes";
   const std::string last = original + "_last";
-  const std::string first = section.first.value == 0 ? "" : " + " + spell_number(section.first, false);
+  const std::string first =
+      section.first.value == 0 ? "" : " + " + spell_number(section.first, false);
   const std::string gap = first.empty() ? "" : fmt::format("{} * sizeof *{}", first, original);
   Rewrite& rewrite = directive.rewrite;
   append(rewrite.outer.declarations,
          {fmt::format("__typeof__(*{0}) *{1} = {0}, *{2} = 0;", name, original, last),
-          fmt::format("unsigned long {} = ({}) * sizeof *{};", bytes, spell_number(section.length, false), name)});
+          fmt::format("unsigned long {} = ({}) * sizeof *{};", bytes,
+                      spell_number(section.length, false), name)});
   rewrite.thread.declarations.push_back(
-      fmt::format("__typeof__({0}) {1} = (__typeof__({0}))__builtin_aligned_alloc(64, ({2}{3} + 63) / 64 * 64);",
+      fmt::format("__typeof__({0}) {1} = (__typeof__({0}))__builtin_aligned_alloc(64, ({2}{3} + "
+                  "63) / 64 * 64);",
                   original, name, bytes, gap));
-  append(rewrite.thread.before,
-         {fmt::format("if (!{}) __builtin_abort();", name),
-          fmt::format("__builtin_memcpy((void *)({0}{3}), {1}{3}, {2});", name, original, bytes, first)});
+  append(rewrite.thread.before, {fmt::format("if (!{}) __builtin_abort();", name),
+                                 fmt::format("__builtin_memcpy((void *)({0}{3}), {1}{3}, {2});",
+                                             name, original, bytes, first)});
   rewrite.iteration.push_back(fmt::format("{} = {};", last, name));
   append(rewrite.thread.after,
-         {fmt::format("if ({0} == {4}) __builtin_memcpy((void *)({1}{3}), {0}{3}, {2});", name, original, bytes, first, last),
+         {fmt::format("if ({0} == {4}) __builtin_memcpy((void *)({1}{3}), {0}{3}, {2});", name,
+                      original, bytes, first, last),
           fmt::format("__builtin_free((void *){});", name)});
-  append(directive.clauses, {fmt::format("firstprivate({})", last), fmt::format("lastprivate({})", last)});
+  append(directive.clauses,
+         {fmt::format("firstprivate({})", last), fmt::format("lastprivate({})", last)});
   directive.remarks.push_back(fmt::format("each thread has a copy of what {} points to", name));
 }
 
@@ -92,8 +105,9 @@ void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Dir
   const bool is_fortran = directive.is_fortran;
   const char* end = is_fortran ? "" : ";";
   const format::LoopVariable& best = loop.variables[extremum];
-  Words merge{fmt::format("if ({} {} {}) {}", best.item, best.update == format::Operator::min ? "<" : ">",
-                          stand_in(best.name), is_fortran ? "then" : "{")};
+  Words merge{fmt::format("if ({} {} {}) {}", best.item,
+                          best.update == format::Operator::min ? "<" : ">", stand_in(best.name),
+                          is_fortran ? "then" : "{")};
   Words items;
   for (const format::LoopVariable& variable : loop.variables) {
     if (variable.extremum != extremum) continue;
@@ -107,32 +121,37 @@ void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Dir
   merge.emplace_back(is_fortran ? "end if" : "}");
   rewrite.team_clauses.push_back(fmt::format("firstprivate({})", fmt::join(items, ", ")));
   in_order_of_threads(merge, directive);
-  directive.remarks.push_back(fmt::format("each thread finds its own {}", fmt::join(items, " and ")));
+  directive.remarks.push_back(
+      fmt::format("each thread finds its own {}", fmt::join(items, " and ")));
 }
 
 void inspect_indices(std::span<const polyhedral::Indices> all, Directive& directive) {
   Rewrite::Block& block = directive.rewrite.inspection;
-  block.declarations.push_back(fmt::format("int tbda_distinct = {};", directive.tests.empty() ? "1" : test_of(directive)));
+  block.declarations.push_back(
+      fmt::format("int tbda_distinct = {};", directive.tests.empty() ? "1" : test_of(directive)));
   for (const polyhedral::Indices& indices : all) {
-    const std::string type = fmt::format("const {}{}", indices.is_unsigned ? "unsigned " : "",
-                                         indices.bytes == 8 ? "long" : indices.bytes == 4 ? "int" : "short");
-    const std::string index = indices.step == 1 ? "tbda_index[tbda_k]" : fmt::format("tbda_index[{} * tbda_k]", indices.step);
+    // Either of the two types of eight bytes may be what the program has.
+    const std::string type = fmt::format("{}{}", indices.is_unsigned ? "unsigned " : "",
+                                         indices.bytes == 8   ? "long __attribute__((may_alias))"
+                                         : indices.bytes == 4 ? "int"
+                                                              : "short");
+    const std::string index = indices.step == 1
+                                  ? "tbda_index[tbda_k]"
+                                  : fmt::format("tbda_index[{} * tbda_k]", indices.step);
     append(block.before,
-           {"if (tbda_distinct) {",
-            fmt::format("  {0} *tbda_index = ({0} *)({1});", type, spell_number(indices.address, false)),
+           {"if (tbda_distinct) {", fmt::format("  typedef {} tbda_type;", type),
+            fmt::format("  const tbda_type *tbda_index = (const tbda_type *)({});",
+                        spell_number(indices.address, false)),
             fmt::format("  long tbda_count = {}, tbda_k;", spell_number(indices.count, false)),
-            "  long tbda_low = *tbda_index, tbda_high = tbda_low;",
-            "  char *tbda_seen;",
+            "  long tbda_low = *tbda_index, tbda_high = tbda_low;", "  char *tbda_seen;",
             "  for (tbda_k = 0; tbda_k < tbda_count; tbda_k++) {",
             fmt::format("    if ((long){0} < tbda_low) tbda_low = {0};", index),
-            fmt::format("    if ((long){0} > tbda_high) tbda_high = {0};", index),
-            "  }",
-            "  tbda_seen = (char *)__builtin_calloc((unsigned long)tbda_high - tbda_low + 1, 1);",
+            fmt::format("    if ((long){0} > tbda_high) tbda_high = {0};", index), "  }",
+            "  tbda_seen = (char *)__builtin_calloc(((unsigned long)tbda_high - tbda_low) / 2 + 1, "
+            "2);",
             "  for (tbda_k = 0; tbda_seen && tbda_k < tbda_count; tbda_k++)",
             fmt::format("    if (tbda_seen[{} - tbda_low]++) break;", index),
-            "  tbda_distinct = tbda_k == tbda_count;",
-            "  __builtin_free(tbda_seen);",
-            "}"});
+            "  tbda_distinct = tbda_k == tbda_count;", "  __builtin_free(tbda_seen);", "}"});
     directive.remarks.push_back(fmt::format("the indices in {} must be distinct", indices.name));
   }
   directive.tests = {"tbda_distinct"};

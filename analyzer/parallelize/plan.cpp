@@ -262,8 +262,11 @@ class Planner {
   void consider_selection(LoopId id) {
     try {
       const Directive directive = verdicts_.builder().build(id, Construct::parallel_for);
-      if (directive.evidence != openmp::Evidence::observed) offer(id, directive);
-    } catch (const Declined&) {  // its verdict is the reason
+      if (directive.evidence == openmp::Evidence::observed)
+        throw Declined(fmt::format("nothing shows that {}", directive.assumptions.front()));
+      offer(id, directive);
+    } catch (const Declined& declined) {
+ reasons_[id] = declined.what();
     }
   }
 

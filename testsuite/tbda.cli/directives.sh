@@ -27,8 +27,8 @@ check() {
   tbda cc "$compiler" -O1 -w "$file" -lm -o app
   tbda run -o app.tbda -- ./app >/dev/null
 
-  tbda parallelize app.tbda --fork-cost 0 "${@:3}" --observed >observed.patch 2>/dev/null
-  tbda parallelize app.tbda --fork-cost 0 "${@:3}" >default.patch 2>summary
+  tbda parallelize app.tbda --fork-cost "${fork_cost:-0}" "${@:3}" --observed >observed.patch 2>/dev/null
+  tbda parallelize app.tbda --fork-cost "${fork_cost:-0}" "${@:3}" >default.patch 2>summary
   expect_remarks "$file"
 
   patch -s -p1 -o "observed-$file" <observed.patch
@@ -53,6 +53,79 @@ test_other_names_and_types_of_a_variable() { check gcc aliases.c; }
 test_what_the_text_hides() { check g++ macros.cpp; }
 test_what_gfortran_folds_or_miscompiles() { check gfortran folded.f90; }
 test_fixed_form_limits() { check gfortran long_names.f --sync-cost 0; }
+
+# Were threads free to start, the loops within the callees would gain as much.
+test_calls_in_c() { fork_cost=200 check gcc calls.c; }
+test_calls_in_cxx() { fork_cost=200 check g++ calls.cpp; }
+test_calls_in_fortran() { fork_cost=200 check gfortran calls.f90; }
+test_rewrites_in_c() { fork_cost=200 check gcc rewrites.c; }
+
+test_rewrites_in_fortran() {
+  fork_cost=200 check gfortran rewrites.f
+  expect_match '^!\$ +SAVE kept' rewrites.f
+  expect_equal "$(grep -ci 'SAVE work' rewrites.f)" 0
+}
+
+# expect_across_files REMARK OPTION...: of gather.c's loop, with main.c built with the options.
+expect_across_files() {
+  "${@:2}" -c main.c
+  tbda cc gcc gather.c main.o -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 0 tbda parallelize app.tbda --fork-cost 0
+  expect_match "gather.c:3: .*$1" stderr
+}
+
+test_a_proof_rests_on_callers_only_if_it_has_seen_them_all() {
+  cat >gather.c <<'C'
+static double twice(double x) { return 2 * x; }
+void gather(double *to, const double *from, const int *at) {
+  for (int i = 0; i < 9000; i++) to[i] = twice(from[at[i]]);
+}
+C
+  cat >main.c <<'C'
+void gather(double *to, const double *from, const int *at);
+double a[9000], b[9000];
+int at[9000];
+int main(int argc, char **argv) {
+  gather(a, b, at);
+  if (argc > 1) gather(AGAIN, b, at);
+}
+C
+  expect_across_files proved tbda cc gcc -DAGAIN=a
+  expect_match 'proved for the calls that the program has today' stdout
+  expect_across_files 'only the run shows that .*do not overlap' tbda cc gcc -DAGAIN=b
+  expect_across_files 'only the run shows that .*do not overlap' gcc -DAGAIN=a
+}
+
+test_an_exit_must_not_run_destructors_under_other_threads() {
+  expect_declined handler.c "may exit, and run the program's destructors" <<'C'
+#include <stdlib.h>
+int *a;
+static void release(void) { free(a); }
+int main(void) {
+  a = calloc(9000, sizeof *a);
+  atexit(release);
+  for (int i = 0; i < 9000; i++) if (a[i]++ < 0) exit(1);
+}
+C
+}
+
+test_a_constant_that_openmp_changes_is_none() {
+  cat >app.c <<'C'
+int a[9001];
+int main(void) {
+#ifdef _OPENMP
+  int shift = 1;
+#else
+  int shift = 0;
+#endif
+  for (int i = 0; i < 9000; i++) a[i + shift] = a[i] + 1;
+}
+C
+  profile app.c
+  expect_status 0 tbda parallelize app.tbda --fork-cost 0
+  expect_match 'app.c:8: guarded.*shift' stderr
+}
 
 # expect_no_build REASON: -fopenmp itself would break the program on standard input.
 expect_no_build() {

@@ -107,6 +107,18 @@ tree uncorrected_stride(tree name) {
   return NULL_TREE;
 }
 
+std::optional<std::pair<tree, int>> dummy_with_stride(tree name) {
+  if (TREE_CODE(name) != SSA_NAME || stem_of(name) != "stride") return std::nullopt;
+  for (tree dummy = DECL_ARGUMENTS(current_function_decl); dummy != NULL_TREE; dummy = DECL_CHAIN(dummy)) {
+    const GfortranArray* shape = POINTER_TYPE_P(TREE_TYPE(dummy)) ? shape_of(TREE_TYPE(TREE_TYPE(dummy))) : nullptr;
+    for (int k = 1; shape != nullptr && k < shape->rank; ++k) {
+      tree stride = shape->strides[k];
+      if (stride != NULL_TREE && DECL_P(stride) && DECL_NAME(stride) == SSA_NAME_IDENTIFIER(name)) return {{dummy, k}};
+    }
+  }
+  return std::nullopt;
+}
+
 int declared_rank(tree type) { return shape_of(type) != nullptr ? shape_of(type)->rank : 0; }
 
 std::vector<BoundedSubscript> bounded_subscripts(tree element) {

@@ -69,7 +69,7 @@ class ModelBuilder final : public SourceTerms {
 
   bool is_parameter(tree name) const override {
     if (layout_role_of(name) != LayoutRole::other)
-      return !follows_strides_ && !gimple_assign_load_p(SSA_NAME_DEF_STMT(name)) &&
+      return !is_followed(name) && !gimple_assign_load_p(SSA_NAME_DEF_STMT(name)) &&
              !is_constant(name);
     return is_users_variable(SSA_NAME_VAR(name)) && name != header_.first && (!is_constant(name) || may_differ_with_openmp()) &&
            std::ranges::count(header_.statements, SSA_NAME_DEF_STMT(name)) == 0;
@@ -78,7 +78,7 @@ class ModelBuilder final : public SourceTerms {
   bool is_variable(tree place) const override { return is_member_variable(place); }
 
   tree stand_in(tree name) const override {
-    return follows_strides_ ? uncorrected_stride(name) : NULL_TREE;
+    return is_followed(name) ? uncorrected_stride(name) : NULL_TREE;
   }
 
   tree memory_at_entry() const override { return loop_.memory_at_entry(); }
@@ -98,6 +98,28 @@ class ModelBuilder final : public SourceTerms {
   /// As in `int threads = 1;` where the patched build asks how many there are.
   bool may_differ_with_openmp() const {
     return SourceText::of(LOCATION_FILE(loop_.source().location)).asks_for_openmp();
+  }
+
+  /// A callee may seem to have changed what a stride was computed from. Then a test asks for `size`.
+  bool is_followed(tree name) const {
+    return follows_strides_ && (spell_stride(name).empty() || has_current_operands(name));
+  }
+
+  bool has_current_operands(tree value) const {
+    if (TREE_CODE(value) != SSA_NAME || speller_.value(value)) return true;
+    gimple* definition = SSA_NAME_DEF_STMT(value);
+    return is_gimple_assign(definition) && !gimple_assign_load_p(definition) &&
+           std::ranges::all_of(operand_names(definition, SSA_OP_USE), [&](tree operand) { return has_current_operands(operand); });
+  }
+
+  std::string spell_stride(tree name) const {
+    const auto dummy = dummy_with_stride(name);
+    const std::string array = dummy ? speller_.name(dummy->first) : "";
+    if (array.empty() || !speller_.has_intrinsics({"size"})) return "";
+    std::string text;
+    for (int k = 1; k <= dummy->second; ++k)
+      text += (k == 1 ? "size(" : " * size(") + array + ", " + std::to_string(k) + ", 8)";
+    return dummy->second == 1 ? text : "(" + text + ")";
   }
 
   static bool is_constant(tree name) { return TREE_CODE(copied_value(name)) == INTEGER_CST; }
@@ -309,6 +331,7 @@ class ModelBuilder final : public SourceTerms {
     note.layout = repoints_arrays() ? LayoutRole::other : layout_role_of(source);
     std::set<tree> assumed;
     note.is_not_negative = is_not_negative(source, assumed);
+    note.source = spell_stride(source);
     const std::optional<Spelled> spelled =
         note.is_base ? speller_.address(source) : speller_.value(source);
     if (spelled && lang_GNU_Fortran() && TREE_CODE(spelled->type) == BOOLEAN_TYPE) {

@@ -86,6 +86,9 @@ bool defines(gimple* statement, tree variable) {
 bool is_member_variable(tree place) {
   if (!lang_GNU_Fortran() || TREE_CODE(place) != COMPONENT_REF) return false;
   tree whole = TREE_OPERAND(place, 0);
+  if (TREE_CODE(whole) == MEM_REF && integer_zerop(TREE_OPERAND(whole, 1)) &&
+      TREE_CODE(TREE_OPERAND(whole, 0)) == ADDR_EXPR)
+    whole = TREE_OPERAND(TREE_OPERAND(whole, 0), 0);
   return is_host_variable(TREE_OPERAND(place, 1)) ||
          (VAR_P(whole) && is_implied(whole) && !is_descriptor(TREE_TYPE(whole)));
 }
