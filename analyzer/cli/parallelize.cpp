@@ -27,7 +27,7 @@ class ParallelizeCommand final : public Command {
         "Also mark loops whose conflicts are rare, or depend on the data, for speculation");
     options.number("--cores", "N", cores_, "Plan for N cores (8; with --verify, this machine's)");
     options.real("--fork-cost", "COST", fork_cost_, 0, 1e15,
-                 "To start and end a parallel loop (16000, or a thousandth of a shorter run)");
+                 "To start and end a parallel loop (16000)");
     options.real("--sync-cost", "COST", machine_.sync_cost, 0, 1e15,
                  "Of an atomic update; waits and speculative accesses cost a multiple (50)");
     options.text(
@@ -55,6 +55,7 @@ class ParallelizeCommand final : public Command {
     if (cores_ && *cores_ < 2) throw Error("--cores must be at least 2");
     trial_.threads = cores_.value_or(std::max(2U, std::thread::hardware_concurrency()));
     if (cores_ || verifies) machine_.cores = trial_.threads;
+    machine_.verifies = verifies;
     if (fork_cost_ >= 0) machine_.fork_cost = fork_cost_;
 
     const format::Profile profile = format::read_profile(profile_);

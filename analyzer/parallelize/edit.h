@@ -18,6 +18,7 @@ struct Edit {
   openmp::Directive directive;
   std::vector<FileInsertion> insertions = {};  // several edits may need the same one
   double gain = 0;                             // the cost that it is predicted to save
+  openmp::Words size_test = {};  // the first of the directive's tests, which only serve speed
 };
 
 /// `source` is the text of the loop's file.

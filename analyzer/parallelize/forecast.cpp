@@ -34,16 +34,12 @@ constexpr double bytes_per_cost = 32;       // in setting up a copy
 constexpr double cache_bytes = 1 << 20;     // of a core's own; moving one of them costs a unit
 constexpr double further_core_gain = 0.85;  // cores share the memory bus, and wait for the slowest
 constexpr double vector_lanes = 2;          // what any machine can be expected to gain
+constexpr double short_run_cost = usual_fork_cost / negligible;
 
 // In atomic updates that nothing contends for:
 constexpr double wait_cost = 7;
 constexpr double contended_update_cost = 3;
 constexpr double buffered_access_cost = 2;
-
-/// A short run stands for a longer one even where its sizes are constants.
-double default_fork_cost(double run_cost) {
-  return std::clamp(negligible * run_cost, least_fork_cost, usual_fork_cost);
-}
 
 double on_real_cores(double speedup) { return 1 + further_core_gain * (speedup - 1); }
 
@@ -88,7 +84,7 @@ Forecast::Forecast(const limit::Study& study, const Machine& machine)
       verdicts_(study.verdicts()),
       costs_(study.costs()),
       machine_(machine),
-      fork_cost_(machine.fork_cost.value_or(default_fork_cost(costs_.of_run()))),
+      fork_cost_(machine.fork_cost.value_or(usual_fork_cost)),
       least_gain_(negligible * costs_.of_run()),
       growth_(growth_to_production(verdicts_.run(), costs_)) {
   // Where the time is spread over hundreds of loops, each is negligible but their sum is not.
@@ -209,14 +205,19 @@ std::optional<SizeTest> Forecast::size_test(LoopId id, const openmp::Directive& 
   const graph::Loop& loop = program.loop(id);
   const format::OpenMpLoop& notes = program.function(loop.function).loops[loop.index].openmp;
   if (!can_test_size(directive, notes)) return std::nullopt;
+  // A trial in which the test fails would pass a wrong directive.
+  if (machine_.verifies && directive.evidence == openmp::Evidence::observed) return std::nullopt;
 
   const double cost = costs_.of_loop(id);
   double exponent = 0;
-  double lone_forks = 0;  // their weight if the input grows little
+  double lone_forks = 0;
+  double lone_forks_later = 0;  // their weight if the input grows little
   for (const Batch& batch : batches_of(id)) {
     exponent += batch.growth.exponent * batch.count * batch.cost / cost;
-    if (team.saving(batch.cost) < 0)
-      lone_forks += batch.count * lone_fork_share * fork_cost_ / std::sqrt(batch.growth.iterations);
+    if (team.saving(batch.cost) >= 0) continue;
+    lone_forks += batch.count * lone_fork_share * fork_cost_;
+    lone_forks_later +=
+        batch.count * lone_fork_share * fork_cost_ / std::sqrt(batch.growth.iterations);
   }
   if (lone_forks == 0) return std::nullopt;
 
@@ -224,21 +225,28 @@ std::optional<SizeTest> Forecast::size_test(LoopId id, const openmp::Directive& 
   const double shortfall = team.break_even() / (cost / facts.invocations);
   const double iterations =
       std::pow(shortfall, 1 / std::max(exponent, 1.0)) * facts.iterations / facts.invocations;
-  const bool wants_copy = lone_forks > tolerable_loss * costs_.of_run();
+  const bool wants_copy = lone_forks > tolerable_loss * short_run_cost &&
+                          lone_forks_later > tolerable_loss * costs_.of_run();
   return SizeTest{rounded(iterations), directive.needs_copy || (wants_copy && notes.text.end)};
 }
 
-double Forecast::gain_of(LoopId id, const Team& team, const std::optional<SizeTest>& test) const {
-  const double lone_fork = test && !test->needs_copy ? lone_fork_share * fork_cost_ : 0;
+double Forecast::gain_of(LoopId id, Team team, const std::optional<SizeTest>& test) const {
+  // A short run stands for a longer one, even where its sizes are constants or too small to tell
+  // what they grow to.
+  const bool is_short = !machine_.fork_cost && costs_.of_run() < short_run_cost;
+  const double fork =
+      is_short ? std::max(negligible * costs_.of_run(), least_fork_cost) : fork_cost_;
+  if (is_short) team = {team.saved_share, team.start - fork_cost_ + fork};
+
+  const double lone_fork = test && !test->needs_copy ? lone_fork_share * fork : 0;
   double gain = 0;
   double cautious_gain = 0;
   for (const Batch& batch : batches_of(id)) {
     const auto gain_at = [&](double growth) {
       return batch.count * team.saving(batch.cost * growth) / growth;
     };
-    const bool has_team =
-        !test || batch.iterations * batch.growth.iterations >= test->least_iterations;
-    gain += has_team ? gain_at(batch.growth.cost) : -batch.count * lone_fork / batch.growth.cost;
+    const double grown = gain_at(batch.growth.cost);
+    gain += test && grown < 0 ? -batch.count * lone_fork / batch.growth.cost : grown;
     cautious_gain += gain_at(std::sqrt(batch.growth.cost));
   }
   return test || cautious_gain > 0 ? gain : 0;

@@ -50,7 +50,7 @@ class Forecast {
   std::vector<Batch> batches_of(graph::LoopId id) const;
   std::optional<SizeTest> size_test(graph::LoopId id, const openmp::Directive& directive,
                                     const Team& team) const;
-  double gain_of(graph::LoopId id, const Team& team, const std::optional<SizeTest>& test) const;
+  double gain_of(graph::LoopId id, Team team, const std::optional<SizeTest>& test) const;
 
   const limit::Study& study_;
   const analysis::Verdicts& verdicts_;

@@ -199,17 +199,17 @@ class Planner {
     const LoopId id = offer.loop;
     const Payoff payoff = forecast_.of_directive(id, offer.directive, offer.synchronisations);
     if (payoff.gain <= forecast_.least_gain()) return false;
-    Directive directive = offer.directive;
-    if (payoff.test) add_size_test(*payoff.test, directive);
-    nominate(id, directive, payoff.gain);
+    Edit edit{.loop = id, .directive = offer.directive, .gain = payoff.gain};
+    if (payoff.test) edit.size_test = add_size_test(*payoff.test, edit.directive);
+    nominate(std::move(edit));
     return true;
   }
 
-  void nominate(LoopId id, const Directive& directive, double gain) {
-    if (candidates_.contains(id) && candidates_[id].gain >= gain) return;
+  void nominate(Edit edit) {
+    const LoopId id = edit.loop;
+    if (candidates_.contains(id) && candidates_[id].gain >= edit.gain) return;
     try {
-      Edit edit = source_folder_ ? edit_for(id, directive) : Edit{id, directive};
-      edit.gain = gain;
+      if (source_folder_) edit.insertions = edit_for(id, edit.directive).insertions;
       candidates_[id] = std::move(edit);
     } catch (const Declined& declined) {
       reasons_[id] = declined.what();
@@ -255,7 +255,7 @@ class Planner {
       if (gain <= forecast_.least_gain() ||
           cost_of(id) < least_speculative_speedup * (cost_of(id) - gain))
         throw Declined("its iterations are too light to pay for speculation");
-      nominate(id, directive, gain);
+      nominate({.loop = id, .directive = directive, .gain = gain});
     } catch (const Declined& declined) {
       if (verdicts_[id].verdict == analysis::Verdict::speculative) reasons_[id] = declined.what();
     }

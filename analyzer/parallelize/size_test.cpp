@@ -25,10 +25,11 @@ bool can_test_size(const openmp::Directive& directive, const format::OpenMpLoop&
   return directive.trip_count && std::ranges::all_of(conditions_for(1, directive), can_be_said);
 }
 
-void add_size_test(const SizeTest& test, openmp::Directive& directive) {
-  const openmp::Words conditions = conditions_for(test.least_iterations, directive);
+openmp::Words add_size_test(const SizeTest& test, openmp::Directive& directive) {
+  openmp::Words conditions = conditions_for(test.least_iterations, directive);
   directive.tests.insert(directive.tests.begin(), conditions.begin(), conditions.end());
   directive.needs_copy |= test.needs_copy;
+  return conditions;
 }
 
 }  // namespace tbda::parallelize

@@ -12,7 +12,7 @@ struct SizeTest {
 
 bool can_test_size(const openmp::Directive& directive, const format::OpenMpLoop& loop);
 
-/// The directive is right without it, so its evidence stays as it is.
-void add_size_test(const SizeTest& test, openmp::Directive& directive);
+/// The directive is right without it, so its evidence stays as it is. Returns the conditions.
+openmp::Words add_size_test(const SizeTest& test, openmp::Directive& directive);
 
 }  // namespace tbda::parallelize

@@ -74,10 +74,15 @@ void write_plan_json(const PlanReport& report, std::ostream& out) {
   document.start_list("directives");
   for (const Edit& edit : report.edits()) {
     const openmp::Directive& directive = edit.directive;
+    const auto guards = directive.tests.begin() + std::ssize(edit.size_test);
+    const auto condition = [&](const openmp::Words& tests) {
+      return test_of(openmp::Directive{.is_fortran = directive.is_fortran, .tests = tests});
+    };
     document.push(loop_json(edit.loop)
                       .set("construct", name_of(directive.construct))
                       .set("directive", text_of(directive))
-                      .set("test", Json::name(test_of(directive)))
+                      .set("test", Json::name(condition({guards, directive.tests.end()})))
+                      .set("size_test", Json::name(condition(edit.size_test)))
                       .set("assumptions", Json::array(directive.assumptions))
                       .set("evidence", name_of(directive.evidence)));
   }

@@ -81,14 +81,32 @@ int main(int argc, char** argv) {
   printf("%g\n", x[n - 1]);
 }
 C
-  plan --fork-cost 16000 --apply
+  plan --apply
   # An iteration costs 8, of which eight cores save 85%.
-  expect_json '.directives[0] | .line == 5 and .evidence == "proved" and .test == "n >= 2300"' plan.json
+  expect_json '.directives[0] | .line == 5 and .evidence == "proved" and .test == null
+    and .size_test == "n >= 2300"' plan.json
   expect_json '.predicted_speedup > 6' plan.json
   gcc -O2 -fopenmp app.c -o patched
   expect_equal "$(teams 1500)" 0
   cmp threaded serial
   expect_equal "$(teams 100000)" 2
+}
+
+test_a_size_test_does_not_hide_an_observed_directive_from_its_trial() {
+  record <<'C'
+#include <stdio.h>
+int a[900], at[900];
+int main(int argc, char** argv) {
+  for (int i = 0; i < 900; i++) at[i] = i;
+  int n = 900 / argc;
+  for (int i = 0; i < n; i++) a[at[i]] = i;
+  printf("%d\n", a[899]);
+}
+C
+  plan --observed
+  expect_json '.directives[] | select(.line == 6) | .size_test != null' plan.json
+  plan --observed --cores 2 --keep-slow --build 'gcc -fopenmp app.c -o patched' --verify ./patched
+  expect_json '.directives[] | select(.line == 6) | .size_test == null' plan.json
 }
 
 test_fortran_tests_the_size_too() {
@@ -106,8 +124,8 @@ program main
   print *, x(n)
 end program
 F
-  plan --fork-cost 16000 --apply
-  expect_json '.directives[0] | .line == 7 and .evidence == "proved" and (.test | test("^n >= "))' plan.json
+  plan --apply
+  expect_json '.directives[0] | .line == 7 and .evidence == "proved" and (.size_test | test("^n >= "))' plan.json
   gfortran -O2 -fopenmp app.f90 -o patched
   expect_equal "$(teams)" 0
   cmp threaded serial
@@ -125,7 +143,7 @@ int main(void) {
   for (int step = 0; step < 2000; step++) smooth(4);
 }
 C
-  plan --fork-cost 16000 --apply
+  plan --apply
   expect_json '.directives[0] | .directive == "parallel for" and .evidence == "proved"' plan.json
   expect_match '^  if \(n >= [0-9]+\) \{' app.c
   gcc -O2 -fopenmp app.c -o patched
@@ -166,8 +184,8 @@ int main(int argc, char** argv) {
   }
 }
 C
-  plan --fork-cost 16000
-  expect_equal "$(jq -c '[.directives[] | [.line, .test]] | sort' plan.json)" \
+  plan
+  expect_equal "$(jq -c '[.directives[] | [.line, .size_test]] | sort' plan.json)" \
     '[[5,"n >= 3700"],[6,"n >= 210000"]]'
 }
 
