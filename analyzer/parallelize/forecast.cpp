@@ -6,8 +6,10 @@
 // As profiled, a team that costs 16,000 loses. With 250,000 iterations it is cheap, so the loop
 // gets its directive. But that size is a guess, so the directive also tests that n is at least the
 // 3,100 at which eight threads start to pay. If serial code reads w, moving it between the caches
-// costs more than the threads save, and they pay only once it outgrows a cache. A loop that can
-// have no test must also gain with the square root of its growth.
+// costs more than the threads save, and they pay only once it outgrows a cache.
+//
+// The gain is the mean of those with all of the growth and with its square root. A loop that can
+// have no test must gain in both cases.
 //
 // docs/costs.md has the measurements behind the constants.
 #include "analyzer/parallelize/forecast.h"
@@ -113,7 +115,8 @@ bool Forecast::is_promising(LoopId id, limit::Model model) const {
 
 void Forecast::take_as_threaded(const std::vector<LoopId>& loops) {
   // Forks that are cheaper than real ones ask for small loops to be taken.
-  if (fork_cost_ >= usual_fork_cost) exchanged_ = bytes_exchanged(verdicts_.run(), loops);
+  if (fork_cost_ >= usual_fork_cost)
+    exchanged_ = bytes_exchanged(verdicts_.run(), verdicts_.facts(), loops);
 }
 
 Payoff Forecast::of_directive(LoopId id, const openmp::Directive& directive,
@@ -239,17 +242,17 @@ double Forecast::gain_of(LoopId id, Team team, const std::optional<SizeTest>& te
   if (is_short) team = {team.saved_share, team.start - fork_cost_ + fork};
 
   const double lone_fork = test && !test->needs_copy ? lone_fork_share * fork : 0;
-  double gain = 0;
-  double cautious_gain = 0;
-  for (const Batch& batch : batches_of(id)) {
-    const auto gain_at = [&](double growth) {
-      return batch.count * team.saving(batch.cost * growth) / growth;
-    };
-    const double grown = gain_at(batch.growth.cost);
-    gain += test && grown < 0 ? -batch.count * lone_fork / batch.growth.cost : grown;
-    cautious_gain += gain_at(std::sqrt(batch.growth.cost));
-  }
-  return test || cautious_gain > 0 ? gain : 0;
+  const auto gain_with = [&](double power_of_growth) {
+    double gain = 0;
+    for (const Batch& batch : batches_of(id)) {
+      const double growth = std::pow(batch.growth.cost, power_of_growth);
+      const double saving = team.saving(batch.cost * growth);
+      gain += batch.count * (test && saving < 0 ? -lone_fork : saving) / growth;
+    }
+    return gain;
+  };
+  const double cautious_gain = gain_with(0.5);
+  return test || cautious_gain > 0 ? (gain_with(1) + cautious_gain) / 2 : 0;
 }
 
 }  // namespace tbda::parallelize

@@ -13,6 +13,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analyzer/graph/frequency.h"
+
 namespace tbda::parallelize {
 namespace {
 
@@ -20,21 +22,24 @@ constexpr double production_cost = 1e12;  // some two minutes
 constexpr double most_regular_skew = 3;   // the last iteration of a pyramid against the mean
 constexpr double outsized_share = 0.1;    // of an invocation
 
+/// The logarithm of its mean number of iterations, or 0 if no input can raise that.
+double free_size_of(const graph::Run& run, const format::Context& loop) {
+  if (!loop.is_loop() || loop.invocations == 0 || loop.iterations <= loop.invocations ||
+      run.program().function(loop.function).loops[loop.loop].has_fixed_count)
+    return 0;
+  return std::log(1.0 * loop.iterations / loop.invocations);
+}
+
 /// A loop with one outsized iteration goes over parts of the data, such as regions. A larger input
-/// makes those larger, and leaves that one its share.
-bool has_outsized_iteration(const format::Context& loop) {
-  const double mean_share = 1.0 * loop.invocations / loop.iterations;
+/// makes those larger, and leaves that one its share. So the loops within it grow in its place.
+bool goes_over_parts(const format::Context& loop) {
+  const double mean_share = graph::share(loop.invocations, loop.iterations);
   return loop.longest_iterations >
          std::max(most_regular_skew * mean_share, outsized_share) * loop.work;
 }
 
-/// The logarithm of its mean number of iterations, or 0 if it does not grow.
 double size_of(const graph::Run& run, const format::Context& loop) {
-  if (!loop.is_loop() || loop.invocations == 0 || loop.iterations <= loop.invocations ||
-      run.program().function(loop.function).loops[loop.loop].has_fixed_count ||
-      has_outsized_iteration(loop))
-    return 0;
-  return std::log(1.0 * loop.iterations / loop.invocations);
+  return goes_over_parts(loop) ? 0 : free_size_of(run, loop);
 }
 
 /// For each context the size of the loops within it, each weighed by its share of the cost.
@@ -54,17 +59,23 @@ std::vector<double> inner_sizes(const graph::Run& run, const limit::CostTable& c
 std::vector<Growth> growth_to_production(const graph::Run& run, const limit::CostTable& costs) {
   const double room = std::log(std::max(1.0, production_cost / std::max(costs.of_run(), 1.0)));
   const std::vector<double> within = inner_sizes(run, costs);
-  std::vector<double> from_outermost;
+  struct Path {
+    double size = 0;   // of a context's open loops
+    double parts = 0;  // of those among them that go over parts
+  };
+  std::vector<Path> paths;
   std::vector<Growth> all;
   for (const format::Context& context : run.profile().contexts) {
+    const Path outer = context.parent == format::none ? Path() : paths[context.parent];
     const double own = size_of(run, context);
     const double inner = within[all.size()];
-    from_outermost.push_back(own +
-                             (context.parent == format::none ? 0 : from_outermost[context.parent]));
-    const double nest = from_outermost.back() + inner;
-    const double power = nest > room ? room / nest : 1;
+    const double free_size = free_size_of(run, context);
+    const Path path =
+        paths.emplace_back(Path{outer.size + free_size, outer.parts + free_size - own});
+    const double power = path.size + inner > room ? room / (path.size + inner) : 1;
+    const double of_cost = own + inner > 0 ? own + inner + path.parts : 0;
     all.push_back(
-        {std::exp(power * own), std::exp(power * (own + inner)), own > 0 ? 1 + inner / own : 1});
+        {std::exp(power * own), std::exp(power * of_cost), own > 0 ? 1 + inner / own : 1});
   }
   return all;
 }

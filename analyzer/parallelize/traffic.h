@@ -1,16 +1,15 @@
-// The data that passes between a loop and serial code. With threads it moves from cache to cache.
+// The data that passes between a loop and other code. With threads it moves from cache to cache.
 #pragma once
 
 #include <vector>
 
-#include "analyzer/graph/run.h"
+#include "analyzer/graph/loop_facts.h"
 
 namespace tbda::parallelize {
 
-/// By loop: the bytes that it reads from serial code, and those that serial code reads from it.
-/// Code is serial outside of the `threaded` loops, which are ascending. Those are taken to divide
-/// their data alike, so that it stays where it is.
-std::vector<double> bytes_exchanged(const graph::Run& run,
+/// By loop: the bytes that it reads from other code, and those that other code reads from it. Those
+/// of the `threaded` loops (ascending) that divide their data as it does are left out.
+std::vector<double> bytes_exchanged(const graph::Run& run, const graph::LoopTable& facts,
                                     const std::vector<graph::LoopId>& threaded);
 
 }  // namespace tbda::parallelize

@@ -189,6 +189,43 @@ C
     '[[5,"n >= 3700"],[6,"n >= 210000"]]'
 }
 
+test_loops_that_divide_their_data_differently_move_it() {
+  record <<'C'
+double a[900000], b[900000];
+int main(int argc, char** argv) {
+  int n = 1024 * argc;
+  for (int step = 0; step < 50; step++) {
+    for (int i = 0; i < n; i++) a[i] = a[i] * 0.5 + 1;
+    for (int i = 0; i < n / 2; i++) { a[2 * i] *= 3; a[2 * i + 1] *= 5; }
+    for (int part = n; part > 1; part /= 2) {
+      for (int i = 0; i < part; i++) b[i] = b[i] * 0.5 + 1;
+      for (int i = 0; i < n; i++) b[i] = b[i] * 0.5 + 1;
+    }
+  }
+}
+C
+  plan
+  expect_json 'def least(at): .directives[] | select(.line == at).size_test | ltrimstr("n >= ") | tonumber;
+    least(5) == 3700 and least(9) > 6000' plan.json
+}
+
+test_a_sum_in_memory_moves_only_its_result() {
+  record <<'C'
+double sums[200], terms[200], total;
+int main(int argc, char** argv) {
+  int n = 200 / argc;
+  for (int step = 0; step < 10; step++) {
+    for (int i = 0; i < n; i++)
+      for (int k = 0; k < n; k++) sums[i] += terms[k];
+    for (int i = 0; i < n; i++)
+      for (int k = 0; k < n; k++) total = total * 0.5 + sums[k];
+  }
+}
+C
+  plan
+  expect_json '.directives | length == 1 and .[0].line == 5 and .[0].size_test == null' plan.json
+}
+
 test_many_small_loops_are_not_negligible_together() {
   {
     echo 'int a[1200][300];'
