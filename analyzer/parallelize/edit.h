@@ -19,6 +19,7 @@ struct Edit {
   std::vector<FileInsertion> insertions = {};  // several edits may need the same one
   double gain = 0;                             // the cost that it is predicted to save
   std::vector<FileInsertion> withheld = {};    // those of any edit that would make this one wrong
+  openmp::Words size_test = {};  // the first of the directive's tests, which only serve speed
 };
 
 /// `source` is the text of the loop's file.
