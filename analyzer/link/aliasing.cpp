@@ -55,18 +55,31 @@ class OverlapFinder {
   }
 
   bool may_overlap(Index a, Index b) const {
-    const bool is_new = draft_.visited_arrays.contains(a) || draft_.visited_arrays.contains(b);
-    if ((!is_new && std::ranges::count(note_.model.arrays[a].overlaps, b) == 0) ||
-        std::ranges::count(note_.arrays[a].separate, b) > 0 ||
-        are_different_objects(draft_.bases[a], draft_.bases[b]))
-      return false;
-    return std::ranges::any_of(touches_[a], [&](const Touch& one) {
-      return std::ranges::any_of(touches_[b],
-                                 [&](const Touch& other) { return may_conflict(one, other); });
-    });
+    return may_share_object(a, b) && std::ranges::any_of(touches_[a], [&](const Touch& one) {
+             return std::ranges::any_of(
+                 touches_[b], [&](const Touch& other) { return may_conflict(one, other); });
+           });
+  }
+
+  /// Whether another array may write to a member of this structure that has another type.
+  bool may_have_other_member_written(Index whole) const {
+    for (Index other = 0; other < touches_.size(); ++other) {
+      if (other != whole && std::ranges::any_of(touches_[other], &Touch::is_write) &&
+          !note_.arrays[other].is_local && may_share_object(whole, other) &&
+          !may_overlap(whole, other))
+        return true;
+    }
+    return false;
   }
 
  private:
+  bool may_share_object(Index a, Index b) const {
+    const bool is_new = draft_.visited_arrays.contains(a) || draft_.visited_arrays.contains(b);
+    return (is_new || std::ranges::count(note_.model.arrays[a].overlaps, b) > 0) &&
+           std::ranges::count(note_.arrays[a].separate, b) == 0 &&
+           !are_different_objects(draft_.bases[a], draft_.bases[b]);
+  }
+
   Address address(Value base) const {
     const auto found = draft_.addresses.find(base);
     return found != draft_.addresses.end() ? found->second : Address{};
@@ -140,6 +153,13 @@ void find_overlaps(Draft& draft) {
   std::vector<format::Array>& arrays = draft.note().model.arrays;
   std::vector<std::vector<Index>> overlaps(arrays.size());
   for (Index a = 0; a < arrays.size(); ++a) {
+    // A clause would write all of a structure back, whatever the types of its members.
+    if (const Index index = draft.note().arrays[a].variable; index != none) {
+      format::LoopVariable& variable = draft.note().variables[index];
+      if (variable.is_structure && variable.no_copy.empty() &&
+          finder.may_have_other_member_written(a))
+        variable.no_copy = "a pointer may write to another member of " + variable.name;
+    }
     for (Index b = a + 1; b < arrays.size(); ++b) {
       if (!finder.may_overlap(a, b)) continue;
       overlaps[a].push_back(b);

@@ -185,6 +185,8 @@ class Builder::Writer {
         .stack_bytes = builder_.program_.stack_bytes() - linked_->note().local_bytes,
         .hints = hints()};
     if (directive_.construct == Construct::simd) {
+      if (loop_.header.is_pointer && function_.language == format::Language::cxx)
+        throw Declined("its counter may be an iterator, which `simd` does not take");
       question.concurrency = Concurrency::vector;
       question.vector_length = directive_.width =
           builder_.findings_[asked_].safe_vector_length.value_or(1);
@@ -352,8 +354,10 @@ Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics)
       directive.may_end_program |= own.may_end_program;
       if (own.trip_count != directive.trip_count) directive.trip_count.reset();
       const auto text = [](const Directive& one) {
-        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, one.atomics.size(),
-                          one.evidence);
+        std::set<std::pair<std::uint32_t, std::uint32_t>> places;
+        for (const format::AtomicUpdate& update : one.atomics)
+          places.emplace(update.begin.line, update.begin.column);
+        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, places, one.evidence);
       };
       if (text(own) == text(directive) &&
           (is_vouched_for || seen.verdict == analysis::Verdict::not_run ||

@@ -30,6 +30,11 @@ std::string operator_in_clause(Operator update, bool is_fortran, bool is_logical
   return std::string(is_fortran && fortran.contains(name) ? fortran.at(name) : name);
 }
 
+/// Two colons in a row would be one token.
+std::string after_colon(const std::string& text) {
+  return text.starts_with(':') ? " " + text : text;
+}
+
 bool is_within(const format::Function& function, Index loop, Index inner) {
   while (inner != none && inner != loop) inner = function.loops[inner].parent;
   return inner == loop;
@@ -66,10 +71,13 @@ void Clauses::add_variable(Index index) {
   const LoopVariable& variable = loop_.variables[index];
   const auto first = std::ranges::find(loop_.arrays, index, &format::LoopArray::variable);
   if (first == loop_.arrays.end()) return add_scalar(variable);
+  // Only the members that are in registers give an aggregate a use of its own.
+  const bool has_registers = !variable.is_scalar && variable.use != Use::elements;
+  if (has_registers) add_scalar(variable);
   for (Index array = 0; array < loop_.arrays.size(); ++array) {
     if (loop_.arrays[array].variable != index) continue;
     const bool has_parts =
-        std::ranges::count(loop_.arrays, index, &format::LoopArray::variable) > 1;
+        has_registers || std::ranges::count(loop_.arrays, index, &format::LoopArray::variable) > 1;
     if (has_parts && proof_.arrays[array].treatment != Treatment::shared) {
       throw Declined(fmt::format("the parts of {} need different clauses", variable.name));
     }
@@ -94,7 +102,7 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
   if (proved.treatment == Treatment::section_reduction) {
     return add_reduced_item(
         fmt::format("{}[{}:{}]", loop_.arrays[array].pointer, spell_number(proved.first, false),
-                    spell_number(proved.length, false)),
+                    after_colon(spell_number(proved.length, false))),
         proved.update, false);
   }
   if (proved.treatment == Treatment::scalar_clause) return add_scalar(*variable);
@@ -128,7 +136,7 @@ void Clauses::add_scalar(const LoopVariable& variable) {
       decline_if(directive_.construct == Construct::ordered
                      ? "`ordered` cannot step " + variable.name
                      : variable.no_copy);
-      linear_.push_back(fmt::format("linear({}:{})", variable.item, variable.step));
+      linear_.push_back(fmt::format("linear({}:{})", variable.item, after_colon(variable.step)));
       break;
     case Use::updated:
       if (!variable.doubt.empty()) proof_.gaps.push_back(variable.doubt);
@@ -214,7 +222,8 @@ void Clauses::add_copy(const LoopVariable& variable, bool is_first, bool is_last
   decline_if(variable.no_copy);
   require(variable.copy_precondition);
   // A structure may have no default constructor, or members that the loop only reads.
-  is_first |= variable.is_structure;
+  // So may an array that is split into registers.
+  is_first |= variable.is_structure || (!variable.is_scalar && variable.use != Use::elements);
   if (is_first && directive_.construct == Construct::simd) {
     throw Declined(fmt::format("`simd` has no firstprivate clause for {}", variable.name));
   }
@@ -296,9 +305,8 @@ Words Clauses::list() const {
   Words clauses = linear_;
   for (auto [opening, items] : items_) {
     std::ranges::sort(items);
-    // Two colons in a row would be one token.
-    const char* gap = opening.ends_with(':') && items.front().starts_with(':') ? " " : "";
-    clauses.push_back(fmt::format("{}{}{})", opening, gap, fmt::join(items, ", ")));
+    if (opening.ends_with(':')) items.front() = after_colon(items.front());
+    clauses.push_back(fmt::format("{}{})", opening, fmt::join(items, ", ")));
   }
   return clauses;
 }

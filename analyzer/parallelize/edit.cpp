@@ -114,7 +114,9 @@ class CLayout final : public Layout {
     const std::string indent = indent_at(loop().begin);
     Lines lines{indent + "} else {", indent + copy_of_loop(), indent + "}"};
     if (loop().is_substatement) lines.push_back(indent + "}");
-    return source().lines_after(offset(loop().end), lines);
+    Insertion insertion = source().lines_after(offset(loop().end), lines);
+    insertion.extent = offset(loop().end) - offset(loop().begin);
+    return insertion;
   }
 
   Lines directive_at(format::TextPosition position, const std::string& text) const override {

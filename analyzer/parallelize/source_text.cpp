@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <ostream>
+#include <tuple>
 
 namespace tbda::parallelize {
 namespace {
@@ -15,11 +16,12 @@ constexpr std::uint32_t context_lines = 3;
 bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\f\r\n") == text.npos; }
 
 std::string with_insertions(std::string_view text, std::size_t start, std::vector<Insertion> all) {
-  std::ranges::stable_sort(all, {},
-                           [](const Insertion& one) { return std::pair(one.offset, !one.closes); });
+  std::ranges::stable_sort(all, {}, [](const Insertion& one) {
+    return std::tuple(one.offset, !one.closes, one.extent);
+  });
   std::string result;
   std::size_t done = 0;
-  for (const auto& [offset, inserted, closes] : all) {
+  for (const auto& [offset, inserted, closes, extent] : all) {
     result.append(text.substr(done, offset - start - done)).append(inserted);
     done = offset - start;
   }

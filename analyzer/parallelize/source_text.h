@@ -12,7 +12,8 @@ namespace tbda::parallelize {
 struct Insertion {
   std::size_t offset = 0;
   std::string text;
-  bool closes = false;  // it belongs to what ends there, and so precedes others at its offset
+  bool closes = false;     // it belongs to what ends there, and so precedes others at its offset
+  std::size_t extent = 0;  // the length of that; what closes a shorter one comes first
 
   bool operator==(const Insertion&) const = default;
 };

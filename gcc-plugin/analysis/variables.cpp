@@ -142,6 +142,11 @@ bool is_host_variable(tree member) {
          !name.starts_with('_') && name.find('.') == std::string_view::npos;
 }
 
+bool is_nameless_variable(tree decl) {
+  return lang_GNU_CXX() && VAR_P(decl) && name_of(decl).empty() && !is_from_accessor(decl) &&
+         (DECL_DECOMPOSITION_P(decl) || ANON_AGGR_TYPE_P(TREE_TYPE(decl)));
+}
+
 bool is_implied(tree decl) {
   if (name_of(decl) == "this") return DECL_ARTIFICIAL(decl);
   return lang_GNU_Fortran() && RECORD_OR_UNION_TYPE_P(TREE_TYPE(decl)) &&

@@ -18,6 +18,10 @@ std::string variable_name(tree decl);
 /// For a register that replaces a part of an aggregate, that aggregate.
 tree whole_of(tree decl);
 
+/// A variable of the source that has names only for its parts: a structured binding, or an
+/// anonymous union.
+bool is_nameless_variable(tree decl);
+
 /// The source names the members of these without naming the whole: `this`,
 /// and Fortran's COMMON and EQUIVALENCE storage, whose types have no name.
 bool is_implied(tree decl);

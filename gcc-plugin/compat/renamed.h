@@ -1,4 +1,4 @@
-// What only the model uses of GCC, where that differs between versions.
+// What only the analyses use of GCC, where that differs between versions.
 #pragma once
 
 #include "gcc-plugin/compat/gcc.h"
@@ -11,6 +11,15 @@ inline bool is_in_flexible_array(tree element) {
   return array_ref_flexible_size_p(element);
 #else
   return array_at_struct_end_p(element);
+#endif
+}
+
+/// Of a Fortran variable. GCC 11 does not tell it from a POINTER.
+inline bool may_be_allocatable(tree decl) {
+#if BUILDING_GCC_MAJOR >= 12
+  return lang_hooks.decls.omp_allocatable_p(decl);
+#else
+  return lang_hooks.decls.omp_is_allocatable_or_ptr(decl);
 #endif
 }
 

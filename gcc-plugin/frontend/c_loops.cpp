@@ -132,7 +132,7 @@ class Labeller {
       self.label_within(loop->test);
       self.label_within(loop->body);
       if (loop->form == LoopForm::for_loop)
-        note_parsed_loop(EXPR_LOCATION(*node), *loop->test, self.function_);
+        note_parsed_loop(EXPR_LOCATION(*node), *loop->test, *loop->body, self.function_);
       *node = self.labelled(*node, *loop);
     }
     return NULL_TREE;

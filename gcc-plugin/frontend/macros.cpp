@@ -1,5 +1,7 @@
 #include "gcc-plugin/frontend/macros.h"
 
+#include "gcc-plugin/frontend/fortran_unit.h"
+
 // clang-format off
 #include <cpplib.h>
 // clang-format on
@@ -58,6 +60,7 @@ const std::string* macro_at(location_t place, std::string_view name) {
 }
 
 bool is_macro(location_t place, std::string_view name, bool is_called) {
+  if (lang_GNU_Fortran()) return is_fortran_macro(name, is_called);
   const std::string* definition = macro_at(place, name);
   return definition != nullptr && (is_called || (*definition)[name.size()] != '(');
 }

@@ -9,20 +9,43 @@ namespace {
 std::map<location_t, std::set<unsigned>> unconfirmed_instances;  // the DECL_UIDs of the functions
 std::set<location_t> real_tests;
 std::set<std::string, std::less<>> real_names;
+std::map<location_t, std::set<std::string, std::less<>>> results_of_calls;
+std::set<unsigned> targets_of_constants;
+
+tree note_result_of_call(tree* node, int* /*walk_subtrees*/, void* loop) {
+  if (TREE_CODE(*node) == MODIFY_EXPR && DECL_P(TREE_OPERAND(*node, 0)) &&
+      TREE_CODE(tree_strip_nop_conversions(TREE_OPERAND(*node, 1))) == CALL_EXPR)
+    results_of_calls[*static_cast<location_t*>(loop)].emplace(name_of(TREE_OPERAND(*node, 0)));
+  return NULL_TREE;
+}
+
+tree note_target(tree* node, int* /*walk_subtrees*/, void* /*data*/) {
+  if (TREE_CODE(*node) != ADDR_EXPR) return NULL_TREE;
+  tree target = TREE_OPERAND(*node, 0);
+  while (handled_component_p(target) || location_wrapper_p(target))
+    target = TREE_OPERAND(target, 0);
+  if (VAR_P(target) && is_global_var(target)) targets_of_constants.insert(DECL_UID(target));
+  return NULL_TREE;
+}
 
 }  // namespace
 
-void note_parsed_loop(location_t loop, tree test, tree function) {
-  unconfirmed_instances[get_pure_location(loop)].insert(DECL_UID(function));
+void note_parsed_loop(location_t loop, tree test, tree body, tree function) {
+  loop = get_pure_location(loop);
+  walk_tree_without_duplicates(&body, note_result_of_call, &loop);
+  unconfirmed_instances[loop].insert(DECL_UID(function));
   while (test != NULL_TREE && (TREE_CODE(test) == CLEANUP_POINT_EXPR || CONVERT_EXPR_P(test)))
     test = TREE_OPERAND(test, 0);
   if (test != NULL_TREE && COMPARISON_CLASS_P(test) &&
       FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(test, 0))))
-    real_tests.insert(get_pure_location(loop));
+    real_tests.insert(loop);
 }
 
 void note_declaration(tree decl) {
-  if (!lang_GNU_C() || decl == NULL_TREE || !DECL_P(decl)) return;
+  if (decl == NULL_TREE || !DECL_P(decl)) return;
+  if (VAR_P(decl) && (TREE_READONLY(decl) || TREE_CODE(TREE_TYPE(decl)) == REFERENCE_TYPE))
+    walk_tree(&DECL_INITIAL(decl), note_target, nullptr, nullptr);
+  if (!lang_GNU_C()) return;
   const bool is_function = TREE_CODE(decl) == FUNCTION_DECL;
   if (!is_function && TREE_CODE(decl) != TYPE_DECL && !(VAR_P(decl) && TREE_READONLY(decl))) return;
   tree type = is_function ? TREE_TYPE(TREE_TYPE(decl)) : TREE_TYPE(decl);
@@ -49,6 +72,12 @@ bool has_dropped_instance(location_t loop) {
 }
 
 bool has_real_test(location_t loop) { return real_tests.contains(get_pure_location(loop)); }
+
+bool assigns_call_to(location_t loop, std::string_view name) {
+  return results_of_calls[get_pure_location(loop)].contains(name);
+}
+
+bool is_behind_constant(tree global) { return targets_of_constants.contains(DECL_UID(global)); }
 
 bool may_fold_to_real(std::string_view name) { return real_names.contains(name); }
 

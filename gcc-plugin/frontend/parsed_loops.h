@@ -7,7 +7,7 @@
 namespace tbda::plugin {
 
 /// Each instance of a template has the loop at the same location.
-void note_parsed_loop(location_t loop, tree test, tree function);
+void note_parsed_loop(location_t loop, tree test, tree body, tree function);
 
 void note_declaration(tree decl);
 
@@ -19,6 +19,13 @@ bool has_dropped_instance(location_t loop);
 
 /// Whether it compares real numbers. Only C++ tells, since C folds `i < 1e3` at once.
 bool has_real_test(location_t loop);
+
+/// Whether it assigns the result of a call to a variable of this name, even if GCC folds the call.
+bool assigns_call_to(location_t loop, std::string_view name);
+
+/// Whether a constant pointer or a reference leads to the global. GCC puts the global in its place,
+/// but not within a parallel region.
+bool is_behind_constant(tree global);
 
 /// Whether the unit has a real constant, type or function of this name, with which a test may fold.
 bool may_fold_to_real(std::string_view name);

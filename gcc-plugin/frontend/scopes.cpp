@@ -1,5 +1,6 @@
 #include "gcc-plugin/frontend/scopes.h"
 
+#include "gcc-plugin/frontend/fortran_unit.h"
 #include "gcc-plugin/frontend/markers.h"
 
 namespace tbda::plugin {
@@ -15,6 +16,10 @@ std::vector<Scope> scopes;
 std::map<Index, LoopScope> loop_scopes;
 std::set<std::string, std::less<>> namelist_members;
 std::set<unsigned> random_access_iterators;
+std::map<unsigned, std::set<unsigned>> symbols_of_functions;  // the globals and functions they name
+
+/// The clones of a constructor count as one.
+unsigned symbol_uid(tree decl) { return DECL_UID(DECL_ORIGIN(decl)); }
 
 bool is_within(Index loop, Index inner) {
   while (inner != loop && inner != none) inner = marked_loop(inner).outside.loop;
@@ -90,6 +95,7 @@ class ScopeRecorder {
     auto& self = *static_cast<ScopeRecorder*>(static_cast<walk_stmt_info*>(data)->info);
     tree decl = *node;
     if (TREE_CODE(decl) == ADDR_EXPR) self.note_indirect_write(TREE_OPERAND(decl, 0));
+    if (VAR_OR_FUNCTION_DECL_P(decl)) self.note_symbol(decl);
     if (!SSA_VAR_P(decl) || TREE_CODE(decl) == SSA_NAME) return NULL_TREE;
     self.for_open_loops([&](LoopScope& loop, Phase) {
       loop.mentioned.insert(DECL_UID(decl));
@@ -97,6 +103,13 @@ class ScopeRecorder {
           lang_GNU_CXX() && DECL_DECOMPOSITION_P(decl) && !loop.locals.contains(DECL_UID(decl));
     });
     return NULL_TREE;
+  }
+
+  void note_symbol(tree decl) const {
+    if (VAR_P(decl) && !is_global_var(decl)) return;
+    symbols_of_functions[symbol_uid(current_function_decl)].insert(symbol_uid(decl));
+    if (!VAR_P(decl))
+      for_open_loops([&](LoopScope& loop, Phase) { loop.callees.insert(symbol_uid(decl)); });
   }
 
   void note(gimple* statement) {
@@ -170,6 +183,18 @@ std::optional<unsigned> look_up(const LoopScope& loop, std::string_view name) {
   return std::nullopt;
 }
 
+bool is_named_by_callee(const LoopScope& loop, tree global) {
+  std::set<unsigned> reached;
+  for (std::vector<unsigned> pending(loop.callees.begin(), loop.callees.end()); !pending.empty();) {
+    const auto found = symbols_of_functions.find(pending.back());
+    const bool is_new = reached.insert(pending.back()).second;
+    pending.pop_back();
+    if (is_new && found != symbols_of_functions.end())
+      pending.insert(pending.end(), found->second.begin(), found->second.end());
+  }
+  return reached.contains(symbol_uid(global));
+}
+
 bool has_random_access(tree type) {
   return TREE_CODE(type) == POINTER_TYPE || is_library_class(type, "__normal_iterator");
 }
@@ -181,6 +206,9 @@ bool has_random_access_range(const LoopScope& loop) {
       begin.value_or(look_up(loop, "__for_begin ").value_or(0)));
 }
 
-bool is_in_namelist(std::string_view name) { return namelist_members.contains(name); }
+bool is_in_namelist(std::string_view name) {
+  // The scopes lack those of a host and of its other procedures, and the text those of a module.
+  return namelist_members.contains(name) || is_in_namelist_statement(name);
+}
 
 }  // namespace tbda::plugin

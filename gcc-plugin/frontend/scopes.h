@@ -17,6 +17,7 @@ struct LoopScope {
   std::set<std::string> statics;   // the names of those that it declares
   std::set<unsigned> locals;       // that its body declares
   std::set<unsigned> mentioned;
+  std::set<unsigned> callees;
   std::set<unsigned> set_indirectly;  // as the result of a call, or perhaps by its address
   std::uint64_t local_bytes = 0;
 };
@@ -29,6 +30,9 @@ const LoopScope& scope_of_loop(Index loop);
 
 /// The DECL_UID of the parameter or local that the name means at the loop, if there is one.
 std::optional<unsigned> look_up(const LoopScope& loop, std::string_view name);
+
+/// Whether a function of the unit that the loop calls, or one that this calls, names the variable.
+bool is_named_by_callee(const LoopScope& loop, tree global);
 
 /// Whether the type is a pointer, or the iterator of a `std::vector` or its like.
 bool has_random_access(tree type);

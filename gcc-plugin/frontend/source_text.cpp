@@ -51,6 +51,18 @@ const text::FortranText& SourceText::fortran() const {
   return *fortran_;
 }
 
+std::vector<std::string> arguments_of_option(std::string_view prefix) {
+  std::vector<std::string> arguments;
+  for (const cl_decoded_option& option : given_options()) {
+    const char* text = option.orig_option_with_args_text;
+    std::string_view given = text != nullptr ? text : "";
+    if (!given.starts_with(prefix)) continue;
+    given.remove_prefix(prefix.size());
+    arguments.emplace_back(given.substr(given.starts_with(' ') ? 1 : 0));
+  }
+  return arguments;
+}
+
 bool has_fixed_form() {
   const std::string path = text::lower_case(main_input_filename);
   bool is_fixed = path.ends_with(".f") || path.ends_with(".for") || path.ends_with(".ftn") ||
@@ -62,11 +74,6 @@ bool has_fixed_form() {
   return is_fixed;
 }
 
-bool allows_gnu_fortran() {
-  return std::ranges::none_of(given_options(), [](const cl_decoded_option& option) {
-    const char* given = option.orig_option_with_args_text;
-    return given != nullptr && std::string_view(given).starts_with("-std=f");
-  });
-}
+bool allows_gnu_fortran() { return arguments_of_option("-std=f").empty(); }
 
 }  // namespace tbda::plugin

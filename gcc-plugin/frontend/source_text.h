@@ -17,6 +17,7 @@ class SourceText {
   explicit SourceText(const char* file);
 
   bool is_empty() const { return file_.bytes().empty(); }
+  bool holds(std::string_view part) const { return text::contains(file_.bytes(), part); }
   bool has_threadprivate() const { return has_threadprivate_; }
 
   /// Whether it starts threads with OpenMP, other than by the directives that TBDA wrote.
@@ -33,6 +34,9 @@ class SourceText {
   mutable std::optional<text::CText> c_;
   mutable std::optional<text::FortranText> fortran_;
 };
+
+/// What follows the prefix in each of the compiler's options that has it, as a folder follows "-I".
+std::vector<std::string> arguments_of_option(std::string_view prefix);
 
 /// Of this unit, by its options or else by its suffix.
 bool has_fixed_form();

@@ -168,6 +168,35 @@ void tidy() {
   if (need_ssa_update_p(cfun)) update_ssa(TODO_update_ssa);
 }
 
+/// GCC would put this part of a variable of the source into a register that no longer tells whose
+/// it is: the variable has no name, or a variable subscript selects its only element.
+bool would_lose_its_name(tree part, tree whole) {
+  if (is_nameless_variable(whole)) return true;
+  for (; handled_component_p(part); part = TREE_OPERAND(part, 0)) {
+    if (TREE_CODE(part) == ARRAY_REF && TREE_CODE(TREE_OPERAND(part, 1)) != INTEGER_CST &&
+        int_size_in_bytes(TREE_TYPE(part)) == int_size_in_bytes(TREE_TYPE(TREE_OPERAND(part, 0))))
+      return is_users_variable(whole);
+  }
+  return false;
+}
+
+void run_keeping_names(gimple_opt_pass* pass) {
+  std::vector<tree> kept;
+  for (gimple* statement : all_statements()) {
+    if (!gimple_assign_single_p(statement)) continue;
+    for (tree part : {gimple_assign_lhs(statement), gimple_assign_rhs1(statement)}) {
+      tree whole = get_base_address(part);
+      if (whole == NULL_TREE || !DECL_P(whole) || TREE_ADDRESSABLE(whole) ||
+          !would_lose_its_name(part, whole))
+        continue;
+      TREE_ADDRESSABLE(whole) = 1;
+      kept.push_back(whole);
+    }
+  }
+  pass->execute(cfun);
+  for (tree whole : kept) TREE_ADDRESSABLE(whole) = 0;
+}
+
 /// GCC drops the end of life of an aggregate that it has split, even if a call still takes it
 /// whole.
 void split_aggregates() {
@@ -185,7 +214,7 @@ void split_aggregates() {
     gimple_stmt_iterator at = gsi_for_stmt(statement);
     gsi_insert_after(&at, endings.back().placeholder, GSI_SAME_STMT);
   }
-  pass->execute(cfun);
+  run_keeping_names(pass);
   for (const Ending& ending : endings) {
     gimple_stmt_iterator at = gsi_for_stmt(ending.placeholder);
     if (gimple_bb(ending.statement) == nullptr) gsi_insert_before(&at, ending.copy, GSI_SAME_STMT);

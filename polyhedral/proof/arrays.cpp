@@ -99,7 +99,7 @@ class ArrayProver {
       return std::ranges::count(function.loops[block.loop].inductions, variable_->name) > 0;
     };
     return function.language == format::Language::fortran && variable_ != nullptr &&
-           variable_->use != Use::updated &&
+           variable_->use != Use::updated && variable_->use != Use::elements &&
            std::ranges::any_of(structure_.region().blocks, counts_with_it);
   }
 

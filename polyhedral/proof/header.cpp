@@ -11,6 +11,8 @@
 // `long`. A falling loop is mirrored, so that one set of rules serves both.
 #include "polyhedral/proof/header.h"
 
+#include <algorithm>
+
 #include "polyhedral/model/wraps.h"
 
 namespace tbda::polyhedral {
@@ -145,6 +147,18 @@ class HeaderProof {
   isl::set runs_;
 };
 
+/// Whether evaluating it may need a load through a pointer, or a division.
+bool may_trap(const format::Region& region, Index expression) {
+  const format::Expression& node = region.expressions[expression];
+  if (node.op == format::Opcode::parameter) {
+    const format::Parameter& parameter = region.parameters[node.value];
+    return parameter.source.empty() || !parameter.loads.empty();
+  }
+  return node.op == format::Opcode::data || std::ranges::any_of(node.operands, [&](Index operand) {
+           return may_trap(region, operand);
+         });
+}
+
 }  // namespace
 
 std::optional<Formula> trip_count(const Scop& scop, const format::LoopHeader& header,
@@ -200,6 +214,11 @@ isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Qu
       proof.objection = "its number of iterations may overflow";
   }
   proof.always_iterates = is_described && cautious.empty_loops().is_empty();
+  // Only OpenMP evaluates the step of a loop that has no iteration.
+  if (!header.is_precounted && may_trap(scop.structure().region(), header.step) &&
+      !require_iteration(scop, header, guards, proof)) {
+    proof.objection = "its step may trap, and no test can tell that it has an iteration";
+  }
 
   // After no iteration, `lastprivate` does not give the counter its first value.
   const isl::set entered = header.is_precounted && is_described

@@ -57,6 +57,12 @@ class OverlapProver {
     return treatment(array) != Treatment::shared && treatment(array) != Treatment::atomic;
   }
 
+  /// A clause on a variable covers also the elements that the loop leaves alone.
+  bool writes_all_back(Index array) const {
+    return treatment(array) == Treatment::reduction ||
+           treatment(array) == Treatment::first_and_last_copy;
+  }
+
   bool is_counter(Index array) const {
     return loop_.header.counter != none && loop_.arrays[array].variable == loop_.header.counter;
   }
@@ -122,7 +128,14 @@ class OverlapProver {
   std::optional<Bounds> find_bytes(Index array) const {
     const format::LoopArray& note = loop_.arrays[array];
     const std::optional<Formula> base = base_of(array);
-    if (base && !note.is_container) {
+    if (writes_all_back(array)) {
+      const format::LoopVariable& variable = loop_.variables[note.variable];
+      if (base && note.begin.empty() && (variable.bytes > 0 || !variable.size.empty())) {
+        const Formula size =
+            variable.bytes > 0 ? number(variable.bytes) : source(variable.size, address_bits);
+        return Bounds{*base, add(*base, size), truth(true)};
+      }
+    } else if (base && !note.is_container) {
       std::vector<Translator::Use> uses;
       for (const Index at : sites_of(structure_, array)) {
         const Site& site = structure_.sites()[at];

@@ -110,7 +110,9 @@ std::optional<Value> Values::calculate(tree_code code, tree type, Value a, Value
   switch (code) {
     case LSHIFT_EXPR:
       if (number > 62) return std::nullopt;
-      return wrapped(algebra_.add(zero, left, std::int64_t{1} << number), type);
+      // It drops the high bits of a signed value too.
+      return algebra_.make(wrap_of(type), TYPE_PRECISION(type),
+                           {algebra_.add(zero, left, std::int64_t{1} << number)});
     case RSHIFT_EXPR:
       if (number > 62) return std::nullopt;
       return algebra_.make(Opcode::floor_quotient, std::int64_t{1} << number, {a});

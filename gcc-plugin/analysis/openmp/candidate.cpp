@@ -30,6 +30,7 @@ bool Candidate::is_local(tree decl) const {
   if (!VAR_P(decl) || is_global_var(decl)) return false;
   if (scope().locals.contains(DECL_UID(decl))) return true;
   if (is_users_variable(decl)) return declaring_loop(decl, index_, function_.loops) == index_;
+  if (is_nameless_variable(decl)) return false;
   // The gimplifier and the inliner put their temporaries into the function's outermost scope.
   const bool is_temporary = DECL_ABSTRACT_ORIGIN(decl) != NULL_TREE || name_of(decl).empty();
   const auto is_outside = [&](gimple* statement) {

@@ -65,6 +65,16 @@ bool is_in_descriptor(tree place) {
   return false;
 }
 
+int rank_of(tree descriptor) {
+  const auto* shape = reinterpret_cast<const GfortranArray*>(TYPE_LANG_SPECIFIC(descriptor));
+  for (tree field = TYPE_FIELDS(descriptor); field != NULL_TREE; field = DECL_CHAIN(field)) {
+    if (name_of(field) != "dim") continue;
+    return int_size_in_bytes(TREE_TYPE(field)) / int_size_in_bytes(TREE_TYPE(TREE_TYPE(field))) -
+           (shape != nullptr ? shape->corank : 0);
+  }
+  return 0;
+}
+
 LayoutRole layout_role_of(tree source) {
   if (!lang_GNU_Fortran()) return LayoutRole::other;
   std::string_view word;

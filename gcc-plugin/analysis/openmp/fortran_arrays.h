@@ -8,6 +8,9 @@ namespace tbda::plugin::openmp {
 /// Whether the memory operand, which may be null, is a member of a descriptor.
 bool is_in_descriptor(tree place);
 
+/// Of the type of a descriptor, without the dimensions of a coarray's images.
+int rank_of(tree descriptor);
+
 /// Of an SSA name, or of a memory operand.
 format::LayoutRole layout_role_of(tree source);
 

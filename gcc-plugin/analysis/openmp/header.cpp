@@ -10,6 +10,7 @@
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
+#include "gcc-plugin/frontend/macros.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -29,6 +30,16 @@ format::IntegerType integer_type(tree type) {
 bool is_counter_type(tree type) {
   return TREE_CODE(type) == POINTER_TYPE ||
          (TREE_CODE(type) == INTEGER_TYPE && TYPE_PRECISION(type) <= 64);
+}
+
+/// Comparing such pointers converts one of them to a base class, which OpenMP does not allow.
+bool point_to_different_classes(tree a, tree b) {
+  const auto class_of = [](tree pointer) {
+    tree type = TREE_TYPE(pointer);
+    const bool is_class = POINTER_TYPE_P(type) && TREE_CODE(TREE_TYPE(type)) == RECORD_TYPE;
+    return is_class ? TYPE_MAIN_VARIANT(TREE_TYPE(type)) : NULL_TREE;
+  };
+  return class_of(a) != NULL_TREE && class_of(b) != NULL_TREE && class_of(a) != class_of(b);
 }
 
 class HeaderFinder {
@@ -120,7 +131,8 @@ class HeaderFinder {
     if (induction_in(test.left) == nullptr) {
       test = {swap_tree_comparison(test.code), test.right, test.left};
     }
-    if (!is_counter_type(TREE_TYPE(test.left)) || !take_counter(induction_in(test.left)))
+    if (!is_counter_type(TREE_TYPE(test.left)) || !take_counter(induction_in(test.left)) ||
+        point_to_different_classes(header_.counter->variable, test.right))
       return false;
     format::LoopHeader& note = header_.note;
     header_.limit = test.right;
@@ -364,5 +376,31 @@ class HeaderFinder {
 }  // namespace
 
 Header find_header(const Candidate& loop) { return HeaderFinder(loop).find(); }
+
+bool has_side_effect(const Candidate& loop, const Header& header, format::TextPosition end) {
+  if (lang_GNU_Fortran()) return false;
+  tree counter = header.variable != NULL_TREE ? get_base_address(header.variable) : void_node;
+  const auto sets_other = [&](gimple* statement) {
+    tree result = gimple_get_lhs(statement);
+    if (result == NULL_TREE || gimple_clobber_p(statement)) return false;
+    tree base = TREE_CODE(result) == SSA_NAME ? SSA_NAME_VAR(result) : get_base_address(result);
+    if (base == NULL_TREE || !DECL_P(base)) return base != NULL_TREE;
+    return is_users_variable(base) && whole_of(base) != whole_of(counter) &&
+           (is_global_var(base) ||
+            precedes(DECL_SOURCE_LOCATION(whole_of(base)), loop.source().location));
+  };
+  // Only its place tells the code of the step from that of the body.
+  const expanded_location keyword = expand_location(loop.source().location);
+  const auto is_effect_of_step = [&](gimple* statement) {
+    const expanded_location at = written_at(statement);
+    return at.file == keyword.file &&
+           std::pair(at.line, at.column) > std::pair(keyword.line, keyword.column) &&
+           std::pair(at.line, at.column) < std::pair<int, int>(end.line, end.column) &&
+           sets_other(statement);
+  };
+  return std::ranges::any_of(header.statements, sets_other) ||
+         (header.variable != NULL_TREE &&
+          std::ranges::any_of(loop.statements(), is_effect_of_step));
+}
 
 }  // namespace tbda::plugin::openmp

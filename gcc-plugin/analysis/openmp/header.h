@@ -20,4 +20,8 @@ struct Header {
 
 Header find_header(const Candidate& loop);
 
+/// Whether a header of C, whose text ends there, sets anything but the counter and its own
+/// variables.
+bool has_side_effect(const Candidate& loop, const Header& header, format::TextPosition end);
+
 }  // namespace tbda::plugin::openmp

@@ -222,7 +222,8 @@ class ModelBuilder final : public SourceTerms {
       tree element = object.type();
       const bool is_number = TREE_CODE(element) == INTEGER_TYPE || TREE_CODE(element) == REAL_TYPE;
       const bool is_named = loop_.scope().mentioned.contains(DECL_UID(object.decl));
-      note.pointer = is_number && is_named ? speller_.name(object.decl) : "";
+      note.pointer =
+          is_number && is_named && !traps_on_overflow(element) ? speller_.name(object.decl) : "";
       note.element_size = is_number ? int_size_in_bytes(element) : 0;
     }
     note.element_type = object.kind == Object::Kind::unknown ? format::ScalarType::any

@@ -1,7 +1,7 @@
 #include "gcc-plugin/analysis/openmp/objects.h"
 
 #include "gcc-plugin/analysis/variables.h"
-#include "gcc-plugin/frontend/source_text.h"
+#include "gcc-plugin/frontend/parsed_loops.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -62,14 +62,18 @@ bool is_arithmetic(tree type) {
 
 /// A copy constructor or an assignment that the class declares, which may be deleted or private.
 bool is_copying_member(tree member, tree type) {
+  if (TREE_CODE(member) == TEMPLATE_DECL) member = DECL_TEMPLATE_RESULT(member);
   if (TREE_CODE(member) != FUNCTION_DECL || TREE_CODE(TREE_TYPE(member)) != METHOD_TYPE ||
       DECL_ARTIFICIAL(member) || DECL_IN_SYSTEM_HEADER(member)) {
     return false;
   }
   tree parameter = TREE_CHAIN(TYPE_ARG_TYPES(TREE_TYPE(member)));
-  return (DECL_CXX_CONSTRUCTOR_P(member) || name_of(member) == "operator=") &&
-         parameter != NULL_TREE && TREE_CODE(TREE_VALUE(parameter)) == REFERENCE_TYPE &&
-         TYPE_MAIN_VARIANT(TREE_TYPE(TREE_VALUE(parameter))) == TYPE_MAIN_VARIANT(type);
+  if (parameter == NULL_TREE || !(DECL_CXX_CONSTRUCTOR_P(member) || name_of(member) == "operator="))
+    return false;
+  tree source = TREE_VALUE(parameter);
+  if (TREE_CODE(source) == REFERENCE_TYPE) source = TREE_TYPE(source);
+  return TREE_CODE(source) == TEMPLATE_TYPE_PARM || TREE_CODE(source) == TYPE_PACK_EXPANSION ||
+         TYPE_MAIN_VARIANT(source) == TYPE_MAIN_VARIANT(type);
 }
 
 /// An array whose elements lie beyond the end of its structure.
@@ -86,9 +90,11 @@ bool is_plain_data(tree type) {
     return false;
   }
   if (!RECORD_OR_UNION_TYPE_P(type)) return true;
+  // A lambda cannot be assigned.
   for (tree member = TYPE_FIELDS(type); member != NULL_TREE; member = DECL_CHAIN(member)) {
-    if (TREE_CODE(member) == FIELD_DECL ? is_flexible(member) || !is_plain_data(TREE_TYPE(member))
-                                        : is_copying_member(member, type)) {
+    if (TREE_CODE(member) == FIELD_DECL
+            ? is_flexible(member) || is_capture(member) || !is_plain_data(TREE_TYPE(member))
+            : is_copying_member(member, type)) {
       return false;
     }
   }
@@ -139,6 +145,10 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
   if (object.kind != Kind::automatic && !loop.scope().mentioned.contains(DECL_UID(decl))) {
     return "a callee or a reference reaches " + name + ", which a clause would not change";
   }
+  if (is_behind_constant(decl))
+    return "a pointer reaches " + name + ", and might miss a thread's copy";
+  if (is_global_var(decl) && is_named_by_callee(loop.scope(), decl))
+    return "a callee names " + name + ", which a clause would not change";
   return !variable.is_scalar && loop.scope().has_binding
              ? "a structured binding may stand for a part of " + name
              : "";
@@ -249,13 +259,13 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
       lang_GNU_Fortran() && VAR_P(object.decl) && decl_function_context(object.decl) == NULL_TREE;
   if (!is_plain_data(element)) variable.no_copy = "a copy of " + name + " is more than its bytes";
   if (lang_GNU_Fortran() && is_in_namelist(name)) variable.no_copy = name + " is in a NAMELIST";
-  if (is_of_module &&
-      (DECL_EXTERNAL(object.decl) ||
-       SourceText::of(DECL_SOURCE_FILE(object.decl)).fortran().has_in_namelist(name))) {
+  if (is_of_module && DECL_EXTERNAL(object.decl)) {
     variable.no_copy = name + " belongs to a module, which may have it in a NAMELIST";
   }
   if (!is_arithmetic(element) || TYPE_ATOMIC(element)) {
     variable.no_reduction = "OpenMP has no reduction for the type of " + name;
+  } else if (traps_on_overflow(element)) {
+    variable.no_reduction = "with -ftrapv a thread's part of " + name + " may overflow";
   }
   // GCC watches only plain assignments to a variable of the function itself.
   if (!variable.is_scalar || object.kind != Kind::variable ||
@@ -263,7 +273,8 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
       !(is_arithmetic(type) || INTEGRAL_TYPE_P(type) ||
         (POINTER_TYPE_P(type) && !lang_GNU_Fortran()))) {
     variable.no_conditional = "no clause can give " + name + " the value that it was set to last";
-  } else if (loop.scope().set_indirectly.contains(DECL_UID(object.decl))) {
+  } else if (loop.scope().set_indirectly.contains(DECL_UID(object.decl)) ||
+             assigns_call_to(loop.source().location, name)) {
     variable.no_conditional =
         "GCC's lastprivate(conditional:) would miss the call or the pointer that sets " + name;
   }

@@ -33,6 +33,11 @@ struct Object {
 Object object_at(const Candidate& loop, tree address);
 Object object_of(const Candidate& loop, const Reference& reference);
 
+/// Then a partial result may end the program, although no serial one does.
+inline bool traps_on_overflow(tree type) {
+  return INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_TRAPS(type);
+}
+
 /// Fills in the name and shape of a variable, and the reasons against each clause that follow from
 /// its declaration. A variable in a register is a `variable` without a pointer.
 format::LoopVariable describe_object(const Candidate& loop, const Speller& speller,

@@ -6,6 +6,7 @@
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
+#include "gcc-plugin/compat/renamed.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/frontend/source_text.h"
@@ -24,16 +25,40 @@ bool is_in_file(const expanded_location& at, const char* file) {
   return at.file != nullptr && file != nullptr && at.line > 0 && std::string_view(at.file) == file;
 }
 
+/// The class of a lambda, or null for any other function.
+tree closure_of(tree function) {
+  tree owner = DECL_CONTEXT(function);
+  const bool is_lambda = lang_GNU_CXX() && owner != NULL_TREE && TREE_CODE(owner) == RECORD_TYPE &&
+                         name_of(function) == "operator()" && TYPE_IDENTIFIER(owner) != NULL_TREE &&
+                         IDENTIFIER_ANON_P(TYPE_IDENTIFIER(owner));
+  return is_lambda ? owner : NULL_TREE;
+}
+
+/// As `[n = 100]` does, or the copy of a `constexpr` variable.
+bool may_capture_constant(tree capture) {
+  return !DECL_NORMAL_CAPTURE_P(capture) ||
+         (TYPE_READONLY(strip_array_types(TREE_TYPE(capture))) && name_of(capture) != "__this");
+}
+
+/// g++ cannot parse a directive in the default value of a member, or of a member's argument.
+bool is_in_default_value(tree function) {
+  for (; function != NULL_TREE; function = decl_function_context(function)) {
+    tree closure = closure_of(function);
+    if (closure != NULL_TREE && TYPE_CONTEXT(closure) != NULL_TREE && TYPE_P(TYPE_CONTEXT(closure)))
+      return true;
+  }
+  return false;
+}
+
 /// A lambda is `constexpr` wherever it can be, but only one that needs nothing from a run is
 /// evaluated by the compiler.
 bool may_run_in_compiler(tree function) {
   if (!lang_GNU_CXX() || function == NULL_TREE || !DECL_DECLARED_CONSTEXPR_P(function))
     return false;
-  tree owner = DECL_CONTEXT(function);
-  if (owner == NULL_TREE || TREE_CODE(owner) != RECORD_TYPE || name_of(function) != "operator()")
-    return true;
+  tree owner = closure_of(function);
+  if (owner == NULL_TREE) return true;
   for (tree member = TYPE_FIELDS(owner); member != NULL_TREE; member = DECL_CHAIN(member)) {
-    if (TREE_CODE(member) == FIELD_DECL && is_capture(member)) {
+    if (TREE_CODE(member) == FIELD_DECL && is_capture(member) && !may_capture_constant(member)) {
       return may_run_in_compiler(decl_function_context(TYPE_NAME(owner)));
     }
   }
@@ -43,6 +68,8 @@ bool may_run_in_compiler(tree function) {
 std::string objection_to_place(location_t loop) {
   const std::string_view name = name_of(current_function_decl);
   if (may_run_in_compiler(DECL_ORIGIN(current_function_decl))) return "its function is constexpr";
+  if (is_in_default_value(DECL_ORIGIN(current_function_decl)))
+    return "g++ takes no directive in a default value within a class";
   if (cfun->coroutine_component) return "it is in a coroutine";
   if (cfun->calls_setjmp || cfun->has_nonlocal_label) return "a `longjmp` could leave it";
   if (text::contains(name, "._omp_")) return "it lies within a directive already";
@@ -149,9 +176,12 @@ void note_atomic_updates(const Candidate& loop, format::OpenMpLoop& note) {
         get_object_alignment(write.operand) < TYPE_ALIGN(TYPE_MAIN_VARIANT(type))) {
       continue;
     }
+    const auto macros = [&](std::string_view name) {
+      return macro_at(gimple_location(write.statement), name);
+    };
     const TextPosition begin = lang_GNU_Fortran()
                                    ? source.fortran().start_of_update(at.line)
-                                   : source.c().start_of_update(position_in_text(at));
+                                   : source.c().start_of_update(position_in_text(at), macros);
     if (begin && (!lang_GNU_Fortran() || writes_on_line[at.line] == 1))
       note.updates.push_back({index, begin});
   }
@@ -165,8 +195,27 @@ std::string objection_to_variable(tree decl) {
   const bool has_deferred_length = lang_GNU_Fortran() && VAR_P(decl) && is_users_variable(decl) &&
                                    TREE_CODE(text) == ARRAY_TYPE && TYPE_STRING_FLAG(text) &&
                                    int_size_in_bytes(text) < 0;
-  return has_deferred_length ? "gfortran cannot share the string " + name + ", whose length varies"
-                             : "";
+  if (has_deferred_length)
+    return "gfortran cannot share the string " + name + ", whose length varies";
+  // GCC passes a pointer that the region leaves alone by value, and gfortran copies what it owns.
+  const bool is_copied = lang_GNU_Fortran() && VAR_P(decl) && !variable_name(decl).empty() &&
+                         POINTER_TYPE_P(TREE_TYPE(decl)) && is_gimple_reg(decl) &&
+                         may_be_allocatable(decl);
+  return is_copied ? "gfortran would give each thread a copy of the allocatable scalar " +
+                         variable_name(decl)
+                   : "";
+}
+
+std::string objection_to_reference(const Reference& reference) {
+  if (reference.variable == "errno") return "each thread has an errno of its own";
+  for (tree part = reference.operand;
+       !lang_GNU_Fortran() && part != NULL_TREE && handled_component_p(part);
+       part = TREE_OPERAND(part, 0)) {
+    tree size = TYPE_SIZE(TREE_TYPE(TREE_OPERAND(part, 0)));
+    if (TREE_CODE(part) == COMPONENT_REF && size != NULL_TREE && !TREE_CONSTANT(size))
+      return "GCC cannot share a structure whose size varies";
+  }
+  return "";
 }
 
 /// Each thread evaluates the header too.
@@ -178,9 +227,10 @@ std::string objection_to_variables(const Candidate& loop, const Header& header) 
   for (gimple* statement : loop.statements()) for_each_variable(statement, check);
   for (gimple* statement : header.statements) for_each_variable(statement, check);
   for (tree bound : {header.first, header.limit}) for_each_variable(bound, check);
-  const auto is_errno = [&](Index index) { return loop.reference(index).variable == "errno"; };
-  return std::ranges::any_of(loop.references(), is_errno) ? "each thread has an errno of its own"
-                                                          : objection;
+  for (const Index index : loop.references()) {
+    if (objection.empty()) objection = objection_to_reference(loop.reference(index));
+  }
+  return objection;
 }
 
 /// gfortran makes the counter of an inner `do` private even if it then folds that loop away.
@@ -260,6 +310,8 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   }
   if (!objection.empty() || !(objection = objection_to_variables(*loop, header)).empty())
     return objection;
+  if (has_side_effect(*loop, header, reading.header_end))
+    return "its header has a side effect, which OpenMP would repeat or leave out";
   note_state(*loop, note);
   if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty())
     note.text.end = {};

@@ -35,6 +35,17 @@ bool is_from_users_accessor(gimple* statement) {
   return callee != NULL_TREE && !DECL_IN_SYSTEM_HEADER(callee);
 }
 
+bool has_bit_fields(tree type) {
+  type = strip_array_types(type);
+  for (tree member = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE;
+       member != NULL_TREE; member = DECL_CHAIN(member)) {
+    if (TREE_CODE(member) == FIELD_DECL &&
+        (DECL_BIT_FIELD_TYPE(member) != NULL_TREE || has_bit_fields(TREE_TYPE(member))))
+      return true;
+  }
+  return false;
+}
+
 class SharingFinder {
  public:
   SharingFinder(const Candidate& loop, const Header& header, const Speller& speller)
@@ -158,7 +169,9 @@ class SharingFinder {
         (lang_GNU_Fortran() && POINTER_TYPE_P(type)))
       return;
     if (const std::optional<std::int64_t> step = induction.constant_step()) {
-      if (*step != 0 && *step % unit == 0) note.step = std::to_string(*step / unit);
+      const char* kind =
+          lang_GNU_Fortran() && (*step > INT32_MAX || *step < -INT32_MAX) ? "_8" : "";
+      if (*step != 0 && *step % unit == 0) note.step = std::to_string(*step / unit) + kind;
     } else if (!POINTER_TYPE_P(type)) {
       note.step = spell_step(induction.step, type);
     }
@@ -263,6 +276,7 @@ class SharingFinder {
     if (std::ranges::any_of(references, is_by_name_in_callee)) {
       forbid(note, "a callee names " + note.name + ", which a clause would not change");
     }
+    check_layout(object, references, is_passed, note);
     const bool is_plain = note.is_scalar && is_written && std::ranges::all_of(references, is_whole);
     if (is_passed || !is_plain ||
         !std::ranges::all_of(references, [&](Index at) { return is_own_assignment(at); })) {
@@ -284,6 +298,21 @@ class SharingFinder {
     }
     if (first.update && !is_passed)
       make_updated(note, object.type(), *first.update, hazard, void_node);
+  }
+
+  void check_layout(const Object& object, const std::vector<Index>& references, bool is_passed,
+                    LoopVariable& note) const {
+    // To the model, a store to a bit-field sets its neighbours too.
+    bool sets_bits = is_passed && has_bit_fields(object.type());
+    for (const Index at : references) {
+      tree operand = loop_.reference(at).operand;
+      if (operand == NULL_TREE) continue;
+      sets_bits |= loop_.reference(at).is_write && contains_bitfld_component_ref_p(operand);
+      if (object.kind == Object::Kind::referent && !lang_GNU_Fortran() &&
+          TYPE_ALIGN(TREE_TYPE(operand)) > TYPE_ALIGN(object.type()))
+        forbid(note, "a copy of " + note.name + " would not be aligned as the loop needs");
+    }
+    if (sets_bits) note.no_copy = "the bit-fields of " + note.name + " may pass on values";
   }
 
   /// A dummy argument or a reference may stand for a constant, as long as nothing writes it.
@@ -335,8 +364,25 @@ class SharingFinder {
     }
   }
 
+  /// A library may give back a pointer into its argument, as `strchr` and `strtol` do.
+  void find_escapes_through(gcall* call) {
+    tree result = gimple_call_lhs(call);
+    bool gives_pointer = result != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(result));
+    for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
+      tree argument = gimple_call_arg(call, i);
+      gives_pointer |= POINTER_TYPE_P(TREE_TYPE(argument)) && !integer_zerop(argument) &&
+                       POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(argument)));
+    }
+    for (unsigned i = 0; gives_pointer && i < gimple_call_num_args(call); ++i)
+      escape(gimple_call_arg(call, i));
+  }
+
   void find_escapes() {
     for (gimple* statement : loop_.statements()) {
+      if (auto* call = dyn_cast<gcall*>(statement);
+          call != nullptr && !lang_GNU_Fortran() &&
+          std::ranges::count(loop_.calls(), statement) == 0)
+        find_escapes_through(call);
       if (!is_gimple_assign(statement) && !is_a<gcond*>(statement)) continue;
       tree result = gimple_get_lhs(statement);
       const bool is_test = result == NULL_TREE;

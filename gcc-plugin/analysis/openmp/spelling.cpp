@@ -1,6 +1,8 @@
 #include "gcc-plugin/analysis/openmp/spelling.h"
 
+#include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/fortran_unit.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/source_text.h"
 
@@ -49,12 +51,11 @@ bool has_symbol(std::string_view name) {
   return false;
 }
 
-int rank_of(tree descriptor) {
-  for (tree field = TYPE_FIELDS(descriptor); field != NULL_TREE; field = DECL_CHAIN(field)) {
-    if (name_of(field) != "dim") continue;
-    return int_size_in_bytes(TREE_TYPE(field)) / int_size_in_bytes(TREE_TYPE(TREE_TYPE(field)));
-  }
-  return 0;
+/// Whether the current function is in the namespace.
+bool is_inside(tree space) {
+  tree context = DECL_ORIGIN(current_function_decl);
+  while (context != NULL_TREE && context != space) context = get_containing_scope(context);
+  return context == space;
 }
 
 /// The pointers within the containers that keep their members to themselves.
@@ -68,7 +69,7 @@ std::optional<Spelled> within_container(const Spelled& whole, std::int64_t offse
     if (offset == pointer_bytes) return Spelled{end, type, whole.may_trap};
   } else if (is_library_class(whole.type, "unique_ptr") && size == pointer_bytes) {
     return Spelled{with_member(whole.text, "get()"), type, whole.may_trap};
-  } else if (is_descriptor(whole.type) && offset == 0) {
+  } else if (is_descriptor(whole.type) && offset == 0 && rank_of(whole.type) > 0) {
     return Spelled{"", type, whole.may_trap, whole.text, rank_of(whole.type)};
   }
   return std::nullopt;
@@ -91,10 +92,9 @@ bool is_member_variable(tree place) {
 }
 
 bool Speller::has_intrinsics(std::initializer_list<std::string_view> names) const {
-  const text::FortranText& text = SourceText::of(LOCATION_FILE(loop_.source().location)).fortran();
   return std::ranges::none_of(names, [&](std::string_view name) {
     const bool is_extension = name == "loc" || name == "sizeof";
-    return look_up(loop_.scope(), name) || text.may_redefine(name) || has_symbol(name) ||
+    return look_up(loop_.scope(), name) || may_be_redefined(name) || has_symbol(name) ||
            (is_extension && !allows_gnu_fortran());
   });
 }
@@ -107,12 +107,14 @@ bool Speller::is_declared(tree decl) const {
   return lang_GNU_Fortran() || precedes(DECL_SOURCE_LOCATION(decl), loop_.source().location);
 }
 
+bool Speller::keeps_name(std::string_view name) const {
+  const expanded_location at = expand_location(loop_.source().location);
+  return SourceText::of(at.file).fortran().keeps_name(at.line, name);
+}
+
 std::string Speller::global_name(tree decl) const {
   std::string text(name_of(decl));
-  if (lang_GNU_Fortran()) {
-    const expanded_location at = expand_location(loop_.source().location);
-    return SourceText::of(at.file).fortran().keeps_name(at.line, text) ? text : "";
-  }
+  if (lang_GNU_Fortran()) return keeps_name(text) ? text : "";
   // A mention proves that it is declared, but not that an array has its size by then.
   const bool is_mentioned =
       loop_.scope().mentioned.contains(DECL_UID(decl)) && TREE_CODE(TREE_TYPE(decl)) != ARRAY_TYPE;
@@ -120,6 +122,14 @@ std::string Speller::global_name(tree decl) const {
   if (!lang_GNU_CXX()) return text;
   // The whole name is safe from `using`, from members and from other namespaces.
   if (DECL_LANG_SPECIFIC(decl) != nullptr && DECL_USE_TEMPLATE(decl)) return "";
+  if (tree home = DECL_CONTEXT(decl); home != NULL_TREE && TREE_CODE(home) == NAMESPACE_DECL &&
+                                      name_of(home).empty() && is_inside(home)) {
+    // From outside, a library's name may hide it. What the loop itself says is right within.
+    const bool is_plain =
+        loop_.scope().mentioned.contains(DECL_UID(decl)) &&
+        !SourceText::of(LOCATION_FILE(loop_.source().location)).c().qualifies(text);
+    return is_plain ? text : "";
+  }
   for (tree space = DECL_CONTEXT(decl);
        space != NULL_TREE && TREE_CODE(space) != TRANSLATION_UNIT_DECL;
        space = DECL_CONTEXT(space)) {
@@ -135,7 +145,7 @@ std::string Speller::name(tree decl) const {
   const LoopScope& scope = loop_.scope();
   // The members of a parameter pack are numbered, as in "values#1".
   if (is_macro(text) || scope.statics.contains(text) || text::contains(text, "#")) return "";
-  if (TREE_CODE(decl) == FIELD_DECL) return text;
+  if (TREE_CODE(decl) == FIELD_DECL) return is_host_variable(decl) || keeps_name(text) ? text : "";
   if (is_function_result(decl)) return variable_name(decl);
   if (text == "this") return TREE_CODE(decl) == PARM_DECL ? text : "";
   if (!is_users_variable(decl) || is_optional(decl)) return "";

@@ -5,6 +5,7 @@
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
+#include "gcc-plugin/frontend/fortran_unit.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -60,6 +61,76 @@ bool all_uses(tree value, const std::function<bool(gimple*)>& test) {
     return gimple_assign_ssa_name_copy_p(user) ? all_uses(gimple_assign_lhs(user), test)
                                                : test(user);
   });
+}
+
+/// Whether the call prints the text for `errno`.
+bool prints_errno(gimple* call) {
+  static const std::set<std::string_view> names{"perror", "err", "verr", "warn", "vwarn"};
+  if (!is_system_call(call)) return false;
+  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
+    tree argument = gimple_call_arg(call, i);
+    const char* format = TREE_CODE(argument) == ADDR_EXPR ? c_getstr(argument) : nullptr;
+    if (format != nullptr && text::contains(format, "%m") &&
+        text::contains(callee_name(call), "printf"))
+      return true;
+  }
+  return names.contains(callee_name(call));
+}
+
+/// Such a message is about the call that has just failed, unless it follows the program's own code
+/// or mathematics whatever they have given.
+bool may_print_loops_errno(gimple* message) {
+  std::unordered_set<tree> visited;
+  for (std::vector<tree> states{gimple_vuse(message)}; !states.empty();) {
+    tree state = states.back();
+    states.pop_back();
+    if (state == NULL_TREE || !visited.insert(state).second) continue;
+    gimple* writer = SSA_NAME_DEF_STMT(state);
+    if (auto* phi = dyn_cast<gphi*>(writer)) {
+      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
+        states.push_back(gimple_phi_arg_def(phi, i));
+    } else if (!is_gimple_call(writer)) {
+      states.push_back(gimple_vuse(writer));
+    } else if (is_system_call(writer) ? only_computes(writer)
+                                      : gimple_bb(writer) == gimple_bb(message)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Whether the child of this call comes to an `exec` or to its end before it can come to a loop.
+bool is_followed_by_exec(gimple* fork) {
+  const auto taken_by_child = [&](basic_block block) -> edge {
+    gimple* last = last_statement(block);
+    auto* choice = safe_dyn_cast<gswitch*>(last);
+    auto* test = safe_dyn_cast<gcond*>(last);
+    if (choice == nullptr && test == nullptr) return nullptr;
+    tree value = test != nullptr ? gimple_cond_lhs(test) : gimple_switch_index(choice);
+    if (copied_value(value) != gimple_call_lhs(fork)) return nullptr;
+    value = build_zero_cst(TREE_TYPE(value));
+    if (test != nullptr)
+      value = fold_build2(gimple_cond_code(test), boolean_type_node, value, gimple_cond_rhs(test));
+    return TREE_CODE(value) == INTEGER_CST ? find_taken_edge(block, value) : nullptr;
+  };
+  const std::function<bool(basic_block)> ends =
+      [&, visited = std::set<basic_block>()](basic_block block) mutable {
+        if (block->index == EXIT_BLOCK) return false;
+        if (!visited.insert(block).second) return true;
+        bool has_forked = block != gimple_bb(fork);
+        if (has_forked && block->loop_father->header == block) return false;
+        for (gimple* statement : statements_of(block)) {
+          if (has_forked && is_gimple_call(statement) && !is_system_call(statement)) return false;
+          if (has_forked && callee_name(statement).starts_with("exec")) return true;
+          has_forked |= statement == fork;
+        }
+        if (edge taken = taken_by_child(block)) return ends(taken->dest);
+        for (edge jump : block->succs) {
+          if ((jump->flags & EDGE_EH) == 0 && !ends(jump->dest)) return false;
+        }
+        return true;
+      };
+  return ends(gimple_bb(fork));
 }
 
 /// Whether this read of `errno` could tell what the mathematics in a loop has set it to.
@@ -125,7 +196,8 @@ std::optional<format::MovedLocal> moved_variable(tree decl) {
   format::MovedLocal local{std::string(name_of(decl)), tree_to_uhwi(DECL_SIZE_UNIT(decl))};
   // A saved variable of a derived type would get its default values only once, and no finalisation.
   const bool is_derived = RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(decl)));
-  if ((DECL_INITIAL(decl) != NULL_TREE && !is_derived) ||
+  // -finit-real and its like give an initial value that, unlike DATA, implies no SAVE.
+  if ((DECL_INITIAL(decl) != NULL_TREE && !is_derived && arguments_of_option("-finit-").empty()) ||
       text.is_saved(is_included ? declared.line : procedure.line, declared.line, local.name)) {
     return std::nullopt;
   }
@@ -162,6 +234,42 @@ std::vector<format::MovedLocal> moved_locals() {
   }
   std::ranges::stable_sort(moved, {}, &format::MovedLocal::name);
   return moved;
+}
+
+/// The C library takes it out of the stack of each new thread.
+bool has_large_thread_local_storage() {
+  constexpr std::int64_t max_bytes = 1 << 20;
+  static const bool is_large = [] {
+    std::int64_t bytes = 0;
+    varpool_node* node = nullptr;
+    FOR_EACH_DEFINED_VARIABLE(node) {
+      if (DECL_THREAD_LOCAL_P(node->decl)) bytes += int_size_in_bytes(TREE_TYPE(node->decl));
+    }
+    return bytes > max_bytes;
+  }();
+  return is_large;
+}
+
+std::string objection_to_build(const std::vector<format::MovedLocal>& moved) {
+  const expanded_location at = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
+  const std::string name = function_name(current_function_decl);
+  if (lang_GNU_Fortran() && !stray_sentinel_in_unit().empty())
+    return "-fopenmp would take the comment at " + stray_sentinel_in_unit() + " for code";
+  if (!moved.empty() && SourceText::of(at.file).fortran().is_recursive(at.line))
+    return "-fopenmp would move " + moved.front().name + " of the recursive " + name +
+           " onto the stack";
+  if (const std::string symbol = symbol_name(current_function_decl);
+      (symbol == "omp_get_thread_num" || symbol == "omp_get_num_threads") &&
+      !SourceText::of(at.file).holds("_OPENMP"))
+    return "-fopenmp would share out iterations by the program's own " + symbol;
+  if (has_large_thread_local_storage())
+    return "-fopenmp would start threads whose thread-local variables may leave them no stack";
+  static const std::set<std::string_view> masking{"sigprocmask", "pthread_sigmask", "sigblock",
+                                                  "sigsetmask", "sighold"};
+  const auto masks = [](gimple* statement) { return masking.contains(callee_name(statement)); };
+  return std::ranges::any_of(all_statements(), masks)
+             ? "-fopenmp would start threads that take the signals which " + name + " blocks"
+             : "";
 }
 
 /// What <iostream> registers only flushes the standard streams.
@@ -209,12 +317,7 @@ format::OpenMpFunction describe_function(const Operations& operations) {
   note.is_fixed_form = lang_GNU_Fortran() && has_fixed_form();
   note.moved_locals = moved_locals();
   describe_linkage(note);
-  if (const char* file = DECL_SOURCE_FILE(current_function_decl); lang_GNU_Fortran()) {
-    if (const std::uint32_t line = SourceText::of(file).fortran().stray_sentinel()) {
-      note.no_build = "-fopenmp would take the comment at " + std::string(file) + ":" +
-                      std::to_string(line) + " for code";
-    }
-  }
+  note.no_build = objection_to_build(note.moved_locals);
   const auto check_file = [&](tree decl) {
     if (!DECL_IN_SYSTEM_HEADER(decl))
       note.has_threadprivate |= SourceText::of(DECL_SOURCE_FILE(decl)).has_threadprivate();
@@ -223,23 +326,21 @@ format::OpenMpFunction describe_function(const Operations& operations) {
   note.starts_threads =
       !DECL_IN_SYSTEM_HEADER(current_function_decl) &&
       SourceText::of(DECL_SOURCE_FILE(current_function_decl)).has_own_directives();
-  bool executes = false;
   for (gimple* statement : all_statements()) {
     if (note.floating_environment.empty())
       note.floating_environment = floating_environment_use(statement);
     const std::string_view callee = callee_name(statement);
-    note.depends_on_library_state |= callee == "uselocale";
+    note.depends_on_library_state |=
+        callee == "uselocale" || (prints_errno(statement) && may_print_loops_errno(statement));
     note.starts_threads |=
         callee == "pthread_create" || callee == "thrd_create" || callee == "_M_start_thread";
     note.catches |= callee == "__cxa_begin_catch";
     note.runs_at_exit |= registers_exit_handler(statement);
-    note.forks |= callee == "fork" || callee == "daemon";
-    executes |= callee.starts_with("exec") && is_system_call(statement);
+    note.forks |= (callee == "fork" && !is_followed_by_exec(statement)) || callee == "daemon";
     for_each_variable(statement, [&](tree decl) {
       if (is_global_var(decl)) check_file(decl);
     });
   }
-  note.forks &= !executes;
   for (const Reference& reference : operations.references) {
     tree callee = inlined_from(reference.statement);
     if (reference.variable == "errno" && !reference.is_write && !reference.is_scalar() &&

@@ -104,6 +104,13 @@ bool may_hide_jump(Tokens body) {
           std::ranges::adjacent_find(body, opens_statements) != body.end());
 }
 
+/// Whether no attribute, no other statement and no control of one comes with the expression.
+bool is_one_expression(Tokens statement) {
+  return !is_among(token_at(statement, 0), {"[", "__attribute__"}) &&
+         find_outside(statement, {";", "{", "for", "while", "do", "if", "else", "switch",
+                                  "_Pragma"}) == statement.size() - 1;
+}
+
 /// `header` is what stands between the parentheses.
 bool is_spelled_canonically(Tokens header, std::string_view counter) {
   const std::vector<Tokens> parts = split_at(header, ";");
@@ -228,6 +235,7 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
   reading.text.no_pragma = objection_to_pragma(keyword, expanded);
   if (!reading.text.no_pragma.empty()) return reading;
   reading.text.begin = clues.keyword;
+  reading.header_end = end_of(skip_group(tokens_, keyword + 1) - 1);
   reading.text.is_substatement = !is_among(token_at(tokens_, previous(keyword)), {";", "{", "}"});
   find_extent(keyword, expanded, clues, reading.text);
 
@@ -251,7 +259,12 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
   return reading;
 }
 
-TextPosition CText::start_of_update(TextPosition operation) const {
+bool CText::qualifies(std::string_view name) const {
+  const auto is_it = [&](auto left, auto right) { return left == "::" && right == name; };
+  return std::ranges::adjacent_find(tokens_, is_it) != tokens_.end();
+}
+
+TextPosition CText::start_of_update(TextPosition operation, const Macros& macros) const {
   const std::size_t at = token_index(operation);
   const bool is_step = is_among(token_at(tokens_, at), {"++", "--"});
   if (!is_step && !is_among(token_at(tokens_, at), {"+=", "-=", "*=", "&=", "|=", "^="})) return {};
@@ -272,7 +285,8 @@ TextPosition CText::start_of_update(TextPosition operation) const {
                         // In the header of a `for`, the next token would close it.
                         !(token_at(tokens_, start - 1) == ";" && holds_any(statement, {")"}) &&
                           std::ranges::count(statement, ")") != std::ranges::count(statement, "("));
-  return is_plain ? start_of(start) : TextPosition{};
+  return is_plain && is_one_expression(expand_macros(statement, macros)) ? start_of(start)
+                                                                         : TextPosition{};
 }
 
 }  // namespace tbda::plugin::text

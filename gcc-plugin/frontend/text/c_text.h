@@ -17,7 +17,10 @@ class CText {
   LoopReading read_loop(const LoopClues& clues) const;
 
   /// Where the statement `x op= y` or `x++` starts, given the position of its operator.
-  TextPosition start_of_update(TextPosition operation) const;
+  TextPosition start_of_update(TextPosition operation, const Macros& macros) const;
+
+  /// Whether the name follows a `::` anywhere.
+  bool qualifies(std::string_view name) const;
 
  private:
   /// The size of `tokens_` if none starts there.

@@ -13,20 +13,37 @@ namespace {
 constexpr std::size_t free_width = 132;
 constexpr std::size_t label_width = 5;
 constexpr std::size_t max_name_length = 63;
-constexpr std::string_view suffix = "_serial";
 
-/// Each label of the file has its own substitute, so that the copies of two loops cannot clash.
-std::map<int, int> substitutes_for_labels(const std::vector<Statement>& statements) {
+/// How many levels of loops lie within the one that the statements are.
+int levels_within(std::span<const Statement> loop) {
+  std::vector<std::size_t> ends;
+  std::size_t deepest = 1;
+  for (const Statement& statement : loop) {
+    if (statement.end == 0) continue;
+    // An earlier loop is around this one if it does not end before it.
+    std::erase_if(ends, [&](std::size_t end) { return end < statement.end; });
+    ends.push_back(statement.end);
+    deepest = std::max(deepest, ends.size());
+  }
+  return static_cast<int>(deepest) - 1;
+}
+
+/// Each label of the file has its own substitute for each number of `levels` within the copied
+/// loop, so that the copies of two loops cannot clash, even if one is around the other.
+std::map<int, int> substitutes_for_labels(const std::vector<Statement>& statements, int levels) {
   std::map<int, int> substitutes;
   for (const Statement& statement : statements) {
     if (statement.label != 0) substitutes[statement.label] = 0;
   }
-  int next = 0;
-  for (auto& [label, substitute] : substitutes) {
-    // Just above the original, if there is room.
-    next = std::max(next, label < 90000 ? label : 0) + 1;
-    while (substitutes.contains(next)) ++next;
-    substitute = next;
+  std::set<int> taken;
+  for (int level = 0; level <= levels; ++level) {
+    int next = 0;
+    for (auto& [label, substitute] : substitutes) {
+      // Just above the original, if there is room.
+      next = std::max(next, label < 90000 ? label : 0) + 1;
+      while (substitutes.contains(next) || !taken.insert(next).second) ++next;
+      substitute = next;
+    }
   }
   return substitutes;
 }
@@ -51,8 +68,12 @@ bool may_name_label(const Statement& statement) {
 
 class Renamer {
  public:
-  Renamer(const SourceFile& file, const std::vector<Statement>& statements, std::size_t fixed_width)
-      : file_(file), fixed_width_(fixed_width), labels_(substitutes_for_labels(statements)) {}
+  Renamer(const SourceFile& file, const std::vector<Statement>& statements, std::size_t fixed_width,
+          int levels)
+      : file_(file),
+        fixed_width_(fixed_width),
+        labels_(substitutes_for_labels(statements, levels)),
+        suffix_("_serial" + (levels > 0 ? std::to_string(levels + 1) : "")) {}
 
   std::optional<std::vector<format::Renaming>> rename(std::span<const Statement> loop) && {
     std::set<std::string_view> names;
@@ -130,7 +151,7 @@ class Renamer {
   }
 
   void rename_construct(const Statement& statement, std::string_view name) {
-    const std::string text = std::string(name) + std::string(suffix);
+    const std::string text = std::string(name) + suffix_;
     is_complete_ &= text.size() <= max_name_length && !contains(lower_case(file_.bytes()), text);
     if (construct_name(statement) == name) {
       return replace(statement.first_line, code_of(statement.first_line).find(name), name, text);
@@ -150,6 +171,7 @@ class Renamer {
   const SourceFile& file_;
   std::size_t fixed_width_;
   std::map<int, int> labels_;
+  std::string suffix_;
   std::vector<format::Renaming> renamings_;
   bool is_complete_ = true;
 };
@@ -159,8 +181,8 @@ class Renamer {
 std::optional<std::vector<format::Renaming>> find_renamings(
     const SourceFile& file, const std::vector<Statement>& statements, std::size_t loop,
     std::size_t fixed_width) {
-  return Renamer(file, statements, fixed_width)
-      .rename(std::span(statements).subspan(loop, statements[loop].end + 1 - loop));
+  const auto whole = std::span(statements).subspan(loop, statements[loop].end + 1 - loop);
+  return Renamer(file, statements, fixed_width, levels_within(whole)).rename(whole);
 }
 
 }  // namespace tbda::plugin::text

@@ -171,9 +171,9 @@ std::vector<std::string_view> names_in(std::string_view text) {
 std::string without_groups(std::string_view text) {
   std::string rest;
   for (int depth = 0; const char c : text) {
-    depth -= c == ')' ? 1 : 0;
+    depth += std::min(nesting_of(c), 0);
     if (depth == 0) rest += c;
-    depth += c == '(' ? 1 : 0;
+    depth += std::max(nesting_of(c), 0);
   }
   return rest;
 }
@@ -188,7 +188,7 @@ std::vector<std::string_view> split_list(std::string_view text) {
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    depth += (text[at] == '(' ? 1 : 0) - (text[at] == ')' ? 1 : 0);
+    depth += nesting_of(text[at]);
     if (depth != 0 || text[at] != ',') continue;
     items.push_back(text.substr(start, at - start));
     start = at + 1;

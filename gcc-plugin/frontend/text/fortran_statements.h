@@ -33,13 +33,18 @@ std::string_view construct_name(const Statement& statement);
 /// The names in a statement's text.
 std::vector<std::string_view> names_in(std::string_view text);
 
-/// With all parentheses emptied.
+/// 1 for a parenthesis or a square bracket that opens, -1 for one that closes, and else 0.
+inline int nesting_of(char c) {
+  return (c == '(' || c == '[' ? 1 : 0) - (c == ')' || c == ']' ? 1 : 0);
+}
+
+/// With all brackets emptied.
 std::string without_groups(std::string_view text);
 
 /// Without blanks, the name that one sets may look like any keyword.
 bool is_assignment(std::string_view action);
 
-/// Splits at the commas outside of parentheses.
+/// Splits at the commas outside of brackets.
 std::vector<std::string_view> split_list(std::string_view text);
 
 }  // namespace tbda::plugin::text

@@ -30,7 +30,7 @@ bool governs_next_statement(std::string_view line) {
 bool is_one_operand(std::string_view term, char operation) {
   const std::string_view as_loose = operation == '*' ? "+-*/" : "+-";
   for (int depth = 0; const char c : term) {
-    depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+    depth += nesting_of(c);
     if (depth == 0 && contains(as_loose, std::string_view(&c, 1))) return false;
   }
   return true;
@@ -84,6 +84,13 @@ bool is_macro_call(const Statement& statement) {
              opens);
 }
 
+/// Whether the first of the statements lies in the definition of a type, by the next END.
+bool is_in_type(std::span<const Statement> rest) {
+  const auto end = std::ranges::find_if(
+      rest, [](const Statement& statement) { return statement.text.starts_with("end"); });
+  return end != rest.end() && end->text.starts_with("endtype");
+}
+
 bool is_jump(const Statement& statement) {
   const std::string_view action = action_of(statement);
   return !is_assignment(action) && (action.starts_with("goto") || action.starts_with("cycle"));
@@ -101,14 +108,25 @@ FortranText::Statements FortranText::body_of(std::size_t loop) const {
   return Statements(statements_).subspan(loop + 1, statements_[loop].end - loop);
 }
 
+/// What stands before `subroutine` or `function`.
+std::string FortranText::prefix_of(std::uint32_t procedure) const {
+  const std::size_t at = statement_at(procedure);
+  const std::string text = at < statements_.size() ? without_groups(statements_[at].text) : "";
+  const std::size_t keyword = std::min(text.find("subroutine"), text.find("function"));
+  return keyword != text.npos ? text.substr(0, keyword) : "";
+}
+
+bool FortranText::is_recursive(std::uint32_t procedure) const {
+  const std::string prefix = prefix_of(procedure);
+  return contains(prefix, "recursive") && !contains(prefix, "non_recursive");
+}
+
 bool FortranText::is_pure(std::uint32_t procedure) const {
   const std::size_t at = statement_at(procedure);
   if (at == statements_.size()) return false;
-  const std::string_view text = statements_[at].text;
   // The interface of a separate module procedure is elsewhere.
-  if (text.starts_with("moduleprocedure")) return true;
-  const std::size_t keyword = std::min(text.find("subroutine"), text.find("function"));
-  std::string prefix = without_groups(keyword != text.npos ? text.substr(0, keyword) : "");
+  if (statements_[at].text.starts_with("moduleprocedure")) return true;
+  std::string prefix = prefix_of(procedure);
   if (contains(prefix, "impure") || prefix.starts_with("program")) return false;
   // What remains is `pure`, `elemental`, or a macro that may stand for one.
   for (const std::string_view word :
@@ -282,9 +300,31 @@ std::uint32_t FortranText::stray_sentinel() const {
 
 bool FortranText::has_in_namelist(std::string_view name) const {
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
-    return statement.text.starts_with("include") ||
-           (statement.text.starts_with("namelist/") && mentions(statement.text, name));
+    return statement.text.starts_with("namelist/") && mentions(statement.text, name);
   });
+}
+
+std::vector<FortranText::UsedModule> FortranText::used_modules() const {
+  std::vector<UsedModule> modules;
+  for (const Statement& statement : statements_) {
+    std::string_view text = statement.text;
+    if (!text.starts_with("use") || is_assignment(text)) continue;
+    text.remove_prefix(contains(text, "::") ? text.find("::") + 2 : 3);
+    modules.push_back({std::string(text.substr(0, text.find(','))), !contains(text, ",only:")});
+  }
+  return modules;
+}
+
+std::vector<std::string> FortranText::macro_definitions() const {
+  std::vector<std::string> definitions;
+  for (std::uint32_t number = 1; number <= file_.line_count(); ++number) {
+    const std::string_view line = file_.line(number);
+    const std::vector<std::string_view> words =
+        tokenize(line.starts_with('#') ? line.substr(1) : "");
+    if (words.size() > 1 && words[0] == "define")
+      definitions.emplace_back(line.substr(words[1].data() - line.data()));
+  }
+  return definitions;
 }
 
 TextPosition FortranText::start_of_update(std::uint32_t line) const {
@@ -312,7 +352,7 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
   const std::string_view attributes = statements_[declared].text;
   if (const std::size_t colons = attributes.find("::"); colons != attributes.npos) {
     const auto has_value = [&](std::string_view entity) {
-      return contains(entity, "=") && names_in(entity).at(0) == name;
+      return contains(without_groups(entity), "=") && names_in(entity).at(0) == name;
     };
     if (mentions(attributes.substr(0, colons), "save") ||
         std::ranges::any_of(split_list(attributes.substr(colons + 2)), has_value)) {
@@ -321,9 +361,14 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
   }
   // In doubt it is not, since gfortran tolerates a second SAVE.
   const auto is_conditional = [](std::string_view line) { return line.starts_with("#if"); };
+  const auto opens_block = [](std::string_view text) {
+    return text == "block" || text.ends_with(":block");
+  };
+  // The SAVE of a procedure does not reach into a BLOCK.
+  std::size_t start = declared;
+  while (start > statement_at(procedure) && !opens_block(statements_[start - 1].text)) --start;
   int interfaces = 0;
-  for (std::size_t at = std::min(statement_at(procedure), declared); at < statements_.size();
-       ++at) {
+  for (std::size_t at = start; at < statements_.size(); ++at) {
     const std::string_view text = statements_[at].text;
     if (is_assignment(text)) continue;
     if (text.starts_with("interface") || text == "abstractinterface") ++interfaces;
@@ -332,8 +377,8 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
       continue;
     }
     const bool ends_declaration = text.starts_with("endtype") || text.starts_with("endenum");
-    if (text == "contains" || text == "block" || text.ends_with(":block") ||
-        (at > declared && text.starts_with("end") && !ends_declaration))
+    if ((text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
+        opens_block(text) || (at > declared && text.starts_with("end") && !ends_declaration))
       break;
     if (text == "save" || (text.starts_with("save") && mentions(text.substr(4), name)))
       return !has_comment(procedure, statements_[at].first_line, is_conditional);

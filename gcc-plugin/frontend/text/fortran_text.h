@@ -27,6 +27,17 @@ class FortranText {
 
   bool has_in_namelist(std::string_view name) const;
 
+  struct UsedModule {
+    std::string name;
+    bool is_whole;  // there is no ONLY
+  };
+  std::vector<UsedModule> used_modules() const;
+
+  /// What follows each `#define`.
+  std::vector<std::string> macro_definitions() const;
+
+  bool is_recursive(std::uint32_t procedure) const;
+
   /// Whether the procedure around the loop declares the dummy argument `out` or `inout`.
   bool has_intent_out(std::uint32_t procedure, std::uint32_t loop, std::string_view name) const;
 
@@ -48,6 +59,7 @@ class FortranText {
   /// The size of `statements_` if the line has none.
   std::size_t statement_at(std::uint32_t line) const;
   Statements body_of(std::size_t loop) const;
+  std::string prefix_of(std::uint32_t procedure) const;
   bool is_pure(std::uint32_t procedure) const;
   bool follows_directive(std::size_t statement) const;
   bool has_comment(std::uint32_t first, std::uint32_t last, bool (*test)(std::string_view)) const;

@@ -49,6 +49,7 @@ struct LoopReading {
   std::string objection;  // a spelling that OpenMP refuses, although the compiled code is in order
   // OpenMP makes these private, even in code that is folded away.
   std::vector<std::string> inner_counters = {};
+  TextPosition header_end = {};  // in C
 };
 
 std::string lower_case(std::string_view text);

@@ -1,0 +1,122 @@
+#include "gcc-plugin/frontend/fortran_unit.h"
+
+#include "gcc-plugin/frontend/source_text.h"
+
+// Only gfortran is sure to have zlib, with which it writes its modules.
+extern "C" {
+void* gzopen(const char* path, const char* mode) __attribute__((weak, visibility("default")));
+int gzread(void* file, void* buffer, unsigned size) __attribute__((weak, visibility("default")));
+int gzclose(void* file) __attribute__((weak, visibility("default")));
+}
+
+namespace tbda::plugin {
+namespace {
+
+/// Where gfortran finds a file that the source names, or nothing.
+std::string path_of(const std::string& name) {
+  std::vector<std::filesystem::path> folders{
+      "", std::filesystem::path(main_input_filename).parent_path()};
+  for (const std::string_view option : {"-I", "-J"})
+    std::ranges::copy(arguments_of_option(option), std::back_inserter(folders));
+  for (const std::filesystem::path& folder : folders) {
+    if (std::error_code error; is_regular_file(folder / name, error)) return folder / name;
+  }
+  return "";
+}
+
+const std::set<std::string>& files_of_unit() {
+  static const std::set<std::string> paths = [] {
+    std::set<std::string> names;
+    for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); ++i) {
+      if (const char* name = ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, i)))
+        names.emplace(name);
+    }
+    std::set<std::string> found;
+    for (const std::string& name : names) found.insert(path_of(name));
+    return found;
+  }();
+  return paths;
+}
+
+const text::FortranText& text_of(const std::string& path) {
+  return SourceText::of(path.c_str()).fortran();
+}
+
+/// Empty for an intrinsic module.
+const std::string& module_file(const std::string& module) {
+  static std::map<std::string, std::string> texts;
+  const auto [found, is_new] = texts.try_emplace(module);
+  void* file =
+      is_new && gzopen != nullptr ? gzopen(path_of(module + ".mod").c_str(), "rb") : nullptr;
+  if (file == nullptr) return found->second;
+  std::array<char, 4096> buffer{};
+  for (int size = 0; (size = gzread(file, buffer.data(), buffer.size())) > 0;)
+    found->second.append(buffer.data(), size);
+  gzclose(file);
+  return found->second;
+}
+
+/// The last paragraph of a module's file lists its public names, with the intrinsics that it calls.
+bool exports(const std::string& module, std::string_view name) {
+  const std::string_view text = module_file(module);
+  const std::string quoted = "'" + std::string(name) + "'";
+  return text.find(quoted, text.rfind("\n\n(")) != text.npos &&
+         !text::contains(text, quoted + " '(intrinsic)'") &&
+         !text::contains(text, quoted + "\n'(intrinsic)'");
+}
+
+/// A module without procedures leaves no notes of its own, so its users speak for it.
+std::string source_of_module(const std::string& module) {
+  const std::string_view text = module_file(module);
+  const std::string_view title = text.substr(0, text.find('\n'));
+  return path_of(std::string(title.substr(title.rfind(' ') + 1)));
+}
+
+}  // namespace
+
+bool may_be_redefined(std::string_view intrinsic) {
+  static std::map<std::string, bool> answers;
+  const auto [answer, is_new] = answers.try_emplace(std::string(intrinsic));
+  if (!is_new) return answer->second;
+  for (const std::string& path : files_of_unit()) {
+    answer->second |= text_of(path).may_redefine(intrinsic);
+    for (const auto& [module, is_whole] : text_of(path).used_modules())
+      answer->second |= is_whole && exports(module, intrinsic);
+  }
+  return answer->second;
+}
+
+bool is_in_namelist_statement(std::string_view name) {
+  return std::ranges::any_of(files_of_unit(), [&](const std::string& path) {
+    return text_of(path).has_in_namelist(name);
+  });
+}
+
+bool is_fortran_macro(std::string_view name, bool is_called) {
+  static const std::vector<std::string> definitions = [] {
+    std::vector<std::string> all = arguments_of_option("-D");
+    for (const std::string& path : files_of_unit())
+      std::ranges::copy(text_of(path).macro_definitions(), std::back_inserter(all));
+    return all;
+  }();
+  return std::ranges::any_of(definitions, [&](std::string_view definition) {
+    return definition.substr(0, definition.find_first_of(is_called ? " \t=(" : " \t=")) == name;
+  });
+}
+
+const std::string& stray_sentinel_in_unit() {
+  static const std::string place = []() -> std::string {
+    std::set<std::string> paths = files_of_unit();
+    for (const std::string& path : files_of_unit()) {
+      for (const auto& use : text_of(path).used_modules()) paths.insert(source_of_module(use.name));
+    }
+    for (const std::string& path : paths) {
+      if (const std::uint32_t line = text_of(path).stray_sentinel())
+        return path + ":" + std::to_string(line);
+    }
+    return "";
+  }();
+  return place;
+}
+
+}  // namespace tbda::plugin

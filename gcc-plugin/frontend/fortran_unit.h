@@ -1,0 +1,21 @@
+// What a Fortran unit's source says beyond the file of a loop: in the files that it includes, and
+// in the modules that it uses. gfortran's trees keep no trace of a name that no code needs.
+#pragma once
+
+#include "gcc-plugin/compat/gcc.h"
+
+namespace tbda::plugin {
+
+/// Whether the name may mean something other than the intrinsic function.
+bool may_be_redefined(std::string_view intrinsic);
+
+/// Whether a NAMELIST statement has the name.
+bool is_in_namelist_statement(std::string_view name);
+
+/// Whether the name is a macro without parameters anywhere; with `is_called`, any macro.
+bool is_fortran_macro(std::string_view name, bool is_called);
+
+/// "FILE:LINE" of a comment that -fopenmp would take for code, or nothing.
+const std::string& stray_sentinel_in_unit();
+
+}  // namespace tbda::plugin
