@@ -157,9 +157,10 @@ class Planter {
 
 void plant_markers() {
   gimple_seq body = gimple_body(current_function_decl);
-  if (!holds_loop(body)) return;
-  Planter().plant_in(&body);
-  gimple_set_body(current_function_decl, body);
+  if (holds_loop(body)) {
+    Planter().plant_in(&body);
+    gimple_set_body(current_function_decl, body);
+  }
   record_scopes(body);
 }
 

@@ -22,7 +22,7 @@ struct LoopScope {
   std::uint64_t local_bytes = 0;
 };
 
-/// For the current function, once it has its markers.
+/// For the current function, once it has its markers. One without loops may be called from a loop.
 void record_scopes(gimple_seq body);
 
 /// `loop` is an argument for `marked_loop`.

@@ -53,6 +53,10 @@ test_other_names_and_types_of_a_variable() { check gcc aliases.c; }
 test_what_the_text_hides() { check g++ macros.cpp; }
 test_what_gfortran_folds_or_miscompiles() { check gfortran folded.f90; }
 test_fixed_form_limits() { check gfortran long_names.f --sync-cost 0; }
+test_aggregates_in_registers() { check g++ registers.cpp; }
+test_what_a_cxx_name_may_stand_for() { check g++ scopes.cpp --sync-cost 0; }
+test_what_a_clause_or_a_header_also_touches() { check gcc effects.c --sync-cost 0; }
+test_fortran_statements_that_look_like_others() { check gfortran lookalikes.f90; }
 
 # expect_no_build REASON: -fopenmp itself would break the program on standard input.
 expect_no_build() {
@@ -73,6 +77,17 @@ $loop
 if (iargc() > 0) forall (i = 1:900, j = 1:900) a(i, j) = a(j, i)
 end
 F
+  expect_no_build 'move a temporary array of the recursive turn' <<F
+real :: c(9000), a(20000)
+$loop
+if (iargc() > 0) call turn(a)
+end
+recursive subroutine turn(a)
+real :: a(20000)
+a = a(20000:1:-1)
+if (a(1) > 0) call turn(a)
+end
+F
   expect_no_build 'move whole of work' <<F
 call work
 end
@@ -88,10 +103,10 @@ end
 F
 }
 
-# expect_declined FILE REASON: of the program on standard input.
+# expect_declined FILE REASON OPTIONS...: of the program on standard input.
 expect_declined() {
   cat >"$1"
-  tbda cc "$([[ $1 == *.c ]] && echo gcc || echo gfortran)" "$1" -o app
+  tbda cc "$([[ $1 == *.c ]] && echo gcc || echo gfortran)" "$1" "${@:3}" -o app
   tbda run -o app.tbda -- ./app >/dev/null
   expect_status 0 tbda parallelize app.tbda
   expect_empty stdout
@@ -132,6 +147,73 @@ end
 F
 }
 
+test_what_threads_would_change_for_the_whole_program() {
+  local loop='double a[9000]; void work(void) { for (int i = 0; i < 9000; i++) a[i] = sqrt(i); }'
+  local headers
+  headers=$(printf '#include <%s.h>\n' math signal stdio unistd)
+  declined() { expect_declined app.c "$1" -lm <<<"$headers"$'\n'"$loop $2"; }
+  declined 'the signals which main blocks' 'int main(void) { work(); sigprocmask(SIG_BLOCK, 0, 0); }'
+  declined 'own errno' 'int main(void) { work(); printf("%m"); }'
+  declined 'own omp_get_thread_num' 'int omp_get_thread_num(void) { return 0; } int main(void) { work(); }'
+  declined 'no stack' '__thread char cache[2 << 20]; int main(void) { work(); }'
+  declined 'the program forks' 'int main(void) { work(); if (a[1] < 0 && !fork()) { work(); execl("", "", NULL); } }'
+
+  cat >app.c <<C
+$headers
+$loop
+int main(void) {
+  work();
+  if (a[1] > 0) return 0;
+  int child = fork();
+  if (child < 0) perror("fork");
+  if (child == 0) execl("", "", NULL);
+}
+C
+  tbda cc gcc app.c -lm -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 0 tbda parallelize app.tbda
+  expect_match '^\+.*omp parallel for' stdout
+}
+
+test_options_that_change_what_is_safe() {
+  expect_declined folded.c 'miss the call' -O0 <<'C'
+int a[9000];
+static const char* const name = "abc";
+int main(void) {
+  unsigned long length = 0;
+  for (int i = 0; i < 9000; i++) if (!a[i]) length = __builtin_strlen(name);
+  return length != 3;
+}
+C
+  expect_declined sum.c 'with -ftrapv' -ftrapv <<'C'
+int a[9000];
+int main(void) {
+  int sum = 0;
+  for (int i = 0; i < 9000; i++) sum += a[i];
+  return sum;
+}
+C
+  printf 'call work\nend\nsubroutine work\nreal :: table(90000)\ndo i = 1, 90000\ntable(i) = i\nend do\nend\n' >app.f90
+  expect_declined macro.F90 'the macro parallel' -Dparallel <app.f90
+  tbda cc gfortran -finit-local-zero app.f90 -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 0 tbda parallelize app.tbda
+  expect_match '^\+!\$ save :: table' stdout
+}
+
+test_what_other_fortran_files_declare() {
+  local search=$'real :: a(9000)\ncall random_number(a)\nbig = 0\ndo i = 1, 9000\nif (a(i) > big) big = a(i)\nend do\nprint *, big\nend'
+  mkdir include
+  echo 'parameter (max = 9000)' >include/sizes.inc
+  expect_declined included.f90 'the name max' -Iinclude <<<$'program search\n'"include 'sizes.inc'"$'\n'"$search"
+  printf 'module sizes\nparameter (max = 9000)\nend\n' >sizes.f90
+  gfortran -c sizes.f90
+  expect_declined used.f90 'the name max' <<<$'use sizes\n'"$search"
+  printf '!$ Revision 2\nmodule bare\nend\n' >bare.f90
+  gfortran -c bare.f90
+  expect_declined user.f90 'the comment at bare.f90:1' <<<$'use bare\n'"$search"
+}
+
 test_what_fortran_macros_may_hide() {
   local loop=$'do i = 1, 9000\na(i) = i\nCHECK(i)\nend do'
   expect_declined jump.F90 'macro in it may hide a jump' <<F
@@ -155,7 +237,7 @@ F
 }
 
 test_only_a_save_that_applies_counts() {
-  for save in $'#ifdef NEVER\nsave\n#endif' $'interface\nsubroutine other\nsave\nend\nend interface' $'block\nsave\nend block'; do
+  for save in $'#ifdef NEVER\nsave\n#endif' $'interface\nsubroutine other\nsave\nend\nend interface' $'block\nsave\nend block' $'real :: saved(2)\nsaved = [table(1), table(2)]'; do
     printf 'call work\nend\nsubroutine work\ninteger :: table(90000)\n%s\ndo i = 1, 90000\ntable(i) = i\nend do\nend\n' "$save" >app.F90
     tbda cc gfortran app.F90 -o app
     tbda run -o app.tbda -- ./app
