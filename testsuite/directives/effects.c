@@ -7,18 +7,32 @@
 #define REPEAT(j, n) for (int j = 0; j < (n); j++)
 
 int a[N], work[N + 2], counts[100000], grid[20][108];
-struct { int factor; double values[N]; } record;
-struct { unsigned odd : 1, failed : 1; } status;
-struct Stride { unsigned char skip; };
+struct {
+  int factor;
+  double values[N];
+} record;
+struct {
+  unsigned odd : 1, failed : 1;
+} status;
+struct Stride {
+  unsigned char skip;
+};
 
 void rest_of_array(int* out, int n) {
   // expect: guarded.*lastprivate\(work\)
-  for (int i = 0; i < n; i++) { work[0] = i; work[1] = i + 1; out[i] = work[0] * work[1]; }
+  for (int i = 0; i < n; i++) {
+    work[0] = i;
+    work[1] = i + 1;
+    out[i] = work[0] * work[1];
+  }
 }
 
 void other_member(double* out, int n) {
   // expect: declined .*another member of record
-  for (int i = 0; i < n; i++) { record.factor = i; out[i] = record.factor; }
+  for (int i = 0; i < n; i++) {
+    record.factor = i;
+    out[i] = record.factor;
+  }
 }
 
 void stride_behind_pointer(struct Stride* stride, int n) {
@@ -36,13 +50,15 @@ int nested_copies(int rows, int columns, int distance) {
   // expect: guarded.*parallel for
   for (i = 0; i < rows; i++)
     // expect: guarded.*simd
-    for (int j = 0; j < columns; j++)
-      grid[i][j + distance] = grid[i][j] + 1;
+    for (int j = 0; j < columns; j++) grid[i][j + distance] = grid[i][j] + 1;
   return i;
 }
 
 int varying(int n) {
-  struct { int values[n]; int offset; } local;
+  struct {
+    int values[n];
+    int offset;
+  } local;
   local.offset = 3;
   // expect: declined .*size varies
   for (int i = 0; i < n; i++) local.values[i] = i + local.offset;
@@ -59,11 +75,21 @@ int main(int argc, char** argv) {
   shifted(ring + 2048, argc > 1 ? 90000 : 2000);
   if (argc > 1) a[7] = -1;
   // expect: declined .*bit-fields of status
-  for (int i = 0; i < N; i++) { status.odd = i & 1; if (a[i] < 0) status.failed = 1; a[i] += status.odd; }
+  for (int i = 0; i < N; i++) {
+    status.odd = i & 1;
+    if (a[i] < 0) status.failed = 1;
+    a[i] += status.odd;
+  }
   // expect: declined .*address of text
-  for (int i = 0; i < N; i++) { memcpy(text, "12,345", 7); comma = memchr(text, ',', 7); a[i] += !comma; }
+  for (int i = 0; i < N; i++) {
+    memcpy(text, "12,345", 7);
+    comma = memchr(text, ',', 7);
+    a[i] += !comma;
+  }
   // expect: declined
-  for (int i = 0; i < N; i++) { REPEAT(j, 2) counts[a[i] & 7]++; }
+  for (int i = 0; i < N; i++) {
+    REPEAT(j, 2) counts[a[i] & 7]++;
+  }
   printf("%d %d %d ", nested_copies(20, 100, 8), varying(N), counts[0]);
   printf("%d %g %u %d %d %d\n", work[79], record.values[77], ring[2050], status.failed,
          (int)(comma - text), grid[5][99]);

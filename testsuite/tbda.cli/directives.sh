@@ -177,11 +177,10 @@ C
 
 test_options_that_change_what_is_safe() {
   expect_declined folded.c 'miss the call' -O0 <<'C'
-int a[9000];
 static const char* const name = "abc";
 int main(void) {
   unsigned long length = 0;
-  for (int i = 0; i < 9000; i++) if (!a[i]) length = __builtin_strlen(name);
+  for (int i = 0; i < 9000; i++) if (i % 7 == 1) length = __builtin_strlen(name);
   return length != 3;
 }
 C

@@ -83,6 +83,15 @@ std::string_view stem_of(tree name) {
   return dot != std::string_view::npos ? text.substr(0, dot) : "";
 }
 
+std::string_view callee_name(gimple* statement) {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
+  if (constexpr std::string_view prefix = "__builtin_"; name.starts_with(prefix)) {
+    name.remove_prefix(prefix.size());
+  }
+  return name;
+}
+
 tree inlined_from(gimple* statement) {
   for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;
        scope = BLOCK_SUPERCONTEXT(scope)) {

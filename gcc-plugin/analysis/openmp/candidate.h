@@ -69,6 +69,9 @@ void for_each_variable(tree expression, const std::function<void(tree)>& visit);
 /// The name of a temporary without its number, as "stride" for `stride.2`.
 std::string_view stem_of(tree name);
 
+/// Of the function that the statement calls, without "__builtin_". Empty if there is none.
+std::string_view callee_name(gimple* statement);
+
 /// The function that the statement was inlined from, or null.
 tree inlined_from(gimple* statement);
 

@@ -1,5 +1,5 @@
 // What a function does that a build with OpenMP changes for the whole program: it relies on state
-// that each thread has for itself, or gfortran moves its storage onto the stack.
+// that each thread has for itself.
 #pragma once
 
 #include "gcc-plugin/analysis/openmp/candidate.h"
