@@ -1,4 +1,5 @@
 // Names and types of C++ that mean something else in a clause than in the loop.
+// NOLINTBEGIN(modernize-loop-convert,misc-unconventional-assign-operator)
 #include <cmath>
 #include <cstdio>
 
@@ -127,3 +128,4 @@ int main(int argc, char**) {
   std::printf("%ld ", lambdas(n + 1 - argc));
   std::printf("%d %d\n", headers(argc - 1), a[77]);
 }
+// NOLINTEND(modernize-loop-convert,misc-unconventional-assign-operator)

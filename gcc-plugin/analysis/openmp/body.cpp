@@ -133,7 +133,7 @@ class BodyFinder {
     if (body_.members.empty()) return;
     const Extent extent(loops_, body_.members, body_.ignored);
     std::set<Index> opened;
-    for (Index at = 0; const auto& [block, loop] : body_.members) {
+    for (Index at = 0; auto [block, loop] : body_.members) {
       for (Index outer = loop; outer != none; outer = extent.parent(outer)) {
         class loop* natural = loops_[outer].natural;
         if (natural == nullptr || natural->latch == nullptr || !extent.contains(natural->latch) ||

@@ -270,7 +270,7 @@ void Linker::describe_name(tree name, format::Origin& origin) const {
 }
 
 format::Origin Linker::origin_of(Value atom) const {
-  const auto [source, operands] = modeller_.values.provenance(atom);
+  auto [source, operands] = modeller_.values.provenance(atom);
   format::Origin origin{
       .atom = atom, .is_pointer = modeller_.algebra.has_pointer(atom), .operands = operands};
   if (source == NULL_TREE) return origin;
