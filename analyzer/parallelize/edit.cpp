@@ -186,7 +186,9 @@ class CLayout final : public Layout {
   }
 
   Insertion behind_loop(const Lines& lines) const override {
-    return source().lines_after(offset(loop().end), lines);
+    Insertion insertion = source().lines_after(offset(loop().end), lines);
+    insertion.extent = offset(loop().end) - offset(loop().begin);
+    return insertion;
   }
 
   std::vector<Insertion> at_start_of_body(const Words& texts) const override {

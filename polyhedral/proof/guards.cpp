@@ -7,11 +7,24 @@ namespace {
 
 // Two years, at one iteration a nanosecond.
 constexpr int practical_iteration_bits = 56;
+constexpr int moderate_bits = 26;
 
 isl::set reaching(const isl::set& iterations, int depth, const isl::val& number) {
   return iterations
       .intersect(dimension_of(iterations, depth).ge_set(constant_on(iterations, number)))
       .params();
+}
+
+/// A test that only enormous values pass is as good as false.
+isl::set moderate_values(const Scop& scop) {
+  const std::vector<format::Parameter>& parameters = scop.structure().region().parameters;
+  isl::set values = isl::set::universe(scop.symbols().type_ranges().space());
+  const isl::val limit = isl::val(values.ctx(), moderate_bits).pow2();
+  for (Index index = 0; index < parameters.size(); ++index) {
+    if (!parameters[index].is_base && parameters[index].declared_value == 0)
+      values = values.intersect(with_parameter(isl::space::unit(values.ctx()).universe_set(), scop.symbols().parameter(index), limit.neg(), limit));
+  }
+  return values;
 }
 
 isl::set out_of_bounds(const Scop& scop, std::span<const format::Bound> bounds) {
@@ -47,6 +60,8 @@ Guards::Guards(const Scop& scop, std::span<const format::Bound> bounds, const Hi
         reaching(scop.domain(block).iterations, structure.depth(block) - 1, limit);
     if (!endless.is_disjoint(practical_)) practical_ = practical_.subtract(endless).coalesce();
   }
+  const isl::set moderate = likely_.intersect(moderate_values(scop));
+  if (!moderate.is_disjoint(with_iterations(hints.iterations))) likely_ = moderate;
   const isl::set as_profiled = likely_.intersect(with_iterations(hints.iterations));
   if (!as_profiled.is_empty()) likely_ = as_profiled;
 }

@@ -145,7 +145,7 @@ class Attempt {
       const bool is_wrap = assumption.wrap != none;
       bool is_tested = false;
       if (assumption.violations) {
-        is_tested = guards.exclude(*assumption.violations,
+        is_tested = (is_wrap || leaves_array_in_use(scop, assumption, guards)) && guards.exclude(*assumption.violations,
                                    is_wrap ? entered : guards.with_iterations(1), Kind::order);
       } else {
         is_tested = is_wrap ? test_range(scop, assumption, guards)
@@ -158,6 +158,16 @@ class Attempt {
       (is_wrap ? doubts.wraps : doubts.arrays).insert(is_wrap ? assumption.wrap : assumption.array);
     }
     return are_all_tested;
+  }
+
+  /// Where a stride has no name, only a loop that never gets to the array would pass the test.
+  bool leaves_array_in_use(const Scop& scop, const Assumption& assumption, Guards& guards) const {
+    const std::set<Index>& executed = question_.hints.executed;
+    return std::ranges::all_of(sites_of(structure_, assumption.array), [&](Index site) {
+      const isl::set runs = scop.domain_of_site(site).iterations.params();
+      return !executed.contains(structure_.sites()[site].access->reference) || runs.is_empty() ||
+             guards.leaves_room(assumption.violations.value(), runs);
+    });
   }
 
   bool test_range(const Scop& scop, const Assumption& assumption, Guards& guards) const {

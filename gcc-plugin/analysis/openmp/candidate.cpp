@@ -30,6 +30,7 @@ bool Candidate::is_local(tree decl) const {
   if (!VAR_P(decl) || is_global_var(decl)) return false;
   if (scope().locals.contains(DECL_UID(decl))) return true;
   if (is_users_variable(decl)) return declaring_loop(decl, index_, function_.loops) == index_;
+  if (is_nameless_variable(decl)) return false;
   // The gimplifier and the inliner put their temporaries into the function's outermost scope.
   const bool is_temporary = DECL_ABSTRACT_ORIGIN(decl) != NULL_TREE || name_of(decl).empty();
   const auto is_outside = [&](gimple* statement) {
@@ -80,6 +81,15 @@ std::string_view stem_of(tree name) {
   const std::string_view text = identifier != NULL_TREE ? IDENTIFIER_POINTER(identifier) : "";
   const std::size_t dot = text.find('.');
   return dot != std::string_view::npos ? text.substr(0, dot) : "";
+}
+
+std::string_view callee_name(gimple* statement) {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
+  if (constexpr std::string_view prefix = "__builtin_"; name.starts_with(prefix)) {
+    name.remove_prefix(prefix.size());
+  }
+  return name;
 }
 
 tree inlined_from(gimple* statement) {

@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/openmp/thread_state.h"
 
+#include "gcc-plugin/analysis/openmp/option.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/program/symbols.h"
 #include "gcc-plugin/analysis/values.h"
@@ -9,15 +10,6 @@
 
 namespace tbda::plugin::openmp {
 namespace {
-
-std::string_view callee_name(gimple* statement) {
-  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
-  if (constexpr std::string_view prefix = "__builtin_"; name.starts_with(prefix)) {
-    name.remove_prefix(prefix.size());
-  }
-  return name;
-}
 
 /// The rounding mode, the traps and the flags.
 std::string floating_environment_use(gimple* statement) {
@@ -62,6 +54,76 @@ bool all_uses(tree value, const std::function<bool(gimple*)>& test) {
   });
 }
 
+/// Whether the call prints the text for `errno`.
+bool prints_errno(gimple* call) {
+  static const std::set<std::string_view> names{"perror", "err", "verr", "warn", "vwarn"};
+  if (!is_system_call(call)) return false;
+  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
+    tree argument = gimple_call_arg(call, i);
+    const char* format = TREE_CODE(argument) == ADDR_EXPR ? c_getstr(argument) : nullptr;
+    if (format != nullptr && text::contains(format, "%m") &&
+        text::contains(callee_name(call), "printf"))
+      return true;
+  }
+  return names.contains(callee_name(call));
+}
+
+/// Such a message is about the call that has just failed, unless it follows the program's own code
+/// or mathematics whatever they have given.
+bool may_print_loops_errno(gimple* message) {
+  std::unordered_set<tree> visited;
+  for (std::vector<tree> states{gimple_vuse(message)}; !states.empty();) {
+    tree state = states.back();
+    states.pop_back();
+    if (state == NULL_TREE || !visited.insert(state).second) continue;
+    gimple* writer = SSA_NAME_DEF_STMT(state);
+    if (auto* phi = dyn_cast<gphi*>(writer)) {
+      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
+        states.push_back(gimple_phi_arg_def(phi, i));
+    } else if (!is_gimple_call(writer)) {
+      states.push_back(gimple_vuse(writer));
+    } else if (is_system_call(writer) ? only_computes(writer)
+                                      : gimple_bb(writer) == gimple_bb(message)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Whether the child of this call comes to an `exec` or to its end before it can come to a loop.
+bool is_followed_by_exec(gimple* fork) {
+  const auto taken_by_child = [&](basic_block block) -> edge {
+    gimple* last = last_statement(block);
+    auto* choice = safe_dyn_cast<gswitch*>(last);
+    auto* test = safe_dyn_cast<gcond*>(last);
+    if (choice == nullptr && test == nullptr) return nullptr;
+    tree value = test != nullptr ? gimple_cond_lhs(test) : gimple_switch_index(choice);
+    if (copied_value(value) != gimple_call_lhs(fork)) return nullptr;
+    value = build_zero_cst(TREE_TYPE(value));
+    if (test != nullptr)
+      value = fold_build2(gimple_cond_code(test), boolean_type_node, value, gimple_cond_rhs(test));
+    return TREE_CODE(value) == INTEGER_CST ? find_taken_edge(block, value) : nullptr;
+  };
+  const std::function<bool(basic_block)> ends =
+      [&, visited = std::set<basic_block>()](basic_block block) mutable {
+        if (block->index == EXIT_BLOCK) return false;
+        if (!visited.insert(block).second) return true;
+        bool has_forked = block != gimple_bb(fork);
+        if (has_forked && block->loop_father->header == block) return false;
+        for (gimple* statement : statements_of(block)) {
+          if (has_forked && is_gimple_call(statement) && !is_system_call(statement)) return false;
+          if (has_forked && callee_name(statement).starts_with("exec")) return true;
+          has_forked |= statement == fork;
+        }
+        if (edge taken = taken_by_child(block)) return ends(taken->dest);
+        for (edge jump : block->succs) {
+          if ((jump->flags & EDGE_EH) == 0 && !ends(jump->dest)) return false;
+        }
+        return true;
+      };
+  return ends(gimple_bb(fork));
+}
+
 /// Whether this read of `errno` could tell what the mathematics in a loop has set it to.
 bool may_see_loops_errno(gimple* load) {
   if (!is_gimple_assign(load) || TREE_CODE(gimple_assign_lhs(load)) != SSA_NAME) return true;
@@ -98,70 +160,6 @@ bool may_see_loops_errno(gimple* load) {
     }
   }
   return false;
-}
-
-/// gfortran allocates a large temporary of constant size, and with -fopenmp declares it.
-bool is_temporary_storage(tree pointer) {
-  return stem_of(pointer) == "pstr" || stem_of(pointer) == "temp" ||
-         std::ranges::any_of(users_of(pointer), [](gimple* user) {
-           tree target = is_gimple_assign(user) ? gimple_assign_lhs(user) : void_node;
-           if (TREE_CODE(target) == SSA_NAME)
-             return POINTER_TYPE_P(TREE_TYPE(target)) && is_temporary_storage(target);
-           tree base =
-               REFERENCE_CLASS_P(target) || DECL_P(target) ? get_base_address(target) : void_node;
-           return VAR_P(base) && (stem_of(base) == "atmp" || stem_of(base) == "pstr");
-         });
-}
-
-std::optional<format::MovedLocal> moved_variable(tree decl) {
-  if (!is_users_variable(decl)) {
-    if (DECL_INITIAL(decl) != NULL_TREE) return std::nullopt;
-    return format::MovedLocal{"an EQUIVALENCE or a temporary", tree_to_uhwi(DECL_SIZE_UNIT(decl))};
-  }
-  const expanded_location procedure = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
-  const expanded_location declared = expand_location(DECL_SOURCE_LOCATION(decl));
-  const bool is_included = std::string_view(declared.file) != procedure.file;
-  const text::FortranText& text = SourceText::of(declared.file).fortran();
-  format::MovedLocal local{std::string(name_of(decl)), tree_to_uhwi(DECL_SIZE_UNIT(decl))};
-  // A saved variable of a derived type would get its default values only once, and no finalisation.
-  const bool is_derived = RECORD_OR_UNION_TYPE_P(strip_array_types(TREE_TYPE(decl)));
-  if ((DECL_INITIAL(decl) != NULL_TREE && !is_derived) ||
-      text.is_saved(is_included ? declared.line : procedure.line, declared.line, local.name)) {
-    return std::nullopt;
-  }
-  const bool is_main = DECL_ASSEMBLER_NAME(current_function_decl) == get_identifier("MAIN__");
-  if (!is_included && (!is_derived || is_main))
-    local.save_at = text.place_for_save(procedure.line, declared.line);
-  return local;
-}
-
-std::vector<format::MovedLocal> moved_locals() {
-  if (!lang_GNU_Fortran() || global_options_set.x_flag_max_stack_var_size ||
-      flag_max_stack_var_size <= 0)
-    return {};
-  const auto is_large = [](tree size) {
-    return tree_fits_shwi_p(size) && tree_to_shwi(size) > flag_max_stack_var_size;
-  };
-  std::vector<format::MovedLocal> moved;
-  varpool_node* node = nullptr;
-  FOR_EACH_VARIABLE(node) {
-    tree decl = node->decl;
-    if (DECL_CONTEXT(decl) != current_function_decl || TREE_PUBLIC(decl) || TREE_READONLY(decl) ||
-        !is_large(DECL_SIZE_UNIT(decl)))
-      continue;
-    if (const auto local = moved_variable(decl)) moved.push_back(*local);
-  }
-  for (gimple* call : all_statements()) {
-    if (!gimple_call_builtin_p(call, BUILT_IN_MALLOC) || gimple_call_lhs(call) == NULL_TREE)
-      continue;
-    tree size = copied_value(gimple_call_arg(call, 0));
-    if (is_large(size) && TREE_CODE(gimple_call_lhs(call)) == SSA_NAME &&
-        is_temporary_storage(gimple_call_lhs(call))) {
-      moved.push_back({"a temporary array", tree_to_uhwi(size)});
-    }
-  }
-  std::ranges::stable_sort(moved, {}, &format::MovedLocal::name);
-  return moved;
 }
 
 /// What <iostream> registers only flushes the standard streams.
@@ -209,12 +207,7 @@ format::OpenMpFunction describe_function(const Operations& operations) {
   note.is_fixed_form = lang_GNU_Fortran() && has_fixed_form();
   note.moved_locals = moved_locals();
   describe_linkage(note);
-  if (const char* file = DECL_SOURCE_FILE(current_function_decl); lang_GNU_Fortran()) {
-    if (const std::uint32_t line = SourceText::of(file).fortran().stray_sentinel()) {
-      note.no_build = "-fopenmp would take the comment at " + std::string(file) + ":" +
-                      std::to_string(line) + " for code";
-    }
-  }
+  note.no_build = objection_to_build(note.moved_locals);
   const auto check_file = [&](tree decl) {
     if (!DECL_IN_SYSTEM_HEADER(decl))
       note.has_threadprivate |= SourceText::of(DECL_SOURCE_FILE(decl)).has_threadprivate();
@@ -223,23 +216,21 @@ format::OpenMpFunction describe_function(const Operations& operations) {
   note.starts_threads =
       !DECL_IN_SYSTEM_HEADER(current_function_decl) &&
       SourceText::of(DECL_SOURCE_FILE(current_function_decl)).has_own_directives();
-  bool executes = false;
   for (gimple* statement : all_statements()) {
     if (note.floating_environment.empty())
       note.floating_environment = floating_environment_use(statement);
     const std::string_view callee = callee_name(statement);
-    note.depends_on_library_state |= callee == "uselocale";
+    note.depends_on_library_state |=
+        callee == "uselocale" || (prints_errno(statement) && may_print_loops_errno(statement));
     note.starts_threads |=
         callee == "pthread_create" || callee == "thrd_create" || callee == "_M_start_thread";
     note.catches |= callee == "__cxa_begin_catch";
     note.runs_at_exit |= registers_exit_handler(statement);
-    note.forks |= callee == "fork" || callee == "daemon";
-    executes |= callee.starts_with("exec") && is_system_call(statement);
+    note.forks |= (callee == "fork" && !is_followed_by_exec(statement)) || callee == "daemon";
     for_each_variable(statement, [&](tree decl) {
       if (is_global_var(decl)) check_file(decl);
     });
   }
-  note.forks &= !executes;
   for (const Reference& reference : operations.references) {
     tree callee = inlined_from(reference.statement);
     if (reference.variable == "errno" && !reference.is_write && !reference.is_scalar() &&
