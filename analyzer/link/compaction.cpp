@@ -43,7 +43,8 @@ class Compactor {
     for (const format::Block& block : note_.model.blocks) {
       for (const format::Access& access : block.accesses) {
         if (!uses_[access.array].is_written || note_.arrays[access.array].is_local) continue;
-        for (const auto& [atom, factor] : draft.algebra.sum_of(access.offset).factors) atoms.insert(atom);
+        for (const auto& [atom, factor] : draft.algebra.sum_of(access.offset).factors)
+          atoms.insert(atom);
       }
     }
     for (const format::Lookup& lookup : note_.links.lookups) {
@@ -92,7 +93,8 @@ class Compactor {
       return use.is_trusted && use.is_written && access.reference != none &&
              (access.is_trusted || reference(access).is_write);
     }
-    return use.is_written || holds_indices_.contains(access.array) ||
+    return use.is_written || note_.arrays[access.array].variable != none ||
+           holds_indices_.contains(access.array) ||
            std::ranges::any_of(note_.model.arrays[access.array].overlaps,
                                [&](Index other) { return !note_.arrays[other].is_local; });
   }
@@ -129,7 +131,7 @@ class Compactor {
   const format::OpenMpLoop& note_;
   std::vector<ArrayUse> uses_;
   std::set<Index> holds_indices_;  // the arrays that say where another is written
-  std::set<Index> tested_loads_;  // a test may read what they do, where they are sure to run
+  std::set<Index> tested_loads_;   // a test may read what they do, where they are sure to run
 };
 
 }  // namespace

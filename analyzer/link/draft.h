@@ -26,6 +26,7 @@ struct Address {
   bool is_restrict = false;
   bool is_container = false;
   Pointer pointer = {};
+  std::string symbol = {};  // of a global
 };
 
 /// What becomes of the calls that the run never made. A test can keep a loop from them.

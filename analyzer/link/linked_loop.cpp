@@ -19,9 +19,12 @@ void add_last_words(const Program& program, const std::string& symbol, std::set<
   if (!visited.insert(index).second) return;
   const format::Function& function = program.functions()[index];
   const format::Summary& summary = function.openmp.summary;
-  const auto keeps_state = [](const format::Reference& reference) {
+  const auto keeps_state = [&](const format::Reference& reference) {
+    const bool is_shared = reference.role.home >= format::Home::unit ||
+                           (reference.role.home == format::Home::pointee &&
+                            !function.openmp.is_system && !reference.role.from.is_direct);
     return reference.is_write && reference.storage == format::Storage::memory &&
-           reference.role.home >= format::Home::unit;
+           (is_shared || (reference.role.is_release && !function.openmp.is_system));
   };
   const auto is_unseen = [](const format::Call& call) { return call.symbol.empty(); };
   if (!summary.no_model.empty() || function.openmp.starts_threads ||
@@ -30,8 +33,35 @@ void add_last_words(const Program& program, const std::string& symbol, std::set<
     throw Unmodelled("calls " + function.name + " before it ends the program");
   endings.add({summary.links.endings.may_abort, summary.links.endings.may_exit,
                summary.links.endings.may_throw});
+  for (const format::PointerObject& object : function.openmp.pointers.objects)
+    endings.globals.push_back(object.symbol);
+  endings.follows_pointers |=
+      std::ranges::any_of(function.references, [](const format::Reference& reference) {
+        return reference.storage == format::Storage::memory &&
+               reference.role.home == format::Home::pointee && !reference.role.from.is_direct;
+      });
   for (const format::PointerCall& call : function.openmp.pointers.calls) {
     if (!call.is_system) add_last_words(program, call.symbol, visited, endings);
+  }
+}
+
+/// The model leaves out the way to an end, where a message may read the original of a copy.
+void spare_for_endings(const format::Endings& endings, Draft& draft) {
+  for (Index index = 0; index < draft.bases.size(); ++index) {
+    format::LoopArray& array = draft.note().arrays[index];
+    if (endings.follows_pointers) array.pointer.clear();
+    if (array.variable == none || !draft.addresses.contains(draft.bases[index])) continue;
+    format::LoopVariable& variable = draft.note().variables[array.variable];
+    Address address = draft.addresses.at(draft.bases[index]);
+    while (address.symbol.empty() && address.holder != none &&
+           draft.addresses.contains(draft.algebra.base_of(address.holder)))
+      address = draft.addresses.at(draft.algebra.base_of(address.holder));
+    if ((endings.follows_pointers && variable.may_be_pointed_to) ||
+        (!address.symbol.empty() && std::ranges::count(endings.globals, address.symbol) > 0)) {
+      variable.no_copy = variable.no_reduction = "the code that ends the program may read " +
+                                                 variable.name +
+                                                 ", and would not see a thread's copy";
+    }
   }
 }
 
@@ -66,7 +96,7 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdC
   try {
     Draft draft = splice(program, function, loop, cold_calls);
     has_cold_calls_ = draft.has_cold_calls;
-    check_endings(draft.note().links.endings);
+    spare_for_endings(check_endings(draft.note().links.endings), draft);
     find_overlaps(draft);
     pointers_ = pointers_of_arrays(program, draft);
     compact(draft);
@@ -80,7 +110,7 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdC
   }
 }
 
-void LinkedLoop::check_endings(format::Endings endings) {
+format::Endings LinkedLoop::check_endings(format::Endings endings) {
   std::set<Index> visited;
   for (const std::string& symbol : std::exchange(endings.callees, {}))
     add_last_words(program_, symbol, visited, endings);
@@ -89,6 +119,7 @@ void LinkedLoop::check_endings(format::Endings endings) {
   if (endings.may_exit && program_.runs_code_at_exit())
     throw Unmodelled("may exit, and run the program's destructors while other threads go on");
   may_end_program_ = endings.may_abort || endings.may_exit || endings.may_throw;
+  return endings;
 }
 
 void LinkedLoop::adopt(Draft draft) {
@@ -97,14 +128,18 @@ void LinkedLoop::adopt(Draft draft) {
       draft.algebra, [&](Value value) { return draft.parameters[draft.algebra[value].value]; },
       note.model);
   exporter.export_blocks();
-  std::erase_if(note.links.lookups, [&](const format::Lookup& lookup) { return !exporter.expressions().contains(lookup.atom); });
+  std::erase_if(note.links.lookups, [&](const format::Lookup& lookup) {
+    return !exporter.expressions().contains(lookup.atom);
+  });
   for (format::Lookup& lookup : note.links.lookups) {
     lookup.atom = exporter.export_value(lookup.atom);
     lookup.offset = exporter.export_value(lookup.offset);
   }
   for (Index index = 0; index < note.model.arrays.size(); ++index) {
     format::Array& array = note.model.arrays[index];
-    const bool is_tested = !array.overlaps.empty() || std::ranges::count(note.links.lookups, index, &format::Lookup::array) > 0;
+    const bool is_tested =
+        !array.overlaps.empty() ||
+        std::ranges::count(note.links.lookups, index, &format::Lookup::array) > 0;
     const Value base = draft.bases[index];
     array.base = base != none && is_tested ? exporter.export_parameter(base) : none;
   }

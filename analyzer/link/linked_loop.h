@@ -29,7 +29,8 @@ class LinkedLoop {
   bool trust_callers();
 
  private:
-  void check_endings(format::Endings endings);
+  /// Returns them with those of their callees.
+  format::Endings check_endings(format::Endings endings);
   void adopt(Draft draft);
 
   const Program& program_;

@@ -7,8 +7,11 @@ namespace tbda::link {
 Program::Program(const format::Profile& profile) : profile_(profile) {
   for (Index index = 0; const format::Function& function : profile.functions) {
     for (const std::string& symbol : function.openmp.symbols) definitions_[symbol].push_back(index);
-    // The library's own handlers clean up, and throw again.
-    catches_ |= function.openmp.catches && !function.openmp.is_system;
+    // Most of the library's own handlers only clean up, and throw again.
+    const bool passes_on = function.openmp.is_system &&
+                           std::ranges::count(function.openmp.pointers.calls, "__cxa_rethrow",
+                                              &format::PointerCall::symbol) > 0;
+    catches_ |= function.openmp.catches && !passes_on;
     runs_code_at_exit_ |= function.openmp.runs_at_exit;
     ++index;
   }
@@ -45,6 +48,12 @@ bool Program::has_unseen_code() const {
            return pointers.nodes == 0 || std::ranges::any_of(pointers.calls, is_unseen_callee) ||
                   std::ranges::any_of(pointers.objects, is_unseen_variable);
          });
+}
+
+bool Program::has_own_allocator() const {
+  return std::ranges::any_of(
+      std::array{"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam", "_ZnwmSt11align_val_t"},
+      [&](const char* symbol) { return !definitions(symbol).empty(); });
 }
 
 std::span<const Index> Program::definitions(const std::string& symbol) const {

@@ -32,6 +32,7 @@ class Program {
   /// Whether code without notes may use the program's public names.
   bool is_open() const { return is_open_; }
 
+  bool has_own_allocator() const;
   bool catches() const { return catches_; }
   bool runs_code_at_exit() const { return runs_code_at_exit_; }
 

@@ -49,7 +49,8 @@ struct Frame {
 class Splicer {
  public:
   Splicer(const Program& program, Index function, Index loop, ColdCalls cold_calls)
-      : program_(program), cold_calls_(cold_calls),
+      : program_(program),
+        cold_calls_(cold_calls),
         function_(function),
         own_(program.functions()[function].loops[loop].openmp) {
     draft_.loop = loop;
@@ -157,7 +158,8 @@ class Splicer {
             origin.size,
             origin.is_restrict,
             origin.is_container,
-            {frame.function, origin.node}};
+            {frame.function, origin.node},
+            origin.symbol};
   }
 
   Load load_of(const Frame& frame, const Origin& origin, Value address) const {
@@ -237,7 +239,8 @@ class Splicer {
   std::optional<Value> argument(Frame& frame, const Origin& origin) {
     const format::Actual* actual = actual_of(frame, origin.number);
     // What a comparison is given, the model has the library read already.
-    if (frame.call != nullptr && frame.call->is_repeated && origin.is_pointer) return local(frame, origin);
+    if (frame.call != nullptr && frame.call->is_repeated && origin.is_pointer)
+      return local(frame, origin);
     if (actual == nullptr || actual->is_copy) return std::nullopt;
     const Value value = value_of(*frame.caller, actual->value);
     const Value base = algebra().base_of(value);
@@ -248,6 +251,9 @@ class Splicer {
   }
 
   Value local(Frame& frame, const Origin& origin) {
+    if (origin.kind == OriginKind::allocation && program_.has_own_allocator())
+      throw Unmodelled(frame.path +
+                       "allocates memory, and the program has an allocator of its own");
     const Value value = new_parameter(frame, origin);
     draft_.note().arrays[array_at(value, "").array].is_local = true;
     if (const format::Actual* actual = actual_of(frame, origin.number))
@@ -272,7 +278,8 @@ class Splicer {
     const Value address = value_of(frame, origin.operands[0]);
     if (origin.size < 2 || origin.size > 8 || algebra().has_data(address)) return;
     const format::Access load = locate(address, "", frame.depth);
-    draft_.note().links.lookups.push_back({atom, load.array, load.offset, int(origin.size), origin.number != 0});
+    draft_.note().links.lookups.push_back(
+        {atom, load.array, load.offset, int(origin.size), origin.number != 0});
   }
 
   std::optional<Value> distance(Frame& frame, const Origin& origin, Value to, Value from) {
@@ -423,7 +430,22 @@ class Splicer {
     }
     if ((frame.caller != nullptr || access.array != given.array) && given.reference != none)
       note_visit(access);
+    check_extent(access);
     model().blocks.back().accesses.push_back(std::move(access));
+  }
+
+  /// A copy has the size that its variable is declared with, which a base class or the first of
+  /// several elements understates.
+  void check_extent(const format::Access& access) {
+    const Index index = draft_.note().arrays[access.array].variable;
+    if (index == none) return;
+    format::LoopVariable& variable = draft_.note().variables[index];
+    const std::int64_t offset = algebra().constant_of(access.offset).value_or(-1);
+    const std::int64_t size = algebra().constant_of(access.size).value_or(INT64_MAX);
+    const bool may_be_part = variable.is_scalar || (variable.is_referent && variable.is_structure);
+    if (may_be_part && (offset < 0 || size > std::int64_t(variable.bytes) - offset))
+      variable.no_copy = variable.no_reduction =
+          "it may touch more of " + variable.name + " than a copy would hold";
   }
 
   /// A reduction combines the elements that its variable is declared with.
@@ -512,7 +534,10 @@ class Splicer {
     }
     for (const Index address : frame.links.escapes)
       forbid_copies(value_of(frame, address), frame, "keeps the address of");
-    links.endings.add(frame.links.endings);
+    format::Endings endings = frame.links.endings;
+    // The loop's own text names the copies.
+    if (frame.caller == nullptr && endings.callees.empty()) endings.globals.clear();
+    links.endings.add(endings);
   }
 
   /// One that the run has come to would make a test fail every time.

@@ -161,7 +161,9 @@ bool is_users_variable(tree decl) {
   const bool is_dummy = lang_GNU_Fortran() && TREE_CODE(decl) == PARM_DECL &&
                         !name.starts_with('_') && name.find('.') == std::string_view::npos;
   // Nor does it mark the variables that its front end's resolver and optimiser make.
-  if (lang_GNU_Fortran() && (name.starts_with("_F.") || name.starts_with("__var_"))) return false;
+  if (lang_GNU_Fortran() &&
+      (name.starts_with("_F.") || name.starts_with("__var_") || name.starts_with("_result_")))
+    return false;
   return !name.empty() && (!DECL_ARTIFICIAL(decl) || is_dummy) && !is_from_accessor(decl);
 }
 

@@ -47,6 +47,10 @@ class ArrayProver {
       return give_up(
           fmt::format("what it reads from {} for a bound or an address stays the same", name_));
     }
+    if (variable_ != nullptr && variable_->moved_local && !sites_.empty()) {
+      return try_copy() ? void()
+                        : give_up(fmt::format("no call reads what another left in {}", name_));
+    }
     if (note_.is_local ||
         std::ranges::none_of(sites_, [&](Index at) { return site(at).is_write(); }))
       return;
@@ -54,11 +58,14 @@ class ArrayProver {
       return give_up(
           fmt::format("the pointers by which it writes {} lead to different places", name_));
     const Use use = variable_ != nullptr ? variable_->use : Use::elements;
-    if (use == Use::counter || is_private_anyway() || (variable_ != nullptr && variable_->extremum != none)) return take(Treatment::scalar_clause);
+    if (use == Use::counter || is_private_anyway() ||
+        (variable_ != nullptr && variable_->extremum != none))
+      return take(Treatment::scalar_clause);
     find_conflicts();
     if (conflicts_.empty()) return;
     // Where an inner loop sets it, the model may show that the last iteration does.
-    if (use == Use::partly_set && variable_->is_live_out && !variable_->no_conditional.empty() && try_copy())
+    if (use == Use::partly_set && variable_->is_live_out && !variable_->no_conditional.empty() &&
+        try_copy())
       return;
     if ((use == Use::updated && variable_->no_reduction.empty()) || use == Use::always_set ||
         use == Use::partly_set) {
@@ -252,7 +259,8 @@ class ArrayProver {
       const auto element =
           offset.content() % size == 0 ? scop_.evaluator().value(offset.over(size)) : std::nullopt;
       const std::int64_t bytes = site(at).reference->size;
-      if (!element || !scop_.domain_of_site(at).is_exact || bytes == 0 || bytes % size != 0) return std::nullopt;
+      if (!element || !scop_.domain_of_site(at).is_exact || bytes == 0 || bytes % size != 0)
+        return std::nullopt;
       for (const isl::pw_aff& end : {*element, element->add_constant(bytes / size - 1)})
         touched = touched.unite(scop_.full_domain(site(at).block).apply(end.as_map())).coalesce();
     }
@@ -273,8 +281,10 @@ class ArrayProver {
     const std::optional<Operator> update = only_update();
     const std::int64_t size = note_.element_size;
     const std::optional<Section> section =
-        update && site(sites_.front()).reference->size == note_.element_size ? find_section() : std::nullopt;
-    if (!section || depends_on_clause(section->first_text) || depends_on_clause(section->length_text))
+        update && site(sites_.front()).reference->size == note_.element_size ? find_section()
+                                                                             : std::nullopt;
+    if (!section || depends_on_clause(section->first_text) ||
+        depends_on_clause(section->length_text))
       return false;
     const auto& [touched, length, first_text, length_text] = *section;
     const std::uint64_t bytes =
@@ -344,8 +354,10 @@ class ArrayProver {
 
   bool try_copy() {
     const std::optional<Section> section =
-        variable_ == nullptr && question_.may_rewrite && loop_.text.body_begin ? find_section() : std::nullopt;
-    if (!has_threads() || (variable_ != nullptr ? !variable_->no_copy.empty() : !section)) return false;
+        variable_ == nullptr && question_.may_rewrite && loop_.text.body_begin ? find_section()
+                                                                               : std::nullopt;
+    if (!has_threads() || (variable_ != nullptr ? !variable_->no_copy.empty() : !section))
+      return false;
     const isl::space elements = scop_.footprint(sites_.front()).elements.space().range();
     isl::set exposed = isl::set::empty(elements);
     isl::map may_write = all_pairs(isl::set::empty(universe(elements.ctx(), 1).space()), exposed);
@@ -390,11 +402,14 @@ class ArrayProver {
   }
 
   bool try_inspector() {
-    const auto is_carrying = [&](Index at) { return question_.hints.carrying.contains(site(at).access->reference); };
+    const auto is_carrying = [&](Index at) {
+      return question_.hints.carrying.contains(site(at).access->reference);
+    };
     if (!question_.may_rewrite || structure_.function().language == format::Language::fortran ||
         note_.is_in_header || std::ranges::any_of(sites_, is_carrying))
       return false;
-    const std::optional<Indices> indices = indices_into(scop_, loop_, site(sites_.front()).access->array, guards_);
+    const std::optional<Indices> indices =
+        indices_into(scop_, loop_, site(sites_.front()).access->array, guards_);
     if (!indices) return false;
     if (std::ranges::count(proof_.distinct, *indices) == 0) proof_.distinct.push_back(*indices);
     take(Treatment::inspected);

@@ -104,13 +104,18 @@ struct Endings {
   bool may_exit = false;  // which runs the program's destructors
   bool may_throw = false;
   std::vector<std::string> callees = {};  // the symbols of those that are no library's
-  TBDA_STORED(may_abort, may_exit, may_throw, callees)
+  // What that code may read, besides its function's own variables.
+  std::vector<std::string> globals = {};
+  bool follows_pointers = false;
+  TBDA_STORED(may_abort, may_exit, may_throw, callees, globals, follows_pointers)
 
   bool has_any() const { return may_abort || may_exit || may_throw || !callees.empty(); }
   void add(const Endings& more) {
     may_abort |= more.may_abort;
     may_exit |= more.may_exit;
     may_throw |= more.may_throw;
+    follows_pointers |= more.follows_pointers;
+    globals.insert(globals.end(), more.globals.begin(), more.globals.end());
     callees.insert(callees.end(), more.callees.begin(), more.callees.end());
   }
 };

@@ -120,11 +120,14 @@ struct LoopVariable {
   std::uint8_t rank = 0;
   // The variable, perhaps this one, whose new minimum or maximum is all that ever sets it.
   Index extremum = none;
+  bool is_referent = false;        // what it stands for may be part of something larger
+  bool may_be_pointed_to = false;  // from before the loop
   // Not stored. Of a callee's `MovedLocal`, which is private unless a patch saves it.
   std::optional<std::pair<Index, Index>> moved_local = {};  // the function, and which of its
   TBDA_STORED(name, item, use, is_live_out, is_scalar, is_structure, step, update, precondition,
               doubt, no_copy, no_reduction, no_conditional, bytes, size, is_real, is_logical,
-              copy_precondition, may_be_constant, type_keyword, rank, extremum)
+              copy_precondition, may_be_constant, type_keyword, rank, extremum, is_referent,
+              may_be_pointed_to)
 };
 
 /// Where an array of the loop's model lies.

@@ -28,7 +28,7 @@ static long sum(const long* row) {
 static int place(int row, int column) { return row * width + column; }
 static void set(struct view in, int row) { in.cells[row * in.stride] += row; }
 static void add(long* total, long value) { *total += value; }
-static void neighbour(int row) { grid[row + reach][0] = grid[row][1]++; }
+static void neighbour(int row) { grid[row + reach][0] = grid[row][0] + row; }
 static long by_name(void) { return shared_scratch * 2; }
 static void keep(int at, const long* value) { kept[at] = value; }
 static void bounds(int row, int* first, int* last) { *first = row % 3, *last = 5; }

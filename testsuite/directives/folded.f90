@@ -70,7 +70,8 @@ contains
 
   subroutine own_loc(to, from)
     integer, pointer :: to(:), from(:)
-    ! expect: declined
+    ! No test could call loc, but the only call shows them apart.
+    ! expect: proved
     do i = 1, 3000
       to(i) = from(i) + loc(i)
     end do

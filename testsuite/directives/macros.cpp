@@ -46,7 +46,8 @@ Value small_total(const Value* values) {
 
 template <class... Arrays>
 void add_all(int* to, Arrays*... from) {
-  // expect: declined
+  // No test could name these pointers, but the only call shows them apart.
+  // expect: proved
   for (int i = 0; i < 3000; i++) to[i] = (from[i] + ...);
 }
 

@@ -38,7 +38,7 @@ contains
 
   subroutine hosted(a, n)
     integer :: n, a(n), i
-    ! expect: declined .*may read its counter
+    ! expect: declined .*callee counter names i
     do i = 1, n
       a(i) = a(i) + counter()
     end do

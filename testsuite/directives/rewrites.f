@@ -1,9 +1,9 @@
 C     Storage that is too large for a clause alone, and a place.
       PROGRAM MAIN
-      INTEGER BIG(70000), COUNTS(70000), R(6), LEAST, WHERE, VALUE
+      INTEGER BIG(70000), COUNTS(70000), R(40), LEAST, WHERE, VALUE, K
       COMMON /STORE/ BIG
 C     expect: proved.*private\(big\)
-      DO 20 K = 1, 6
+      DO 20 K = 1, 40
          CALL FILL(BIG, K)
          R(K) = BIG(K) + BIG(70000)
    20 CONTINUE
@@ -23,7 +23,7 @@ C     expect: proved.*schedule\(static\)
          END IF
    40 CONTINUE
 C     expect: proved
-      DO 50 K = 1, 6
+      DO 50 K = 1, 40
          CALL SOLVE(K, R(K))
    50 CONTINUE
       CALL OTHER(R(1))
@@ -31,8 +31,9 @@ C     expect: proved
       END
       SUBROUTINE FILL(A, K)
       INTEGER A(70000)
-      DO 10 I = 1, 70000
-         A(I) = I + K
+      A(1) = K
+      DO 10 I = 2, 70000
+         A(I) = A(I - 1) / 2 + I
    10 CONTINUE
       END
       SUBROUTINE SOLVE(K, RES)

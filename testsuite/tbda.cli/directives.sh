@@ -328,7 +328,7 @@ int main(void) {
 C
   profile app.c
   expect_status 0 tbda parallelize app.tbda --observed
-  expect_match 'app.c:4: declined .*reaches step' stderr
+  expect_match 'app.c:4: declined .*pass on step' stderr
 }
 
 test_fortran_storage() {

@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/openmp/body.h"
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/model/regions.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/program/symbols.h"
@@ -91,6 +92,18 @@ class BodyFinder {
       if (!reached.contains(block) || !doomed_.insert(block).second) continue;
       for (gimple* statement : statements_of(block)) add_ending(statement);
     }
+    const bool ends = std::ranges::any_of(reached, [](basic_block block) {
+      gimple* last = last_statement(block);
+      tree callee = last != nullptr && is_gimple_call(last) ? gimple_call_fndecl(last) : NULL_TREE;
+      return callee != NULL_TREE && gimple_call_noreturn_p(last) && !throws(symbol_name(callee));
+    });
+    for (const Reference& reference : operations_.references) {
+      if (reference.is_scalar() || reference.is_hidden ||
+          !reached.contains(gimple_bb(reference.statement)))
+        continue;
+      if (reference.is_release && ends) rule_out("releases memory before it ends the program");
+      add_last_access(reference.address);
+    }
     if (reached.contains(EXIT_BLOCK_PTR_FOR_FN(cfun))) rule_out("can be left by a jump");
   }
 
@@ -108,6 +121,15 @@ class BodyFinder {
     if (!is_exceptional(jump)) add_endings(jump->dest);
   }
 
+  void add_last_access(tree address) {
+    tree target = target_of(address);
+    const bool is_dummy =
+        lang_GNU_Fortran() && TREE_CODE(target) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(target) &&
+        SSA_NAME_VAR(target) != cfun->static_chain_decl && TYPE_RESTRICT(TREE_TYPE(target));
+    if (VAR_P(target) && is_global_var(target)) body_.endings.globals.push_back(link_name(target));
+    body_.endings.follows_pointers |= TREE_CODE(target) == SSA_NAME && !is_dummy;
+  }
+
   void add_ending(gimple* statement) {
     if (!is_gimple_call(statement) || gimple_call_internal_p(statement)) return;
     tree callee = gimple_call_fndecl(statement);
@@ -116,6 +138,11 @@ class BodyFinder {
     const std::string symbol = symbol_name(callee);
     format::Endings& endings = body_.endings;
     if (!is_system_symbol(callee)) {
+      endings.follows_pointers |= gimple_call_chain(statement) != NULL_TREE;
+      for (unsigned i = 0; i < gimple_call_num_args(statement); ++i) {
+        if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(statement, i))))
+          add_last_access(gimple_call_arg(statement, i));
+      }
       if (std::ranges::count(endings.callees, link_name(callee)) == 0)
         endings.callees.push_back(link_name(callee));
     } else if (throws(symbol)) {

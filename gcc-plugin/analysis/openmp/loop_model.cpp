@@ -71,7 +71,8 @@ class ModelBuilder final : public SourceTerms {
     if (layout_role_of(name) != LayoutRole::other)
       return !is_followed(name) && !gimple_assign_load_p(SSA_NAME_DEF_STMT(name)) &&
              !is_constant(name);
-    return is_users_variable(SSA_NAME_VAR(name)) && name != header_.first && (!is_constant(name) || may_differ_with_openmp()) &&
+    return is_users_variable(SSA_NAME_VAR(name)) && name != header_.first &&
+           (!is_constant(name) || may_differ_with_openmp()) &&
            std::ranges::count(header_.statements, SSA_NAME_DEF_STMT(name)) == 0;
   }
 
@@ -100,7 +101,8 @@ class ModelBuilder final : public SourceTerms {
     return SourceText::of(LOCATION_FILE(loop_.source().location)).asks_for_openmp();
   }
 
-  /// A callee may seem to have changed what a stride was computed from. Then a test asks for `size`.
+  /// A callee may seem to have changed what a stride was computed from. Then a test asks for
+  /// `size`.
   bool is_followed(tree name) const {
     return follows_strides_ && (spell_stride(name).empty() || has_current_operands(name));
   }
@@ -109,7 +111,8 @@ class ModelBuilder final : public SourceTerms {
     if (TREE_CODE(value) != SSA_NAME || speller_.value(value)) return true;
     gimple* definition = SSA_NAME_DEF_STMT(value);
     return is_gimple_assign(definition) && !gimple_assign_load_p(definition) &&
-           std::ranges::all_of(operand_names(definition, SSA_OP_USE), [&](tree operand) { return has_current_operands(operand); });
+           std::ranges::all_of(operand_names(definition, SSA_OP_USE),
+                               [&](tree operand) { return has_current_operands(operand); });
   }
 
   std::string spell_stride(tree name) const {
@@ -254,8 +257,10 @@ class ModelBuilder final : public SourceTerms {
           is_number && is_named && !traps_on_overflow(element) ? speller_.name(object.decl) : "";
       note.element_size = is_number ? int_size_in_bytes(element) : 0;
     }
-    note.element_type = object.kind == Object::Kind::unknown ? format::ScalarType::any
-                                                             : scalar_type_in(object.type());
+    note.element_type = object.kind == Object::Kind::unknown ||
+                                TREE_CODE(strip_array_types(object.type())) == COMPLEX_TYPE
+                            ? format::ScalarType::any
+                            : scalar_type_in(object.type());
     if (may_need_test(array)) describe_bounds(base, object, note);
     return note;
   }

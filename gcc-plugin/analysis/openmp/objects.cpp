@@ -155,6 +155,17 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
              : "";
 }
 
+bool has_address_taken_outside(const Candidate& loop, tree decl) {
+  const auto takes_it = [](gimple*, tree base, tree, void* wanted) {
+    return get_base_address(base) == wanted;
+  };
+  return !VAR_P(decl) || DECL_HAS_VALUE_EXPR_P(decl) ||
+         (TREE_ADDRESSABLE(decl) && std::ranges::any_of(all_statements(), [&](gimple* statement) {
+            return !loop.contains(statement) &&
+                   walk_stmt_load_store_addr_ops(statement, decl, nullptr, nullptr, takes_it);
+          }));
+}
+
 void describe_size(const Candidate& loop, const Speller& speller, const Object& object,
                    format::LoopVariable& variable) {
   const std::int64_t bytes = int_size_in_bytes(object.type());
@@ -164,6 +175,9 @@ void describe_size(const Candidate& loop, const Speller& speller, const Object& 
       (TREE_CODE(object.decl) != PARM_DECL || loop.contains(SSA_NAME_DEF_STMT(object.pointer)));
   if (object.kind != Kind::described && bytes >= 0) {
     variable.bytes = bytes;
+  } else if (!lang_GNU_Fortran() && !COMPLETE_TYPE_P(object.type())) {
+    variable.no_copy = variable.no_reduction =
+        "the size of " + variable.name + " is not known here";
   } else if (is_allocatable) {  // its copies are on the heap
     variable.precondition = "allocated(" + variable.item + ")";
     if (!speller.has_intrinsics({"allocated"}))
@@ -178,16 +192,17 @@ void describe_size(const Candidate& loop, const Speller& speller, const Object& 
   }
 }
 
-/// The declaration would stand in a BLOCK, which came with Fortran 2008.
-void describe_declaration(const Speller& speller, const Object& object, format::LoopVariable& variable) {
-  if (!lang_GNU_Fortran() || !allows_gnu_fortran() || !speller.has_intrinsics({"kind", "move_alloc"}))
-    return;
+void describe_declaration(const Object& object, format::LoopVariable& variable) {
+  if (!lang_GNU_Fortran()) return;
   variable.rank = object.kind == Kind::variable ? declared_rank(object.type()) : 0;
   tree element = variable.rank > 0 ? TREE_TYPE(object.type()) : object.type();
-  static const std::map<tree_code, std::string> keywords{
-      {INTEGER_TYPE, "integer"}, {REAL_TYPE, "real"}, {COMPLEX_TYPE, "complex"}, {BOOLEAN_TYPE, "logical"}};
+  static const std::map<tree_code, std::string> keywords{{INTEGER_TYPE, "integer"},
+                                                         {REAL_TYPE, "real"},
+                                                         {COMPLEX_TYPE, "complex"},
+                                                         {BOOLEAN_TYPE, "logical"}};
   const bool is_character = TREE_CODE(element) == INTEGER_TYPE && TYPE_UNSIGNED(element);
-  if (keywords.contains(TREE_CODE(element)) && !is_character) variable.type_keyword = keywords.at(TREE_CODE(element));
+  if (keywords.contains(TREE_CODE(element)) && !is_character)
+    variable.type_keyword = keywords.at(TREE_CODE(element));
 }
 
 }  // namespace
@@ -263,10 +278,13 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
       is_function_result(object.decl) ? variable_name(object.decl) : name_of(object.decl);
   variable.is_scalar = is_gimple_reg_type(type);
   variable.is_structure = RECORD_OR_UNION_TYPE_P(element);
+  variable.is_referent = object.kind == Kind::referent;
+  variable.may_be_pointed_to =
+      object.is_permanent() || has_address_taken_outside(loop, object.decl);
   variable.is_real = FLOAT_TYPE_P(element);
   variable.is_logical = lang_GNU_Fortran() && TREE_CODE(element) == BOOLEAN_TYPE;
   describe_size(loop, speller, object, variable);
-  describe_declaration(speller, object, variable);
+  describe_declaration(object, variable);
 
   const std::string& name = variable.name;
   const bool is_of_module =

@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/openmp/openmp.h"
 
+#include "gcc-plugin/analysis/openmp/fortran_block.h"
 #include "gcc-plugin/analysis/openmp/loop_model.h"
 #include "gcc-plugin/analysis/openmp/selections.h"
 #include "gcc-plugin/analysis/openmp/summary.h"
@@ -324,6 +325,9 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   const Stores stores(extent, function.operations);
   const Speller speller(*loop, stores, header.variable);
   Sharing sharing = find_sharing(*loop, header, speller);
+  if (lang_GNU_Fortran() && !fits_in_block(*loop, speller)) {
+    for (format::LoopVariable& variable : sharing.variables) variable.type_keyword.clear();
+  }
   find_selections(*loop, sharing);
   for (const std::string& reason :
        {sharing.objection, objection_to_inner_counters(*loop, sharing, reading.inner_counters)}) {

@@ -11,6 +11,16 @@
 namespace tbda::plugin::openmp {
 namespace {
 
+/// The edge into the block's successor by which its test avoids it, doing nothing else. Or null.
+edge way_around(basic_block block) {
+  basic_block fork = single_pred(block);
+  edge way = EDGE_SUCC(fork, EDGE_SUCC(fork, 0)->dest == block ? 1 : 0);
+  if (way->dest != single_succ(block) && single_pred_p(way->dest) && single_succ_p(way->dest) &&
+      statements_of(way->dest).empty())
+    way = single_succ_edge(way->dest);
+  return way->dest == single_succ(block) ? way : nullptr;
+}
+
 class SelectionFinder {
  public:
   SelectionFinder(const Candidate& loop, Sharing& sharing) : loop_(loop), sharing_(sharing) {
@@ -20,7 +30,8 @@ class SelectionFinder {
     }
     for (const Index index : loop.references()) {
       const Reference& reference = loop.reference(index);
-      (reference.is_write ? writes_ : reads_).emplace(variable_of(object_of(loop, reference)), reference.statement);
+      (reference.is_write ? writes_ : reads_)
+          .emplace(variable_of(object_of(loop, reference)), reference.statement);
     }
     for (gimple* call : loop.calls()) {
       for (unsigned i = 0; is_gimple_call(call) && i < gimple_call_num_args(call); ++i)
@@ -37,18 +48,20 @@ class SelectionFinder {
                      ? safe_dyn_cast<gcond*>(last_statement(single_pred(taken)))
                      : nullptr;
     if (test == nullptr || (single_pred_edge(taken)->flags & EDGE_TRUE_VALUE) == 0 ||
-        find_edge(gimple_bb(test), single_succ(taken)) == nullptr || !gimple_assign_single_p(writer))
+        way_around(taken) == nullptr || !gimple_assign_single_p(writer))
       return;
     const tree_code code = gimple_cond_code(test);
     const auto is_running_value = [&](tree operand) {
       if (TREE_CODE(operand) != SSA_NAME) return false;
-      return reader == test ? variable_of(operand) == extremum
-                            : SSA_NAME_DEF_STMT(operand) == reader && gimple_assign_load_p(reader) &&
-                                  users_of(operand).size() == 1 && gimple_bb(reader) == gimple_bb(test);
+      return reader == test
+                 ? variable_of(operand) == extremum
+                 : SSA_NAME_DEF_STMT(operand) == reader && gimple_assign_load_p(reader) &&
+                       users_of(operand).size() == 1 && gimple_bb(reader) == gimple_bb(test);
     };
     const bool is_on_right = is_running_value(gimple_cond_rhs(test));
     tree candidate = is_on_right ? gimple_cond_lhs(test) : gimple_cond_rhs(test);
-    if ((code != LT_EXPR && code != GT_EXPR) || is_on_right == is_running_value(gimple_cond_lhs(test)) ||
+    if ((code != LT_EXPR && code != GT_EXPR) ||
+        is_on_right == is_running_value(gimple_cond_lhs(test)) ||
         !types_compatible_p(TREE_TYPE(candidate), sharing_.objects[extremum].type()) ||
         !is_same_value({candidate, test}, {gimple_assign_rhs1(writer), writer}))
       return;
@@ -68,7 +81,9 @@ class SelectionFinder {
   }
 
   Index variable_of(tree name) const {
-    return SSA_NAME_VAR(name) != NULL_TREE ? variable_of({Object::Kind::variable, whole_of(SSA_NAME_VAR(name))}) : none;
+    return SSA_NAME_VAR(name) != NULL_TREE
+               ? variable_of({Object::Kind::variable, whole_of(SSA_NAME_VAR(name))})
+               : none;
   }
 
   void add_mention(tree name, gimple* statement, Mentions& mentions) const {
@@ -105,17 +120,20 @@ class SelectionFinder {
       if (variable == none && result != NULL_TREE && TREE_CODE(result) == SSA_NAME &&
           std::ranges::all_of(users_of(result), is_within))
         continue;
-      if (variable == none || !is_plain(variable) || (variable != extremum && reads_.contains(variable)))
+      if (variable == none || !is_plain(variable) ||
+          (variable != extremum && reads_.contains(variable)))
         return std::nullopt;
       set.push_back(variable);
     }
-    const auto is_set = [&](gphi* phi) { return std::ranges::count(set, variable_of(gimple_phi_result(phi))) > 0; };
+    const auto is_set = [&](gphi* phi) {
+      return std::ranges::count(set, variable_of(gimple_phi_result(phi))) > 0;
+    };
     const bool has_no_effect =
-        std::ranges::all_of(statements_of(block), [&](gimple* one) { return is_always_safe(one); }) &&
+        std::ranges::all_of(statements_of(block),
+                            [&](gimple* one) { return is_always_safe(one); }) &&
         std::ranges::all_of(phis_of(single_succ(block)), [&](gphi* phi) {
-          return is_set(phi) ||
-                 PHI_ARG_DEF_FROM_EDGE(phi, single_succ_edge(block)) ==
-                     PHI_ARG_DEF_FROM_EDGE(phi, find_edge(single_pred(block), single_succ(block)));
+          return is_set(phi) || PHI_ARG_DEF_FROM_EDGE(phi, single_succ_edge(block)) ==
+                                    PHI_ARG_DEF_FROM_EDGE(phi, way_around(block));
         });
     return has_no_effect ? std::optional(set) : std::nullopt;
   }

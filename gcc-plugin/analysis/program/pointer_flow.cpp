@@ -306,6 +306,10 @@ void PointerFlow::add_library_call(gcall* call, const Effects& effects) {
       write(result, node_of(gimple_call_arg(call, 0)));
     return;
   }
+  // One with a state of its own may keep a pointer after all, as `strtok` does.
+  if (result != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(result)) &&
+      std::ranges::any_of(effects.references, &Reference::is_hidden))
+    add(Kind::copy, outside_node, given);
   for (const Reference& reference : effects.references) {
     if (is_data(reference)) continue;
     const Span span = reaches(reference);

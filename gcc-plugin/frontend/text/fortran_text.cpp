@@ -345,6 +345,34 @@ TextPosition FortranText::start_of_update(std::uint32_t line) const {
   return is_plain ? TextPosition{statement.first_line, 1} : TextPosition{};
 }
 
+bool FortranText::is_known_as_procedure(std::uint32_t procedure, std::uint32_t loop,
+                                        std::string_view name) const {
+  const std::string call = "call" + std::string(name);
+  for (std::size_t at = statement_at(procedure); at < statements_.size(); ++at) {
+    std::string_view text = action_of(statements_[at]);
+    if (text == call || (text.starts_with(call + "(") && !is_assignment(text))) return true;
+    const std::size_t keyword = text.find("external");
+    if (statements_[at].first_line < loop && keyword != text.npos && !is_assignment(text) &&
+        mentions(text.substr(keyword + std::string_view("external").size()), name))
+      return true;
+  }
+  return false;
+}
+
+std::vector<std::string_view> FortranText::names_set_with_arguments(std::uint32_t procedure,
+                                                                    std::uint32_t loop) const {
+  std::vector<std::string_view> names;
+  for (std::size_t at = statement_at(procedure); at < statement_at(loop) && at < statements_.size();
+       ++at) {
+    const std::string_view text = statements_[at].text;
+    const std::string_view name = text.substr(0, text.find_first_of("(=%"));
+    if (text == action_of(statements_[at]) && is_assignment(text) &&
+        text.substr(name.size()).starts_with('('))
+      names.push_back(name);
+  }
+  return names;
+}
+
 bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
                            std::string_view name) const {
   const std::size_t declared = statement_at(declaration);

@@ -41,6 +41,14 @@ class FortranText {
   /// Whether the procedure around the loop declares the dummy argument `out` or `inout`.
   bool has_intent_out(std::uint32_t procedure, std::uint32_t loop, std::string_view name) const;
 
+  /// Whether the procedure calls it as a subroutine, or has declared it EXTERNAL ahead of the loop.
+  bool is_known_as_procedure(std::uint32_t procedure, std::uint32_t loop,
+                             std::string_view name) const;
+
+  /// The `f` of each `f(i) = ...` ahead of the loop: an array, or a statement function.
+  std::vector<std::string_view> names_set_with_arguments(std::uint32_t procedure,
+                                                         std::uint32_t loop) const;
+
   /// A comment that -fopenmp would take for code, in a file that knows nothing of OpenMP; or 0.
   std::uint32_t stray_sentinel() const;
 

@@ -1,0 +1,60 @@
+// gfortran takes a name for the BLOCK's own unless it already knows what the name is outside.
+#include "gcc-plugin/analysis/openmp/fortran_block.h"
+
+#include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/source_text.h"
+
+namespace tbda::plugin::openmp {
+namespace {
+
+bool is_mentioned_outside(const Candidate& loop, tree variable) {
+  bool is_mentioned = false;
+  for (gimple* statement : all_statements()) {
+    if (loop.contains(statement) || gimple_clobber_p(statement)) continue;
+    for_each_variable(statement, [&](tree other) { is_mentioned |= whole_of(other) == variable; });
+  }
+  return is_mentioned;
+}
+
+/// One with an implicit type, or the function's result.
+bool would_be_captured(const Candidate& loop, tree decl) {
+  decl = whole_of(decl);
+  if (name_of(decl).starts_with("__result") || TREE_CODE(decl) == RESULT_DECL) return true;
+  if (!is_users_variable(decl) || !VAR_P(decl) || loop.is_local(decl)) return false;
+  const expanded_location keyword = expand_location(loop.source().location);
+  const expanded_location first = expand_location(DECL_SOURCE_LOCATION(decl));
+  const bool is_new = first.file != nullptr && std::string_view(first.file) == keyword.file &&
+                      first.line >= keyword.line;
+  return is_new && variable_name(decl) != "" && is_mentioned_outside(loop, decl);
+}
+
+}  // namespace
+
+bool fits_in_block(const Candidate& loop, const Speller& speller) {
+  if (!allows_gnu_fortran() || !speller.has_intrinsics({"kind", "move_alloc"})) return false;
+  const expanded_location keyword = expand_location(loop.source().location);
+  const text::FortranText& text = SourceText::of(keyword.file).fortran();
+  const std::uint32_t procedure = DECL_SOURCE_LINE(current_function_decl);
+  bool fits = true;
+  for (gimple* statement : loop.statements()) {
+    for_each_variable(statement, [&](tree decl) { fits &= !would_be_captured(loop, decl); });
+  }
+  for (gimple* call : loop.calls()) {
+    tree callee = is_gimple_call(call) ? gimple_call_fndecl(call) : NULL_TREE;
+    const bool has_interface = callee != NULL_TREE && DECL_CONTEXT(callee) != NULL_TREE &&
+                               TREE_CODE(DECL_CONTEXT(callee)) != TRANSLATION_UNIT_DECL;
+    fits &= callee == NULL_TREE || has_interface ||
+            text.is_known_as_procedure(procedure, keyword.line, name_of(callee));
+  }
+  // A statement function goes on seeing the variables that the BLOCK hides.
+  std::set<std::string> variables;
+  for (const Reference& reference : loop.function().operations.references)
+    variables.insert(reference.variable);
+  const auto is_variable = [&](std::string_view name) {
+    return variables.contains(std::string(name)) || look_up(loop.scope(), name);
+  };
+  return fits &&
+         std::ranges::all_of(text.names_set_with_arguments(procedure, keyword.line), is_variable);
+}
+
+}  // namespace tbda::plugin::openmp
