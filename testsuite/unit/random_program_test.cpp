@@ -84,7 +84,7 @@ Profile as_narrated(Profile profile) {
     site.call = notes(site.context).calls[site.call].place.location.line;
   }
   for (format::Context& context : profile.contexts) {
-    context.work = 0;
+    context.work = context.longest_iterations = 0;
     if (context.is_loop()) context.loop = notes(context.parent).loops[context.loop].location.line;
     if (context.call == none) continue;
     context.call = notes(context.parent).calls[context.call].place.location.line;
