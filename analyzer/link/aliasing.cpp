@@ -55,9 +55,12 @@ class OverlapFinder {
   }
 
   bool may_overlap(Index a, Index b) const {
+    // Each procedure may see a COMMON block as other types.
+    const bool has_types = !is_variable(draft_.bases[a]) || !is_variable(draft_.bases[b]);
     return may_share_object(a, b) && std::ranges::any_of(touches_[a], [&](const Touch& one) {
-             return std::ranges::any_of(
-                 touches_[b], [&](const Touch& other) { return may_conflict(one, other); });
+             return std::ranges::any_of(touches_[b], [&](const Touch& other) {
+               return has_types ? may_conflict(one, other) : one.is_write || other.is_write;
+             });
            });
   }
 
@@ -87,10 +90,7 @@ class OverlapFinder {
 
   bool is_fortran() const { return draft_.function.language == format::Language::fortran; }
 
-  bool is_variable(Value base) const {
-    const AddressKind kind = address(base).kind;
-    return kind == AddressKind::global || kind == AddressKind::local || kind == AddressKind::member;
-  }
+  bool is_variable(Value base) const { return address(base).is_variable(); }
 
   /// The function got it from outside, so it is derived from none of the function's own pointers.
   bool is_sealed(Value base) const {

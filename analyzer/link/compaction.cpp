@@ -29,26 +29,21 @@ class Compactor {
  public:
   explicit Compactor(Draft& draft)
       : draft_(draft), note_(draft.note()), uses_(note_.arrays.size()) {
+    bool writes_by_data = false;
     for (const format::Block& block : note_.model.blocks) {
       for (const format::Access& access : block.accesses) {
         if (access.reference == none) continue;
         ArrayUse& use = uses_[access.array];
         ++use.accesses;
         use.is_written |= reference(access).is_write;
+        writes_by_data |= reference(access).is_write && !note_.arrays[access.array].is_local &&
+                          draft.algebra.has_data(access.offset);
         use.is_trusted |= access.is_trusted;
         use.is_only_updated &= reference(access).role.update.has_value();
       }
     }
-    std::set<Value> atoms;
-    for (const format::Block& block : note_.model.blocks) {
-      for (const format::Access& access : block.accesses) {
-        if (!uses_[access.array].is_written || note_.arrays[access.array].is_local) continue;
-        for (const auto& [atom, factor] : draft.algebra.sum_of(access.offset).factors)
-          atoms.insert(atom);
-      }
-    }
     for (const format::Lookup& lookup : note_.links.lookups) {
-      if (atoms.contains(lookup.atom)) holds_indices_.insert(lookup.array);
+      if (writes_by_data) holds_indices_.insert(lookup.array);
     }
     for (const format::Parameter& parameter : draft.parameters)
       tested_loads_.insert(parameter.loads.begin(), parameter.loads.end());
@@ -130,7 +125,7 @@ class Compactor {
   Draft& draft_;
   const format::OpenMpLoop& note_;
   std::vector<ArrayUse> uses_;
-  std::set<Index> holds_indices_;  // the arrays that say where another is written
+  std::set<Index> holds_indices_;  // the arrays that may say where another is written
   std::set<Index> tested_loads_;   // a test may read what they do, where they are sure to run
 };
 

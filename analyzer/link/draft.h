@@ -27,6 +27,11 @@ struct Address {
   bool is_container = false;
   Pointer pointer = {};
   std::string symbol = {};  // of a global
+
+  bool is_variable() const {
+    using Kind = format::Origin::Kind;
+    return kind == Kind::global || kind == Kind::local || kind == Kind::member;
+  }
 };
 
 /// What becomes of the calls that the run never made. A test can keep a loop from them.

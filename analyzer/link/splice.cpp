@@ -572,8 +572,7 @@ class Splicer {
     draft_.has_cold_calls |= !has_run;
     if (!has_run && cold_calls_ == ColdCalls::avoided) return add_barrier(caller, {0, calls});
     const format::Summary& summary = program_.functions()[callee].openmp.summary;
-    if (summary.model.blocks.empty())
-      return draft_.note().links.endings.add({.callees = {call.symbol}});
+    if (summary.model.blocks.empty()) return add_last_call(caller, call);
 
     const Index before = last_block();
     const Index loop = model().blocks[before].loop;
@@ -611,6 +610,21 @@ class Splicer {
       after.branches.push_back({frame.blocks[block].second, always});
     if (call.is_repeated) after.branches.push_back({before, always});
     open_block(std::move(after));
+  }
+
+  /// Of a function that never returns.
+  void add_last_call(Frame& caller, const format::ModelledCall& call) {
+    format::Endings endings{.callees = {call.symbol}};
+    for (Index number = 0; number < call.arguments.size(); ++number) {
+      if (call.arguments[number].value == none) continue;
+      const Value value = value_of(caller, call.arguments[number].value);
+      const auto known = draft_.addresses.find(algebra().base_of(value));
+      const bool is_named = known != draft_.addresses.end() &&
+                            number != format::static_chain_argument &&
+                            (known->second.is_restrict || known->second.is_variable());
+      endings.follows_pointers |= algebra().has_pointer(value) && !is_named;
+    }
+    draft_.note().links.endings.add(endings);
   }
 
   /// Then it makes no difference how often the function is called.

@@ -134,10 +134,10 @@ class Planner {
     return plan_.sources.try_emplace(path, path, format::read_file(path)).first->second;
   }
 
-  Edit edit_for(LoopId id, const Directive& directive) {
-    const graph::Loop& loop = program_.loop(id);
+  void add_insertions(Edit& edit) {
+    const Directive& directive = edit.directive;
+    const graph::Loop& loop = program_.loop(edit.loop);
     const SourceText& source = source_of(*loop.position.file);
-    Edit edit{id, directive};
     for (const Insertion& insertion :
          insertions_for(directive, program_.function(loop.function), loop.index, source)) {
       edit.insertions.push_back({&source, insertion});
@@ -147,7 +147,6 @@ class Planner {
                                        program_.function(function).openmp.moved_locals[local]));
     if (directive.construct != Construct::speculative)
       std::ranges::copy(saves(), std::back_inserter(edit.insertions));
-    return edit;
   }
 
   FileInsertion save_for(const format::Function& function, const format::MovedLocal& local) {
@@ -217,7 +216,7 @@ class Planner {
     const LoopId id = edit.loop;
     if (candidates_.contains(id) && candidates_[id].gain >= edit.gain) return;
     try {
-      if (source_folder_) edit.insertions = edit_for(id, edit.directive).insertions;
+      if (source_folder_) add_insertions(edit);
       candidates_[id] = std::move(edit);
     } catch (const Declined& declined) {
       reasons_[id] = declined.what();

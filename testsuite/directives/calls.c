@@ -28,7 +28,7 @@ static long sum(const long* row) {
 static int place(int row, int column) { return row * width + column; }
 static void set(struct view in, int row) { in.cells[row * in.stride] += row; }
 static void add(long* total, long value) { *total += value; }
-static void neighbour(int row) { grid[row + reach][0] = grid[row][0] + row; }
+static void neighbour(int row) { grid[row + reach][0] = grid[row][0] + sum(grid[row]) % 5; }
 static long by_name(void) { return shared_scratch * 2; }
 static void keep(int at, const long* value) { kept[at] = value; }
 static void bounds(int row, int* first, int* last) { *first = row % 3, *last = 5; }
@@ -41,6 +41,15 @@ static void check(long value) {
   if (value >= 0) return;
   fprintf(stderr, "negative\n");
   exit(3);
+}
+
+static const long* context;
+static void give_up(const long* where) {
+  printf("%ld\n", *where);
+  exit(0);
+}
+static void expect_other(int value, int bad) {
+  if (value == bad) give_up(context);
 }
 
 static long traced(long value, int verbose) {
@@ -125,4 +134,13 @@ int main(int argc, char** argv) {
   // expect: only the run shows.*calls depth recursively
   for (int i = 0; i < count; i++) results[i] += depth(9);
   print();
+
+  long line = 0;
+  context = &line;
+  // expect: declined.*ends the program may read line
+  for (int i = 0; i < count; i++) {
+    line = i;
+    results[i] += sum(grid[i]);
+    expect_other(i, extra == 3 ? 2000 : -1);
+  }
 }

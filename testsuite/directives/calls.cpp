@@ -60,12 +60,34 @@ class Mesh {
   std::unique_ptr<long[]> weight_;
 };
 
+template <class Derived>
+struct Shape {
+  long area = 0;
+  void grow(int by) {
+    for (int k = 0; k < 20; k++) static_cast<Derived*>(this)->side = by + k;
+    area = static_cast<Derived*>(this)->side;
+  }
+};
+struct Square : Shape<Square> {
+  long side = 0;
+};
+
 static long copies[4000];
+
+static void measure(Shape<Square>& shape) {
+  // expect: declined.*more of shape than a copy would hold
+  for (int i = 0; i < 4000; i++) {
+    shape.grow(i);
+    copies[i] = shape.area;
+  }
+}
 
 int main(int argc, char** argv) {
   const int cells = argc > 1 ? std::atoi(argv[1]) : 4000;
   Mesh mesh(cells);
   mesh.update();
+  Square square;
+  measure(square);
   if (argc > 1) mesh.limit_ = 20;
   try {
     // expect: only the run shows.*may throw an exception

@@ -87,7 +87,8 @@ int extents(int* to, const int* from, int n) {
 
 #define to (pair->to)
 void undefined_later(Pair* pair) {
-  // expect: declined
+  // A test could not spell the member, but the only call shows them apart.
+  // expect: proved
   for (int i = 0; i < 3000; i++) to[i] = pair->from[i] + 1;
 }
 #undef to

@@ -114,6 +114,29 @@ int main(void) {
 C
 }
 
+test_an_exit_must_not_free_what_other_threads_work_on() {
+  expect_declined frees.c 'releases memory before it ends' <<'C'
+#include <stdlib.h>
+int main(void) {
+  int *a = calloc(9000, sizeof *a);
+  for (int i = 0; i < 9000; i++) if (a[i]++ < 0) free(a), exit(1);
+}
+C
+}
+
+test_a_block_must_not_change_what_a_name_means() {
+  local loop=$'do j = 1, 40\ndo k = 2, 70000\nw(k) = j + k\nend do\nlast = j\nr(j) = w(j + 1) + f(j)\nend do'
+  for program in $'real :: w(70000), r(40), f\ninteger :: last\n'"$loop"$'\nend\nfunction f(j)\nf = j' \
+    $'real :: w(70000), r(40)\ninteger :: last\nf(j) = w(j + 2)\n'"$loop" \
+    $'real :: w(70000), r(40)\nexternal f\n'"$loop"$'\nprint *, last\nend\nfunction f(j)\nf = j'; do
+    printf '%s\nend\n' "$program" >app.f90
+    tbda cc gfortran app.f90 -o app
+    tbda run -o app.tbda -- ./app >/dev/null
+    expect_status 0 tbda parallelize app.tbda
+    expect_match 'declined .*a copy of w would not fit' stderr
+  done
+}
+
 test_a_constant_that_openmp_changes_is_none() {
   cat >app.c <<'C'
 int a[9001];
