@@ -8,9 +8,12 @@ Program::Program(const format::Profile& profile) : profile_(profile) {
   for (Index index = 0; const format::Function& function : profile.functions) {
     for (const std::string& symbol : function.openmp.symbols) definitions_[symbol].push_back(index);
     // Most of the library's own handlers only clean up, and throw again.
-    const bool passes_on = function.openmp.is_system &&
-                           std::ranges::count(function.openmp.pointers.calls, "__cxa_rethrow",
-                                              &format::PointerCall::symbol) > 0;
+    const auto calls = [&](const char* symbol) {
+      return std::ranges::count(function.openmp.pointers.calls, symbol,
+                                &format::PointerCall::symbol) > 0;
+    };
+    const bool passes_on =
+        function.openmp.is_system && calls("__cxa_rethrow") && !calls("_ZSt17current_exceptionv");
     catches_ |= function.openmp.catches && !passes_on;
     runs_code_at_exit_ |= function.openmp.runs_at_exit;
     ++index;

@@ -223,6 +223,7 @@ class Builder::Writer {
     polyhedral::Question question{
         .needs_static_schedule = needs_static_schedule(loop_),
         .may_use_atomics = atomics_ == Atomics::wherever_possible,
+        .may_inspect = atomics_ == Atomics::wherever_possible,
         .may_write_back = !builder_.program_.has_own_threads(),
         .may_rewrite = may_rewrite(loop_, directive_.construct),
         .stack_bytes = builder_.program_.stack_bytes() - linked_->note().local_bytes,
@@ -402,7 +403,8 @@ Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics)
         std::set<std::pair<std::uint32_t, std::uint32_t>> places;
         for (const format::AtomicUpdate& update : one.atomics)
           places.emplace(update.begin.line, update.begin.column);
-        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, places, one.rewrite, one.unsaved, one.evidence);
+        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, places, one.rewrite,
+                          one.unsaved, one.evidence);
       };
       if (text(own) == text(directive) &&
           (is_vouched_for || seen.verdict == analysis::Verdict::not_run ||

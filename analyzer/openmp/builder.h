@@ -12,7 +12,8 @@
 
 namespace tbda::openmp {
 
-/// Where updates that may collide are made atomic. Elsewhere they are an assumption.
+/// Where updates that may collide are made atomic, and indices are inspected. Elsewhere they are an
+/// assumption.
 enum class Atomics : std::uint8_t { wherever_possible, where_the_run_collided };
 
 class Builder {

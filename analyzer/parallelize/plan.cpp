@@ -230,8 +230,13 @@ class Planner {
   /// Why a directive that gains too little does so. Empty if its loop is just too small.
   std::string burden_of(LoopId id, Directive directive) const {
     const bool has_atomics = !directive.atomics.empty();
+    const bool inspects = !directive.rewrite.inspection.is_empty();
     directive.copied_bytes = 0;
+    directive.rewrite = {};
     if (forecast_.of_directive(id, directive, {}).gain <= forecast_.least_gain()) return "";
+    if (inspects)
+      return "testing that its indices are distinct would cost more than threads save; --observed "
+             "leaves that out";
     return has_atomics
                ? "its updates may collide, and making them atomic would cost more than threads save"
                : "making each thread's copies would cost more than the threads save";
@@ -242,7 +247,8 @@ class Planner {
       const Directive directive = directive_for(id, construct);
       if (offer(id, directive) || construct != Construct::parallel_for) return;
       reasons_[id] = burden_of(id, directive);
-      if (machine_.trusts_runs && !directive.atomics.empty()) {
+      if (machine_.trusts_runs &&
+          (!directive.atomics.empty() || !directive.rewrite.inspection.is_empty())) {
         offer(id,
               verdicts_.builder().build(id, construct, openmp::Atomics::where_the_run_collided));
       }

@@ -405,8 +405,9 @@ class ArrayProver {
     const auto is_carrying = [&](Index at) {
       return question_.hints.carrying.contains(site(at).access->reference);
     };
-    if (!question_.may_rewrite || structure_.function().language == format::Language::fortran ||
-        note_.is_in_header || std::ranges::any_of(sites_, is_carrying))
+    if (!question_.may_rewrite || !question_.may_inspect ||
+        structure_.function().language == format::Language::fortran || note_.is_in_header ||
+        std::ranges::any_of(sites_, is_carrying))
       return false;
     const std::optional<Indices> indices =
         indices_into(scop_, loop_, site(sites_.front()).access->array, guards_);

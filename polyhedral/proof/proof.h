@@ -32,8 +32,9 @@ struct Question {
   std::uint64_t vector_length = 0;
   bool needs_static_schedule = false;
   bool may_use_atomics = true;
+  bool may_inspect = true;
   bool may_write_back = true;     // the elements of an array that the serial loop leaves alone
-  bool may_rewrite = false;  // a patch can put statements around the loop
+  bool may_rewrite = false;       // a patch can put statements around the loop
   std::uint64_t stack_bytes = 0;  // that copies of arrays may take
   Hints hints = {};
 };

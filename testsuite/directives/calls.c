@@ -103,12 +103,13 @@ int main(int argc, char** argv) {
   // expect: declined.*callee by_name names shared_scratch
   for (int i = 0; i < count; i++) {
     shared_scratch = i + total;
-    results[i] = by_name();
+    results[i] = by_name() + sum(grid[i]);
   }
   // expect: declined.*keeps the address of total
   for (int i = 0; i < count; i++) {
     total = i;
     keep(i, &total);
+    results[i] += sum(grid[i]);
   }
   calls += kept[0] == &total;
   print();

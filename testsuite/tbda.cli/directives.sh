@@ -67,7 +67,8 @@ test_rewrites_in_c() { fork_cost=200 check gcc rewrites.c; }
 test_rewrites_in_fortran() {
   fork_cost=200 check gfortran rewrites.f
   expect_match '^!\$ +SAVE kept' rewrites.f
-  expect_equal "$(grep -ci 'SAVE work' rewrites.f)" 0
+  expect_match '^!\$ +SAVE counts' rewrites.f
+  expect_equal "$(grep -c '^!\$ *SAVE' rewrites.f)" 2
 }
 
 # expect_across_files REMARK OPTION...: of gather.c's loop, with main.c built with the options.
@@ -120,6 +121,16 @@ test_an_exit_must_not_free_what_other_threads_work_on() {
 int main(void) {
   int *a = calloc(9000, sizeof *a);
   for (int i = 0; i < 9000; i++) if (a[i]++ < 0) free(a), exit(1);
+}
+C
+}
+
+test_an_exit_at_one_iteration_protects_the_later_ones() {
+  expect_declined full.c 'ends the program at one iteration' <<'C'
+#include <stdlib.h>
+int a[9000];
+int main(int argc, char **argv) {
+  for (int i = 0; i < 8000 * argc; i++) { if (i == 9000) exit(2); a[i] = i; }
 }
 C
 }

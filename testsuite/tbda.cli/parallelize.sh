@@ -32,7 +32,7 @@ int main(void) {
   printf("%d %d %d %ld %d %d %d %d\n", i, last, found, sum, bins[3], top, b[10], k);
 }
 C
-  expect_match 'tbda: observed; assumes that its iterations are independent, although it calls fill' app.c
+  expect_match '^  /\* tbda: proved \*/$' app.c
   expect_match 'firstprivate\(pair\) lastprivate\(i, last, pair\) lastprivate\(conditional:found\) private\(t\)$' app.c
   expect_match 'reduction\(\+:bins, sum\) reduction\(max:top\)' app.c
   expect_match 'linear\(k:2\) /\* tbda: proved' app.c

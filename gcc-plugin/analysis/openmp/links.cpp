@@ -129,8 +129,26 @@ void Linker::visit(gimple* statement, Index block, Index position) {
                                  &std::pair<gimple*, HookCall>::first) > 0)) {
     add_barrier({block, "reallocates memory"});
   }
+  if (auto* test = dyn_cast<gcond*>(statement); test != nullptr && ends_at_one_iteration(test))
+    add_barrier({block, "ends the program at one iteration, which threads would run past"});
   if (is_a<greturn*>(statement)) returning_blocks_.push_back(block);
   add_escapes(statement);
+}
+
+/// As `if (i == capacity) exit(1)` does, which keeps the serial loop from all later iterations.
+bool Linker::ends_at_one_iteration(gcond* test) const {
+  const Extent& extent = modeller_.extent;
+  const std::vector<edge> ways = extent.successors(gimple_bb(test));
+  const tree_code code = gimple_cond_code(test);
+  if (ways.size() != 1 || extent.members()[0].loop == none ||
+      !INTEGRAL_TYPE_P(TREE_TYPE(gimple_cond_lhs(test))) ||
+      code != ((ways[0]->flags & EDGE_TRUE_VALUE) != 0 ? NE_EXPR : EQ_EXPR))
+    return false;
+  Algebra& algebra = modeller_.algebra;
+  const Value difference = algebra.subtract(modeller_.values.of(gimple_cond_lhs(test), test),
+                                            modeller_.values.of(gimple_cond_rhs(test), test));
+  return !algebra.has_data(difference) &&
+         algebra.sum_of(difference).factors.contains(algebra.make(Opcode::iteration, 0));
 }
 
 void Linker::add_barrier(const format::Barrier& barrier) {

@@ -50,6 +50,7 @@ class Linker {
 
  private:
   void visit(gimple* statement, Index block, Index position);
+  bool ends_at_one_iteration(gcond* test) const;
   void add_barrier(const format::Barrier& barrier);
   void add_bounds(tree operand, gimple* statement, Index block);
   void add_call(gimple* statement, Index block, Index position);
