@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <stdexcept>
 
 #include "analyzer/link/program.h"
 #include "runtime/format/algebra.h"
@@ -32,6 +33,12 @@ struct Address {
     using Kind = format::Origin::Kind;
     return kind == Kind::global || kind == Kind::local || kind == Kind::member;
   }
+};
+
+/// The loop can have no model. The message is to follow "it".
+class Unmodelled : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 /// What becomes of the calls that the run never made. A test can keep a loop from them.

@@ -265,7 +265,7 @@ class PointsTo::Solver {
     pending_.pop_front();
     for (const Index value : std::exchange(nodes_[node].fresh, {})) {
       if (node == to_outside) escape(locations_[value].first);
-      // By index, as the flows may grow meanwhile.
+      // NOLINTNEXTLINE(modernize-loop-convert): the flows may grow meanwhile
       for (std::size_t at = 0; at < nodes_[node].flows.size(); ++at)
         apply(format::PointerFlow(nodes_[node].flows[at]), value);
     }

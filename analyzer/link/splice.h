@@ -1,17 +1,9 @@
 // Puts the model of each callee in the place of its call.
 #pragma once
 
-#include <stdexcept>
-
 #include "analyzer/link/draft.h"
 
 namespace tbda::link {
-
-/// The loop can have no model. The message is to follow "it".
-class Unmodelled : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// The note's links get the barriers, bounds and endings of all callees. Its arrays still have the
 /// overlaps that the plugin found. Throws `Unmodelled`.

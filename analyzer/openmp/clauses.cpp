@@ -51,7 +51,7 @@ Clauses::Clauses(const format::Function& function, Index loop, const analysis::F
       findings_(findings),
       proof_(proof),
       directive_(directive),
- may_rewrite_(may_rewrite(loop_, directive.construct)) {
+      may_rewrite_(may_rewrite(loop_, directive.construct)) {
   for (Index variable = 0; variable < loop_.variables.size(); ++variable) add_variable(variable);
   for (Index array = 0; array < loop_.arrays.size(); ++array) {
     if (loop_.arrays[array].variable == none) add_array(array, nullptr);
@@ -101,9 +101,12 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
     }
   }
   if (proved.treatment == Treatment::inspected) return;
-  if (proved.treatment == Treatment::section_copy) return copy_section(loop_.arrays[array].pointer, proved, directive_);
-  if (variable != nullptr && variable->moved_local) return directive_.unsaved.push_back(*variable->moved_local);
-  if (proved.is_on_heap) move_to_heap(*variable, proved.treatment >= Treatment::first_and_last_copy, directive_);
+  if (proved.treatment == Treatment::section_copy)
+    return copy_section(loop_.arrays[array].pointer, proved, directive_);
+  if (variable != nullptr && variable->moved_local)
+    return directive_.unsaved.push_back(*variable->moved_local);
+  if (proved.is_on_heap)
+    move_to_heap(*variable, proved.treatment >= Treatment::first_and_last_copy, directive_);
   if (proved.treatment == Treatment::atomic) return add_atomics(writes);
   if (proved.treatment == Treatment::section_reduction) {
     return add_reduced_item(
@@ -122,7 +125,8 @@ void Clauses::add_scalar(const LoopVariable& variable) {
   if (variable.extremum != none && may_rewrite_ && loop_.no_model.empty()) {
     decline_if(variable.no_copy);
     covered_.insert(variable.name);
-    if (&variable == &loop_.variables[variable.extremum]) select_in_order(loop_, variable.extremum, directive_);
+    if (&variable == &loop_.variables[variable.extremum])
+      select_in_order(loop_, variable.extremum, directive_);
     return;
   }
   if (variable.use == Use::passed_on) {
@@ -280,7 +284,9 @@ void Clauses::check_against_run() {
     }
     if (!seen.needs_clause() || seen.kind == Class::induction) continue;
     // An array can be a reduction in the run by one name, and a copy in the proof by another.
-    if (covered_.contains(seen.name) && (loop_.no_model.empty() ? seen.callee == nullptr || proof_.gaps.empty() : seen.callee == nullptr && seen.fits_clause))
+    if (covered_.contains(seen.name) &&
+        (loop_.no_model.empty() ? seen.callee == nullptr || proof_.gaps.empty()
+                                : seen.callee == nullptr && seen.fits_clause))
       continue;
     std::set<Index> writes;
     for (Index index = 0; const format::Reference& reference : function_.references) {

@@ -143,12 +143,12 @@ void inspect_indices(std::span<const polyhedral::Indices> all, Directive& direct
             fmt::format("  const tbda_type *tbda_index = (const tbda_type *)({});",
                         spell_number(indices.address, false)),
             fmt::format("  long tbda_count = {}, tbda_k;", spell_number(indices.count, false)),
-            "  long tbda_low = *tbda_index, tbda_high = tbda_low;", "  char *tbda_seen;",
-            "  for (tbda_k = 0; tbda_k < tbda_count; tbda_k++) {",
+            "  long tbda_low = *tbda_index, tbda_high = tbda_low;", "  unsigned long tbda_range;",
+            "  char *tbda_seen;", "  for (tbda_k = 0; tbda_k < tbda_count; tbda_k++) {",
             fmt::format("    if ((long){0} < tbda_low) tbda_low = {0};", index),
             fmt::format("    if ((long){0} > tbda_high) tbda_high = {0};", index), "  }",
-            "  tbda_seen = (char *)__builtin_calloc(((unsigned long)tbda_high - tbda_low) / 2 + 1, "
-            "2);",
+            "  tbda_range = (unsigned long)tbda_high - tbda_low;",
+            "  tbda_seen = (char *)__builtin_calloc(tbda_range / 2 + 1, 2);",
             "  for (tbda_k = 0; tbda_seen && tbda_k < tbda_count; tbda_k++)",
             fmt::format("    if (tbda_seen[{} - tbda_low]++) break;", index),
             "  tbda_distinct = tbda_k == tbda_count;", "  __builtin_free(tbda_seen);", "}"});

@@ -17,7 +17,8 @@ inline bool may_rewrite(const format::OpenMpLoop& loop, Construct construct) {
 void move_to_heap(const format::LoopVariable& variable, bool is_written_back, Directive& directive);
 
 /// Gives each thread its own copy of what a C pointer leads to.
-void copy_section(const std::string& pointer, const polyhedral::ArrayProof& section, Directive& directive);
+void copy_section(const std::string& pointer, const polyhedral::ArrayProof& section,
+                  Directive& directive);
 
 /// Lets each thread find an extremum and its place, and then picks among those.
 void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Directive& directive);

@@ -117,7 +117,8 @@ class Layout {
     Lines lines;
     for (const std::string& text : texts) {
       constexpr std::string_view mark = "omp ";
-      append(lines, text.starts_with(mark) ? directive_at(loop_.begin, text.substr(mark.size())) : statement(text));
+      append(lines, text.starts_with(mark) ? directive_at(loop_.begin, text.substr(mark.size()))
+                                           : statement(text));
     }
     return lines;
   }
@@ -147,7 +148,9 @@ class CLayout final : public Layout {
  public:
   using Layout::Layout;
 
-  Lines statement(const std::string& text) const override { return {indent_at(loop().begin) + text}; }
+  Lines statement(const std::string& text) const override {
+    return {indent_at(loop().begin) + text};
+  }
 
   Lines start_of_test() const override {
     const std::string indent = indent_at(loop().begin);
@@ -241,10 +244,13 @@ class FortranLayout final : public Layout {
 
   Lines statement(const std::string& text) const override {
     const std::string indent = statement_indent();
-    return wrapped(text, indent, is_fixed_ ? "     & " : indent + "    ", is_fixed_ ? "" : " &", fortran_width);
+    return wrapped(text, indent, is_fixed_ ? "     & " : indent + "    ", is_fixed_ ? "" : " &",
+                   fortran_width);
   }
 
-  Lines start_of_test() const override { return statement("if (" + test_of(directive()) + ") then"); }
+  Lines start_of_test() const override {
+    return statement("if (" + test_of(directive()) + ") then");
+  }
 
   Lines end_of_test() const override {
     return {statement_indent() + "else", copy_of_loop(), statement_indent() + "end if"};
@@ -315,8 +321,10 @@ std::vector<Insertion> lay_out(const Layout& layout, const format::Function& fun
                                              layout.directive_at(update.begin, "atomic")));
   }
   if (!directive.rewrite.iteration.empty())
-    std::ranges::copy(layout.at_start_of_body(directive.rewrite.iteration), std::back_inserter(insertions));
-  if (const Lines closing = layout.closing(); !closing.empty()) insertions.push_back(layout.behind_loop(closing));
+    std::ranges::copy(layout.at_start_of_body(directive.rewrite.iteration),
+                      std::back_inserter(insertions));
+  if (const Lines closing = layout.closing(); !closing.empty())
+    insertions.push_back(layout.behind_loop(closing));
   return insertions;
 }
 

@@ -22,7 +22,9 @@ isl::set moderate_values(const Scop& scop) {
   const isl::val limit = isl::val(values.ctx(), moderate_bits).pow2();
   for (Index index = 0; index < parameters.size(); ++index) {
     if (!parameters[index].is_base && parameters[index].declared_value == 0)
-      values = values.intersect(with_parameter(isl::space::unit(values.ctx()).universe_set(), scop.symbols().parameter(index), limit.neg(), limit));
+      values =
+          values.intersect(with_parameter(isl::space::unit(values.ctx()).universe_set(),
+                                          scop.symbols().parameter(index), limit.neg(), limit));
   }
   return values;
 }

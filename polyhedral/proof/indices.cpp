@@ -2,8 +2,8 @@
 //
 //   to[3 * at[i] + k]      24 * at[i] + 8 * k, for 0 <= k < 3
 //
-// Then iterations with different indices touch different bytes, and a loop over the indices ahead of
-// the real one can tell: the inspector of Saltz, Mirchandaney and Crowley (IEEE TC 40, 1991).
+// Then iterations with different indices touch different bytes, and a loop over the indices ahead
+// of the real one can tell: the inspector of Saltz, Mirchandaney and Crowley (IEEE TC 40, 1991).
 #include "polyhedral/proof/indices.h"
 
 #include <algorithm>
@@ -34,14 +34,17 @@ const format::Lookup* common_lookup(const Scop& scop, const format::OpenMpLoop& 
     rest.add(Monomial{lookup->atom}, -factor);
     const std::optional<isl::pw_aff> first = evaluator.value(rest);
     const std::optional<isl::pw_aff> size = evaluator.value(site.access->size);
-    const auto place = [](const format::Lookup& one) { return std::tuple(one.array, one.offset, one.bytes, one.is_unsigned); };
+    const auto place = [](const format::Lookup& one) {
+      return std::tuple(one.array, one.offset, one.bytes, one.is_unsigned);
+    };
     if (!first || !size || place(*lookup) != place(*common)) return nullptr;
     for (const isl::pw_aff& end : {*first, first->add(*size).add_constant(-1)})
       around = around.unite(scop.full_domain(site.block).apply(end.as_map())).coalesce();
   }
   const isl::set spans = all_pairs(around, around).deltas();
   const isl::val limit(spans.ctx(), std::abs(factor));
-  return spans.is_disjoint(dimension_of(spans, 0).ge_set(constant_on(spans, limit))) ? common : nullptr;
+  return spans.is_disjoint(dimension_of(spans, 0).ge_set(constant_on(spans, limit))) ? common
+                                                                                     : nullptr;
 }
 
 }  // namespace
@@ -54,7 +57,8 @@ std::optional<Indices> indices_into(const Scop& scop, const format::OpenMpLoop& 
   const std::vector<Index> reads = sites_of(structure, lookup->array);
   const auto is_the_load = [&](Index at) {
     const Site& site = structure.sites()[at];
-    return site.access->offset == lookup->offset && scop.is_certain(at) && structure.depth(site.block) == 1;
+    return site.access->offset == lookup->offset && scop.is_certain(at) &&
+           structure.depth(site.block) == 1;
   };
   const auto load = std::ranges::find_if(reads, is_the_load);
   const Index base = structure.region().arrays[lookup->array].base;
@@ -63,23 +67,32 @@ std::optional<Indices> indices_into(const Scop& scop, const format::OpenMpLoop& 
     return std::nullopt;
   // An index that some iteration does not read may be anything, and another may read it elsewhere.
   const Index block = structure.sites()[*load].block;
-  const auto follows = [&](Index at) { return structure.dominates(block, structure.sites()[at].block); };
+  const auto follows = [&](Index at) {
+    return structure.dominates(block, structure.sites()[at].block);
+  };
   std::int64_t step = 0;
   const Polynomial offset = scop.evaluator().polynomial(lookup->offset);
   for (const auto& [monomial, coefficient] : offset.terms()) {
     const auto varies = [&](Index factor) { return structure.depth_of_expression(factor) > 0; };
     if (std::ranges::none_of(monomial, varies)) continue;
-    if (monomial.size() > 1 || structure.region().expressions[monomial[0]].op != format::Opcode::iteration)
+    if (monomial.size() > 1 ||
+        structure.region().expressions[monomial[0]].op != format::Opcode::iteration)
       return std::nullopt;
     step = std::abs(coefficient);
   }
-  if (step == 0 || step % lookup->bytes != 0 || !std::ranges::all_of(sites_of(structure, array), follows))
+  if (step == 0 || step % lookup->bytes != 0 ||
+      !std::ranges::all_of(sites_of(structure, array), follows))
     return std::nullopt;
 
-  const isl::set offsets = scop.full_domain(block).apply(scop.evaluator().value(offset).value().as_map());
+  const isl::set offsets =
+      scop.full_domain(block).apply(scop.evaluator().value(offset).value().as_map());
   if (isl_set_is_bounded(offsets.get()) != isl_bool_true) return std::nullopt;
   const isl::pw_aff low = isl::manage(isl_set_dim_min(offsets.copy(), 0));
-  const isl::pw_aff count = isl::manage(isl_set_dim_max(offsets.copy(), 0)).sub(low).scale_down(step).floor().add_constant(1);
+  const isl::pw_aff count = isl::manage(isl_set_dim_max(offsets.copy(), 0))
+                                .sub(low)
+                                .scale_down(step)
+                                .floor()
+                                .add_constant(1);
   Translator& translator = guards.translator();
   const std::optional<Formula> start = translator.parameter(base);
   const std::optional<Formula> first = translator.formula_of(low);
@@ -89,8 +102,12 @@ std::optional<Indices> indices_into(const Scop& scop, const format::OpenMpLoop& 
       !guards.exclude(possible.subtract(offsets.params()), possible, Condition::Kind::order) ||
       !guards.require_safe(add(add(*start, *first), *number), Condition::Kind::order))
     return std::nullopt;
-  return Indices{name_of_array(structure, lookup->array), add(*start, *first), *number, step / lookup->bytes,
-                 lookup->bytes, lookup->is_unsigned};
+  return Indices{name_of_array(structure, lookup->array),
+                 add(*start, *first),
+                 *number,
+                 step / lookup->bytes,
+                 lookup->bytes,
+                 lookup->is_unsigned};
 }
 
 }  // namespace tbda::polyhedral

@@ -54,7 +54,8 @@ class OverlapProver {
   Treatment treatment(Index array) const { return proof_.arrays[array].treatment; }
 
   bool has_copy(Index array) const {
-    return treatment(array) != Treatment::shared && treatment(array) != Treatment::atomic && treatment(array) != Treatment::inspected;
+    return treatment(array) != Treatment::shared && treatment(array) != Treatment::atomic &&
+           treatment(array) != Treatment::inspected;
   }
 
   /// A clause on a variable covers also the elements that the loop leaves alone.

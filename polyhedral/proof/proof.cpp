@@ -145,7 +145,8 @@ class Attempt {
       const bool is_wrap = assumption.wrap != none;
       bool is_tested = false;
       if (assumption.violations) {
-        is_tested = (is_wrap || leaves_array_in_use(scop, assumption, guards)) && guards.exclude(*assumption.violations,
+        is_tested = (is_wrap || leaves_array_in_use(scop, assumption, guards)) &&
+                    guards.exclude(*assumption.violations,
                                    is_wrap ? entered : guards.with_iterations(1), Kind::order);
       } else {
         is_tested = is_wrap ? test_range(scop, assumption, guards)

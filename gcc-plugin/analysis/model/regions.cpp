@@ -42,8 +42,8 @@ class RegionFinder {
   };
 
   void order_blocks() {
-    for (const auto& [block, loop] : in_running_order(loops_, std::not_fn(is_dead_end))) {
-      order_.push_back({block, loop});
+    for (const Extent::Member& member : in_running_order(loops_, std::not_fn(is_dead_end))) {
+      order_.push_back({member.block, member.loop});
     }
     ends_.resize(loops_.loops().size());
     for (Index at = 0; at < order_.size(); ++at) {

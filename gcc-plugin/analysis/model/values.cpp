@@ -201,10 +201,13 @@ Value Values::invariant_load(tree name, tree place, Value address, tree state) {
   const bool is_outside =
       name != NULL_TREE && !extent_.contains(gimple_bb(SSA_NAME_DEF_STMT(name)));
   // A test in the source can name what a reference stands for.
-  const bool is_referent = terms_ != nullptr && name == NULL_TREE && TREE_CODE(place) == MEM_REF && integer_zerop(TREE_OPERAND(place, 1)) &&
-      TREE_CODE(TREE_OPERAND(place, 0)) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(TREE_OPERAND(place, 0)) &&
-      TREE_CODE(TREE_TYPE(TREE_OPERAND(place, 0))) == REFERENCE_TYPE;
-  const bool can_hoist = is_referent || (base != NULL_TREE && DECL_P(base) && !tree_could_trap_p(place));
+  const bool is_referent = terms_ != nullptr && name == NULL_TREE && TREE_CODE(place) == MEM_REF &&
+                           integer_zerop(TREE_OPERAND(place, 1)) &&
+                           TREE_CODE(TREE_OPERAND(place, 0)) == SSA_NAME &&
+                           SSA_NAME_IS_DEFAULT_DEF(TREE_OPERAND(place, 0)) &&
+                           TREE_CODE(TREE_TYPE(TREE_OPERAND(place, 0))) == REFERENCE_TYPE;
+  const bool can_hoist =
+      is_referent || (base != NULL_TREE && DECL_P(base) && !tree_could_trap_p(place));
   tree source = can_hoist && !is_outside ? place : name;
   if (source == NULL_TREE) return data(type, 0);
   tree earliest = stores_.earliest_state(place, state);

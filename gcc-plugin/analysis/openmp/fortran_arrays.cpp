@@ -23,8 +23,10 @@ struct GfortranArray {
 };
 
 const GfortranArray* shape_of(tree type) {
-  const bool is_array = lang_GNU_Fortran() && TREE_CODE(type) == ARRAY_TYPE && TYPE_LANG_FLAG_2(type);
-  const auto* shape = is_array ? reinterpret_cast<const GfortranArray*>(TYPE_LANG_SPECIFIC(type)) : nullptr;
+  const bool is_array =
+      lang_GNU_Fortran() && TREE_CODE(type) == ARRAY_TYPE && TYPE_LANG_FLAG_2(type);
+  const auto* shape =
+      is_array ? reinterpret_cast<const GfortranArray*>(TYPE_LANG_SPECIFIC(type)) : nullptr;
   return shape != nullptr && shape->corank == 0 ? shape : nullptr;
 }
 
@@ -119,11 +121,14 @@ tree uncorrected_stride(tree name) {
 
 std::optional<std::pair<tree, int>> dummy_with_stride(tree name) {
   if (TREE_CODE(name) != SSA_NAME || stem_of(name) != "stride") return std::nullopt;
-  for (tree dummy = DECL_ARGUMENTS(current_function_decl); dummy != NULL_TREE; dummy = DECL_CHAIN(dummy)) {
-    const GfortranArray* shape = POINTER_TYPE_P(TREE_TYPE(dummy)) ? shape_of(TREE_TYPE(TREE_TYPE(dummy))) : nullptr;
+  for (tree dummy = DECL_ARGUMENTS(current_function_decl); dummy != NULL_TREE;
+       dummy = DECL_CHAIN(dummy)) {
+    const GfortranArray* shape =
+        POINTER_TYPE_P(TREE_TYPE(dummy)) ? shape_of(TREE_TYPE(TREE_TYPE(dummy))) : nullptr;
     for (int k = 1; shape != nullptr && k < shape->rank; ++k) {
       tree stride = shape->strides[k];
-      if (stride != NULL_TREE && DECL_P(stride) && DECL_NAME(stride) == SSA_NAME_IDENTIFIER(name)) return {{dummy, k}};
+      if (stride != NULL_TREE && DECL_P(stride) && DECL_NAME(stride) == SSA_NAME_IDENTIFIER(name))
+        return {{dummy, k}};
     }
   }
   return std::nullopt;
@@ -132,7 +137,8 @@ std::optional<std::pair<tree, int>> dummy_with_stride(tree name) {
 int declared_rank(tree type) { return shape_of(type) != nullptr ? shape_of(type)->rank : 0; }
 
 std::vector<BoundedSubscript> bounded_subscripts(tree element) {
-  if (TREE_CODE(element) != ARRAY_REF || declared_rank(TREE_TYPE(TREE_OPERAND(element, 0))) < 2) return {};
+  if (TREE_CODE(element) != ARRAY_REF || declared_rank(TREE_TYPE(TREE_OPERAND(element, 0))) < 2)
+    return {};
   const GfortranArray& shape = *shape_of(TREE_TYPE(TREE_OPERAND(element, 0)));
   FlatIndex index;
   if (!index.add(TREE_OPERAND(element, 1), 1)) return {};

@@ -18,8 +18,8 @@ format::LayoutRole layout_role_of(tree source);
 /// for 1, the value before that. Otherwise null.
 tree uncorrected_stride(tree name);
 
-/// For a stride of a dummy argument of explicit shape, that argument and the number of its subscripts
-/// that run within one stride.
+/// For a stride of a dummy argument of explicit shape, that argument and the number of its
+/// subscripts that run within one stride.
 std::optional<std::pair<tree, int>> dummy_with_stride(tree name);
 
 /// The number of subscripts of an array type without a descriptor. 0 for any other type.

@@ -25,7 +25,7 @@ bool would_be_captured(const Candidate& loop, tree decl) {
   const expanded_location first = expand_location(DECL_SOURCE_LOCATION(decl));
   const bool is_new = first.file != nullptr && std::string_view(first.file) == keyword.file &&
                       first.line >= keyword.line;
-  return is_new && variable_name(decl) != "" && is_mentioned_outside(loop, decl);
+  return is_new && is_mentioned_outside(loop, decl);
 }
 
 }  // namespace

@@ -93,6 +93,22 @@ void await_post(Value first, va_list rest) {
   while (!has_reached(owner, iteration, depth)) wait_for_others();
 }
 
+// A chunk must be one iteration, with one such block.
+void enter_ordered_block() {
+  const Member& member = this_member();
+  const SharedLoop& loop = member.loop;
+  const Value turn = member.ordered_iterations - loop.iterations +
+                     (loop.chunks_taken - 1) * member.team->size + member.number;
+  while (member.team->ordered_blocks_run != turn) wait_for_others();
+  enter_lock();
+}
+
+void leave_ordered_block() {
+  leave_lock();
+  this_member().team->ordered_blocks_run++;
+  give_way();
+}
+
 void end_loop() {
   Member& member = this_member();
   barrier();
@@ -165,6 +181,16 @@ bool GOMP_loop_ull_start(bool up, Value start, Value end, Value step, long /*sch
                          Value chunk, Value* from, Value* to, void* /*reductions*/, void** buffer) {
   return start_loop(unsigned_loop(up, start, end, step, chunk), from, to, buffer);
 }
+
+bool GOMP_loop_ordered_static_start(long start, long end, long step, long chunk, Value* from,
+                                    Value* to) {
+  const SharedLoop loop = signed_loop(start, end, step, chunk);
+  this_member().ordered_iterations += loop.iterations;
+  return start_loop(loop, from, to);
+}
+bool GOMP_loop_ordered_static_next(Value* from, Value* to) { return next_chunk(from, to); }
+void GOMP_ordered_start() { enter_ordered_block(); }
+void GOMP_ordered_end() { leave_ordered_block(); }
 
 void GOMP_parallel(void (*body)(void*), void* data, unsigned size) {
   run_team(body, data, size, {});

@@ -25,6 +25,7 @@ struct Member {
   bool has_posted;
   std::uint64_t posted[most_ordered_loops];
   int buffers_taken;
+  std::uint64_t ordered_iterations;  // of the loops with `ordered` blocks that it has begun
 };
 
 struct Team {
@@ -33,6 +34,7 @@ struct Team {
   void* data;
   Member members[most_threads];
   int at_barrier, barriers_passed;
+  std::uint64_t ordered_blocks_run;
   std::uint64_t buffers[16][32];  // Zeroed memory that a loop asks for.
 };
 

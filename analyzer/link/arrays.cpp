@@ -1,0 +1,82 @@
+#include "analyzer/link/arrays.h"
+
+namespace tbda::link {
+
+using format::Opcode;
+
+void Arrays::reset(const format::OpenMpLoop& own) {
+  arrays_.clear();
+  draft_.visited_arrays.clear();
+  draft_.bases.assign(own.arrays.size(), none);
+  draft_.note().arrays = own.arrays;
+  model().arrays = own.model.arrays;
+}
+
+void Arrays::place(const format::Base& base) {
+  if (base.row.empty()) draft_.bases[base.array] = base.atom;
+  arrays_.emplace(base.atom, base);
+}
+
+const format::Base& Arrays::array_at(Value base, const std::string& name) {
+  const auto [found, is_new] =
+      arrays_.try_emplace(base, format::Base{base, Index(model().arrays.size())});
+  if (is_new) {
+    const bool is_data = algebra()[base].op == Opcode::data;
+    if (is_data) found->second.row = {base};
+    model().arrays.push_back({"", none, true, false, Index(found->second.row.size()), {}});
+    draft_.note().arrays.emplace_back();
+    draft_.bases.push_back(is_data ? none : base);
+  }
+  std::string& known = model().arrays[found->second.array].name;
+  if (known.empty()) known = name;
+  return found->second;
+}
+
+format::Access Arrays::locate(Value address, const std::string& name, int depth) {
+  Value base = algebra().base_of(address);
+  if (base == none) address = base = algebra().as_pointer(algebra().data(depth));
+  const format::Base& found = array_at(base, name);
+  return {.array = found.array, .row = found.row, .offset = algebra().subtract(address, base)};
+}
+
+bool Arrays::is_local(Value base) {
+  return arrays_.contains(base) && draft_.note().arrays[arrays_.at(base).array].is_local;
+}
+
+void Arrays::forbid_copies(Value address, const Frame& frame, const std::string& verb) {
+  const auto found = arrays_.find(algebra().base_of(address));
+  if (found == arrays_.end()) return;
+  format::LoopArray& array = draft_.note().arrays[found->second.array];
+  array.pointer.clear();
+  if (array.variable == none) return;
+  format::LoopVariable& variable = draft_.note().variables[array.variable];
+  variable.no_copy = variable.no_reduction = "the callee " + frame.notes.name + " " + verb + " " +
+                                             variable.name + ", which a clause would not change";
+}
+
+void Arrays::check_extent(const format::Access& access) {
+  const Index index = draft_.note().arrays[access.array].variable;
+  if (index == none) return;
+  format::LoopVariable& variable = draft_.note().variables[index];
+  const std::int64_t offset = algebra().constant_of(access.offset).value_or(-1);
+  const std::int64_t size = algebra().constant_of(access.size).value_or(INT64_MAX);
+  const bool may_be_part = variable.is_scalar || (variable.is_referent && variable.is_structure);
+  if (may_be_part && (offset < 0 || size > std::int64_t(variable.bytes) - offset))
+    variable.no_copy = variable.no_reduction =
+        "it may touch more of " + variable.name + " than a copy would hold";
+}
+
+void Arrays::note_visit(const format::Access& access) {
+  draft_.visited_arrays.insert(access.array);
+  format::LoopArray& array = draft_.note().arrays[access.array];
+  const format::ScalarType type = draft_.function.references[access.reference].type;
+  if (type == array.element_type && type > format::ScalarType::other) return;
+  array.pointer.clear();
+  if (array.variable == none) return;
+  format::LoopVariable& variable = draft_.note().variables[array.variable];
+  if (variable.no_reduction.empty())
+    variable.no_reduction =
+        "a callee updates " + variable.name + " as another type than a reduction would";
+}
+
+}  // namespace tbda::link

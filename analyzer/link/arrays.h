@@ -1,0 +1,43 @@
+// The arrays of a loop and its callees: one for each atom that addresses start from.
+#pragma once
+
+#include "analyzer/link/frame.h"
+
+namespace tbda::link {
+
+class Arrays {
+ public:
+  /// The draft must outlive it.
+  explicit Arrays(Draft& draft) : draft_(draft) {}
+
+  /// Starts again from the loop's own.
+  void reset(const format::OpenMpLoop& own);
+
+  /// Says where one of those starts.
+  void place(const format::Base& base);
+
+  const format::Base& array_at(Value base, const std::string& name);
+
+  format::Access locate(Value address, const std::string& name, int depth);
+
+  bool is_local(Value base);
+
+  /// A clause gives a thread's copy to the loop's own text, and so to the arguments of its calls.
+  void forbid_copies(Value address, const Frame& frame, const std::string& verb);
+
+  /// A copy has the size that its variable is declared with, which a base class or the first of
+  /// several elements understates.
+  void check_extent(const format::Access& access);
+
+  /// A reduction combines the elements that its variable is declared with.
+  void note_visit(const format::Access& access);
+
+ private:
+  format::Region& model() { return draft_.note().model; }
+  format::Algebra& algebra() { return draft_.algebra; }
+
+  Draft& draft_;
+  std::map<Value, format::Base> arrays_;
+};
+
+}  // namespace tbda::link
