@@ -95,6 +95,7 @@ class OverlapFinder {
   /// The function got it from outside, so it is derived from none of the function's own pointers.
   bool is_sealed(Value base) const {
     const Address known = address(base);
+    if (known.is_restrict) return true;
     if (!known.is_container || !is_fortran())
       return is_variable(base) || known.kind == AddressKind::argument;
     const Value holder = draft_.algebra.base_of(known.holder);

@@ -145,6 +145,9 @@ void LinkedLoop::adopt(Draft draft) {
   }
   for (Index* part : {&note.header.first, &note.header.limit, &note.header.step})
     *part = exporter.export_value(*part);
+  for (format::Barrier& barrier : note.links.barriers) {
+    if (barrier.condition != none) barrier.condition = exporter.export_value(barrier.condition);
+  }
   // A bound on what nothing else mentions would only add to the parameters.
   std::erase_if(note.links.bounds, [&](const format::Bound& bound) {
     return !std::ranges::all_of(

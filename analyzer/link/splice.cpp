@@ -168,13 +168,17 @@ class Splicer {
   }
 
   /// One that the run has come to would make a test fail every time.
-  void add_barrier(const Frame& frame, const format::Barrier& barrier) {
+  void add_barrier(Frame& frame, const format::Barrier& barrier) {
     const bool has_run = barrier.call != none
                              ? program_.has_run_call(frame.function, barrier.call)
                              : barrier.reference != none &&
                                    program_.has_run_reference(frame.function, barrier.reference);
     if (frame.has_run && has_run) throw Unmodelled(frame.path + barrier.reason);
-    draft_.note().links.barriers.push_back({last_block(), frame.path + barrier.reason});
+    draft_.note().links.barriers.push_back(
+        {.block = last_block(),
+         .reason = frame.path + barrier.reason,
+         .condition = barrier.condition != none ? condition(frame, barrier.condition) : none,
+         .unless = barrier.unless});
   }
 
   /// To follow "calls f".

@@ -160,6 +160,8 @@ class Builder::Writer {
     for (const analysis::Variable& seen : findings_.variables) {
       const auto variable =
           std::ranges::find(note.variables, seen.name, &format::LoopVariable::name);
+      // An allocatable array is two: its descriptor, and its elements.
+      if (std::ranges::count(note.variables, seen.name, &format::LoopVariable::name) > 1) continue;
       if (variable != note.variables.end() && !variable->no_copy.empty() && !variable->is_scalar &&
           note.no_model.empty() && !seen.is_local && seen.needs_clause() &&
           seen.kind != analysis::Class::reduction && seen.kind != analysis::Class::induction)

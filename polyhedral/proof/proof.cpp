@@ -76,8 +76,13 @@ class Attempt {
   /// Unseen code may name any variable, so no clause is right where it runs.
   bool avoid_barriers(const Scop& scop, Guards& guards, Proof& proof) const {
     for (const format::Barrier& barrier : loop_.links.barriers) {
-      const isl::set reached = scop.domain(barrier.block).iterations.params();
-      if (guards.exclude(reached, guards.with_iterations(1), Kind::clauses)) continue;
+      isl::set reached = scop.full_domain(barrier.block);
+      if (barrier.condition != none && scop.evaluator().truth(barrier.condition).is_exact)
+        reached = reached.intersect(scop.evaluator().truth(barrier.condition).holds);
+      if (barrier.unless.empty()
+              ? guards.exclude(reached.params(), guards.with_iterations(1), Kind::clauses)
+              : guards.require(source(barrier.unless), Kind::clauses))
+        continue;
       proof.barrier = barrier.reason;
       return false;
     }

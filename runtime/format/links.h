@@ -35,7 +35,7 @@ struct Origin {
   std::int64_t number = -1;
   std::uint64_t size = 0;  // of a member, or of the scalar that a Fortran dummy argument is
   std::string symbol = {};
-  bool is_restrict = false;   // of an argument
+  bool is_restrict = false;   // only pointers derived from it lead there
   bool is_container = false;  // a load gives the elements of a std::vector or of an allocatable
   Index node = none;          // of a pointer: see pointers.h
   TBDA_STORED(atom, kind, is_pointer, operands, number, size, symbol, is_restrict, is_container,
@@ -88,7 +88,9 @@ struct Barrier {
   std::string reason = {};  // to follow "it"
   Index call = none;        // one of these tells whether a run has come to it
   Index reference = none;
-  TBDA_STORED(block, reason, call, reference)
+  Index condition = none;   // if there is one, the code runs only where it holds
+  std::string unless = {};  // source for a test that keeps the loop from it
+  TBDA_STORED(block, reason, call, reference, condition, unless)
 };
 
 /// In a valid program the expression is not negative wherever the block runs.

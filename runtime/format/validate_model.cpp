@@ -139,6 +139,10 @@ void validate_links(const Function& function, const Region& model, const Links& 
     for (const KnownCell& cell : call.cells)
       require(all_below({cell.address, cell.value}, expressions), "cell");
   }
+  for (const Barrier& barrier : links.barriers)
+    require(barrier.block < model.blocks.size() &&
+                (barrier.condition == none || barrier.condition < expressions),
+            "barrier");
   for (const Bound& bound : links.bounds)
     require(bound.block < model.blocks.size() && bound.expression < expressions, "bound");
   require(all_below(links.escapes, expressions), "escape");

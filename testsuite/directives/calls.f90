@@ -47,6 +47,22 @@ subroutine by_columns(a, m, n, length)
   end do
 end subroutine
 
+subroutine assigned(totals, length, allocated_length)
+  use store
+  integer :: totals(columns), length, allocated_length, values(length), i, j
+  integer, allocatable :: row(:)
+  allocate (row(allocated_length))
+  ! expect: guarded.*private\(.*row
+  do j = 1, columns
+    do i = 1, length
+      values(i) = i * j
+    end do
+    row = values(length:1:-1)
+    call smooth(row)
+    totals(j) = totals(j) + row(2) + size(row)
+  end do
+end subroutine
+
 subroutine report(j)
   integer :: j
   print *, j
@@ -110,5 +126,6 @@ program main
     call bump(fixed(1, 1, j), rows, j)
     if (totals(j) < 0) stop 3
   end do
+  call assigned(totals, 12, n)
   print *, sum(int(field, 8)), sum(int(fixed, 8)), sum(int(totals, 8)), work, last
 end program

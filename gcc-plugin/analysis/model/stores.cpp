@@ -115,6 +115,12 @@ tree Stores::earliest_state(tree place, tree state) const {
     gimple* definition = SSA_NAME_DEF_STMT(state);
     auto* phi = dyn_cast<gphi*>(definition);
     state = phi != nullptr ? entry_argument(phi) : gimple_vuse(definition);
+    if (phi == nullptr || extent_.is_header(gimple_bb(phi)) ||
+        extent_.contains(EDGE_PRED(gimple_bb(phi), 0)->src))
+      continue;
+    for (edge jump : *gimple_bb(phi)->preds) {  // the extent may leave out some
+      if (extent_.contains(jump->src)) state = PHI_ARG_DEF_FROM_EDGE(phi, jump);
+    }
   }
   const auto remember = [](ao_ref*, tree earlier, void* earliest) -> void* {
     *static_cast<tree*>(earliest) = earlier;

@@ -52,8 +52,11 @@ Value Values::of(tree expression, gimple* user) {
 }
 
 Value Values::condition_of(edge jump) {
+  return extent_.successors(jump->src).size() == 1 ? algebra_.constant(1) : test_for(jump);
+}
+
+Value Values::test_for(edge jump) {
   auto* test = safe_dyn_cast<gcond*>(last_statement(jump->src));
-  if (extent_.successors(jump->src).size() == 1) return algebra_.constant(1);
   std::optional<Value> truth;
   if (test != nullptr) {
     const std::array operands{gimple_cond_lhs(test), gimple_cond_rhs(test)};
@@ -195,6 +198,12 @@ Value Values::loaded(tree name, tree place) {
 
 /// `name` is null if no statement loads the value.
 Value Values::invariant_load(tree name, tree place, Value address, tree state) {
+  if (tree other = terms_ != nullptr ? terms_->implied_by_shape(place) : NULL_TREE) {
+    if (TREE_CODE(other) == INTEGER_CST) return algebra_.constant(tree_to_shwi(other));
+    const Value lower =
+        invariant_load(NULL_TREE, other, address_of(other, SSA_NAME_DEF_STMT(state), false), state);
+    return algebra_.subtract(algebra_.constant(0), lower);
+  }
   tree type = TREE_TYPE(place);
   poly_int64 offset = 0;
   tree base = get_addr_base_and_unit_offset(place, &offset);
@@ -291,9 +300,7 @@ Value Values::merged(const Variable& variable) {
   basic_block block = gimple_bb(SSA_NAME_DEF_STMT(variable.name));
   std::vector<Value> values;  // by edge
   for (edge jump : *block->preds) {
-    // The extent leaves out the handlers of exceptions.
-    if (!extent_.contains(jump->src)) return opaque(variable);
-    values.push_back(argument(variable, jump));
+    if (extent_.contains(jump->src)) values.push_back(argument(variable, jump));
   }
   if (std::ranges::count(values, values[0]) == std::ssize(values)) return values[0];
 
@@ -309,7 +316,8 @@ Value Values::merged(const Variable& variable) {
   basic_block fork = get_immediate_dominator(CDI_DOMINATORS, block);
   edge if_true = nullptr;
   edge if_false = nullptr;
-  if (values.size() == 2 && extent_.loop_of(fork) == extent_.loop_of(block) &&
+  if (values.size() == 2 && EDGE_COUNT(block->preds) == 2 &&
+      extent_.loop_of(fork) == extent_.loop_of(block) &&
       safe_dyn_cast<gcond*>(last_statement(fork)) != nullptr &&
       extract_true_false_controlled_edges(fork, block, &if_true, &if_false)) {
     edge taken = EDGE_SUCC(fork, (EDGE_SUCC(fork, 0)->flags & EDGE_TRUE_VALUE) != 0 ? 0 : 1);

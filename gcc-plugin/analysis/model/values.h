@@ -24,6 +24,10 @@ class SourceTerms {
   /// A simpler value that the name has wherever it is used, or null.
   virtual tree stand_in(tree name) const = 0;
 
+  /// For a member of a descriptor, the constant that it holds or the one that it is the negative
+  /// of. Otherwise null.
+  virtual tree implied_by_shape(tree /*place*/) const { return NULL_TREE; }
+
   virtual tree memory_at_entry() const = 0;
 };
 
@@ -45,6 +49,7 @@ class Values {
 
   /// The truth that decides whether control takes this edge out of its block.
   Value condition_of(edge jump);
+  Value test_for(edge jump);  // the same, even if the extent ignores that edge or the other
 
   int depth_of(gimple* statement) const { return extent_.depth(gimple_bb(statement)); }
 

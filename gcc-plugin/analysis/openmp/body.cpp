@@ -85,6 +85,9 @@ class BodyFinder {
     return std::move(body_);
   }
 
+  /// It leads to no end, although the model leaves it out.
+  void avoid(basic_block start) { doomed_.insert(start); }
+
   void add_endings(basic_block start) {
     if (doomed_.contains(start)) return;
     const BlockSet reached = connected(start, true);
@@ -188,7 +191,8 @@ class BodyFinder {
 
 }  // namespace
 
-Body body_of_loop(const LoopTree& loops, const Operations& operations, Index loop, gimple* test) {
+Body body_of_loop(const LoopTree& loops, const Operations& operations, Index loop, gimple* test,
+                  std::span<const Reallocation> avoided) {
   class loop* natural = loops[loop].natural;
   BlockSet living = connected(natural->latch, false, natural->header);
   const BlockSet reached = connected(natural->header, true);
@@ -197,7 +201,12 @@ Body body_of_loop(const LoopTree& loops, const Operations& operations, Index loo
   for (edge jump : gimple_bb(test)->succs) {
     if (!living.contains(jump->dest)) exit = jump;
   }
-  Body body = BodyFinder(loops, operations).find(living, exit);
+  BodyFinder finder(loops, operations);
+  for (const Reallocation& reallocation : avoided) {
+    std::erase_if(living, [&](basic_block block) { return reallocation.contains(block); });
+    finder.avoid(reallocation.entry);
+  }
+  Body body = std::move(finder).find(living, exit);
   if (!living.contains(natural->header)) body.no_model = "repeats only after an exception";
   for (const Reference& reference : operations.references) {
     basic_block block = gimple_bb(reference.statement);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gcc-plugin/analysis/model/extent.h"
+#include "gcc-plugin/analysis/openmp/reallocations.h"
 #include "gcc-plugin/analysis/operations.h"
 
 namespace tbda::plugin::openmp {
@@ -15,7 +16,8 @@ struct Body {
 };
 
 /// `test` is what ends the loop.
-Body body_of_loop(const LoopTree& loops, const Operations& operations, Index loop, gimple* test);
+Body body_of_loop(const LoopTree& loops, const Operations& operations, Index loop, gimple* test,
+                  std::span<const Reallocation> avoided);
 
 /// Of the current function. It has no members if that never returns.
 Body body_of_function(const LoopTree& loops, const Operations& operations);

@@ -9,7 +9,9 @@ Candidate::Candidate(const Analyses& function, Index index) : function_(function
   for (std::vector<basic_block> pending{natural()->header}; !pending.empty();) {
     basic_block block = pending.back();
     pending.pop_back();
-    if (!function.loops.contains(index, block)) continue;
+    if (!function.loops.contains(index, block) ||
+        std::ranges::count(reallocations_, block, &Reallocation::entry) > 0)
+      continue;
     blocks_.push_back(block);
     members_.insert(block);
     std::ranges::copy(statements_of(block), std::back_inserter(statements_));

@@ -3,6 +3,7 @@
 
 #include "gcc-plugin/analysis/inductions.h"
 #include "gcc-plugin/analysis/model/regions.h"
+#include "gcc-plugin/analysis/openmp/reallocations.h"
 #include "gcc-plugin/analysis/operations.h"
 #include "gcc-plugin/analysis/program/pointer_flow.h"
 #include "gcc-plugin/frontend/scopes.h"
@@ -38,6 +39,15 @@ class Candidate {
   bool contains(basic_block block) const { return members_.contains(block); }
   bool contains(gimple* statement) const { return contains(gimple_bb(statement)); }
 
+  /// Their blocks are left out, since a test can keep the loop from them.
+  const std::vector<Reallocation>& reallocations() const { return reallocations_; }
+  bool is_beyond(gimple* statement) const {
+    return !contains(statement) &&
+           std::ranges::none_of(reallocations_, [&](const Reallocation& one) {
+             return one.contains(gimple_bb(statement));
+           });
+  }
+
   /// Its references to memory, and its calls with unknown effects.
   const std::vector<Index>& references() const { return references_; }
   const std::vector<gimple*>& calls() const { return calls_; }
@@ -55,6 +65,7 @@ class Candidate {
  private:
   const Analyses& function_;
   Index index_;
+  std::vector<Reallocation> reallocations_ = find_reallocations(natural());
   std::vector<basic_block> blocks_;
   std::unordered_set<basic_block> members_;
   std::vector<gimple*> statements_;

@@ -134,6 +134,33 @@ std::optional<std::pair<tree, int>> dummy_with_stride(tree name) {
   return std::nullopt;
 }
 
+std::optional<BoundInDescriptor> bound_in_descriptor(tree place) {
+  if (!is_in_descriptor(place) || TREE_CODE(place) != COMPONENT_REF) return std::nullopt;
+  tree element = TREE_OPERAND(place, 0);
+  if (TREE_CODE(element) != ARRAY_REF || !tree_fits_shwi_p(TREE_OPERAND(element, 1)) ||
+      TREE_CODE(TREE_OPERAND(element, 0)) != COMPONENT_REF)
+    return std::nullopt;
+  return BoundInDescriptor{TREE_OPERAND(TREE_OPERAND(element, 0), 0),
+                           int(tree_to_shwi(TREE_OPERAND(element, 1))),
+                           name_of(TREE_OPERAND(place, 1))};
+}
+
+tree only_lower_bound(tree descriptor) {
+  const auto member = [](tree whole, std::string_view name) {
+    tree field = TYPE_FIELDS(TREE_TYPE(whole));
+    while (field != NULL_TREE && name_of(field) != name) field = DECL_CHAIN(field);
+    return field != NULL_TREE ? build3(COMPONENT_REF, TREE_TYPE(field), whole, field, NULL_TREE)
+                              : NULL_TREE;
+  };
+  tree all = member(descriptor, "dim");
+  tree type = all != NULL_TREE ? TREE_TYPE(all) : NULL_TREE;
+  if (type == NULL_TREE || int_size_in_bytes(type) != int_size_in_bytes(TREE_TYPE(type)))
+    return NULL_TREE;
+  return member(build4(ARRAY_REF, TREE_TYPE(type), all, build_zero_cst(TYPE_DOMAIN(type)),
+                       NULL_TREE, NULL_TREE),
+                "lbound");
+}
+
 int declared_rank(tree type) { return shape_of(type) != nullptr ? shape_of(type)->rank : 0; }
 
 std::vector<BoundedSubscript> bounded_subscripts(tree element) {

@@ -25,6 +25,17 @@ std::optional<std::pair<tree, int>> dummy_with_stride(tree name);
 /// The number of subscripts of an array type without a descriptor. 0 for any other type.
 int declared_rank(tree type);
 
+/// `array.dim[dimension].member`, as a descriptor has it.
+struct BoundInDescriptor {
+  tree array;
+  int dimension;
+  std::string_view member;
+};
+std::optional<BoundInDescriptor> bound_in_descriptor(tree place);
+
+/// The lower bound in a descriptor of rank one, and null for any other.
+tree only_lower_bound(tree descriptor);
+
 /// A subscript, and the bounds that the declaration gives it.
 struct BoundedSubscript {
   tree value;

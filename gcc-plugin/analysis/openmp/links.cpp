@@ -110,6 +110,7 @@ std::vector<format::Block> Linker::describe_blocks() {
 }
 
 void Linker::visit(gimple* statement, Index block, Index position) {
+  blocks_[gimple_bb(statement)] = block;
   for (auto [at, end] = references_.equal_range(statement); at != end; ++at) {
     const Reference& reference = *at->second;
     const Index index = &reference - function_.operations.references.data();
@@ -122,11 +123,10 @@ void Linker::visit(gimple* statement, Index block, Index position) {
     add_call(statement, block, position);
   } else if (gimple_alloca_call_p(statement)) {
     add_barrier({block, "declares an array that may not fit on the stack of a thread"});
-  } else if (gimple_call_builtin_p(statement, BUILT_IN_REALLOC) ||
-             (is_gimple_call(statement) && gimple_call_num_args(statement) > 0 &&
-              POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(statement, 0))) &&
-              std::ranges::count(function_.operations.births, statement,
-                                 &std::pair<gimple*, HookCall>::first) > 0)) {
+  } else if (is_gimple_call(statement) && gimple_call_num_args(statement) > 0 &&
+             POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(statement, 0))) &&
+             std::ranges::count(function_.operations.births, statement,
+                                &std::pair<gimple*, HookCall>::first) > 0) {
     add_barrier({block, "reallocates memory"});
   }
   if (auto* test = dyn_cast<gcond*>(statement); test != nullptr && ends_at_one_iteration(test))
@@ -149,6 +149,27 @@ bool Linker::ends_at_one_iteration(gcond* test) const {
                                             modeller_.values.of(gimple_cond_rhs(test), test));
   return !algebra.has_data(difference) &&
          algebra.sum_of(difference).factors.contains(algebra.make(Opcode::iteration, 0));
+}
+
+void Linker::avoid(const Reallocation& reallocation, const std::string& is_allocated) {
+  allocatables_.insert(reallocation.array);
+  const std::vector<Reference>& references = function_.operations.references;
+  const auto sets_bounds = [&](const Reference& reference) {
+    return reference.is_write && !reference.is_scalar() &&
+           reallocation.contains(gimple_bb(reference.statement));
+  };
+  const auto store = std::ranges::find_if(references, sets_bounds);
+  for (edge way : reallocation.entry->preds) {
+    format::Barrier barrier{blocks_.contains(way->src) ? blocks_.at(way->src) : 0,
+                            "allocates " + std::string(name_of(reallocation.array)) + " anew", none,
+                            store != references.end() ? Index(store - references.begin()) : none};
+    if (way == reallocation.if_unallocated) {
+      barrier.unless = is_allocated;
+    } else if (blocks_.contains(way->src)) {
+      barrier.condition = modeller_.values.test_for(way);
+    }
+    links_.barriers.push_back(std::move(barrier));
+  }
 }
 
 void Linker::add_barrier(const format::Barrier& barrier) {
@@ -284,6 +305,11 @@ void Linker::describe_name(tree name, format::Origin& origin) const {
              std::ranges::count(function_.operations.births, definition,
                                 &std::pair<gimple*, HookCall>::first) > 0) {
     origin.kind = OriginKind::allocation;
+  } else if (lang_GNU_Fortran() && origin.is_pointer && TYPE_RESTRICT(type) &&
+             is_users_variable(SSA_NAME_VAR(name))) {
+    tree storage = copied_value(name);  // of an automatic array
+    origin.is_restrict = TREE_CODE(storage) == SSA_NAME &&
+                         gimple_call_builtin_p(SSA_NAME_DEF_STMT(storage), BUILT_IN_MALLOC);
   }
 }
 
@@ -325,6 +351,7 @@ format::Origin Linker::origin_of(Value atom) const {
   } else if (!operands.empty()) {
     origin.kind = OriginKind::load;
     origin.is_container = leads_into_container(source);
+    origin.is_restrict = origin.is_container && allocatables_.contains(get_base_address(source));
   } else if (TREE_CODE(source) == SSA_NAME) {
     describe_name(source, origin);
   }
@@ -346,6 +373,7 @@ void Linker::export_links() {
   for (const auto& [block, value] : bounds_)
     links_.bounds.push_back({block, exporter.export_value(value)});
   std::ranges::for_each(links_.escapes, renumber);
+  for (format::Barrier& barrier : links_.barriers) renumber(barrier.condition);
   for (const auto& [atom, base] : modeller_.accesses.bases()) {
     format::Base& added = links_.bases.emplace_back(base);
     renumber(added.atom);

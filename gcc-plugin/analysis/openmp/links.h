@@ -35,6 +35,9 @@ class Linker {
   /// The extent's blocks. They and the links still hold `Value`s.
   std::vector<format::Block> describe_blocks();
 
+  /// Adds the barriers that keep the loop from it. `is_allocated` is source, or empty.
+  void avoid(const Reallocation& reallocation, const std::string& is_allocated);
+
   /// An address that a callee gets, as an argument or in a cell, and the array that it leads to.
   struct Target {
     tree pointer;
@@ -68,6 +71,8 @@ class Linker {
   std::set<std::pair<Index, Value>> bounds_;
   std::vector<Target> targets_;
   std::vector<Index> returning_blocks_;
+  std::set<tree> allocatables_;  // the descriptors that are known to own their elements
+  std::unordered_map<basic_block, Index> blocks_;  // those of the model
 };
 
 }  // namespace tbda::plugin::openmp

@@ -114,7 +114,7 @@ Flow memory_flow(const Candidate& loop, const Object& object) {
 }
 
 bool is_used_outside(const Candidate& loop, tree name) {
-  return std::ranges::any_of(users_of(name), [&](gimple* user) { return !loop.contains(user); });
+  return std::ranges::any_of(users_of(name), [&](gimple* user) { return loop.is_beyond(user); });
 }
 
 }  // namespace tbda::plugin::openmp

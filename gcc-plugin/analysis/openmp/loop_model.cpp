@@ -82,6 +82,16 @@ class ModelBuilder final : public SourceTerms {
     return is_followed(name) ? uncorrected_stride(name) : NULL_TREE;
   }
 
+  /// An allocatable array is contiguous, and counts from its lower bound.
+  tree implied_by_shape(tree place) const override {
+    tree array = get_base_address(place);
+    if (!is_in_descriptor(place) || !is_reallocated(array)) return NULL_TREE;
+    const std::optional<BoundInDescriptor> bound = bound_in_descriptor(place);
+    if (bound)
+      return bound->dimension == 0 && bound->member == "stride" ? integer_one_node : NULL_TREE;
+    return layout_role_of(place) == LayoutRole::origin ? only_lower_bound(array) : NULL_TREE;
+  }
+
   tree memory_at_entry() const override { return loop_.memory_at_entry(); }
 
   std::string row_size(tree base, tree row) const override {
@@ -125,12 +135,40 @@ class ModelBuilder final : public SourceTerms {
     return dummy->second == 1 ? text : "(" + text + ")";
   }
 
+  bool is_reallocated(tree array) const {
+    return std::ranges::count(loop_.reallocations(), array, &Reallocation::array) > 0;
+  }
+
+  std::string spell_bound(tree source) const {
+    if (TREE_CODE(source) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(source)) &&
+        loop_.contains(SSA_NAME_DEF_STMT(source)))
+      source = gimple_assign_rhs1(SSA_NAME_DEF_STMT(source));
+    const std::optional<BoundInDescriptor> bound = bound_in_descriptor(source);
+    const std::string array =
+        bound && is_reallocated(bound->array) ? speller_.name(bound->array) : "";
+    if (array.empty() || bound->member == "stride" ||
+        !speller_.has_intrinsics({"lbound", "ubound"}))
+      return "";
+    return std::string(bound->member) + "(" + array + ", " + std::to_string(bound->dimension + 1) +
+           ", 8)";
+  }
+
+  /// For an array without elements those two intrinsics do not give what its descriptor holds.
+  void avoid(const Reallocation& reallocation) {
+    const std::string name = speller_.name(reallocation.array);
+    const std::string test = name.empty() || !speller_.has_intrinsics({"allocated", "size"})
+                                 ? ""
+                                 : "allocated(" + name + ") .and. size(" + name + ") > 0";
+    linker_.avoid(reallocation, test);
+  }
+
   static bool is_constant(tree name) { return TREE_CODE(copied_value(name)) == INTEGER_CST; }
 
   void add_blocks() {
     const Operations& operations = loop_.function().operations;
     format::Region& model = note_.model;
     model.blocks = linker_.describe_blocks();
+    for (const Reallocation& reallocation : loop_.reallocations()) avoid(reallocation);
     const std::size_t own = model.blocks.front().accesses.size();
     // A thread may evaluate the header while others are in the middle of their iterations.
     std::vector<format::Access>& first = model.blocks.front().accesses;
@@ -337,7 +375,7 @@ class ModelBuilder final : public SourceTerms {
     note.layout = repoints_arrays() ? LayoutRole::other : layout_role_of(source);
     std::set<tree> assumed;
     note.is_not_negative = is_not_negative(source, assumed);
-    note.source = spell_stride(source);
+    note.source = spell_stride(source) + spell_bound(source);
     const std::optional<Spelled> spelled =
         note.is_base ? speller_.address(source) : speller_.value(source);
     if (spelled && lang_GNU_Fortran() && TREE_CODE(spelled->type) == BOOLEAN_TYPE) {

@@ -56,6 +56,19 @@ Object object_behind_load(const Candidate& loop, tree pointer, tree member) {
   return is_whole ? Object{Kind::described, descriptor.decl, pointer} : Object{};
 }
 
+/// What a PHI node gets if the array already has its shape. Null for any other statement.
+tree value_without_reallocation(const Candidate& loop, gimple* statement) {
+  auto* phi = dyn_cast<gphi*>(statement);
+  for (unsigned i = 0; phi != nullptr && gimple_phi_num_args(phi) == 2 && i < 2; ++i) {
+    const auto ends_there = [&](const Reallocation& one) {
+      return one.contains(gimple_phi_arg_edge(phi, i)->src) && !one.contains(gimple_bb(phi));
+    };
+    if (std::ranges::any_of(loop.reallocations(), ends_there))
+      return gimple_phi_arg_def(phi, 1 - i);
+  }
+  return NULL_TREE;
+}
+
 bool is_arithmetic(tree type) {
   const tree_code code = TREE_CODE(type);
   return code == INTEGER_TYPE || code == BOOLEAN_TYPE || code == REAL_TYPE || code == COMPLEX_TYPE;
@@ -249,6 +262,10 @@ Object object_at(const Candidate& loop, tree address) {
           phi != nullptr && loop.contains(definition) &&
           gimple_bb(phi)->loop_father->header == gimple_bb(phi)) {
         address = PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(gimple_bb(phi)->loop_father));
+        continue;
+      }
+      if (tree value = value_without_reallocation(loop, definition)) {
+        address = value;
         continue;
       }
       if (!is_gimple_assign(definition)) return {};

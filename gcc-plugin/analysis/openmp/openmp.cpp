@@ -318,7 +318,8 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty())
     note.text.end = {};
 
-  const Body body = body_of_loop(function.loops, function.operations, index, header.test);
+  const Body body =
+      body_of_loop(function.loops, function.operations, index, header.test, loop->reallocations());
   note.no_model = body.no_model.empty() ? "" : "it " + body.no_model;
   note.links.endings = body.endings;
   const Extent extent = extent_of(*loop, body);
