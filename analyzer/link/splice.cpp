@@ -84,6 +84,10 @@ class Splicer {
     if (frame.caller != nullptr && given.reference != none) {
       access.reference = draft_.add_reference(frame.notes.references[given.reference],
                                               {{frame.function, given.reference}});
+      for (const format::AtomicUpdate& update : frame.notes.openmp.updates) {
+        if (update.reference == given.reference)
+          draft_.note().updates.push_back({access.reference, update.begin, frame.function});
+      }
     }
     if ((frame.caller != nullptr || access.array != given.array) && given.reference != none)
       arrays_.note_visit(access);

@@ -122,6 +122,8 @@ class Builder::Writer {
     const Words sharing =
         Clauses(linked_->function(), instance_.loop, findings_, proof, directive_).list();
     directive_.clauses.insert(directive_.clauses.end(), sharing.begin(), sharing.end());
+    for (format::AtomicUpdate& update : directive_.atomics)
+      update.reference = linked_->sources(update.reference).front().reference;
     directive_.copied_bytes = proof.copied_bytes;
     directive_.trip_count = proof.trip_count;
     add_tests(proof);
@@ -402,9 +404,9 @@ Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics)
       directive.may_end_program |= own.may_end_program;
       if (own.trip_count != directive.trip_count) directive.trip_count.reset();
       const auto text = [](const Directive& one) {
-        std::set<std::pair<std::uint32_t, std::uint32_t>> places;
+        std::set<std::tuple<Index, std::uint32_t, std::uint32_t>> places;
         for (const format::AtomicUpdate& update : one.atomics)
-          places.emplace(update.begin.line, update.begin.column);
+          places.emplace(update.callee, update.begin.line, update.begin.column);
         return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, places, one.rewrite,
                           one.unsaved, one.evidence);
       };

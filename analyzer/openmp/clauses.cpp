@@ -103,8 +103,11 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
   if (proved.treatment == Treatment::inspected) return;
   if (proved.treatment == Treatment::section_copy)
     return copy_section(loop_.arrays[array].pointer, proved, directive_);
-  if (variable != nullptr && variable->moved_local)
+  if (variable != nullptr && variable->moved_local) {
+    if (std::ranges::count(directive_.unsaved, *variable->moved_local) > 0) return;
+    directive_.remarks.push_back(fmt::format("its callee's {} must not be saved", variable->name));
     return directive_.unsaved.push_back(*variable->moved_local);
+  }
   if (proved.is_on_heap)
     move_to_heap(*variable, proved.treatment >= Treatment::first_and_last_copy, directive_);
   if (proved.treatment == Treatment::atomic) return add_atomics(writes);

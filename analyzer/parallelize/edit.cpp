@@ -317,6 +317,7 @@ std::vector<Insertion> lay_out(const Layout& layout, const format::Function& fun
     insertions.insert(insertions.end(), waits.begin(), waits.end());
   }
   for (const format::AtomicUpdate& update : directive.atomics) {
+    if (update.callee != format::none) continue;
     insertions.push_back(source.lines_before(layout.offset(update.begin),
                                              layout.directive_at(update.begin, "atomic")));
   }
@@ -337,6 +338,18 @@ std::vector<Insertion> insertions_for(const Directive& directive, const format::
              ? lay_out(FortranLayout(directive, text, source, function.openmp.is_fixed_form),
                        function)
              : lay_out(CLayout(directive, text, source), function);
+}
+
+Insertion atomic_in_callee(const format::AtomicUpdate& update, const format::Function& callee,
+                           const SourceText& source) {
+  const Directive unused;
+  const format::LoopText no_loop;
+  return source.lines_before(
+      offset_of(source, update.begin),
+      callee.language == format::Language::fortran
+          ? FortranLayout(unused, no_loop, source, callee.openmp.is_fixed_form)
+                .directive_at(update.begin, "atomic")
+          : CLayout(unused, no_loop, source).directive_at(update.begin, "atomic"));
 }
 
 Insertion save_statement(const format::MovedLocal& local, bool is_fixed_form,

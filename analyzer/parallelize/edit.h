@@ -27,6 +27,10 @@ std::vector<Insertion> insertions_for(const openmp::Directive& directive,
                                       const format::Function& function, format::Index loop,
                                       const SourceText& source);
 
+/// Those above leave out the updates in callees. `source` is the text of the callee's file.
+Insertion atomic_in_callee(const format::AtomicUpdate& update, const format::Function& callee,
+                           const SourceText& source);
+
 /// Keeps a large local of a Fortran procedure off the stack.
 Insertion save_statement(const format::MovedLocal& local, bool is_fixed_form,
                          const SourceText& source);

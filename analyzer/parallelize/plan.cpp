@@ -142,6 +142,12 @@ class Planner {
          insertions_for(directive, program_.function(loop.function), loop.index, source)) {
       edit.insertions.push_back({&source, insertion});
     }
+    for (const format::AtomicUpdate& update : directive.atomics) {
+      if (update.callee == format::none) continue;
+      const format::Function& callee = program_.function(update.callee);
+      const SourceText& text = source_of(callee.files[callee.location.file]);
+      edit.insertions.push_back({&text, atomic_in_callee(update, callee, text)});
+    }
     for (const auto& [function, local] : directive.unsaved)
       edit.withheld.push_back(save_for(program_.function(function),
                                        program_.function(function).openmp.moved_locals[local]));
@@ -190,12 +196,14 @@ class Planner {
           verdicts_.facts()[program_.loop_id(loop.function, directive.waiting_loop)].iterations;
     if (directive.atomics.empty()) return count;
     for (const format::Site& site : run.profile().sites) {
-      if (run.context(site.context).function != loop.function ||
-          std::ranges::count(directive.atomics, site.reference, &format::AtomicUpdate::reference) ==
-              0)
-        continue;
+      const format::Index function = run.context(site.context).function;
+      const auto is_made_atomic = [&](const format::AtomicUpdate& update) {
+        return update.reference == site.reference &&
+               (update.callee != format::none ? update.callee : loop.function) == function;
+      };
+      if (std::ranges::none_of(directive.atomics, is_made_atomic)) continue;
       count.all += site.executions;
-      if (program_.function(loop.function).references[site.reference].role.is_one_value)
+      if (program_.function(function).references[site.reference].role.is_one_value)
         count.queued += site.executions;
     }
     return count;

@@ -49,8 +49,14 @@ Sentences advise_directive(const openmp::Directive& directive) {
     advice.push_back(printable("Keep the plain loop for when this fails: " + test_of(directive)));
   }
   for (const format::AtomicUpdate& update : directive.atomics) {
-    advice.push_back(fmt::format("Make the update on line {} atomic.", update.begin.line));
+    advice.push_back(fmt::format("Make the update on line {}{} atomic.", update.begin.line,
+                                 update.callee != format::none ? " of a callee" : ""));
   }
+  for (const std::string& remark : directive.remarks)
+    advice.push_back(
+        printable("It needs the rewrite that `tbda parallelize` makes: " + remark + "."));
+  if (directive.rests_on_callers)
+    advice.emplace_back("The proof holds for the calls that the program has today.");
   if (directive.evidence == openmp::Evidence::guarded)
     advice.emplace_back("With its test, this is right for every input:");
   advice.push_back(printable(line_of(directive)));

@@ -151,6 +151,7 @@ struct LoopArray {
 struct AtomicUpdate {
   Index reference = 0;  // its write
   TextPosition begin = {};
+  Index callee = none;  // not stored: in a directive, the function that has it, if that is another
   TBDA_STORED(reference, begin)
 };
 
@@ -209,9 +210,10 @@ struct OpenMpFunction {
   bool is_system = false;
   Summary summary = {};
   Pointers pointers = {};
+  std::vector<AtomicUpdate> updates = {};  // in its own file
   TBDA_STORED(is_fixed_form, floating_environment, depends_on_library_state, has_threadprivate,
               moved_locals, no_build, starts_threads, forks, catches, runs_at_exit, symbols,
-              is_public, is_replaceable, is_inline, is_system, summary, pointers)
+              is_public, is_replaceable, is_inline, is_system, summary, pointers, updates)
 };
 
 }  // namespace tbda::format

@@ -222,6 +222,8 @@ void validate_model(const Function& function) {
               "pair of references");
     }
   }
+  for (const AtomicUpdate& update : function.openmp.updates)
+    require(update.reference < function.references.size(), "update");
   validate_pointers(function);
   validate_summary(function);
   for (Index loop = 0; loop < function.loops.size(); ++loop) validate_openmp(function, loop);

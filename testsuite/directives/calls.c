@@ -28,6 +28,7 @@ static long sum(const long* row) {
 static int place(int row, int column) { return row * width + column; }
 static void set(struct view in, int row) { in.cells[row * in.stride] += row; }
 static void add(long* total, long value) { *total += value; }
+static void scatter(int at, long value) { results[at] += value; }
 static void neighbour(int row) { grid[row + reach][0] = grid[row][0] + sum(grid[row]) % 5; }
 static long by_name(void) { return shared_scratch * 2; }
 static void keep(int at, const long* value) { kept[at] = value; }
@@ -129,6 +130,8 @@ int main(int argc, char** argv) {
     assert(results[i] != -1);
     check(sum(grid[i]) * 0 + i);
   }
+  // expect: proved
+  for (int i = 0; i < count; i++) scatter(i * 7 % 100, sum(grid[i]) + sum(grid[i + 1]));
   const int verbose = argc > 2;
   // expect: guarded.*verbose
   for (int i = 0; i < count; i++) results[i] = traced(results[i] + sum(grid[i]), verbose);

@@ -59,7 +59,11 @@ test_what_a_clause_or_a_header_also_touches() { check gcc effects.c --sync-cost 
 test_fortran_statements_that_look_like_others() { check gfortran lookalikes.f90; }
 
 # Were threads free to start, the loops within the callees would gain as much.
-test_calls_in_c() { fork_cost=200 check gcc calls.c; }
+test_calls_in_c() {
+  fork_cost=200 check gcc calls.c --sync-cost 1
+  expect_equal "$(grep -A1 'omp atomic' calls.c | grep -c 'results\[at\] += value')" 1
+}
+
 test_calls_in_cxx() { fork_cost=200 check g++ calls.cpp; }
 test_calls_in_fortran() { fork_cost=200 check gfortran calls.f90; }
 test_rewrites_in_c() { fork_cost=200 check gcc rewrites.c; }

@@ -152,24 +152,28 @@ text::LoopReading read_text(const Analyses& function, Index index, const std::st
   return source.fortran().read_loop(clues, procedure.line);
 }
 
-bool is_in_array_statement(const Candidate& loop, gimple* statement) {
-  const LoopTree& loops = loop.function().loops;
-  return loops[loops.position(gimple_bb(statement)).loop].form == format::LoopForm::implicit;
+bool is_in_array_statement(const LoopTree& loops, gimple* statement) {
+  const Index loop = loops.loop_of(statement);
+  return loop != none && loops[loop].form == format::LoopForm::implicit;
 }
 
-void note_atomic_updates(const Candidate& loop, format::OpenMpLoop& note) {
-  const char* file = LOCATION_FILE(loop.source().location);
+/// Among these references, which stand in the file.
+std::vector<format::AtomicUpdate> atomic_updates(const Analyses& function,
+                                                 std::span<const Index> references,
+                                                 const char* file) {
+  std::vector<format::AtomicUpdate> updates;
   const SourceText& source = SourceText::of(file);
   std::map<std::uint32_t, int> writes_on_line;
-  for (const Index index : loop.references()) {
-    const Reference& write = loop.reference(index);
+  for (const Index index : references) {
+    const Reference& write = function.operations.references[index];
     if (write.is_write) ++writes_on_line[written_at(write.statement).line];
   }
-  for (const Index index : loop.references()) {
-    const Reference& write = loop.reference(index);
+  for (const Index index : references) {
+    const Reference& write = function.operations.references[index];
     const expanded_location at = expand_location(gimple_location(write.statement));
-    if (!write.is_write || !loop.role(index).update || !is_in_file(at, file) ||
-        inlined_from(write.statement) != NULL_TREE || is_in_array_statement(loop, write.statement))
+    if (!write.is_write || !function.notes.references[index].role.update || !is_in_file(at, file) ||
+        inlined_from(write.statement) != NULL_TREE ||
+        is_in_array_statement(function.loops, write.statement))
       continue;
     tree type = TREE_TYPE(write.operand);
     const bool is_number = TREE_CODE(type) == INTEGER_TYPE || TREE_CODE(type) == REAL_TYPE;
@@ -185,8 +189,34 @@ void note_atomic_updates(const Candidate& loop, format::OpenMpLoop& note) {
                                    ? source.fortran().start_of_update(at.line)
                                    : source.c().start_of_update(position_in_text(at), macros);
     if (begin && (!lang_GNU_Fortran() || writes_on_line[at.line] == 1))
-      note.updates.push_back({index, begin});
+      updates.push_back({index, begin});
   }
+  return updates;
+}
+
+/// Those that a directive of a caller may make atomic.
+std::vector<format::AtomicUpdate> atomic_updates_of_function(const Analyses& function) {
+  tree decl = DECL_ORIGIN(current_function_decl);
+  const location_t location = DECL_SOURCE_LOCATION(decl);
+  const char* file = LOCATION_FILE(location);
+  std::vector<Index> references;
+  bool has_update = false;
+  for (Index index = 0; const format::Reference& reference : function.notes.references) {
+    if (reference.storage == format::Storage::memory) references.push_back(index);
+    has_update |= reference.storage == format::Storage::memory && reference.role.update;
+    ++index;
+  }
+  if (!has_update || DECL_IN_SYSTEM_HEADER(decl) || SourceText::of(file).is_empty() ||
+      is_in_template() || may_run_in_compiler(decl) ||
+      (lang_GNU_Fortran() && SourceText::of(file).fortran().is_pure(LOCATION_LINE(location))))
+    return {};
+  std::vector<format::AtomicUpdate> updates = atomic_updates(function, references, file);
+  std::erase_if(updates, [&](const format::AtomicUpdate& update) {
+    const location_t at =
+        gimple_location(function.operations.references[update.reference].statement);
+    return is_macro(at, "omp", false) || is_macro(at, "atomic", false);
+  });
+  return updates;
 }
 
 std::string objection_to_variable(tree decl) {
@@ -343,7 +373,7 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   note.header.counter = sharing.counter;
   note.header.name = header.counter->name;
   note_model(*loop, extent, header, sharing, speller, note);
-  note_atomic_updates(*loop, note);
+  note.updates = atomic_updates(function, loop->references(), LOCATION_FILE(source.location));
   if (lang_GNU_Fortran()) {
     for (const char* name : {"max", "min", "iand", "ior", "ieor", "merge", "modulo"}) {
       if (!speller.has_intrinsics({name})) note.hidden_intrinsics.emplace_back(name);
@@ -361,6 +391,7 @@ void note_openmp(const LoopTree& loops, const Inductions& inductions, const Oper
   PointerFlow pointers(operations, notes.openmp.pointers);
   const openmp::Analyses analyses{loops, inductions, operations, pointers, notes};
   notes.openmp.summary = openmp::summarise_function(analyses);
+  notes.openmp.updates = openmp::atomic_updates_of_function(analyses);
   for (Index index = 0; index < notes.loops.size(); ++index) {
     format::OpenMpLoop note;
     note.no_directive = openmp::note_loop(analyses, index, note);

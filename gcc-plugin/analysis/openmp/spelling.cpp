@@ -32,15 +32,6 @@ bool is_own_class(tree type) {
   return false;
 }
 
-/// There a name is looked up only when the template is instantiated.
-bool is_in_template() {
-  for (tree function = DECL_ORIGIN(current_function_decl); lang_GNU_CXX() && function != NULL_TREE;
-       function = decl_function_context(function)) {
-    if (DECL_LANG_SPECIFIC(function) != nullptr && DECL_USE_TEMPLATE(function)) return true;
-  }
-  return false;
-}
-
 /// Whether the unit uses a variable or a procedure of this name, perhaps from another file's
 /// module.
 bool has_symbol(std::string_view name) {
@@ -83,6 +74,14 @@ bool defines(gimple* statement, tree variable) {
 }
 
 }  // namespace
+
+bool is_in_template() {
+  for (tree function = DECL_ORIGIN(current_function_decl); lang_GNU_CXX() && function != NULL_TREE;
+       function = decl_function_context(function)) {
+    if (DECL_LANG_SPECIFIC(function) != nullptr && DECL_USE_TEMPLATE(function)) return true;
+  }
+  return false;
+}
 
 bool is_member_variable(tree place) {
   if (!lang_GNU_Fortran() || TREE_CODE(place) != COMPONENT_REF) return false;

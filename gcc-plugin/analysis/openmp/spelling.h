@@ -69,6 +69,9 @@ inline bool is_optional(tree decl) {
          lang_hooks.decls.omp_check_optional_argument(decl, true) != NULL_TREE;
 }
 
+/// Whether the current function is. There a name is looked up only when it is instantiated.
+bool is_in_template();
+
 /// Whether the memory operand is a variable of a COMMON block, of an EQUIVALENCE or of a host.
 bool is_member_variable(tree place);
 

@@ -36,6 +36,7 @@ class FortranText {
   /// What follows each `#define`.
   std::vector<std::string> macro_definitions() const;
 
+  bool is_pure(std::uint32_t procedure) const;
   bool is_recursive(std::uint32_t procedure) const;
 
   /// Whether the procedure around the loop declares the dummy argument `out` or `inout`.
@@ -68,7 +69,6 @@ class FortranText {
   std::size_t statement_at(std::uint32_t line) const;
   Statements body_of(std::size_t loop) const;
   std::string prefix_of(std::uint32_t procedure) const;
-  bool is_pure(std::uint32_t procedure) const;
   bool follows_directive(std::size_t statement) const;
   bool has_comment(std::uint32_t first, std::uint32_t last, bool (*test)(std::string_view)) const;
   bool has_jump_out(std::size_t loop) const;
