@@ -56,6 +56,7 @@ struct Draft {
   std::vector<std::vector<Source>> sources;  // for each reference, those that it stands for
   std::vector<Value> bases;                  // for each array; none if it has rows
   std::set<Index> visited_arrays;  // those with accesses that the plugin has not seen there
+  std::set<Index> callees;
   bool has_cold_calls = false;
 
   format::OpenMpLoop& note() { return function.loops[loop].openmp; }

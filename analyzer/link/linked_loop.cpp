@@ -95,6 +95,7 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdC
   }
   try {
     Draft draft = splice(program, function, loop, cold_calls);
+    callees_ = draft.callees;
     has_cold_calls_ = draft.has_cold_calls;
     spare_for_endings(check_endings(draft.note().links.endings), draft);
     find_overlaps(draft);

@@ -20,6 +20,7 @@ class LinkedLoop {
   /// Whether an iteration may end the program, also by an exception that nothing catches.
   bool may_end_program() const { return may_end_program_; }
 
+  const std::set<Index>& callees() const { return callees_; }
   bool has_cold_calls() const { return has_cold_calls_; }
 
   /// Leaves only the header. `reason` is to follow "although".
@@ -39,6 +40,7 @@ class LinkedLoop {
   format::Function function_;
   std::vector<std::vector<Source>> sources_;
   std::vector<std::set<Pointer>> pointers_;  // for each array, those that lead into it
+  std::set<Index> callees_;
   bool may_end_program_ = false;
   bool has_cold_calls_ = false;
 };

@@ -216,6 +216,8 @@ class Splicer {
                 &call,   Index(last_frames_.size()),      depth_in(loop), loop,          before,
                 has_run, caller.path + calls + ", which "};
     last_frames_.push_back(none);
+    std::ranges::copy(program_.definitions(call.symbol),
+                      std::inserter(draft_.callees, draft_.callees.end()));
     stack_bytes_ += summary.frame_bytes;
     draft_.note().local_bytes =
         std::max(draft_.note().local_bytes, own_.local_bytes + stack_bytes_);

@@ -124,6 +124,12 @@ class Builder::Writer {
     directive_.clauses.insert(directive_.clauses.end(), sharing.begin(), sharing.end());
     for (format::AtomicUpdate& update : directive_.atomics)
       update.reference = linked_->sources(update.reference).front().reference;
+    directive_.callees = linked_->callees();
+    directive_.writes_back =
+        std::ranges::any_of(proof.arrays, [](const polyhedral::ArrayProof& array) {
+          return array.treatment >= polyhedral::Treatment::first_and_last_copy &&
+                 array.treatment <= polyhedral::Treatment::section_reduction;
+        });
     directive_.copied_bytes = proof.copied_bytes;
     directive_.trip_count = proof.trip_count;
     add_tests(proof);
@@ -401,6 +407,7 @@ Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics)
     try {
       const Directive own = Writer(*this, id, other, construct, atomics).write();
       directive.rests_on_callers |= own.rests_on_callers;
+      directive.callees.insert(own.callees.begin(), own.callees.end());
       directive.may_end_program |= own.may_end_program;
       if (own.trip_count != directive.trip_count) directive.trip_count.reset();
       const auto text = [](const Directive& one) {

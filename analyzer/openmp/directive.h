@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -69,6 +70,8 @@ struct Directive {
   Words remarks = {};  // on that
   // The moved locals, by function, that must not be saved, as each thread needs its own.
   std::vector<std::pair<format::Index, format::Index>> unsaved = {};
+  std::set<format::Index> callees = {};  // the functions whose code its proof has covered
+  bool writes_back = false;       // elements of an array that the serial loop may leave alone
   bool rests_on_callers = false;  // another call of its function could make two arrays overlap
   bool may_end_program = false;
   std::vector<format::AtomicUpdate> atomics = {};

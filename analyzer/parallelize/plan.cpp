@@ -104,7 +104,11 @@ class Planner {
     plan_.edits.clear();
     edit_numbers_.clear();
     plan_.threaded = best_loops();
+    std::ranges::stable_sort(plan_.threaded, std::greater(),
+                             [&](LoopId id) { return candidates_.at(id).gain; });
     for (const LoopId id : plan_.threaded) take(id);
+    std::erase_if(plan_.threaded, [&](LoopId id) { return edit_at(id) == nullptr; });
+    std::ranges::sort(plan_.threaded);
     for (const auto& [id, tally] : study_.loops()) {
       if (!std::ranges::binary_search(plan_.threaded, id)) consider_simd(id);
     }
@@ -337,7 +341,20 @@ class Planner {
     take(id);
   }
 
+  /// The outer one's proof is of its callees as they are. It may call one where the run never did.
+  bool would_change_callee(const Edit& inner, const Edit& outer) const {
+    const format::Index function = program_.loop(inner.loop).function;
+    return outer.directive.callees.contains(function) &&
+           (inner.directive.writes_back || std::ranges::count(outer.directive.atomics, function,
+                                                              &format::AtomicUpdate::callee) > 0);
+  }
+
   void take(LoopId id) {
+    const auto clashes = [&](const Edit& taken) {
+      return would_change_callee(taken, candidates_.at(id)) ||
+             would_change_callee(candidates_.at(id), taken);
+    };
+    if (std::ranges::any_of(plan_.edits, clashes)) return;
     if (const Edit* twin = edit_at(id)) {
       plan_.edits[twin - plan_.edits.data()].gain += candidates_.at(id).gain;
     } else {

@@ -59,7 +59,9 @@ Json directive_json(const openmp::Directive& directive) {
       .set("text", line_of(directive))
       .set("test", Json::name(test_of(directive)))
       .set("evidence", name_of(directive.evidence))
-      .set("assumptions", Json::array(directive.assumptions));
+      .set("assumptions", Json::array(directive.assumptions))
+      .set("rewrites", Json::array(directive.remarks))
+      .set("rests_on_callers", directive.rests_on_callers);
 }
 
 Json obstacle_json(const analysis::Obstacle& obstacle) {

@@ -84,6 +84,8 @@ void write_plan_json(const PlanReport& report, std::ostream& out) {
                       .set("test", Json::name(condition({guards, directive.tests.end()})))
                       .set("size_test", Json::name(condition(edit.size_test)))
                       .set("assumptions", Json::array(directive.assumptions))
+                      .set("rewrites", Json::array(directive.remarks))
+                      .set("rests_on_callers", directive.rests_on_callers)
                       .set("evidence", name_of(directive.evidence)));
   }
   document.set("declined", Json::array(report.plan.refusals, refusal_json));

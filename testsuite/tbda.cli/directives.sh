@@ -129,6 +129,28 @@ int main(void) {
 C
 }
 
+test_a_callee_keeps_no_directive_that_would_undo_the_proof_of_its_caller() {
+  cat >app.c <<'C'
+long rows[64][4], values[9000];
+void tally(int row) {
+  for (int k = 0; k < 9000; k++) rows[row][k % 4] += values[k];
+}
+int main(int argc, char **argv) {
+  for (int again = 0; again < 9; again++) tally(0);
+  for (int row = 0; row < 64; row++) {
+    long sum = 0;
+    for (int k = 0; k < 9000; k++) sum = sum / 2 + values[k];
+    rows[row][0] = sum;
+    if (argc > 1) tally(row);
+  }
+}
+C
+  profile app.c
+  expect_status 0 tbda parallelize app.tbda
+  expect_match 'app.c:7: proved' stderr
+  expect_match 'app.c:3: declined .*gain more' stderr
+}
+
 test_an_exit_at_one_iteration_protects_the_later_ones() {
   expect_declined full.c 'ends the program at one iteration' <<'C'
 #include <stdlib.h>
