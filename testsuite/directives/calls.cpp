@@ -10,7 +10,7 @@ class Mesh {
  public:
   explicit Mesh(int cells) : position_(cells + 4, 2), volume_(cells), load_(64), corner_(cells) {
     for (int cell = 0; cell < cells; cell++) corner_[cell] = cell / 2;
-    weight_.reset(new long[cells + 4]());
+    weight_ = std::make_unique<long[]>(cells + 4);
   }
 
   long size_of(int cell) const {

@@ -154,11 +154,13 @@ class ModelBuilder final : public SourceTerms {
   }
 
   /// For an array without elements those two intrinsics do not give what its descriptor holds.
+  /// `size` would fail the checks of -fcheck=pointer, as Fortran evaluates both sides of `.and.`.
   void avoid(const Reallocation& reallocation) {
     const std::string name = speller_.name(reallocation.array);
-    const std::string test = name.empty() || !speller_.has_intrinsics({"allocated", "size"})
-                                 ? ""
-                                 : "allocated(" + name + ") .and. size(" + name + ") > 0";
+    const std::string test =
+        name.empty() || !speller_.has_intrinsics({"allocated", "all", "lbound", "ubound"})
+            ? ""
+            : "allocated(" + name + ") .and. all(ubound(" + name + ") >= lbound(" + name + "))";
     linker_.avoid(reallocation, test);
   }
 
