@@ -1,6 +1,7 @@
 #include "analyzer/link/linked_loop.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analyzer/link/aliasing.h"
 #include "analyzer/link/compaction.h"

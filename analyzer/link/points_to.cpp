@@ -16,6 +16,7 @@
 #include <deque>
 #include <map>
 #include <unordered_set>
+#include <utility>
 
 #include "analyzer/link/program.h"
 

@@ -5,6 +5,7 @@
 #include "analyzer/link/resolver.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tbda::link {
 

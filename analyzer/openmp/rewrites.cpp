@@ -24,7 +24,7 @@ std::string declaration(const format::LoopVariable& model, const std::string& mo
                      model.rank > 0 ? fmt::format("({})", fmt::join(colons, ", ")) : "");
 }
 
-std::string stand_in(const std::string& name) { return "tbda_" + name; }
+std::string stand_in(const std::string& name) { return "tbda_copy_" + name; }
 
 /// The loop of a second construct has an iteration for each thread, and runs them one by one.
 void in_order_of_threads(const Words& statements, Directive& directive) {
@@ -73,8 +73,8 @@ void copy_section(const std::string& pointer, const polyhedral::ArrayProof& sect
                   Directive& directive) {
   const std::string name = pointer.substr(pointer.rfind(':') + 1);
   const std::string original = stand_in(name);
-  const std::string bytes = original + "_bytes";
-  const std::string last = original + "_last";
+  const std::string bytes = "tbda_bytes_" + name;
+  const std::string last = "tbda_last_" + name;
   const std::string first =
       section.first.value == 0 ? "" : " + " + spell_number(section.first, false);
   const std::string gap = first.empty() ? "" : fmt::format("{} * sizeof *{}", first, original);

@@ -46,7 +46,7 @@ static void indices(void) {
 
 static void extrema(void) {
   long least = 1000, most = -1;
-  int first = -1, latest = -1, label = -1;
+  int first = -1, latest = -1, threads = -1;
   // expect: proved.*schedule\(static\)
   for (int i = 0; i < count; i++) {
     const long value = heavy(i) % 17;
@@ -54,9 +54,9 @@ static void extrema(void) {
       least = value;
       first = i;
     }
-    if (most < value) most = value, label = 2 * i;
+    if (most < value) most = value, threads = 2 * i;
   }
-  print(least + 10 * first + 10000 * most + 1000000 * label);
+  print(least + 10 * first + 10000 * most + 1000000 * threads);
   // The last of equal values wins here, which the merge would not see to.
   // expect: declined.*sequential
   for (int i = 0; i < count; i++) {

@@ -129,6 +129,28 @@ int main(void) {
 C
 }
 
+test_updates_that_take_no_atomic() {
+  for update in '(unsigned long &)bins[i % 9].sum += t' 'bins[i % 9].*member += t' 'ATOMIC bins[i % 9].sum += t'; do
+    cat >app.cpp <<C
+#define ATOMIC
+struct Bin { long sum; } bins[9];
+long Bin::*member = &Bin::sum, values[900];
+int main() {
+  for (int i = 0; i < 900; i++) {
+    long t = 0;
+    for (int k = 0; k < 900; k++) t = t / 2 + values[k];
+    $update;
+  }
+}
+C
+    tbda cc g++ app.cpp -o app
+    tbda run -o app.tbda -- ./app
+    expect_status 0 tbda parallelize app.tbda
+    expect_empty stdout
+    expect_match 'app.cpp:5: declined' stderr
+  done
+}
+
 test_a_callee_keeps_no_directive_that_would_undo_the_proof_of_its_caller() {
   cat >app.c <<'C'
 long rows[64][4], values[9000];
@@ -164,6 +186,8 @@ C
 test_a_block_must_not_change_what_a_name_means() {
   local loop=$'do j = 1, 40\ndo k = 2, 70000\nw(k) = j + k\nend do\nlast = j\nr(j) = w(j + 1) + f(j)\nend do'
   for program in $'real :: w(70000), r(40), f\ninteger :: last\n'"$loop"$'\nend\nfunction f(j)\nf = j' \
+    $'real :: w(70000), r(40), abs\ninteger :: last\n'"${loop/f(j)/abs(r(j))}" \
+    $'call s\nend\nsubroutine s\nreal :: w(70000), r(40)\n'"${loop/ + f(j)/}"$'\ncall show\ncontains\nsubroutine show\nprint *, last\nend subroutine' \
     $'real :: w(70000), r(40)\ninteger :: last\nf(j) = w(j + 2)\n'"$loop" \
     $'real :: w(70000), r(40)\nexternal f\n'"$loop"$'\nprint *, last\nend\nfunction f(j)\nf = j'; do
     printf '%s\nend\n' "$program" >app.f90

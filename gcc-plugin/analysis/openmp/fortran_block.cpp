@@ -1,6 +1,7 @@
 // gfortran takes a name for the BLOCK's own unless it already knows what the name is outside.
 #include "gcc-plugin/analysis/openmp/fortran_block.h"
 
+#include "gcc-plugin/analysis/openmp/objects.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/source_text.h"
 
@@ -46,6 +47,14 @@ bool fits_in_block(const Candidate& loop, const Speller& speller) {
     fits &= callee == NULL_TREE || has_interface ||
             text.is_known_as_procedure(procedure, keyword.line, name_of(callee));
   }
+  // Those that it shares with its internal procedures have no declaration of their own any more.
+  const std::set<std::string_view> known = text.names_ahead(procedure, keyword.line);
+  for (const Index index : loop.references()) {
+    const Object object = object_of(loop, loop.reference(index));
+    const bool is_shared = object.decl != NULL_TREE && TREE_CODE(object.decl) == FIELD_DECL &&
+                           is_host_variable(object.decl) && !object.is_permanent();
+    fits &= !is_shared || known.contains(loop.reference(index).variable);
+  }
   // A statement function goes on seeing the variables that the BLOCK hides.
   std::set<std::string> variables;
   for (const Reference& reference : loop.function().operations.references)
@@ -53,6 +62,8 @@ bool fits_in_block(const Candidate& loop, const Speller& speller) {
   const auto is_variable = [&](std::string_view name) {
     return variables.contains(std::string(name)) || look_up(loop.scope(), name);
   };
+  for (const std::string_view name : text.typed_names_with_arguments(procedure, keyword.line))
+    fits &= is_variable(name) || text.is_known_as_procedure(procedure, keyword.line, name);
   return fits &&
          std::ranges::all_of(text.names_set_with_arguments(procedure, keyword.line), is_variable);
 }

@@ -206,7 +206,8 @@ void describe_size(const Candidate& loop, const Speller& speller, const Object& 
 }
 
 void describe_declaration(const Object& object, format::LoopVariable& variable) {
-  if (!lang_GNU_Fortran()) return;
+  constexpr std::size_t longest_name = 50;  // that of a stand-in is longer, and Fortran allows 63
+  if (!lang_GNU_Fortran() || variable.name.size() > longest_name) return;
   variable.rank = object.kind == Kind::variable ? declared_rank(object.type()) : 0;
   tree element = variable.rank > 0 ? TREE_TYPE(object.type()) : object.type();
   static const std::map<tree_code, std::string> keywords{{INTEGER_TYPE, "integer"},

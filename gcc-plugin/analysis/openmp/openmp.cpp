@@ -206,8 +206,10 @@ std::vector<format::AtomicUpdate> atomic_updates_of_function(const Analyses& fun
     has_update |= reference.storage == format::Storage::memory && reference.role.update;
     ++index;
   }
-  if (!has_update || DECL_IN_SYSTEM_HEADER(decl) || SourceText::of(file).is_empty() ||
-      is_in_template() || may_run_in_compiler(decl) ||
+  // A header's text may also be that of functions with other types.
+  if (!has_update || file == nullptr || std::string_view(file) != main_input_filename ||
+      is_in_default_value(decl) || SourceText::of(file).is_empty() || is_in_template() ||
+      may_run_in_compiler(decl) ||
       (lang_GNU_Fortran() && SourceText::of(file).fortran().is_pure(LOCATION_LINE(location))))
     return {};
   std::vector<format::AtomicUpdate> updates = atomic_updates(function, references, file);

@@ -146,6 +146,17 @@ bool is_spelled_canonically(Tokens header, std::string_view counter) {
          !has_outside_brackets(step, looser);
 }
 
+/// g++ takes no cast and no pointer to a member after `atomic`. A macro that is empty here may be a
+/// directive with -fopenmp.
+bool is_plain_target(Tokens target, const Macros& macros) {
+  if (target.empty()) return true;
+  const bool is_cast = target[0] == "(" && skip_group(target, 0) < target.size() &&
+                       !is_among(target[skip_group(target, 0)], {"[", ".", "->"});
+  return !is_cast &&
+         !has_outside_brackets(target.subspan(skip_group(target, 0)), {"*", ".*", "->*"}) &&
+         !expand_macros(target.first(1), macros).empty();
+}
+
 }  // namespace
 
 std::size_t CText::token_index(TextPosition position) const {
@@ -276,15 +287,14 @@ TextPosition CText::start_of_update(TextPosition operation, const Macros& macros
   }
   const Tokens statement = Tokens(tokens_).first(skip_statement(tokens_, start)).subspan(start);
   const Tokens target = statement.first(std::min(at - start, statement.size()));
-  const bool is_plain = statement.back() == ";" && token_at(tokens_, start - 1) != ":" &&
-                        !token_at(tokens_, start - 1).starts_with('#') &&
-                        !has_outside_brackets(statement, {","}) &&
-                        !has_outside_brackets(target, {"?", "&&", "||", "=", "return", "+", "-"}) &&
-                        !(target.size() > 1 && target[0] == "(" && target[1] == "void") &&
-                        (!is_step || start == at || tokens_[at + 1] == ";") &&
-                        // In the header of a `for`, the next token would close it.
-                        !(token_at(tokens_, start - 1) == ";" && holds_any(statement, {")"}) &&
-                          std::ranges::count(statement, ")") != std::ranges::count(statement, "("));
+  const bool is_plain =
+      statement.back() == ";" && token_at(tokens_, start - 1) != ":" &&
+      !token_at(tokens_, start - 1).starts_with('#') && !has_outside_brackets(statement, {","}) &&
+      !has_outside_brackets(target, {"?", "&&", "||", "=", "return", "+", "-"}) &&
+      is_plain_target(target, macros) && (!is_step || start == at || tokens_[at + 1] == ";") &&
+      // In the header of a `for`, the next token would close it.
+      !(token_at(tokens_, start - 1) == ";" && holds_any(statement, {")"}) &&
+        std::ranges::count(statement, ")") != std::ranges::count(statement, "("));
   return is_plain && is_one_expression(expand_macros(statement, macros)) ? start_of(start)
                                                                          : TextPosition{};
 }

@@ -96,6 +96,19 @@ bool is_jump(const Statement& statement) {
   return !is_assignment(action) && (action.starts_with("goto") || action.starts_with("cycle"));
 }
 
+/// What follows the type in a declaration, as "a,b(3)" in "real*8a,b(3)". Nothing for another
+/// statement.
+std::optional<std::string_view> after_type(std::string_view text) {
+  if (const std::size_t colons = text.find("::"); colons != text.npos && !is_assignment(text))
+    return text.substr(colons + 2);
+  for (const std::string_view type :
+       {"real", "integer", "doubleprecision", "doublecomplex", "complex", "logical", "character"}) {
+    if (!text.starts_with(type) || is_assignment(text)) continue;
+    return text.substr(std::min(text.find_first_not_of("*0123456789", type.size()), text.size()));
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::size_t FortranText::statement_at(std::uint32_t line) const {
@@ -369,6 +382,36 @@ std::vector<std::string_view> FortranText::names_set_with_arguments(std::uint32_
     if (text == action_of(statements_[at]) && is_assignment(text) &&
         text.substr(name.size()).starts_with('('))
       names.push_back(name);
+  }
+  return names;
+}
+
+std::set<std::string_view> FortranText::names_ahead(std::uint32_t procedure,
+                                                    std::uint32_t loop) const {
+  std::set<std::string_view> names;
+  for (std::size_t at = statement_at(procedure); at < statement_at(loop) && at < statements_.size();
+       ++at) {
+    const std::string_view text = statements_[at].text;
+    std::ranges::copy(names_in(after_type(text).value_or(text)), std::inserter(names, names.end()));
+  }
+  return names;
+}
+
+std::vector<std::string_view> FortranText::typed_names_with_arguments(std::uint32_t procedure,
+                                                                      std::uint32_t loop) const {
+  std::vector<std::string_view> names;
+  const std::size_t start = statement_at(loop);
+  for (std::size_t at = statement_at(procedure); at < start && start < statements_.size(); ++at) {
+    for (const std::string_view name : names_in(after_type(statements_[at].text).value_or(""))) {
+      const auto has_arguments = [&](const Statement& statement) {
+        return mentions(statement.text, name) && contains(statement.text, std::string(name) + "(");
+      };
+      if (std::ranges::any_of(
+              Statements(statements_)
+                  .subspan(start, std::max(statements_[start].end, start) - start + 1),
+              has_arguments))
+        names.push_back(name);
+    }
   }
   return names;
 }

@@ -4,6 +4,8 @@
 // gfortran's trees no longer show: PURE, a renamed module variable, `if (.false.) exit`.
 #pragma once
 
+#include <set>
+
 #include <span>
 
 #include "gcc-plugin/frontend/text/fortran_statements.h"
@@ -45,6 +47,13 @@ class FortranText {
   /// Whether the procedure calls it as a subroutine, or has declared it EXTERNAL ahead of the loop.
   bool is_known_as_procedure(std::uint32_t procedure, std::uint32_t loop,
                              std::string_view name) const;
+
+  /// The names that the procedure has used ahead of the loop.
+  std::set<std::string_view> names_ahead(std::uint32_t procedure, std::uint32_t loop) const;
+
+  /// Those that it has given a type, and that the loop follows with a parenthesis.
+  std::vector<std::string_view> typed_names_with_arguments(std::uint32_t procedure,
+                                                           std::uint32_t loop) const;
 
   /// The `f` of each `f(i) = ...` ahead of the loop: an array, or a statement function.
   std::vector<std::string_view> names_set_with_arguments(std::uint32_t procedure,
