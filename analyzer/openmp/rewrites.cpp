@@ -52,6 +52,19 @@ void in_order_of_threads(const Words& statements, Directive& directive) {
   }
 }
 
+/// Fortran would make the counter of an inner `do` private to the team, which `lastprivate`
+/// forbids.
+void share_results(const format::OpenMpLoop& loop, Rewrite& rewrite) {
+  Words items;
+  for (const format::LoopVariable& variable : loop.variables) {
+    if (variable.is_live_out && variable.is_scalar && variable.extremum == format::none &&
+        variable.use >= format::Use::always_set && !variable.item.empty())
+      items.push_back(variable.item);
+  }
+  if (!items.empty())
+    rewrite.team_clauses.push_back(fmt::format("shared({})", fmt::join(items, ", ")));
+}
+
 }  // namespace
 
 void move_to_heap(const format::LoopVariable& variable, bool is_written_back,
@@ -120,6 +133,7 @@ void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Dir
   }
   merge.emplace_back(is_fortran ? "end if" : "}");
   rewrite.team_clauses.push_back(fmt::format("firstprivate({})", fmt::join(items, ", ")));
+  if (is_fortran && !rewrite.counts_threads) share_results(loop, rewrite);
   in_order_of_threads(merge, directive);
   directive.remarks.push_back(
       fmt::format("each thread finds its own {}", fmt::join(items, " and ")));

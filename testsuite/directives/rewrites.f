@@ -1,6 +1,7 @@
 C     Storage that is too large for a clause alone, and a place.
       PROGRAM MAIN
-      INTEGER BIG(70000), COUNTS(70000), R(40), LEAST, WHERE, VALUE, K
+      INTEGER BIG(70000), COUNTS(70000), R(40), LEAST, WHERE
+      INTEGER VALUE, K, J
       COMMON /STORE/ BIG
 C     expect: proved.*private\(big\)
       DO 20 K = 1, 40
@@ -16,7 +17,10 @@ C     expect: proved.*reduction\(\+:counts\)
       WHERE = 0
 C     expect: proved.*schedule\(static\)
       DO 40 K = 1, 70000
-         VALUE = MOD(BIG(K) + 5, 11)
+         VALUE = 5
+         DO 35 J = 1, 2
+            VALUE = MOD(BIG(K) + VALUE, 11)
+   35    CONTINUE
          IF (VALUE .LT. LEAST) THEN
             LEAST = VALUE
             WHERE = K
@@ -27,7 +31,7 @@ C     expect: proved
          CALL SOLVE(K, R(K))
    50 CONTINUE
       CALL OTHER(R(1))
-      PRINT *, R, BIG(9), COUNTS(8), LEAST, WHERE
+      PRINT *, R, BIG(9), COUNTS(8), LEAST, WHERE, J
       END
       SUBROUTINE FILL(A, K)
       INTEGER A(70000)

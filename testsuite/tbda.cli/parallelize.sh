@@ -124,7 +124,7 @@ int main(void) {
 C
   expect_empty changes.patch
   expect_match 'app.c:6: declined .* macro' summary
-  expect_match 'app.c:7: declined .* total a reduction: .* callee' summary
+  expect_match 'app.c:7: declined .* making them atomic would cost more' summary
   expect_match 'app.c:8: declined .* t has no name that a clause could use' summary
   expect_match 'app.c:9: declined .* jump' summary
   expect_match 'app.c:11: declined .* canonical' summary
