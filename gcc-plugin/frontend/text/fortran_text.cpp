@@ -372,14 +372,19 @@ bool FortranText::is_known_as_procedure(std::uint32_t procedure, std::uint32_t l
   return false;
 }
 
+FortranText::Statements FortranText::statements_ahead(std::uint32_t procedure,
+                                                      std::uint32_t loop) const {
+  const std::size_t end = statement_at(loop);
+  return Statements(statements_).first(end).subspan(std::min(statement_at(procedure), end));
+}
+
 std::vector<std::string_view> FortranText::names_set_with_arguments(std::uint32_t procedure,
                                                                     std::uint32_t loop) const {
   std::vector<std::string_view> names;
-  for (std::size_t at = statement_at(procedure); at < statement_at(loop) && at < statements_.size();
-       ++at) {
-    const std::string_view text = statements_[at].text;
+  for (const Statement& statement : statements_ahead(procedure, loop)) {
+    const std::string_view text = statement.text;
     const std::string_view name = text.substr(0, text.find_first_of("(=%"));
-    if (text == action_of(statements_[at]) && is_assignment(text) &&
+    if (text == action_of(statement) && is_assignment(text) &&
         text.substr(name.size()).starts_with('('))
       names.push_back(name);
   }
@@ -389,9 +394,8 @@ std::vector<std::string_view> FortranText::names_set_with_arguments(std::uint32_
 std::set<std::string_view> FortranText::names_ahead(std::uint32_t procedure,
                                                     std::uint32_t loop) const {
   std::set<std::string_view> names;
-  for (std::size_t at = statement_at(procedure); at < statement_at(loop) && at < statements_.size();
-       ++at) {
-    const std::string_view text = statements_[at].text;
+  for (const Statement& statement : statements_ahead(procedure, loop)) {
+    const std::string_view text = statement.text;
     std::ranges::copy(names_in(after_type(text).value_or(text)), std::inserter(names, names.end()));
   }
   return names;

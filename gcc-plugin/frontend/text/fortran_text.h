@@ -76,6 +76,7 @@ class FortranText {
 
   /// The size of `statements_` if the line has none.
   std::size_t statement_at(std::uint32_t line) const;
+  Statements statements_ahead(std::uint32_t procedure, std::uint32_t loop) const;
   Statements body_of(std::size_t loop) const;
   std::string prefix_of(std::uint32_t procedure) const;
   bool follows_directive(std::size_t statement) const;
