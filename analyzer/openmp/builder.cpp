@@ -13,6 +13,7 @@
 
 #include "analyzer/link/linked_loop.h"
 #include "analyzer/openmp/clauses.h"
+#include "analyzer/openmp/collapse.h"
 #include "analyzer/openmp/formula_text.h"
 #include "analyzer/openmp/rewrites.h"
 
@@ -28,12 +29,6 @@ constexpr std::uint64_t heavy_iteration = 1000;  // worth fetching one at a time
 constexpr double hot_share = 0.005;
 constexpr std::size_t max_cold_blocks = 100;
 constexpr std::size_t max_cold_accesses = 400;
-
-std::optional<std::int64_t> constant_of(const format::OpenMpLoop& loop, Index expression) {
-  const format::Expression& node = loop.model.expressions[expression];
-  return node.op == format::Opcode::sum && node.operands.empty() ? std::optional(node.value)
-                                                                 : std::nullopt;
-}
 
 /// GCC's `ordered` hangs on an unsigned counter, and names a distance by the counter's values.
 bool can_wait(const format::OpenMpLoop& loop) {
@@ -92,18 +87,20 @@ bool has_only_dependences(const analysis::Findings& findings) {
 /// The directive for one instance. What only affects speed follows the loop that was asked about.
 class Builder::Writer {
  public:
-  Writer(const Builder& builder, graph::LoopId asked, Instance instance, Construct construct,
-         Atomics atomics)
+  Writer(const Builder& builder, graph::LoopId asked, Instance instance, Request request)
       : builder_(builder),
         run_(builder.run_),
         asked_(asked),
         instance_(instance),
-        atomics_(atomics),
+        atomics_(request.atomics),
         id_(run_.program().loop_id(instance.function, instance.loop)),
         function_(run_.program().function(instance.function)),
         loop_(function_.loops[instance.loop].openmp),
         findings_(builder.findings_[id_]),
-        directive_{construct, Evidence::proved, function_.language == format::Language::fortran} {}
+        directive_{request.construct, Evidence::proved,
+                   function_.language == format::Language::fortran} {
+    directive_.collapsed = request.collapsed;
+  }
 
   Directive write() && {
     check_program();
@@ -118,9 +115,10 @@ class Builder::Writer {
       proof.gaps.push_back("its iterations are independent, although " + no_model);
     }
     directive_.may_end_program = linked_->may_end_program();
-    add_schedule(proof);
+    if (directive_.collapsed == 1) add_schedule(proof);
     const Words sharing =
         Clauses(linked_->function(), instance_.loop, findings_, proof, directive_).list();
+    if (directive_.collapsed > 1) collapse(proof, sharing);
     directive_.clauses.insert(directive_.clauses.end(), sharing.begin(), sharing.end());
     for (format::AtomicUpdate& update : directive_.atomics)
       update.reference = linked_->sources(update.reference).front().reference;
@@ -133,6 +131,7 @@ class Builder::Writer {
     directive_.copied_bytes = proof.copied_bytes;
     directive_.trip_count = proof.trip_count;
     add_tests(proof);
+    if (has_new_header()) add_new_header();
     if (!proof.distinct.empty()) inspect_indices(proof.distinct, directive_);
     for (const std::string& gap : proof.gaps) {
       if (std::ranges::count(directive_.assumptions, gap) == 0)
@@ -153,6 +152,69 @@ class Builder::Writer {
       if (!reason.empty()) throw Declined(reason);
     }
     if (builder_.facts_[id_].early_exits > 0) throw Declined("an exception or a jump has left it");
+  }
+
+  bool has_new_header() const { return !loop_.text.new_header.lines.empty(); }
+
+  void add_new_header() {
+    if (directive_.construct != Construct::parallel_for || directive_.rewrite != Rewrite())
+      throw Declined("it needs a new header, which goes with no other rewrite");
+    // The bounds of a section are evaluated where the threads have their copies of the counter.
+    for (const std::string& clause : directive_.clauses) {
+      if (clause.ends_with("])") && has_word(clause, loop_.header.name))
+        throw Declined("the section of its reduction depends on its counter");
+    }
+    Rewrite& rewrite = directive_.rewrite;
+    (directive_.is_fortran ? rewrite.inner : rewrite.first_part).before =
+        loop_.text.new_header.setup;
+    directive_.remarks.emplace_back(directive_.is_fortran
+                                        ? "ordinary loops stand for `do concurrent`"
+                                        : "its header is put into canonical form");
+  }
+
+  /// Whether the clauses alone make it right, and all is proved.
+  void check_plain(const polyhedral::Proof& proof) const {
+    if (!proof.objection.empty() || !proof.barrier.empty() || !is_whole(proof) ||
+        !proof.waits.empty() || !proof.distinct.empty() || directive_.rewrite != Rewrite())
+      throw Declined("`collapse` needs a proof of each of its loops, and no rewrite");
+  }
+
+  void collapse(polyhedral::Proof& proof, const Words& sharing) {
+    check_plain(proof);
+    if (collapsible_loops(function_, instance_.loop) < directive_.collapsed)
+      throw Declined("its loops are no perfect nest");
+    Nest nest(linked_->note(), proof, sharing);
+    for (int level = 1; level < directive_.collapsed; ++level) {
+      const Instance inner{instance_.function, instance_.loop + level};
+      const std::optional<polyhedral::Formula> count =
+          Writer(builder_, run_.program().loop_id(inner.function, inner.loop), inner,
+                 {directive_.construct, atomics_, directive_.collapsed})
+              .join(nest);
+      if (!proof.trip_count && count && level + 1 == directive_.collapsed) {
+        proof.trip_count = count;
+        directive_.counts_innermost = true;
+      }
+    }
+    check_plain(proof);
+    directive_.clauses.push_back(fmt::format("collapse({})", directive_.collapsed));
+    if (nest.may_overflow_static_schedule() || is_uneven())
+      directive_.clauses.emplace_back("schedule(guided)");
+  }
+
+  /// As an inner loop of the nest. Returns its trip count, if that can be said ahead of the nest.
+  std::optional<polyhedral::Formula> join(Nest& nest) && {
+    linked_.emplace(builder_.linked_program_, instance_.function, instance_.loop,
+                    link::ColdCalls::modelled);
+    format::Function function = linked_->function();
+    nest.drop_tested_overlaps(function.loops[instance_.loop].openmp);
+    polyhedral::Proof proof = polyhedral::prove(function, instance_.loop, question());
+    const Words sharing = Clauses(function, instance_.loop, findings_, proof, directive_).list();
+    check_plain(proof);
+    if (!directive_.atomics.empty() || !directive_.unsaved.empty())
+      throw Declined("the loop within it needs more than clauses");
+    const bool is_counted = proof.trip_count && nest.is_known_ahead(*proof.trip_count);
+    nest.add(linked_->note(), proof, sharing);
+    return is_counted ? proof.trip_count : std::nullopt;
   }
 
   /// A proof of a large model takes seconds, which only a hot loop is worth.
@@ -229,15 +291,20 @@ class Builder::Writer {
     return hints;
   }
 
+  polyhedral::Question question() const {
+    return {// GCC counts the loops of `collapse` as it does those of `ordered`.
+            .concurrency = directive_.collapsed > 1 ? Concurrency::ordered : Concurrency::all,
+            .needs_static_schedule = needs_static_schedule(loop_),
+            .may_use_atomics = atomics_ == Atomics::wherever_possible,
+            .may_inspect = atomics_ == Atomics::wherever_possible,
+            .may_write_back = !builder_.program_.has_own_threads(),
+            .may_rewrite = may_rewrite(loop_, directive_.construct) && !has_new_header(),
+            .stack_bytes = builder_.program_.stack_bytes() - linked_->note().local_bytes,
+            .hints = hints()};
+  }
+
   polyhedral::Proof prove() {
-    polyhedral::Question question{
-        .needs_static_schedule = needs_static_schedule(loop_),
-        .may_use_atomics = atomics_ == Atomics::wherever_possible,
-        .may_inspect = atomics_ == Atomics::wherever_possible,
-        .may_write_back = !builder_.program_.has_own_threads(),
-        .may_rewrite = may_rewrite(loop_, directive_.construct),
-        .stack_bytes = builder_.program_.stack_bytes() - linked_->note().local_bytes,
-        .hints = hints()};
+    polyhedral::Question question = this->question();
     if (directive_.construct == Construct::simd) {
       if (loop_.header.is_pointer && function_.language == format::Language::cxx)
         throw Declined("its counter may be an iterator, which `simd` does not take");
@@ -252,7 +319,8 @@ class Builder::Writer {
   }
 
   polyhedral::Proof prove_ordered(polyhedral::Question& question) {
-    if (!can_wait(loop_)) throw Declined("`ordered` needs a signed counter with a step of one");
+    if (!can_wait(loop_) || has_new_header())
+      throw Declined("`ordered` needs a signed counter with a step of one");
     const Index inner = instance_.loop + 1;
     const bool is_nest = inner < function_.loops.size() &&
                          function_.loops[inner].parent == instance_.loop &&
@@ -394,22 +462,34 @@ Builder::Builder(const graph::Run& run, const graph::LoopTable& facts,
 }
 
 Directive Builder::build(graph::LoopId id, Construct construct, Atomics atomics) const {
+  return build(id, Request{construct, atomics});
+}
+
+Directive Builder::build_collapsed(graph::LoopId id, int loops) const {
+  return build(id, Request{.construct = Construct::parallel_for, .collapsed = loops});
+}
+
+Directive Builder::build(graph::LoopId id, Request request) const {
   const graph::Loop& loop = run_.program().loop(id);
-  Directive directive = Writer(*this, id, {loop.function, loop.index}, construct, atomics).write();
+  Directive directive = Writer(*this, id, {loop.function, loop.index}, request).write();
   for (const Instance& other : instances_.at(loop.position.key())) {
-    if (other.function == loop.function && other.loop == loop.index) continue;
+    // The loops of one `do concurrent` have one place.
+    if (other.function == loop.function && (other.loop == loop.index || directive.is_fortran))
+      continue;
     const analysis::Findings& seen = findings_[run_.program().loop_id(other.function, other.loop)];
     const bool is_vouched_for =
-        construct == Construct::parallel_for
+        request.construct == Construct::parallel_for
             ? seen.verdict == analysis::Verdict::parallel
             : has_only_dependences(seen) &&
                   seen.safe_vector_length >= findings_[id].safe_vector_length;
     try {
-      const Directive own = Writer(*this, id, other, construct, atomics).write();
+      const Directive own = Writer(*this, id, other, request).write();
       directive.rests_on_callers |= own.rests_on_callers;
       directive.callees.insert(own.callees.begin(), own.callees.end());
       directive.may_end_program |= own.may_end_program;
-      if (own.trip_count != directive.trip_count) directive.trip_count.reset();
+      if (own.trip_count != directive.trip_count ||
+          own.counts_innermost != directive.counts_innermost)
+        directive.trip_count.reset();
       const auto text = [](const Directive& one) {
         std::set<std::tuple<Index, std::uint32_t, std::uint32_t>> places;
         for (const format::AtomicUpdate& update : one.atomics)

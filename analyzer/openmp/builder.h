@@ -27,6 +27,9 @@ class Builder {
   Directive build(graph::LoopId id, Construct construct,
                   Atomics atomics = Atomics::wherever_possible) const;
 
+  /// One for so many loops, from this one inwards, which `collapsible_loops` must allow.
+  Directive build_collapsed(graph::LoopId id, int loops) const;
+
   const ProgramFacts& program() const { return program_; }
 
  private:
@@ -35,7 +38,14 @@ class Builder {
     format::Index function;
     format::Index loop;
   };
+  struct Request {
+    Construct construct;
+    Atomics atomics = Atomics::wherever_possible;
+    int collapsed = 1;
+  };
   class Writer;
+
+  Directive build(graph::LoopId id, Request request) const;
 
   const graph::Run& run_;
   const graph::LoopTable& facts_;

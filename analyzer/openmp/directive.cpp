@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
+
 #include "analyzer/graph/names.h"
 
 namespace tbda::openmp {
@@ -18,6 +20,23 @@ std::string without_parentheses(const std::string& text) {
 }
 
 }  // namespace
+
+bool has_word(std::string_view source, std::string_view name) {
+  const auto is_in_name = [&](std::size_t at) {
+    return at < source.size() &&
+           (std::isalnum(static_cast<unsigned char>(source[at])) != 0 || source[at] == '_');
+  };
+  for (std::size_t at = 0; !name.empty() && (at = source.find(name, at)) != source.npos; ++at) {
+    if (!is_in_name(at - 1) && !is_in_name(at + name.size())) return true;
+  }
+  return false;
+}
+
+std::optional<std::int64_t> constant_of(const format::OpenMpLoop& loop, format::Index expression) {
+  const format::Expression& node = loop.model.expressions[expression];
+  return node.op == format::Opcode::sum && node.operands.empty() ? std::optional(node.value)
+                                                                 : std::nullopt;
+}
 
 std::string text_of(const Directive& directive) {
   std::string text = directive.is_fortran ? "parallel do" : "parallel for";

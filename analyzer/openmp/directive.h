@@ -42,8 +42,9 @@ struct Rewrite {
     bool is_empty() const { return declarations.empty() && before.empty() && after.empty(); }
     bool operator==(const Block&) const = default;
   };
-  // From the outside in. The tests come within the first. With the last, `parallel` stands before
-  // it, and `for` within.
+  // From the outside in. The tests come within the first two. With the last, `parallel` stands
+  // before it, and `for` within.
+  Block first_part = {};  // of a new header
   Block inspection = {};
   Block outer = {};
   Block inner = {};
@@ -78,10 +79,19 @@ struct Directive {
   Words waits = {};                           // the `depend(sink:)` clauses
   format::Index waiting_loop = format::none;  // in the function: whose iterations do so
 
+  int collapsed = 1;              // how many loops it joins
+  bool counts_innermost = false;  // `trip_count` is that of the last of them
+
   std::uint64_t width = UINT64_MAX;  // the most iterations that it lets run at once
   std::optional<polyhedral::Formula> trip_count = {};  // for a test of whether threads pay
   std::uint64_t copied_bytes = 0;                      // by each thread, in each invocation
 };
+
+/// Whether the source has the name, other than as a part of a longer one.
+bool has_word(std::string_view source, std::string_view name);
+
+/// Of an expression of the loop's model.
+std::optional<std::int64_t> constant_of(const format::OpenMpLoop& loop, format::Index expression);
 
 /// "parallel for reduction(+:sum) if(n > 0)", or with Fortran's "do".
 std::string text_of(const Directive& directive);

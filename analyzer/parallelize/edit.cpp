@@ -46,14 +46,16 @@ class Layout {
   virtual ~Layout() = default;
 
   /// From the outside in: the inspection, the tests, the rewrite's blocks and the directive.
-  Lines opening() const {
+  Lines opening(bool has_directive = true) const {
     const openmp::Rewrite& rewrite = directive_.rewrite;
-    Lines lines = start_of(rewrite.inspection);
+    Lines lines = start_of(rewrite.first_part);
+    append(lines, start_of(rewrite.inspection));
     if (directive_.needs_copy) append(lines, start_of_test());
     append(lines, start_of(rewrite.outer));
     append(lines, start_of(rewrite.inner));
     if (rewrite.thread.is_empty()) {
-      append(lines, commented(directive_));
+      if (has_directive) append(lines, commented(directive_));
+      append(lines, statements(loop_.new_header.lines));
       return lines;
     }
     Directive team = directive_;
@@ -67,15 +69,19 @@ class Layout {
 
   Lines closing() const {
     const openmp::Rewrite& rewrite = directive_.rewrite;
-    Lines lines = rewrite.thread.is_empty() ? Lines() : end_of_team(rewrite.thread);
+    Lines lines = rewrite.thread.is_empty() ? statements(loop_.new_header.closing)
+                                            : end_of_team(rewrite.thread);
     append(lines, end_of(rewrite.inner));
     append(lines, end_of(rewrite.outer));
     if (directive_.needs_copy) append(lines, end_of_test());
     append(lines, end_of(rewrite.inspection));
+    append(lines, end_of(rewrite.first_part));
     return lines;
   }
 
   virtual Insertion behind_loop(const Lines& lines) const = 0;
+  /// Keeps the compiler from text that a new header stands for.
+  virtual std::vector<Insertion> hiding(format::Stretch old) const = 0;
   virtual std::vector<Insertion> at_start_of_body(const Words& /*statements*/) const { return {}; }
   virtual Lines directive_at(format::TextPosition position, const std::string& text) const = 0;
   virtual std::vector<Insertion> around_body(const format::LoopText& loop, const std::string& first,
@@ -194,6 +200,12 @@ class CLayout final : public Layout {
     return insertion;
   }
 
+  std::vector<Insertion> hiding(format::Stretch old) const override {
+    return {
+        source().lines_before(offset(old.begin), {"#if 0 /* tbda has put this into the new header */"}),
+        source().lines_after(offset(old.end), {"#endif /* tbda */"})};
+  }
+
   std::vector<Insertion> at_start_of_body(const Words& texts) const override {
     Lines lines;
     for (const std::string& text : texts) append(lines, statement("  " + text));
@@ -277,6 +289,14 @@ class FortranLayout final : public Layout {
     return insertion;
   }
 
+  /// Fortran may have no preprocessor, so these lines become comments.
+  std::vector<Insertion> hiding(format::Stretch old) const override {
+    std::vector<Insertion> marks;
+    for (std::uint32_t line = old.begin.line; line < old.end.line; ++line)
+      marks.push_back({source().offset_of(line), "! tbda replaced: "});
+    return marks;
+  }
+
   Lines directive_at(format::TextPosition position, const std::string& text) const override {
     const std::string indent = comment_indent(position);
     return wrapped(text, indent + "!$omp ", indent + "!$omp& ", is_fixed_ ? "" : " &",
@@ -305,11 +325,14 @@ class FortranLayout final : public Layout {
   bool is_fixed_;
 };
 
-std::vector<Insertion> lay_out(const Layout& layout, const format::Function& function) {
+std::vector<Insertion> lay_out(const Layout& layout, const format::Function& function,
+                               bool has_directive = true) {
   const Directive& directive = layout.directive();
   const SourceText& source = layout.source();
   std::vector<Insertion> insertions{
-      source.lines_before(layout.offset(layout.loop().begin), layout.opening())};
+      source.lines_before(layout.offset(layout.loop().begin), layout.opening(has_directive))};
+  for (const format::Stretch old : layout.loop().new_header.dropped)
+    std::ranges::copy(layout.hiding(old), std::back_inserter(insertions));
   if (!directive.waits.empty()) {
     const auto waits = layout.around_body(
         function.loops[directive.waiting_loop].openmp.text,
@@ -338,6 +361,14 @@ std::vector<Insertion> insertions_for(const Directive& directive, const format::
              ? lay_out(FortranLayout(directive, text, source, function.openmp.is_fixed_form),
                        function)
              : lay_out(CLayout(directive, text, source), function);
+}
+
+std::vector<Insertion> ordinary_loops_for(const format::Function& function, format::Index loop,
+                                          const SourceText& source) {
+  const format::LoopText& text = function.loops[loop].openmp.text;
+  if (function.language != format::Language::fortran || text.new_header.lines.empty()) return {};
+  const Directive bare{.is_fortran = true, .rewrite = {.inner = {.before = text.new_header.setup}}};
+  return lay_out(FortranLayout(bare, text, source, function.openmp.is_fixed_form), function, false);
 }
 
 Insertion atomic_in_callee(const format::AtomicUpdate& update, const format::Function& callee,

@@ -20,12 +20,17 @@ struct Edit {
   double gain = 0;                             // the cost that it is predicted to save
   std::vector<FileInsertion> withheld = {};    // those of any edit that would make this one wrong
   openmp::Words size_test = {};  // the first of the directive's tests, which only serve speed
+  std::vector<FileInsertion> ordinary_loops = {};  // for a `do concurrent`, without the directive
 };
 
 /// `source` is the text of the loop's file.
 std::vector<Insertion> insertions_for(const openmp::Directive& directive,
                                       const format::Function& function, format::Index loop,
                                       const SourceText& source);
+
+/// Those that only make ordinary loops of a `do concurrent`. None for another loop.
+std::vector<Insertion> ordinary_loops_for(const format::Function& function, format::Index loop,
+                                          const SourceText& source);
 
 /// Those above leave out the updates in callees. `source` is the text of the callee's file.
 Insertion atomic_in_callee(const format::AtomicUpdate& update, const format::Function& callee,

@@ -37,6 +37,8 @@ constexpr double cache_bytes = 1 << 20;     // of a core's own; moving one of th
 constexpr double further_core_gain = 0.85;  // cores share the memory bus, and wait for the slowest
 constexpr double inspection_cost = 8;       // of each index
 constexpr double vector_lanes = 2;          // what any machine can be expected to gain
+constexpr double busy_share = 0.9;   // of the cores; with more, `collapse` has little to gain
+constexpr double collapse_cost = 1;  // of each iteration, for carrying into the outer counters
 constexpr double short_run_cost = usual_fork_cost / negligible;
 
 // In atomic updates that nothing contends for:
@@ -114,6 +116,10 @@ bool Forecast::is_promising(LoopId id, limit::Model model) const {
   return ideal_gain(id, model) > least_gain_;
 }
 
+bool Forecast::leaves_cores_idle(LoopId id, int collapsed) const {
+  return speedup_in_production(id, collapsed) < busy_share * machine_.cores;
+}
+
 void Forecast::take_as_threaded(const std::vector<LoopId>& loops) {
   // Forks that are cheaper than real ones ask for small loops to be taken.
   if (fork_cost_ >= usual_fork_cost)
@@ -128,14 +134,20 @@ Payoff Forecast::of_directive(LoopId id, const openmp::Directive& directive,
     return {cost * (1 - 1 / vector_lanes) - copying * verdicts_.facts()[id].invocations};
 
   const bool waits = directive.construct == Construct::ordered;
-  const double speedup = on_real_cores(std::min<double>(
-      waits ? speedup_as_profiled(id, limit::Model::doacross) : speedup_in_production(id),
-      directive.width));
+  const double speedup =
+      on_real_cores(std::min<double>(waits ? speedup_as_profiled(id, limit::Model::doacross)
+                                           : speedup_in_production(id, directive.collapsed),
+                                     directive.width));
   const double synchronising = machine_.sync_cost * (waits ? wait_cost : 1) * synchronisations.all;
   const double queueing = machine_.sync_cost * contended_update_cost * synchronisations.queued;
-  const Team team = team_for(
-      id, std::max((cost + synchronising) / speedup, queueing) + rewriting(id, directive.rewrite),
-      copying);
+  const double carrying =
+      directive.collapsed > 1
+          ? collapse_cost * verdicts_.facts()[innermost(id, directive.collapsed)].iterations
+          : 0;
+  const Team team = team_for(id,
+                             std::max((cost + synchronising + carrying) / speedup, queueing) +
+                                 rewriting(id, directive.rewrite),
+                             copying);
   if (team.saved_share <= 0) return {};
   const std::optional<SizeTest> test = size_test(id, directive, team);
   return {gain_of(id, team, test), test};
@@ -170,7 +182,8 @@ double Forecast::speedup_as_profiled(LoopId id, limit::Model model) const {
 }
 
 /// Of independent iterations.
-double Forecast::speedup_in_production(LoopId id) const {
+double Forecast::speedup_in_production(LoopId id, int collapsed) const {
+  if (collapsed > 1) return speedup_of_nest(id, collapsed);
   const double even = 1.0 / machine_.cores;
   double serial = 0;
   double parallel = 0;
@@ -189,6 +202,33 @@ double Forecast::speedup_in_production(LoopId id) const {
     const double delay = longest > mean ? (1 - mean / longest) * even * (1 - longest) / 2 : 0;
     serial += costs_.of_context(index);
     parallel += costs_.of_context(index) * std::max(divided, longest + delay);
+  }
+  return limit::ratio(serial, parallel);
+}
+
+LoopId Forecast::innermost(LoopId id, int collapsed) const {
+  const graph::Program& program = verdicts_.run().program();
+  return program.loop_id(program.loop(id).function, program.loop(id).index + collapsed - 1);
+}
+
+/// The cores share the iterations of the innermost loop, and wait for half of a long one.
+double Forecast::speedup_of_nest(LoopId id, int collapsed) const {
+  const graph::Run& run = verdicts_.run();
+  const double even = 1.0 / machine_.cores;
+  double serial = 0;
+  double parallel = 0;
+  for (const format::Index index : verdicts_.facts()[innermost(id, collapsed)].contexts) {
+    const format::Context& inner = run.context(index);
+    format::Index outer = index;
+    double growth = growth_[index].iterations;
+    for (int level = 1; level < collapsed && run.context(outer).parent != format::none; ++level) {
+      outer = run.context(outer).parent;
+      growth *= growth_[outer].iterations;
+    }
+    const double longest = graph::share(inner.longest_iterations, inner.work) *
+                           graph::share(run.context(outer).invocations, inner.invocations) / growth;
+    serial += costs_.of_context(index);
+    parallel += costs_.of_context(index) * std::max(even + (1 - even) * longest / 2, longest);
   }
   return limit::ratio(serial, parallel);
 }
@@ -237,8 +277,9 @@ std::optional<SizeTest> Forecast::size_test(LoopId id, const openmp::Directive& 
   }
   if (lone_forks == 0) return std::nullopt;
 
-  const graph::LoopFacts& facts = verdicts_.facts()[id];
-  const double shortfall = team.break_even() / (cost / facts.invocations);
+  const graph::LoopFacts& facts =
+      verdicts_.facts()[directive.counts_innermost ? innermost(id, directive.collapsed) : id];
+  const double shortfall = team.break_even() / (cost / verdicts_.facts()[id].invocations);
   const double iterations =
       std::pow(shortfall, 1 / std::max(exponent, 1.0)) * facts.iterations / facts.invocations;
   const bool wants_copy = lone_forks > tolerable_loss * short_run_cost &&

@@ -31,6 +31,9 @@ class Forecast {
   /// Whether the loop could gain that much if threads cost nothing.
   bool is_promising(graph::LoopId id, limit::Model model) const;
 
+  /// Whether so many loops, from this one inwards, have too few iterations together.
+  bool leaves_cores_idle(graph::LoopId id, int collapsed) const;
+
   /// Later forecasts count the data that moves to and from code outside of these loops, which are
   /// ascending.
   void take_as_threaded(const std::vector<graph::LoopId>& loops);
@@ -47,7 +50,9 @@ class Forecast {
   double rewriting(graph::LoopId id, const openmp::Rewrite& rewrite) const;
   Team team_for(graph::LoopId id, double time, double copying) const;
   double speedup_as_profiled(graph::LoopId id, limit::Model model) const;
-  double speedup_in_production(graph::LoopId id) const;
+  double speedup_in_production(graph::LoopId id, int collapsed) const;
+  double speedup_of_nest(graph::LoopId id, int collapsed) const;
+  graph::LoopId innermost(graph::LoopId id, int collapsed) const;
   std::vector<Batch> batches_of(graph::LoopId id) const;
   std::optional<SizeTest> size_test(graph::LoopId id, const openmp::Directive& directive,
                                     const Team& team) const;

@@ -13,6 +13,7 @@
 #include "analyzer/graph/whereabouts.h"
 #include "analyzer/limit/selection.h"
 #include "analyzer/limit/study.h"
+#include "analyzer/openmp/collapse.h"
 #include "analyzer/parallelize/forecast.h"
 #include "analyzer/parallelize/speculation.h"
 #include "runtime/format/file.h"
@@ -45,10 +46,12 @@ class Planner {
 
   Plan make() && {
     for (const auto& [id, tally] : study_.loops()) {
-      if (selects(id) && cost_of(id) > forecast_.least_gain()) consider_selection(id);
+      if (is_freed_by_rewrite(id) && cost_of(id) > forecast_.least_gain()) consider_rewrite(id);
       if (!forecast_.is_promising(id, limit::Model::doacross)) continue;
-      if (verdicts_[id].verdict == analysis::Verdict::parallel)
+      if (verdicts_[id].verdict == analysis::Verdict::parallel) {
         consider(id, Construct::parallel_for);
+        consider_collapse(id);
+      }
       if (could_gain_by_waiting(id)) consider(id, Construct::ordered);
     }
     settle();
@@ -146,6 +149,9 @@ class Planner {
          insertions_for(directive, program_.function(loop.function), loop.index, source)) {
       edit.insertions.push_back({&source, insertion});
     }
+    for (const Insertion& insertion :
+         ordinary_loops_for(program_.function(loop.function), loop.index, source))
+      edit.ordinary_loops.push_back({&source, insertion});
     for (const format::AtomicUpdate& update : directive.atomics) {
       if (update.callee == format::none) continue;
       const format::Function& callee = program_.function(update.callee);
@@ -269,14 +275,37 @@ class Planner {
     }
   }
 
-  /// To the run, the search for a minimum and its place is sequential.
-  bool selects(LoopId id) const {
+  /// Joins more loops for as long as those so far leave cores idle.
+  void consider_collapse(LoopId id) {
     const graph::Loop& loop = program_.loop(id);
-    return openmp::has_only_dependences(verdicts_[id]) &&
-           openmp::has_selection(program_.function(loop.function).loops[loop.index].openmp);
+    const int most = openmp::collapsible_loops(program_.function(loop.function), loop.index);
+    for (int loops = 2; loops <= most && forecast_.leaves_cores_idle(id, loops - 1); ++loops) {
+      const LoopId inner = program_.loop_id(loop.function, loop.index + loops - 1);
+      if (!verdicts_[id].directive || verdicts_[inner].verdict != analysis::Verdict::parallel)
+        return;
+      try {
+        offer(id, verdicts_.builder().build_collapsed(id, loops));
+      } catch (const Declined&) {
+        return;
+      }
+    }
   }
 
-  void consider_selection(LoopId id) {
+  /// To the run, the search for a minimum and its place is sequential. So is a nest of `do
+  /// concurrent` with a mask, in which gfortran passes on a place from one row to the next.
+  bool is_freed_by_rewrite(LoopId id) const {
+    const graph::Loop& loop = program_.loop(id);
+    const format::Function& function = program_.function(loop.function);
+    const format::OpenMpLoop& notes = function.loops[loop.index].openmp;
+    const auto is_unnamed = [](const analysis::Conflict& one) { return one.name.empty(); };
+    const bool may_be_masked = function.language == format::Language::fortran &&
+                               !notes.text.new_header.lines.empty() &&
+                               std::ranges::all_of(verdicts_[id].conflicts, is_unnamed);
+    return openmp::has_only_dependences(verdicts_[id]) &&
+           (openmp::has_selection(notes) || may_be_masked);
+  }
+
+  void consider_rewrite(LoopId id) {
     try {
       const Directive directive = verdicts_.builder().build(id, Construct::parallel_for);
       if (directive.evidence == openmp::Evidence::observed)
@@ -349,10 +378,23 @@ class Planner {
                                                               &format::AtomicUpdate::callee) > 0);
   }
 
+  /// Another instance of a template may want a directive between the loops that one has joined.
+  bool would_split_nest(const Edit& inner, const Edit& outer) const {
+    const graph::Loop& loop = program_.loop(outer.loop);
+    for (int level = 1; level < outer.directive.collapsed; ++level) {
+      if (program_.loop(program_.loop_id(loop.function, loop.index + level)).position.key() ==
+          program_.loop(inner.loop).position.key())
+        return true;
+    }
+    return false;
+  }
+
   void take(LoopId id) {
     const auto clashes = [&](const Edit& taken) {
       return would_change_callee(taken, candidates_.at(id)) ||
-             would_change_callee(candidates_.at(id), taken);
+             would_change_callee(candidates_.at(id), taken) ||
+             would_split_nest(taken, candidates_.at(id)) ||
+             would_split_nest(candidates_.at(id), taken);
     };
     if (std::ranges::any_of(plan_.edits, clashes)) return;
     if (const Edit* twin = edit_at(id)) {

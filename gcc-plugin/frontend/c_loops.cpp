@@ -131,7 +131,7 @@ class Labeller {
       *walk_subtrees = 0;
       self.label_within(loop->test);
       self.label_within(loop->body);
-      if (loop->form == LoopForm::for_loop)
+      if (loop->form == LoopForm::for_loop || loop->form == LoopForm::while_loop)
         note_parsed_loop(EXPR_LOCATION(*node), *loop->test, *loop->body, self.function_);
       *node = self.labelled(*node, *loop);
     }

@@ -6,6 +6,7 @@
 //   do while (c)      loop { if (!c) goto exit; ...; cycle: }
 //   do concurrent     loop { if (count <= 0) goto exit; ...; count = count - 1 }
 //   array syntax      loop { if (S > n) goto exit; ...; S = S + 1 }
+#include "gcc-plugin/frontend/concurrent.h"
 #include "gcc-plugin/frontend/loop_labels.h"
 
 namespace tbda::plugin {
@@ -43,8 +44,7 @@ LoopForm form_of(tree loop, tree last) {
   if (is_own_test(last, loop)) return LoopForm::for_loop;
   if (TREE_CODE(last) != MODIFY_EXPR) return LoopForm::implicit;
   tree counter = TREE_OPERAND(last, 0);
-  const bool is_users = !VAR_P(counter) || !DECL_ARTIFICIAL(counter) ||
-                        name_of(counter).starts_with("count.") ||
+  const bool is_users = !VAR_P(counter) || !DECL_ARTIFICIAL(counter) || is_count(counter) ||
                         name_of(counter).find("saved_dovar") != std::string_view::npos;
   // -ffrontend-optimize writes `matmul` out with variables of its own.
   const bool is_inlined = VAR_P(counter) && name_of(counter).starts_with("__var_");
@@ -94,34 +94,51 @@ void label_loop(tree_stmt_iterator place, tree procedure) {
 }
 
 bool tests_count(tree test) {
-  const auto is_count = [](tree* node, int*, void*) {
-    return VAR_P(*node) && name_of(*node).starts_with("count.") ? *node : NULL_TREE;
+  const auto find_count = [](tree* node, int*, void*) {
+    return is_count(*node) ? *node : NULL_TREE;
   };
-  return walk_tree(&COND_EXPR_COND(test), is_count, nullptr, nullptr) != NULL_TREE;
+  return walk_tree(&COND_EXPR_COND(test), find_count, nullptr, nullptr) != NULL_TREE;
+}
+
+/// The loops among the statements that run down a count, and those that they hold, outermost first.
+void find_counted_loops(tree statements, std::vector<tree>& loops) {
+  if (TREE_CODE(statements) != STATEMENT_LIST) return;
+  for (tree_stmt_iterator at = tsi_start(statements); !tsi_end_p(at); tsi_next(&at)) {
+    tree loop = tsi_stmt(at);
+    if (TREE_CODE(loop) != LOOP_EXPR) continue;
+    tree test = expr_first(LOOP_EXPR_BODY(loop));
+    if (test == NULL_TREE || !is_own_test(test, loop) || !tests_count(test)) continue;
+    loops.push_back(loop);
+    find_counted_loops(LOOP_EXPR_BODY(loop), loops);
+  }
 }
 
 /// The loops of `do concurrent` and `forall` have the location of their last statement. They stand
 /// in a scope for their counts, within one for their indices that has the right location.
 void relocate_counted_loops(tree indices) {
-  tree counts = expr_last(BIND_EXPR_BODY(indices));
-  if (counts == NULL_TREE || TREE_CODE(counts) != BIND_EXPR ||
-      BIND_EXPR_VARS(counts) == NULL_TREE ||
-      !name_of(BIND_EXPR_VARS(counts)).starts_with("count.") || !EXPR_HAS_LOCATION(indices)) {
-    return;
+  tree statements = BIND_EXPR_BODY(indices);
+  tree counts = expr_last(statements);
+  if (counts == NULL_TREE || !EXPR_HAS_LOCATION(indices)) return;
+  // A mask on the heap is freed last.
+  const bool has_mask = TREE_CODE(counts) == CALL_EXPR && get_callee_fndecl(counts) != NULL_TREE &&
+                        name_of(get_callee_fndecl(counts)) == "__builtin_free";
+  if (has_mask && TREE_CODE(statements) == STATEMENT_LIST) {
+    tree_stmt_iterator at = tsi_last(statements);
+    tsi_prev(&at);
+    if (!tsi_end_p(at)) counts = tsi_stmt(at);
   }
-  const std::function<void(tree)> relocate = [&](tree statements) {
-    if (TREE_CODE(statements) != STATEMENT_LIST) return;
-    for (tree_stmt_iterator at = tsi_start(statements); !tsi_end_p(at); tsi_next(&at)) {
-      tree loop = tsi_stmt(at);
-      if (TREE_CODE(loop) != LOOP_EXPR) continue;
-      tree test = expr_first(LOOP_EXPR_BODY(loop));
-      if (test == NULL_TREE || !is_own_test(test, loop) || !tests_count(test)) continue;
-      SET_EXPR_LOCATION(loop, EXPR_LOCATION(indices));
-      SET_EXPR_LOCATION(test, EXPR_LOCATION(indices));
-      relocate(LOOP_EXPR_BODY(loop));
-    }
-  };
-  relocate(BIND_EXPR_BODY(counts));
+  if (TREE_CODE(counts) != BIND_EXPR || BIND_EXPR_VARS(counts) == NULL_TREE ||
+      !is_count(BIND_EXPR_VARS(counts)))
+    return;
+  std::vector<tree> loops;
+  find_counted_loops(BIND_EXPR_BODY(counts), loops);
+  const bool are_concurrent = !loops.empty() && std::ranges::all_of(loops, is_concurrent);
+  if (has_mask && !are_concurrent) return;
+  for (tree loop : loops) {
+    SET_EXPR_LOCATION(loop, EXPR_LOCATION(indices));
+    SET_EXPR_LOCATION(expr_first(LOOP_EXPR_BODY(loop)), EXPR_LOCATION(indices));
+  }
+  if (are_concurrent) note_concurrent_nest(EXPR_LOCATION(indices), loops);
 }
 
 tree visit(tree* node, int* /*walk_subtrees*/, void* procedure) {

@@ -25,12 +25,27 @@ struct TextPosition {
   TBDA_STORED(line, column)
 };
 
-/// Another label or name of a construct, for a copy of a Fortran loop.
+/// Other text for a copy of a loop, such as a new label or name of a construct in Fortran.
 struct Renaming {
   TextPosition begin = {};
   std::uint32_t length = 0;
   std::string text = {};
   TBDA_STORED(begin, length, text)
+};
+
+struct Stretch {
+  TextPosition begin = {};
+  TextPosition end = {};  // just past it
+  TBDA_STORED(begin, end)
+};
+
+/// What takes the place of a header that OpenMP refuses. The loop's other notes are of the result.
+struct NewHeader {
+  std::vector<std::string> lines = {};    // none if the loop keeps its own
+  std::vector<std::string> setup = {};    // opens a block around it: in C, ahead of any test
+  std::vector<std::string> closing = {};  // follows the loop's text
+  std::vector<Stretch> dropped = {};      // the old header, and then a step that was in the body
+  TBDA_STORED(lines, setup, closing, dropped)
 };
 
 /// Where a patch can put its lines.
@@ -47,8 +62,10 @@ struct LoopText {
   bool is_substatement = false;          // of an `if` or a loop without braces
   bool is_whole_body = false;            // of the loop around it, whose counter its header lacks
   std::vector<Renaming> renamings = {};  // in the order of the text
+  std::vector<std::string> header_names = {};  // all that its header has, without macros
+  NewHeader new_header = {};
   TBDA_STORED(no_pragma, begin, end, body_begin, body_end, has_braces, is_substatement,
-              is_whole_body, renamings)
+              is_whole_body, renamings, header_names, new_header)
 };
 
 struct IntegerType {

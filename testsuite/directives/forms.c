@@ -35,7 +35,7 @@ static void real_limits(int n) {
   const double span = 3, step = 0.001;
   // expect: declined .*(real number|canonical)
   for (int i = 0; i < span / step; i++) a[i] += 1;
-  // expect: declined .*real number
+  // expect: proved
   for (int i = 0; i < 3e3; i++) a[i] += 1;
   // expect: declined .*real number
   for (int i = 0; i < (double)n; i++) a[i] += 1;
@@ -48,7 +48,7 @@ int main(void) {
   folded_jump();
   wrapping(3000, 3000);
   unsigned_recurrence(3000);
-  // expect: declined
+  // expect: proved
   for (int i = 0, j; i < 60; i++)
     for (j = 0; j < 60; j++) grid[i][j] = i - j;
 #ifdef _OPENMP

@@ -4,6 +4,7 @@ from pieces import Piece
 
 UP = "<<i++ ~ ++i ~ i += 1 ~ i = i + 1 ~ i = 1 + i>>"
 DOWN = "<<i-- ~ --i ~ i -= 1 ~ i = i - 1 ~ i += -1>>"
+NOT_EMPTY = "if (!a) return;"  # For a loop that may have iterations where n is 0.
 SIGNED = "<<int ~ int ~ int ~ long ~ short>>"
 UNSIGNED = "<<unsigned ~ size_t ~ unsigned long>>"
 
@@ -35,6 +36,22 @@ HEADERS = [
            top="struct Span@ { int from, to; };",
            before="struct Span@ span = {lo, hi}, *range = &span;"),
     header("for (int i = 0; i < COUNT@; i++)", "negative", top="#define COUNT@ (n - 1)"),
+    header(f"for ({SIGNED} i = <<0 ~ lo>>, end@ = <<n ~ hi ~ *count>>; i < end@; {UP})",
+           "negative aimed", before=NOT_EMPTY, weight=2),
+    header("for (i = <<0 ~ lo>>, twin@ = 1; i < n; <<i++, twin@ += 1 ~ ++twin@, i += 2>>)",
+           "negative", index="<<i ~ twin@>>", before=f"{SIGNED} i, twin@;",
+           after="<< ~ keep(i); ~ keep(twin@);>>", weight=2),
+    header("for (int i = 0; i < <<4e1 ~ 2 * 20.0 ~ 39.5 ~ 4e1f>>; i++)", before=NOT_EMPTY,
+           weight=0.5),
+    Piece(f"LOOP while (<<i < n ~ hi >= i>>) {{\nBODY\n<<i += 2 ~ {UP} ~ i += step>>;\n"
+          "<< ~ twin@ += 3;>>\n}", spelling="i",
+          before=f"{SIGNED} i = <<0 ~ lo>>, twin@ = 0;\n{NOT_EMPTY}",
+          after="<< ~ keep(i); ~ keep(twin@);>>", weight=2),
+    Piece("LOOP for (int part@ = 0; part@ < <<2 ~ 3 ~ flag + 2>>; part@++)\n"
+          f"for (<<int ~ long>> i = <<0 ~ 0 ~ part@>>; i < <<13 ~ n / 3 ~ third@>>; {UP}) "
+          "{\nBODY\n}",
+          spelling="(13 * part@ + i)", before=f"int third@ = n / 3;\n{NOT_EMPTY}",
+          valid_on="negative", weight=3),
     header("for (const int *p = w; <<p < w + n ~ p != w + n>>; p++)", index="(p - w)", trap=True),
     header("for (int i = 0, other; i < n; i++)", "negative", trap=True),
     header("for (int i = 0, twin = 0; i < n; i++, twin++)", "negative", index="twin", trap=True),

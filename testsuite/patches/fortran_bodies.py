@@ -182,5 +182,11 @@ WHOLES = [
           procedure="subroutine sum_up(n, w); use dataNUMBER, only: s => total<< ~ , total>>; "
                     "integer :: w(n); LOOP do i = 1, n; s = s + w(i); end do; call keep(dble(s)); "
                     "end subroutine"),
-    whole("LOOP do concurrent (i = 1:n); a(i) = b(i) + 1; end do"),
+    *[whole("i = 7; LOOP do concurrent (i = <<1:n ~ n:1:-1 ~ lo + 1:hi:3 ~ 1:n:step ~ "
+            "2:n, a(i - 1) > 3 ~ 1:n, w(i) > 4>>); <<a(i) = b(i) + 1 ~ j = w(i); a(i) = j ~ "
+            "if (w(i) > 6) cycle; a(i) = a(i) - i>>; end do; call keep(dble(i))", "negative",
+            trap=False),
+      whole("LOOP rows: do concurrent (j = 1:<<m ~ size(a, 1)>>, i = 1:n<< ~ , b(j, i) > 3>>); "
+            "a(j, i) = b(j, i) + <<i ~ w(i + j)>>; end do rows", trap=False,
+            arrays="T :: a(m, n), b(m, n)")] * 2,
 ]

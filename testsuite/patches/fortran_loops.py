@@ -25,6 +25,10 @@ HEADERS = [
     header("i = <<1, n ~ lo, hi, 2 ~ n, 1, -1>>", after=KEEP_COUNTER, weight=2),
     header("i = 1, size@", top="integer :: size@", before="size@ = n"),
     header("i = <<1, min(n, hi) ~ max(1, lo), n ~ 1, count>>"),
+    Piece("LOOP do part@ = 0, <<1 ~ 2 ~ flag + 1>>; "
+          "do i = <<1, 13 ~ 1, n / 3 ~ part@, 12 ~ 13, 1, -2>>; BODY; end do; end do",
+          declare="integer :: i, part@", spelling="(13 * part@ + i)",
+          before="i = 0", after=f"<< ~  ~ {KEEP_COUNTER}>>", valid_on="negative", weight=3),
     header("i = 1, n", declare="integer, save :: i", after=KEEP_COUNTER, trap=True),
     header("i = 1, n", declare="integer :: i; common /counter@/ i", after=KEEP_COUNTER, trap=True),
     header("i = 1 + 39 * flag, 40 - 39 * flag, 1 - 2 * flag", "", trap=True),

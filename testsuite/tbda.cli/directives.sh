@@ -64,6 +64,11 @@ test_calls_in_c() {
   expect_equal "$(grep -A1 'omp atomic' calls.c | grep -c 'results\[at\] += value')" 1
 }
 
+test_nests_with_few_outer_iterations() { fork_cost=2000 check gcc collapse.c; }
+test_headers_in_other_words() { check gcc headers.c; }
+test_cxx_headers_in_other_words() { check g++ headers.cpp; }
+test_do_concurrent() { fork_cost=200 check gfortran concurrent.f90; }
+
 test_calls_in_cxx() { fork_cost=200 check g++ calls.cpp; }
 test_calls_in_fortran() { fork_cost=200 check gfortran calls.f90; }
 test_rewrites_in_c() { fork_cost=200 check gcc rewrites.c; }

@@ -2,6 +2,7 @@
 
 #include "gcc-plugin/analysis/roles/storage.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/concurrent.h"
 
 namespace tbda::plugin::openmp {
 
@@ -31,7 +32,11 @@ bool Candidate::is_local(tree decl) const {
   if (DECL_P(decl)) decl = whole_of(decl);
   if (!VAR_P(decl) || is_global_var(decl)) return false;
   if (scope().locals.contains(DECL_UID(decl))) return true;
+  if (is_declared_in_first_part(decl)) return false;
   if (is_users_variable(decl)) return declaring_loop(decl, index_, function_.loops) == index_;
+  if (const ConcurrentNest* nest = concurrent_nest_at(source().location);
+      nest != nullptr && std::ranges::count(nest->indices, name_of(decl)) > 0)
+    return true;
   if (is_nameless_variable(decl)) return false;
   // The gimplifier and the inliner put their temporaries into the function's outermost scope.
   const bool is_temporary = DECL_ABSTRACT_ORIGIN(decl) != NULL_TREE || name_of(decl).empty();
@@ -43,6 +48,20 @@ bool Candidate::is_local(tree decl) const {
     return mentions;
   };
   return is_temporary && std::ranges::none_of(all_statements(), is_outside);
+}
+
+void Candidate::move_first_part(format::TextPosition header_end, tree counter) {
+  moved_header_end_ = header_end;
+  counter_ = whole_of(counter);
+}
+
+bool Candidate::is_declared_in_first_part(tree decl) const {
+  if (!moved_header_end_ || decl == counter_ || !VAR_P(decl) || !is_users_variable(decl) ||
+      declaring_loop(decl, index_, function_.loops) != index_)
+    return false;
+  const expanded_location at = expand_location(DECL_SOURCE_LOCATION(decl));
+  return std::pair<std::uint32_t, std::uint32_t>(at.line, at.column) <
+         std::pair(moved_header_end_.line, moved_header_end_.column);
 }
 
 tree Candidate::memory_at_entry() const {
@@ -78,9 +97,14 @@ void for_each_variable(gimple* statement, const std::function<void(tree)>& visit
   }
 }
 
+std::string_view numbered_name(tree name) {
+  if (TREE_CODE(name) != SSA_NAME) return DECL_P(name) ? name_of(name) : "";
+  tree identifier = SSA_NAME_IDENTIFIER(name);
+  return identifier != NULL_TREE ? IDENTIFIER_POINTER(identifier) : "";
+}
+
 std::string_view stem_of(tree name) {
-  tree identifier = TREE_CODE(name) == SSA_NAME ? SSA_NAME_IDENTIFIER(name) : DECL_NAME(name);
-  const std::string_view text = identifier != NULL_TREE ? IDENTIFIER_POINTER(identifier) : "";
+  const std::string_view text = numbered_name(name);
   const std::size_t dot = text.find('.');
   return dot != std::string_view::npos ? text.substr(0, dot) : "";
 }

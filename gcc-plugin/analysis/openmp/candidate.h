@@ -59,6 +59,11 @@ class Candidate {
   /// Whether each iteration has its own of this variable, or temporary, in any thread.
   bool is_local(tree decl) const;
 
+  /// For where a patch moves the first part of a `for` ahead of it. What that declares is then no
+  /// longer local, but for the counter.
+  void move_first_part(format::TextPosition header_end, tree counter);
+  bool is_declared_in_first_part(tree decl) const;
+
   /// The state of memory in which the loop starts.
   tree memory_at_entry() const;
 
@@ -71,13 +76,18 @@ class Candidate {
   std::vector<gimple*> statements_;
   std::vector<Index> references_;
   std::vector<gimple*> calls_;
+  format::TextPosition moved_header_end_ = {};
+  tree counter_ = NULL_TREE;  // of that header
 };
 
 /// Calls `visit` with each variable and parameter that it mentions.
 void for_each_variable(gimple* statement, const std::function<void(tree)>& visit);
 void for_each_variable(tree expression, const std::function<void(tree)>& visit);
 
-/// The name of a temporary without its number, as "stride" for `stride.2`.
+/// The name of a temporary, as "stride.2". Empty if it has none.
+std::string_view numbered_name(tree name);
+
+/// The same without its number.
 std::string_view stem_of(tree name);
 
 /// Of the function that the statement calls, without "__builtin_". Empty if there is none.

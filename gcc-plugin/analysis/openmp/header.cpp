@@ -10,6 +10,7 @@
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
+#include "gcc-plugin/frontend/concurrent.h"
 #include "gcc-plugin/frontend/macros.h"
 
 namespace tbda::plugin::openmp {
@@ -44,15 +45,21 @@ bool point_to_different_classes(tree a, tree b) {
 
 class HeaderFinder {
  public:
-  explicit HeaderFinder(const Candidate& loop) : loop_(loop) {}
+  HeaderFinder(const Candidate& loop, FirstPart first_part)
+      : loop_(loop), first_part_(first_part) {}
 
   Header find() && {
     edge stay = staying_edge();
     if (stay == nullptr) return {not_canonical};
     header_.test = last_statement(stay->src);
     const bool is_at_top = loop_.function().loops.position(stay->src).phase == Phase::head;
-    if (!(is_at_top ? read_test(comparison_on(stay)) : read_count())) return {not_canonical};
-    if (std::string objection = check_counter(); !objection.empty()) return {objection};
+    if (const ConcurrentNest* nest = concurrent_nest_at(loop_.source().location)) {
+      if (std::string objection = read_concurrent(*nest); !objection.empty()) return {objection};
+    } else if (!(is_at_top ? read_test(comparison_on(stay)) : read_count())) {
+      return {not_canonical};
+    } else if (std::string objection = check_counter(); !objection.empty()) {
+      return {objection};
+    }
     collect_statements();
     if (has_overloaded_operator())
       return {"its header calls an operator that OpenMP does not know"};
@@ -174,6 +181,35 @@ class HeaderFinder {
       note.doubt = "its number of iterations fits into the type of its counter";
     }
     return true;
+  }
+
+  const Induction* induction_of(std::string_view temporary) const {
+    for (const Induction& induction : loop_.function().inductions.all()) {
+      if (induction.loop == loop_.index() && numbered_name(induction.variable) == temporary)
+        return &induction;
+    }
+    return nullptr;
+  }
+
+  /// Its header is that of the ordinary loop which a patch writes.
+  std::string read_concurrent(const ConcurrentNest& nest) {
+    const Induction* count = induction_of(nest.count);
+    if (count == nullptr) return "it is an inner loop of a `do concurrent`, or computes its mask";
+    const Induction* index = induction_of(nest.indices.front());
+    const std::int64_t step = index != nullptr ? index->constant_step().value_or(0) : 0;
+    if (step == 0 || TREE_CODE(count->variable) != SSA_NAME || !take_counter(index))
+      return "its `do concurrent` has a step that is no constant";
+    tree iterations = PHI_ARG_DEF_FROM_EDGE(SSA_NAME_DEF_STMT(count->variable), loop_.entry());
+    tree type = long_integer_type_node;
+    tree steps = build2(PLUS_EXPR, type, fold_convert(type, iterations), build_int_cst(type, -1));
+    header_.limit = build2(PLUS_EXPR, type, fold_convert(type, header_.first),
+                           build2(MULT_EXPR, type, steps, build_int_cst(type, step)));
+    extra_roots_ = {iterations};
+    header_.note.relation = Relation::inclusive;
+    header_.note.rises = step > 0;
+    header_.note.is_precounted = std::abs(step) > 1;
+    header_.index_kinds = nest.kinds;
+    return "";
   }
 
   const Induction* induction_set_by(gimple* statement) const {
@@ -350,7 +386,14 @@ class HeaderFinder {
   }
 
   void collect_statements() {
-    lang_GNU_Fortran() ? add_calls_on_its_line() : add_first_part();
+    if (lang_GNU_Fortran()) {
+      add_calls_on_its_line();
+    } else if (first_part_ == FirstPart::in_header) {
+      add_first_part();
+    } else if (TREE_CODE(header_.first) == SSA_NAME) {
+      // So it is a variable like any other, and its definition no part of the header.
+      header_.first = build1(NOP_EXPR, TREE_TYPE(header_.first), header_.first);
+    }
     if (initial_store_ != nullptr) add(initial_store_);
     for (tree value : extra_roots_) add_temporaries_behind(value);
     add_temporaries_behind(header_.first);
@@ -368,6 +411,7 @@ class HeaderFinder {
   }
 
   const Candidate& loop_;
+  FirstPart first_part_;
   Header header_;
   gimple* initial_store_ = nullptr;  // of a counter in memory
   std::vector<tree> extra_roots_;
@@ -375,7 +419,29 @@ class HeaderFinder {
 
 }  // namespace
 
-Header find_header(const Candidate& loop) { return HeaderFinder(loop).find(); }
+Header find_header(const Candidate& loop, FirstPart first_part) {
+  return HeaderFinder(loop, first_part).find();
+}
+
+bool keeps_steps(const Candidate& loop, const Header& header, const format::Stretch* step) {
+  if (TREE_CODE(header.counter->variable) != SSA_NAME) return false;
+  std::vector<tree> values;
+  for (gimple* statement : loop.statements()) {
+    for (tree name : operand_names(statement, SSA_OP_DEF)) {
+      if (SSA_NAME_VAR(name) == header.variable) values.push_back(name);
+    }
+  }
+  if (values.size() != 1) return false;
+  if (step == nullptr) return true;
+  const expanded_location at = written_at(SSA_NAME_DEF_STMT(values.front()));
+  const std::tuple<std::uint32_t, std::uint32_t> place(at.line, at.column);
+  // A destructor may read the counter after the last statement.
+  const auto reads_it = [&](gimple* statement) {
+    return std::ranges::count(operand_names(statement, SSA_OP_USE), values.front()) > 0;
+  };
+  return place >= step->begin.stored() && place < step->end.stored() &&
+         std::ranges::none_of(loop.statements(), reads_it);
+}
 
 bool has_side_effect(const Candidate& loop, const Header& header, format::TextPosition end) {
   if (lang_GNU_Fortran()) return false;

@@ -13,15 +13,23 @@ struct Header {
   tree first = NULL_TREE;
   tree limit = NULL_TREE;  // a GENERIC expression, in the type of the comparison
   format::LoopHeader note = {};
+  std::vector<int> index_kinds = {};  // of a `do concurrent`
 
   /// What evaluates it, ahead of the loop and in the test. With OpenMP each thread may do so once.
   std::vector<gimple*> statements = {};
 };
 
-Header find_header(const Candidate& loop);
+/// The first part of a `for` may be taken as a statement ahead of the loop.
+enum class FirstPart : std::uint8_t { in_header, ahead };
+
+Header find_header(const Candidate& loop, FirstPart first_part);
+
+/// Whether a new header of C steps the counter as the old text does. `step` is where the body did
+/// that, if it did.
+bool keeps_steps(const Candidate& loop, const Header& header, const format::Stretch* step);
 
 /// Whether a header of C, whose text ends there, sets anything but the counter and its own
-/// variables.
+/// variables. Without an end its third part is left out.
 bool has_side_effect(const Candidate& loop, const Header& header, format::TextPosition end);
 
 }  // namespace tbda::plugin::openmp

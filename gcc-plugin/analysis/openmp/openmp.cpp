@@ -19,6 +19,8 @@ namespace {
 
 using format::TextPosition;
 
+constexpr const char* form_refused = "it is not in OpenMP's canonical form";
+
 TextPosition position_in_text(const expanded_location& at) {
   return {static_cast<std::uint32_t>(at.line), static_cast<std::uint32_t>(at.column)};
 }
@@ -76,7 +78,6 @@ std::string objection_to_place(location_t loop) {
   if (cfun->calls_setjmp || cfun->has_nonlocal_label) return "a `longjmp` could leave it";
   if (text::contains(name, "._omp_")) return "it lies within a directive already";
   if (lang_GNU_Fortran() && name.starts_with("master.")) return "its procedure has an ENTRY";
-  if (has_real_test(loop)) return text::real_limit;
   if (has_dropped_instance(loop))
     return "its template has an unused instance, which may need another directive";
   for (const std::string_view word :
@@ -100,7 +101,9 @@ std::string objection_to_form(const SourceLoop& loop, const format::LoopShape& s
       (scope_of_loop(loop.marked).has_jump || shape.has_breaks || !repeats)) {
     return "a jump can leave it";
   }
-  if (loop.marked == none || !shape.is_canonical) return "it is not in OpenMP's canonical form";
+  if (loop.marked == none ||
+      (!shape.is_canonical && (lang_GNU_Fortran() || !shape.has_counted_test)))
+    return form_refused;
   return scope_of_loop(loop.marked).has_variable_size
              ? "it declares an array that may not fit on the stack of a thread"
              : "";
@@ -123,7 +126,7 @@ bool is_extent_of(const LoopTree& loops, Index loop, TextPosition body, TextPosi
   });
 }
 
-text::LoopReading read_text(const Analyses& function, Index index, const std::string& counter) {
+text::LoopReading read_text(const Analyses& function, Index index, const Header& header) {
   const LoopTree& loops = function.loops;
   const auto keyword_of = [&](Index loop) {
     const format::Location& at = function.notes.loops[loop].location;
@@ -138,10 +141,11 @@ text::LoopReading read_text(const Analyses& function, Index index, const std::st
   text::LoopClues clues{
       keyword_of(index),
       {},
-      counter,
+      header.counter != nullptr ? header.counter->name : "",
       [&](TextPosition body, TextPosition end) { return is_extent_of(loops, index, body, end); },
       [&](std::string_view name) { return macro_at(loops[index].location, name); },
-      may_fold_to_real};
+      may_fold_to_real,
+      header.index_kinds};
   for (Index outer = loops.parent(index); outer != none; outer = loops.parent(outer)) {
     clues.outer_keywords.push_back(keyword_of(outer));
   }
@@ -322,6 +326,38 @@ bool may_be_seen_elsewhere(const Candidate& loop, const Object& counter) {
   return !lang_GNU_Fortran() || (is_shared && !loop.calls().empty());
 }
 
+/// `header` is as if its first part stood ahead. It becomes the one that a directive would stand
+/// on.
+std::string settle_c_header(Candidate& loop, const text::LoopReading& reading, Header& header) {
+  const format::NewHeader& other = reading.text.new_header;
+  const text::HeaderChanges& changes = reading.changes;
+  if (changes.moves_first_part) {
+    loop.move_first_part(reading.header_end, header.variable);
+  } else if (header = find_header(loop, FirstPart::in_header); !header.objection.empty()) {
+    return header.objection;
+  }
+  const bool is_same_loop =
+      changes.moves_first_part || changes.moves_steps
+          ? keeps_steps(loop, header, other.dropped.size() > 1 ? &other.dropped.back() : nullptr)
+          : loop.function().notes.loops[loop.index()].shape.is_canonical;
+  if (!is_same_loop) return form_refused;
+  // GCC folds the comparison of reals only where no value of the counter is rounded.
+  const bool has_real_limit = changes.casts_limit ? TREE_CODE(header.limit) != INTEGER_CST
+                                                  : has_real_test(loop.source().location);
+  return has_real_limit ? text::real_limit : "";
+}
+
+/// To a run these are still local, so it cannot vouch for what the code leaves open.
+std::string objection_to_moved_variables(const Candidate& loop, const Sharing& sharing) {
+  for (std::size_t at = 0; at < sharing.objects.size(); ++at) {
+    const format::LoopVariable& variable = sharing.variables[at];
+    if (loop.is_declared_in_first_part(sharing.objects[at].decl) &&
+        (!variable.is_scalar || variable.use == format::Use::elements))
+      return "its header declares " + variable.name + ", which its iterations may change";
+  }
+  return "";
+}
+
 /// Returns the objection to any directive.
 std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop& note) {
   const SourceLoop& source = function.loops[index];
@@ -332,23 +368,26 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   std::optional<Candidate> loop;
   Header header;
   if (objection.empty()) {
-    header = find_header(loop.emplace(function, index));
+    header = find_header(loop.emplace(function, index), FirstPart::ahead);
     objection = header.objection;
   }
-  const text::LoopReading reading =
-      read_text(function, index, header.counter != nullptr ? header.counter->name : "");
+  const text::LoopReading reading = read_text(function, index, header);
   note.text = reading.text;
+  if (objection.empty() && !lang_GNU_Fortran()) objection = settle_c_header(*loop, reading, header);
   for (const std::string& reason : {reading.text.no_pragma, objection, reading.objection,
                                     objection_to_place(source.location)}) {
     if (!reason.empty() && source.form != format::LoopForm::implicit) return reason;
   }
   if (!objection.empty() || !(objection = objection_to_variables(*loop, header)).empty())
     return objection;
-  if (has_side_effect(*loop, header, reading.header_end))
+  if (has_side_effect(*loop, header,
+                      reading.changes.moves_steps ? TextPosition() : reading.header_end))
     return "its header has a side effect, which OpenMP would repeat or leave out";
   note_state(*loop, note);
   if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty())
     note.text.end = {};
+  const bool has_new_header = !note.text.new_header.lines.empty();
+  if (has_new_header && !note.text.end) return form_refused;
 
   const Body body =
       body_of_loop(function.loops, function.operations, index, header.test, loop->reallocations());
@@ -356,14 +395,17 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   note.links.endings = body.endings;
   const Extent extent = extent_of(*loop, body);
   const Stores stores(extent, function.operations);
-  const Speller speller(*loop, stores, header.variable);
+  const Speller speller(*loop, stores,
+                        reading.changes.moves_first_part ? NULL_TREE : header.variable);
   Sharing sharing = find_sharing(*loop, header, speller);
   if (lang_GNU_Fortran() && !fits_in_block(*loop, speller)) {
+    if (has_new_header) return "a BLOCK for its indices might change what a name means";
     for (format::LoopVariable& variable : sharing.variables) variable.type_keyword.clear();
   }
   find_selections(*loop, sharing);
   for (const std::string& reason :
-       {sharing.objection, objection_to_inner_counters(*loop, sharing, reading.inner_counters)}) {
+       {sharing.objection, objection_to_moved_variables(*loop, sharing),
+        objection_to_inner_counters(*loop, sharing, reading.inner_counters)}) {
     if (!reason.empty()) return reason;
   }
   if (sharing.counter != none && may_be_seen_elsewhere(*loop, sharing.objects[sharing.counter])) {

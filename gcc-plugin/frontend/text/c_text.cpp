@@ -1,20 +1,11 @@
 #include "gcc-plugin/frontend/text/c_text.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include "gcc-plugin/frontend/text/c_header.h"
 
 namespace tbda::plugin::text {
 namespace {
-
-using Words = std::initializer_list<std::string_view>;
-
-bool is_among(std::string_view token, Words choices) {
-  return std::ranges::count(choices, token) > 0;
-}
-
-bool holds_any(Tokens tokens, Words wanted) {
-  return std::ranges::any_of(tokens, [&](auto token) { return is_among(token, wanted); });
-}
 
 /// The words of a preprocessor line, and none of any other token.
 std::vector<std::string_view> directive_words(std::string_view token) {
@@ -47,37 +38,9 @@ bool can_repeat(Tokens tokens) {
   return open_conditions == 0 && !holds_any(tokens, {"__COUNTER__"});
 }
 
-bool has_outside_brackets(Tokens tokens, Words wanted) {
-  return find_outside(tokens, wanted) < tokens.size();
-}
-
-/// How often the variable is named.
-std::size_t count_uses(Tokens tokens, std::string_view name) {
-  std::size_t uses = 0;
-  for (std::size_t at = 0; at < tokens.size(); ++at)
-    uses += tokens[at] == name && !is_among(token_at(tokens, at - 1), {".", "->", "::"}) ? 1 : 0;
-  return uses;
-}
-
-/// What stands between the parentheses of the loop that the tokens open with.
-Tokens header_of(Tokens loop) {
-  const std::size_t body = skip_group(loop, 1);
-  return body < 3 ? Tokens() : loop.first(body - 1).subspan(2);
-}
-
-bool is_real_literal(std::string_view token) {
-  if (token.empty() || std::isdigit(static_cast<unsigned char>(token[0])) == 0) return false;
-  const bool is_hexadecimal = token.starts_with("0x") || token.starts_with("0X");
-  return token.find_first_of(is_hexadecimal ? ".pP" : ".eE") != token.npos;
-}
-
 /// Whether a real number is an operand, rather than a subscript, an argument or what a cast makes
 /// whole.
 bool has_real_operand(Tokens tokens, const LoopClues& clues) {
-  const auto is_name = [](std::string_view token) {
-    return !token.empty() &&
-           (std::isalpha(static_cast<unsigned char>(token[0])) != 0 || token[0] == '_');
-  };
   const auto is_real = [&](std::string_view token) {
     return is_real_literal(token) || is_among(token, {"double", "float"}) || clues.is_real(token);
   };
@@ -86,11 +49,11 @@ bool has_real_operand(Tokens tokens, const LoopClues& clues) {
     const Tokens inside = tokens.first(end).subspan(at + 1).first(std::max(end, at + 2) - at - 2);
     const std::string_view next = token_at(tokens, end);
     // In C a fraction may open with its point.
-    if (is_real(tokens[at]) || (tokens[at] == "." && !is_name(next))) return true;
-    const bool is_grouping = tokens[at] == "(" && !is_name(token_at(tokens, at - 1));
+    if (is_real(tokens[at]) || (tokens[at] == "." && !is_name_token(next))) return true;
+    const bool is_grouping = tokens[at] == "(" && !is_name_token(token_at(tokens, at - 1));
     if (is_grouping && has_real_operand(inside, clues)) return true;
-    const bool is_cast = is_grouping && std::ranges::all_of(inside, is_name) &&
-                         (next == "(" || is_name(next) || is_real_literal(next));
+    const bool is_cast = is_grouping && std::ranges::all_of(inside, is_name_token) &&
+                         (next == "(" || is_name_token(next) || is_real_literal(next));
     at = is_cast ? skip_group(tokens, end) : end;
   }
   return false;
@@ -123,12 +86,6 @@ bool is_spelled_canonically(Tokens header, std::string_view counter) {
   const Tokens test = parts[1];
   const Tokens step = parts[2];
   const Words relations{"<", "<=", ">", ">=", "!="};
-  const std::size_t equals = find_outside(parts[0], {"="});
-  const bool sets = equals < parts[0].size() && token_at(parts[0], equals - 1) == counter &&
-                    token_at(parts[0], equals + 1) != "{" &&
-                    !holds_any(parts[0].first(equals), {"&", "(", "["}) &&
-                    !has_outside_brackets(parts[0].subspan(equals + 1), {",", "="}) &&
-                    !holds_any(parts[0].first(equals), {","});
   const bool compares = (token_at(test, 0) == counter && is_among(token_at(test, 1), relations)) ||
                         (token_at(test, test.size() - 1) == counter &&
                          is_among(token_at(test, test.size() - 2), relations));
@@ -140,10 +97,18 @@ bool is_spelled_canonically(Tokens header, std::string_view counter) {
         (step.size() == 5 && step[3] == "+" && step[4] == counter)));
   const Words looser{"&&", "||", "and", "or", "?", ",", "==", "&", "|", "^"};
   // GCC looks for the counter in the bounds before it folds them.
-  const bool is_invariant = count_uses(parts[0], counter) == 1 && count_uses(test, counter) == 1 &&
+  const bool is_invariant = count_uses(test, counter) == 1 &&
                             count_uses(step, counter) == (token_at(step, 1) == "=" ? 2 : 1);
-  return sets && compares && steps && is_invariant && !has_outside_brackets(test, looser) &&
-         !has_outside_brackets(step, looser);
+  return sets_only(parts[0], counter) && compares && steps && is_invariant &&
+         !has_outside_brackets(test, looser) && !has_outside_brackets(step, looser);
+}
+
+constexpr const char* header_refused = "its header is not in OpenMP's canonical form";
+
+std::string objection_to_header(Tokens header, const LoopClues& clues) {
+  if (!is_spelled_canonically(header, clues.counter)) return header_refused;
+  return !clues.counter.empty() && has_real_operand(split_at(header, ";")[1], clues) ? real_limit
+                                                                                     : "";
 }
 
 /// g++ takes no cast and no pointer to a member after `atomic`. A macro that is empty here may be a
@@ -238,6 +203,23 @@ void CText::find_extent(std::size_t keyword, Tokens expanded, const LoopClues& c
        (outer_body + 1 == keyword && tokens_[outer_body] == "{" && token_at(tokens_, end) == "}"));
 }
 
+bool CText::respell(std::size_t keyword, const LoopClues& clues, LoopReading& reading) const {
+  if (!reading.text.end || clues.counter.empty()) return false;
+  const Tokens loop = Tokens(tokens_).first(skip_statement(tokens_, keyword)).subspan(keyword);
+  const std::optional<Respelling> other = respell_header(file_, loop, clues);
+  if (!other ||
+      !objection_to_header(expand_macros(tokenize(other->header), clues.macros), clues).empty())
+    return false;
+  reading.text.new_header = other->note;
+  reading.text.is_whole_body = false;
+  reading.changes = other->changes;
+  if (const auto [begin, end] = other->first_part; begin) {
+    reading.text.renamings = {
+        {begin, static_cast<std::uint32_t>(file_.offset_of(end) - file_.offset_of(begin))}};
+  }
+  return true;
+}
+
 LoopReading CText::read_loop(const LoopClues& clues) const {
   LoopReading reading;
   const std::size_t keyword = token_index(clues.keyword);
@@ -259,11 +241,13 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
       reading.objection = "a loop around it has a directive";
     }
   }
-  if (tokens_[keyword] != "for" || !is_spelled_canonically(header_of(expanded), clues.counter)) {
-    reading.objection = "its header is not in OpenMP's canonical form";
-  } else if (!clues.counter.empty() &&
-             has_real_operand(split_at(header_of(expanded), ";")[1], clues)) {
-    reading.objection = real_limit;
+  for (const std::string_view token : header_of(expanded)) {
+    if (is_name_token(token)) reading.text.header_names.emplace_back(token);
+  }
+  const std::string objection =
+      tokens_[keyword] == "for" ? objection_to_header(header_of(expanded), clues) : header_refused;
+  if (!objection.empty() && !respell(keyword, clues, reading)) {
+    reading.objection = objection;
   } else if (may_hide_jump(Tokens(expanded).subspan(skip_group(expanded, 1)))) {
     reading.objection = "a jump that the compiler discards could leave it";
   }

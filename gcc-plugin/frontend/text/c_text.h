@@ -36,6 +36,8 @@ class CText {
   std::string objection_to_pragma(std::size_t keyword, Tokens expanded) const;
   void find_extent(std::size_t keyword, Tokens expanded, const LoopClues& clues,
                    format::LoopText& text) const;
+  /// Gives the reading a header that OpenMP takes, if it can.
+  bool respell(std::size_t keyword, const LoopClues& clues, LoopReading& reading) const;
 
   const SourceFile& file_;
   std::vector<std::string_view> tokens_;

@@ -108,4 +108,43 @@ std::size_t find_outside(Tokens tokens, std::initializer_list<std::string_view> 
   return at;
 }
 
+bool is_among(std::string_view token, Words choices) {
+  return std::ranges::count(choices, token) > 0;
+}
+
+bool holds_any(Tokens tokens, Words wanted) {
+  return std::ranges::any_of(tokens, [&](auto token) { return is_among(token, wanted); });
+}
+
+bool has_outside_brackets(Tokens tokens, Words wanted) {
+  return find_outside(tokens, wanted) < tokens.size();
+}
+
+std::size_t count_uses(Tokens tokens, std::string_view name) {
+  std::size_t uses = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at)
+    uses += tokens[at] == name && !is_among(token_at(tokens, at - 1), {".", "->", "::"}) ? 1 : 0;
+  return uses;
+}
+
+Tokens header_of(Tokens loop) {
+  const std::size_t body = skip_group(loop, 1);
+  return body < 3 ? Tokens() : loop.first(body - 1).subspan(2);
+}
+
+bool is_real_literal(std::string_view token) {
+  if (!is_number_token(token)) return false;
+  const bool is_hexadecimal = token.starts_with("0x") || token.starts_with("0X");
+  return token.find_first_of(is_hexadecimal ? ".pP" : ".eE") != token.npos;
+}
+
+bool is_name_token(std::string_view token) {
+  return !token.empty() &&
+         (std::isalpha(static_cast<unsigned char>(token[0])) != 0 || token[0] == '_');
+}
+
+bool is_number_token(std::string_view token) {
+  return !token.empty() && std::isdigit(static_cast<unsigned char>(token[0])) != 0;
+}
+
 }  // namespace tbda::plugin::text

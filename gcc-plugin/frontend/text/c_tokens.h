@@ -30,4 +30,20 @@ std::vector<Tokens> split_at(Tokens tokens, std::string_view separator);
 /// The first of the wanted tokens outside of all brackets, or the size.
 std::size_t find_outside(Tokens tokens, std::initializer_list<std::string_view> wanted);
 
+using Words = std::initializer_list<std::string_view>;
+
+bool is_among(std::string_view token, Words choices);
+bool holds_any(Tokens tokens, Words wanted);
+bool has_outside_brackets(Tokens tokens, Words wanted);
+
+/// How often the variable is named.
+std::size_t count_uses(Tokens tokens, std::string_view name);
+
+/// What stands between the parentheses of the loop that the tokens open with.
+Tokens header_of(Tokens loop);
+
+bool is_name_token(std::string_view token);
+bool is_number_token(std::string_view token);
+bool is_real_literal(std::string_view token);
+
 }  // namespace tbda::plugin::text

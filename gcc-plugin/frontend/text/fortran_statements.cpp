@@ -84,6 +84,7 @@ class Reader {
       } else if (c != '&') {
         if (c == '\'' || c == '"') quote_ = c;
         statements_.back().text += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+        statements_.back().spelling += c;
       }
     }
   }
@@ -139,6 +140,7 @@ std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed
     Statement& statement = statements[at];
     std::string_view rest = statement.text;
     statement.label = take_number(rest);
+    statement.spelling.erase(0, statement.text.size() - rest.size());
     statement.text = std::string(rest);
     const auto close = [&] {
       open.back().first->end = at;
@@ -183,13 +185,13 @@ bool is_assignment(std::string_view action) {
   return contains(outside, "=") && !contains(outside, ",") && !contains(outside, "::");
 }
 
-std::vector<std::string_view> split_list(std::string_view text) {
+std::vector<std::string_view> split_list(std::string_view text, char separator) {
   std::vector<std::string_view> items;
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     depth += nesting_of(text[at]);
-    if (depth != 0 || text[at] != ',') continue;
+    if (depth != 0 || text[at] != separator) continue;
     items.push_back(text.substr(start, at - start));
     start = at + 1;
   }

@@ -14,6 +14,7 @@ struct Statement {
   int label = 0;
   std::string text = {};  // in lower case, without blanks, comments and the content of strings
   bool shares_line = false;
+  std::string spelling = {};  // the text in its own case, on which a macro depends
   // Of a `do`:
   std::string control = {};  // what follows the keyword and the label, if it is counted
   bool is_concurrent = false;
@@ -44,7 +45,7 @@ std::string without_groups(std::string_view text);
 /// Without blanks, the name that one sets may look like any keyword.
 bool is_assignment(std::string_view action);
 
-/// Splits at the commas outside of brackets.
-std::vector<std::string_view> split_list(std::string_view text);
+/// Splits at the separators outside of brackets.
+std::vector<std::string_view> split_list(std::string_view text, char separator = ',');
 
 }  // namespace tbda::plugin::text

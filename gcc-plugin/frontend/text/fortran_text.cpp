@@ -4,6 +4,7 @@
 #include <array>
 
 #include "gcc-plugin/compat/openmp.h"
+#include "gcc-plugin/frontend/text/fortran_concurrent.h"
 #include "gcc-plugin/frontend/text/fortran_copy.h"
 
 namespace tbda::plugin::text {
@@ -236,7 +237,9 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
 LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedure) const {
   LoopReading reading;
   const std::size_t loop = statement_at(clues.keyword.line);
-  if (loop == statements_.size() || statements_[loop].control.empty() ||
+  const bool is_concurrent =
+      loop < statements_.size() && statements_[loop].is_concurrent && !clues.index_kinds.empty();
+  if (loop == statements_.size() || (statements_[loop].control.empty() && !is_concurrent) ||
       statements_[loop].end == 0) {
     const bool shares_line = loop < statements_.size() && statements_[loop].shares_line;
     reading.objection =
@@ -246,6 +249,17 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   reading.objection = objection_to(loop, procedure);
   reading.text.begin = {statements_[loop].first_line, 1};
   find_extent(loop, clues, reading.text);
+  for (const std::string_view name : names_in(statements_[loop].control))
+    reading.text.header_names.emplace_back(name);
+  if (is_concurrent) {
+    const auto header = respell_concurrent(statements_[loop], clues.index_kinds);
+    reading.text.is_whole_body = false;
+    if (header && reading.text.end) {
+      reading.text.new_header = *header;
+    } else if (reading.objection.empty()) {
+      reading.objection = "this `do concurrent` cannot be rewritten as ordinary loops";
+    }
+  }
   for (const Statement& statement : body_of(loop)) {
     for (const std::string_view name : counters_of(statement))
       reading.inner_counters.emplace_back(name);

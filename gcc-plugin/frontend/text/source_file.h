@@ -40,9 +40,17 @@ struct LoopClues {
   std::function<bool(TextPosition body, TextPosition end)> is_extent;
   Macros macros;  // in force at the loop
   std::function<bool(std::string_view name)> is_real;
+  std::vector<int> index_kinds = {};  // of the outermost loop of a `do concurrent`
 };
 
 inline constexpr const char* real_limit = "its limit is a real number, which OpenMP does not take";
+
+/// How a new header of C differs from the old one.
+struct HeaderChanges {
+  bool moves_first_part = false;  // ahead of the loop, even if it is empty
+  bool moves_steps = false;       // of other variables, behind the body
+  bool casts_limit = false;
+};
 
 struct LoopReading {
   format::LoopText text = {.no_pragma = ""};
@@ -50,6 +58,7 @@ struct LoopReading {
   // OpenMP makes these private, even in code that is folded away.
   std::vector<std::string> inner_counters = {};
   TextPosition header_end = {};  // in C
+  HeaderChanges changes = {};
 };
 
 std::string lower_case(std::string_view text);

@@ -1,0 +1,20 @@
+// Spells `do concurrent` as ordinary loops, since gfortran takes no directive on it:
+//
+//   do concurrent (i = 1:n, j = 1:m)      do j = 1, m
+//                                         do i = 1, n
+//
+// The order is gfortran's own. A BLOCK keeps the indices local. A mask is evaluated for all
+// indices before the first iteration, so a serial loop stores it.
+#pragma once
+
+#include <optional>
+
+#include "gcc-plugin/frontend/text/fortran_statements.h"
+
+namespace tbda::plugin::text {
+
+/// `kinds` are those of the indices, the outermost first.
+std::optional<format::NewHeader> respell_concurrent(const Statement& header,
+                                                    const std::vector<int>& kinds);
+
+}  // namespace tbda::plugin::text
