@@ -5,6 +5,7 @@
 
 #include "analyzer/analysis/in_parallel.h"
 #include "analyzer/analysis/observations.h"
+#include "analyzer/analysis/promises.h"
 #include "analyzer/graph/names.h"
 #include "analyzer/progress/progress.h"
 #include "polyhedral/cross_check/cross_check.h"
@@ -18,6 +19,24 @@ using polyhedral::Outcome;
 
 using InFunction = std::pair<Index, Index>;  // a function, and something in it
 
+/// The statement in a loop that the reason against its linked model starts from, or the loop.
+format::Location blamed_location(const format::Function& function, Index loop,
+                                 const std::string& reason) {
+  const format::Links& links = function.loops[loop].openmp.links;
+  for (const format::Barrier& barrier : links.barriers) {
+    if (barrier.reason != reason) continue;
+    if (barrier.call != none) return function.calls[barrier.call].place.location;
+    if (barrier.reference != none) return function.references[barrier.reference].place.location;
+  }
+  for (const format::ModelledCall& modelled : links.calls) {
+    const format::Call& call = function.calls[modelled.call];
+    if ((reason + ",").starts_with("calls " + call.callee + ",") ||
+        reason == "calls " + call.callee + " recursively")
+      return call.place.location;
+  }
+  return function.loops[loop].location;
+}
+
 class Comparer {
  public:
   Comparer(const graph::Run& run, const graph::View& view)
@@ -25,30 +44,72 @@ class Comparer {
 
   Comparison compare() {
     const std::vector<polyhedral::Observation> observations = observe_regions(run_, loops_);
+    for (std::size_t index = 0; index < observations.size(); ++index)
+      note_loops_of(observations[index], index);
+    const std::vector<InFunction> callers = loops_to_link();
+    std::optional<LinkedComparer> linker;
+    std::vector<std::set<Index>> restrictable;
+    if (!callers.empty()) {
+      linker.emplace(profile_);
+      restrictable = find_restrictable_references(run_);
+    }
+
     comparison_.regions.resize(observations.size());
-    Progress progress("comparing", observations.size());
-    in_parallel(observations.size(), [&](std::size_t index) {
-      const polyhedral::Observation& observation = observations[index];
-      polyhedral::Findings& findings = comparison_.regions[index];
-      findings = polyhedral::cross_check(profile_.functions[observation.function], observation);
+    std::vector<LinkedFindings> linked(callers.size());
+    Progress progress("comparing", observations.size() + callers.size());
+    in_parallel(observations.size() + callers.size(), [&](std::size_t index) {
+      if (index < observations.size()) {
+        const polyhedral::Observation& observation = observations[index];
+        comparison_.regions[index] = {
+            polyhedral::cross_check(profile_.functions[observation.function], observation)};
+      } else {
+        const auto [function, loop] = callers[index - observations.size()];
+        linked[index - observations.size()] =
+            linker->compare(function, loop, restrictable[function]);
+      }
+      progress.advance();
+    });
+    for (std::size_t index = 0; index < callers.size(); ++index)
+      add_linked(callers[index], std::move(linked[index]));
+
+    describe_loops();
+    for (polyhedral::Findings& findings : comparison_.regions) {
       std::erase_if(findings.edges, [&](const polyhedral::ComparedEdge& edge) {
         return !kind_.empty() && kind_ != graph::name_of(edge.name.kind);
       });
-      progress.advance();
-    });
-    for (std::size_t index = 0; index < observations.size(); ++index) note_loops_of(index);
-    describe_loops();
-    for (const polyhedral::Findings& findings : comparison_.regions) add_to_totals(findings);
+      add_to_totals(findings);
+    }
     return std::move(comparison_);
   }
 
  private:
-  void note_loops_of(std::size_t index) {
-    const polyhedral::Findings& findings = comparison_.regions[index];
-    const format::Model& model = profile_.functions[findings.function].model;
-    for (const format::Block& block : model.regions[findings.region].blocks) {
-      regions_of_loops_[{findings.function, block.loop}] = index;
+  void note_loops_of(const polyhedral::Observation& observation, std::size_t index) {
+    const format::Model& model = profile_.functions[observation.function].model;
+    for (const format::Block& block : model.regions[observation.region].blocks) {
+      regions_of_loops_[{observation.function, block.loop}] = index;
     }
+  }
+
+  std::vector<InFunction> loops_to_link() const {
+    std::vector<InFunction> found;
+    for (const Index function : run_.program().listed_functions()) {
+      const std::vector<format::Loop>& loops = profile_.functions[function].loops;
+      for (Index loop = 0; loop < loops.size(); ++loop) {
+        if (link::can_link(loops[loop]) && !regions_of_loops_.contains({function, loop}) &&
+            std::ranges::binary_search(loops_, run_.program().loop_id(function, loop)))
+          found.emplace_back(function, loop);
+      }
+    }
+    return found;
+  }
+
+  void add_linked(InFunction loop, LinkedFindings linked) {
+    if (!linked.notes) {
+      unlinked_[loop] = std::move(linked.no_model);
+      return;
+    }
+    regions_of_loops_[loop] = comparison_.regions.size();
+    comparison_.regions.push_back({std::move(linked.findings), std::move(linked.notes)});
   }
 
   LoopModel model_of(const graph::Loop& loop) const {
@@ -59,11 +120,18 @@ class Comparer {
       model.obstacle = graph::position_of(function, obstacle.location);
       model.reason = obstacle.reason;
     }
+    if (const auto reason = unlinked_.find({loop.function, loop.index});
+        reason != unlinked_.end()) {
+      model.reason = reason->second;
+      model.obstacle =
+          graph::position_of(function, blamed_location(function, loop.index, model.reason));
+    }
     const auto found = regions_of_loops_.find({loop.function, loop.index});
     if (found == regions_of_loops_.end()) return model;
     model.region = found->second;
     const polyhedral::Findings& findings = comparison_.regions[found->second];
     if (!findings.is_analysed) {
+      model.obstacle = loop.position;
       model.reason = findings.is_out_of_time
                          ? "was not analysed, as isl ran out of time on its region"
                          : "was not analysed, as its region takes isl more than its budget";
@@ -114,6 +182,7 @@ class Comparer {
   std::string kind_;
   Comparison comparison_;
   std::map<InFunction, std::size_t> regions_of_loops_;
+  std::map<InFunction, std::string> unlinked_;  // why a loop with calls has no model
 };
 
 }  // namespace

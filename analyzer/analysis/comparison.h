@@ -2,11 +2,12 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "analyzer/analysis/compared_region.h"
 #include "analyzer/graph/view.h"
-#include "polyhedral/cross_check/findings.h"
 
 namespace tbda::analysis {
 
@@ -20,7 +21,7 @@ struct LoopModel {
 
   // Why it has no model.
   graph::Position obstacle;
-  std::string_view reason;
+  std::string reason;
 };
 
 struct CheckTotals {
@@ -47,8 +48,8 @@ struct ComparisonTotals {
 };
 
 struct Comparison {
-  std::vector<polyhedral::Findings> regions;  // in the order of the source
-  std::vector<LoopModel> loops;               // likewise
+  std::vector<ComparedRegion> regions;  // in the order of the source, but the linked ones last
+  std::vector<LoopModel> loops;         // in the order of the source
   ComparisonTotals totals;
 };
 

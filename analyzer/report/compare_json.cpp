@@ -77,17 +77,17 @@ class CompareJson {
     document.start_list("loops");
     for (const analysis::LoopModel& loop : comparison_.loops) document.push(loop_json(loop));
     document.start_list("regions");
-    for (const polyhedral::Findings& region : comparison_.regions)
+    for (const analysis::ComparedRegion& region : comparison_.regions)
       document.push(region_json(region));
     document.start_list("edges");
-    for (const polyhedral::Findings& region : comparison_.regions) {
+    for (const analysis::ComparedRegion& region : comparison_.regions) {
       for (const auto& edge : region.edges) document.push(edge_json(region, edge));
     }
     document.finish();
   }
 
  private:
-  std::size_t id_of(const polyhedral::Findings& region) const {
+  std::size_t id_of(const analysis::ComparedRegion& region) const {
     return &region - comparison_.regions.data() + 1;
   }
 
@@ -105,12 +105,18 @@ class CompareJson {
                     Json::object().set_position(model.obstacle).set("reason", model.reason));
   }
 
-  Json reference_json(const polyhedral::Findings& region, Index index) const {
-    return report::reference_json(program_, region.function, index);
+  Json reference_json(const analysis::ComparedRegion& region, Index index) const {
+    const analysis::EdgeEnd end = analysis::end_of(program_, region, index);
+    Json json = report::reference_json(program_, end.function, end.reference, end.position);
+    if (!region.linked) return json;
+    return json.set("function", program_.function(end.function).name)
+        .set("calls", Json::array(end.calls, [](const graph::Frame& call) {
+               return Json::object().set_position(call.position.value()).set("callee", call.callee);
+             }));
   }
 
-  Json region_json(const polyhedral::Findings& region) const {
-    const format::Function& function = program_.function(region.function);
+  Json region_json(const analysis::ComparedRegion& region) const {
+    const format::Function& function = analysis::notes_of(program_, region);
     const format::Region& notes = function.model.regions[region.region];
     Json parameters = Json::array();
     Json bases = Json::array();
@@ -128,6 +134,7 @@ class CompareJson {
           .set("gcc", gcc_json(pair));
     };
     return report::region_json(function, region.region, id_of(region))
+        .set("linked", region.linked != nullptr)
         .set("analysed", region.is_analysed)
         .set("out_of_time", region.is_out_of_time)
         .set("executions", region.run != nullptr ? region.run->executions : 0)
@@ -139,9 +146,10 @@ class CompareJson {
         .set("refuted", Json::array(region.gcc.refuted, refuted_json));
   }
 
-  Json edge_json(const polyhedral::Findings& region, const polyhedral::ComparedEdge& edge) const {
+  Json edge_json(const analysis::ComparedRegion& region,
+                 const polyhedral::ComparedEdge& edge) const {
     const polyhedral::EdgeName& name = edge.name;
-    const format::Function& function = program_.function(region.function);
+    const format::Function& function = analysis::notes_of(program_, region);
     return Json::object()
         .set("kind", graph::name_of(name.kind))
         .set("variable", Json::name(function.references[name.sink].variable))
@@ -152,6 +160,7 @@ class CompareJson {
         .set("carrier", loop_id_json(program_, region.function, name.carrier))
         .set("status", name_of(edge.status))
         .set("reason", edge.reason ? Json(name_of(*edge.reason)) : Json())
+        .set("reason_check", edge.reason_check ? Json(name_of(*edge.reason_check)) : Json())
         .set("condition", Json::name(edge.condition))
         .set("remedy", Json::name(edge.remedy))
         .set("relation", Json::name(edge.relation))

@@ -36,18 +36,21 @@ std::string isl_cell(const ComparedEdge& edge) {
 }
 
 std::string run_cell(const ComparedEdge& edge) {
-  const std::string pairs = counted(edge.count, "pair");
+  std::string pairs = counted(edge.count, "pair");
   if (edge.status == Status::unpredicted) return "UNPREDICTED: " + pairs;
   if (edge.distance_check == Outcome::fails) return "DISAGREES: a distance outside the relation";
   if (edge.count_check == Outcome::fails) {
     return fmt::format("DISAGREES: {}, not {}", pairs, grouped(edge.predicted_count.value()));
   }
-  return edge.reason ? fmt::format("never: {}", analysis::name_of(*edge.reason)) : pairs;
+  if (!edge.reason) return pairs;
+  return fmt::format("never: {}{}", analysis::name_of(*edge.reason),
+                     edge.reason_check == Outcome::not_checked ? " (not checked)" : "");
 }
 
 class Rows {
  public:
-  explicit Rows(const format::Function& function) : function_(function) {}
+  Rows(const graph::Program& program, const analysis::ComparedRegion& region)
+      : program_(program), region_(region), function_(analysis::notes_of(program, region)) {}
 
   CompareRow of(const ComparedEdge& edge) const {
     const polyhedral::EdgeName& name = edge.name;
@@ -77,31 +80,40 @@ class Rows {
     return name(first) == name(second) ? name(first) : name(first) + separator + name(second);
   }
 
-  std::uint32_t line(Index reference) const {
-    return graph::shown_position(function_, function_.references[reference].place).line;
+  /// "12", or in a callee "5 via 12" or "util.c:5 via 12".
+  std::string line(Index reference) const {
+    const analysis::EdgeEnd end = analysis::end_of(program_, region_, reference);
+    if (end.calls.empty()) return std::to_string(end.position.line);
+    const graph::Position call = end.calls[0].position.value();
+    const bool is_same_file = end.position.file->path == call.file->path;
+    return fmt::format(
+        "{} via {}", is_same_file ? std::to_string(end.position.line) : file_and_line(end.position),
+        call.line);
   }
 
   std::string loop_line(Index loop) const {
     return loop != format::none ? std::to_string(function_.loops[loop].location.line) : "-";
   }
 
+  const graph::Program& program_;
+  const analysis::ComparedRegion& region_;
   const format::Function& function_;
 };
 
 }  // namespace
 
-std::vector<CompareRow> compare_rows(const format::Function& function,
-                                     const polyhedral::Findings& findings, bool with_uncarried) {
-  const Rows make(function);
+std::vector<CompareRow> compare_rows(const graph::Program& program,
+                                     const analysis::ComparedRegion& region, bool with_uncarried) {
+  const Rows make(program, region);
   std::vector<CompareRow> rows;
   std::set<decltype(CompareRow::cells)> known;
   const auto add = [&](const CompareRow& row) {
     if (known.insert(row.cells).second) rows.push_back(row);
   };
-  for (const ComparedEdge& edge : findings.edges) {
+  for (const ComparedEdge& edge : region.edges) {
     if (with_uncarried || edge.name.carrier != format::none || edge.disagrees()) add(make.of(edge));
   }
-  for (const format::GccPair* pair : findings.gcc.refuted) add(make.refuted(*pair));
+  for (const format::GccPair* pair : region.gcc.refuted) add(make.refuted(*pair));
   std::ranges::stable_sort(rows, {}, &CompareRow::rank);
   return rows;
 }

@@ -21,7 +21,7 @@ inline const std::array<std::string, 6> compare_headings{"edge", "lines", "loop"
                                                          "GCC",  "isl",   "run"};
 
 /// The most urgent first, and each text once.
-std::vector<CompareRow> compare_rows(const format::Function& function,
-                                     const polyhedral::Findings& findings, bool with_uncarried);
+std::vector<CompareRow> compare_rows(const graph::Program& program,
+                                     const analysis::ComparedRegion& region, bool with_uncarried);
 
 }  // namespace tbda::report

@@ -66,7 +66,7 @@ class CompareText {
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t r) { return work_of(r); });
     std::size_t shown = 0;
     for (const std::size_t index : order) {
-      const polyhedral::Findings& region = comparison_.regions[index];
+      const analysis::ComparedRegion& region = comparison_.regions[index];
       const bool is_hot = shown < shown_regions && region.run != nullptr && region.is_analysed;
       if (shows_all_ || is_hot ||
           std::ranges::any_of(region.edges, &polyhedral::ComparedEdge::disagrees)) {
@@ -118,9 +118,9 @@ class CompareText {
     if (totals.regions_not_analysed > 0) {
       fmt::print(out_, "Not analysed  {}\n", counted(totals.regions_not_analysed, "region"));
     }
-    for (const polyhedral::Findings& region : comparison_.regions) {
+    for (const analysis::ComparedRegion& region : comparison_.regions) {
       if (!region.is_out_of_time) continue;
-      const format::Function& function = run_.program().function(region.function);
+      const format::Function& function = analysis::notes_of(run_.program(), region);
       fmt::print(out_, "Out of time   the region at {} lacks {}\n",
                  file_and_line(analysis::region_position(function, region.region)),
                  region.is_analysed ? "checks of counts and distances" : "its edges");
@@ -131,11 +131,12 @@ class CompareText {
   }
 
   void write_region(std::size_t index) {
-    const polyhedral::Findings& region = comparison_.regions[index];
-    const format::Function& function = run_.program().function(region.function);
+    const analysis::ComparedRegion& region = comparison_.regions[index];
+    const format::Function& function = analysis::notes_of(run_.program(), region);
     const format::Region& notes = function.model.regions[region.region];
-    fmt::print(out_, "\n{} at {}: {}\n", printable(function.name),
+    fmt::print(out_, "\n{} at {}{}: {}\n", printable(function.name),
                file_and_line(analysis::region_position(function, region.region)),
+               region.linked ? ", with its callees" : "",
                region.run == nullptr
                    ? "never ran"
                    : fmt::format("{}, {} of the work", counted(region.run->executions, "execution"),
@@ -152,7 +153,7 @@ class CompareText {
       fmt::print(out_, "  Assumption ({}): {}\n", analysis::name_of(assumption.outcome),
                  printable(assumption.text));
     }
-    if (region.is_analysed) write_rows(compare_rows(function, region, shows_all_));
+    if (region.is_analysed) write_rows(compare_rows(run_.program(), region, shows_all_));
   }
 
   void write_values(const char* heading, const format::Region& notes, const format::RegionRun& run,

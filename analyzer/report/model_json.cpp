@@ -15,9 +15,16 @@ Json region_json(const format::Function& function, Index region, std::size_t id)
 
 Json reference_json(const graph::Program& program, Index function, Index reference) {
   const format::Function& notes = program.function(function);
+  return reference_json(program, function, reference,
+                        graph::shown_position(notes, notes.references[reference].place));
+}
+
+Json reference_json(const graph::Program& program, Index function, Index reference,
+                    const graph::Position& shown) {
+  const format::Function& notes = program.function(function);
   return Json::object()
       .set("id", program.reference_id(function, reference))
-      .set_position(graph::shown_position(notes, notes.references[reference].place))
+      .set_position(shown)
       .set("variable", Json::name(notes.references[reference].variable));
 }
 

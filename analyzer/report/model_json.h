@@ -10,6 +10,8 @@ namespace tbda::report {
 Json region_json(const format::Function& function, format::Index region, std::size_t id);
 
 Json reference_json(const graph::Program& program, format::Index function, format::Index reference);
+Json reference_json(const graph::Program& program, format::Index function, format::Index reference,
+                    const graph::Position& shown);
 
 /// `null` for `none`.
 Json loop_id_json(const graph::Program& program, format::Index function, format::Index loop);

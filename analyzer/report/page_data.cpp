@@ -148,9 +148,8 @@ class PageData {
         .set("lines", lines);
   }
 
-  Json region_json(const polyhedral::Findings& region) const {
-    const std::vector<CompareRow> rows =
-        compare_rows(run_.program().function(region.function), region, false);
+  Json region_json(const analysis::ComparedRegion& region) const {
+    const std::vector<CompareRow> rows = compare_rows(run_.program(), region, false);
     return Json::array(first(most_rows, rows), [](const CompareRow& row) {
       return Json::array(row.cells).push(row.remedy);
     });

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "polyhedral/dependences/dataflow.h"
+
 namespace tbda::polyhedral {
 
-Analysis::Analysis(const format::Function& function, const Observation& observation)
+Analysis::Analysis(const format::Function& function, const Observation& observation,
+                   Unchecked unchecked)
     : structure_(function, function.model.regions[observation.region]) {
   for (Index site = 0; site < structure_.sites().size(); ++site) {
     sites_[structure_.sites()[site].access->reference] = site;
@@ -15,9 +18,29 @@ Analysis::Analysis(const format::Function& function, const Observation& observat
     do {
       scop_.emplace(workspace_.ctx(), structure_, doubts);
       if (observation.run != nullptr) seen_.emplace(*scop_, *observation.run);
-    } while (!check_assumptions(doubts));
+    } while (!check_assumptions(unchecked, doubts));
   };
-  if (workspace_.within(step_budget, build)) edges_ = find_edges(workspace_, *scop_);
+  if (observation.linking) {
+    const auto analyse = [&] {
+      build();
+      edges_ = find_linked_edges(*observation.linking);
+    };
+    if (!workspace_.within(observation.linking->budget, analyse)) edges_.reset();
+  } else if (workspace_.within(step_budget, build)) {
+    edges_ = find_edges(workspace_, *scop_);
+  }
+}
+
+std::vector<StaticEdge> Analysis::find_linked_edges(const Linking& linking) const {
+  std::vector<StaticEdge> edges = find_some_edges(*scop_, [&](const StaticEdge& edge) {
+    return edge.level <= 1 && linking.lists(name_of(edge));
+  });
+  for (const EdgeName& name : linking.given_edges) {
+    StaticEdge edge{site_of(name.source), site_of(name.sink), name.kind, 0, name.carrier};
+    edge.direct = ordered_pairs(*scop_, edge).coalesce();
+    if (!edge.direct->is_empty()) edges.push_back(edge);
+  }
+  return edges;
 }
 
 Index Analysis::site_of(Index reference) const {
@@ -46,13 +69,17 @@ void Analysis::check_trusted_loads(const Observation& observation, Doubts& doubt
 }
 
 /// False if one fails: then it is among the doubts, and the model has to be built again.
-bool Analysis::check_assumptions(Doubts& doubts) {
+bool Analysis::check_assumptions(Unchecked unchecked, Doubts& doubts) {
   std::vector<CheckedAssumption> standing;
   for (const Assumption& assumption : scop_->assumptions()) {
     const Outcome outcome = seen_ ? seen_->check(assumption) : Outcome::not_checked;
     const CheckedAssumption checked{scop_->describe(assumption), outcome};
-    (outcome == Outcome::fails ? assumptions_ : standing).push_back(checked);
-    if (outcome != Outcome::fails) continue;
+    if (outcome == Outcome::fails) {
+      assumptions_.push_back(checked);
+    } else if (outcome == Outcome::holds || unchecked == Unchecked::assumed) {
+      standing.push_back(checked);
+      continue;
+    }
     if (assumption.wrap != none) doubts.wraps.insert(assumption.wrap);
     if (assumption.array != none) doubts.arrays.insert(assumption.array);
   }

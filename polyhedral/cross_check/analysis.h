@@ -8,8 +8,12 @@ namespace tbda::polyhedral {
 
 class Analysis {
  public:
+  /// What becomes of an assumption that the run's parameter values cannot confirm.
+  enum class Unchecked : std::uint8_t { assumed, doubted };
+
   /// The function must outlive it.
-  Analysis(const format::Function& function, const Observation& observation);
+  Analysis(const format::Function& function, const Observation& observation,
+           Unchecked unchecked = Unchecked::assumed);
 
   /// False if a budget ran out. Then only the structure is known.
   bool is_complete() const { return edges_.has_value(); }
@@ -31,7 +35,8 @@ class Analysis {
 
  private:
   void check_trusted_loads(const Observation& observation, Doubts& doubts);
-  bool check_assumptions(Doubts& doubts);
+  bool check_assumptions(Unchecked unchecked, Doubts& doubts);
+  std::vector<StaticEdge> find_linked_edges(const Linking& linking) const;
 
   Workspace workspace_;
   Structure structure_;

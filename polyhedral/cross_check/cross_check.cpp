@@ -57,7 +57,8 @@ class CrossCheck {
       if (analysis_.workspace().within(step_budget, check)) findings.edges[index] = checked;
     }
     for (const auto& [name, edges] : observation_.edges) {
-      if (predicted.contains(name)) continue;
+      if (predicted.contains(name) || (observation_.linking && !observation_.linking->lists(name)))
+        continue;
       findings.edges.push_back(start(name));
       findings.edges.back().status = Status::unpredicted;
     }
@@ -113,13 +114,22 @@ class CrossCheck {
 
     compared.status = Status::never_exercised;
     compared.reason = reason_of(edge, compared);
-    const Symbols& symbols = analysis_.scop().symbols();
+    if (observation_.linking) compared.reason_check = check_reason(edge, *compared.reason);
     if (compared.reason == Reason::parameters) {
-      compared.condition = symbols.condition(edge.direct->wrap().params(), symbols.type_ranges());
+      compared.condition = condition_of(edge);
       compared.remedy = "rule out " + compared.condition;
     } else if (compared.reason == Reason::may_alias) {
       compared.remedy = alias_remedy(compared.name);
     }
+  }
+
+  /// Many edges share theirs, and it costs far more than the text of its set.
+  std::string condition_of(const StaticEdge& edge) {
+    const Symbols& symbols = analysis_.scop().symbols();
+    const isl::set values = edge.direct->wrap().params();
+    std::string& text = conditions_[to_text(values)];
+    if (text.empty()) text = symbols.condition(values, symbols.type_ranges());
+    return text;
   }
 
   Reason reason_of(const StaticEdge& edge, const ComparedEdge& compared) const {
@@ -127,10 +137,20 @@ class CrossCheck {
     if (seen == nullptr) return Reason::not_run;
     if (!edge.direct) return Reason::may_alias;
     if (edge.direct->wrap().params().is_disjoint(seen->all())) return Reason::parameters;
-    if (edge.is_exact)
+    // A linked model leaves out the checks that end the program.
+    if (edge.is_exact && !(observation_.linking && observation_.is_partial))
       return has_overlapped(compared.name.sink) ? Reason::may_alias : Reason::parameters;
     const bool both_ran = compared.source_executions > 0 && compared.sink_executions > 0;
     return edge.is_non_affine && both_ran ? Reason::non_affine : Reason::guard;
+  }
+
+  /// Data can only have kept the ends apart if the parameters did not.
+  Outcome check_reason(const StaticEdge& edge, Reason reason) {
+    if (reason != Reason::guard && reason != Reason::non_affine) return Outcome::holds;
+    if (observation_.is_partial) return Outcome::not_checked;
+    if (!implied_) implied_ = implied_values(analysis_.scop(), observation_);
+    return implied_->is_subset(edge.direct->wrap().params()) ? Outcome::holds
+                                                             : Outcome::not_checked;
   }
 
   std::string alias_remedy(const EdgeName& name) const {
@@ -204,6 +224,8 @@ class CrossCheck {
   std::map<std::pair<Index, Index>, const format::GccPair*> gcc_pairs_;
   std::set<std::pair<Index, Index>> overlapped_;  // the arrays that the run has joined by an edge
   std::map<const isl_map*, std::string> alias_texts_;
+  std::map<std::string, std::string> conditions_;
+  std::optional<isl::set> implied_;
   std::int64_t steps_ = counting_steps;
 };
 
@@ -214,11 +236,10 @@ std::set<Index> loops_of(const format::Region& region) {
   return loops;
 }
 
-}  // namespace
-
-Findings cross_check(const format::Function& function, const Observation& observation) {
+Findings check_region(const format::Function& function, const Observation& observation,
+                      Analysis::Unchecked unchecked) {
   Findings findings{observation.function, observation.region, observation.run};
-  Analysis analysis(function, observation);
+  Analysis analysis(function, observation, unchecked);
   findings.is_analysed = analysis.is_complete() && CrossCheck(analysis, observation).fill(findings);
   findings.is_out_of_time = analysis.workspace().has_timed_out();
   if (!findings.is_analysed) {
@@ -229,6 +250,17 @@ Findings cross_check(const format::Function& function, const Observation& observ
   findings.affine_loops = loops_of(analysis.structure().region());
   std::erase_if(findings.affine_loops,
                 [&](Index loop) { return !analysis.scop().is_affine(loop); });
+  return findings;
+}
+
+}  // namespace
+
+Findings cross_check(const format::Function& function, const Observation& observation) {
+  Findings findings = check_region(function, observation, Analysis::Unchecked::assumed);
+  // Without parameter values, only its consequences show that an assumption is false.
+  if (observation.linking && !findings.assumptions.empty() &&
+      std::ranges::any_of(findings.edges, &ComparedEdge::disagrees))
+    return check_region(function, observation, Analysis::Unchecked::doubted);
   return findings;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -25,6 +26,14 @@ struct EdgeName {
   auto operator<=>(const EdgeName&) const = default;
 };
 
+/// What sets a loop with its callees apart from other regions. No run records its parameters.
+struct Linking {
+  std::function<bool(const EdgeName&)> lists;  // the other edges are left to other regions
+  std::set<EdgeName> given_edges;              // carried by the loop, whatever the model says
+  std::uint64_t most_iterations = 0;           // of the loop, in one execution
+  std::uint64_t budget = 0;  // for its model and all its edges, in isl's operations
+};
+
 /// What a run has shown of one region, in all contexts.
 struct Observation {
   Index function = 0;  // in the profile
@@ -35,6 +44,7 @@ struct Observation {
   std::map<Index, std::uint64_t> executions = {};                   // by reference
   // The references through a parameter that kept the promise of `restrict` in the whole function.
   std::set<Index> restrictable = {};
+  std::optional<Linking> linking = std::nullopt;
 };
 
 enum class Outcome : std::uint8_t { holds, fails, not_checked };
@@ -51,6 +61,8 @@ struct ComparedEdge {
   std::optional<format::DistanceVector> distance = std::nullopt;  // if all pairs have the same
   std::string condition = {};                                     // for `Reason::parameters`
   std::string remedy = {};
+  // In a linked region. Unless it holds, the edge may also be empty for the parameter values seen.
+  std::optional<Outcome> reason_check = std::nullopt;
 
   std::uint64_t count = 0;
   std::optional<std::uint64_t> predicted_count = std::nullopt;

@@ -61,4 +61,27 @@ Outcome SeenValues::check(const Assumption& assumption) const {
   return is_complete_ ? Outcome::holds : Outcome::not_checked;
 }
 
+isl::set implied_values(const Scop& scop, const Observation& observation) {
+  const Structure& structure = scop.structure();
+  const std::uint64_t iterations = observation.linking.value().most_iterations;
+  isl::set values = scop.symbols().type_ranges();
+  if (const Index latch = structure.latch_of(structure.region().blocks[0].loop);
+      latch != none && iterations > 0) {
+    const isl::set& domain = scop.domain(latch).iterations;
+    const isl::pw_aff last =
+        constant_on(domain, isl::val(domain.ctx(), std::int64_t(iterations - 1)));
+    values = values.intersect(dimension_of(domain, 0).eq_set(last).params());
+  }
+  // Otherwise each block may have run in another execution.
+  if (observation.run->executions > 1) return values;
+  std::set<Index> blocks;
+  for (const Site& site : structure.sites()) {
+    const auto found = observation.executions.find(site.access->reference);
+    if (found != observation.executions.end() && found->second > 0 &&
+        blocks.insert(site.block).second)
+      values = values.intersect(scop.domain(site.block).iterations.params()).coalesce();
+  }
+  return values;
+}
+
 }  // namespace tbda::polyhedral

@@ -33,4 +33,8 @@ class SeenValues {
   isl::set all_;
 };
 
+/// A set that holds the parameter values of some execution of a linked region, to judge by what
+/// ran. The run must be whole.
+isl::set implied_values(const Scop& scop, const Observation& observation);
+
 }  // namespace tbda::polyhedral

@@ -29,8 +29,8 @@ std::optional<int> stepped_depth(const Structure& structure, Index step, Index o
 
 class Dataflow {
  public:
-  Dataflow(const Scop& scop, Index array, Purpose purpose)
-      : scop_(scop), structure_(scop.structure()), purpose_(purpose) {
+  Dataflow(const Scop& scop, Index array, Purpose purpose, const EdgeFilter& filter)
+      : scop_(scop), structure_(scop.structure()), purpose_(purpose), filter_(filter) {
     for (Index site = 0; site < structure_.sites().size(); ++site) {
       if (structure_.sites()[site].access->array == array) sites_.push_back(site);
     }
@@ -44,7 +44,7 @@ class Dataflow {
   std::vector<StaticEdge> find() {
     const auto is_write = [&](Index site) { return structure_.sites()[site].is_write(); };
     const auto write = std::ranges::find_if(sites_, is_write);
-    if (write == sites_.end()) return {};
+    if (write == sites_.end() || !has_candidates()) return {};
     find(Dependence::flow);
     if (!structure_.sites()[*write].is_scalar()) {
       find(Dependence::output);
@@ -54,6 +54,19 @@ class Dataflow {
   }
 
  private:
+  std::vector<StaticEdge> candidates(Index source, Index sink) const {
+    std::vector<StaticEdge> edges = candidate_edges(structure_, source, sink, purpose_);
+    std::erase_if(edges, std::not_fn(std::cref(filter_)));
+    return edges;
+  }
+
+  bool has_candidates() const {
+    return std::ranges::any_of(sites_, [&](Index source) {
+      return std::ranges::any_of(sites_,
+                                 [&](Index sink) { return !candidates(source, sink).empty(); });
+    });
+  }
+
   /// A step leaves another write of its own loop in place as the last one.
   bool overwrites(Index write) const {
     return std::ranges::none_of(sites_, [&](Index other) {
@@ -103,10 +116,9 @@ class Dataflow {
       const isl::map ends = pairs.range_factor_domain();
       const Index source = site_of(ends.domain_tuple_id());
       const Index sink = site_of(ends.range_tuple_id());
-      pairs = without_overwritten(pairs, source, sink);
-      for (StaticEdge& edge : candidate_edges(structure_, source, sink, purpose_)) {
-        add(edge, pairs);
-      }
+      std::vector<StaticEdge> edges = candidates(source, sink);
+      if (!edges.empty()) pairs = without_overwritten(pairs, source, sink);
+      for (StaticEdge& edge : edges) add(edge, pairs);
     });
   }
 
@@ -190,6 +202,7 @@ class Dataflow {
   const Scop& scop_;
   const Structure& structure_;
   Purpose purpose_;
+  const EdgeFilter& filter_;
   std::vector<Index> sites_;
   bool are_writes_certain_ = true;
   bool are_writes_affine_ = true;
@@ -198,8 +211,9 @@ class Dataflow {
 
 }  // namespace
 
-std::vector<StaticEdge> find_dataflow(const Scop& scop, Index array, Purpose purpose) {
-  return Dataflow(scop, array, purpose).find();
+std::vector<StaticEdge> find_dataflow(const Scop& scop, Index array, Purpose purpose,
+                                      const EdgeFilter& filter) {
+  return Dataflow(scop, array, purpose, filter).find();
 }
 
 std::vector<StaticEdge> candidate_edges(const Structure& structure, Index source, Index sink,

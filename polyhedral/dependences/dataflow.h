@@ -6,7 +6,8 @@
 namespace tbda::polyhedral {
 
 /// With only `direct` relations, none of them empty.
-std::vector<StaticEdge> find_dataflow(const Scop& scop, Index array, Purpose purpose);
+std::vector<StaticEdge> find_dataflow(const Scop& scop, Index array, Purpose purpose,
+                                      const EdgeFilter& filter);
 
 /// The edges that the definitions allow between two sites, one for each level and without pairs.
 std::vector<StaticEdge> candidate_edges(const Structure& structure, Index source, Index sink,

@@ -9,10 +9,11 @@ namespace {
 
 class EdgeFinder {
  public:
-  explicit EdgeFinder(const Scop& scop) : scop_(scop), structure_(scop.structure()) {}
+  EdgeFinder(const Scop& scop, EdgeFilter filter)
+      : scop_(scop), structure_(scop.structure()), filter_(std::move(filter)) {}
 
   void add_dataflow(Index array, Purpose purpose) {
-    for (const StaticEdge& edge : find_dataflow(scop_, array, purpose)) {
+    for (const StaticEdge& edge : find_dataflow(scop_, array, purpose, filter_)) {
       edges_.emplace(key_of(edge), edge);
     }
   }
@@ -25,7 +26,7 @@ class EdgeFinder {
       for (Index source = 0; source < sites.size(); ++source) {
         if (!std::ranges::binary_search(array.overlaps, sites[source].access->array)) continue;
         for (const StaticEdge& edge : candidate_edges(structure_, source, sink)) {
-          if (is_within_one_row(edge)) continue;
+          if (!filter_(edge) || is_within_one_row(edge)) continue;
           if (const std::optional<isl::map>& pairs = pairs_in_order(edge)) {
             edges_.try_emplace(key_of(edge), edge).first->second.aliased = pairs;
           }
@@ -65,6 +66,7 @@ class EdgeFinder {
 
   const Scop& scop_;
   const Structure& structure_;
+  EdgeFilter filter_;
   std::map<Key, StaticEdge> edges_;
   std::map<Key, std::optional<isl::map>> orders_;  // by blocks
 };
@@ -79,7 +81,7 @@ isl::map between_statements(const Structure& structure, const StaticEdge& edge) 
 
 std::optional<std::vector<StaticEdge>> find_edges(Workspace& workspace, const Scop& scop,
                                                   Purpose purpose) {
-  EdgeFinder finder(scop);
+  EdgeFinder finder(scop, [](const StaticEdge&) { return true; });
   for (Index array = 0; array < scop.structure().region().arrays.size(); ++array) {
     // A step for each kind of dependence.
     if (!workspace.within(3 * step_budget, [&] { finder.add_dataflow(array, purpose); })) {
@@ -87,6 +89,14 @@ std::optional<std::vector<StaticEdge>> find_edges(Workspace& workspace, const Sc
     }
   }
   if (!workspace.within(step_budget, [&] { finder.add_aliases(); })) return std::nullopt;
+  return finder.edges();
+}
+
+std::vector<StaticEdge> find_some_edges(const Scop& scop, const EdgeFilter& filter) {
+  EdgeFinder finder(scop, filter);
+  for (Index array = 0; array < scop.structure().region().arrays.size(); ++array)
+    finder.add_dataflow(array, Purpose::counting);
+  finder.add_aliases();
   return finder.edges();
 }
 

@@ -1,6 +1,8 @@
 // The static edges of a region: its direct dependences, for all parameter values.
 #pragma once
 
+#include <functional>
+
 #include "polyhedral/model/scop.h"
 #include "runtime/format/profile.h"
 
@@ -39,5 +41,11 @@ enum class Purpose : std::uint8_t {
 /// Ordered by sink, source and level. Nothing if a budget runs out.
 std::optional<std::vector<StaticEdge>> find_edges(Workspace& workspace, const Scop& scop,
                                                   Purpose purpose = Purpose::counting);
+
+/// It is asked about edges that have no relations yet.
+using EdgeFilter = std::function<bool(const StaticEdge&)>;
+
+/// Those that a run counts and that pass the filter, within the caller's budget.
+std::vector<StaticEdge> find_some_edges(const Scop& scop, const EdgeFilter& filter);
 
 }  // namespace tbda::polyhedral

@@ -93,3 +93,36 @@ test_scops_names_bad_input() {
   tbda cc gcc "$NESTS" -o app
   expect_error absent tbda scops app --function absent
 }
+
+test_compare_follows_calls_into_other_files() {
+  cat >app.c <<'C'
+void relax(double* v, int i, int back);
+double a[100], b[100];
+int main(void) {
+  for (int i = 1; i < 50; i++) {
+    relax(a, i + 50, 50);
+    relax(b, i, 1);
+  }
+}
+C
+  cat >util.c <<'C'
+static void put(double* to, double x) { *to = x; }
+void relax(double* v, int i, int back) { put(v + i, v[i - back] + 1); }
+C
+  tbda cc gcc app.c util.c -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 0 tbda compare --check app.tbda
+  expect_match 'main at app\.c:4, with its callees' stdout
+  expect_match 'util\.c:1 via 6 -> util\.c:2 via 6 .* 48 pairs' stdout
+  tbda compare --format=json app.tbda -o compare.json
+  expect_json '[.loops[0].model, .regions[0].linked] == ["scop", true]' compare.json
+  expect_json '[.edges[] | [.source.file, .source.function, .source.calls[].line, .sink.calls[].line,
+    .predicted_count]] == [["util.c", "put", 6, 2, 6, 48]]' compare.json
+
+  gcc -c util.c
+  tbda cc gcc app.c util.o -o app
+  tbda run -o app.tbda -- ./app
+  tbda compare --format=json app.tbda -o compare.json
+  expect_json '.loops[0] | [.model, .obstacle.reason, .obstacle.line] == ["none", "calls relax", 5]' \
+    compare.json
+}
