@@ -39,6 +39,7 @@ std::optional<std::int64_t> constant_of(const format::OpenMpLoop& loop, format::
 }
 
 std::string text_of(const Directive& directive) {
+  if (directive.is_in_team) return work_sharing_of(directive);
   std::string text = directive.is_fortran ? "parallel do" : "parallel for";
   if (directive.starts_team_only) text = "parallel";
   if (directive.construct == Construct::simd) text = "simd";

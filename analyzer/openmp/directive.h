@@ -67,6 +67,7 @@ struct Directive {
   Words assumptions = {};  // of an observed one, each to follow "that"
   bool reassociates = false;
   bool starts_team_only = false;  // it is the `parallel` of a rewrite
+  bool is_in_team = false;        // it is only the `for`, in a team that several loops share
   Rewrite rewrite = {};
   Words remarks = {};  // on that
   // The moved locals, by function, that must not be saved, as each thread needs its own.

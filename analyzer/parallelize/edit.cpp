@@ -79,6 +79,17 @@ class Layout {
     return lines;
   }
 
+  /// For a directive that only starts a team.
+  Insertion opening_of_team() const {
+    Lines lines = commented(directive_);
+    if (!directive_.is_fortran) append(lines, statement("{"));
+    return source_.lines_before(offset(loop_.begin), lines);
+  }
+
+  Insertion closing_of_team() const {
+    return behind_loop(statements({directive_.is_fortran ? "omp end parallel" : "}"}));
+  }
+
   virtual Insertion behind_loop(const Lines& lines) const = 0;
   /// Keeps the compiler from text that a new header stands for.
   virtual std::vector<Insertion> hiding(format::Stretch old) const = 0;
@@ -201,9 +212,9 @@ class CLayout final : public Layout {
   }
 
   std::vector<Insertion> hiding(format::Stretch old) const override {
-    return {
-        source().lines_before(offset(old.begin), {"#if 0 /* tbda has put this into the new header */"}),
-        source().lines_after(offset(old.end), {"#endif /* tbda */"})};
+    return {source().lines_before(offset(old.begin),
+                                  {"#if 0 /* tbda has put this into the new header */"}),
+            source().lines_after(offset(old.end), {"#endif /* tbda */"})};
   }
 
   std::vector<Insertion> at_start_of_body(const Words& texts) const override {
@@ -361,6 +372,19 @@ std::vector<Insertion> insertions_for(const Directive& directive, const format::
              ? lay_out(FortranLayout(directive, text, source, function.openmp.is_fixed_form),
                        function)
              : lay_out(CLayout(directive, text, source), function);
+}
+
+std::pair<Insertion, Insertion> around_team(const Directive& start,
+                                            const format::Function& function, format::Index first,
+                                            format::Index last, const SourceText& source) {
+  const format::LoopText& opens = function.loops[first].openmp.text;
+  const format::LoopText& closes = function.loops[last].openmp.text;
+  if (!start.is_fortran)
+    return {CLayout(start, opens, source).opening_of_team(),
+            CLayout(start, closes, source).closing_of_team()};
+  const bool is_fixed = function.openmp.is_fixed_form;
+  return {FortranLayout(start, opens, source, is_fixed).opening_of_team(),
+          FortranLayout(start, closes, source, is_fixed).closing_of_team()};
 }
 
 std::vector<Insertion> ordinary_loops_for(const format::Function& function, format::Index loop,

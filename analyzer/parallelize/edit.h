@@ -13,6 +13,13 @@ struct FileInsertion {
   bool operator==(const FileInsertion&) const = default;
 };
 
+/// What it takes to write a loop's directive into a team that it shares with its neighbours.
+struct Seat {
+  const format::Function* function = nullptr;
+  format::Index loop = 0;
+  std::uint64_t least_iterations = 0;  // that its size test asks for
+};
+
 struct Edit {
   graph::LoopId loop = 0;
   openmp::Directive directive;
@@ -21,12 +28,18 @@ struct Edit {
   std::vector<FileInsertion> withheld = {};    // those of any edit that would make this one wrong
   openmp::Words size_test = {};  // the first of the directive's tests, which only serve speed
   std::vector<FileInsertion> ordinary_loops = {};  // for a `do concurrent`, without the directive
+  std::optional<Seat> seat = {};                   // if sharing a team is right, and would pay
 };
 
 /// `source` is the text of the loop's file.
 std::vector<Insertion> insertions_for(const openmp::Directive& directive,
                                       const format::Function& function, format::Index loop,
                                       const SourceText& source);
+
+/// The start and the end of a team around the loops from `first` to `last`.
+std::pair<Insertion, Insertion> around_team(const openmp::Directive& start,
+                                            const format::Function& function, format::Index first,
+                                            format::Index last, const SourceText& source);
 
 /// Those that only make ordinary loops of a `do concurrent`. None for another loop.
 std::vector<Insertion> ordinary_loops_for(const format::Function& function, format::Index loop,

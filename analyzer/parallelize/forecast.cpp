@@ -29,6 +29,7 @@ using openmp::Construct;
 constexpr double usual_fork_cost = 16000;
 constexpr double least_fork_cost = 100;
 constexpr double lone_fork_share = 0.15;    // libgomp sets up a team even where `if` is false
+constexpr double barrier_share = 0.5;       // a team has two, at its start and at its end
 constexpr double negligible = 0.001;        // of the run's cost
 constexpr double negligible_in_all = 0.02;  // the same, for all loops that are left out
 constexpr double tolerable_loss = 0.005;    // the same; more is worth a serial copy of a loop
@@ -287,13 +288,25 @@ std::optional<SizeTest> Forecast::size_test(LoopId id, const openmp::Directive& 
   return SizeTest{rounded(iterations), directive.needs_copy || (wants_copy && notes.text.end)};
 }
 
+/// A short run stands for a longer one, even where its sizes are constants or too small to tell
+/// what they grow to.
+bool Forecast::is_short_run() const {
+  return !machine_.fork_cost && costs_.of_run() < short_run_cost;
+}
+
+double Forecast::planned_fork_cost() const {
+  return is_short_run() ? std::max(negligible * costs_.of_run(), least_fork_cost) : fork_cost_;
+}
+
+bool Forecast::would_gain_by_sharing_team(LoopId id) const {
+  double teams = 0;  // by their weight if the input grows little
+  for (const Batch& batch : batches_of(id)) teams += batch.count / std::sqrt(batch.growth.cost);
+  return teams * (1 - barrier_share) * planned_fork_cost() > least_gain_;
+}
+
 double Forecast::gain_of(LoopId id, Team team, const std::optional<SizeTest>& test) const {
-  // A short run stands for a longer one, even where its sizes are constants or too small to tell
-  // what they grow to.
-  const bool is_short = !machine_.fork_cost && costs_.of_run() < short_run_cost;
-  const double fork =
-      is_short ? std::max(negligible * costs_.of_run(), least_fork_cost) : fork_cost_;
-  if (is_short) team = {team.saved_share, team.start - fork_cost_ + fork};
+  const double fork = planned_fork_cost();
+  if (is_short_run()) team = {team.saved_share, team.start - fork_cost_ + fork};
 
   const double lone_fork = test && !test->needs_copy ? lone_fork_share * fork : 0;
   const auto gain_with = [&](double power_of_growth) {

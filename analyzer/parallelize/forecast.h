@@ -34,6 +34,9 @@ class Forecast {
   /// Whether so many loops, from this one inwards, have too few iterations together.
   bool leaves_cores_idle(graph::LoopId id, int collapsed) const;
 
+  /// Whether it starts teams so often that a barrier in the place of each would matter.
+  bool would_gain_by_sharing_team(graph::LoopId id) const;
+
   /// Later forecasts count the data that moves to and from code outside of these loops, which are
   /// ascending.
   void take_as_threaded(const std::vector<graph::LoopId>& loops);
@@ -47,6 +50,8 @@ class Forecast {
   struct Team;
 
   double ideal_gain(graph::LoopId id, limit::Model model) const;
+  bool is_short_run() const;
+  double planned_fork_cost() const;
   double rewriting(graph::LoopId id, const openmp::Rewrite& rewrite) const;
   Team team_for(graph::LoopId id, double time, double copying) const;
   double speedup_as_profiled(graph::LoopId id, limit::Model model) const;

@@ -15,6 +15,7 @@
 #include "analyzer/limit/study.h"
 #include "analyzer/openmp/collapse.h"
 #include "analyzer/parallelize/forecast.h"
+#include "analyzer/parallelize/shared_team.h"
 #include "analyzer/parallelize/speculation.h"
 #include "runtime/format/file.h"
 
@@ -226,6 +227,11 @@ class Planner {
     if (payoff.gain <= forecast_.least_gain()) return false;
     Edit edit{.loop = id, .directive = offer.directive, .gain = payoff.gain};
     if (payoff.test) edit.size_test = add_size_test(*payoff.test, edit.directive);
+    const graph::Loop& loop = program_.loop(id);
+    const format::Function& function = program_.function(loop.function);
+    if (source_folder_ && can_share_team(edit, function.loops[loop.index].openmp) &&
+        forecast_.would_gain_by_sharing_team(id))
+      edit.seat = {&function, loop.index, payoff.test ? payoff.test->least_iterations : 0};
     nominate(std::move(edit));
     return true;
   }
@@ -463,7 +469,7 @@ std::string_view build_needs(const Edits& edits) {
 
 std::map<const SourceText*, std::vector<Insertion>> insertions_of(const Edits& edits) {
   std::map<const SourceText*, std::vector<Insertion>> by_file;
-  for (const Edit& edit : edits) {
+  for (const Edit& edit : with_shared_teams(edits)) {
     for (const FileInsertion& wanted : edit.insertions) {
       const auto withholds = [&](const Edit& other) {
         return std::ranges::count(other.withheld, wanted) > 0;

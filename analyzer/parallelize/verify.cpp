@@ -43,8 +43,9 @@ void await_next_second() {
 
 bool reassociates(const Edit& edit) { return edit.directive.reassociates; }
 
-/// `do concurrent` takes none of the statements of a switch.
-Edit in_ordinary_loops(Edit edit) {
+/// For an edit whose lines have given way to a switch, which `do concurrent` would not take.
+Edit as_switch(Edit edit) {
+  edit.seat.reset();
   edit.insertions.insert(edit.insertions.begin(), edit.ordinary_loops.begin(),
                          edit.ordinary_loops.end());
   return edit;
@@ -135,7 +136,7 @@ class Verifier {
   void measure_noise() {
     Edits switches;
     for (const Edit& edit : edits_) {
-      if (reassociates(edit)) switches.push_back(in_ordinary_loops(rounding_for(edit, program_)));
+      if (reassociates(edit)) switches.push_back(as_switch(rounding_for(edit, program_)));
     }
     if (switches.empty() || !build(switches).empty()) return;
     const Outcome up = run(switches, 1, prelude_setting(round_up_variable));
@@ -204,7 +205,7 @@ class Verifier {
 
   /// Nothing if a run without the loop is told from a serial one.
   std::string why_blind_to(const Edit& edit) {
-    const Edits omission{in_ordinary_loops(omission_for(edit, program_))};
+    const Edits omission{as_switch(omission_for(edit, program_))};
     const std::string cannot = "it cannot be left out, as ";
     if (const std::string failure = build(omission); !failure.empty()) return cannot + failure;
     const Outcome outcome = run(omission, 1, prelude_setting(omission_variable));
@@ -274,7 +275,7 @@ class Verifier {
   /// A build's logs and listings name their source, and change with a patch that changes no result.
   void drop_files_of_build() {
     if (naming_source_.empty()) return;
-    const Outcome harmless = run({in_ordinary_loops(omission_for(edits_.front(), program_))}, 1);
+    const Outcome harmless = run({as_switch(omission_for(edits_.front(), program_))}, 1);
     for (const std::string& path : naming_source_) {
       if (files_.drop_unless_equal(path, harmless.files))
         say_(path + " is not compared, as the build writes it");

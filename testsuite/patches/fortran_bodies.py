@@ -166,6 +166,10 @@ WHOLES = [
                     "LOOP do i = 1, n; cells(i) = i; end do; end function"),
     whole("call inner; contains; subroutine inner; LOOP do i = 1, n; j = w(i); a(i) = b(i) + j; "
           "end do; end subroutine", trap=False),
+    whole("do neighbour = 1, 6; j = flag; LOOP do i = 1, n; a(1, i) = b(1, n + 1 - i) + j; end do; "
+          "do i = 1, n; <<do j = 1, m; b(j, i) = a(1, i); end do ~ j = w(i); b(1, i) = j ~ "
+          "if (.false.) print *, (w(j), j = 1, 2); b(1, i) = i>>; end do; end do", trap=False,
+          arrays="T :: a(m + 1, n), b(m + 1, n); integer :: neighbour"),
     whole(COLUMN_SUMS, "huge", arrays="T :: a(<<1 ~ * ~ m>>), b(1)"),
     whole("allocate(row(0:m)); LOOP do i = 1, n; do j = 0, m; row(j) = w(i + j); end do; "
           "a(i) = row(0) + row(m); end do", "huge",

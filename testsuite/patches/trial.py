@@ -132,7 +132,9 @@ class Trial:
         parallel = {loop["line"] for loop in self.ask_tbda("report")["loops"]
                     if loop["verdict"] == "parallel" and loop["file"].endswith(self.source)}
         parallel &= set(self.program.loop_lines)
-        plan = self.ask_tbda("parallelize", "--apply", "--fork-cost", "0", "--sync-cost", "0",
+        # Loops share a team only if starting one costs something.
+        fork_cost = "40" if "neighbour" in self.program.text.lower() else "0"
+        plan = self.ask_tbda("parallelize", "--apply", "--fork-cost", fork_cost, "--sync-cost", "0",
                              *["--observed"] * self.settings.observed)
         (self.folder / "plan.json").write_text(json.dumps(plan, indent=1))
         directed = {directive["line"] for directive in plan["directives"]}

@@ -69,6 +69,13 @@ test_headers_in_other_words() { check gcc headers.c; }
 test_cxx_headers_in_other_words() { check g++ headers.cpp; }
 test_do_concurrent() { fork_cost=200 check gfortran concurrent.f90; }
 
+test_neighbours_share_a_team() {
+  fork_cost=2000 check gcc teams.c
+  expect_equal "$(grep -c 'loops share this team' teams.c) $(grep -c 'omp for' teams.c)" '1 3'
+  fork_cost=2000 check gfortran teams.f
+  expect_equal "$(grep -c 'loops share this team' teams.f) $(grep -c 'omp do' teams.f)" '1 2'
+}
+
 test_calls_in_cxx() { fork_cost=200 check g++ calls.cpp; }
 test_calls_in_fortran() { fork_cost=200 check gfortran calls.f90; }
 test_rewrites_in_c() { fork_cost=200 check gcc rewrites.c; }
