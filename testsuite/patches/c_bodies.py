@@ -182,8 +182,10 @@ WHOLES = [
           "if (j >= 8) break;\na[j] += w[i];\n}"),
     *[whole("static T p[64], q[64];\nT t = 0, s = 0;\nfill_KIND(p, 64);\nfill_KIND(q, 64);\n"
             "for (int neighbour = 0; neighbour < 6; neighbour++) {\n<< ~  ~ if (!flag)>>\n"
-            "LOOP for (int i = 0; i < n; i++) <<p[i] = q[i + 1] + 1 ~ t = q[i], s += t ~ a[i] = w[i]>>;\n"
-            "for (int i = 0; i < <<n ~ hi>>; i++) <<q[i] = p[40 - i] ~ t = p[i], q[i] = t ~ q[i] = s < i>>;\n"
+            "LOOP for (int i = 0; i < n; i++) "
+            "<<p[i] = q[i + 1] + 1 ~ t = q[i], s += t ~ a[i] = w[i]>>;\n"
+            "for (int i = 0; i < <<n ~ hi>>; i++) "
+            "<<q[i] = p[40 - i] ~ t = p[i], q[i] = t ~ q[i] = s < i>>;\n"
             "for (int i = 0; i < n; i++) <<s += p[i] > q[i] ~ p[i] = w[i]>>;\n}\n"
             "show_KIND(p, 64);\nshow_KIND(q, 64);\nkeep(s);", "negative", trap=False)] * 2,
     whole("T *to = a;\nLOOP for (int i = 0; i < n; i++) *to++ = *b++ + 1;\nkeep(to - a);",
