@@ -80,8 +80,8 @@ std::vector<Component> find_components(const Extent& extent, const std::vector<S
     const Member& first = *storage.members.front();
     const auto is_transient = [&](const Member* member) {
       return member->reference->storage == format::Storage::scalar ||
-             (member->role().home == format::Home::local && extent.encloses(member->role().scope) &&
-              member->callee == none);
+             (member->callee == none && member->role().home == format::Home::local &&
+              extent.encloses(member->role().scope));
     };
     if (first.is_own_step || !std::ranges::any_of(storage.members, is_transient)) continue;
     for (const Member* member : storage.members) body.tie(first.line, member->line);
