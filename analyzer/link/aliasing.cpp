@@ -3,11 +3,13 @@
 //   variables    they are different ones, or different parts of a COMMON block
 //   restrict     one is a `restrict` parameter or a Fortran dummy argument, and the other cannot
 //                have been derived from it
-//   containers   two vectors or allocatable arrays own different elements
+//   containers   two vectors or allocatable arrays own different elements, and none that holds them
 //   types        strict aliasing keeps each write to one from every access to the other
 #include "analyzer/link/aliasing.h"
 
 #include <algorithm>
+
+#include "analyzer/link/offsets.h"
 
 namespace tbda::link {
 namespace {
@@ -18,13 +20,13 @@ using AddressKind = format::Origin::Kind;
 struct Touch {
   ScalarType type;
   bool is_write;
-  bool stays;  // its address does not move, or lies in a variable
+  bool stays;       // its address does not move, or lies in a variable or a container
+  bool may_retype;  // it writes without having read
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
   auto operator<=>(const Touch&) const = default;
 };
 
-/// Types count only where one of the two stays in place. Storage on the heap may change its type,
-/// as when a loop converts an array where it lies.
+/// Storage on the heap may change its type, as when a loop converts an array where it lies.
 bool may_conflict(Touch a, Touch b) {
   if (!a.is_write && !b.is_write) return false;
   if (b.type == ScalarType::descriptor) std::swap(a, b);
@@ -33,7 +35,7 @@ bool may_conflict(Touch a, Touch b) {
     return a.is_write && b.type != ScalarType::real_32 && b.type != ScalarType::real_64;
   }
   return a.type <= ScalarType::aggregate || b.type <= ScalarType::aggregate || a.type == b.type ||
-         (!a.stays && !b.stays);
+         (!a.stays && !b.stays && (a.may_retype || b.may_retype));
 }
 
 class OverlapFinder {
@@ -44,12 +46,15 @@ class OverlapFinder {
       for (const format::Access& access : block.accesses) {
         if (access.reference == none || draft.sources[access.reference].empty()) continue;
         const format::Reference& reference = draft.function.references[access.reference];
-        const Value base = draft.bases[access.array];
+        const auto keeps_type = [&](Value base) {
+          return is_variable(base) || (address(base).is_container && address(base).size > 1);
+        };
         const auto is_fixed = [&](Value value) { return draft.algebra.depth_of(value) == 0; };
         touches_[access.array].insert(
             {reference.type, reference.is_write,
-             is_variable(base) ||
-                 (is_fixed(access.offset) && std::ranges::all_of(access.row, is_fixed))});
+             std::ranges::all_of(starts_of(access.array), keeps_type) ||
+                 (is_fixed(access.offset) && std::ranges::all_of(access.row, is_fixed)),
+             reference.is_write && !reference.role.update});
       }
     }
   }
@@ -75,12 +80,38 @@ class OverlapFinder {
     return false;
   }
 
+  bool starts_object(Index array) const {
+    const Address known = address(draft_.bases[array]);
+    return !is_fortran() &&
+           (known.is_start || known.is_container);  // a section has a descriptor too
+  }
+
+  bool are_rows_apart(Index array) const {
+    return !draft_.rows[array].empty() &&
+           std::ranges::all_of(draft_.rows[array], [&](Value row) { return is_only_owner(row); });
+  }
+
  private:
+  /// Whether the container is reached by no other subscripts.
+  bool is_only_owner(Value row) const {
+    if (!address(row).is_container || (is_fortran() && !is_sealed(row))) return false;
+    const Value table = draft_.algebra.base_of(address(row).holder);
+    return table != none &&
+           (draft_.algebra[table].op != format::Opcode::data || is_only_owner(table));
+  }
+
+  std::set<Value> starts_of(Index array) const {
+    return draft_.rows[array].empty() ? std::set{draft_.bases[array]} : draft_.rows[array];
+  }
+
   bool may_share_object(Index a, Index b) const {
     const bool is_new = draft_.visited_arrays.contains(a) || draft_.visited_arrays.contains(b);
     return (is_new || std::ranges::count(note_.model.arrays[a].overlaps, b) > 0) &&
            std::ranges::count(note_.arrays[a].separate, b) == 0 &&
-           !are_different_objects(draft_.bases[a], draft_.bases[b]);
+           std::ranges::any_of(starts_of(a), [&](Value one) {
+             return std::ranges::any_of(
+                 starts_of(b), [&](Value other) { return !are_different_objects(one, other); });
+           });
   }
 
   Address address(Value base) const {
@@ -122,17 +153,37 @@ class OverlapFinder {
   }
 
   bool are_different_containers(Value a, Value b) const {
-    format::Sum first = draft_.algebra.sum_of(address(a).holder);
-    format::Sum second = draft_.algebra.sum_of(address(b).holder);
     if (is_fortran() && !(is_sealed(a) && is_sealed(b))) return false;
-    if (first.factors == second.factors) return first.constant != second.constant;
-    return are_different_objects(draft_.algebra.base_of(address(a).holder),
-                                 draft_.algebra.base_of(address(b).holder));
+    const Value first = address(a).holder;
+    const Value second = address(b).holder;
+    const Value base = draft_.algebra.base_of(first);
+    if (base != draft_.algebra.base_of(second))
+      return are_different_objects(base, draft_.algebra.base_of(second));
+    return base != none &&
+           are_different_offsets(draft_.algebra.sum_of(first), draft_.algebra.sum_of(second));
+  }
+
+  /// In any two iterations.
+  bool are_different_offsets(format::Sum first, format::Sum second) const {
+    std::int64_t stride = 0;
+    for (const format::Sum& sum : {first, second}) {
+      for (const auto& [atom, factor] : sum.factors) {
+        const bool cancels =
+            draft_.algebra.depth_of(atom) == 0 && first.factors[atom] == second.factors[atom];
+        if (!cancels) stride = std::gcd(stride, factor);
+      }
+    }
+    return (Offsets{first.constant, stride} + Offsets{-second.constant}).first != 0;
   }
 
   bool are_different_objects(Value a, Value b) const {
     if (a == none || b == none || a == b) return false;
     if (is_variable(a) && is_variable(b)) return are_different_variables(a, b);
+    const auto holds = [&](Value one, Value other) {
+      return address(other).is_container && draft_.algebra.depth_of(one) == 0 &&
+             draft_.algebra.base_of(address(other).holder) == one;
+    };
+    if (holds(a, b) || holds(b, a)) return true;
     if (address(a).is_container && address(b).is_container) return are_different_containers(a, b);
     const auto keeps_off = [&](Value one, Value other) {
       // The static chain is `restrict` too, and leads to the host's variables.
@@ -167,7 +218,11 @@ void find_overlaps(Draft& draft) {
       overlaps[b].push_back(a);
     }
   }
-  for (Index array = 0; array < arrays.size(); ++array) arrays[array].overlaps = overlaps[array];
+  for (Index array = 0; array < arrays.size(); ++array) {
+    arrays[array].overlaps = overlaps[array];
+    arrays[array].starts_object = finder.starts_object(array);
+    arrays[array].are_rows_apart = finder.are_rows_apart(array);
+  }
 }
 
 }  // namespace tbda::link

@@ -7,29 +7,49 @@ using format::Opcode;
 void Arrays::reset(const format::OpenMpLoop& own) {
   arrays_.clear();
   draft_.visited_arrays.clear();
+  row_arrays_.clear();
   draft_.bases.assign(own.arrays.size(), none);
+  draft_.rows.assign(own.arrays.size(), {});
   draft_.note().arrays = own.arrays;
   model().arrays = own.model.arrays;
 }
 
 void Arrays::place(const format::Base& base) {
-  if (base.row.empty()) draft_.bases[base.array] = base.atom;
+  if (base.row.empty()) {
+    draft_.bases[base.array] = base.atom;
+  } else {
+    draft_.rows[base.array].insert(base.atom);
+  }
   arrays_.emplace(base.atom, base);
 }
 
-const format::Base& Arrays::array_at(Value base, const std::string& name) {
-  const auto [found, is_new] =
-      arrays_.try_emplace(base, format::Base{base, Index(model().arrays.size())});
-  if (is_new) {
-    const bool is_data = algebra()[base].op == Opcode::data;
-    if (is_data) found->second.row = {base};
-    model().arrays.push_back({"", none, true, false, Index(found->second.row.size()), {}});
-    draft_.note().arrays.emplace_back();
-    draft_.bases.push_back(is_data ? none : base);
+Index Arrays::add_array(Index row_levels) {
+  model().arrays.push_back({"", none, true, false, row_levels, {}});
+  draft_.note().arrays.emplace_back();
+  draft_.bases.push_back(none);
+  draft_.rows.emplace_back();
+  return model().arrays.size() - 1;
+}
+
+void Arrays::add_row(Value atom, Value holder, int depth) {
+  format::Access cell = locate(holder, "", depth);
+  cell.row.push_back(cell.offset);
+  if (!arrays_.contains(atom)) {
+    if (!row_arrays_.contains(cell.array)) row_arrays_[cell.array] = add_array(cell.row.size());
+    place({atom, row_arrays_[cell.array], cell.row});
   }
-  std::string& known = model().arrays[found->second.array].name;
+  row_arrays_.emplace(cell.array, arrays_.at(atom).array);
+}
+
+const format::Base& Arrays::array_at(Value base, const std::string& name) {
+  if (!arrays_.contains(base)) {
+    const std::vector<Value> row(algebra()[base].op == Opcode::data ? 1 : 0, base);
+    place({base, add_array(row.size()), row});
+  }
+  const format::Base& found = arrays_.at(base);
+  std::string& known = model().arrays[found.array].name;
   if (known.empty()) known = name;
-  return found->second;
+  return found;
 }
 
 format::Access Arrays::locate(Value address, const std::string& name, int depth) {

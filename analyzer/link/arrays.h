@@ -18,6 +18,9 @@ class Arrays {
 
   const format::Base& array_at(Value base, const std::string& name);
 
+  /// The containers that one table holds are the rows of one array. `holder` is in that table.
+  void add_row(Value atom, Value holder, int depth);
+
   format::Access locate(Value address, const std::string& name, int depth);
 
   bool is_local(Value base);
@@ -35,8 +38,10 @@ class Arrays {
  private:
   format::Region& model() { return draft_.note().model; }
   format::Algebra& algebra() { return draft_.algebra; }
+  Index add_array(Index row_levels);
 
   Draft& draft_;
+  std::map<Index, Index> row_arrays_;  // by the array of their table
   std::map<Value, format::Base> arrays_;
 };
 

@@ -29,22 +29,17 @@ class Compactor {
  public:
   explicit Compactor(Draft& draft)
       : draft_(draft), note_(draft.note()), uses_(note_.arrays.size()) {
-    bool writes_by_data = false;
     for (const format::Block& block : note_.model.blocks) {
       for (const format::Access& access : block.accesses) {
         if (access.reference == none) continue;
         ArrayUse& use = uses_[access.array];
         ++use.accesses;
         use.is_written |= reference(access).is_write;
-        writes_by_data |= reference(access).is_write && !note_.arrays[access.array].is_local &&
-                          draft.algebra.has_data(access.offset);
         use.is_trusted |= access.is_trusted;
         use.is_only_updated &= reference(access).role.update.has_value();
       }
     }
-    for (const format::Lookup& lookup : note_.links.lookups) {
-      if (writes_by_data) holds_indices_.insert(lookup.array);
-    }
+    for (const format::Lookup& lookup : note_.links.lookups) holds_indices_.insert(lookup.array);
     for (const format::Parameter& parameter : draft.parameters)
       tested_loads_.insert(parameter.loads.begin(), parameter.loads.end());
   }

@@ -28,6 +28,7 @@ struct Address {
   bool is_container = false;
   Pointer pointer = {};
   std::string symbol = {};  // of a global
+  bool is_start = false;    // of an allocation
 
   bool is_variable() const {
     using Kind = format::Origin::Kind;
@@ -55,6 +56,7 @@ struct Draft {
   Index loop = 0;
   std::vector<std::vector<Source>> sources;  // for each reference, those that it stands for
   std::vector<Value> bases;                  // for each array; none if it has rows
+  std::vector<std::set<Value>> rows;         // for each array, the atoms that those start from
   std::set<Index> visited_arrays;  // those with accesses that the plugin has not seen there
   std::set<Index> callees;
   bool has_cold_calls = false;

@@ -101,6 +101,9 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdC
     spare_for_endings(check_endings(draft.note().links.endings), draft);
     find_overlaps(draft);
     pointers_ = pointers_of_arrays(program, draft);
+    for (const Value base : draft.bases)
+      base_pointers_.push_back(draft.addresses.contains(base) ? draft.addresses.at(base).pointer
+                                                              : Pointer{});
     compact(draft);
     for (format::Array& array : draft.note().model.arrays) {
       if (!own.links.calls.empty() && array.indexing == format::Indexing::from_origin)
@@ -130,8 +133,12 @@ void LinkedLoop::adopt(Draft draft) {
       draft.algebra, [&](Value value) { return draft.parameters[draft.algebra[value].value]; },
       note.model);
   exporter.export_blocks();
+  for (format::Fill& fill : note.links.fills) {
+    fill.address = exporter.export_value(fill.address);
+    fill.size = exporter.export_value(fill.size);
+  }
   std::erase_if(note.links.lookups, [&](const format::Lookup& lookup) {
-    return !exporter.expressions().contains(lookup.atom);
+    return lookup.rows == none && !exporter.expressions().contains(lookup.atom);
   });
   for (format::Lookup& lookup : note.links.lookups) {
     lookup.atom = exporter.export_value(lookup.atom);
@@ -178,15 +185,18 @@ void LinkedLoop::drop_model(const std::string& reason) {
 
 bool LinkedLoop::trust_callers() {
   format::OpenMpLoop& linked = function_.loops[loop_].openmp;
-  std::size_t dropped = 0;
+  std::size_t learned = 0;
   for (Index index = 0; format::Array & array : linked.model.arrays) {
-    dropped += std::erase_if(array.overlaps, [&](Index other) {
+    learned += std::erase_if(array.overlaps, [&](Index other) {
       return !linked.arrays[index].is_local && !linked.arrays[other].is_local &&
              program_.points_to().are_apart(pointers_[index], pointers_[other]);
     });
+    const bool is_start =
+        !array.overlaps.empty() && program_.points_to().starts_object(base_pointers_[index]);
+    if (is_start && !std::exchange(array.starts_object, true)) ++learned;
     ++index;
   }
-  return dropped > 0;
+  return learned > 0;
 }
 
 }  // namespace tbda::link

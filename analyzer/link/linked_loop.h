@@ -26,7 +26,8 @@ class LinkedLoop {
   /// Leaves only the header. `reason` is to follow "although".
   void drop_model(const std::string& reason);
 
-  /// Drops the overlaps that no call in the program can bring about. False if there are none.
+  /// Drops the overlaps that no call in the program can bring about, and finds the arrays that
+  /// always start an object. False if that changes nothing.
   bool trust_callers();
 
  private:
@@ -40,6 +41,7 @@ class LinkedLoop {
   format::Function function_;
   std::vector<std::vector<Source>> sources_;
   std::vector<std::set<Pointer>> pointers_;  // for each array, those that lead into it
+  std::vector<Pointer> base_pointers_;       // likewise
   std::set<Index> callees_;
   bool may_end_program_ = false;
   bool has_cold_calls_ = false;

@@ -1,7 +1,7 @@
 // Andersen's analysis ("Program analysis and specialization for the C programming language", 1994),
-// with fields. A pointer's value is an object and an offset into it, and the order of statements
-// plays no part. Values are passed along edges until nothing changes; loads and stores add edges
-// as their addresses become known.
+// with fields. A pointer's value is an object and a set of offsets into it, and the order of
+// statements plays no part. Values are passed along edges until nothing changes; loads, stores and
+// indirect calls add edges as their addresses become known.
 //
 //   mesh.x = malloc(n);         the cell (mesh, 0..8) gets (first allocation, 0)
 //   mesh.y = malloc(n);         the cell (mesh, 8..16) gets (second allocation, 0)
@@ -18,38 +18,30 @@
 #include <unordered_set>
 #include <utility>
 
+#include "analyzer/link/offsets.h"
 #include "analyzer/link/program.h"
 
 namespace tbda::link {
 namespace {
 
-using format::any_offset;
 using format::outside_node;
 using FlowKind = format::PointerFlow::Kind;
 
 constexpr Index outside_object = 0;
 constexpr Index outside_value = 0;
-// The offsets that are told apart in one object. One whose size varies is an array.
-constexpr std::size_t max_offsets = 256;
-constexpr std::size_t max_offsets_in_array = 8;
+constexpr std::size_t max_offsets = 256;  // that are told apart in one object
 constexpr std::size_t max_allocator_flows = 60;
 constexpr int max_allocator_depth = 3;
 
 // Beyond so many values in all nodes together, the analysis gives up and knows nothing.
 constexpr std::size_t max_values = 20'000'000;
 
-struct ByteSpan {
-  std::int64_t begin = INT64_MIN;
-  std::int64_t end = INT64_MAX;
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
-  auto operator<=>(const ByteSpan&) const = default;
-  bool meets(const ByteSpan& other) const { return begin < other.end && other.begin < end; }
-};
-
-std::int64_t moved_by(std::int64_t offset, std::int64_t step) {
-  const bool is_known =
-      offset != any_offset && step != any_offset && !__builtin_add_overflow(offset, step, &offset);
-  return is_known ? offset : any_offset;
+/// The method that a thunk of the C++ ABI leads to, or nothing.
+std::string target_of_thunk(const std::string& symbol) {
+  const bool is_thunk =
+      symbol.starts_with("_ZTh") || symbol.starts_with("_ZTv") || symbol.starts_with("_ZTc");
+  const std::size_t name = is_thunk ? symbol.find_first_of("NZ", 4) : std::string::npos;
+  return name != std::string::npos ? "_Z" + symbol.substr(name) : "";
 }
 
 }  // namespace
@@ -59,8 +51,8 @@ class PointsTo::Solver {
   Solver(const Program& program, PointsTo& result) : program_(program), result_(result) {}
 
   void solve() {
-    nodes_.resize(2);
-    add_value(from_outside, location(new_object(), any_offset));
+    nodes_.resize(3);
+    add_value(from_outside, location(new_object(), anywhere));
     escape(outside_object);
     const Index count = program_.functions().size();
     result_.first_nodes_.resize(count);
@@ -70,10 +62,11 @@ class PointsTo::Solver {
       add_exposed(function);
     }
     while (!pending_.empty() && values_ <= max_values) propagate();
-    result_.objects_.resize(nodes_.size());
+    result_.targets_.resize(nodes_.size());
     for (Index node = 0; node < nodes_.size() && pending_.empty(); ++node) {
       for (const Index value : nodes_[node].values)
-        result_.objects_[node].push_back(locations_[value].first);
+        result_.targets_[node].push_back(
+            {locations_[value].first, locations_[value].second == Offsets{}});
     }
   }
 
@@ -82,16 +75,25 @@ class PointsTo::Solver {
   // name.
   static constexpr Index from_outside = 0;
   static constexpr Index to_outside = 1;
+  static constexpr Index shown = 2;  // unseen code may point there, but finds no pointer
+
+  struct Call {
+    const format::PointerCall* note;
+    Index first;  // node of its function's instance
+  };
 
   struct Node {
     std::unordered_set<Index> values;
     std::vector<Index> fresh;                // those that have not been passed on yet
     std::vector<format::PointerFlow> flows;  // that depend on it
+    std::vector<Call> calls;                 // that go through it
   };
 
   struct Object {
+    std::string symbol;
     std::int64_t size = 0;
-    std::map<std::int64_t, Index> locations;
+    bool has_escaped = false;
+    std::map<Offsets, Index> locations;
     std::map<ByteSpan, Index> stored;  // nodes
     std::map<ByteSpan, Index> loaded;
   };
@@ -109,25 +111,26 @@ class PointsTo::Solver {
 
   Index new_object() {
     objects_.emplace_back();
-    result_.has_escaped_.push_back(false);
+    result_.is_shown_.push_back(false);
     return objects_.size() - 1;
   }
 
   Index global(const std::string& symbol) {
     const auto [found, is_new] = globals_.try_emplace(symbol);
     if (is_new) found->second = new_object();
+    objects_[found->second].symbol = symbol;
     return found->second;
   }
 
-  Index location(Index object, std::int64_t offset) {
-    std::map<std::int64_t, Index>& known = objects_[object].locations;
+  Index location(Index object, Offsets offsets) {
+    std::map<Offsets, Index>& known = objects_[object].locations;
     const std::int64_t size = objects_[object].size;
-    const bool is_within = offset >= 0 && (offset < size || size == 0);
-    const bool has_room =
-        known.contains(offset) || known.size() < (size != 0 ? max_offsets : max_offsets_in_array);
-    if (object == outside_object || !is_within || !has_room) offset = any_offset;
-    const auto [found, is_new] = known.try_emplace(offset, locations_.size());
-    if (is_new) locations_.emplace_back(object, offset);
+    const bool is_within =
+        offsets.stride != 0 || (offsets.first >= 0 && (offsets.first < size || size == 0));
+    const bool has_room = known.contains(offsets) || known.size() < max_offsets;
+    if (object == outside_object || !is_within || !has_room) offsets = anywhere;
+    const auto [found, is_new] = known.try_emplace(offsets, locations_.size());
+    if (is_new) locations_.emplace_back(object, offsets);
     return found->second;
   }
 
@@ -143,7 +146,7 @@ class PointsTo::Solver {
         const Index object = note.symbol.empty() ? new_object() : global(note.symbol);
         objects_[object].size = std::max<std::int64_t>(objects_[object].size, note.size);
         if (note.is_public && program_.is_open()) escape(object);
-        add_value(sink(first, flow.to), location(object, 0));
+        add_value(sink(first, flow.to), location(object, {}));
         continue;
       }
       flow.to = flow.kind == FlowKind::store ? source(first, flow.to) : sink(first, flow.to);
@@ -164,30 +167,60 @@ class PointsTo::Solver {
   }
 
   void add_calls(Index function, Index first, int depth) {
-    for (const format::PointerCall& call : notes(function).calls) {
-      for (const Index callee : program_.definitions(call.symbol)) {
-        const bool is_copied = is_allocator(callee, depth);
-        const Index theirs = is_copied ? add_instance(callee) : result_.first_nodes_[callee][0];
-        if (is_copied) add_calls(callee, theirs, depth + 1);
-        const std::vector<Index>& parameters = notes(callee).parameters;
-        for (std::size_t i = 0; i < call.arguments.size(); ++i) {
-          connect(source(first, call.arguments[i]),
-                  i < parameters.size() ? sink(theirs, parameters[i]) : to_outside);
-        }
-        connect(source(theirs, notes(callee).result), sink(first, call.result));
+    for (const format::PointerCall& note : notes(function).calls) {
+      const Index target = source(first, note.target);
+      if (target == none) {
+        add_call({&note, first}, note.symbol, depth);
+        continue;
       }
-      if (program_.callee(call.symbol) != none) continue;
-      for (const Index argument : call.arguments) connect(source(first, argument), to_outside);
-      connect(from_outside, sink(first, call.result));
+      nodes_[target].calls.push_back({&note, first});
+      for (const Index value : values_of(target)) add_indirect_call({&note, first}, value);
     }
+  }
+
+  void add_indirect_call(const Call& call, Index value) {
+    const Index object = locations_[value].first;
+    if (!indirect_calls_.emplace(call.note, call.first, object).second) return;
+    add_call(call, objects_[object].symbol, max_allocator_depth);
+    if (program_.callee(objects_[object].symbol) != none) return;
+    expose(target_of_thunk(objects_[object].symbol));
+  }
+
+  void add_call(const Call& call, const std::string& symbol, int depth) {
+    const auto& [note, first] = call;
+    for (const Index callee : program_.definitions(symbol)) {
+      const bool is_copied = is_allocator(callee, depth);
+      const Index theirs = is_copied ? add_instance(callee) : result_.first_nodes_[callee][0];
+      if (is_copied) add_calls(callee, theirs, depth + 1);
+      const std::vector<Index>& parameters = notes(callee).parameters;
+      for (std::size_t i = 0; i < note->arguments.size(); ++i) {
+        connect(source(first, note->arguments[i]),
+                i < parameters.size() ? sink(theirs, parameters[i]) : to_outside);
+      }
+      connect(source(theirs, notes(callee).result), sink(first, note->result));
+    }
+    if (program_.callee(symbol) != none) return;
+    for (std::size_t i = 0; i < note->arguments.size(); ++i)
+      give_away(source(first, note->arguments[i]),
+                i < note->reaches.size() ? note->reaches[i] : format::whole_object);
+    connect(from_outside, sink(first, note->result));
+  }
+
+  void give_away(Index pointer, std::uint64_t reach) {
+    if (reach > INT64_MAX) return connect(pointer, to_outside);
+    connect(pointer, shown);
+    if (pointer == none || reach == 0) return;
+    add_flow({FlowKind::load, to_outside, pointer, 0, std::int64_t(reach)});
+    add_flow({FlowKind::store, pointer, from_outside, 0, std::int64_t(reach)});
   }
 
   void add_exposed(Index function) {
     if (program_.is_open() && program_.functions()[function].openmp.is_public) expose(function);
-    for (const std::string& symbol : notes(function).exposed) {
-      escape(global(symbol));
-      for (const Index callee : program_.definitions(symbol)) expose(callee);
-    }
+    for (const std::string& symbol : notes(function).exposed) expose(symbol);
+  }
+
+  void expose(const std::string& symbol) {
+    for (const Index function : program_.definitions(symbol)) expose(function);
   }
 
   void expose(Index function) {
@@ -198,10 +231,12 @@ class PointsTo::Solver {
   }
 
   void escape(Index object) {
-    if (result_.has_escaped_[object]) return;
-    result_.has_escaped_[object] = true;
-    connect(from_outside, cell(object, {}, true));
-    connect(cell(object, {}, false), to_outside);
+    if (std::exchange(objects_[object].has_escaped, true)) return;
+    result_.is_shown_[object] = true;
+    expose(objects_[object].symbol);
+    expose(target_of_thunk(objects_[object].symbol));
+    connect(from_outside, cell(object, {anywhere}, true));
+    connect(cell(object, {anywhere}, false), to_outside);
   }
 
   /// The node for what is stored into, or loaded from, those bytes.
@@ -224,18 +259,21 @@ class PointsTo::Solver {
   }
 
   void add_flow(const format::PointerFlow& flow) {
-    Node& trigger = nodes_[flow.kind == FlowKind::store ? flow.to : flow.from];
-    trigger.flows.push_back(flow);
-    for (const Index value : std::vector(trigger.values.begin(), trigger.values.end()))
-      apply(flow, value);
+    const Index trigger = flow.kind == FlowKind::store ? flow.to : flow.from;
+    nodes_[trigger].flows.push_back(flow);
+    for (const Index value : values_of(trigger)) apply(flow, value);
+  }
+
+  std::vector<Index> values_of(Index node) const {
+    return {nodes_[node].values.begin(), nodes_[node].values.end()};
   }
 
   /// Whether the node holds a value that stands for this one too.
   bool is_covered(const Node& node, Index value) const {
     const Index object = locations_[value].first;
-    const auto anywhere = objects_[object].locations.find(any_offset);
-    return (result_.has_escaped_[object] && node.values.contains(outside_value)) ||
-           (anywhere != objects_[object].locations.end() && node.values.contains(anywhere->second));
+    const auto widest = objects_[object].locations.find(anywhere);
+    return (objects_[object].has_escaped && node.values.contains(outside_value)) ||
+           (widest != objects_[object].locations.end() && node.values.contains(widest->second));
   }
 
   void add_value(Index node, Index value) {
@@ -247,17 +285,17 @@ class PointsTo::Solver {
 
   void apply(const format::PointerFlow& flow, Index value) {
     const auto [object, start] = locations_[value];
-    const std::int64_t offset = moved_by(start, flow.offset);
-    if (flow.kind == FlowKind::copy)
-      return add_value(flow.to, flow.offset == 0 ? value : location(object, offset));
+    if (flow.kind == FlowKind::copy) {
+      const bool stays = flow.offset == 0 && flow.size == 0;
+      return add_value(flow.to,
+                       stays ? value : location(object, start + Offsets{flow.offset, flow.size}));
+    }
     if (object == outside_object) {
       return flow.kind == FlowKind::load ? connect(from_outside, flow.to)
                                          : connect(flow.from, to_outside);
     }
-    ByteSpan bytes;
-    if (offset != any_offset) bytes.begin = offset;
-    if (flow.size != 0 && moved_by(offset, flow.size) != any_offset) bytes.end = offset + flow.size;
-    const Index node = cell(object, bytes, flow.kind == FlowKind::store);
+    const Index node =
+        cell(object, {start + Offsets{flow.offset}, flow.size}, flow.kind == FlowKind::store);
     flow.kind == FlowKind::load ? connect(node, flow.to) : connect(flow.from, node);
   }
 
@@ -266,6 +304,8 @@ class PointsTo::Solver {
     pending_.pop_front();
     for (const Index value : std::exchange(nodes_[node].fresh, {})) {
       if (node == to_outside) escape(locations_[value].first);
+      if (node == shown) result_.is_shown_[locations_[value].first] = true;
+      for (const Call& call : nodes_[node].calls) add_indirect_call(call, value);
       // NOLINTNEXTLINE(modernize-loop-convert): the flows may grow meanwhile
       for (std::size_t at = 0; at < nodes_[node].flows.size(); ++at)
         apply(format::PointerFlow(nodes_[node].flows[at]), value);
@@ -276,28 +316,39 @@ class PointsTo::Solver {
   PointsTo& result_;
   std::deque<Node> nodes_;
   std::deque<Object> objects_;
-  std::vector<std::pair<Index, std::int64_t>> locations_;  // the values: objects and offsets
+  std::vector<std::pair<Index, Offsets>> locations_;  // the values: objects and offsets
   std::map<std::string, Index> globals_;
   std::unordered_set<std::uint64_t> edges_;
+  std::set<std::tuple<const format::PointerCall*, Index, Index>>
+      indirect_calls_;  // with their objects
   std::deque<Index> pending_;
   std::size_t values_ = 0;
 };
 
 PointsTo::PointsTo(const Program& program) { Solver(program, *this).solve(); }
 
+std::vector<PointsTo::Target> PointsTo::targets_of(const Pointer& pointer) const {
+  if (pointer.node == none) return {};
+  if (pointer.node == outside_node) return {{outside_object, false}};
+  std::vector<Target> all;
+  for (const Index first : first_nodes_[pointer.function])
+    std::ranges::copy(targets_[first + pointer.node], std::back_inserter(all));
+  return all;
+}
+
 std::set<Index> PointsTo::objects_of(const std::set<Pointer>& pointers) const {
   std::set<Index> objects;
-  for (const auto& [function, node] : pointers) {
-    if (node == none) return {};
-    if (node == outside_node) objects.insert(outside_object);
-    bool is_known = node == outside_node;
-    for (const Index first : first_nodes_[function]) {
-      objects.insert(objects_[first + node].begin(), objects_[first + node].end());
-      is_known |= !objects_[first + node].empty();
-    }
-    if (!is_known) return {};
+  for (const Pointer& pointer : pointers) {
+    const std::vector<Target> targets = targets_of(pointer);
+    if (targets.empty()) return {};
+    for (const Target& target : targets) objects.insert(target.object);
   }
   return objects;
+}
+
+bool PointsTo::starts_object(const Pointer& pointer) const {
+  const std::vector<Target> targets = targets_of(pointer);
+  return !targets.empty() && std::ranges::all_of(targets, &Target::is_start);
 }
 
 bool PointsTo::are_apart(const std::set<Pointer>& some, const std::set<Pointer>& others) const {
@@ -305,7 +356,7 @@ bool PointsTo::are_apart(const std::set<Pointer>& some, const std::set<Pointer>&
   const std::set<Index> second = objects_of(others);
   const auto reaches = [&](const std::set<Index>& from, const std::set<Index>& to) {
     return std::ranges::any_of(to, [&](Index object) {
-      return from.contains(object) || (has_escaped_[object] && from.contains(outside_object));
+      return from.contains(object) || (is_shown_[object] && from.contains(outside_object));
     });
   };
   return !first.empty() && !second.empty() && !reaches(first, second) && !reaches(second, first);

@@ -25,15 +25,24 @@ class PointsTo {
   /// Whether, with the calls that the program has, no object can be behind one of each.
   bool are_apart(const std::set<Pointer>& some, const std::set<Pointer>& others) const;
 
+  /// Whether it always leads to the first byte of a variable or of an allocation.
+  bool starts_object(const Pointer& pointer) const;
+
  private:
   class Solver;
 
-  /// Empty if nothing is known.
+  struct Target {
+    format::Index object;
+    bool is_start;
+  };
+
+  /// Both are empty if nothing is known.
+  std::vector<Target> targets_of(const Pointer& pointer) const;
   std::set<format::Index> objects_of(const std::set<Pointer>& pointers) const;
 
   std::vector<std::vector<format::Index>> first_nodes_;  // by function, of each of its instances
-  std::vector<std::vector<format::Index>> objects_;      // by node
-  std::vector<bool> has_escaped_;                        // by object
+  std::vector<std::vector<Target>> targets_;             // by node
+  std::vector<bool> is_shown_;                           // by object: unseen code may point to it
 };
 
 }  // namespace tbda::link

@@ -43,7 +43,7 @@ bool Program::has_unseen_code() const {
            (!call.is_system && definitions(call.symbol).empty());
   };
   const auto is_unseen_variable = [&](const format::PointerObject& object) {
-    return object.is_imported && !variables.contains(object.symbol);
+    return object.is_public && !variables.contains(object.symbol);
   };
   return definitions("main").size() != 1 ||
          std::ranges::any_of(functions(), [&](const format::Function& function) {

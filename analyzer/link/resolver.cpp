@@ -5,6 +5,7 @@
 #include "analyzer/link/resolver.h"
 
 #include <algorithm>
+#include <climits>
 #include <utility>
 
 namespace tbda::link {
@@ -33,16 +34,23 @@ Value Resolver::value_of(Frame& frame, Index index) {
                                    : resolve(frame, origin);
   // An old C program may pass a number for a pointer.
   if (value && !origin.is_pointer && algebra().has_pointer(*value)) value.reset();
+  const bool is_loaded =
+      !value && (origin.kind == OriginKind::element || origin.kind == OriginKind::load);
   if (!value) {
     value = expression.op == Opcode::data ? algebra().data(expression.value, expression.operands)
                                           : algebra().data(frame.depth);
     if (origin.is_pointer) algebra().as_pointer(*value);
   }
   frame.values[index] = *value;
-  if (origin.kind == OriginKind::element) add_lookup(frame, origin, *value);
   if (frame.caller == nullptr && origin.kind != OriginKind::result &&
       origin.kind != OriginKind::allocation)
     add_own_array(frame, index, *value);
+  if (is_loaded && origin.is_container) {
+    draft_.addresses[*value] = address_from(frame, origin);
+    arrays_.add_row(*value, draft_.addresses[*value].holder, frame.depth);
+  } else if (is_loaded && origin.kind == OriginKind::element) {
+    add_lookup(frame, origin, *value);
+  }
   return *value;
 }
 
@@ -88,7 +96,8 @@ Address Resolver::address_from(Frame& frame, const Origin& origin) {
           origin.is_restrict,
           origin.is_container,
           {frame.function, origin.node},
-          origin.symbol};
+          origin.symbol,
+          origin.is_start};
 }
 
 Resolver::Load Resolver::load_of(const Frame& frame, const Origin& origin, Value address) const {
@@ -202,18 +211,26 @@ Value Resolver::moved_local(Frame& frame, const Origin& origin) {
 
 void Resolver::add_lookup(Frame& frame, const Origin& origin, Value atom) {
   const Value address = value_of(frame, origin.operands[0]);
-  if (origin.size < 2 || origin.size > 8 || algebra().has_data(address)) return;
+  const int bytes =
+      origin.is_pointer ? sizeof(void*) : std::min<std::uint64_t>(origin.size, INT_MAX);
+  if (bytes < 2 || bytes > 8 || algebra().has_data(address) || algebra().depth_of(atom) != 1)
+    return;
   const format::Access load = arrays_.locate(address, "", frame.depth);
+  const bool is_own = frame.caller == nullptr;
   draft_.note().links.lookups.push_back(
-      {atom, load.array, load.offset, int(origin.size), origin.number != 0});
+      {atom, load.array, load.offset, bytes, origin.number != 0 && !origin.is_pointer,
+       is_own ? origin.table : "", is_own && origin.is_read_first,
+       origin.is_pointer ? arrays_.array_at(atom, "").array : none});
 }
 
 std::optional<Value> Resolver::distance(Frame& frame, const Origin& origin, Value to, Value from) {
+  const auto is_fixed = [&](Value pointer) {
+    return draft_.addresses.contains(pointer) && !algebra().has_data(pointer) &&
+           !arrays_.is_local(pointer);
+  };
   const Value rest = algebra().subtract(to, from);
   if (!algebra().has_pointer(rest)) return rest;
-  if (!draft_.addresses.contains(to) || !draft_.addresses.contains(from) || arrays_.is_local(to) ||
-      arrays_.is_local(from))
-    return std::nullopt;
+  if (!is_fixed(to) || !is_fixed(from)) return std::nullopt;
   return shared_parameter(distances_, {to, from}, frame, origin);
 }
 

@@ -121,9 +121,8 @@ class Splicer {
 
   Value condition(Frame& frame, Index expression) {
     const Value truth = resolver_.value_of(frame, expression);
-    return algebra().has_data(truth) || algebra().has_pointer(truth)
-               ? algebra().data(algebra().depth_of(truth))
-               : truth;
+    return algebra().has_pointer(truth) ? algebra().data(algebra().depth_of(truth))
+                                        : algebra().as_condition(truth, 1);
   }
 
   void add_body(Frame& frame) {
@@ -162,6 +161,13 @@ class Splicer {
     for (const auto& [block, expression] : frame.links.bounds) {
       const Value value = resolver_.value_of(frame, expression);
       if (!algebra().has_data(value)) links.bounds.push_back({frame.blocks[block].second, value});
+    }
+    for (const format::Fill& fill : frame.links.fills) {
+      const format::Access first =
+          arrays_.locate(resolver_.value_of(frame, fill.address), "", frame.depth);
+      if (first.row.empty())
+        links.fills.push_back({frame.blocks[fill.block].first, first.offset,
+                               resolver_.value_of(frame, fill.size), first.array});
     }
     for (const Index address : frame.links.escapes)
       arrays_.forbid_copies(resolver_.value_of(frame, address), frame, "keeps the address of");

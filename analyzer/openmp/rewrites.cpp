@@ -139,36 +139,4 @@ void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Dir
       fmt::format("each thread finds its own {}", fmt::join(items, " and ")));
 }
 
-void inspect_indices(std::span<const polyhedral::Indices> all, Directive& directive) {
-  Rewrite::Block& block = directive.rewrite.inspection;
-  block.declarations.push_back(
-      fmt::format("int tbda_distinct = {};", directive.tests.empty() ? "1" : test_of(directive)));
-  for (const polyhedral::Indices& indices : all) {
-    // Either of the two types of eight bytes may be what the program has.
-    const std::string type = fmt::format("{}{}", indices.is_unsigned ? "unsigned " : "",
-                                         indices.bytes == 8   ? "long __attribute__((may_alias))"
-                                         : indices.bytes == 4 ? "int"
-                                                              : "short");
-    const std::string index = indices.step == 1
-                                  ? "tbda_index[tbda_k]"
-                                  : fmt::format("tbda_index[{} * tbda_k]", indices.step);
-    append(block.before,
-           {"if (tbda_distinct) {", fmt::format("  typedef {} tbda_type;", type),
-            fmt::format("  const tbda_type *tbda_index = (const tbda_type *)({});",
-                        spell_number(indices.address, false)),
-            fmt::format("  long tbda_count = {}, tbda_k;", spell_number(indices.count, false)),
-            "  long tbda_low = *tbda_index, tbda_high = tbda_low;", "  unsigned long tbda_range;",
-            "  char *tbda_seen;", "  for (tbda_k = 0; tbda_k < tbda_count; tbda_k++) {",
-            fmt::format("    if ((long){0} < tbda_low) tbda_low = {0};", index),
-            fmt::format("    if ((long){0} > tbda_high) tbda_high = {0};", index), "  }",
-            "  tbda_range = (unsigned long)tbda_high - tbda_low;",
-            "  tbda_seen = (char *)__builtin_calloc(tbda_range / 2 + 1, 2);",
-            "  for (tbda_k = 0; tbda_seen && tbda_k < tbda_count; tbda_k++)",
-            fmt::format("    if (tbda_seen[{} - tbda_low]++) break;", index),
-            "  tbda_distinct = tbda_k == tbda_count;", "  __builtin_free(tbda_seen);", "}"});
-    directive.remarks.push_back(fmt::format("the indices in {} must be distinct", indices.name));
-  }
-  directive.tests = {"tbda_distinct"};
-}
-
 }  // namespace tbda::openmp

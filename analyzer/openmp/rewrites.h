@@ -23,7 +23,7 @@ void copy_section(const std::string& pointer, const polyhedral::ArrayProof& sect
 /// Lets each thread find an extremum and its place, and then picks among those.
 void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Directive& directive);
 
-/// Makes the directive's tests, and that no two of the indices are equal, its only test.
-void inspect_indices(std::span<const polyhedral::Indices> all, Directive& directive);
+/// Makes the directive's tests, and that the inspections pass, its only test.
+void inspect_indices(std::span<const polyhedral::Inspection> all, Directive& directive);
 
 }  // namespace tbda::openmp

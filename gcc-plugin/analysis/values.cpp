@@ -76,6 +76,41 @@ bool is_same_value(Term a, Term b, int depth) {
   }
 }
 
+std::int64_t divisor_of(tree offset, int depth) {
+  constexpr int max_definitions = 8;
+  if (TREE_CODE(offset) == INTEGER_CST)
+    return cst_and_fits_in_hwi(offset) && int_cst_value(offset) != INT64_MIN
+               ? std::abs(int_cst_value(offset))
+               : 1;
+  auto* definition =
+      TREE_CODE(offset) == SSA_NAME ? dyn_cast<gassign*>(SSA_NAME_DEF_STMT(offset)) : nullptr;
+  if (depth > max_definitions || !INTEGRAL_TYPE_P(TREE_TYPE(offset)) ||
+      !computes_as_word(TREE_TYPE(offset)))
+    return 1;
+  const auto operand = [&](int at) {
+    return divisor_of(
+        definition != nullptr ? gimple_op(definition, at + 1) : TREE_OPERAND(offset, at),
+        depth + 1);
+  };
+  std::int64_t product = 0;
+  switch (definition != nullptr ? gimple_assign_rhs_code(definition) : TREE_CODE(offset)) {
+    case PLUS_EXPR:
+    case MINUS_EXPR:
+      return std::gcd(operand(0), operand(1));
+    case MULT_EXPR:
+      return __builtin_mul_overflow(operand(0), operand(1), &product) ? 1 : product;
+    case SSA_NAME:
+      return definition != nullptr ? operand(0) : 1;
+    case INTEGER_CST:
+    case NEGATE_EXPR:
+      return operand(0);
+    CASE_CONVERT:
+      return TYPE_PRECISION(TREE_TYPE(offset)) == 64 ? operand(0) : 1;
+    default:
+      return 1;
+  }
+}
+
 bool only_computes(gimple* statement) {
   if (gimple_store_p(statement) || gimple_has_volatile_ops(statement)) return false;
   auto* call = dyn_cast<gcall*>(statement);

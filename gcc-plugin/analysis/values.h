@@ -21,6 +21,9 @@ Term origin_of(Term term);
 /// `depth` counts the definitions that a comparison has gone through to get here.
 bool is_same_value(Term a, Term b, int depth = 0);
 
+/// The greatest number that its definitions show to divide an offset. 0 for 0.
+std::int64_t divisor_of(tree offset, int depth = 0);
+
 /// Whether the statement computes a value, from registers or memory, and does nothing else.
 bool only_computes(gimple* statement);
 

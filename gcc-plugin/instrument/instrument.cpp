@@ -99,7 +99,7 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
 
   const Regions regions = find_regions(loops, operations);
   note_openmp(loops, inductions, operations, notes);
-  if (speaks_for_unit) note_public_variables(notes.openmp.pointers);
+  if (speaks_for_unit) PointerFlow(notes.openmp.pointers).add_public_variables();
 
   Emitter emitter;
   emit_arrivals(self, loops, operations.calls, plain, emitter);
@@ -156,8 +156,10 @@ void instrument_unit(const Options& options) {
 
   // What is known of the unit goes into the notes of a function that no other unit has.
   const auto is_unique = [](cgraph_node* node) {
-    return is_instrumented(node) && TREE_PUBLIC(node->decl) && !DECL_COMDAT(node->decl) &&
-           !DECL_EXTERNAL(node->decl) && !DECL_WEAK(node->decl);
+    tree decl = node->decl;
+    return is_instrumented(node) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) &&
+           !DECL_WEAK(decl) &&
+           (TREE_PUBLIC(decl) || std::string_view(DECL_SOURCE_FILE(decl)) == main_input_filename);
   };
   const auto unique = std::ranges::find_if(nodes, is_unique);
   cgraph_node* speaker = unique != nodes.end() ? *unique : nullptr;

@@ -4,6 +4,7 @@
 //   a test        the conflicts need certain parameter values    a[i + k] = a[i]      k == 0 || ...
 //   a reduction   all accesses are updates with one operator     y[j] += x[i][j]
 //   a copy        each read follows a write of its iteration     t[0] = ...; ... = t[0]
+//   an inspector  each iteration keeps to a stretch of its own   to[first[i] + k] = ...
 //   atomic        as for a reduction, where no copy can be made  h[key[i]]++
 //   an inspector  the subscripts come from distinct indices      to[at[i]] = from[i]
 #include "polyhedral/proof/arrays.h"
@@ -14,7 +15,10 @@
 
 #include "polyhedral/cross_check/instances.h"
 #include "polyhedral/dependences/dataflow.h"
-#include "polyhedral/proof/indices.h"
+#include "polyhedral/proof/inspection.h"
+#include "polyhedral/proof/privatisation.h"
+#include "polyhedral/proof/sections.h"
+#include "polyhedral/proof/waits.h"
 
 namespace tbda::polyhedral {
 namespace {
@@ -23,16 +27,16 @@ using format::Operator;
 using format::Use;
 using Kind = Condition::Kind;
 
-constexpr std::size_t max_waits = 8;
-
 class ArrayProver {
  public:
   ArrayProver(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
-              Index array, Guards& guards, Proof& proof)
+              Index array, Guards& guards, Proof& proof, std::optional<OneIteration>& one_iteration)
       : scop_(scop),
+        one_iteration_(one_iteration),
         structure_(scop.structure()),
         loop_(loop),
         question_(question),
+        array_(array),
         note_(loop.arrays[array]),
         variable_(note_.variable != none ? &loop.variables[note_.variable] : nullptr),
         sites_(sites_of(structure_, array)),
@@ -54,9 +58,11 @@ class ArrayProver {
     if (note_.is_local ||
         std::ranges::none_of(sites_, [&](Index at) { return site(at).is_write(); }))
       return;
-    if (!is_in_one_row())
+    if (!is_in_one_row() && !structure_.region().arrays[array_].are_rows_apart) {
+      if (try_inspector(Inspection::Kind::apart) || try_atomics()) return;
       return give_up(
           fmt::format("the pointers by which it writes {} lead to different places", name_));
+    }
     const Use use = variable_ != nullptr ? variable_->use : Use::elements;
     if (use == Use::counter || is_private_anyway() ||
         (variable_ != nullptr && variable_->extremum != none))
@@ -72,7 +78,8 @@ class ArrayProver {
       return take(Treatment::scalar_clause);
     }
     if (!(try_test() || try_reduction() || try_section() || try_copy() || try_waits() ||
-          try_atomics() || try_inspector())) {
+          try_inspector(Inspection::Kind::apart) || try_atomics() ||
+          try_inspector(Inspection::Kind::distinct))) {
       give_up(
           variable_ != nullptr && variable_->is_scalar
               ? fmt::format("no iteration reads the {} of another", name_)
@@ -242,46 +249,18 @@ class ArrayProver {
     return true;
   }
 
-  struct Section {
-    isl::set elements;
-    isl::pw_aff length;
-    Formula first_text;
-    Formula length_text;
-  };
-
-  /// Its copies are read and written whole, so its ends must be ones that the serial loop touches.
-  std::optional<Section> find_section() {
-    const std::int64_t size = note_.element_size;
-    if (!has_threads() || note_.pointer.empty()) return std::nullopt;
-    isl::set touched = isl::set::empty(universe(possible().ctx(), 1).space());
-    for (const Index at : sites_) {
-      const Polynomial offset = scop_.evaluator().polynomial(site(at).access->offset);
-      const auto element =
-          offset.content() % size == 0 ? scop_.evaluator().value(offset.over(size)) : std::nullopt;
-      const std::int64_t bytes = site(at).reference->size;
-      if (!element || !scop_.domain_of_site(at).is_exact || bytes == 0 || bytes % size != 0)
-        return std::nullopt;
-      for (const isl::pw_aff& end : {*element, element->add_constant(bytes / size - 1)})
-        touched = touched.unite(scop_.full_domain(site(at).block).apply(end.as_map())).coalesce();
-    }
-    if (isl_set_is_bounded(touched.get()) != isl_bool_true ||
-        (!question_.may_write_back && !touched.is_singleton()))
-      return std::nullopt;
-    const isl::pw_aff first = isl::manage(isl_set_dim_min(touched.copy(), 0));
-    const isl::pw_aff length =
-        isl::manage(isl_set_dim_max(touched.copy(), 0)).sub(first).add_constant(1);
-    const std::optional<Formula> first_text = guards_.translator().formula_of(first);
-    const std::optional<Formula> length_text = guards_.translator().formula_of(length);
-    // An iteration that ends the program may be what keeps the loop from the far end.
-    if (!first_text || !length_text || loop_.links.endings.has_any()) return std::nullopt;
-    return Section{touched, length, *first_text, *length_text};
+  std::optional<Section> usable_section() {
+    const std::optional<Section> section =
+        has_threads() ? find_section(scop_, loop_, array_, guards_) : std::nullopt;
+    return section && (question_.may_write_back || section->elements.is_singleton()) ? section
+                                                                                     : std::nullopt;
   }
 
   bool try_section() {
     const std::optional<Operator> update = only_update();
     const std::int64_t size = note_.element_size;
     const std::optional<Section> section =
-        update && site(sites_.front()).reference->size == note_.element_size ? find_section()
+        update && site(sites_.front()).reference->size == note_.element_size ? usable_section()
                                                                              : std::nullopt;
     if (!section || depends_on_clause(section->first_text) ||
         depends_on_clause(section->length_text))
@@ -310,74 +289,36 @@ class ArrayProver {
                                [&](const Formula& part) { return depends_on_clause(part); });
   }
 
-  /// Whether all of the block's iterations have run when `later` does. Data may decide whether
-  /// both run, as long as it decides nothing in the loops that are around the block alone.
-  bool is_certain_for(Index block, Index later) const {
-    const int shared = structure_.common_depth(block, later);
-    if (shared == structure_.depth(block)) return structure_.dominates(block, later);
-    const std::vector<format::Block>& blocks = structure_.region().blocks;
-    Index header = none;
-    for (Index other = 0; other < blocks.size(); ++other) {
-      if (structure_.common_depth(other, block) <= shared) continue;
-      if (header == none) {
-        header = other;
-        continue;
-      }
-      const auto is_exact = [&](const format::Branch& branch) {
-        return scop_.evaluator().truth(branch.condition).is_exact;
-      };
-      if (!std::ranges::all_of(blocks[other].branches, is_exact)) return false;
-    }
-    return structure_.dominates(header, later);
+  const OneIteration& one_iteration() {
+    if (!one_iteration_) one_iteration_.emplace(scop_, loop_);
+    return *one_iteration_;
   }
 
-  /// From each execution of the read to the elements that its own iteration is sure to have
-  /// written.
-  isl::map written_before(Index read) const {
-    isl::map written = isl::map::empty(scop_.footprint(read).elements.space());
-    for (const Index write : sites_) {
-      if (!site(write).is_write() || !scop_.footprint(write).is_exact) continue;
-      const Index block = site(write).block;
-      const int shared = structure_.common_depth(block, site(read).block);
-      const isl::map all =
-          all_pairs(scop_.domain_of_site(write).iterations, scop_.domain_of_site(read).iterations);
-      isl::map earlier = isl::map::empty(all.space());
-      const bool is_certain = scop_.is_certain(write);
-      if (write < read && (is_certain || is_certain_for(block, site(read).block)))
-        earlier = equal_at_first(all, shared);
-      for (int level = 1; is_certain && level < shared; ++level)
-        earlier = earlier.unite(carried_at(all, level));
-      written = written.unite(earlier.reverse().apply_range(scop_.footprint(write).elements));
-    }
-    return written.coalesce();
+  bool has_bounds_from_data() const {
+    return std::ranges::any_of(sites_, [&](Index at) { return !scop_.is_certain(at); });
+  }
+
+  bool reads_only_its_own() {
+    const Scop& scop = one_iteration().scop();
+    return exposed_elements(scop, array_).intersect_params(scop.symbols().type_ranges()).is_empty();
   }
 
   bool try_copy() {
     const std::optional<Section> section =
-        variable_ == nullptr && question_.may_rewrite && loop_.text.body_begin ? find_section()
+        variable_ == nullptr && question_.may_rewrite && loop_.text.body_begin ? usable_section()
                                                                                : std::nullopt;
     if (!has_threads() || (variable_ != nullptr ? !variable_->no_copy.empty() : !section))
       return false;
-    const isl::space elements = scop_.footprint(sites_.front()).elements.space().range();
-    isl::set exposed = isl::set::empty(elements);
-    isl::map may_write = all_pairs(isl::set::empty(universe(elements.ctx(), 1).space()), exposed);
-    isl::map must_write = may_write;
-    for (const Index at : sites_) {
-      const isl::map& touched = scop_.footprint(at).elements;
-      if (site(at).is_read()) {
-        exposed = exposed.unite(touched.subtract(written_before(at)).range()).coalesce();
-      } else {
-        may_write = may_write.unite(domain_prefix(touched, 1)).coalesce();
-        if (scop_.is_certain(at))
-          must_write = must_write.unite(domain_prefix(touched, 1)).coalesce();
-      }
-    }
-    isl::set violations = exposed.intersect(may_write.range()).params();
-    const bool needs_first = !exposed.intersect_params(possible()).is_empty();
+    isl::set exposed = exposed_elements(scop_, array_).intersect_params(possible());
+    if (!exposed.is_empty() && has_bounds_from_data() && reads_only_its_own())
+      exposed = isl::set::empty(exposed.space());
+    isl::set violations =
+        exposed.intersect(written_elements(scop_, array_, false).range()).params();
+    const bool needs_first = !exposed.is_empty();
     if (needs_first && variable_ != nullptr && variable_->moved_local) return false;
     const bool needs_last = section || variable_->is_live_out || (needs_first && loop_.may_reenter);
     if (needs_last && !question_.may_write_back) return false;
-    if (needs_last) violations = violations.unite(unrewritten(may_write, must_write));
+    if (needs_last) violations = violations.unite(unrewritten(scop_, loop_, array_));
     for (const Conflict& conflict : conflicts_) {
       if (!guards_.leaves_room(violations, conflict.pairs.wrap().params())) return false;
     }
@@ -401,76 +342,39 @@ class ArrayProver {
     return true;
   }
 
-  bool try_inspector() {
+  bool try_inspector(Inspection::Kind kind) {
     const auto is_carrying = [&](Index at) {
       return question_.hints.carrying.contains(site(at).access->reference);
     };
-    if (!question_.may_rewrite || !question_.may_inspect ||
-        structure_.function().language == format::Language::fortran || note_.is_in_header ||
-        std::ranges::any_of(sites_, is_carrying))
+    const bool is_cheap = kind == Inspection::Kind::apart;
+    if (!question_.may_rewrite || !(question_.may_inspect || is_cheap) || note_.is_in_header ||
+        loop_.links.lookups.empty() || std::ranges::any_of(sites_, is_carrying) ||
+        kind_of_inspection(scop_, loop_, array_) != kind)
       return false;
-    const std::optional<Indices> indices =
-        indices_into(scop_, loop_, site(sites_.front()).access->array, guards_);
-    if (!indices) return false;
-    if (std::ranges::count(proof_.distinct, *indices) == 0) proof_.distinct.push_back(*indices);
+    const std::optional<Inspection> inspection =
+        inspect(scop_, one_iteration(), loop_, array_, guards_);
+    if (!inspection) return false;
+    if (std::ranges::count(proof_.distinct, *inspection) == 0)
+      proof_.distinct.push_back(*inspection);
     take(Treatment::inspected);
+    for (const Inspection::Element& element : inspection->elements)
+      proof_.arrays[element.array].treatment = Treatment::inspected;
     return true;
   }
 
-  /// The parameter values for which an iteration may write what the next one may leave alone. For
-  /// all others the last iteration's copy is the result.
-  isl::set unrewritten(const isl::map& may_write, const isl::map& must_write) const {
-    const Index latch = structure_.latch_of(structure_.region().blocks[0].loop);
-    const isl::set& iterations =
-        scop_.domain(loop_.header.is_precounted || latch == none ? 0 : latch).iterations;
-    const isl::map next =
-        dimension_of(iterations, 0).add_constant(1).as_map().intersect_range(iterations);
-    return may_write.intersect_domain(next.domain())
-        .subtract(next.apply_range(must_write))
-        .wrap()
-        .params();
-  }
-
-  /// A wait for the iteration at one distance also covers that distance plus any number of strides,
-  /// where a stride is a wait that moves along the outer loop alone.
   bool try_waits() {
     if (question_.concurrency != Concurrency::ordered || note_.is_in_header) return false;
     const int loops = question_.ordered_loops;
-    isl::set open = isl::set::empty(universe(possible().ctx(), loops).space());
+    isl::set distances = isl::set::empty(universe(possible().ctx(), loops).space());
     for (const Conflict& conflict : conflicts_) {
       if (structure_.common_depth(site(conflict.source).block, site(conflict.sink).block) < loops)
         return false;
-      open = open.unite(distances_of(conflict.pairs, loops).project_out_all_params()).coalesce();
+      distances =
+          distances.unite(distances_of(conflict.pairs, loops).project_out_all_params()).coalesce();
     }
-    for (std::set<format::DistanceVector> waits = proof_.waits; waits.size() <= max_waits;) {
-      open = open.subtract(covered_by(waits));
-      if (open.is_empty()) {
-        proof_.waits = waits;
-        return true;
-      }
-      const isl::multi_val least = open.lexmin().sample_point().multi_val();
-      format::DistanceVector distance;
-      for (int k = 0; k < loops; ++k) {
-        if (least.at(k).abs().gt(INT16_MAX)) return false;
-        distance.push_back(least.at(k).num_si());
-      }
-      waits.insert(distance);
-    }
-    return false;
-  }
-
-  isl::set covered_by(const std::set<format::DistanceVector>& waits) const {
-    const bool has_inner = question_.ordered_loops > 1;
-    const auto stride =
-        std::ranges::find_if(waits, [&](const auto& wait) { return !has_inner || wait[1] == 0; });
-    isl::set covered = isl::set::empty(universe(possible().ctx(), question_.ordered_loops).space());
-    for (const format::DistanceVector& wait : waits) {
-      covered = covered.unite(isl::set(
-          possible().ctx(), fmt::format("{{ [d{}] : exists k: k >= 0 and d = {} + {} * k }}",
-                                        has_inner ? fmt::format(", {}", wait[1]) : "", wait[0],
-                                        stride != waits.end() ? stride->front() : 0)));
-    }
-    return covered;
+    const std::optional<Waits> waits = waits_for(distances, proof_.waits);
+    if (waits) proof_.waits = *waits;
+    return waits.has_value();
   }
 
   bool try_atomics() {
@@ -487,9 +391,11 @@ class ArrayProver {
   }
 
   const Scop& scop_;
+  std::optional<OneIteration>& one_iteration_;  // made when the first array needs it
   const Structure& structure_;
   const format::OpenMpLoop& loop_;
   const Question& question_;
+  Index array_;
   const format::LoopArray& note_;
   const format::LoopVariable* variable_;
   std::vector<Index> sites_;
@@ -525,8 +431,9 @@ std::string name_of_array(const Structure& structure, Index array) {
 void prove_arrays(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
                   Guards& guards, Proof& proof) {
   proof.stack_bytes_left = question.stack_bytes;
+  std::optional<OneIteration> one_iteration;
   for (Index array = 0; array < loop.arrays.size(); ++array) {
-    ArrayProver(scop, loop, question, array, guards, proof).prove();
+    ArrayProver(scop, loop, question, array, guards, proof, one_iteration).prove();
   }
 }
 

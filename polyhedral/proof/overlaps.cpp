@@ -21,13 +21,13 @@ class OverlapProver {
   void prove(Index a, Index b) {
     const bool are_shared = is_plainly_shared(a) && is_plainly_shared(b);
     const bool may_be_same = are_shared && (covers(a, b) || covers(b, a));
-    const bool are_containers = loop_.arrays[a].is_container && loop_.arrays[b].is_container;
-    if (are_containers && may_be_same) return;
+    const bool are_whole = starts_object(a) && starts_object(b);
+    if (are_whole && may_be_same) return;
 
     const std::optional<Formula> first = base_of(a);
     const std::optional<Formula> second = base_of(b);
     std::optional<Formula> test;
-    if (are_containers && first && second) {
+    if (are_whole && first && second) {
       test = compare(Formula::Op::is_not_zero, add(*first, *second, -1));
     } else if (const auto& one = bytes_of(a), &other = bytes_of(b); one && other) {
       Formula placed = either(at_most(one->high, other->low), at_most(other->high, one->low));
@@ -43,8 +43,8 @@ class OverlapProver {
       return;
     const std::string one = name_of_array(structure_, a);
     const std::string other = name_of_array(structure_, b);
-    const std::string gap = first == second ? fmt::format("the parts of {} do not overlap", one)
-                                            : fmt::format("{} and {} do not overlap", one, other);
+    const std::string gap = one == other ? fmt::format("the parts of {} do not overlap", one)
+                                         : fmt::format("{} and {} do not overlap", one, other);
     if (is_counter(a) || is_counter(b))
       proof_.objection = "a pointer may reach its counter, and would not see a thread's copy";
     proof_.gaps.push_back(gap);
@@ -52,6 +52,10 @@ class OverlapProver {
 
  private:
   Treatment treatment(Index array) const { return proof_.arrays[array].treatment; }
+
+  bool starts_object(Index array) const {
+    return loop_.arrays[array].is_container || structure_.region().arrays[array].starts_object;
+  }
 
   bool has_copy(Index array) const {
     return treatment(array) != Treatment::shared && treatment(array) != Treatment::atomic &&

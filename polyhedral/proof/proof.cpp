@@ -120,8 +120,10 @@ class Attempt {
     std::set<Index> needed;
     std::set<Index> visited;
     for (const format::Block& block : region_.blocks) {
-      for (const format::Branch& branch : block.branches)
-        add_wraps_within(region_, branch.condition, needed, visited);
+      for (const format::Branch& branch : block.branches) {
+        if (!structure_.has_data(branch.condition))
+          add_wraps_within(region_, branch.condition, needed, visited);
+      }
       for (const format::Access& access : block.accesses) {
         if (!matters(access.array)) continue;
         add_wraps_within(region_, access.offset, needed, visited);

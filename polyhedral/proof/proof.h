@@ -49,7 +49,7 @@ enum class Treatment : std::uint8_t {
   reduction,
   section_reduction,
   atomic,
-  inspected,  // shared, if its indices are distinct
+  inspected,  // shared, if an inspection passes; or read by that
   unproved,
 };
 
@@ -61,16 +61,33 @@ struct ArrayProof {
   bool is_on_heap = false;  // its copies are, as they would not fit on a stack
 };
 
-/// Integers in memory, which must all differ.
-struct Indices {
-  std::string name;
-  Formula address;  // of the first
-  Formula count;    // above 0, wherever the conditions hold
-  std::int64_t step = 1;
-  int bytes = 4;
-  bool is_unsigned = false;
-  bool operator==(const Indices&) const = default;
+/// A loop ahead of the real one, which finds where each iteration will touch an array. Its own
+/// counter, `inspected_iteration`, runs from 0.
+struct Inspection {
+  /// An integer or a pointer that the iteration reads.
+  struct Element {
+    std::string variable;  // by which the formulas know it
+    Index array;
+    std::string table;  // in Fortran, the source for that
+    Formula place;      // there its subscript, and otherwise its address
+    int bytes = 4;
+    bool is_unsigned = false;
+    bool operator==(const Element&) const = default;
+  };
+  enum class Kind : std::uint8_t {
+    distinct,  // its only element must have another value in each iteration
+    apart,     // the stretches from `low` up to `high` must not overlap
+  };
+  Kind kind = Kind::distinct;
+  std::string name = {};
+  Formula count = {};  // above 0, wherever the conditions hold
+  std::vector<Element> elements = {};
+  Formula low = {};
+  Formula high = {};
+  bool operator==(const Inspection&) const = default;
 };
+
+inline constexpr std::string_view inspected_iteration = "tbda_k";
 
 struct Condition {
   enum class Kind : std::uint8_t {
@@ -85,7 +102,7 @@ struct Condition {
 struct Proof {
   std::vector<ArrayProof> arrays = {};  // for those of the loop's model
   std::vector<Condition> conditions = {};
-  std::vector<Indices> distinct = {};
+  std::vector<Inspection> distinct = {};
   // What neither the proof nor a test can show, each to follow "that". No directive can assume
   // the `objection`.
   std::vector<std::string> gaps = {};

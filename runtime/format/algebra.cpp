@@ -44,14 +44,14 @@ Value Algebra::append(Expression expression) {
   Node node;
   for (const Value operand : expression.operands) {
     node.loops |= nodes_[operand].loops;
-    node.has_data |= nodes_[operand].has_data;
+    node.data_depth = std::max(node.data_depth, nodes_[operand].data_depth);
     node.has_pointer |= nodes_[operand].has_pointer;
   }
   if (expression.op == Opcode::iteration) node.loops = 1U << expression.value;
   if (expression.op == Opcode::first_failure) node.loops &= (1U << expression.value) - 1;
   if (expression.op == Opcode::data) {
     node.loops = (1U << expression.value) - 1;
-    node.has_data = true;
+    node.data_depth = expression.value;
   }
   node.expression = std::move(expression);
   nodes_.push_back(std::move(node));
@@ -66,6 +66,12 @@ Value Algebra::intern(Expression expression) {
 
 Value Algebra::data(int depth, std::vector<Value> limit) {
   return append({Opcode::data, depth, std::move(limit)});
+}
+
+Value Algebra::as_condition(Value truth, int depth) {
+  const bool is_bound =
+      nodes_[truth].data_depth <= depth && depth_of(truth) > depth && !has_pointer(truth);
+  return !has_data(truth) || is_bound ? truth : data(depth_of(truth));
 }
 
 Value Algebra::as_pointer(Value atom) {

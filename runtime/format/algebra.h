@@ -34,6 +34,10 @@ class Algebra {
   /// Each call gives a new one. It can change whenever one of the outer `depth` loops moves on.
   Value data(int depth, std::vector<Value> limit = {});
 
+  /// A comparison with data says nothing, and becomes plain data. But one is kept that bounds a
+  /// loop by data which stands still with the outer `depth` loops.
+  Value as_condition(Value truth, int depth);
+
   /// Marks an atom as an address.
   Value as_pointer(Value atom);
 
@@ -58,14 +62,14 @@ class Algebra {
 
   /// The number of outer loops that must stand still for the value to do so.
   int depth_of(Value value) const { return std::bit_width(nodes_[value].loops); }
-  bool has_data(Value value) const { return nodes_[value].has_data; }
+  bool has_data(Value value) const { return nodes_[value].data_depth >= 0; }
   bool has_pointer(Value value) const { return nodes_[value].has_pointer; }
 
  private:
   struct Node {
     Expression expression;
     std::uint32_t loops = 0;  // a bit for each depth whose iteration it depends on
-    bool has_data = false;
+    int data_depth = -1;      // the greatest of its data
     bool has_pointer = false;
   };
 

@@ -33,13 +33,19 @@ struct Origin {
   bool is_pointer = false;
   std::vector<Index> operands = {};  // earlier expressions: the whole, or the addresses
   std::int64_t number = -1;
-  std::uint64_t size = 0;  // of a member, or of the scalar that a Fortran dummy argument is
+  // Of a member, of the scalar that a Fortran dummy argument is, or of a container's elements.
+  std::uint64_t size = 0;
   std::string symbol = {};
   bool is_restrict = false;   // only pointers derived from it lead there
   bool is_container = false;  // a load gives the elements of a std::vector or of an allocatable
   Index node = none;          // of a pointer: see pointers.h
+  bool is_start = false;      // of an allocation
+  // Of an element: source for the Fortran array of one dimension that it is from; and whether each
+  // iteration reads it before anything can end the program.
+  std::string table = {};
+  bool is_read_first = false;
   TBDA_STORED(atom, kind, is_pointer, operands, number, size, symbol, is_restrict, is_container,
-              node)
+              node, is_start, table, is_read_first)
 };
 
 /// The address from which an access with this array and row counts its offset.
@@ -122,13 +128,25 @@ struct Endings {
   }
 };
 
-/// Data that is read from an array of integers.
+/// When the block starts, the iteration or the call has written all of these bytes.
+struct Fill {
+  Index block = 0;
+  Index address = 0;  // once the callees are in place, an offset into `array`
+  Index size = 0;
+  Index array = none;
+  TBDA_STORED(block, address, size)
+};
+
+/// Data that is read from an array of integers or of pointers.
 struct Lookup {
   Index atom = 0;
   Index array = 0;
   Index offset = 0;
   int bytes = 0;
   bool is_unsigned = false;
+  std::string table = {};  // these two as in `Origin`
+  bool is_read_first = false;
+  Index rows = none;  // the array of which a pointer leads to a row
 };
 
 struct Links {
@@ -139,8 +157,9 @@ struct Links {
   std::vector<Bound> bounds = {};
   std::vector<Index> escapes = {};  // addresses that it stores, compares or turns into numbers
   Endings endings = {};
+  std::vector<Fill> fills = {};
   std::vector<Lookup> lookups = {};  // not stored: the analyzer finds them
-  TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings)
+  TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings, fills)
 };
 
 /// What a call of a function does. The model is of the whole body, and its first block opens no

@@ -76,7 +76,10 @@ struct Array {
   bool is_argument = false;     // the pointer is a parameter of the function
   Index row_levels = 0;         // the subscripts that select a row, each with a base of its own
   std::vector<Index> overlaps;  // the arrays that may share bytes with it, ascending
-  Indexing indexing = Indexing::from_origin;  // not stored: only a callee changes it
+  // The rest is not stored: the analyzer finds it for the model of a single loop.
+  Indexing indexing = Indexing::from_origin;
+  bool starts_object = false;   // two such share no bytes, unless their bases are equal
+  bool are_rows_apart = false;  // each is a container of its own
   TBDA_STORED(name, base, is_pointer, is_argument, row_levels, overlaps)
 };
 

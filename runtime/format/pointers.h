@@ -1,6 +1,6 @@
 // How pointers flow through one function, as constraints for a points-to analysis of the whole
-// program. A node stands for a value that may hold pointers. An object is a variable or all that
-// one call allocates.
+// program. A node stands for a value that may hold pointers. An object is a variable, a function,
+// or all that one call allocates.
 //
 //   p = malloc(n);      address   p  <- object 0
 //   mesh->force = p;    store     8 bytes at mesh + 16  <- p
@@ -17,12 +17,10 @@ namespace tbda::format {
 /// Stands for any pointer that unseen code may hold. What flows into it escapes.
 inline constexpr Index outside_node = 0;
 
-inline constexpr std::int64_t any_offset = INT64_MIN;
-
 struct PointerFlow {
   enum class Kind : std::uint8_t {
     address,  // to = &object `from`
-    copy,     // to = from + offset
+    copy,     // to = from + offset + any multiple of `size`
     load,     // to = one of the `size` bytes at from + offset
     store,    // one of the `size` bytes at to + offset = from
     last = store,
@@ -31,25 +29,29 @@ struct PointerFlow {
   Index to = 0;
   Index from = 0;
   std::int64_t offset = 0;
-  std::int64_t size = 0;  // 0 for all that follow
+  std::int64_t size = 0;  // of a load or a store, 0 for all that follow
   TBDA_STORED(kind, to, from, offset, size)
 };
 
 struct PointerObject {
   std::string symbol = {};    // empty unless it is a global
-  bool is_public = false;     // other units can name it
-  bool is_imported = false;   // and one of them may be what defines it
+  bool is_public = false;     // a variable that other units can name, and may define
   bool is_allocated = false;  // on the heap
   std::uint64_t size = 0;     // 0 unless it is a constant
-  TBDA_STORED(symbol, is_public, is_imported, is_allocated, size)
+  TBDA_STORED(symbol, is_public, is_allocated, size)
 };
 
+inline constexpr std::uint64_t whole_object = UINT64_MAX;
+
 struct PointerCall {
-  std::string symbol = {};
+  std::string symbol = {};            // empty if it goes through `target`
   bool is_system = false;             // it knows no name of the program's
   std::vector<Index> arguments = {};  // nodes or none, numbered as in links.h
   Index result = none;
-  TBDA_STORED(symbol, is_system, arguments, result)
+  Index target = none;
+  // For each argument, the bytes from there on in which a library may keep or find pointers.
+  std::vector<std::uint64_t> reaches = {};
+  TBDA_STORED(symbol, is_system, arguments, result, target, reaches)
 };
 
 struct Pointers {

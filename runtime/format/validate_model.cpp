@@ -145,6 +145,9 @@ void validate_links(const Function& function, const Region& model, const Links& 
             "barrier");
   for (const Bound& bound : links.bounds)
     require(bound.block < model.blocks.size() && bound.expression < expressions, "bound");
+  for (const Fill& fill : links.fills)
+    require(fill.block < model.blocks.size() && all_below({fill.address, fill.size}, expressions),
+            "fill");
   require(all_below(links.escapes, expressions), "escape");
 }
 
@@ -171,13 +174,15 @@ void validate_pointers(const Function& function) {
                function.openmp.symbols.empty()),
           "pointers");
   for (const PointerFlow& flow : pointers.flows) {
-    require(flow.to < pointers.nodes &&
+    require(flow.to < pointers.nodes && flow.size >= 0 &&
                 flow.from < (flow.kind == PointerFlow::Kind::address ? pointers.objects.size()
                                                                      : pointers.nodes),
             "flow");
   }
   for (const PointerCall& call : pointers.calls)
-    require(is_node(call.result) && std::ranges::all_of(call.arguments, is_node), "call");
+    require(is_node(call.result) && is_node(call.target) &&
+                std::ranges::all_of(call.arguments, is_node),
+            "call");
 }
 
 void validate_openmp(const Function& function, Index loop) {

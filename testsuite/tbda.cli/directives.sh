@@ -79,6 +79,9 @@ test_neighbours_share_a_team() {
 test_calls_in_cxx() { fork_cost=200 check g++ calls.cpp; }
 test_calls_in_fortran() { fork_cost=200 check gfortran calls.f90; }
 test_rewrites_in_c() { fork_cost=200 check gcc rewrites.c; }
+test_bounds_from_memory_in_c() { fork_cost=200 check gcc stretches.c; }
+test_bounds_from_memory_in_fortran() { fork_cost=200 check gfortran stretches.f90; }
+test_pointers_through_tables_and_containers() { fork_cost=200 check g++ pointers.cpp; }
 
 test_rewrites_in_fortran() {
   fork_cost=200 check gfortran rewrites.f

@@ -230,8 +230,11 @@ Value Values::subscript(tree element, gimple* user, bool is_accessed) {
   const Value index = algebra_.subtract(number(TREE_OPERAND(element, 1)), low);
   tree high = array_ref_up_bound(element);
   // A whole variable needs no bounds, and the rest of the subscript tells more than they do.
-  if (!is_accessed || !algebra_.has_data(index) || !handled_component_p(TREE_OPERAND(element, 0)) ||
-      high == NULL_TREE || TREE_CODE(high) != INTEGER_CST || is_in_flexible_array(element)) {
+  tree array = TREE_OPERAND(element, 0);
+  const bool is_whole =
+      !handled_component_p(array) || (terms_ != nullptr && terms_->is_variable(array));
+  if (!is_accessed || !algebra_.has_data(index) || is_whole || high == NULL_TREE ||
+      TREE_CODE(high) != INTEGER_CST || is_in_flexible_array(element)) {
     return index;
   }
   const Value limit = algebra_.subtract(number(high), low);

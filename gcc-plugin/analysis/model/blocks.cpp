@@ -82,15 +82,10 @@ class BlockBuilder {
     for (edge jump : *extent_.members()[position].block->preds) {
       const Index from = extent_.position(jump->src);
       if (from >= position) continue;
-      block.branches.push_back({numbers_[from], condition_of(jump)});
+      block.branches.push_back({numbers_[from], algebra_.as_condition(values_.condition_of(jump),
+                                                                      hooks_.depth_of_bounds)});
     }
     blocks_.push_back(std::move(block));
-  }
-
-  /// A comparison with data says nothing, and what else it mentions need not be a parameter.
-  Value condition_of(edge jump) {
-    const Value truth = values_.condition_of(jump);
-    return algebra_.has_data(truth) ? algebra_.data(algebra_.depth_of(truth)) : truth;
   }
 
   void add_accesses(gimple* statement) {

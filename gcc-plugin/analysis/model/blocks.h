@@ -9,6 +9,7 @@ struct BlockHooks {
   std::function<bool(Index reference)> is_wanted = nullptr;
   /// `position` is the number of the block's accesses that are made before a callee starts.
   std::function<void(gimple* statement, Index block, Index position)> visit = nullptr;
+  int depth_of_bounds = -1;  // as `Algebra::as_condition` takes it
 };
 
 /// The blocks hold `Value`s, where the notes hold final indices.

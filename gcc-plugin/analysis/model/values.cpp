@@ -88,9 +88,19 @@ Value Values::seen_from(const Variable& variable, basic_block user) {
        loop = extent_.parent(loop)) {
     const int depth = extent_.depth(loop) - 1;
     if (algebra_.depth_of(value) <= depth) continue;
-    value = algebra_.after_loop(value, depth, last_iteration(loop));
+    value = after_loop(value, loop);
   }
   return value;
+}
+
+/// Each use of a count that data decides must see the same atom.
+Value Values::after_loop(Value value, Index loop) {
+  for (const auto& [within, left, after] : final_values_) {
+    if (within == value && left == loop) return after;
+  }
+  const Value after = algebra_.after_loop(value, extent_.depth(loop) - 1, last_iteration(loop));
+  if (algebra_.has_data(after)) final_values_.emplace_back(value, loop, after);
+  return after;
 }
 
 Value Values::defined(const Variable& variable) {
@@ -177,8 +187,10 @@ Value Values::loaded(tree name, tree place) {
 
   tree type = TREE_TYPE(name);
   const Value base = algebra_.base_of(address);
-  const bool is_row = POINTER_TYPE_P(type) && is_inside && base != none &&
-                      (depth > 0 || !algebra_.constant_of(algebra_.subtract(address, base)));
+  // A proof gains nothing from knowing that two fixed pointers are in one table.
+  const bool is_row =
+      POINTER_TYPE_P(type) && is_inside && base != none &&
+      (depth > 0 || (terms_ == nullptr && !algebra_.constant_of(algebra_.subtract(address, base))));
   Value value = none;
   if (!is_row && depth == 0) {
     value = invariant_load(name, place, address, gimple_vuse(load));
@@ -187,9 +199,10 @@ Value Values::loaded(tree name, tree place) {
     if (is_new) found->second = data(type, depth);
     value = found->second;
     if (is_row) row_addresses_[value] = address;
+    if (terms_ != nullptr && is_new) provenances_[value] = {place, {address}};
   } else {
     value = opaque({name});
-    if (algebra_[value].op == Opcode::data) provenances_[value].operands = {address};
+    if (algebra_[value].op == Opcode::data) provenances_[value] = {place, {address}};
     return value;
   }
   if (is_inside) trusted_loads_.insert(load);
@@ -277,10 +290,12 @@ Value Values::recurrence(const Variable& variable) {
   tree type = variable.type();
 
   const std::size_t known_before = learned_.size();
+  const std::size_t final_before = final_values_.size();
   const Value placeholder = known_[variable.key()] = data(type, depth);
   const Value next = unwrapped(argument(variable, loop_latch_edge(natural)), type);
   for (; learned_.size() > known_before; learned_.pop_back()) known_.erase(learned_.back());
   known_.erase(variable.key());
+  final_values_.resize(final_before);
 
   const Value step = algebra_.subtract(next, placeholder);
   const bool is_regular = algebra_.depth_of(step) < depth;

@@ -86,6 +86,7 @@ class Values {
 
   // values.cpp: from uses to definitions.
   Value seen_from(const Variable& variable, basic_block user);
+  Value after_loop(Value value, Index loop);
   Value defined(const Variable& variable);
   Value assigned(tree name);
   Value stored(const Variable& variable);
@@ -119,8 +120,9 @@ class Values {
   const SourceTerms* terms_;
 
   std::map<Key, Value> known_;
-  std::vector<Key> learned_;                       // the keys of `known_`, oldest first
-  std::map<std::pair<Value, tree>, Value> loads_;  // by address and type
+  std::vector<Key> learned_;                                   // the keys of `known_`, oldest first
+  std::map<std::pair<Value, tree>, Value> loads_;              // by address and type
+  std::vector<std::tuple<Value, Index, Value>> final_values_;  // within a loop, and after it
   std::map<Value, Value> row_addresses_;
   std::map<Value, Provenance> provenances_;
   std::unordered_set<gimple*> trusted_loads_;

@@ -8,8 +8,10 @@
 #include "gcc-plugin/analysis/library/library.h"
 #include "gcc-plugin/analysis/model/blocks.h"
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
+#include "gcc-plugin/analysis/openmp/lists.h"
 #include "gcc-plugin/analysis/openmp/spelling.h"
 #include "gcc-plugin/analysis/program/symbols.h"
+#include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 
 namespace tbda::plugin::openmp {
@@ -84,12 +86,38 @@ std::int64_t argument_number(tree decl) {
   return -1;
 }
 
+bool is_allocation(gimple* statement, const Operations& operations) {
+  return std::ranges::count(operations.births, statement, &std::pair<gimple*, HookCall>::first) > 0;
+}
+
 /// Whether it is the pointer to the elements that a container owns.
 bool leads_into_container(tree place) {
   if (TREE_CODE(place) != COMPONENT_REF) return false;
   tree field = TREE_OPERAND(place, 1);
   if (is_descriptor(DECL_CONTEXT(field))) return TYPE_RESTRICT(TREE_TYPE(field));
   return name_of(field) == "_M_start" && is_library_class(DECL_CONTEXT(field), "_Vector_impl_data");
+}
+
+/// Whether the pointer was once that to a container's elements, or has just been allocated.
+bool starts_allocation(tree pointer, const Operations& operations) {
+  for (;;) {
+    pointer = copied_value(pointer);
+    if (TREE_CODE(pointer) != SSA_NAME) return false;
+    gimple* definition = SSA_NAME_DEF_STMT(pointer);
+    if (gimple_assign_load_p(definition))
+      return leads_into_container(gimple_assign_rhs1(definition));
+    if (!is_gimple_assign(definition)) return is_allocation(definition, operations);
+    if (gimple_assign_rhs_code(definition) != POINTER_PLUS_EXPR ||
+        divisor_of(gimple_assign_rhs2(definition)) != 0)
+      return false;
+    pointer = gimple_assign_rhs1(definition);
+  }
+}
+
+void describe_container(tree place, format::Origin& origin) {
+  origin.is_container = leads_into_container(place);
+  if (origin.is_container)
+    origin.size = std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(TREE_TYPE(place))), 0);
 }
 
 }  // namespace
@@ -104,9 +132,18 @@ std::vector<format::Block> Linker::describe_blocks() {
     return !reference.is_scalar() && !reference.is_hidden && !reference.is_array &&
            !reads_again(reference);
   };
-  return plugin::describe_blocks(modeller_.extent, operations, modeller_.algebra, modeller_.values,
-                                 modeller_.accesses,
-                                 {is_wanted, std::bind_front(&Linker::visit, this)});
+  const Extent& extent = modeller_.extent;
+  const int own_depth = extent.depth(extent.members()[0].block);
+  // A list's addresses may rest on loads, which the blocks mark as trusted.
+  const std::vector<std::pair<basic_block, format::Fill>> lists = find_lists(modeller_);
+  std::vector<format::Block> blocks = plugin::describe_blocks(
+      extent, operations, modeller_.algebra, modeller_.values, modeller_.accesses,
+      {is_wanted, std::bind_front(&Linker::visit, this), own_depth});
+  for (auto [block, fill] : lists) {
+    fill.block = blocks_.at(block);
+    links_.fills.push_back(fill);
+  }
+  return blocks;
 }
 
 void Linker::visit(gimple* statement, Index block, Index position) {
@@ -125,8 +162,7 @@ void Linker::visit(gimple* statement, Index block, Index position) {
     add_barrier({block, "declares an array that may not fit on the stack of a thread"});
   } else if (is_gimple_call(statement) && gimple_call_num_args(statement) > 0 &&
              POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(statement, 0))) &&
-             std::ranges::count(function_.operations.births, statement,
-                                &std::pair<gimple*, HookCall>::first) > 0) {
+             is_allocation(statement, function_.operations)) {
     add_barrier({block, "reallocates memory"});
   }
   if (auto* test = dyn_cast<gcond*>(statement); test != nullptr && ends_at_one_iteration(test))
@@ -292,6 +328,7 @@ void Linker::add_escapes(gimple* statement) {
 void Linker::describe_name(tree name, format::Origin& origin) const {
   gimple* definition = SSA_NAME_DEF_STMT(name);
   tree type = TREE_TYPE(name);
+  origin.is_start = origin.is_pointer && starts_allocation(name, function_.operations);
   if (SSA_NAME_IS_DEFAULT_DEF(name) && argument_number(SSA_NAME_VAR(name)) >= 0) {
     origin.kind = OriginKind::argument;
     origin.number = argument_number(SSA_NAME_VAR(name));
@@ -302,8 +339,7 @@ void Linker::describe_name(tree name, format::Origin& origin) const {
     origin.kind = OriginKind::result;
     origin.number = calls_.at(definition);
   } else if (modeller_.extent.contains(gimple_bb(definition)) && origin.is_pointer &&
-             std::ranges::count(function_.operations.births, definition,
-                                &std::pair<gimple*, HookCall>::first) > 0) {
+             is_allocation(definition, function_.operations)) {
     origin.kind = OriginKind::allocation;
   } else if (lang_GNU_Fortran() && origin.is_pointer && TYPE_RESTRICT(type) &&
              is_users_variable(SSA_NAME_VAR(name))) {
@@ -348,9 +384,10 @@ format::Origin Linker::origin_of(Value atom) const {
     origin.size =
         TREE_CODE(TREE_TYPE(source)) == INTEGER_TYPE ? int_size_in_bytes(TREE_TYPE(source)) : 0;
     origin.number = TYPE_UNSIGNED(TREE_TYPE(source));
+    describe_container(source, origin);
   } else if (!operands.empty()) {
     origin.kind = OriginKind::load;
-    origin.is_container = leads_into_container(source);
+    describe_container(source, origin);
     origin.is_restrict = origin.is_container && allocatables_.contains(get_base_address(source));
   } else if (TREE_CODE(source) == SSA_NAME) {
     describe_name(source, origin);
@@ -373,6 +410,10 @@ void Linker::export_links() {
   for (const auto& [block, value] : bounds_)
     links_.bounds.push_back({block, exporter.export_value(value)});
   std::ranges::for_each(links_.escapes, renumber);
+  for (format::Fill& fill : links_.fills) {
+    renumber(fill.address);
+    renumber(fill.size);
+  }
   for (format::Barrier& barrier : links_.barriers) renumber(barrier.condition);
   for (const auto& [atom, base] : modeller_.accesses.bases()) {
     format::Base& added = links_.bases.emplace_back(base);

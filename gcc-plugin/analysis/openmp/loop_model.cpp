@@ -7,6 +7,7 @@
 
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
+#include "gcc-plugin/analysis/openmp/fortran_block.h"
 #include "gcc-plugin/analysis/openmp/links.h"
 #include "gcc-plugin/analysis/scalar_type.h"
 #include "gcc-plugin/analysis/values.h"
@@ -64,6 +65,11 @@ class ModelBuilder final : public SourceTerms {
     if (note_.no_model.empty()) linker_.export_links();
     for (Index index = 0; const Value parameter : exporter_.parameters()) {
       describe_parameter(parameter, note_.model.parameters[index++]);
+    }
+    for (const auto& [atom, index] : exporter_.expressions()) {
+      const auto origin = std::ranges::find(note_.links.origins, index, &format::Origin::atom);
+      if (origin != note_.links.origins.end() && origin->kind == format::Origin::Kind::element)
+        describe_element(values_.provenance(atom), *origin);
     }
   }
 
@@ -388,13 +394,53 @@ class ModelBuilder final : public SourceTerms {
     if (!spelled || (!note.is_base && !is_number(spelled->type, note))) return;
     note.is_not_negative |= !note.is_base && !spelled->container.empty();
     if (spelled->may_trap && !is_evaluated_first(parameter)) {
-      // Fortran may evaluate all operands of `.and.`.
-      // Elsewhere a check that ends the program may be what keeps the loop from it.
-      if (lang_GNU_Fortran() || may_stop_early()) return;
+      if (lang_GNU_Fortran()) return;  // which may evaluate all operands of `.and.`
       note.loads = loads_of(parameter);
       if (note.loads.empty()) return;
     }
     note.source = spelled->text;
+  }
+
+  void describe_element(const Values::Provenance& element, format::Origin& origin) const {
+    origin.is_read_first = std::ranges::any_of(opening_, [&](gimple* load) {
+      return gimple_assign_load_p(load) && gimple_assign_rhs1(load) == element.source;
+    });
+    const Value base = algebra_.base_of(element.operands[0]);
+    if (!lang_GNU_Fortran() || base == none || algebra_[base].op != Opcode::parameter ||
+        TREE_CODE(TREE_TYPE(element.source)) != INTEGER_TYPE ||
+        parameters_.source(base) == NULL_TREE)
+      return;
+    const std::optional<Spelled> described = speller_.value(parameters_.source(base));
+    const std::optional<Spelled> declared = speller_.target(parameters_.source(base));
+    const auto holds_it = [&](tree array) {
+      return types_compatible_p(strip_array_types(array), TREE_TYPE(element.source));
+    };
+    if (described && described->rank == 1 && TREE_CODE(element.source) != COMPONENT_REF) {
+      origin.table = described->container;
+    } else if (declared && declared_rank(declared->type) == 1 && holds_it(declared->type)) {
+      origin.table = declared->text;
+    }
+    if (!origin.table.empty() &&
+        !(speller_.has_intrinsics({"lbound", "merge", "modulo"}) && fits_in_block(loop_, speller_)))
+      origin.table.clear();
+  }
+
+  /// The statements that each iteration runs before anything can end the program.
+  std::vector<gimple*> find_opening() const {
+    std::vector<gimple*> opening;
+    std::unordered_set<basic_block> visited;
+    for (basic_block block = loop_.natural()->header; visited.insert(block).second;) {
+      for (gimple* statement : statements_of(block)) {
+        if (std::ranges::count(loop_.calls(), statement) > 0) return opening;
+        opening.push_back(statement);
+      }
+      const std::vector<edge> ways = extent_.successors(block);
+      const auto goes_on = [&](edge way) { return extent_.contains(way->dest); };
+      if (block != gimple_bb(header_.test) && !single_succ_p(block)) break;
+      if (std::ranges::count_if(ways, goes_on) != 1) break;
+      block = (*std::ranges::find_if(ways, goes_on))->dest;
+    }
+    return opening;
   }
 
   bool may_stop_early() const {
@@ -449,7 +495,10 @@ class ModelBuilder final : public SourceTerms {
     std::vector<Index> loads;
     for (const Index index : loop_.references()) {
       const Reference& reference = loop_.reference(index);
-      if (std::ranges::count(parameters_.names(parameter), gimple_get_lhs(reference.statement)) > 0)
+      // A check that ends the program may be what keeps the loop from a later one.
+      if (std::ranges::count(parameters_.names(parameter), gimple_get_lhs(reference.statement)) >
+              0 &&
+          (!may_stop_early() || std::ranges::count(opening_, reference.statement) > 0))
         loads.push_back(index);
     }
     return loads;
@@ -468,6 +517,7 @@ class ModelBuilder final : public SourceTerms {
   Values& values_ = modeller_.values;
   Accesses& accesses_ = modeller_.accesses;
   Exporter& exporter_ = modeller_.exporter;
+  std::vector<gimple*> opening_ = find_opening();
   // A callee knows the shape of an array by the numbers that it is given, and not by these names.
   bool follows_strides_ = std::ranges::any_of(
       loop_.calls(), [&](gimple* call) { return extent_.contains(gimple_bb(call)); });

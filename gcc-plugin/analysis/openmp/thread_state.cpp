@@ -188,7 +188,7 @@ void describe_linkage(format::OpenMpFunction& note) {
   note.is_replaceable = !note.is_inline && (DECL_WEAK(decl) || DECL_EXTERNAL(decl));
   note.is_system = DECL_IN_SYSTEM_HEADER(decl);
   note.runs_at_exit = DECL_STATIC_DESTRUCTOR(decl);
-  if (DECL_VIRTUAL_P(decl) || DECL_STATIC_CONSTRUCTOR(decl) || DECL_STATIC_DESTRUCTOR(decl) ||
+  if (DECL_STATIC_CONSTRUCTOR(decl) || DECL_STATIC_DESTRUCTOR(decl) ||
       lookup_attribute("used", DECL_ATTRIBUTES(decl)) != NULL_TREE ||
       MAIN_NAME_P(DECL_ASSEMBLER_NAME(decl)) || (flag_shlib && note.is_public))
     note.pointers.exposed.push_back(link_name(decl));

@@ -3,14 +3,18 @@
 // and a cast from one may give any that has escaped.
 #include "gcc-plugin/analysis/program/pointer_flow.h"
 
+#include "gcc-plugin/analysis/memory.h"
+#include "gcc-plugin/analysis/program/library_pointers.h"
 #include "gcc-plugin/analysis/program/symbols.h"
+#include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/walks.h"
 
 namespace tbda::plugin {
 namespace {
 
-using format::any_offset;
 using format::outside_node;
+
+constexpr std::int64_t any_stride = 1;
 
 bool may_hold_pointer(tree type) {
   if (AGGREGATE_TYPE_P(type) || POINTER_TYPE_P(type) || VECTOR_TYPE_P(type)) return true;
@@ -40,26 +44,6 @@ void add_pointer_parts(tree type, std::int64_t offset, Parts& parts) {
       add_pointer_parts(TREE_TYPE(field), offset + int_byte_position(field), parts);
   }
 }
-
-/// The analysis does not follow an initial value. The variable and all that it leads to escape.
-void expose_initial_value(tree decl, std::vector<std::string>& exposed) {
-  varpool_node* variable = VAR_P(decl) ? varpool_node::get(decl) : nullptr;
-  if (variable == nullptr || std::ranges::count(exposed, link_name(decl)) > 0) return;
-  std::vector<tree> targets;
-  const auto collect = [](tree* node, int*, void* found) -> tree {
-    if (VAR_OR_FUNCTION_DECL_P(*node)) static_cast<std::vector<tree>*>(found)->push_back(*node);
-    return NULL_TREE;
-  };
-  walk_tree(&DECL_INITIAL(decl), collect, &targets, nullptr);
-  if (variable->alias) targets.push_back(variable->ultimate_alias_target()->decl);
-  if (!targets.empty()) exposed.push_back(link_name(decl));
-  for (tree target : targets) {
-    if (!TREE_PUBLIC(target)) expose_initial_value(target, exposed);
-    if (std::ranges::count(exposed, link_name(target)) == 0) exposed.push_back(link_name(target));
-  }
-}
-
-bool is_allocation(const Effects& effects) { return !effects.afterwards.empty(); }
 
 }  // namespace
 
@@ -96,11 +80,23 @@ void PointerFlow::add(Kind kind, Index to, Index from, std::int64_t offset, std:
   if (to != none && from != none) notes_.flows.push_back({kind, to, from, offset, size});
 }
 
-Index PointerFlow::shifted(Index node, std::int64_t offset) {
-  if (node == none || offset == 0) return node;
+Index PointerFlow::shifted(Index node, std::int64_t offset, std::int64_t stride) {
+  if (node == none || (offset == 0 && stride == 0)) return node;
   const Index result = new_node();
-  add(Kind::copy, result, node, offset);
+  add(Kind::copy, result, node, offset, stride);
   return result;
+}
+
+/// A step by whole elements may be taken any number of times, which keeps the offsets few. Another
+/// leads to a base class, a member or a slot of a virtual table.
+Index PointerFlow::stepped(tree pointer, tree step) {
+  tree element = TREE_TYPE(TREE_TYPE(pointer));
+  const std::int64_t size = std::max<std::int64_t>(int_size_in_bytes(element), 1);
+  const std::int64_t divisor = divisor_of(step);
+  const bool is_in_table = TREE_CODE(pointer) == ADDR_EXPR || is_function_pointer(element);
+  if (TREE_CODE(step) == INTEGER_CST && (divisor % size != 0 || is_in_table))
+    return shifted(node_of(pointer), int_cst_value(step));
+  return shifted(node_of(pointer), 0, divisor != 0 ? std::gcd(divisor, size) : 0);
 }
 
 Index PointerFlow::new_object(const format::PointerObject& object) {
@@ -112,19 +108,59 @@ Index PointerFlow::new_object(const format::PointerObject& object) {
 
 Index PointerFlow::address_of_variable(tree decl) {
   if (const auto found = nodes_.find(decl); found != nodes_.end()) return found->second;
-  if (TREE_CODE(decl) == FUNCTION_DECL) {
-    notes_.exposed.push_back(link_name(decl));
-    return nodes_[decl] = outside_node;
-  }
+  if (TREE_CODE(decl) == FUNCTION_DECL) return nodes_[decl] = new_object({link_name(decl)});
   const std::uint64_t size = std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(decl)), 0);
   if (!VAR_P(decl) || !is_global_var(decl)) return nodes_[decl] = new_object({.size = size});
-  const bool is_everywhere = !TREE_PUBLIC(decl) || DECL_COMDAT(decl) || DECL_COMMON(decl);
-  const bool is_foreign = DECL_VIRTUAL_P(decl) || (TREE_PUBLIC(decl) && is_system_symbol(decl)) ||
-                          symbol_name(decl).starts_with("_ZT");
-  if (is_foreign) return nodes_[decl] = outside_node;
-  if (is_everywhere) expose_initial_value(decl, notes_.exposed);
-  return nodes_[decl] =
-             new_object({link_name(decl), TREE_PUBLIC(decl) != 0, !is_everywhere, false, size});
+  const std::string symbol = symbol_name(decl);
+  const bool is_public = TREE_PUBLIC(decl);
+  if ((is_public && is_system_symbol(decl)) || symbol.starts_with("_ZTI") ||
+      symbol.starts_with("_ZTS"))
+    return nodes_[decl] = outside_node;
+  const Index node = nodes_[decl] = new_object({link_name(decl), is_public, false, size});
+  if (!is_public) add_definition(decl);
+  return node;
+}
+
+void PointerFlow::add_definition(tree decl) {
+  varpool_node* variable = varpool_node::get(decl);
+  if (variable != nullptr && variable->alias) {
+    for (tree name : {decl, variable->ultimate_alias_target()->decl})
+      add(Kind::copy, outside_node, address_of_variable(name));
+  } else if (DECL_INITIAL(decl) != NULL_TREE &&
+             may_hold_pointer(strip_array_types(TREE_TYPE(decl)))) {
+    add_initial_value({address_of_variable(decl), 0, 0, true}, DECL_INITIAL(decl));
+  }
+}
+
+void PointerFlow::add_initial_value(const Span& place, tree value) {
+  STRIP_NOPS(value);
+  if (CONSTANT_CLASS_P(value)) return;
+  if (TREE_CODE(value) != CONSTRUCTOR) {
+    const bool is_plain = TREE_CODE(value) == ADDR_EXPR || TREE_CODE(value) == POINTER_PLUS_EXPR;
+    const auto expose = [](tree* part, int*, void* self) -> tree {
+      auto& flow = *static_cast<PointerFlow*>(self);
+      if (VAR_OR_FUNCTION_DECL_P(*part))
+        flow.add(Kind::copy, outside_node, flow.address_of_variable(*part));
+      return NULL_TREE;
+    };
+    const Index node = is_plain ? node_of(value) : outside_node;
+    if (node == outside_node) walk_tree(&value, expose, this, nullptr);
+    return add(Kind::store, place.node, node, place.offset,
+               place.is_exact ? POINTER_SIZE_UNITS : 0);
+  }
+  std::int64_t next = 0;
+  for (const auto& [index, part] : CONSTRUCTOR_ELTS(value)) {
+    Span inner = place;
+    if (index != NULL_TREE && TREE_CODE(index) == FIELD_DECL) {
+      inner.offset += place.is_exact ? int_byte_position(index) : 0;
+    } else {
+      inner.is_exact &= TREE_CODE(TREE_TYPE(value)) == ARRAY_TYPE && !lang_GNU_Fortran() &&
+                        (index == NULL_TREE || tree_fits_shwi_p(index));
+      if (inner.is_exact && index != NULL_TREE) next = tree_to_shwi(index);
+      if (inner.is_exact) inner.offset += next++ * int_size_in_bytes(TREE_TYPE(TREE_TYPE(value)));
+    }
+    add_initial_value(inner, part);
+  }
 }
 
 PointerFlow::Span PointerFlow::span_of(tree place) {
@@ -138,6 +174,15 @@ PointerFlow::Span PointerFlow::span_of(tree place) {
   Span span{none, first / BITS_PER_UNIT,
             most < 0 ? 0 : CEIL(first % BITS_PER_UNIT + most, BITS_PER_UNIT),
             most >= 0 && known_eq(bits, most_bits)};
+  // In an array of structures, each member is told from the others.
+  const InnerReference inner = inner_reference(place);
+  const std::int64_t stride = inner.offset != NULL_TREE ? divisor_of(inner.offset) : 0;
+  const bool is_strided = inner.base == base && inner.size > 0 && stride > inner.size;
+  if (is_strided) span = {none, inner.first_byte, inner.size, true};
+  if (!is_strided && (inner.offset != NULL_TREE || inner.base != base))
+    span.stride = inner.base == base && stride != 0
+                      ? std::gcd(stride, span.offset - inner.first_byte)
+                      : any_stride;
   if (TREE_CODE(base) == MEM_REF) {
     span.node = node_of(TREE_OPERAND(base, 0));
     span.offset += mem_ref_offset(base).force_shwi().coeffs[0];
@@ -147,6 +192,7 @@ PointerFlow::Span PointerFlow::span_of(tree place) {
     span.node = CONSTANT_CLASS_P(base) ? new_object({}) : outside_node;
     if (TREE_CODE(base) == SSA_NAME) add(Kind::copy, outside_node, node_of(base));
   }
+  if (is_strided) span.node = shifted(span.node, 0, stride);
   return span;
 }
 
@@ -156,19 +202,17 @@ Index PointerFlow::node_of(tree value) {
     tree place = TREE_OPERAND(value, 0);
     if (DECL_P(place)) return address_of_variable(place);
     const Span span = span_of(place);
-    poly_int64 offset = 0;
-    const bool is_fixed = get_addr_base_and_unit_offset(place, &offset) != NULL_TREE;
-    return shifted(span.node, is_fixed ? span.offset : any_offset);
+    return shifted(span.node, span.offset, span.stride);
   }
   if (TREE_CODE(value) == SSA_NAME) {
     const auto [found, is_new] = nodes_.try_emplace(value);
     if (is_new) found->second = new_node();
     return found->second;
   }
-  if (TREE_CODE(value) == POINTER_PLUS_EXPR ||
-      (CONVERT_EXPR_P(value) && POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(value, 0))))) {
-    return shifted(node_of(TREE_OPERAND(value, 0)), any_offset);
-  }
+  if (TREE_CODE(value) == POINTER_PLUS_EXPR)
+    return stepped(TREE_OPERAND(value, 0), TREE_OPERAND(value, 1));
+  if (CONVERT_EXPR_P(value) && POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(value, 0))))
+    return node_of(TREE_OPERAND(value, 0));
   return POINTER_TYPE_P(TREE_TYPE(value)) && !integer_zerop(value) ? outside_node : none;
 }
 
@@ -236,11 +280,7 @@ void PointerFlow::add_assignment(gassign* assignment) {
   } else if (gimple_assign_single_p(assignment)) {
     write(to, read(from));
   } else if (code == POINTER_PLUS_EXPR) {
-    // A step from a parameter leads to a base class or a member, and others go through an array.
-    tree step = gimple_assign_rhs2(assignment);
-    const bool is_member = TREE_CODE(step) == INTEGER_CST &&
-                           (TREE_CODE(from) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(from));
-    add(Kind::copy, node_of(to), node_of(from), is_member ? int_cst_value(step) : any_offset);
+    write(to, stepped(from, gimple_assign_rhs2(assignment)));
   } else if (CONVERT_EXPR_CODE_P(code) &&
              POINTER_TYPE_P(TREE_TYPE(to)) != POINTER_TYPE_P(TREE_TYPE(from))) {
     add(Kind::copy, outside_node, node_of(from));
@@ -248,7 +288,8 @@ void PointerFlow::add_assignment(gassign* assignment) {
   } else if (code != POINTER_DIFF_EXPR && TREE_CODE_CLASS(code) != tcc_comparison) {
     const bool keeps_value = CONVERT_EXPR_CODE_P(code) || code == COND_EXPR;
     for (unsigned i = 1; i < gimple_num_ops(assignment); ++i) {
-      add(Kind::copy, node_of(to), node_of(gimple_op(assignment, i)), keeps_value ? 0 : any_offset);
+      add(Kind::copy, node_of(to), node_of(gimple_op(assignment, i)), 0,
+          keeps_value ? 0 : any_stride);
     }
   }
 }
@@ -258,7 +299,7 @@ void PointerFlow::add_call(gcall* call) {
   tree result = gimple_call_lhs(call);
   if (const std::optional<Effects> effects = known_effects(call);
       effects && !gimple_call_internal_p(call, IFN_VA_ARG)) {
-    return add_library_call(call, *effects);
+    return add_allocation(call, *effects) ? void() : add_library_call(call, *effects);
   }
   format::PointerCall note{callee != NULL_TREE ? link_name(callee) : "",
                            callee == NULL_TREE || is_system_symbol(callee)};
@@ -266,45 +307,63 @@ void PointerFlow::add_call(gcall* call) {
       result != NULL_TREE && TREE_CODE(result) != SSA_NAME && AGGREGATE_TYPE_P(TREE_TYPE(result));
   note.arguments = {node_of(gimple_call_chain(call)),
                     has_slot ? node_of(build_fold_addr_expr(result)) : none};
-  for (unsigned i = 0; i < gimple_call_num_args(call); ++i)
+  note.reaches = {format::whole_object, has_slot ? reach_into(TREE_TYPE(result)) : 0};
+  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
     note.arguments.push_back(read(gimple_call_arg(call, i)));
+    note.reaches.push_back(reach_of_argument(call, i));
+  }
+  if (callee == NULL_TREE || !note.is_system) note.reaches.clear();
+  if (tree target = callee == NULL_TREE ? gimple_call_fn(call) : NULL_TREE)
+    note.target = node_of(TREE_CODE(target) == OBJ_TYPE_REF ? OBJ_TYPE_REF_EXPR(target) : target);
   const bool is_built_in_place = has_slot && TREE_ADDRESSABLE(TREE_TYPE(result));
   if (result != NULL_TREE && may_hold_pointer(TREE_TYPE(result)) && !is_built_in_place)
     write(result, note.result = new_node());
   notes_.calls.push_back(std::move(note));
 }
 
+/// False if it is none.
+bool PointerFlow::add_allocation(gcall* call, const Effects& effects) {
+  tree result = gimple_call_lhs(call);
+  tree first = gimple_call_num_args(call) > 0 ? gimple_call_arg(call, 0) : NULL_TREE;
+  if (gimple_call_builtin_p(call, BUILT_IN_POSIX_MEMALIGN)) {
+    add(Kind::store, node_of(first), new_object({.is_allocated = true}), 0, POINTER_SIZE_UNITS);
+    return true;
+  }
+  if (gimple_call_builtin_p(call, BUILT_IN_ASSUME_ALIGNED)) {
+    write(result, node_of(first));
+    return true;
+  }
+  if (effects.afterwards.empty()) return false;
+  write(result, new_object({.is_allocated = true}));
+  // `realloc` leaves the contents in the old object.
+  if (POINTER_TYPE_P(TREE_TYPE(first))) write(result, node_of(first));
+  return true;
+}
+
 /// It keeps no pointer. Any that it is given or reads may turn up in what it returns or writes.
 void PointerFlow::add_library_call(gcall* call, const Effects& effects) {
   tree result = gimple_call_lhs(call);
-  const auto is_data = [](const Reference& reference) {
+  const auto is_data = [&](const Reference& reference) {
     tree type = TREE_TYPE(tree_strip_nop_conversions(reference.address));
     return reference.is_hidden || reference.is_release ||
-           (POINTER_TYPE_P(type) && SCALAR_FLOAT_TYPE_P(strip_array_types(TREE_TYPE(type))));
+           (POINTER_TYPE_P(type) && !moves_pointers(call, strip_array_types(TREE_TYPE(type))));
   };
   const auto reaches = [&](const Reference& reference) {
     const Index first = node_of(tree_strip_nop_conversions(reference.address));
     if (!reference.is_array) return Span{first, 0, std::int64_t(reference.fixed_size())};
     const Index elements = new_node();
     add(Kind::load, elements, first, 0, POINTER_SIZE_UNITS);
-    return Span{shifted(elements, any_offset)};
+    return Span{shifted(elements, 0, any_stride)};
   };
   const Index moved = new_node();
   const bool only_copies = gimple_call_builtin_p(call, BUILT_IN_MEMCPY) ||
                            gimple_call_builtin_p(call, BUILT_IN_MEMMOVE) ||
                            gimple_call_builtin_p(call, BUILT_IN_MEMSET);
   const Index given = new_node();
-  for (unsigned i = 0; i < gimple_call_num_args(call); ++i)
-    add(Kind::copy, given, read(gimple_call_arg(call, i)), any_offset);
-  if (is_allocation(effects)) {  // `realloc` leaves the contents in the old object
-    tree size = gimple_call_builtin_p(call, BUILT_IN_CALLOC)
-                    ? NULL_TREE
-                    : copied_value(gimple_call_arg(call, 0));
-    write(result, new_object({.is_allocated = true,
-                              .size = tree_fits_uhwi_p(size) ? tree_to_uhwi(size) : 0}));
-    if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))))
-      write(result, node_of(gimple_call_arg(call, 0)));
-    return;
+  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
+    tree argument = gimple_call_arg(call, i);
+    add(Kind::copy, is_function_pointer(TREE_TYPE(argument)) ? outside_node : given, read(argument),
+        0, any_stride);
   }
   // One with a state of its own may keep a pointer after all, as `strtok` does.
   if (result != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(result)) &&
@@ -340,12 +399,12 @@ void PointerFlow::add_asm(gasm* code) {
     write(TREE_VALUE(gimple_asm_output_op(code, i)), outside_node);
 }
 
-void note_public_variables(format::Pointers& notes) {
+void PointerFlow::add_public_variables() {
   varpool_node* variable = nullptr;
   FOR_EACH_DEFINED_VARIABLE(variable) {
     if (!TREE_PUBLIC(variable->decl) || DECL_EXTERNAL(variable->decl)) continue;
-    notes.defined.push_back(link_name(variable->decl));
-    expose_initial_value(variable->decl, notes.exposed);
+    notes_.defined.push_back(link_name(variable->decl));
+    add_definition(variable->decl);
   }
 }
 

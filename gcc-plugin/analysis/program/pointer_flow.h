@@ -8,7 +8,9 @@ namespace tbda::plugin {
 
 class PointerFlow {
  public:
-  /// `notes` must outlive it.
+  /// Goes on from the nodes that `notes` has, which must outlive it.
+  explicit PointerFlow(format::Pointers& notes) : notes_(notes) {}
+
   PointerFlow(const Operations& operations, format::Pointers& notes);
 
   /// The node of a GIMPLE value or of an address, or `none` if it cannot hold a pointer.
@@ -16,6 +18,9 @@ class PointerFlow {
 
   /// The same for a memory operand too.
   Index read(tree operand);
+
+  /// Adds what the unit's public variables are, and what their initial values lead to.
+  void add_public_variables();
 
  private:
   using Kind = format::PointerFlow::Kind;
@@ -25,14 +30,18 @@ class PointerFlow {
     Index node = none;
     std::int64_t offset = 0;
     std::int64_t size = 0;
-    bool is_exact = false;  // the operand starts at the first of them
+    bool is_exact = false;    // the operand starts at the first of them
+    std::int64_t stride = 0;  // or else at a multiple of this from there
   };
 
   Index new_node() { return notes_.nodes++; }
   void add(Kind kind, Index to, Index from, std::int64_t offset = 0, std::int64_t size = 0);
-  Index shifted(Index node, std::int64_t offset);
+  Index shifted(Index node, std::int64_t offset, std::int64_t stride = 0);
+  Index stepped(tree pointer, tree step);
   Index new_object(const format::PointerObject& object);
   Index address_of_variable(tree decl);
+  void add_definition(tree decl);
+  void add_initial_value(const Span& place, tree value);
   Span span_of(tree place);
   void write(tree operand, Index value);
 
@@ -40,14 +49,12 @@ class PointerFlow {
   void add_assignment(gassign* assignment);
   void add_aggregate_copy(tree to, tree from);
   void add_call(gcall* call);
+  bool add_allocation(gcall* call, const Effects& effects);
   void add_library_call(gcall* call, const Effects& effects);
   void add_asm(gasm* code);
 
   format::Pointers& notes_;
   std::unordered_map<tree, Index> nodes_;  // of SSA names, and of the addresses of variables
 };
-
-/// Adds what the unit's public variables are, and what their initial values lead to.
-void note_public_variables(format::Pointers& notes);
 
 }  // namespace tbda::plugin

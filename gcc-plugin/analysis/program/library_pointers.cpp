@@ -1,0 +1,50 @@
+#include "gcc-plugin/analysis/program/library_pointers.h"
+
+#include "gcc-plugin/analysis/places.h"
+#include "runtime/format/pointers.h"
+
+namespace tbda::plugin {
+namespace {
+
+bool is_byte(tree type) { return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) == CHAR_TYPE_SIZE; }
+
+bool is_narrow_number(tree type) {
+  return FLOAT_TYPE_P(type) || (INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) < POINTER_SIZE);
+}
+
+}  // namespace
+
+std::uint64_t reach_into(tree type) {
+  type = strip_array_types(type);
+  if (is_narrow_number(type) && (!is_byte(type) || TYPE_READONLY(type))) return 0;
+  const bool is_closed = std::ranges::any_of(
+      std::array{"basic_string", "basic_ios", "ios_base", "basic_istream", "basic_ostream",
+                 "basic_ifstream", "basic_ofstream", "basic_fstream", "basic_istringstream",
+                 "basic_ostringstream", "basic_stringstream"},
+      [&](const char* name) { return is_library_class(type, name); });
+  return is_closed && COMPLETE_TYPE_P(type) ? int_size_in_bytes(type) : format::whole_object;
+}
+
+std::uint64_t reach_of_argument(gcall* call, unsigned position) {
+  tree callee = gimple_call_fndecl(call);
+  if (callee == NULL_TREE) return format::whole_object;
+  // MPI takes buffers of any type.
+  const std::string symbol = symbol_name(callee);
+  tree declared = chain_index(static_cast<int>(position), TYPE_ARG_TYPES(TREE_TYPE(callee)));
+  tree type = symbol.starts_with("MPI_") || symbol.starts_with("mpi_")
+                  ? TREE_TYPE(gimple_call_arg(call, position))
+              : declared != NULL_TREE ? TREE_VALUE(declared)
+                                      : void_type_node;
+  return POINTER_TYPE_P(type) ? reach_into(TREE_TYPE(type)) : format::whole_object;
+}
+
+bool moves_pointers(gcall* call, tree element) {
+  tree callee = gimple_call_fndecl(call);
+  const std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
+  const auto is_named = [&](const char* part) { return name.find(part) != std::string_view::npos; };
+  const bool takes_text =
+      std::ranges::any_of(std::array{"str", "printf", "scanf", "gets", "puts"}, is_named);
+  return !SCALAR_FLOAT_TYPE_P(element) && !(is_byte(element) && takes_text);
+}
+
+}  // namespace tbda::plugin

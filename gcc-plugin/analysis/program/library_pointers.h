@@ -1,0 +1,21 @@
+// What the system's libraries can do with the pointers in the memory that they are given.
+#pragma once
+
+#include "gcc-plugin/compat/gcc.h"
+
+namespace tbda::plugin {
+
+inline bool is_function_pointer(tree type) {
+  return POINTER_TYPE_P(type) && FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type));
+}
+
+/// Given an object of this type, the bytes in which a library may keep or find pointers. Otherwise
+/// `format::whole_object`, since it may hand the address back to code that knows what lies around.
+std::uint64_t reach_into(tree type);
+
+std::uint64_t reach_of_argument(gcall* call, unsigned position);
+
+/// Whether a function with known effects may move pointers into or out of elements of this type.
+bool moves_pointers(gcall* call, tree element);
+
+}  // namespace tbda::plugin

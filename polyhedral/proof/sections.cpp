@@ -1,0 +1,35 @@
+#include "polyhedral/proof/sections.h"
+
+#include "polyhedral/proof/arrays.h"
+
+namespace tbda::polyhedral {
+
+std::optional<Section> find_section(const Scop& scop, const format::OpenMpLoop& loop, Index array,
+                                    Guards& guards) {
+  const std::int64_t size = loop.arrays[array].element_size;
+  // An iteration that ends the program may be what keeps the loop from the far end.
+  if (loop.arrays[array].pointer.empty() || loop.links.endings.has_any()) return std::nullopt;
+  Evaluator& evaluator = scop.evaluator();
+  isl::set touched = isl::set::empty(universe(evaluator.space().ctx(), 1).space());
+  for (const Index at : sites_of(scop.structure(), array)) {
+    const Site& site = scop.structure().sites()[at];
+    const Polynomial offset = evaluator.polynomial(site.access->offset);
+    const auto element =
+        offset.content() % size == 0 ? evaluator.value(offset.over(size)) : std::nullopt;
+    const std::int64_t bytes = site.reference->size;
+    if (!element || !scop.domain_of_site(at).is_exact || bytes == 0 || bytes % size != 0)
+      return std::nullopt;
+    for (const isl::pw_aff& end : {*element, element->add_constant(bytes / size - 1)})
+      touched = touched.unite(scop.full_domain(site.block).apply(end.as_map())).coalesce();
+  }
+  if (isl_set_is_bounded(touched.get()) != isl_bool_true) return std::nullopt;
+  const isl::pw_aff first = isl::manage(isl_set_dim_min(touched.copy(), 0));
+  const isl::pw_aff length =
+      isl::manage(isl_set_dim_max(touched.copy(), 0)).sub(first).add_constant(1);
+  const std::optional<Formula> first_text = guards.translator().formula_of(first);
+  const std::optional<Formula> length_text = guards.translator().formula_of(length);
+  if (!first_text || !length_text) return std::nullopt;
+  return Section{touched, length, *first_text, *length_text};
+}
+
+}  // namespace tbda::polyhedral
