@@ -210,7 +210,6 @@ class PointsTo::Solver {
     if (reach > INT64_MAX) return connect(pointer, to_outside);
     connect(pointer, shown);
     if (pointer == none || reach == 0) return;
-    add_flow({FlowKind::load, to_outside, pointer, 0, std::int64_t(reach)});
     add_flow({FlowKind::store, pointer, from_outside, 0, std::int64_t(reach)});
   }
 

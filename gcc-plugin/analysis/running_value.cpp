@@ -36,7 +36,7 @@ std::optional<Operator> operator_of(tree_code code, tree value, bool is_first) {
   }
 }
 
-std::optional<Operator> operator_of(gcall* call, unsigned position, const Combiners& combiners) {
+std::optional<Operator> operator_of(gcall* call, unsigned position) {
   if (gimple_call_builtin_p(call, BUILT_IN_NORMAL)) {
     switch (DECL_FUNCTION_CODE(gimple_call_fndecl(call))) {
       CASE_FLT_FN(BUILT_IN_FMIN) : return Operator::min;
@@ -49,10 +49,7 @@ std::optional<Operator> operator_of(gcall* call, unsigned position, const Combin
         return {};
     }
   }
-  tree callee = gimple_call_fndecl(call);
-  if (callee == NULL_TREE) return {};
-  const auto found = combiners.find({DECL_UID(callee), position});
-  return found != combiners.end() ? std::optional(found->second) : std::nullopt;
+  return {};
 }
 
 /// Looks through copies. Null unless there is exactly one.
@@ -123,7 +120,13 @@ bool RunningValue::follow_assignment(gimple* assignment, tree value) {
 bool RunningValue::follow_call(gcall* call, tree value) {
   for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
     if (gimple_call_arg(call, i) != value) continue;
-    const std::optional<Operator> op = operator_of(call, i, combiners_);
+    std::optional<Operator> op = operator_of(call, i);
+    tree callee = gimple_call_fndecl(call);
+    if (const auto own = combiners_.find({callee != NULL_TREE ? DECL_UID(callee) : 0, i});
+        own != combiners_.end()) {
+      op = own->second.first;
+      hazard_ = std::max(hazard_, own->second.second);
+    }
     return op && combine(*op) && add(gimple_call_lhs(call)) &&
            (!is_extremum(*op) || holds_values_of(TREE_TYPE(start_), TREE_TYPE(value)));
   }

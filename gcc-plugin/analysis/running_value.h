@@ -13,7 +13,8 @@ using format::Operator;
 
 /// The functions that return one of their parameters combined with something, as `max` does, by
 /// their DECL_UID and the position of that parameter.
-using Combiners = std::map<std::pair<unsigned, unsigned>, Operator>;
+using Combination = std::pair<Operator, format::UpdateHazard>;
+using Combiners = std::map<std::pair<unsigned, unsigned>, Combination>;
 
 class RunningValue {
  public:

@@ -349,7 +349,7 @@ class ArrayProver {
     const bool is_cheap = kind == Inspection::Kind::apart;
     if (!question_.may_rewrite || !(question_.may_inspect || is_cheap) || note_.is_in_header ||
         loop_.links.lookups.empty() || std::ranges::any_of(sites_, is_carrying) ||
-        kind_of_inspection(scop_, loop_, array_) != kind)
+        kind_of_inspection(one_iteration(), loop_, array_) != kind)
       return false;
     const std::optional<Inspection> inspection =
         inspect(scop_, one_iteration(), loop_, array_, guards_);

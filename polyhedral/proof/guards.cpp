@@ -66,6 +66,8 @@ Guards::Guards(const Scop& scop, std::span<const format::Bound> bounds, const Hi
   if (!moderate.is_disjoint(with_iterations(hints.iterations))) likely_ = moderate;
   const isl::set as_profiled = likely_.intersect(with_iterations(hints.iterations));
   if (!as_profiled.is_empty()) likely_ = as_profiled;
+  // The run shows that the program gets away with it, as with `i > 1 .and. a(i - 1, j) > 0`.
+  if (likely_.is_subset(invalid_)) invalid_ = isl::set::empty(invalid_.space());
 }
 
 isl::set Guards::with_iterations(std::uint64_t count) const {

@@ -1,8 +1,8 @@
 // A loop ahead of the real one reads the same subscripts, and tells whether two iterations would
 // meet: the inspector of Saltz, Mirchandaney and Crowley (IEEE TC 40, 1991). There are two kinds.
 //
-//   to[3 * at[i] + k], for k < 3             each offset is a multiple of one index, plus less than
-//                                            that multiple. So the indices must be distinct
+//   to[3 * at[i] + k], for k < 3             each element belongs to one value of an index, so the
+//                                            indices must be distinct
 //   to[k], for first[i] <= k < first[i + 1]  the offsets lie in a stretch, whose ends are formulas
 //   rows[i][k], for k < n                    in what the iteration reads. These must be apart
 #include "polyhedral/proof/inspection.h"
@@ -16,38 +16,49 @@
 namespace tbda::polyhedral {
 namespace {
 
-/// The one that all accesses are placed by, if the bytes around different values of it are apart.
-const format::Lookup* common_lookup(const Scop& scop, const format::OpenMpLoop& loop, Index array) {
-  const Structure& structure = scop.structure();
-  Evaluator& evaluator = scop.evaluator();
-  const format::Lookup* common = nullptr;
-  std::int64_t factor = 0;
-  isl::set around = isl::set::empty(universe(evaluator.space().ctx(), 1).space());
-  for (const Index at : sites_of(structure, array)) {
-    const Site& site = structure.sites()[at];
-    Polynomial rest = evaluator.polynomial(site.access->offset);
-    const auto lookup = std::ranges::find_if(loop.links.lookups, [&](const format::Lookup& one) {
-      return rest.terms().contains({one.atom});
+bool has_factor(const Polynomial& polynomial, Index atom) {
+  return std::ranges::any_of(polynomial.terms(), [&](const auto& term) {
+    return std::ranges::count(term.first, atom) > 0;
+  });
+}
+
+/// Whether iterations in which the lookup has different values touch different elements.
+bool places_all(const OneIteration& one, const format::Links& links, Index array,
+                const format::Lookup& lookup) {
+  const Scop& scop = one.scop();
+  const std::vector<Index> sites = sites_of(scop.structure(), array);
+  const auto place = [](const format::Lookup& any) {
+    return std::tuple(any.array, any.offset, any.bytes, any.is_unsigned);
+  };
+  std::optional<isl::map> all;
+  for (const Index at : sites) {
+    const Polynomial offset =
+        scop.evaluator().polynomial(scop.structure().sites()[at].access->offset);
+    const auto own = std::ranges::find_if(links.lookups, [&](const format::Lookup& other) {
+      return place(other) == place(lookup) && has_factor(offset, other.atom);
     });
-    if (lookup == loop.links.lookups.end() || !site.access->row.empty()) return nullptr;
-    if (common == nullptr) {
-      common = &*lookup;
-      factor = rest.terms().at({lookup->atom});
-    }
-    rest.add(Monomial{lookup->atom}, -factor);
-    const std::optional<isl::pw_aff> first = evaluator.value(rest);
-    const std::optional<isl::pw_aff> size = evaluator.value(site.access->size);
-    const auto place = [](const format::Lookup& one) {
-      return std::tuple(one.array, one.offset, one.bytes, one.is_unsigned);
-    };
-    if (!first || !size || place(*lookup) != place(*common)) return nullptr;
-    for (const isl::pw_aff& end : {*first, first->add(*size).add_constant(-1)})
-      around = around.unite(scop.full_domain(site.block).apply(end.as_map())).coalesce();
+    const std::optional<isl::pw_aff> index =
+        own != links.lookups.end() ? scop.evaluator().value(own->atom) : std::nullopt;
+    if (!index) return false;
+    const int depth = scop.structure().depth(scop.structure().sites()[at].block);
+    const isl::map by_index = one.in_any_iteration(
+        domain_prefix(index->as_map(), depth).reverse().apply_range(scop.footprint(at).elements));
+    all = all ? all->unite(by_index).coalesce() : by_index;
   }
-  const isl::set spans = all_pairs(around, around).deltas();
-  const isl::val limit(spans.ctx(), std::abs(factor));
-  return spans.is_disjoint(dimension_of(spans, 0).ge_set(constant_on(spans, limit))) ? common
-                                                                                     : nullptr;
+  return all.value().is_injective();
+}
+
+/// The one that all accesses are placed by.
+const format::Lookup* common_lookup(const OneIteration& one, const format::Links& links,
+                                    Index array) {
+  const Structure& structure = one.scop().structure();
+  const format::Access& first = *structure.sites()[sites_of(structure, array).front()].access;
+  const Polynomial offset = one.scop().evaluator().polynomial(first.offset);
+  const auto found = std::ranges::find_if(links.lookups, [&](const format::Lookup& lookup) {
+    return first.row.empty() && has_factor(offset, lookup.atom) &&
+           places_all(one, links, array, lookup);
+  });
+  return found != links.lookups.end() ? &*found : nullptr;
 }
 
 bool has_source(const Formula& formula, const std::string& text) {
@@ -68,7 +79,7 @@ class Inspector {
         translator_(one.scop(), no_hints_) {}
 
   std::optional<Inspection> inspect(Index array) && {
-    const format::Lookup* index = common_lookup(scop_, loop_, array);
+    const format::Lookup* index = common_lookup(one_, loop_.links, array);
     inspection_.kind = index != nullptr ? Inspection::Kind::distinct : Inspection::Kind::apart;
     inspection_.name = name_of_array(structure_, index != nullptr ? index->array : array);
     if (index == nullptr && !find_stretch(array)) return std::nullopt;
@@ -235,11 +246,11 @@ class Inspector {
 
 }  // namespace
 
-std::optional<Inspection::Kind> kind_of_inspection(const Scop& scop, const format::OpenMpLoop& loop,
-                                                   Index array) {
-  if (common_lookup(scop, loop, array) != nullptr) return Inspection::Kind::distinct;
+std::optional<Inspection::Kind> kind_of_inspection(const OneIteration& one,
+                                                   const format::OpenMpLoop& loop, Index array) {
+  if (common_lookup(one, loop.links, array) != nullptr) return Inspection::Kind::distinct;
   // Single elements are seldom in order, and an inspection would cost as much as their loop.
-  const Structure& structure = scop.structure();
+  const Structure& structure = one.scop().structure();
   const auto is_long = [&](Index at) {
     const Site& site = structure.sites()[at];
     return structure.depth(site.block) > 1 || site.reference->size == 0;

@@ -7,8 +7,8 @@
 namespace tbda::polyhedral {
 
 /// The one that may show that no two iterations meet in the array.
-std::optional<Inspection::Kind> kind_of_inspection(const Scop& scop, const format::OpenMpLoop& loop,
-                                                   Index array);
+std::optional<Inspection::Kind> kind_of_inspection(const OneIteration& one,
+                                                   const format::OpenMpLoop& loop, Index array);
 
 /// Adds the conditions under which it is safe to run.
 std::optional<Inspection> inspect(const Scop& scop, const OneIteration& one,

@@ -72,6 +72,7 @@ std::string variable_for_lookup(Index lookup) { return "tbda_" + std::to_string(
 
 OneIteration::OneIteration(const Scop& whole, const format::OpenMpLoop& loop)
     : region_(with_frozen_data(whole.structure(), loop.links)),
+      first_data_(whole.structure().region().parameters.size()),
       number_(region_.parameters.size() - 1),
       structure_(whole.structure().function(), region_) {
   Doubts doubts;
@@ -85,6 +86,15 @@ OneIteration::OneIteration(const Scop& whole, const format::OpenMpLoop& loop)
         is_settled = false;
     }
   }
+}
+
+isl::map OneIteration::in_any_iteration(const isl::map& relation) const {
+  isl::set pairs = relation.wrap().intersect_params(scop_->symbols().type_ranges());
+  for (Index parameter = first_data_; parameter <= number_; ++parameter)
+    pairs = pairs.project_out_param(scop_->symbols().parameter(parameter));
+  for (const Product& product : scop_->evaluator().products())
+    pairs = pairs.project_out_param(product.parameter);
+  return pairs.unwrap();
 }
 
 isl::set OneIteration::inspected_points(Index block) const {

@@ -18,9 +18,13 @@ class OneIteration {
   /// Those points of the block in the iteration whose number is `inspected_iteration`.
   isl::set inspected_points(Index block) const;
 
+  /// For any values of the parameters that may differ between iterations.
+  isl::map in_any_iteration(const isl::map& relation) const;
+
  private:
   format::Region region_;
-  Index number_;  // the parameter
+  Index first_data_;  // among the parameters
+  Index number_;      // the parameter
   Structure structure_;
   std::unique_ptr<Scop> scop_;
 };

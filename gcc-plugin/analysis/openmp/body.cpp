@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/openmp/body.h"
 
+#include "gcc-plugin/analysis/library/library.h"
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/model/regions.h"
 #include "gcc-plugin/analysis/places.h"
@@ -52,6 +53,14 @@ bool is_fault(std::string_view symbol) {
 bool throws(std::string_view symbol) {
   return starts_with_any(symbol, {"__cxa_throw", "__cxa_rethrow", "__cxa_bad_"}) ||
          (symbol.starts_with("_ZSt") && symbol.find("__throw_") != std::string_view::npos);
+}
+
+/// Several threads may be on their way to an end at once. They can all print, but not close a file.
+bool may_run_in_all_threads(gcall* call, std::string_view symbol) {
+  if (symbol.find("close") != std::string_view::npos || symbol == "freopen") return false;
+  return known_effects(call) || (gimple_call_flags(call) & (ECF_CONST | ECF_PURE)) != 0 ||
+         starts_with_any(symbol, {"_Z", "__cxa_", "__builtin_", "__tbda_", "_gfortran_",
+                                  "MPI_Abort", "mpi_abort", "strerror", "warn", "vwarn"});
 }
 
 class BodyFinder {
@@ -129,6 +138,9 @@ class BodyFinder {
     const bool is_dummy =
         lang_GNU_Fortran() && TREE_CODE(target) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(target) &&
         SSA_NAME_VAR(target) != cfun->static_chain_decl && TYPE_RESTRICT(TREE_TYPE(target));
+    if (VAR_P(target) && DECL_THREAD_LOCAL_P(target))
+      rule_out("uses the thread-local " + std::string(name_of(target)) +
+               " before it ends the program");
     if (VAR_P(target) && is_global_var(target)) body_.endings.globals.push_back(link_name(target));
     body_.endings.follows_pointers |= TREE_CODE(target) == SSA_NAME && !is_dummy;
   }
@@ -156,6 +168,8 @@ class BodyFinder {
       endings.may_abort = true;
     } else if (gimple_call_noreturn_p(statement) && !is_fault(symbol)) {
       rule_out("can be left by " + function_name(callee));
+    } else if (!is_fault(symbol) && !may_run_in_all_threads(as_a<gcall*>(statement), symbol)) {
+      rule_out("calls " + function_name(callee) + " before it ends the program");
     }
   }
 

@@ -154,7 +154,7 @@ void Linker::visit(gimple* statement, Index block, Index position) {
     add_barrier({block, obstacle_of(reference), none, index});
     if (reference.is_hidden)
       add_barrier({block, "uses the hidden state of " + reference.variable, none, index});
-    add_bounds(reference.operand, statement, block);
+    add_bounds(reference.operand, statement, block, 0);
   }
   if (std::ranges::count(function_.operations.calls, statement) > 0) {
     add_call(statement, block, position);
@@ -214,14 +214,14 @@ void Linker::add_barrier(const format::Barrier& barrier) {
     links_.barriers.push_back(barrier);
 }
 
-void Linker::add_bounds(tree operand, gimple* statement, Index block) {
+void Linker::add_bounds(tree operand, gimple* statement, Index block, int slack) {
   Algebra& algebra = modeller_.algebra;
   for (; operand != NULL_TREE && handled_component_p(operand); operand = TREE_OPERAND(operand, 0)) {
     for (const BoundedSubscript& subscript : bounded_subscripts(operand)) {
       const Value value = modeller_.values.of(subscript.value, statement);
       if (algebra.has_data(value) || algebra.constant_of(value)) continue;
       bounds_.emplace(block, algebra.subtract(value, algebra.constant(subscript.low)));
-      bounds_.emplace(block, algebra.subtract(algebra.constant(subscript.high), value));
+      bounds_.emplace(block, algebra.subtract(algebra.constant(subscript.high + slack), value));
     }
   }
 }
@@ -264,7 +264,9 @@ format::Actual Linker::actual(tree argument, gcall* call, format::ModelledCall& 
   tree pointer = argument;
   if (TREE_CODE(pointer) == SSA_NAME && gimple_assign_single_p(SSA_NAME_DEF_STMT(pointer)) &&
       TREE_CODE(gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer))) == ADDR_EXPR) {
-    add_bounds(TREE_OPERAND(gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer)), 0), call, note.block);
+    // Old code passes the element after a column's last, with a length of 0.
+    add_bounds(TREE_OPERAND(gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer)), 0), call, note.block,
+               1);
   }
   pointer = copied_value(pointer);
   if (TREE_CODE(pointer) == ADDR_EXPR) {
@@ -302,6 +304,9 @@ void Linker::add_escapes(gimple* statement) {
     if (pointer != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(pointer)) && is_gimple_val(pointer))
       links_.escapes.push_back(modeller_.values.of(pointer, statement));
   };
+  // A copy would not be aligned as it is promised to be.
+  if (gimple_call_builtin_p(statement, BUILT_IN_ASSUME_ALIGNED))
+    return escape(gimple_call_arg(statement, 0));
   if (auto* exit = dyn_cast<greturn*>(statement)) return escape(gimple_return_retval(exit));
   if (!is_gimple_assign(statement) && !is_a<gcond*>(statement)) return;
   tree result = gimple_get_lhs(statement);

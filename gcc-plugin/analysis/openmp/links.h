@@ -55,7 +55,7 @@ class Linker {
   void visit(gimple* statement, Index block, Index position);
   bool ends_at_one_iteration(gcond* test) const;
   void add_barrier(const format::Barrier& barrier);
-  void add_bounds(tree operand, gimple* statement, Index block);
+  void add_bounds(tree operand, gimple* statement, Index block, int slack);
   void add_call(gimple* statement, Index block, Index position);
   format::Actual actual(tree argument, gcall* call, format::ModelledCall& note);
   void add_cells(tree pointer, tree place, gcall* call, format::ModelledCall& note);

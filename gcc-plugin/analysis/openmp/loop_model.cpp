@@ -340,14 +340,15 @@ class ModelBuilder final : public SourceTerms {
 
   /// The addresses of a Fortran array's first and last element, which cost no packing.
   void describe_corners(const std::string& array, int rank, format::LoopArray& note) const {
-    if (!speller_.has_intrinsics(
-            {"loc", "sizeof", "lbound", "ubound", "min", "max", "is_contiguous"}))
+    // An array without elements has no corners, which the checks of -fcheck=bounds would find.
+    if (flag_bounds_check || !speller_.has_intrinsics({"loc", "sizeof", "lbound", "ubound", "min",
+                                                       "max", "is_contiguous"}))
       return;
     const auto corner = [&](const std::string& bound) {
       const std::string call = bound + "(" + array + ", ";
       std::string text = array;
       for (int k = 1; k <= rank; ++k)
-        text += (k == 1 ? "(" : ", ") + call + std::to_string(k) + ")";
+        text += (k == 1 ? "(" : ", ") + call + std::to_string(k) + ", 8)";
       return text + ")";
     };
     const std::string first = "loc(" + corner("lbound") + ")";

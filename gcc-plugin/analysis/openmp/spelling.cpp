@@ -96,8 +96,10 @@ bool is_member_variable(tree place) {
 bool Speller::has_intrinsics(std::initializer_list<std::string_view> names) const {
   return std::ranges::none_of(names, [&](std::string_view name) {
     const bool is_extension = name == "loc" || name == "sizeof";
+    const bool has_kind = name == "size" || name == "lbound" || name == "ubound";
     return look_up(loop_.scope(), name) || may_be_redefined(name) || has_symbol(name) ||
-           (is_extension && !allows_gnu_fortran());
+           (is_extension && !allows_gnu_fortran()) ||
+           (has_kind && !arguments_of_option("-std=f95").empty());
   });
 }
 
@@ -266,7 +268,10 @@ std::optional<Spelled> Speller::address(tree pointer) const {
   if (!spelled || spelled->text.empty()) return std::nullopt;
   std::string text = spelled->text;
   if (lang_GNU_Fortran()) {
-    if (!has_intrinsics({"loc"})) return std::nullopt;
+    // It gives where a `c_ptr` lies, and for a descriptor where the elements do.
+    tree target = POINTER_TYPE_P(spelled->type) ? TREE_TYPE(spelled->type) : void_type_node;
+    if (VOID_TYPE_P(target) || is_descriptor(target) || !has_intrinsics({"loc"}))
+      return std::nullopt;
     return Spelled{"loc(" + text.substr(text.starts_with('&') ? 1 : 0) + ")",
                    long_integer_type_node, spelled->may_trap};
   }
@@ -281,14 +286,37 @@ std::optional<Spelled> Speller::address(tree pointer) const {
   return Spelled{"(long)" + text, long_integer_type_node, spelled->may_trap};
 }
 
+/// A component may be private, which gfortran's trees do not show. Outside the loop its own code
+/// initialises and releases those too.
+bool Speller::is_named_in_text(tree component) const {
+  const auto find = [](tree* node, int*, void* wanted) {
+    return *node == wanted ? *node : NULL_TREE;
+  };
+  const bool has_no_storage =
+      !is_descriptor(TREE_TYPE(component)) && !POINTER_TYPE_P(TREE_TYPE(component));
+  return std::ranges::any_of(all_statements(), [&](gimple* statement) {
+    const bool may_be_users =
+        loop_.contains(statement) || (has_no_storage && gimple_assign_load_p(statement) &&
+                                      INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement))));
+    for (unsigned i = 0;
+         may_be_users && inlined_from(statement) == NULL_TREE && i < gimple_num_ops(statement);
+         ++i) {
+      if (walk_tree(gimple_op_ptr(statement, i), find, component, nullptr) != NULL_TREE)
+        return true;
+    }
+    return false;
+  });
+}
+
 std::optional<Spelled> Speller::field_of(const Spelled& whole, tree field) const {
   std::string member(name_of(field));
   tree type = TREE_TYPE(field);
   if (is_capture(field)) {
     // The body of a lambda names its own captures, and nothing else can.
     member.erase(0, 2);
-    const bool is_usable =
-        whole.text.empty() && !is_macro(member) && (member != "this" || POINTER_TYPE_P(type));
+    const bool is_usable = whole.text.empty() && !is_macro(member) &&
+                           !text::contains(member, "#") &&
+                           (member != "this" || POINTER_TYPE_P(type));
     return is_usable ? std::optional(Spelled{member, type}) : std::nullopt;
   }
   if (lang_GNU_Fortran() && member == "_data" && POINTER_TYPE_P(type))
@@ -297,7 +325,7 @@ std::optional<Spelled> Speller::field_of(const Spelled& whole, tree field) const
       (TREE_PRIVATE(field) || TREE_PROTECTED(field)) && !is_own_class(whole.type);
   // A member of a base class may be hidden, or the base private.
   if (member.empty() || whole.text.empty() || DECL_ARTIFICIAL(field) || is_macro(member) ||
-      (lang_GNU_CXX() && is_hidden) ||
+      (lang_GNU_CXX() && is_hidden) || (lang_GNU_Fortran() && !is_named_in_text(field)) ||
       !(is_declared(field) || is_own_class(whole.type) || is_in_template()) ||
       TREE_THIS_VOLATILE(field) ||
       (member.starts_with('_') && (lang_GNU_Fortran() || DECL_IN_SYSTEM_HEADER(field)))) {

@@ -49,6 +49,7 @@ class Speller {
   std::optional<Spelled> field_of(const Spelled& whole, tree field) const;
   std::string global_name(tree decl) const;
   bool keeps_name(std::string_view name) const;  // which Fortran's USE may change
+  bool is_named_in_text(tree component) const;
   bool is_current(tree name) const;
   bool is_macro(std::string_view name, bool is_called = false) const;
   bool is_declared(tree decl) const;  // ahead of the loop

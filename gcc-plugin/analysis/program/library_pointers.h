@@ -9,8 +9,9 @@ inline bool is_function_pointer(tree type) {
   return POINTER_TYPE_P(type) && FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type));
 }
 
-/// Given an object of this type, the bytes in which a library may keep or find pointers. Otherwise
-/// `format::whole_object`, since it may hand the address back to code that knows what lies around.
+/// Given an object of this type, the bytes in which a library may keep pointers of its own.
+/// Otherwise `format::whole_object`, since it may hand the address back to code that knows what
+/// lies around.
 std::uint64_t reach_into(tree type);
 
 std::uint64_t reach_of_argument(gcall* call, unsigned position);

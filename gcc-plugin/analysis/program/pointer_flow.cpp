@@ -45,6 +45,20 @@ void add_pointer_parts(tree type, std::int64_t offset, Parts& parts) {
   }
 }
 
+/// Whether a copy between the two turns pointers into numbers that have no node, as TRANSFER does.
+bool may_hide_pointers(tree holder, tree other) {
+  const auto element = [](tree pointer) {
+    return strip_array_types(TREE_TYPE(TREE_TYPE(copied_value(pointer))));
+  };
+  if (!POINTER_TYPE_P(TREE_TYPE(copied_value(holder))) ||
+      !POINTER_TYPE_P(TREE_TYPE(copied_value(other))))
+    return false;
+  Parts parts;
+  add_pointer_parts(element(holder), 0, parts);
+  return !parts.empty() && !INTEGRAL_TYPE_P(element(holder)) && !may_hold_pointer(element(other)) &&
+         (lang_GNU_Fortran() || !VOID_TYPE_P(element(other)));
+}
+
 }  // namespace
 
 PointerFlow::PointerFlow(const Operations& operations, format::Pointers& notes) : notes_(notes) {
@@ -313,6 +327,10 @@ void PointerFlow::add_call(gcall* call) {
     note.reaches.push_back(reach_of_argument(call, i));
   }
   if (callee == NULL_TREE || !note.is_system) note.reaches.clear();
+  // To follow its characters would spread them over all of the object around a short string.
+  if (callee != NULL_TREE && DECL_CONTEXT(callee) != NULL_TREE &&
+      is_library_class(DECL_CONTEXT(callee), "basic_string"))
+    note.symbol.clear();
   if (tree target = callee == NULL_TREE ? gimple_call_fn(call) : NULL_TREE)
     note.target = node_of(TREE_CODE(target) == OBJ_TYPE_REF ? OBJ_TYPE_REF_EXPR(target) : target);
   const bool is_built_in_place = has_slot && TREE_ADDRESSABLE(TREE_TYPE(result));
@@ -359,6 +377,12 @@ void PointerFlow::add_library_call(gcall* call, const Effects& effects) {
   const bool only_copies = gimple_call_builtin_p(call, BUILT_IN_MEMCPY) ||
                            gimple_call_builtin_p(call, BUILT_IN_MEMMOVE) ||
                            gimple_call_builtin_p(call, BUILT_IN_MEMSET);
+  if (only_copies && !gimple_call_builtin_p(call, BUILT_IN_MEMSET)) {
+    tree to = gimple_call_arg(call, 0);
+    tree from = gimple_call_arg(call, 1);
+    if (may_hide_pointers(from, to)) add(Kind::copy, outside_node, moved);
+    if (may_hide_pointers(to, from)) add(Kind::copy, moved, outside_node);
+  }
   const Index given = new_node();
   for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
     tree argument = gimple_call_arg(call, i);

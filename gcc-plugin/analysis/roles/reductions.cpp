@@ -5,7 +5,7 @@
 namespace tbda::plugin {
 namespace {
 
-std::optional<Operator> combination_returned(tree parameter, const Combiners& combiners) {
+std::optional<Combination> combination_returned(tree parameter, const Combiners& combiners) {
   tree start = is_gimple_reg(parameter) ? ssa_default_def(cfun, parameter) : NULL_TREE;
   basic_block exit = EXIT_BLOCK_PTR_FOR_FN(cfun);
   if (start == NULL_TREE || !single_pred_p(exit)) return {};
@@ -16,7 +16,9 @@ std::optional<Operator> combination_returned(tree parameter, const Combiners& co
     is_returned |= returns;
     return returns;
   });
-  return is_returned && running.guarded_stores().empty() ? running.update() : std::nullopt;
+  const std::optional<Operator> update = running.update();
+  if (!is_returned || !running.guarded_stores().empty() || !update) return {};
+  return Combination{*update, running.hazard()};
 }
 
 class ReductionFinder {
@@ -110,7 +112,7 @@ Combiners find_combiners(const std::vector<cgraph_node*>& functions) {
     unsigned position = 0;
     for (tree parameter = DECL_ARGUMENTS(node->decl); parameter != NULL_TREE;
          parameter = DECL_CHAIN(parameter), ++position) {
-      if (const std::optional<Operator> op = combination_returned(parameter, combiners)) {
+      if (const std::optional<Combination> op = combination_returned(parameter, combiners)) {
         combiners[{DECL_UID(node->decl), position}] = *op;
       }
     }
