@@ -110,7 +110,7 @@ class Inspector {
       if (site.access->row != row) return false;
       uses.push_back({scop.evaluator().polynomial(site.access->offset),
                       scop.evaluator().polynomial(site.access->size),
-                      one_.inspected_points(site.block)});
+                      scop.full_domain(site.block).intersect(one_.inspected_points())});
     }
     const std::optional<Bounds> bounds = translator_.bounds_of(uses);
     if (!bounds || row.size() > 1 || varies(bounds->given)) return false;
@@ -150,7 +150,7 @@ class Inspector {
   std::optional<Formula> formula_of(const Polynomial& polynomial) {
     const std::optional<isl::pw_aff> value = one_.scop().evaluator().value(polynomial);
     if (!value) return std::nullopt;
-    const isl::set values = one_.inspected_points(0).apply(value->as_map());
+    const isl::set values = one_.inspected_points().apply(value->as_map());
     return values.is_singleton()
                ? translator_.formula_of(isl::manage(isl_set_dim_min(values.copy(), 0)))
                : std::nullopt;

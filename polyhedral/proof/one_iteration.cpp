@@ -97,10 +97,10 @@ isl::map OneIteration::in_any_iteration(const isl::map& relation) const {
   return pairs.unwrap();
 }
 
-isl::set OneIteration::inspected_points(Index block) const {
+isl::set OneIteration::inspected_points() const {
   const isl::set& space = scop_->evaluator().space();
   const isl::pw_aff number = space.param_pw_aff_on_domain(scop_->symbols().parameter(number_));
-  return scop_->full_domain(block).intersect(dimension_of(space, 0).eq_set(number));
+  return dimension_of(space, 0).eq_set(number);
 }
 
 }  // namespace tbda::polyhedral

@@ -15,8 +15,8 @@ class OneIteration {
 
   const Scop& scop() const { return *scop_; }
 
-  /// Those points of the block in the iteration whose number is `inspected_iteration`.
-  isl::set inspected_points(Index block) const;
+  /// The points of the iteration whose number is `inspected_iteration`.
+  isl::set inspected_points() const;
 
   /// For any values of the parameters that may differ between iterations.
   isl::map in_any_iteration(const isl::map& relation) const;
