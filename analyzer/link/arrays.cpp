@@ -63,15 +63,16 @@ bool Arrays::is_local(Value base) {
   return arrays_.contains(base) && draft_.note().arrays[arrays_.at(base).array].is_local;
 }
 
-void Arrays::forbid_copies(Value address, const Frame& frame, const std::string& verb) {
-  const auto found = arrays_.find(algebra().base_of(address));
-  if (found == arrays_.end()) return;
-  format::LoopArray& array = draft_.note().arrays[found->second.array];
-  array.pointer.clear();
-  if (array.variable == none) return;
-  format::LoopVariable& variable = draft_.note().variables[array.variable];
-  variable.no_copy = variable.no_reduction = "the callee " + frame.notes.name + " " + verb + " " +
-                                             variable.name + ", which a clause would not change";
+void Arrays::forbid_copies(Value address, const Frame& frame, Way way) {
+  const Value base = algebra().base_of(address);
+  if (base == none || (way == Way::by_name && !arrays_.contains(base))) return;
+  const Index array = array_at(base, "").array;
+  draft_.note().arrays[array].is_reached_by_address |= way == Way::by_address;
+  draft_.note().forbid_copies(array, [&](const std::string& name) {
+    return "the callee " + frame.notes.name +
+           (way == Way::by_name ? " names " : " keeps the address of ") + name +
+           ", which a clause would not change";
+  });
 }
 
 void Arrays::check_extent(const format::Access& access) {
@@ -89,6 +90,7 @@ void Arrays::check_extent(const format::Access& access) {
 void Arrays::note_visit(const format::Access& access) {
   draft_.visited_arrays.insert(access.array);
   format::LoopArray& array = draft_.note().arrays[access.array];
+  array.can_be_hidden = false;
   const format::ScalarType type = draft_.function.references[access.reference].type;
   if (type == array.element_type && type > format::ScalarType::other) return;
   array.pointer.clear();

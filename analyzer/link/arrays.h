@@ -26,7 +26,8 @@ class Arrays {
   bool is_local(Value base);
 
   /// A clause gives a thread's copy to the loop's own text, and so to the arguments of its calls.
-  void forbid_copies(Value address, const Frame& frame, const std::string& verb);
+  enum class Way : std::uint8_t { by_name, by_address };
+  void forbid_copies(Value address, const Frame& frame, Way way);
 
   /// A copy has the size that its variable is declared with, which a base class or the first of
   /// several elements understates.

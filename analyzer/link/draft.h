@@ -16,6 +16,8 @@ using format::Value;
 struct Source {
   Index function = 0;
   Index reference = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
+  auto operator<=>(const Source&) const = default;
 };
 
 /// What is known of the address that an array starts from.
@@ -63,6 +65,15 @@ struct Draft {
 
   format::OpenMpLoop& note() { return function.loops[loop].openmp; }
   const format::OpenMpLoop& note() const { return function.loops[loop].openmp; }
+
+  /// Of the global that the array lies in or hangs from. Empty if there is none.
+  std::string symbol_of(Index array) const {
+    for (auto at = addresses.find(bases[array]); at != addresses.end();
+         at = addresses.find(algebra.base_of(at->second.holder))) {
+      if (!at->second.symbol.empty() || at->second.holder == none) return at->second.symbol;
+    }
+    return "";
+  }
 
   Index add_reference(format::Reference reference, std::vector<Source> from) {
     reference.place = {};

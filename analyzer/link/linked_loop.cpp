@@ -32,8 +32,11 @@ void add_last_words(const Program& program, const std::string& symbol, std::set<
       std::ranges::any_of(function.references, keeps_state) ||
       std::ranges::any_of(function.calls, is_unseen))
     throw Unmodelled("calls " + function.name + " before it ends the program");
-  endings.add({summary.links.endings.may_abort, summary.links.endings.may_exit,
-               summary.links.endings.may_throw});
+  const format::Endings& own = summary.links.endings;
+  endings.add({.may_abort = own.may_abort,
+               .may_exit = own.may_exit,
+               .may_throw = own.may_throw,
+               .locks = own.locks});
   for (const format::PointerObject& object : function.openmp.pointers.objects)
     endings.globals.push_back(object.symbol);
   endings.follows_pointers |=
@@ -49,19 +52,17 @@ void add_last_words(const Program& program, const std::string& symbol, std::set<
 /// The model leaves out the way to an end, where a message may read the original of a copy.
 void spare_for_endings(const format::Endings& endings, Draft& draft) {
   for (Index index = 0; index < draft.bases.size(); ++index) {
-    format::LoopArray& array = draft.note().arrays[index];
-    if (endings.follows_pointers) array.pointer.clear();
-    if (array.variable == none || !draft.addresses.contains(draft.bases[index])) continue;
-    format::LoopVariable& variable = draft.note().variables[array.variable];
-    Address address = draft.addresses.at(draft.bases[index]);
-    while (address.symbol.empty() && address.holder != none &&
-           draft.addresses.contains(draft.algebra.base_of(address.holder)))
-      address = draft.addresses.at(draft.algebra.base_of(address.holder));
-    if ((endings.follows_pointers && variable.may_be_pointed_to) ||
-        (!address.symbol.empty() && std::ranges::count(endings.globals, address.symbol) > 0)) {
-      variable.no_copy = variable.no_reduction = "the code that ends the program may read " +
-                                                 variable.name +
-                                                 ", and would not see a thread's copy";
+    const Index variable = draft.note().arrays[index].variable;
+    const bool may_be_pointed_to =
+        variable == none || draft.note().variables[variable].may_be_pointed_to;
+    const std::string symbol = draft.symbol_of(index);
+    if ((endings.follows_pointers && may_be_pointed_to) ||
+        (!symbol.empty() && std::ranges::count(endings.globals, symbol) > 0)) {
+      draft.note().arrays[index].is_reached_by_address = true;
+      draft.note().forbid_copies(index, [](const std::string& name) {
+        return "the code that ends the program may read " + name +
+               ", and would not see a thread's copy";
+      });
     }
   }
 }
@@ -87,7 +88,8 @@ std::vector<std::set<Pointer>> pointers_of_arrays(const Program& program, const 
 
 }  // namespace
 
-LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdCalls cold_calls)
+LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdCalls cold_calls,
+                       const std::set<Source>& carrying)
     : program_(program), own_function_(function), loop_(loop) {
   const format::OpenMpLoop& own = program.functions()[function].loops[loop].openmp;
   if (!own.no_model.empty()) {
@@ -98,7 +100,13 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdC
     Draft draft = splice(program, function, loop, cold_calls);
     callees_ = draft.callees;
     has_cold_calls_ = draft.has_cold_calls;
-    spare_for_endings(check_endings(draft.note().links.endings), draft);
+    const format::Endings endings = check_endings(draft.note().links.endings);
+    spare_for_endings(endings, draft);
+    locks_ = endings.locks;
+    globals_.emplace(endings.globals.begin(), endings.globals.end());
+    globals_->insert(own.links.endings.globals.begin(), own.links.endings.globals.end());
+    for (const auto& [atom, address] : draft.addresses) globals_->insert(address.symbol);
+    thread_globals_ = make_threadprivate(program, function, carrying, draft);
     find_overlaps(draft);
     pointers_ = pointers_of_arrays(program, draft);
     for (const Value base : draft.bases)
@@ -177,9 +185,10 @@ void LinkedLoop::drop_model(const std::string& reason) {
   bare.model.parameters = own.loops[loop_].openmp.model.parameters;
   bare.model.expressions = own.loops[loop_].openmp.model.expressions;
   bare.model.blocks = {{.loop = loop_, .branches = {}, .accesses = {}, .inputs = {}}};
-  sources_.clear();
-  for (Index index = 0; index < own.references.size(); ++index)
-    sources_.push_back({{own_function_, index}});
+  sources_ = own_sources(program_, own_function_);
+  globals_.reset();
+  thread_globals_.clear();
+  locks_.clear();
   may_end_program_ = false;
 }
 

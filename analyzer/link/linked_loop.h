@@ -1,14 +1,16 @@
 // A loop together with all that it calls, in the form that a proof takes.
 #pragma once
 
-#include "analyzer/link/draft.h"
+#include "analyzer/link/threadprivate.h"
 
 namespace tbda::link {
 
 class LinkedLoop {
  public:
-  /// The loop must be free of a `no_directive`. The program must outlive it.
-  LinkedLoop(const Program& program, Index function, Index loop, ColdCalls cold_calls);
+  /// The loop must be free of a `no_directive`. The program must outlive it. `carrying` are the
+  /// references at the ends of the edges that it carried in a run.
+  LinkedLoop(const Program& program, Index function, Index loop, ColdCalls cold_calls,
+             const std::set<Source>& carrying);
 
   /// As `Draft` describes it. The loop keeps its index.
   const format::Function& function() const { return function_; }
@@ -19,6 +21,12 @@ class LinkedLoop {
 
   /// Whether an iteration may end the program, also by an exception that nothing catches.
   bool may_end_program() const { return may_end_program_; }
+
+  const std::vector<format::AddedLines>& locks() const { return locks_; }
+
+  /// The symbols of those that it names. Nothing if it has no model.
+  const std::optional<std::set<std::string>>& globals() const { return globals_; }
+  const std::vector<ThreadGlobal>& thread_globals() const { return thread_globals_; }
 
   const std::set<Index>& callees() const { return callees_; }
   bool has_cold_calls() const { return has_cold_calls_; }
@@ -42,6 +50,9 @@ class LinkedLoop {
   std::vector<std::vector<Source>> sources_;
   std::vector<std::set<Pointer>> pointers_;  // for each array, those that lead into it
   std::vector<Pointer> base_pointers_;       // likewise
+  std::vector<format::AddedLines> locks_;
+  std::optional<std::set<std::string>> globals_;
+  std::vector<ThreadGlobal> thread_globals_;
   std::set<Index> callees_;
   bool may_end_program_ = false;
   bool has_cold_calls_ = false;

@@ -180,7 +180,8 @@ class PointsTo::Solver {
 
   void add_indirect_call(const Call& call, Index value) {
     const Index object = locations_[value].first;
-    if (!indirect_calls_.emplace(call.note, call.first, object).second) return;
+    const bool is_abstract = objects_[object].symbol == "__cxa_pure_virtual";
+    if (is_abstract || !indirect_calls_.emplace(call.note, call.first, object).second) return;
     add_call(call, objects_[object].symbol, max_allocator_depth);
     if (program_.callee(objects_[object].symbol) != none) return;
     expose(target_of_thunk(objects_[object].symbol));

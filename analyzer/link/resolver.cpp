@@ -134,7 +134,7 @@ template <class Key>
 Value Resolver::shared_parameter(std::map<Key, Value>& known, const Key& key, Frame& frame,
                                  const Origin& origin) {
   if (!known.contains(key)) known.emplace(key, new_parameter(frame, origin));
-  if (origin.is_pointer) arrays_.forbid_copies(known.at(key), frame, "names");
+  if (origin.is_pointer) arrays_.forbid_copies(known.at(key), frame, Arrays::Way::by_name);
   return known.at(key);
 }
 

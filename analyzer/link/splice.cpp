@@ -44,9 +44,7 @@ class Splicer {
   void add_loop() {
     const format::Function& function = program_.functions()[function_];
     draft_.function = outline_of(function, draft_.loop);
-    draft_.sources.clear();
-    for (Index index = 0; index < function.references.size(); ++index)
-      draft_.sources.push_back({{function_, index}});
+    draft_.sources = own_sources(program_, function_);
     arrays_.reset(own_);
     last_frames_.assign(1, none);
 
@@ -170,11 +168,12 @@ class Splicer {
                                resolver_.value_of(frame, fill.size), first.array});
     }
     for (const Index address : frame.links.escapes)
-      arrays_.forbid_copies(resolver_.value_of(frame, address), frame, "keeps the address of");
+      arrays_.forbid_copies(resolver_.value_of(frame, address), frame, Arrays::Way::by_address);
     format::Endings endings = frame.links.endings;
     // The loop's own text names the copies.
     if (frame.caller == nullptr && endings.callees.empty()) endings.globals.clear();
     links.endings.add(endings);
+    links.has_vector_mathematics |= frame.links.has_vector_mathematics;
   }
 
   /// One that the run has come to would make a test fail every time.
@@ -187,6 +186,8 @@ class Splicer {
     draft_.note().links.barriers.push_back(
         {.block = last_block(),
          .reason = frame.path + barrier.reason,
+         .call = barrier.call,
+         .reference = barrier.reference,
          .condition = barrier.condition != none ? condition(frame, barrier.condition) : none,
          .unless = barrier.unless});
   }
@@ -297,6 +298,13 @@ format::Function outline_of(const format::Function& function, Index loop) {
   note.arrays = {};
   note.links = {};
   return outline;
+}
+
+std::vector<std::vector<Source>> own_sources(const Program& program, Index function) {
+  std::vector<std::vector<Source>> sources;
+  for (Index index = 0; index < program.functions()[function].references.size(); ++index)
+    sources.push_back({{function, index}});
+  return sources;
 }
 
 Draft splice(const Program& program, Index function, Index loop, ColdCalls cold_calls) {

@@ -9,6 +9,9 @@ namespace tbda::link {
 /// overlaps that the plugin found. Throws `Unmodelled`.
 Draft splice(const Program& program, Index function, Index loop, ColdCalls cold_calls);
 
+/// Each reference of the function stands for itself.
+std::vector<std::vector<Source>> own_sources(const Program& program, Index function);
+
 /// The function without its loop's model, as `Draft` describes it.
 format::Function outline_of(const format::Function& function, Index loop);
 

@@ -106,19 +106,33 @@ class Builder::Writer {
     check_program();
     polyhedral::Proof proof = prove_with_callees(link::ColdCalls::modelled);
     if (!is_whole(proof) && linked_->has_cold_calls() && builder_.facts_[id_].iterations > 0) {
-      proof = prove_with_callees(link::ColdCalls::avoided);
-      if (!is_whole(proof)) proof = prove_with_callees(link::ColdCalls::modelled);
+      Writer other = *this;
+      polyhedral::Proof avoiding = other.prove_with_callees(link::ColdCalls::avoided);
+      if (other.is_whole(avoiding)) return std::move(other).finish(avoiding);
     }
+    return std::move(*this).finish(proof);
+  }
+
+ private:
+  Directive finish(polyhedral::Proof& proof) && {
     if (!proof.objection.empty()) throw Declined(proof.objection);
     if (const std::string& no_model = linked_->note().no_model; !no_model.empty()) {
       if (!loop_.no_observed.empty()) throw Declined(loop_.no_observed);
       proof.gaps.push_back("its iterations are independent, although " + no_model);
     }
     directive_.may_end_program = linked_->may_end_program();
+    directive_.locks = linked_->locks();
+    directive_.globals = linked_->globals();
+    directive_.thread_globals = linked_->thread_globals();
+    directive_.reassociates = linked_->note().links.has_vector_mathematics;
     if (directive_.collapsed == 1) add_schedule(proof);
     const Words sharing =
         Clauses(linked_->function(), instance_.loop, findings_, proof, directive_).list();
     if (directive_.collapsed > 1) collapse(proof, sharing);
+    for (const link::ThreadGlobal& global : directive_.thread_globals) {
+      copy_in(linked_->note(), global, directive_);
+      directive_.rests_on_callers |= global.is_confined;
+    }
     directive_.clauses.insert(directive_.clauses.end(), sharing.begin(), sharing.end());
     for (format::AtomicUpdate& update : directive_.atomics)
       update.reference = linked_->sources(update.reference).front().reference;
@@ -126,13 +140,15 @@ class Builder::Writer {
     directive_.writes_back =
         std::ranges::any_of(proof.arrays, [](const polyhedral::ArrayProof& array) {
           return array.treatment >= polyhedral::Treatment::first_and_last_copy &&
-                 array.treatment <= polyhedral::Treatment::section_reduction;
+                 array.treatment <= polyhedral::Treatment::sum_of_copies;
         });
     directive_.copied_bytes = proof.copied_bytes;
+    for (const link::ThreadGlobal& global : directive_.thread_globals)
+      directive_.copied_bytes += global.items.empty() ? 0 : global.bytes;
     directive_.trip_count = proof.trip_count;
     add_tests(proof);
     if (has_new_header()) add_new_header();
-    if (!proof.distinct.empty()) inspect_indices(proof.distinct, directive_);
+    if (!proof.inspections.empty()) inspect_indices(proof.inspections, directive_);
     for (const std::string& gap : proof.gaps) {
       if (std::ranges::count(directive_.assumptions, gap) == 0)
         directive_.assumptions.push_back(gap);
@@ -142,7 +158,6 @@ class Builder::Writer {
     return std::move(directive_);
   }
 
- private:
   void check_program() const {
     const std::string threads = directive_.construct == Construct::simd
                                     ? ""
@@ -151,6 +166,9 @@ class Builder::Writer {
          {loop_.no_directive, builder_.program_.objection_to_build(), threads}) {
       if (!reason.empty()) throw Declined(reason);
     }
+    const format::Location& keyword = function_.loops[instance_.loop].location;
+    if (builder_.program_.has_dropped_instance(function_.files[keyword.file], keyword.line))
+      throw Declined("its template has an unused instance, which may need another directive");
     if (builder_.facts_[id_].early_exits > 0) throw Declined("an exception or a jump has left it");
   }
 
@@ -175,7 +193,7 @@ class Builder::Writer {
   /// Whether the clauses alone make it right, and all is proved.
   void check_plain(const polyhedral::Proof& proof) const {
     if (!proof.objection.empty() || !proof.barrier.empty() || !is_whole(proof) ||
-        !proof.waits.empty() || !proof.distinct.empty() || directive_.rewrite != Rewrite())
+        !proof.waits.empty() || !proof.inspections.empty() || directive_.rewrite != Rewrite())
       throw Declined("`collapse` needs a proof of each of its loops, and no rewrite");
   }
 
@@ -204,7 +222,7 @@ class Builder::Writer {
   /// As an inner loop of the nest. Returns its trip count, if that can be said ahead of the nest.
   std::optional<polyhedral::Formula> join(Nest& nest) && {
     linked_.emplace(builder_.linked_program_, instance_.function, instance_.loop,
-                    link::ColdCalls::modelled);
+                    link::ColdCalls::modelled, std::set<link::Source>());
     format::Function function = linked_->function();
     nest.drop_tested_overlaps(function.loops[instance_.loop].openmp);
     polyhedral::Proof proof = polyhedral::prove(function, instance_.loop, question());
@@ -247,7 +265,8 @@ class Builder::Writer {
   polyhedral::Proof prove_with_callees(link::ColdCalls cold_calls) {
     directive_.rests_on_callers = false;
     link::LinkedLoop& linked =
-        linked_.emplace(builder_.linked_program_, instance_.function, instance_.loop, cold_calls);
+        linked_.emplace(builder_.linked_program_, instance_.function, instance_.loop, cold_calls,
+                        may_use_threadprivate() ? carrying() : std::set<link::Source>());
     if (loop_.local_bytes > builder_.program_.stack_bytes())
       throw Declined("the variables that it declares would not fit on the stack of a thread");
     if (linked.note().local_bytes > builder_.program_.stack_bytes())
@@ -271,16 +290,28 @@ class Builder::Writer {
     return prove();
   }
 
+  bool may_use_threadprivate() const {
+    return may_rewrite(loop_, directive_.construct) && loop_.text.body_begin && !has_new_header() &&
+           directive_.collapsed == 1 && !builder_.program_.has_own_threads();
+  }
+
+  /// The references at the ends of the edges that the loop carried.
+  std::set<link::Source> carrying() const {
+    std::set<link::Source> ends;
+    for (const format::Edge* edge : builder_.facts_[id_].carried) {
+      for (const Index end : {edge->source, edge->sink}) {
+        const format::Site& site = run_.profile().sites[end];
+        ends.insert({run_.context(site.context).function, site.reference});
+      }
+    }
+    return ends;
+  }
+
   polyhedral::Hints hints() const {
     const graph::LoopFacts& facts = builder_.facts_[id_];
     polyhedral::Hints hints{std::max<std::uint64_t>(facts.most_iterations, 2)};
-    std::set<std::pair<Index, Index>> carrying;
-    for (const format::Edge* edge : facts.carried) {
-      for (const Index end : {edge->source, edge->sink}) {
-        const format::Site& site = run_.profile().sites[end];
-        carrying.emplace(run_.context(site.context).function, site.reference);
-      }
-    }
+    hints.work = facts.work / std::max<std::uint64_t>(facts.iterations, 1);
+    const std::set<link::Source> carrying = this->carrying();
     for (Index index = 0; index < linked_->function().references.size(); ++index) {
       for (const auto& [function, reference] : linked_->sources(index)) {
         if (facts.iterations > 0 && builder_.linked_program_.has_run_reference(function, reference))
@@ -295,8 +326,9 @@ class Builder::Writer {
     return {// GCC counts the loops of `collapse` as it does those of `ordered`.
             .concurrency = directive_.collapsed > 1 ? Concurrency::ordered : Concurrency::all,
             .needs_static_schedule = needs_static_schedule(loop_),
-            .may_use_atomics = atomics_ == Atomics::wherever_possible,
-            .may_inspect = atomics_ == Atomics::wherever_possible,
+            .may_use_atomics = atomics_ != Atomics::where_the_run_collided,
+            .may_inspect = atomics_ != Atomics::where_the_run_collided,
+            .may_sum_copies = atomics_ == Atomics::wherever_possible,
             .may_write_back = !builder_.program_.has_own_threads(),
             .may_rewrite = may_rewrite(loop_, directive_.construct) && !has_new_header(),
             .stack_bytes = builder_.program_.stack_bytes() - linked_->note().local_bytes,
@@ -469,9 +501,24 @@ Directive Builder::build_collapsed(graph::LoopId id, int loops) const {
   return build(id, Request{.construct = Construct::parallel_for, .collapsed = loops});
 }
 
+bool Builder::can_also_have(const Instance& instance, const Words& needed,
+                            const Words& given) const {
+  const Words& idle = run_.program().function(instance.function).loops[instance.loop].openmp.idle;
+  const auto essentials = [&](const Words& clauses) {
+    std::set<std::pair<std::string, std::string>> items = items_in(clauses);
+    std::erase_if(items, [&](const auto& item) {
+      return (item.first == "private(" || item.first == "reduction(+:") &&
+             std::ranges::count(idle, item.second) > 0;
+    });
+    return items;
+  };
+  return needed == given || essentials(needed) == essentials(given);
+}
+
 Directive Builder::build(graph::LoopId id, Request request) const {
   const graph::Loop& loop = run_.program().loop(id);
   Directive directive = Writer(*this, id, {loop.function, loop.index}, request).write();
+  std::vector<Instance> served{{loop.function, loop.index}};
   for (const Instance& other : instances_.at(loop.position.key())) {
     // The loops of one `do concurrent` have one place.
     if (other.function == loop.function && (other.loop == loop.index || directive.is_fortran))
@@ -487,6 +534,17 @@ Directive Builder::build(graph::LoopId id, Request request) const {
       directive.rests_on_callers |= own.rests_on_callers;
       directive.callees.insert(own.callees.begin(), own.callees.end());
       directive.may_end_program |= own.may_end_program;
+      directive.reassociates |= own.reassociates;
+      if (own.globals && directive.globals) {
+        directive.globals->insert(own.globals->begin(), own.globals->end());
+      } else {
+        directive.globals.reset();
+      }
+      if (own.clauses != directive.clauses && std::ranges::all_of(served, [&](const Instance& one) {
+            return can_also_have(one, directive.clauses, own.clauses);
+          }))
+        directive.clauses = own.clauses;
+      served.push_back(other);
       if (own.trip_count != directive.trip_count ||
           own.counts_innermost != directive.counts_innermost)
         directive.trip_count.reset();
@@ -494,10 +552,12 @@ Directive Builder::build(graph::LoopId id, Request request) const {
         std::set<std::tuple<Index, std::uint32_t, std::uint32_t>> places;
         for (const format::AtomicUpdate& update : one.atomics)
           places.emplace(update.callee, update.begin.line, update.begin.column);
-        return std::tuple(one.clauses, one.tests, one.needs_copy, one.waits, places, one.rewrite,
-                          one.unsaved, one.evidence);
+        return std::tuple(one.tests, one.needs_copy, one.waits, places, one.rewrite, one.unsaved,
+                          one.evidence);
       };
-      if (text(own) == text(directive) &&
+      if (text(own) == text(directive) && own.thread_globals.empty() &&
+          directive.thread_globals.empty() &&
+          can_also_have(other, own.clauses, directive.clauses) &&
           (is_vouched_for || seen.verdict == analysis::Verdict::not_run ||
            own.evidence != Evidence::observed))
         continue;

@@ -13,8 +13,8 @@
 namespace tbda::openmp {
 
 /// Where updates that may collide are made atomic, and indices are inspected. Elsewhere they are an
-/// assumption.
-enum class Atomics : std::uint8_t { wherever_possible, where_the_run_collided };
+/// assumption. With the first, sums go to copies instead where they can.
+enum class Atomics : std::uint8_t { wherever_possible, instead_of_copies, where_the_run_collided };
 
 class Builder {
  public:
@@ -46,6 +46,9 @@ class Builder {
   class Writer;
 
   Directive build(graph::LoopId id, Request request) const;
+
+  /// Whether the clauses differ only in variables that this instance of a template leaves alone.
+  bool can_also_have(const Instance& instance, const Words& needed, const Words& given) const;
 
   const graph::Run& run_;
   const graph::LoopTable& facts_;

@@ -72,6 +72,13 @@ const analysis::Variable* Clauses::observed(const LoopVariable& variable) const 
 void Clauses::add_variable(Index index) {
   const LoopVariable& variable = loop_.variables[index];
   const auto first = std::ranges::find(loop_.arrays, index, &format::LoopArray::variable);
+  if (variable.is_threadprivate) return add_threadprivate(variable, first - loop_.arrays.begin());
+  const bool is_whole =
+      first == loop_.arrays.end() ||
+      proof_.arrays[first - loop_.arrays.begin()].treatment == Treatment::scalar_clause;
+  if (!variable.members.empty() && variable.no_copy.empty() && may_rewrite_ &&
+      loop_.no_model.empty() && is_whole)
+    return add_members(variable);
   if (first == loop_.arrays.end()) return add_scalar(variable);
   // Only the members that are in registers give an aggregate a use of its own.
   const bool has_registers = !variable.is_scalar && variable.use != Use::elements;
@@ -92,15 +99,17 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
   if (proved.treatment == Treatment::shared) return;
   if (proved.treatment == Treatment::unproved)
     return variable != nullptr && !variable->moved_local ? add_as_observed(*variable) : void();
+  covered_.merge(names_of(array));
   std::set<Index> writes;
   for (const format::Block& block : loop_.model.blocks) {
     for (const format::Access& access : block.accesses) {
       if (access.array != array || access.reference == none) continue;
-      covered_.insert(function_.references[access.reference].variable);
       if (function_.references[access.reference].is_write) writes.insert(access.reference);
     }
   }
   if (proved.treatment == Treatment::inspected) return;
+  if (proved.treatment == Treatment::sum_of_copies)
+    return sum_copies(loop_.arrays[array], proved.type, directive_);
   if (proved.treatment == Treatment::section_copy)
     return copy_section(loop_.arrays[array].pointer, proved, directive_);
   if (variable != nullptr && variable->moved_local) {
@@ -121,6 +130,51 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
   if (proved.treatment == Treatment::reduction) return add_reduction(*variable, proved.update);
   add_copy(*variable, proved.treatment != Treatment::private_copy,
            proved.treatment == Treatment::first_and_last_copy);
+}
+
+void Clauses::add_members(const LoopVariable& structure) {
+  reserve(structure);
+  for (const format::UpdatedMember& member : structure.members) {
+    require(member.precondition);
+    if (!member.doubt.empty()) proof_.gaps.push_back(member.doubt);
+    if (member.update == Operator::min || member.update == Operator::max)
+      check_intrinsic(std::string(analysis::name_of(member.update)));
+  }
+  reduce_members(loop_, structure, directive_);
+  covered_.insert(structure.name);
+}
+
+void Clauses::add_threadprivate(const LoopVariable& variable, Index array) {
+  const Treatment treatment = proof_.arrays[array].treatment;
+  const bool has_name =
+      !variable.item.empty() && (!directive_.is_fortran || !variable.type_keyword.empty());
+  const std::set<std::string_view> names = names_of(array);
+  bool is_reused = false;
+  for (const analysis::Variable& seen : findings_.variables) {
+    // A callee's name for it may also be the loop's name for something else.
+    if (seen.callee != nullptr ? !names.contains(seen.name) : seen.name != variable.name) continue;
+    private_to_threads_.insert(&seen);
+    if (treatment != Treatment::unproved || (seen.callee != nullptr && has_name)) continue;
+    is_reused = seen.kind == Class::private_only || (has_name && seen.kind > Class::private_only &&
+                                                     seen.kind <= Class::firstprivate_lastprivate);
+    if (!is_reused) break;
+  }
+  if (treatment == Treatment::unproved && !is_reused)
+    throw Declined(
+        fmt::format("{} would have to be threadprivate, which would change what is read from it",
+                    variable.name));
+  if (has_name && variable.is_live_out) copy_out(variable, directive_);
+}
+
+std::set<std::string_view> Clauses::names_of(Index array) const {
+  std::set<std::string_view> names;
+  for (const format::Block& block : loop_.model.blocks) {
+    for (const format::Access& access : block.accesses) {
+      if (access.array == array && access.reference != none)
+        names.insert(function_.references[access.reference].variable);
+    }
+  }
+  return names;
 }
 
 void Clauses::add_scalar(const LoopVariable& variable) {
@@ -196,10 +250,17 @@ void Clauses::add_partly_set(const LoopVariable& variable) {
   add_copy(variable, true, true);
 }
 
+bool Clauses::is_reached_only_by_name(const LoopVariable& variable) const {
+  const Index index = &variable - loop_.variables.data();
+  const auto array = std::ranges::find(loop_.arrays, index, &format::LoopArray::variable);
+  return array != loop_.arrays.end() && variable.no_copy.empty() && loop_.links.barriers.empty() &&
+         loop_.model.arrays[array - loop_.arrays.begin()].overlaps.empty();
+}
+
 void Clauses::add_as_observed(const LoopVariable& variable) {
   const analysis::Variable* seen = observed(variable);
   const Class kind = seen != nullptr ? seen->kind : Class::read_only;
-  const bool fits = seen == nullptr || seen->fits_clause;
+  const bool fits = seen == nullptr || seen->fits_clause || is_reached_only_by_name(variable);
   if (kind == Class::speculative && !variable.is_scalar) return;  // `safelen` deals with it
   if (kind == Class::speculative || kind == Class::induction) {
     throw Declined(
@@ -262,12 +323,15 @@ void Clauses::add_reduction(const LoopVariable& variable, Operator update) {
   covered_.insert(variable.name);
 }
 
-void Clauses::add_reduced_item(const std::string& item, Operator update, bool is_logical) {
-  const std::string word = operator_in_clause(update, directive_.is_fortran, is_logical);
-  if (std::ranges::count(loop_.hidden_intrinsics, word) > 0) {
+void Clauses::check_intrinsic(const std::string& word) const {
+  if (std::ranges::count(loop_.hidden_intrinsics, word) > 0)
     throw Declined(
         fmt::format("the name {} may not be the intrinsic that a reduction needs", word));
-  }
+}
+
+void Clauses::add_reduced_item(const std::string& item, Operator update, bool is_logical) {
+  const std::string word = operator_in_clause(update, directive_.is_fortran, is_logical);
+  check_intrinsic(word);
   directive_.reassociates |= item.ends_with(']') && loop_.has_floating_point;
   items_["reduction(" + word + ":"].push_back(item);
 }
@@ -285,7 +349,9 @@ void Clauses::check_against_run() {
     if (has_threads && seen.is_thread_local && seen.kind != Class::private_only) {
       throw Declined(fmt::format("other threads would not see the thread-local {}", seen.name));
     }
-    if (!seen.needs_clause() || seen.kind == Class::induction) continue;
+    if (!seen.needs_clause() || seen.kind == Class::induction ||
+        private_to_threads_.contains(&seen))
+      continue;
     // An array can be a reduction in the run by one name, and a copy in the proof by another.
     if (covered_.contains(seen.name) &&
         (loop_.no_model.empty() ? seen.callee == nullptr || proof_.gaps.empty()
@@ -316,8 +382,9 @@ void Clauses::check_against_run() {
         "no clause can make {}{} {}{}: {}", seen.name.empty() ? "unnamed storage" : seen.name,
         seen.callee != nullptr ? " of " + seen.callee->name : "",
         seen.kind == Class::reduction ? "a " : "", name_of(seen.kind),
-        seen.is_structure && seen.is_direct ? "it is a structure"
-                                            : "it is reached through a pointer or in a callee"));
+        !loop_.no_model.empty()               ? "the loop has no model, as " + loop_.no_model
+        : seen.is_structure && seen.is_direct ? "it is a structure"
+                                              : "it is reached through a pointer or in a callee"));
   }
 }
 

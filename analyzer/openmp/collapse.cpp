@@ -22,20 +22,6 @@ bool names_counter_of(const format::OpenMpLoop& loop, const format::OpenMpLoop& 
   return std::ranges::count(loop.text.header_names, other.header.name) > 0;
 }
 
-/// "reduction(+:" and "sum", for each variable of each clause.
-std::set<std::pair<std::string, std::string>> items_in(const Words& clauses) {
-  std::set<std::pair<std::string, std::string>> items;
-  for (const std::string& clause : clauses) {
-    const std::size_t start = clause.find(clause.starts_with("reduction(") ? ':' : '(') + 1;
-    for (std::size_t at = start, end = 0; at < clause.size(); at = end + 1) {
-      at = clause.find_first_not_of(' ', at);
-      end = std::min(clause.find(',', at), clause.size() - 1);
-      items.emplace(clause.substr(0, start), clause.substr(at, end - at));
-    }
-  }
-  return items;
-}
-
 std::string base_source(const format::Region& model, Index array) {
   const Index base = model.arrays[array].base;
   return base != none ? model.parameters[base].source : "";

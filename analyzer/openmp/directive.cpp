@@ -38,6 +38,19 @@ std::optional<std::int64_t> constant_of(const format::OpenMpLoop& loop, format::
                                                                  : std::nullopt;
 }
 
+std::set<std::pair<std::string, std::string>> items_in(const Words& clauses) {
+  std::set<std::pair<std::string, std::string>> items;
+  for (const std::string& clause : clauses) {
+    const std::size_t start = clause.find(clause.starts_with("reduction(") ? ':' : '(') + 1;
+    for (std::size_t at = start, end = 0; at < clause.size(); at = end + 1) {
+      at = clause.find_first_not_of(' ', at);
+      end = std::min(clause.find(',', at), clause.size() - 1);
+      items.emplace(clause.substr(0, start), clause.substr(at, end - at));
+    }
+  }
+  return items;
+}
+
 std::string text_of(const Directive& directive) {
   if (directive.is_in_team) return work_sharing_of(directive);
   std::string text = directive.is_fortran ? "parallel do" : "parallel for";

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/link/threadprivate.h"
 #include "polyhedral/proof/formula.h"
 #include "runtime/format/openmp.h"
 
@@ -72,6 +73,10 @@ struct Directive {
   Words remarks = {};  // on that
   // The moved locals, by function, that must not be saved, as each thread needs its own.
   std::vector<std::pair<format::Index, format::Index>> unsaved = {};
+  std::vector<format::AddedLines> locks = {};
+  std::vector<link::ThreadGlobal> thread_globals = {};
+  std::optional<std::set<std::string>> globals = {};  // that its code names, if that is known
+  bool sums_copies = false;
   std::set<format::Index> callees = {};  // the functions whose code its proof has covered
   bool writes_back = false;       // elements of an array that the serial loop may leave alone
   bool rests_on_callers = false;  // another call of its function could make two arrays overlap
@@ -90,6 +95,9 @@ struct Directive {
 
 /// Whether the source has the name, other than as a part of a longer one.
 bool has_word(std::string_view source, std::string_view name);
+
+/// "reduction(+:" and "sum", for each variable of each clause.
+std::set<std::pair<std::string, std::string>> items_in(const Words& clauses);
 
 /// Of an expression of the loop's model.
 std::optional<std::int64_t> constant_of(const format::OpenMpLoop& loop, format::Index expression);

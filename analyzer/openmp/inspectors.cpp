@@ -13,7 +13,7 @@ namespace {
 using polyhedral::Inspection;
 
 // Each index marks a byte in a table that spans them all.
-constexpr std::string_view distinct_in_c = R"(if (tbda_distinct) {{
+constexpr std::string_view distinct_in_c = R"(if (tbda_apart) {{
   long tbda_k, tbda_low = 0, tbda_high = 0;
   char *tbda_seen;
   for (tbda_k = 0; tbda_k < {count}; tbda_k++) {{
@@ -22,54 +22,54 @@ constexpr std::string_view distinct_in_c = R"(if (tbda_distinct) {{
     if (tbda_k == 0 || {index} > tbda_high) tbda_high = {index};
   }}
   tbda_seen = (char *)__builtin_calloc(((unsigned long)tbda_high - tbda_low) / 2 + 1, 2);
-  tbda_distinct = tbda_seen != 0;
-  for (tbda_k = 0; tbda_distinct && tbda_k < {count}; tbda_k++) {{
+  tbda_apart = tbda_seen != 0;
+  for (tbda_k = 0; tbda_apart && tbda_k < {count}; tbda_k++) {{
 {elements}
-    if (tbda_seen[{index} - tbda_low]++) tbda_distinct = 0;
+    if (tbda_seen[{index} - tbda_low]++) tbda_apart = 0;
   }}
   __builtin_free(tbda_seen);
 }})";
 
-constexpr std::string_view distinct_in_fortran = R"(if (tbda_distinct) then
+constexpr std::string_view distinct_in_fortran = R"(if (tbda_apart) then
   do tbda_k = 0, {count} - 1
 {elements}
     if (tbda_k == 0 .or. {index} < tbda_low) tbda_low = {index}
     if (tbda_k == 0 .or. {index} > tbda_high) tbda_high = {index}
   end do
-  tbda_distinct = 1_16*tbda_high - tbda_low < 2_16**31
+  tbda_apart = 1_16*tbda_high - tbda_low < 2_16**31
 end if
-if (tbda_distinct) then
+if (tbda_apart) then
   allocate(tbda_seen(tbda_low:tbda_high), stat=tbda_k)
-  tbda_distinct = tbda_k == 0
+  tbda_apart = tbda_k == 0
 end if
-if (tbda_distinct) then
+if (tbda_apart) then
   do tbda_k = 0, {count} - 1
 {elements}
     tbda_seen({index}) = 0
   end do
   do tbda_k = 0, {count} - 1
 {elements}
-    if (tbda_seen({index}) /= 0) tbda_distinct = .false.
+    if (tbda_seen({index}) /= 0) tbda_apart = .false.
     tbda_seen({index}) = 1
   end do
   deallocate(tbda_seen)
 end if)";
 
 // Each stretch must lie above or below all earlier ones, which span from `begin` up to `end`.
-constexpr std::string_view apart_in_c = R"(if (tbda_distinct) {{
+constexpr std::string_view apart_in_c = R"(if (tbda_apart) {{
   long tbda_k, tbda_begin = 0, tbda_end = 0;
-  for (tbda_k = 0; tbda_distinct && tbda_k < {count}; tbda_k++) {{
+  for (tbda_k = 0; tbda_apart && tbda_k < {count}; tbda_k++) {{
 {elements}
     long tbda_low = {low}, tbda_high = {high};
     if (tbda_low >= tbda_high) continue;
     if (tbda_begin == tbda_end) tbda_begin = tbda_end = tbda_low;
     if (tbda_low >= tbda_end) tbda_end = tbda_high;
     else if (tbda_high <= tbda_begin) tbda_begin = tbda_low;
-    else tbda_distinct = 0;
+    else tbda_apart = 0;
   }}
 }})";
 
-constexpr std::string_view apart_in_fortran = R"(if (tbda_distinct) then
+constexpr std::string_view apart_in_fortran = R"(if (tbda_apart) then
   tbda_begin = 0
   tbda_end = 0
   do tbda_k = 0, {count} - 1
@@ -85,7 +85,7 @@ constexpr std::string_view apart_in_fortran = R"(if (tbda_distinct) then
     else if (tbda_high <= tbda_begin) then
       tbda_begin = tbda_low
     else
-      tbda_distinct = .false.
+      tbda_apart = .false.
     end if
   end do
 end if)";
@@ -135,7 +135,7 @@ Words declarations_for(std::span<const Inspection> all, bool is_fortran) {
   }
   if (is_fortran)
     others.insert(
-        {"logical :: tbda_distinct", fmt::format("integer(8) :: {}", fmt::join(numbers, ", "))});
+        {"logical :: tbda_apart", fmt::format("integer(8) :: {}", fmt::join(numbers, ", "))});
   return {others.begin(), others.end()};
 }
 
@@ -148,7 +148,7 @@ void inspect_indices(std::span<const Inspection> all, Directive& directive) {
   const std::string tests = !directive.tests.empty() ? test_of(directive)
                             : is_fortran             ? ".true."
                                                      : "1";
-  block.before = {is_fortran ? "tbda_distinct = " + tests : "int tbda_distinct = " + tests + ";"};
+  block.before = {is_fortran ? "tbda_apart = " + tests : "int tbda_apart = " + tests + ";"};
   for (const Inspection& inspection : all) {
     std::ranges::copy(lines_of(inspection, is_fortran), std::back_inserter(block.before));
     directive.remarks.push_back(
@@ -156,7 +156,7 @@ void inspect_indices(std::span<const Inspection> all, Directive& directive) {
             ? fmt::format("the indices in {} must be distinct", inspection.name)
             : fmt::format("each iteration must have its own stretch of {}", inspection.name));
   }
-  directive.tests = {"tbda_distinct"};
+  directive.tests = {"tbda_apart"};
 }
 
 }  // namespace tbda::openmp

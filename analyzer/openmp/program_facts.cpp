@@ -25,6 +25,7 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
     depends_on_library_state_ |= facts.depends_on_library_state;
     has_threadprivate_ |= facts.has_threadprivate;
     forks_ |= facts.forks;
+    for (const auto& [checksum, line] : facts.dropped_loops) dropped_loops_.emplace(checksum, line);
     if (objection_to_build_.empty()) objection_to_build_ = facts.no_build;
     for (const format::MovedLocal& local : facts.moved_locals) {
       if (local.save_at && !has_own_threads_) continue;

@@ -5,6 +5,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+
 #include "analyzer/openmp/formula_text.h"
 
 namespace tbda::openmp {
@@ -25,6 +28,18 @@ std::string declaration(const format::LoopVariable& model, const std::string& mo
 }
 
 std::string stand_in(const std::string& name) { return "tbda_copy_" + name; }
+
+std::string without_scope(const std::string& item) {
+  return item.substr(item.find_last_of(":>") + 1);
+}
+
+/// Hides the name behind a pointer to a thread's own memory.
+void allocate_for_thread(const std::string& name, const std::string& bytes, Rewrite& rewrite) {
+  rewrite.thread.declarations.push_back(fmt::format(
+      "__typeof__({0}) {1} = (__typeof__({0}))__builtin_aligned_alloc(64, ({2} + 64) / 64 * 64);",
+      stand_in(name), name, bytes));
+  rewrite.thread.before.push_back(fmt::format("if (!{}) __builtin_abort();", name));
+}
 
 /// The loop of a second construct has an iteration for each thread, and runs them one by one.
 void in_order_of_threads(const Words& statements, Directive& directive) {
@@ -54,7 +69,10 @@ void in_order_of_threads(const Words& statements, Directive& directive) {
 
 /// Fortran would make the counter of an inner `do` private to the team, which `lastprivate`
 /// forbids.
-void share_results(const format::OpenMpLoop& loop, Rewrite& rewrite) {
+void share_results(const format::OpenMpLoop& loop, Directive& directive) {
+  Rewrite& rewrite = directive.rewrite;
+  const auto is_done = [](const std::string& clause) { return clause.starts_with("shared("); };
+  if (!directive.is_fortran || std::ranges::any_of(rewrite.team_clauses, is_done)) return;
   Words items;
   for (const format::LoopVariable& variable : loop.variables) {
     if (variable.is_live_out && variable.is_scalar && variable.extremum == format::none &&
@@ -84,7 +102,7 @@ void move_to_heap(const format::LoopVariable& variable, bool is_written_back,
 
 void copy_section(const std::string& pointer, const polyhedral::ArrayProof& section,
                   Directive& directive) {
-  const std::string name = pointer.substr(pointer.rfind(':') + 1);
+  const std::string name = without_scope(pointer);
   const std::string original = stand_in(name);
   const std::string bytes = "tbda_bytes_" + name;
   const std::string last = "tbda_last_" + name;
@@ -96,13 +114,9 @@ void copy_section(const std::string& pointer, const polyhedral::ArrayProof& sect
          {fmt::format("__typeof__(*{0}) *{1} = {0}, *{2} = 0;", name, original, last),
           fmt::format("unsigned long {} = ({}) * sizeof *{};", bytes,
                       spell_number(section.length, false), name)});
-  rewrite.thread.declarations.push_back(
-      fmt::format("__typeof__({0}) {1} = (__typeof__({0}))__builtin_aligned_alloc(64, ({2}{3} + "
-                  "63) / 64 * 64);",
-                  original, name, bytes, gap));
-  append(rewrite.thread.before, {fmt::format("if (!{}) __builtin_abort();", name),
-                                 fmt::format("__builtin_memcpy((void *)({0}{3}), {1}{3}, {2});",
-                                             name, original, bytes, first)});
+  allocate_for_thread(name, bytes + gap, rewrite);
+  rewrite.thread.before.push_back(fmt::format("__builtin_memcpy((void *)({0}{3}), {1}{3}, {2});",
+                                              name, original, bytes, first));
   rewrite.iteration.push_back(fmt::format("{} = {};", last, name));
   append(rewrite.thread.after,
          {fmt::format("if ({0} == {4}) __builtin_memcpy((void *)({1}{3}), {0}{3}, {2});", name,
@@ -111,6 +125,112 @@ void copy_section(const std::string& pointer, const polyhedral::ArrayProof& sect
   append(directive.clauses,
          {fmt::format("firstprivate({})", last), fmt::format("lastprivate({})", last)});
   directive.remarks.push_back(fmt::format("each thread has a copy of what {} points to", name));
+}
+
+void sum_copies(const format::LoopArray& array, format::ScalarType type, Directive& directive) {
+  static const std::map<format::ScalarType, std::string_view> names{
+      {format::ScalarType::integer_32, "unsigned"},
+      {format::ScalarType::integer_64, "unsigned long"},
+      {format::ScalarType::real_32, "float"},
+      {format::ScalarType::real_64, "double"}};
+  const std::string name = without_scope(array.item);
+  const std::string bytes = "tbda_bytes_" + name;
+  Rewrite& rewrite = directive.rewrite;
+  append(rewrite.outer.declarations,
+         {fmt::format("__typeof__({0}[0]) *{1} = (__typeof__({0}[0]) *){2};", array.item,
+                      stand_in(name), array.begin),
+          fmt::format("unsigned long {} = {} - {};", bytes, array.end, array.begin)});
+  allocate_for_thread(name, bytes, rewrite);
+  rewrite.thread.before.push_back(fmt::format("__builtin_memset((void *){}, 0, {});", name, bytes));
+  // Only the elements that the serial loop changes are written.
+  append(rewrite.thread.after,
+         {"omp critical (tbda_sum)", "{",
+          fmt::format("  typedef {} __attribute__((may_alias)) tbda_term;", names.at(type)),
+          fmt::format("  tbda_term *tbda_sum = (tbda_term *){}, *tbda_part = (tbda_term *){};",
+                      stand_in(name), name),
+          "  unsigned long tbda_k;",
+          fmt::format("  for (tbda_k = 0; tbda_k < {} / sizeof *tbda_sum; tbda_k++)", bytes),
+          "    if (tbda_part[tbda_k] != 0) tbda_sum[tbda_k] += tbda_part[tbda_k];", "}",
+          fmt::format("__builtin_free((void *){});", name)});
+  directive.sums_copies = true;
+  directive.reassociates |= type >= format::ScalarType::real_32;
+  directive.remarks.push_back(fmt::format("each thread adds to its own copy of {}", name));
+}
+
+void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& structure,
+                    Directive& directive) {
+  using format::Operator;
+  Rewrite& rewrite = directive.rewrite;
+  const bool is_fortran = directive.is_fortran;
+  const char* end = is_fortran ? "" : ";";
+  rewrite.team_clauses.push_back(fmt::format("firstprivate({})", structure.item));
+  for (const format::UpdatedMember& member : structure.members) {
+    const std::string result = fmt::format("tbda_member_{}", rewrite.outer.declarations.size() + 1);
+    const bool is_extremum = member.update == Operator::min || member.update == Operator::max;
+    const std::string_view word = member.update == Operator::add        ? "+"
+                                  : member.update == Operator::multiply ? "*"
+                                  : member.update == Operator::min      ? "min"
+                                                                        : "max";
+    rewrite.outer.declarations.push_back(
+        declaration({.type_keyword = member.type_keyword}, member.item, result, is_fortran));
+    if (is_fortran) rewrite.outer.before.push_back(fmt::format("{} = {}", result, member.item));
+    rewrite.team_clauses.push_back(fmt::format("reduction({}:{})", word, result));
+    if (is_extremum) {
+      rewrite.thread.after.push_back(fmt::format("if ({0} {2} {1}) {1} = {0}{3}", member.item,
+                                                 result, member.update == Operator::min ? "<" : ">",
+                                                 end));
+    } else {
+      rewrite.thread.before.push_back(
+          fmt::format("{} = {}{}", member.item, member.update == Operator::add ? 0 : 1, end));
+      rewrite.thread.after.push_back(
+          fmt::format("{1} = {1} {2} {0}{3}", member.item, result, word, end));
+    }
+    rewrite.outer.after.push_back(fmt::format("{} = {}{}", member.item, result, end));
+    directive.reassociates |= member.is_real && !is_extremum;
+  }
+  share_results(loop, directive);
+  directive.remarks.push_back(
+      fmt::format("the members of {} are reduced one by one", structure.name));
+}
+
+void copy_in(const format::OpenMpLoop& loop, const link::ThreadGlobal& global,
+             Directive& directive) {
+  const std::string items = fmt::to_string(fmt::join(global.items, ", "));
+  directive.remarks.push_back(fmt::format("threadprivate gives each thread its own {}", items.empty() ? "scratch storage in its callees" : items));
+  if (items.empty()) return;
+  const bool has_team = !directive.rewrite.thread.is_empty();
+  (has_team ? directive.rewrite.team_clauses : directive.clauses)
+      .push_back(fmt::format("copyin({})", items));
+  if (has_team) share_results(loop, directive);
+}
+
+void copy_out(const format::LoopVariable& variable, Directive& directive) {
+  Rewrite& rewrite = directive.rewrite;
+  const std::string& item = variable.item;
+  const std::string copy = stand_in(without_scope(item));
+  const std::string last = "tbda_last_" + without_scope(item);
+  if (directive.is_fortran) {
+    append(rewrite.outer.declarations,
+           {declaration(variable, item, copy, true), "integer(8) :: " + last});
+    append(rewrite.outer.before,
+           {fmt::format(fmt::runtime(variable.rank > 0 ? "allocate({}, source={})" : "{} = {}"),
+                        copy, item),
+            last + " = 0"});
+    rewrite.iteration.push_back(fmt::format("{} = loc({})", last, item));
+    rewrite.thread.after.push_back(fmt::format(
+        "if ({0} == loc({1})) {2}{3} = {1}", last, item, copy,
+        variable.rank > 0 ? fmt::format("({})", fmt::join(Words(variable.rank, ":"), ", ")) : ""));
+    rewrite.outer.after.push_back(fmt::format("{} = {}", item, copy));
+  } else {
+    const std::string address = fmt::format("(void *)&{}", item);
+    rewrite.outer.declarations.push_back(
+        fmt::format("void *{0} = {2}, *{1} = 0;", copy, last, address));
+    rewrite.iteration.push_back(fmt::format("{} = {};", last, address));
+    rewrite.thread.after.push_back(fmt::format(
+        "if ({0} == {1}) __builtin_memmove({2}, {0}, sizeof {3});", last, address, copy, item));
+  }
+  append(directive.clauses,
+         {fmt::format("firstprivate({})", last), fmt::format("lastprivate({})", last)});
 }
 
 void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Directive& directive) {
@@ -133,7 +253,7 @@ void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Dir
   }
   merge.emplace_back(is_fortran ? "end if" : "}");
   rewrite.team_clauses.push_back(fmt::format("firstprivate({})", fmt::join(items, ", ")));
-  if (is_fortran && !rewrite.counts_threads) share_results(loop, rewrite);
+  share_results(loop, directive);
   in_order_of_threads(merge, directive);
   directive.remarks.push_back(
       fmt::format("each thread finds its own {}", fmt::join(items, " and ")));

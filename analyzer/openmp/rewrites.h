@@ -20,6 +20,20 @@ void move_to_heap(const format::LoopVariable& variable, bool is_written_back, Di
 void copy_section(const std::string& pointer, const polyhedral::ArrayProof& section,
                   Directive& directive);
 
+/// Gives each thread zeros of its own on the heap to add to, in place of a C array or a vector.
+void sum_copies(const format::LoopArray& array, format::ScalarType type, Directive& directive);
+
+/// Gives each thread a copy of the structure, and reduces the members that the loop updates.
+void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& structure,
+                    Directive& directive);
+
+/// Lets the threads start with the first one's values of what is `threadprivate`.
+void copy_in(const format::OpenMpLoop& loop, const link::ThreadGlobal& global,
+             Directive& directive);
+
+/// Gives the first thread what the last iteration has left in a variable that is `threadprivate`.
+void copy_out(const format::LoopVariable& variable, Directive& directive);
+
 /// Lets each thread find an extremum and its place, and then picks among those.
 void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Directive& directive);
 

@@ -93,7 +93,7 @@ class Layout {
   virtual Insertion behind_loop(const Lines& lines) const = 0;
   /// Keeps the compiler from text that a new header stands for.
   virtual std::vector<Insertion> hiding(format::Stretch old) const = 0;
-  virtual std::vector<Insertion> at_start_of_body(const Words& /*statements*/) const { return {}; }
+  virtual std::vector<Insertion> at_start_of_body(const Words& statements) const = 0;
   virtual Lines directive_at(format::TextPosition position, const std::string& text) const = 0;
   virtual std::vector<Insertion> around_body(const format::LoopText& loop, const std::string& first,
                                              const std::string& last) const = 0;
@@ -220,7 +220,11 @@ class CLayout final : public Layout {
   std::vector<Insertion> at_start_of_body(const Words& texts) const override {
     Lines lines;
     for (const std::string& text : texts) append(lines, statement("  " + text));
-    if (loop().has_braces) return {source().lines_after(offset(loop().body_begin), lines)};
+    if (loop().has_braces) {  // in C89 no declaration may follow a statement
+      append(lines, statement("  {"));
+      return {source().lines_after(offset(loop().body_begin), lines),
+              source().lines_before(offset(loop().body_end), statement("  }"))};
+    }
     lines.insert(lines.begin(), statement("{").front());
     return {source().lines_before(offset(loop().body_begin), lines),
             source().lines_after(offset(loop().body_end), statement("}"))};
@@ -298,6 +302,12 @@ class FortranLayout final : public Layout {
     Insertion insertion = source().lines_before(offset(loop().end), lines);
     insertion.closes = true;
     return insertion;
+  }
+
+  std::vector<Insertion> at_start_of_body(const Words& texts) const override {
+    Insertion insertion = source().lines_before(offset(loop().body_begin), statements(texts));
+    insertion.closes = true;
+    return {insertion};
   }
 
   /// Fortran may have no preprocessor, so these lines become comments.
@@ -405,6 +415,14 @@ Insertion atomic_in_callee(const format::AtomicUpdate& update, const format::Fun
           ? FortranLayout(unused, no_loop, source, callee.openmp.is_fixed_form)
                 .directive_at(update.begin, "atomic")
           : CLayout(unused, no_loop, source).directive_at(update.begin, "atomic"));
+}
+
+Insertion insertion_of(const format::AddedLines& added, const SourceText& source) {
+  const std::size_t offset = source.offset_of(added.line, added.column);
+  Insertion insertion = added.column > 1 ? source.lines_after(offset, added.lines)
+                                         : source.lines_before(offset, added.lines);
+  insertion.closes = added.closes;
+  return insertion;
 }
 
 Insertion save_statement(const format::MovedLocal& local, bool is_fixed_form,

@@ -49,6 +49,8 @@ std::vector<Insertion> ordinary_loops_for(const format::Function& function, form
 Insertion atomic_in_callee(const format::AtomicUpdate& update, const format::Function& callee,
                            const SourceText& source);
 
+Insertion insertion_of(const format::AddedLines& added, const SourceText& source);
+
 /// Keeps a large local of a Fortran procedure off the stack.
 Insertion save_statement(const format::MovedLocal& local, bool is_fixed_form,
                          const SourceText& source);

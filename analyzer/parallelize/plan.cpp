@@ -14,6 +14,7 @@
 #include "analyzer/limit/selection.h"
 #include "analyzer/limit/study.h"
 #include "analyzer/openmp/collapse.h"
+#include "analyzer/parallelize/common_blocks.h"
 #include "analyzer/parallelize/forecast.h"
 #include "analyzer/parallelize/shared_team.h"
 #include "analyzer/parallelize/speculation.h"
@@ -159,11 +160,26 @@ class Planner {
       const SourceText& text = source_of(callee.files[callee.location.file]);
       edit.insertions.push_back({&text, atomic_in_callee(update, callee, text)});
     }
+    add_lines(directive.locks, edit);
+    for (const link::ThreadGlobal& global : directive.thread_globals) {
+      add_lines(global.lines, edit);
+      std::set<std::string> paths;
+      for (const format::AddedLines& lines : global.lines)
+        paths.insert(source_of(lines.file).path());
+      if (!global.common.empty()) check_common_block(global.common, paths);
+    }
     for (const auto& [function, local] : directive.unsaved)
       edit.withheld.push_back(save_for(program_.function(function),
                                        program_.function(function).openmp.moved_locals[local]));
     if (directive.construct != Construct::speculative)
       std::ranges::copy(saves(), std::back_inserter(edit.insertions));
+  }
+
+  void add_lines(const std::vector<format::AddedLines>& all, Edit& edit) {
+    for (const format::AddedLines& lines : all) {
+      const SourceText& source = source_of(lines.file);
+      edit.insertions.push_back({&source, insertion_of(lines, source)});
+    }
   }
 
   FileInsertion save_for(const format::Function& function, const format::MovedLocal& local) {
@@ -269,15 +285,25 @@ class Planner {
   void consider(LoopId id, Construct construct) {
     try {
       const Directive directive = directive_for(id, construct);
+      if (directive.sums_copies) consider_atomics(id);
       if (offer(id, directive) || construct != Construct::parallel_for) return;
       reasons_[id] = burden_of(id, directive);
-      if (machine_.trusts_runs &&
-          (!directive.atomics.empty() || !directive.rewrite.inspection.is_empty())) {
+      if (machine_.trusts_runs && (!directive.atomics.empty() || directive.sums_copies ||
+                                   !directive.rewrite.inspection.is_empty())) {
         offer(id,
               verdicts_.builder().build(id, construct, openmp::Atomics::where_the_run_collided));
       }
     } catch (const Declined& declined) {
       if (construct == Construct::parallel_for) reasons_.try_emplace(id, declined.what());
+    }
+  }
+
+  void consider_atomics(LoopId id) {
+    try {
+      const Directive directive = verdicts_.builder().build(id, Construct::parallel_for,
+                                                            openmp::Atomics::instead_of_copies);
+      if (directive.evidence != openmp::Evidence::observed) offer(id, directive);
+    } catch (const Declined&) {  // then the copies are all that there is
     }
   }
 
@@ -395,14 +421,39 @@ class Planner {
     return false;
   }
 
-  void take(LoopId id) {
-    const auto clashes = [&](const Edit& taken) {
-      return would_change_callee(taken, candidates_.at(id)) ||
-             would_change_callee(candidates_.at(id), taken) ||
-             would_split_nest(taken, candidates_.at(id)) ||
-             would_split_nest(candidates_.at(id), taken);
+  /// In the other one's threads, the name would stand for copies that nothing has set.
+  static bool would_hide_global(const Edit& one, const Edit& other) {
+    const Directive& user = other.directive;
+    return std::ranges::any_of(one.directive.thread_globals, [&](const link::ThreadGlobal& global) {
+      return (!user.globals || user.globals->contains(global.symbol)) &&
+             std::ranges::count(user.thread_globals, global.symbol, &link::ThreadGlobal::symbol) ==
+                 0;
+    });
+  }
+
+  /// Thread-local storage is taken from the stacks of the threads.
+  bool has_room_for_globals(const Edit& edit) const {
+    std::map<std::string_view, std::uint64_t> sizes;
+    std::uint64_t total = 0;
+    const auto add = [&](const Edit& one) {
+      for (const link::ThreadGlobal& global : one.directive.thread_globals)
+        total += sizes.emplace(global.symbol, global.bytes).second ? global.bytes : 0;
     };
-    if (std::ranges::any_of(plan_.edits, clashes)) return;
+    add(edit);
+    std::ranges::for_each(plan_.edits, add);
+    return total <= verdicts_.builder().program().stack_bytes();
+  }
+
+  void take(LoopId id) {
+    const Edit& edit = candidates_.at(id);
+    const auto spoils = [&](const Edit& one, const Edit& other) {
+      return would_change_callee(one, other) || would_split_nest(one, other) ||
+             would_hide_global(one, other);
+    };
+    const auto clashes = [&](const Edit& taken) {
+      return spoils(taken, edit) || spoils(edit, taken);
+    };
+    if (std::ranges::any_of(plan_.edits, clashes) || !has_room_for_globals(edit)) return;
     if (const Edit* twin = edit_at(id)) {
       plan_.edits[twin - plan_.edits.data()].gain += candidates_.at(id).gain;
     } else {

@@ -153,7 +153,7 @@ bool can_share_team(const Edit& edit, const format::OpenMpLoop& loop) {
   // A guard may read what a neighbour writes.
   return directive.construct == openmp::Construct::parallel_for &&
          directive.evidence == openmp::Evidence::proved && !directive.needs_copy &&
-         directive.rewrite == openmp::Rewrite() &&
+         directive.rewrite == openmp::Rewrite() && directive.thread_globals.empty() &&
          std::ranges::all_of(directive.clauses, is_plain) &&
          directive.copied_bytes + loop.local_bytes <= max_bytes_of_member && loop.text.end &&
          !loop.text.is_substatement && loop.text.new_header.lines.empty() &&

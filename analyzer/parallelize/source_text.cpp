@@ -99,7 +99,11 @@ Insertion SourceText::lines_before(std::size_t offset,
 
 Insertion SourceText::lines_after(std::size_t offset, const std::vector<std::string>& lines) const {
   const std::size_t next = offset_of(line_at(offset) + 1);
-  if (next < bytes_.size() && is_blank(bytes().substr(offset, next - offset))) {
+  const std::string_view rest = bytes().substr(offset, next - offset);
+  const std::size_t comment = rest.find("//");
+  // A backslash would carry a comment on to the next line.
+  if (next < bytes_.size() &&
+      is_blank(rest.substr(0, rest.find('\\') == rest.npos ? comment : rest.npos))) {
     return {next, joined(lines), true};
   }
   return {offset, newline_ + joined(lines), true};

@@ -99,17 +99,21 @@ format::Place Places::place(gimple* statement) {
           loops_.loop_of(statement)};
 }
 
+const format::SourceFile& describe_file(const char* name, bool is_system) {
+  static std::map<std::string, format::SourceFile> described;
+  format::SourceFile& file = described[name];
+  if (file.path.empty()) {
+    file = {recorded_name(name), recorded_path(name), is_system};
+    if (!is_system) file.checksum = format::checksum_of_file(name);
+  }
+  return file;
+}
+
 Index Places::file(const expanded_location& location) {
   const char* name = location.file != nullptr ? location.file : main_input_filename;
   const auto [entry, is_new] = files_.try_emplace(name, notes_.files.size());
   if (is_new) {
-    static std::map<std::string, format::SourceFile> described;
-    format::SourceFile& file = described[name];
-    if (file.path.empty()) {
-      file = {recorded_name(name), recorded_path(name), location.sysp};
-      if (!file.is_system) file.checksum = format::checksum_of_file(name);
-    }
-    notes_.files.push_back(file);
+    notes_.files.push_back(describe_file(name, location.sysp));
     given_names_.emplace_back(name);
   }
   return entry->second;

@@ -31,6 +31,8 @@ class Places {
 std::string recorded_name(const char* file);
 std::string recorded_path(const char* file);
 
+const format::SourceFile& describe_file(const char* name, bool is_system = false);
+
 /// As in the source: qualified, and without parameters.
 std::string function_name(tree function);
 

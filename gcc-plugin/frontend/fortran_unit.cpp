@@ -24,20 +24,6 @@ std::string path_of(const std::string& name) {
   return "";
 }
 
-const std::set<std::string>& files_of_unit() {
-  static const std::set<std::string> paths = [] {
-    std::set<std::string> names;
-    for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); ++i) {
-      if (const char* name = ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, i)))
-        names.emplace(name);
-    }
-    std::set<std::string> found;
-    for (const std::string& name : names) found.insert(path_of(name));
-    return found;
-  }();
-  return paths;
-}
-
 const text::FortranText& text_of(const std::string& path) {
   return SourceText::of(path.c_str()).fortran();
 }
@@ -73,6 +59,20 @@ std::string source_of_module(const std::string& module) {
 }
 
 }  // namespace
+
+const std::set<std::string>& files_of_unit() {
+  static const std::set<std::string> paths = [] {
+    std::set<std::string> names;
+    for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); ++i) {
+      if (const char* name = ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, i)))
+        names.emplace(name);
+    }
+    std::set<std::string> found;
+    for (const std::string& name : names) found.insert(path_of(name));
+    return found;
+  }();
+  return paths;
+}
 
 bool may_be_redefined(std::string_view intrinsic) {
   static std::map<std::string, bool> answers;

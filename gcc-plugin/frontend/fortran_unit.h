@@ -6,6 +6,9 @@
 
 namespace tbda::plugin {
 
+/// The paths of its own file and of those that it includes. One may be empty.
+const std::set<std::string>& files_of_unit();
+
 /// Whether the name may mean something other than the intrinsic function.
 bool may_be_redefined(std::string_view intrinsic);
 

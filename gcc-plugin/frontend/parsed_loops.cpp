@@ -7,6 +7,7 @@ namespace {
 
 // All of the whole unit.
 std::map<location_t, std::set<unsigned>> unconfirmed_instances;  // the DECL_UIDs of the functions
+std::set<location_t> loops_of_templates;
 std::set<location_t> real_tests;
 std::set<std::string, std::less<>> real_names;
 std::map<location_t, std::set<std::string, std::less<>>> results_of_calls;
@@ -34,6 +35,7 @@ void note_parsed_loop(location_t loop, tree test, tree body, tree function) {
   loop = get_pure_location(loop);
   walk_tree_without_duplicates(&body, note_result_of_call, &loop);
   unconfirmed_instances[loop].insert(DECL_UID(function));
+  if (is_in_template(function)) loops_of_templates.insert(loop);
   while (test != NULL_TREE && (TREE_CODE(test) == CLEANUP_POINT_EXPR || CONVERT_EXPR_P(test)))
     test = TREE_OPERAND(test, 0);
   if (test != NULL_TREE && COMPARISON_CLASS_P(test) &&
@@ -67,8 +69,24 @@ void note_surviving_loops(cgraph_node* function) {
   }
 }
 
+bool is_in_template(tree function) {
+  for (function = DECL_ORIGIN(function); lang_GNU_CXX() && function != NULL_TREE;
+       function = decl_function_context(function)) {
+    if (DECL_LANG_SPECIFIC(function) != nullptr && DECL_USE_TEMPLATE(function)) return true;
+  }
+  return false;
+}
+
 bool has_dropped_instance(location_t loop) {
   return !unconfirmed_instances[get_pure_location(loop)].empty();
+}
+
+std::vector<location_t> loops_with_dropped_instances() {
+  std::vector<location_t> loops;
+  for (const auto& [loop, instances] : unconfirmed_instances) {
+    if (!instances.empty() && loops_of_templates.contains(loop)) loops.push_back(loop);
+  }
+  return loops;
 }
 
 bool has_real_test(location_t loop) { return real_tests.contains(get_pure_location(loop)); }

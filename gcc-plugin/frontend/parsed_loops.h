@@ -16,6 +16,10 @@ void note_surviving_loops(cgraph_node* function);
 
 /// Whether an instance of the loop was dropped, as unused or unreachable.
 bool has_dropped_instance(location_t loop);
+std::vector<location_t> loops_with_dropped_instances();
+
+/// There a name is looked up only when the template is instantiated.
+bool is_in_template(tree function = current_function_decl);
 
 /// Whether it compares real numbers. Only C++ tells, since C folds `i < 1e3` at once.
 bool has_real_test(location_t loop);

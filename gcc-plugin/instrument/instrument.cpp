@@ -6,6 +6,7 @@
 #include "gcc-plugin/analysis/loop_tree.h"
 #include "gcc-plugin/analysis/model/model.h"
 #include "gcc-plugin/analysis/openmp/openmp.h"
+#include "gcc-plugin/analysis/openmp/unit.h"
 #include "gcc-plugin/analysis/operations.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/roles/roles.h"
@@ -99,7 +100,7 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
 
   const Regions regions = find_regions(loops, operations);
   note_openmp(loops, inductions, operations, notes);
-  if (speaks_for_unit) PointerFlow(notes.openmp.pointers).add_public_variables();
+  if (speaks_for_unit) note_unit(notes.openmp);
 
   Emitter emitter;
   emit_arrivals(self, loops, operations.calls, plain, emitter);

@@ -5,6 +5,7 @@
 //   a reduction   all accesses are updates with one operator     y[j] += x[i][j]
 //   a copy        each read follows a write of its iteration     t[0] = ...; ... = t[0]
 //   an inspector  each iteration keeps to a stretch of its own   to[first[i] + k] = ...
+//   a sum         as for a reduction, with copies on the heap    force[node[i]] += f
 //   atomic        as for a reduction, where no copy can be made  h[key[i]]++
 //   an inspector  the subscripts come from distinct indices      to[at[i]] = from[i]
 #include "polyhedral/proof/arrays.h"
@@ -15,6 +16,7 @@
 
 #include "polyhedral/cross_check/instances.h"
 #include "polyhedral/dependences/dataflow.h"
+#include "polyhedral/proof/header.h"
 #include "polyhedral/proof/inspection.h"
 #include "polyhedral/proof/privatisation.h"
 #include "polyhedral/proof/sections.h"
@@ -51,6 +53,7 @@ class ArrayProver {
       return give_up(
           fmt::format("what it reads from {} for a bound or an address stays the same", name_));
     }
+    if (variable_ != nullptr && variable_->is_threadprivate) return prove_threadprivate();
     if (variable_ != nullptr && variable_->moved_local && !sites_.empty()) {
       return try_copy() ? void()
                         : give_up(fmt::format("no call reads what another left in {}", name_));
@@ -69,6 +72,9 @@ class ArrayProver {
       return take(Treatment::scalar_clause);
     find_conflicts();
     if (conflicts_.empty()) return;
+    if (variable_ != nullptr && !variable_->members.empty() && variable_->no_copy.empty() &&
+        question_.may_rewrite)
+      return take(Treatment::scalar_clause);
     // Where an inner loop sets it, the model may show that the last iteration does.
     if (use == Use::partly_set && variable_->is_live_out && !variable_->no_conditional.empty() &&
         try_copy())
@@ -78,7 +84,7 @@ class ArrayProver {
       return take(Treatment::scalar_clause);
     }
     if (!(try_test() || try_reduction() || try_section() || try_copy() || try_waits() ||
-          try_inspector(Inspection::Kind::apart) || try_atomics() ||
+          try_inspector(Inspection::Kind::apart) || try_sum_of_copies() || try_atomics() ||
           try_inspector(Inspection::Kind::distinct))) {
       give_up(
           variable_ != nullptr && variable_->is_scalar
@@ -142,6 +148,7 @@ class ArrayProver {
   }
 
   void find_conflicts() {
+    const bool is_one_enough = needs_one_conflict();
     std::set<std::tuple<Index, Index, Index, Index, Index, Index>> seen;
     for (const Index source : sites_) {
       for (const Index sink : sites_) {
@@ -159,6 +166,7 @@ class ArrayProver {
         if (pairs.is_empty() || guards_.in_valid_programs(pairs.wrap().params()).is_empty())
           continue;
         conflicts_.push_back({source, sink, pairs, ordered_pairs(scop_, edge).wrap().params()});
+        if (is_one_enough) return;
       }
     }
   }
@@ -176,22 +184,47 @@ class ArrayProver {
     return both.intersect(distance.lt_set(constant_on(both, length))).unwrap();
   }
 
+  bool is_carrying() const {
+    return std::ranges::any_of(sites_, [&](Index at) {
+      return question_.hints.carrying.contains(site(at).access->reference);
+    });
+  }
+
+  bool has_run(Index at) const {
+    return question_.hints.executed.empty() ||
+           question_.hints.executed.contains(site(at).access->reference);
+  }
+
+  /// Neither a test nor waits will be sought, which would need them all.
+  bool needs_one_conflict() const {
+    return question_.concurrency == Concurrency::all && is_carrying();
+  }
+
+  /// A test is of no use if it passes only where accesses that the run has made do not run.
+  bool leaves_conflicts_running(const isl::set& violations) const {
+    return violations.is_empty() || std::ranges::all_of(conflicts_, [&](const Conflict& conflict) {
+             return !has_run(conflict.source) || !has_run(conflict.sink) ||
+                    guards_.leaves_room(violations, conflict.possible);
+           });
+  }
+
+  bool leaves_accesses_running(const isl::set& violations) const {
+    std::set<Index> blocks;
+    for (const Index at : sites_) {
+      if (has_run(at)) blocks.insert(site(at).block);
+    }
+    return violations.is_empty() || std::ranges::all_of(blocks, [&](Index block) {
+             const isl::set runs = scop_.domain(block).iterations.params();
+             return runs.is_empty() || guards_.leaves_room(violations, runs);
+           });
+  }
+
   bool try_test() {
-    const Hints& hints = question_.hints;
-    const auto has = [&](const std::set<Index>& references, Index at) {
-      return references.contains(site(at).access->reference);
-    };
-    if (has_threads() &&
-        std::ranges::any_of(sites_, [&](Index at) { return has(hints.carrying, at); }))
-      return false;
+    if (has_threads() && is_carrying()) return false;
     isl::set violations = isl::set::empty(possible().space());
     for (const Conflict& conflict : conflicts_)
       violations = violations.unite(conflict.pairs.wrap().params()).coalesce();
-    for (const Conflict& conflict : conflicts_) {
-      const bool have_run = hints.executed.empty() || (has(hints.executed, conflict.source) &&
-                                                       has(hints.executed, conflict.sink));
-      if (have_run && !guards_.leaves_room(violations, conflict.possible)) return false;
-    }
+    if (!leaves_conflicts_running(violations)) return false;
     // OpenMP reads the header once, even on one thread.
     return note_.is_in_header
                ? guards_.exclude(violations, possible(), Kind::clauses)
@@ -319,9 +352,12 @@ class ArrayProver {
     const bool needs_last = section || variable_->is_live_out || (needs_first && loop_.may_reenter);
     if (needs_last && !question_.may_write_back) return false;
     if (needs_last) violations = violations.unite(unrewritten(scop_, loop_, array_));
-    for (const Conflict& conflict : conflicts_) {
-      if (!guards_.leaves_room(violations, conflict.pairs.wrap().params())) return false;
-    }
+    const auto stays = [&](const Conflict& conflict) {
+      return guards_.leaves_room(violations, conflict.pairs.wrap().params());
+    };
+    if (!leaves_accesses_running(violations) ||
+        (!needs_one_conflict() && !conflicts_.empty() && std::ranges::none_of(conflicts_, stays)))
+      return false;
     if (section) return take_section_copy(*section, violations);
     if (!has_room_for_copy() ||
         !guards_.exclude(violations, guards_.with_iterations(1), Kind::clauses) || !reserve_copy())
@@ -343,19 +379,16 @@ class ArrayProver {
   }
 
   bool try_inspector(Inspection::Kind kind) {
-    const auto is_carrying = [&](Index at) {
-      return question_.hints.carrying.contains(site(at).access->reference);
-    };
     const bool is_cheap = kind == Inspection::Kind::apart;
     if (!question_.may_rewrite || !(question_.may_inspect || is_cheap) || note_.is_in_header ||
-        loop_.links.lookups.empty() || std::ranges::any_of(sites_, is_carrying) ||
+        loop_.links.lookups.empty() || is_carrying() ||
         kind_of_inspection(one_iteration(), loop_, array_) != kind)
       return false;
     const std::optional<Inspection> inspection =
         inspect(scop_, one_iteration(), loop_, array_, guards_);
     if (!inspection) return false;
-    if (std::ranges::count(proof_.distinct, *inspection) == 0)
-      proof_.distinct.push_back(*inspection);
+    if (std::ranges::count(proof_.inspections, *inspection) == 0)
+      proof_.inspections.push_back(*inspection);
     take(Treatment::inspected);
     for (const Inspection::Element& element : inspection->elements)
       proof_.arrays[element.array].treatment = Treatment::inspected;
@@ -375,6 +408,48 @@ class ArrayProver {
     const std::optional<Waits> waits = waits_for(distances, proof_.waits);
     if (waits) proof_.waits = *waits;
     return waits.has_value();
+  }
+
+  /// Without a name for it, the loop can neither fill the copies nor keep the last one.
+  void prove_threadprivate() {
+    const bool is_named =
+        !variable_->item.empty() && (!variable_->type_keyword.empty() ||
+                                     structure_.function().language != format::Language::fortran);
+    if (is_named ? try_copy() : !variable_->is_live_out && reads_only_its_own()) {
+      if (!is_named) take(Treatment::private_copy);
+    } else {
+      give_up(fmt::format("no iteration{} reads what another left in {}",
+                          is_named ? "" : " and no later code", name_));
+    }
+  }
+
+  bool try_sum_of_copies() {
+    const format::Reference& first = *site(sites_.front()).reference;
+    const auto is_term = [&](Index at) {
+      return site(at).reference->type == first.type &&
+             scop_.evaluator().polynomial(site(at).access->offset).content() % first.size == 0;
+    };
+    const std::string name = note_.item.substr(note_.item.find_last_of(":>") + 1);
+    const bool is_plain =
+        note_.item == name || note_.item == "::" + name || note_.item == "this->" + name;
+    if (!question_.may_sum_copies || !question_.may_rewrite || !note_.can_be_hidden || !is_plain ||
+        note_.begin.empty() || std::ranges::count(loop_.text.tables, name) == 0 ||
+        loop_.links.endings.has_any() || only_update() != Operator::add ||
+        first.type < format::ScalarType::integer_32 || first.type > format::ScalarType::real_64 ||
+        !std::ranges::all_of(sites_, is_term))
+      return false;
+    const std::uint64_t bytes = variable_ != nullptr ? variable_->bytes : 0;
+    // Only the run knows the size of a vector, whose copies must not outweigh the loop.
+    const Integer bytes_of_iteration = std::max<std::uint64_t>(question_.hints.work / 2, 1);
+    const Formula room = multiply(
+        number(bytes_of_iteration),
+        trip_count(scop_, loop_.header, guards_).value_or(number(question_.hints.iterations)));
+    const Formula size =
+        add(source(note_.end, address_bits), source(note_.begin, address_bits), -1);
+    if (bytes == 0 && !guards_.require(at_most(size, room), Kind::clauses)) return false;
+    proof_.copied_bytes += bytes > 0 ? bytes : first.size * question_.hints.iterations;
+    result_ = {.treatment = Treatment::sum_of_copies, .type = first.type};
+    return true;
   }
 
   bool try_atomics() {

@@ -15,6 +15,7 @@
 #include "polyhedral/proof/proof.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "polyhedral/proof/arrays.h"
 #include "polyhedral/proof/header.h"
@@ -75,16 +76,42 @@ class Attempt {
 
   /// Unseen code may name any variable, so no clause is right where it runs.
   bool avoid_barriers(const Scop& scop, Guards& guards, Proof& proof) const {
+    bool is_assumed = false;
     for (const format::Barrier& barrier : loop_.links.barriers) {
       isl::set reached = scop.full_domain(barrier.block);
       if (barrier.condition != none && scop.evaluator().truth(barrier.condition).is_exact)
         reached = reached.intersect(scop.evaluator().truth(barrier.condition).holds);
       if (barrier.unless.empty()
-              ? guards.exclude(reached.params(), guards.with_iterations(1), Kind::clauses)
+              ? spares_what_ran(scop, barrier.block, reached.params(), guards) &&
+                    guards.exclude(reached.params(), guards.with_iterations(1), Kind::clauses)
               : guards.require(source(barrier.unless), Kind::clauses))
         continue;
-      proof.barrier = barrier.reason;
-      return false;
+      // The model is still true of the run, which has never come there.
+      const bool is_cold =
+          (barrier.call != none || barrier.reference != none) && !question_.hints.executed.empty();
+      if (!is_cold || !loop_.no_observed.empty()) {
+        proof.barrier = barrier.reason;
+        return false;
+      }
+      if (!std::exchange(is_assumed, true))
+        proof.gaps.push_back("its iterations are independent, although it " + barrier.reason);
+    }
+    return true;
+  }
+
+  /// A test that keeps the loop from a block must not also keep it from the rest of that block's
+  /// loop.
+  bool spares_what_ran(const Scop& scop, Index block, const isl::set& excluded,
+                       Guards& guards) const {
+    const auto has_run = [&](const format::Access& access) {
+      return question_.hints.executed.contains(access.reference);
+    };
+    for (Index other = 0; other < region_.blocks.size(); ++other) {
+      if (structure_.common_depth(other, block) < structure_.depth(block) ||
+          std::ranges::none_of(region_.blocks[other].accesses, has_run))
+        continue;
+      const isl::set runs = scop.domain(other).iterations.params();
+      if (!runs.is_empty()) return guards.leaves_room(excluded, runs);
     }
     return true;
   }
@@ -97,7 +124,8 @@ class Attempt {
           loop_.arrays.begin();
       const Treatment treatment =
           array < proof.arrays.size() ? proof.arrays[array].treatment : Treatment::shared;
-      const bool is_written_back = variable.is_scalar || treatment == Treatment::reduction ||
+      const bool is_written_back = variable.is_scalar || !variable.members.empty() ||
+                                   treatment == Treatment::reduction ||
                                    treatment == Treatment::first_and_last_copy;
       if (variable.may_be_constant && is_written_back &&
           !require_iteration(scop, loop_.header, guards, proof))

@@ -22,6 +22,7 @@ enum class Concurrency : std::uint8_t {
 /// hold.
 struct Hints {
   std::uint64_t iterations = 2;   // the most in one invocation
+  std::uint64_t work = 1;         // of an iteration
   std::set<Index> executed = {};  // references
   std::set<Index> carrying = {};  // those at an end of an edge that the loop carried
 };
@@ -33,6 +34,7 @@ struct Question {
   bool needs_static_schedule = false;
   bool may_use_atomics = true;
   bool may_inspect = true;
+  bool may_sum_copies = true;
   bool may_write_back = true;     // the elements of an array that the serial loop leaves alone
   bool may_rewrite = false;       // a patch can put statements around the loop
   std::uint64_t stack_bytes = 0;  // that copies of arrays may take
@@ -48,6 +50,7 @@ enum class Treatment : std::uint8_t {
   section_copy,  // the same, of what a pointer leads to
   reduction,
   section_reduction,
+  sum_of_copies,  // each thread adds to zeros on the heap
   atomic,
   inspected,  // shared, if an inspection passes; or read by that
   unproved,
@@ -58,6 +61,7 @@ struct ArrayProof {
   format::Operator update = format::Operator::add;
   Formula first = {};  // of a section, in elements
   Formula length = {};
+  format::ScalarType type = format::ScalarType::any;  // of the terms of a sum of copies
   bool is_on_heap = false;  // its copies are, as they would not fit on a stack
 };
 
@@ -102,7 +106,7 @@ struct Condition {
 struct Proof {
   std::vector<ArrayProof> arrays = {};  // for those of the loop's model
   std::vector<Condition> conditions = {};
-  std::vector<Inspection> distinct = {};
+  std::vector<Inspection> inspections = {};
   // What neither the proof nor a test can show, each to follow "that". No directive can assume
   // the `objection`.
   std::vector<std::string> gaps = {};

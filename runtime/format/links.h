@@ -106,6 +106,16 @@ struct Bound {
   TBDA_STORED(block, expression)
 };
 
+/// Whole lines that a patch puts into a file, perhaps far from the loop that needs them.
+struct AddedLines {
+  SourceFile file = {};
+  std::uint32_t line = 0;  // they go ahead of this place
+  std::uint32_t column = 1;
+  std::vector<std::string> lines = {};
+  bool closes = false;  // they belong to what ends there
+  TBDA_STORED(file, line, column, lines, closes)
+};
+
 /// The code from which there is no way back, which the model leaves out.
 struct Endings {
   bool may_abort = false;
@@ -115,7 +125,8 @@ struct Endings {
   // What that code may read, besides its function's own variables.
   std::vector<std::string> globals = {};
   bool follows_pointers = false;
-  TBDA_STORED(may_abort, may_exit, may_throw, callees, globals, follows_pointers)
+  std::vector<AddedLines> locks = {};  // which let only one thread run a STOP
+  TBDA_STORED(may_abort, may_exit, may_throw, callees, globals, follows_pointers, locks)
 
   bool has_any() const { return may_abort || may_exit || may_throw || !callees.empty(); }
   void add(const Endings& more) {
@@ -124,6 +135,7 @@ struct Endings {
     may_throw |= more.may_throw;
     follows_pointers |= more.follows_pointers;
     globals.insert(globals.end(), more.globals.begin(), more.globals.end());
+    locks.insert(locks.end(), more.locks.begin(), more.locks.end());
     callees.insert(callees.end(), more.callees.begin(), more.callees.end());
   }
 };
@@ -158,8 +170,10 @@ struct Links {
   std::vector<Index> escapes = {};  // addresses that it stores, compares or turns into numbers
   Endings endings = {};
   std::vector<Fill> fills = {};
-  std::vector<Lookup> lookups = {};  // not stored: the analyzer finds them
-  TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings, fills)
+  bool has_vector_mathematics = false;  // which rounds otherwise than the scalar function
+  std::vector<Lookup> lookups = {};     // not stored: the analyzer finds them
+  TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings, fills,
+              has_vector_mathematics)
 };
 
 /// What a call of a function does. The model is of the whole body, and its first block opens no

@@ -64,8 +64,9 @@ struct LoopText {
   std::vector<Renaming> renamings = {};  // in the order of the text
   std::vector<std::string> header_names = {};  // all that its header has, without macros
   NewHeader new_header = {};
+  std::vector<std::string> tables = {};  // the names that it has only as in `name[...]`
   TBDA_STORED(no_pragma, begin, end, body_begin, body_end, has_braces, is_substatement,
-              is_whole_body, renamings, header_names, new_header)
+              is_whole_body, renamings, header_names, new_header, tables)
 };
 
 struct IntegerType {
@@ -108,6 +109,18 @@ enum class Use : std::uint8_t {
   last = passed_on,
 };
 
+/// A member of a structure, which the loop only combines with other values.
+struct UpdatedMember {
+  std::string item = {};  // source
+  Operator update = Operator::add;
+  // These are as for a variable.
+  std::string precondition = {};
+  std::string doubt = {};
+  std::string type_keyword = {};
+  bool is_real = false;
+  TBDA_STORED(item, update, precondition, doubt, type_keyword, is_real)
+};
+
 /// A variable from outside the loop that the loop may write.
 struct LoopVariable {
   std::string name = {};
@@ -137,14 +150,16 @@ struct LoopVariable {
   std::uint8_t rank = 0;
   // The variable, perhaps this one, whose new minimum or maximum is all that ever sets it.
   Index extremum = none;
-  bool is_referent = false;        // what it stands for may be part of something larger
-  bool may_be_pointed_to = false;  // from before the loop
+  bool is_referent = false;                 // what it stands for may be part of something larger
+  bool may_be_pointed_to = false;           // from before the loop
+  std::vector<UpdatedMember> members = {};  // if there are any, the loop writes no other
   // Not stored. Of a callee's `MovedLocal`, which is private unless a patch saves it.
   std::optional<std::pair<Index, Index>> moved_local = {};  // the function, and which of its
+  bool is_threadprivate = false;                            // not stored: a patch declares it so
   TBDA_STORED(name, item, use, is_live_out, is_scalar, is_structure, step, update, precondition,
               doubt, no_copy, no_reduction, no_conditional, bytes, size, is_real, is_logical,
               copy_precondition, may_be_constant, type_keyword, rank, extremum, is_referent,
-              may_be_pointed_to)
+              may_be_pointed_to, members)
 };
 
 /// Where an array of the loop's model lies.
@@ -160,8 +175,15 @@ struct LoopArray {
   std::uint64_t element_size = 0;
   ScalarType element_type = ScalarType::any;  // as its variable or `pointer` is declared
   std::vector<Index> separate = {};  // the arrays that lie in other objects, whatever the offsets
+  // Source for its variable or its vector. The next two are as in `LoopVariable`.
+  std::string item = {};
+  std::string type_keyword = {};
+  std::uint8_t rank = 0;
+  bool is_reached_by_address = false;  // by a pointer that may have been taken in another thread
+  bool can_be_hidden = false;          // behind a pointer of the same name
   TBDA_STORED(is_local, is_in_header, is_container, variable, begin, end, precondition, pointer,
-              element_size, element_type, separate)
+              element_size, element_type, separate, item, type_keyword, rank, is_reached_by_address,
+              can_be_hidden)
 };
 
 /// A statement of the form `x op= y`, before which `#pragma omp atomic` can stand.
@@ -193,9 +215,22 @@ struct OpenMpLoop {
       {};  // of Fortran, whose names may mean something else
   Links links = {};
   std::string no_observed = {};  // the reason against any directive that does not rest on the model
+  std::vector<std::string> idle = {};  // in a template, the local numbers that it leaves alone
   TBDA_STORED(no_directive, text, header, variables, model, no_model, arrays, updates, local_bytes,
               has_floating_point, calls_library, may_reenter, names_globals, may_skip_end,
-              hidden_intrinsics, links, no_observed)
+              hidden_intrinsics, links, no_observed, idle)
+
+  /// For where some of the code would go on using the original of the array. `reason` gets its
+  /// name.
+  template <class Reason>
+  void forbid_copies(Index index, const Reason& reason) {
+    LoopArray& array = arrays[index];
+    array.pointer.clear();
+    array.can_be_hidden = false;
+    if (array.variable == none) return;
+    LoopVariable& variable = variables[array.variable];
+    variable.no_copy = variable.no_reduction = reason(variable.name);
+  }
 };
 
 /// Storage that gfortran keeps off the stack unless it is given -fopenmp.
@@ -204,6 +239,21 @@ struct MovedLocal {
   std::uint64_t bytes = 0;
   TextPosition save_at = {};  // where a SAVE statement would keep it off
   TBDA_STORED(name, bytes, save_at)
+};
+
+/// How one unit would make a variable or a COMMON block `threadprivate`.
+struct ThreadDeclaration {
+  std::string symbol = {};
+  std::string common = {};             // the name of the block
+  std::vector<AddedLines> lines = {};  // none if it cannot
+  TBDA_STORED(symbol, common, lines)
+};
+
+/// A loop of a template in a header, of which the unit has an instance that it never uses.
+struct DroppedLoop {
+  std::uint64_t checksum = 0;  // of its file
+  std::uint32_t line = 0;
+  TBDA_STORED(checksum, line)
 };
 
 /// What a function means for the directives of the whole program.
@@ -228,9 +278,13 @@ struct OpenMpFunction {
   Summary summary = {};
   Pointers pointers = {};
   std::vector<AtomicUpdate> updates = {};  // in its own file
+  // Of its unit, in one function of that.
+  std::vector<ThreadDeclaration> thread_declarations = {};
+  std::vector<DroppedLoop> dropped_loops = {};
   TBDA_STORED(is_fixed_form, floating_environment, depends_on_library_state, has_threadprivate,
               moved_locals, no_build, starts_threads, forks, catches, runs_at_exit, symbols,
-              is_public, is_replaceable, is_inline, is_system, summary, pointers, updates)
+              is_public, is_replaceable, is_inline, is_system, summary, pointers, updates,
+              thread_declarations, dropped_loops)
 };
 
 }  // namespace tbda::format

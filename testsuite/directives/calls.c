@@ -6,7 +6,8 @@
 
 enum { count = 3000, width = 8 };
 static long grid[count + 1][width], results[count];
-static long shared_scratch, calls;
+static long calls;
+long shared_scratch;
 static int reach;
 static const long* kept[count];
 

@@ -115,7 +115,7 @@ program main
     call bump(work, n, j)
     totals(j) = sum(work(1:n))
   end do
-  ! expect: declined.*callee from_scratch names scratch
+  ! expect: proved.*tbda_last_scratch
   do j = 1, columns
     scratch = j
     totals(j) = totals(j) + from_scratch()

@@ -88,7 +88,7 @@ int main(int argc, char** argv) {
   }
   // expect: declined
   for (int i = 0; i < N; i++) {
-    REPEAT(j, 2) counts[a[i] & 7]++;
+    REPEAT(j, 2)(counts)[a[i] & 7]++;
   }
   printf("%d %d %d ", nested_copies(20, 100, 8), varying(N), counts[0]);
   printf("%d %g %u %d %d %d\n", work[79], record.values[77], ring[2050], status.failed,

@@ -33,9 +33,9 @@ static void buffers(long* buffer, int length, int rows) {
 }
 
 static void indices(void) {
-  // expect: guarded.*tbda_distinct
+  // expect: guarded.*tbda_apart
   for (int i = 0; i < count; i++) results[order[i]] = heavy(i);
-  // expect: guarded.*tbda_distinct
+  // expect: guarded.*tbda_apart
   for (int i = count - 1; i >= 0; i -= 2) {
     const long old = pairs[order[i]][1];
     pairs[order[i]][1] = heavy(i);

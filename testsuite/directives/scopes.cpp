@@ -94,9 +94,9 @@ void count() {
   // expect: declined .*another instance
   for (int i = 0; i < n; i++) {
     if constexpr (up)
-      counts[a[i] & 7] += 2;
+      (counts)[a[i] & 7] += 2;
     else
-      counts[a[i] & 7] -= 1;
+      (counts)[a[i] & 7] -= 1;
   }
 }
 
@@ -123,7 +123,7 @@ int main(int argc, char**) {
   // expect: declined
   for (int i = 0; i < n; i++)
     if (a[i] >= 0) [[likely]]
-      counts[a[i] & 7]++;
+      (counts)[a[i] & 7]++;
   std::printf("%ld %ld %d ", sums[3], Initialised().sum, counts[0]);
   std::printf("%ld ", lambdas(n + 1 - argc));
   std::printf("%d %d\n", headers(argc - 1), a[77]);

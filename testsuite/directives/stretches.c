@@ -11,13 +11,13 @@ struct cells {
 };
 
 void scale_rows(int n, const int *first, double *value) {
-  // expect: guarded.*tbda_distinct
+  // expect: guarded.*tbda_apart
   for (int i = 0; i < n; i++)
     for (int k = first[i]; k < first[i + 1]; k++) value[k] = 2 * value[k] + i;
 }
 
 void push(struct cells *c) {
-  // expect: guarded.*tbda_distinct
+  // expect: guarded.*tbda_apart
   for (int i = 0; i < c->n; i++) {
     int count = c->count[i];
     assert(count >= 0);
@@ -27,7 +27,7 @@ void push(struct cells *c) {
 }
 
 void fill_rows(int n, int m, double **row) {
-  // expect: guarded.*tbda_distinct
+  // expect: guarded.*tbda_apart
   for (int i = 0; i < n; i++)
     for (int k = 0; k < m; k++) row[i][k] = 2 * row[i][k] + i;
 }

@@ -10,7 +10,7 @@ contains
   subroutine scale_rows(n, first, value)
     integer :: n, first(0:n), i, k
     real(8) :: value(*)
-    ! expect: guarded.*tbda_distinct
+    ! expect: guarded.*tbda_apart
     do i = 1, n
       do k = first(i - 1) + 1, first(i)
         value(k) = 2*value(k) + i
@@ -21,7 +21,7 @@ contains
   subroutine permute(at, value)
     integer :: at(-1:), i, k
     real(8) :: value(:), x
-    ! expect: guarded.*tbda_distinct
+    ! expect: guarded.*tbda_apart
     do i = 1, size(at) - 2
       x = value(at(i))
       do k = 1, 100

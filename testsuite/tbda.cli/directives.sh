@@ -117,7 +117,8 @@ int main(int argc, char **argv) {
 C
   expect_across_files proved tbda cc gcc -DAGAIN=a
   expect_match 'proved for the calls that the program has today' stdout
-  expect_across_files 'only the run shows that .*do not overlap' tbda cc gcc -DAGAIN=b
+  expect_across_files 'guarded.*to != .long.from' tbda cc gcc -DAGAIN=b
+  expect_across_files 'only the run shows that .*do not overlap' tbda cc gcc -DAGAIN=b+1
   expect_across_files 'only the run shows that .*do not overlap' gcc -DAGAIN=a
 }
 
@@ -148,7 +149,7 @@ test_updates_that_take_no_atomic() {
   for update in '(unsigned long &)bins[i % 9].sum += t' 'bins[i % 9].*member += t' 'ATOMIC bins[i % 9].sum += t'; do
     cat >app.cpp <<C
 #define ATOMIC
-struct Bin { long sum; } bins[9];
+struct Bin { long sum; } all[9], *bins = all;
 long Bin::*member = &Bin::sum, values[900];
 int main() {
   for (int i = 0; i < 900; i++) {
@@ -448,4 +449,84 @@ test_the_report_has_the_directive_that_the_patch_has() {
 test_a_profile_without_the_notes_for_a_proof_gets_no_directive() {
   expect_report '[.loops[] | select(.verdict == "parallel")] | length > 0 and
     all(.directive == null and (.no_directive | test("earlier release")))' "$TESTSUITE/fixtures/v1.tbda"
+}
+
+test_copies_in_c() {
+  fork_cost=200 check gcc copies.c
+  expect_equal "$(grep -c 'omp threadprivate' copies.c)" 2
+  expect_match 'own copy of bins' copies.c
+}
+
+test_copies_in_cxx() {
+  fork_cost=200 check g++ copies.cpp
+  expect_match 'tbda_copy_force_' copies.cpp
+}
+
+test_copies_in_fortran() {
+  fork_cost=200 check gfortran copies.f90
+  expect_equal "$(grep -c 'omp threadprivate(/scratch/)' copies.f90)" 3
+}
+
+test_a_common_block_stays_shared_if_block_data_declares_it() {
+  cp "$TESTSUITE/directives/copies.f90" .
+  printf 'block data\nreal(8) :: column\ncommon /scratch/ column(24), k\ndata k /1/\nend\n' >data.f90
+  tbda cc gfortran copies.f90 data.f90 -o app
+  tbda run -o app.tbda -- ./app >/dev/null
+  tbda parallelize app.tbda --fork-cost 200 --apply 2>summary
+  expect_match 'declined .*threadprivate in data.f90 too' summary
+  gfortran -fopenmp copies.f90 data.f90 -o app
+}
+
+test_threads_that_stop_at_once_keep_what_was_written() {
+  cat >app.f <<'F'
+      subroutine check(x)
+      if (x .lt. -1) then
+         print *, 'too small'
+         stop 4
+      end if
+      end
+      dimension x(90000)
+      x = 1 - 1.5 * command_argument_count()
+      print *, 'earlier'
+      do i = 1, 90000
+         call check(x(i))
+         if (x(i) .lt. 0 .and.
+     &       i .gt. 0) stop 3
+         x(i) = sqrt(x(i))
+      end do
+      end
+F
+  tbda cc gfortran app.f -o app
+  tbda run -o app.tbda -- ./app >/dev/null
+  tbda parallelize app.tbda --apply 2>summary
+  expect_match 'app.f:10: proved' summary
+  expect_equal "$(grep -c 'omp critical' app.f)" 2
+  gfortran -fopenmp app.f -o app
+  for _ in $(seq 20); do
+    OMP_NUM_THREADS=4 expect_status 3 ./app 1
+    expect_match earlier stdout
+    OMP_NUM_THREADS=4 expect_status 4 ./app 1 2
+    expect_match 'too small' stdout
+  done
+}
+
+test_an_unused_instance_in_another_file_counts() {
+  cat >total.h <<'C'
+template <class T> T total(const T *values) {
+  T sum = T();
+  for (int i = 0; i < 90000; i++) sum += values[i];
+  return sum;
+}
+C
+  cat >other.cpp <<'C'
+#include <complex>
+#include "total.h"
+inline double unused(const std::complex<double> *values) { return total(values).real(); }
+int other() { return 0; }
+C
+  printf '#include "total.h"\nint values[90000];\nint main() { return total(values); }\n' >main.cpp
+  tbda cc g++ main.cpp other.cpp -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 0 tbda parallelize app.tbda
+  expect_match 'total.h:3: declined .*unused instance' stderr
 }

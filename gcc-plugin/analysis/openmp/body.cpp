@@ -3,8 +3,11 @@
 #include "gcc-plugin/analysis/library/library.h"
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/model/regions.h"
+#include "gcc-plugin/analysis/openmp/candidate.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/program/symbols.h"
+#include "gcc-plugin/analysis/values.h"
+#include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -164,12 +167,38 @@ class BodyFinder {
       endings.may_throw = true;
     } else if (exits(symbol)) {
       endings.may_exit = true;
+      if (lang_GNU_Fortran()) lock(statement);
     } else if (aborts(symbol)) {
       endings.may_abort = true;
     } else if (gimple_call_noreturn_p(statement) && !is_fault(symbol)) {
       rule_out("can be left by " + function_name(callee));
     } else if (!is_fault(symbol) && !may_run_in_all_threads(as_a<gcall*>(statement), symbol)) {
       rule_out("calls " + function_name(callee) + " before it ends the program");
+    }
+  }
+
+  void lock(gimple* stop) {
+    const expanded_location at = expand_location(gimple_location(stop));
+    tree procedure = inlined_from(stop) != NULL_TREE ? inlined_from(stop) : current_function_decl;
+    const expanded_location start = expand_location(DECL_SOURCE_LOCATION(procedure));
+    const text::FortranText& text = SourceText::of(at.file).fortran();
+    std::vector<format::AddedLines> locks = text.lock_for_stop(at.line);
+    // The test of a logical `if` is made twice.
+    const auto repeats_effect = [&](gimple* other) {
+      const bool has_effect = is_gimple_call(other)
+                                  ? !only_computes(other)
+                                  : inlined_from(other) != inlined_from(stop) &&
+                                        gimple_store_p(other) && !gimple_clobber_p(other);
+      return other != stop && has_effect && !doomed_.contains(gimple_bb(other)) &&
+             text.is_one_statement(written_at(other).line, written_at(stop).line);
+    };
+    if (locks.empty() || start.file == nullptr || std::string_view(at.file) != start.file ||
+        text.is_pure(start.line) ||
+        (locks.size() == 1 && std::ranges::any_of(all_statements(), repeats_effect)))
+      return rule_out("may stop where no line can keep two threads from doing so at once");
+    for (format::AddedLines& lines : locks) {
+      lines.file = describe_file(at.file);
+      body_.endings.locks.push_back(lines);
     }
   }
 

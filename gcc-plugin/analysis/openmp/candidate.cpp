@@ -118,6 +118,15 @@ std::string_view callee_name(gimple* statement) {
   return name;
 }
 
+bool is_from_users_accessor(gimple* statement) {
+  for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;
+       scope = BLOCK_SUPERCONTEXT(scope)) {
+    tree callee = inlined_function_outer_scope_p(scope) ? block_ultimate_origin(scope) : NULL_TREE;
+    if (callee != NULL_TREE && !DECL_IN_SYSTEM_HEADER(callee)) return true;
+  }
+  return false;
+}
+
 tree inlined_from(gimple* statement) {
   for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;
        scope = BLOCK_SUPERCONTEXT(scope)) {

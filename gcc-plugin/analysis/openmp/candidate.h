@@ -96,4 +96,7 @@ std::string_view callee_name(gimple* statement);
 /// The function that the statement was inlined from, or null.
 tree inlined_from(gimple* statement);
 
+/// Whether it was inlined from an accessor that can name the user's variables, or into one.
+bool is_from_users_accessor(gimple* statement);
+
 }  // namespace tbda::plugin::openmp

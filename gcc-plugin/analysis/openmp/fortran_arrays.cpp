@@ -4,6 +4,7 @@
 //   real u(5, 0:12, 0:12)      u(2, j + 1, k)  is  u[(long) k * 65 + (long) (j + 1) * 5 + 1]
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/openmp/spelling.h"
 
 namespace tbda::plugin::openmp {
@@ -143,6 +144,20 @@ std::optional<BoundInDescriptor> bound_in_descriptor(tree place) {
   return BoundInDescriptor{TREE_OPERAND(TREE_OPERAND(element, 0), 0),
                            int(tree_to_shwi(TREE_OPERAND(element, 1))),
                            name_of(TREE_OPERAND(place, 1))};
+}
+
+tree stored_bound(tree name) {
+  gimple* load = SSA_NAME_DEF_STMT(name);
+  tree place = gimple_assign_load_p(load) ? gimple_assign_rhs1(load) : NULL_TREE;
+  const std::optional<BoundInDescriptor> bound = bound_in_descriptor(place);
+  if (!bound || !VAR_P(bound->array) || !DECL_ARTIFICIAL(bound->array)) return NULL_TREE;
+  for (gimple* store = SSA_NAME_DEF_STMT(gimple_vuse(load)); is_gimple_assign(store);
+       store = SSA_NAME_DEF_STMT(gimple_vuse(store))) {
+    if (is_same_place(gimple_assign_lhs(store), place) && is_gimple_val(gimple_assign_rhs1(store)))
+      return gimple_assign_rhs1(store);
+    if (refs_may_alias_p(gimple_assign_lhs(store), place, false)) break;
+  }
+  return NULL_TREE;
 }
 
 tree only_lower_bound(tree descriptor) {

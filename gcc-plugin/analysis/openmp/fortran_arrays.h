@@ -33,6 +33,10 @@ struct BoundInDescriptor {
 };
 std::optional<BoundInDescriptor> bound_in_descriptor(tree place);
 
+/// For a bound that is loaded from a temporary descriptor, as `size` does, what has just been
+/// stored there. Otherwise null.
+tree stored_bound(tree name);
+
 /// The lower bound in a descriptor of rank one, and null for any other.
 tree only_lower_bound(tree descriptor);
 

@@ -167,6 +167,9 @@ void Linker::visit(gimple* statement, Index block, Index position) {
   }
   if (auto* test = dyn_cast<gcond*>(statement); test != nullptr && ends_at_one_iteration(test))
     add_barrier({block, "ends the program at one iteration, which threads would run past"});
+  if (tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE)
+    links_.has_vector_mathematics |=
+        lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)) != NULL_TREE;
   if (is_a<greturn*>(statement)) returning_blocks_.push_back(block);
   add_escapes(statement);
 }

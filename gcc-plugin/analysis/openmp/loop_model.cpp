@@ -12,6 +12,7 @@
 #include "gcc-plugin/analysis/scalar_type.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -85,6 +86,8 @@ class ModelBuilder final : public SourceTerms {
   bool is_variable(tree place) const override { return is_member_variable(place); }
 
   tree stand_in(tree name) const override {
+    if (tree bound = loop_.contains(SSA_NAME_DEF_STMT(name)) ? NULL_TREE : stored_bound(name))
+      return bound;
     return is_followed(name) ? uncorrected_stride(name) : NULL_TREE;
   }
 
@@ -145,18 +148,23 @@ class ModelBuilder final : public SourceTerms {
     return std::ranges::count(loop_.reallocations(), array, &Reallocation::array) > 0;
   }
 
+  /// For a dummy of assumed shape the intrinsics give other bounds than its descriptor has, but
+  /// only their difference counts.
   std::string spell_bound(tree source) const {
-    if (TREE_CODE(source) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(source)) &&
-        loop_.contains(SSA_NAME_DEF_STMT(source)))
-      source = gimple_assign_rhs1(SSA_NAME_DEF_STMT(source));
+    gimple* load = TREE_CODE(source) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(source))
+                       ? SSA_NAME_DEF_STMT(source)
+                       : nullptr;
+    const bool is_ahead = load != nullptr && !loop_.contains(load) && speller_.is_unchanged(load);
+    if (load != nullptr && (is_ahead || loop_.contains(load))) source = gimple_assign_rhs1(load);
     const std::optional<BoundInDescriptor> bound = bound_in_descriptor(source);
-    const std::string array =
-        bound && is_reallocated(bound->array) ? speller_.name(bound->array) : "";
-    if (array.empty() || bound->member == "stride" ||
-        !speller_.has_intrinsics({"lbound", "ubound"}))
+    if (!bound || bound->member == "stride" || !speller_.has_intrinsics({"lbound", "ubound"}))
       return "";
-    return std::string(bound->member) + "(" + array + ", " + std::to_string(bound->dimension + 1) +
-           ", 8)";
+    std::string array = is_reallocated(bound->array) ? speller_.name(bound->array) : "";
+    if (const auto whole = is_ahead ? speller_.value(bound->array) : std::nullopt)
+      array = whole->text;
+    return array.empty() ? ""
+                         : std::string(bound->member) + "(" + array + ", " +
+                               std::to_string(bound->dimension + 1) + ", 8)";
   }
 
   /// For an array without elements those two intrinsics do not give what its descriptor holds.
@@ -194,8 +202,7 @@ class ModelBuilder final : public SourceTerms {
     for (const format::Array& array : model.arrays) note_.arrays.push_back(describe_array(array));
     for (const format::Block& block : model.blocks) {
       for (const format::Access& access : block.accesses) {
-        if (access.reference != none)
-          note_access(access.reference, note_.arrays[access.array], model.arrays[access.array]);
+        if (access.reference != none) note_access(access.reference, access.array);
       }
     }
     for (const Linker::Target& target : linker_.targets()) note_target(target);
@@ -209,14 +216,15 @@ class ModelBuilder final : public SourceTerms {
   }
 
   /// A clause acts on a name, and a reduction combines the elements that the name is declared with.
-  void note_access(Index index, format::LoopArray& note, const format::Array& array) {
+  void note_access(Index index, Index array) {
+    format::LoopArray& note = note_.arrays[array];
     const Reference& reference = loop_.reference(index);
     note.is_in_header |= is_in_header(reference);
-    if (note.variable == none && note.pointer.empty()) return;
-    const Object object = object_at(loop_, parameters_.source(array.base));
+    if (!has_name(array)) return;
+    const Object object = object_at(loop_, parameters_.source(note_.model.arrays[array].base));
     const bool is_by_name = object_of(loop_, reference) == object;
     const bool is_element = is_whole_element(reference.operand, object, loop_.role(index));
-    if (!is_by_name) return reach_indirectly(note);
+    if (!is_by_name) return reach_indirectly(array);
     if (!is_element) note.pointer.clear();
     if (note.variable == none) return;
     format::LoopVariable& variable = note_.variables[note.variable];
@@ -232,8 +240,8 @@ class ModelBuilder final : public SourceTerms {
 
   /// A callee gets a thread's copy only if the call names the variable.
   void note_target(const Linker::Target& target) {
-    format::LoopArray& note = note_.arrays[target.array];
-    if (note.variable == none && note.pointer.empty()) return;
+    note_.arrays[target.array].can_be_hidden = false;
+    if (!has_name(target.array)) return;
     const Object given = object_at(loop_, target.pointer);
     const Object object =
         object_at(loop_, parameters_.source(note_.model.arrays[target.array].base));
@@ -242,15 +250,20 @@ class ModelBuilder final : public SourceTerms {
                                 : lang_GNU_Fortran() && given.kind != Object::Kind::unknown &&
                                       is_descriptor(given.type()) &&
                                       (given.decl == object.decl || loop_.is_local(given.decl));
-    if (!is_by_name) reach_indirectly(note);
+    if (!is_by_name) reach_indirectly(target.array);
   }
 
-  void reach_indirectly(format::LoopArray& note) {
-    note.pointer.clear();
-    if (note.variable == none) return;
-    format::LoopVariable& variable = note_.variables[note.variable];
-    variable.no_copy = variable.no_reduction =
-        "a pointer reaches " + variable.name + ", and might miss a thread's copy";
+  bool has_name(Index array) const {
+    const format::LoopArray& note = note_.arrays[array];
+    return note.variable != none || !note.pointer.empty() ||
+           (!note.item.empty() && !note.is_container);
+  }
+
+  void reach_indirectly(Index array) {
+    note_.arrays[array].is_reached_by_address = true;
+    note_.forbid_copies(array, [](const std::string& name) {
+      return "a pointer reaches " + name + ", and might miss a thread's copy";
+    });
   }
 
   void note_separate_objects() {
@@ -307,8 +320,49 @@ class ModelBuilder final : public SourceTerms {
                                 TREE_CODE(strip_array_types(object.type())) == COMPLEX_TYPE
                             ? format::ScalarType::any
                             : scalar_type_in(object.type());
-    if (may_need_test(array)) describe_bounds(base, object, note);
+    note.is_reached_by_address = std::ranges::count(sharing_.escaping, object) > 0;
+    if (object.kind == Object::Kind::variable && !note.is_local) describe_variable(object, note);
+    const std::optional<Spelled> pointer = lang_GNU_CXX() ? speller_.value(base) : std::nullopt;
+    if (pointer && !pointer->may_trap && !pointer->container.empty()) {
+      note.item = pointer->container;
+      note.can_be_hidden = is_subscripted_by_name(array.base, note.item);
+    }
+    note.can_be_hidden &= !note.is_reached_by_address;
+    if (may_need_test(array) || !note.item.empty()) describe_bounds(base, object, note);
     return note;
+  }
+
+  void describe_variable(const Object& object, format::LoopArray& note) const {
+    const format::LoopVariable variable = describe_object(loop_, speller_, object);
+    note.item = variable.item;
+    note.rank = variable.rank;
+    if (object.is_permanent() && lang_GNU_Fortran() && fits_in_block() &&
+        speller_.has_intrinsics({"loc"}))
+      note.type_keyword = variable.type_keyword;
+    note.can_be_hidden = !lang_GNU_Fortran() && TREE_CODE(object.type()) == ARRAY_TYPE &&
+                         note.variable != none && note_.variables[note.variable].no_copy.empty();
+  }
+
+  /// Whether only the library's accessors lie between the loop's text and the elements of a vector.
+  bool is_subscripted_by_name(Value elements, const std::string& vector) const {
+    const auto is_by_name = [&](tree name) {
+      gimple* load = SSA_NAME_DEF_STMT(name);
+      if (!loop_.contains(load) || !gimple_assign_load_p(load) || is_from_users_accessor(load))
+        return false;
+      bool is_aliased = false;
+      tree whole = target_of(build_fold_addr_expr(gimple_assign_rhs1(load)), &is_aliased);
+      return !is_aliased && !(VAR_P(whole) && is_behind_constant(whole));
+    };
+    // Nothing has been optimised yet, so each mention has a load of its own.
+    const auto& loads = parameters_.names(elements);
+    return std::ranges::all_of(loads, is_by_name) &&
+           std::ranges::count(note_.text.tables, vector.substr(vector.find_last_of(":>") + 1)) ==
+               std::ssize(loads);
+  }
+
+  bool fits_in_block() const {
+    if (!fits_in_block_) fits_in_block_ = openmp::fits_in_block(loop_, speller_);
+    return *fits_in_block_;
   }
 
   void describe_bounds(tree base, const Object& object, format::LoopArray& note) const {
@@ -422,7 +476,7 @@ class ModelBuilder final : public SourceTerms {
       origin.table = declared->text;
     }
     if (!origin.table.empty() &&
-        !(speller_.has_intrinsics({"lbound", "merge", "modulo"}) && fits_in_block(loop_, speller_)))
+        !(speller_.has_intrinsics({"lbound", "merge", "modulo"}) && fits_in_block()))
       origin.table.clear();
   }
 
@@ -518,6 +572,7 @@ class ModelBuilder final : public SourceTerms {
   Values& values_ = modeller_.values;
   Accesses& accesses_ = modeller_.accesses;
   Exporter& exporter_ = modeller_.exporter;
+  mutable std::optional<bool> fits_in_block_;
   std::vector<gimple*> opening_ = find_opening();
   // A callee knows the shape of an array by the numbers that it is given, and not by these names.
   bool follows_strides_ = std::ranges::any_of(

@@ -3,6 +3,7 @@
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
+#include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -94,25 +95,6 @@ bool is_copying_member(tree member, tree type) {
 bool is_flexible(tree member) {
   return TREE_CODE(TREE_TYPE(member)) == ARRAY_TYPE &&
          (DECL_SIZE(member) == NULL_TREE || integer_zerop(DECL_SIZE(member)));
-}
-
-/// Whether a copy is just its bytes, with nothing to construct, allocate or destroy.
-bool is_plain_data(tree type) {
-  type = strip_array_types(type);
-  if (TREE_ADDRESSABLE(type) || TYPE_READONLY(type) || TYPE_VOLATILE(type) || TYPE_ATOMIC(type) ||
-      TREE_CODE(type) == REFERENCE_TYPE || (lang_GNU_Fortran() && POINTER_TYPE_P(type))) {
-    return false;
-  }
-  if (!RECORD_OR_UNION_TYPE_P(type)) return true;
-  // A lambda cannot be assigned.
-  for (tree member = TYPE_FIELDS(type); member != NULL_TREE; member = DECL_CHAIN(member)) {
-    if (TREE_CODE(member) == FIELD_DECL
-            ? is_flexible(member) || is_capture(member) || !is_plain_data(TREE_TYPE(member))
-            : is_copying_member(member, type)) {
-      return false;
-    }
-  }
-  return true;
 }
 
 /// The type of an array's elements, or else the type itself.
@@ -210,16 +192,39 @@ void describe_declaration(const Object& object, format::LoopVariable& variable) 
   if (!lang_GNU_Fortran() || variable.name.size() > longest_name) return;
   variable.rank = object.kind == Kind::variable ? declared_rank(object.type()) : 0;
   tree element = variable.rank > 0 ? TREE_TYPE(object.type()) : object.type();
+  variable.type_keyword = type_keyword_of(element);
+}
+
+}  // namespace
+
+bool is_plain_data(tree type) {
+  type = strip_array_types(type);
+  if (TREE_ADDRESSABLE(type) || TYPE_READONLY(type) || TYPE_VOLATILE(type) || TYPE_ATOMIC(type) ||
+      TREE_CODE(type) == REFERENCE_TYPE || (lang_GNU_Fortran() && POINTER_TYPE_P(type))) {
+    return false;
+  }
+  if (!RECORD_OR_UNION_TYPE_P(type)) return true;
+  // A lambda cannot be assigned.
+  for (tree member = TYPE_FIELDS(type); member != NULL_TREE; member = DECL_CHAIN(member)) {
+    if (TREE_CODE(member) == FIELD_DECL
+            ? is_flexible(member) || is_capture(member) || !is_plain_data(TREE_TYPE(member))
+            : is_copying_member(member, type)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string type_keyword_of(tree type) {
   static const std::map<tree_code, std::string> keywords{{INTEGER_TYPE, "integer"},
                                                          {REAL_TYPE, "real"},
                                                          {COMPLEX_TYPE, "complex"},
                                                          {BOOLEAN_TYPE, "logical"}};
-  const bool is_character = TREE_CODE(element) == INTEGER_TYPE && TYPE_UNSIGNED(element);
-  if (keywords.contains(TREE_CODE(element)) && !is_character)
-    variable.type_keyword = keywords.at(TREE_CODE(element));
+  const bool is_character = TREE_CODE(type) == INTEGER_TYPE && TYPE_UNSIGNED(type);
+  return lang_GNU_Fortran() && keywords.contains(TREE_CODE(type)) && !is_character
+             ? keywords.at(TREE_CODE(type))
+             : "";
 }
-
-}  // namespace
 
 tree Object::type() const {
   const bool is_pointer = POINTER_TYPE_P(TREE_TYPE(decl)) && kind != Kind::variable;
@@ -316,6 +321,9 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
     variable.no_reduction = "OpenMP has no reduction for the type of " + name;
   } else if (traps_on_overflow(element)) {
     variable.no_reduction = "with -ftrapv a thread's part of " + name + " may overflow";
+  } else if (variable.is_real && !variable.is_scalar &&
+             !arguments_of_option("-ffpe-trap=").empty()) {
+    variable.no_reduction = "with -ffpe-trap a reduction may trap on the unset elements of " + name;
   }
   // GCC watches only plain assignments to a variable of the function itself.
   if (!variable.is_scalar || object.kind != Kind::variable ||

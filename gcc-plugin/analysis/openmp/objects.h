@@ -33,6 +33,12 @@ struct Object {
 Object object_at(const Candidate& loop, tree address);
 Object object_of(const Candidate& loop, const Reference& reference);
 
+/// Whether a copy is just its bytes, with nothing to construct, allocate or destroy.
+bool is_plain_data(tree type);
+
+/// "real", where Fortran can declare another of this type. Otherwise empty.
+std::string type_keyword_of(tree type);
+
 /// Then a partial result may end the program, although no serial one does.
 inline bool traps_on_overflow(tree type) {
   return INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_TRAPS(type);

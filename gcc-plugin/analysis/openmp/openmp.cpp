@@ -400,7 +400,10 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   Sharing sharing = find_sharing(*loop, header, speller);
   if (lang_GNU_Fortran() && !fits_in_block(*loop, speller)) {
     if (has_new_header) return "a BLOCK for its indices might change what a name means";
-    for (format::LoopVariable& variable : sharing.variables) variable.type_keyword.clear();
+    for (format::LoopVariable& variable : sharing.variables) {
+      variable.type_keyword.clear();
+      variable.members.clear();
+    }
   }
   find_selections(*loop, sharing);
   for (const std::string& reason :
@@ -413,6 +416,7 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
         "a callee or a pointer may read its counter, and would not see a thread's copy";
   }
   note.variables = sharing.variables;
+  if (is_in_template()) note.idle = idle_variables(*loop, header, speller);
   note.header = header.note;
   note.header.counter = sharing.counter;
   note.header.name = header.counter->name;

@@ -9,6 +9,7 @@
 #include "gcc-plugin/analysis/openmp/sharing.h"
 
 #include "gcc-plugin/analysis/openmp/liveness.h"
+#include "gcc-plugin/analysis/openmp/members.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
@@ -27,12 +28,6 @@ Use use_from(const Flow& flow) {
 
 void forbid(LoopVariable& variable, const std::string& reason) {
   variable.no_copy = variable.no_reduction = reason;
-}
-
-/// Whether the statement comes from an accessor that can name the user's globals.
-bool is_from_users_accessor(gimple* statement) {
-  tree callee = inlined_from(statement);
-  return callee != NULL_TREE && !DECL_IN_SYSTEM_HEADER(callee);
 }
 
 bool has_bit_fields(tree type) {
@@ -64,6 +59,7 @@ class SharingFinder {
       if (std::ranges::count(sharing_.escaping, object) > 0) {
         forbid(variable, "the address of " + variable.name + " would be that of a thread's copy");
       }
+      if (variable.is_structure && variable.use != Use::counter) add_members(object, variable);
       if (!is_in_header(object, variable.use == Use::counter)) continue;
       forbid(variable, "its header reads " + variable.name + ", which the loop writes");
       if (variable.use == Use::counter) sharing_.objection = variable.no_copy;
@@ -216,6 +212,32 @@ class SharingFinder {
     }
   }
 
+  void add_members(const Object& object, LoopVariable& note) const {
+    if (TREE_CODE(object.type()) != RECORD_TYPE || is_passed(object) ||
+        (note.may_be_constant && !always_writes(object)))
+      return;
+    for (const auto& [place, update, hazard] : find_member_updates(loop_, object)) {
+      const std::optional<Spelled> spelled = speller_.value(place);
+      if (!spelled || spelled->may_trap || !spelled->text.starts_with(note.item) ||
+          TYPE_READONLY(spelled->type))
+        return note.members.clear();
+      LoopVariable member{spelled->text, spelled->text};
+      make_updated(member, TREE_TYPE(place), update, hazard, void_node);
+      note.members.push_back({member.item, update, member.precondition, member.doubt,
+                              type_keyword_of(TREE_TYPE(place)), FLOAT_TYPE_P(TREE_TYPE(place))});
+    }
+  }
+
+  bool is_passed(const Object& object) const { return std::ranges::count(passed_, object) > 0; }
+
+  bool always_writes(const Object& object) const {
+    return std::ranges::any_of(loop_.references(), [&](Index at) {
+      const Reference& reference = loop_.reference(at);
+      return reference.is_write && object_of(loop_, reference) == object &&
+             dominated_by_p(CDI_DOMINATORS, loop_.natural()->latch, gimple_bb(reference.statement));
+    });
+  }
+
   void add_memory() {
     std::vector<std::pair<Object, std::vector<Index>>> accesses;
     const auto entry = [&](const Object& object) -> std::vector<Index>& {
@@ -226,38 +248,29 @@ class SharingFinder {
     for (const Index index : loop_.references()) {
       entry(object_of(loop_, loop_.reference(index))).push_back(index);
     }
-    std::vector<Object> passed;
     for (gimple* call : loop_.calls()) {
       for (unsigned i = 0; is_gimple_call(call) && i < gimple_call_num_args(call); ++i) {
-        entry(passed.emplace_back(object_at(loop_, gimple_call_arg(call, i))));
+        entry(passed_.emplace_back(object_at(loop_, gimple_call_arg(call, i))));
       }
     }
     for (const auto& [object, references] : accesses) {
-      const bool is_passed = std::ranges::count(passed, object) > 0;
       const bool is_written =
           std::ranges::any_of(references, [&](Index at) { return loop_.reference(at).is_write; });
-      if (!object.is_named() || (!is_written && !is_passed)) continue;
+      if (!object.is_named() || (!is_written && !is_passed(object))) continue;
       if (object.kind == Object::Kind::variable && loop_.is_local(object.decl)) continue;
       if (!is_written && TREE_CODE(object.decl) != FIELD_DECL && !is_named(object.decl)) continue;
-      add_in_memory(object, references, is_written, is_passed);
+      add_in_memory(object, references, is_written);
     }
   }
 
-  void add_in_memory(const Object& object, const std::vector<Index>& references, bool is_written,
-                     bool is_passed) {
+  void add_in_memory(const Object& object, const std::vector<Index>& references, bool is_written) {
     const auto [note, is_new] = add(object);
     const Flow flow = memory_flow(loop_, object);
     note.is_live_out |= flow.is_live_out;
     if (!is_new) return forbid(note, "the parts of " + note.name + " need different clauses");
     if (may_be_constant(object, note.name)) {
-      const auto is_certain_write = [&](Index at) {
-        return loop_.reference(at).is_write &&
-               dominated_by_p(CDI_DOMINATORS, loop_.natural()->latch,
-                              gimple_bb(loop_.reference(at).statement));
-      };
       note.may_be_constant = true;
-      if (note.no_reduction.empty() && !flow.is_always_set &&
-          std::ranges::none_of(references, is_certain_write)) {
+      if (note.no_reduction.empty() && !flow.is_always_set && !always_writes(object)) {
         note.no_reduction = "a reduction would write " + note.name + ", which may be a constant" +
                             (lang_GNU_Fortran() ? " as it has no intent(inout)" : "");
       }
@@ -276,9 +289,9 @@ class SharingFinder {
     if (std::ranges::any_of(references, is_by_name_in_callee)) {
       forbid(note, "a callee names " + note.name + ", which a clause would not change");
     }
-    check_layout(object, references, is_passed, note);
+    check_layout(object, references, note);
     const bool is_plain = note.is_scalar && is_written && std::ranges::all_of(references, is_whole);
-    if (is_passed || !is_plain ||
+    if (is_passed(object) || !is_plain ||
         !std::ranges::all_of(references, [&](Index at) { return is_own_assignment(at); })) {
       note.no_conditional =
           "no clause can give " + note.name + " the value that it was set to last";
@@ -296,14 +309,14 @@ class SharingFinder {
       if (!loop_.role(at).is_reread && loop_.role(at).update != first.update) return;
       hazard = std::max(hazard, loop_.role(at).hazard);
     }
-    if (first.update && !is_passed)
+    if (first.update && !is_passed(object))
       make_updated(note, object.type(), *first.update, hazard, void_node);
   }
 
-  void check_layout(const Object& object, const std::vector<Index>& references, bool is_passed,
+  void check_layout(const Object& object, const std::vector<Index>& references,
                     LoopVariable& note) const {
     // To the model, a store to a bit-field sets its neighbours too.
-    bool sets_bits = is_passed && has_bit_fields(object.type());
+    bool sets_bits = is_passed(object) && has_bit_fields(object.type());
     for (const Index at : references) {
       tree operand = loop_.reference(at).operand;
       if (operand == NULL_TREE) continue;
@@ -448,11 +461,38 @@ class SharingFinder {
   const Header& header_;
   const Speller& speller_;
   Sharing sharing_;
+  std::vector<Object> passed_;  // to callees
   std::unordered_set<tree> set_by_accessors_;
   std::unordered_set<gphi*> escaped_merges_;
 };
 
 }  // namespace
+
+std::vector<std::string> idle_variables(const Candidate& loop, const Header& header,
+                                        const Speller& speller) {
+  std::set<tree> used;
+  const auto note_use = [&](tree decl) { used.insert(decl); };
+  for (gimple* statement : loop.statements()) for_each_variable(statement, note_use);
+  for (gimple* statement : header.statements) for_each_variable(statement, note_use);
+  for (tree bound : {header.first, header.limit}) for_each_variable(bound, note_use);
+  for (basic_block block : loop.blocks()) {
+    for (gphi* phi : phis_of(block)) {
+      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
+        for_each_variable(gimple_phi_arg_def(phi, i), note_use);
+    }
+  }
+  std::vector<std::string> idle;
+  unsigned position = 0;
+  tree decl = NULL_TREE;
+  FOR_EACH_LOCAL_DECL(cfun, position, decl) {
+    const tree_code code = TREE_CODE(TREE_TYPE(decl));
+    if (!VAR_P(decl) || (code != INTEGER_TYPE && code != REAL_TYPE) || !is_gimple_reg(decl) ||
+        TYPE_READONLY(TREE_TYPE(decl)) || used.contains(decl) || loop.is_local(decl))
+      continue;
+    if (const std::string name = speller.name(decl); !name.empty()) idle.push_back(name);
+  }
+  return idle;
+}
 
 Sharing find_sharing(const Candidate& loop, const Header& header, const Speller& speller) {
   return SharingFinder(loop, header, speller).find();

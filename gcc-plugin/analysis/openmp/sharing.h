@@ -14,6 +14,10 @@ struct Sharing {
   Index counter = none;
 };
 
+/// The local numbers that the loop neither reads nor writes. A clause on one does no harm.
+std::vector<std::string> idle_variables(const Candidate& loop, const Header& header,
+                                        const Speller& speller);
+
 Sharing find_sharing(const Candidate& loop, const Header& header, const Speller& speller);
 
 }  // namespace tbda::plugin::openmp

@@ -4,6 +4,7 @@
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/fortran_unit.h"
 #include "gcc-plugin/frontend/macros.h"
+#include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -74,14 +75,6 @@ bool defines(gimple* statement, tree variable) {
 }
 
 }  // namespace
-
-bool is_in_template() {
-  for (tree function = DECL_ORIGIN(current_function_decl); lang_GNU_CXX() && function != NULL_TREE;
-       function = decl_function_context(function)) {
-    if (DECL_LANG_SPECIFIC(function) != nullptr && DECL_USE_TEMPLATE(function)) return true;
-  }
-  return false;
-}
 
 bool is_member_variable(tree place) {
   if (!lang_GNU_Fortran() || TREE_CODE(place) != COMPONENT_REF) return false;
@@ -211,6 +204,12 @@ std::optional<Spelled> Speller::difference(tree end, tree start) const {
                  last->may_trap || first->may_trap, is_whole ? container : ""};
 }
 
+bool Speller::is_unchanged(gimple* load) const {
+  tree from = gimple_assign_rhs1(load);
+  return stores_.earliest_state(from, gimple_vuse(load)) ==
+         stores_.earliest_state(from, loop_.memory_at_entry());
+}
+
 std::optional<Spelled> Speller::value(tree expression) const {
   if (TREE_CODE(expression) == MINUS_EXPR) {
     return difference(TREE_OPERAND(expression, 0), TREE_OPERAND(expression, 1));
@@ -233,12 +232,8 @@ std::optional<Spelled> Speller::value(tree expression) const {
   }
   if (!is_gimple_assign(definition)) return std::nullopt;
   tree from = gimple_assign_rhs1(definition);
-  if (gimple_assign_load_p(definition)) {
-    // The proof shows that the loop itself leaves it alone.
-    const bool is_unchanged = stores_.earliest_state(from, gimple_vuse(definition)) ==
-                              stores_.earliest_state(from, loop_.memory_at_entry());
-    return is_unchanged ? value(from) : std::nullopt;
-  }
+  if (gimple_assign_load_p(definition))
+    return is_unchanged(definition) ? value(from) : std::nullopt;
   const bool copies = gimple_assign_single_p(definition) ||
                       (gimple_assign_cast_p(definition) && POINTER_TYPE_P(TREE_TYPE(from)) &&
                        POINTER_TYPE_P(TREE_TYPE(expression)));
@@ -351,6 +346,14 @@ std::optional<Spelled> Speller::member_at(Spelled whole, std::int64_t offset, tr
     const bool is_within = offset < int_size_in_bytes(whole.type);
     return member_at({as_postfix(whole.text) + "[" + std::to_string(offset / size) + "]", element,
                       whole.may_trap || !is_within},
+                     offset % size, type);
+  }
+  if (lang_GNU_Fortran() && declared_rank(whole.type) == 1 && offset >= 0 &&
+      offset < int_size_in_bytes(whole.type) && has_intrinsics({"lbound"})) {
+    const std::int64_t size = int_size_in_bytes(TREE_TYPE(whole.type));
+    const std::string step = offset < size ? "" : " + " + std::to_string(offset / size);
+    return member_at({whole.text + "(lbound(" + whole.text + ", 1)" + step + ")",
+                      TREE_TYPE(whole.type), whole.may_trap},
                      offset % size, type);
   }
   if (TREE_CODE(whole.type) != RECORD_TYPE || is_descriptor(whole.type)) return std::nullopt;

@@ -29,6 +29,10 @@ class Speller {
   /// A GIMPLE value, a memory operand that the loop leaves alone, or a difference of pointers.
   std::optional<Spelled> value(tree expression) const;
 
+  /// Whether it would give the same just ahead of the loop. The proof shows that the loop itself
+  /// leaves the memory alone.
+  bool is_unchanged(gimple* load) const;
+
   /// The object that a pointer leads to.
   std::optional<Spelled> target(tree pointer) const;
 
@@ -69,9 +73,6 @@ inline bool is_optional(tree decl) {
   return lang_GNU_Fortran() && TREE_CODE(decl) != FIELD_DECL &&
          lang_hooks.decls.omp_check_optional_argument(decl, true) != NULL_TREE;
 }
-
-/// Whether the current function is. There a name is looked up only when it is instantiated.
-bool is_in_template();
 
 /// Whether the memory operand is a variable of a COMMON block, of an EQUIVALENCE or of a host.
 bool is_member_variable(tree place);

@@ -32,7 +32,8 @@ bool is_system_symbol(tree decl) {
   const std::string symbol = symbol_name(decl);
   return std::ranges::any_of(
       std::array{"_gfortran_", "__cxa_", "__dso_handle", "__dynamic_cast", "__tbda_", "_Znw",
-                 "_Zna", "_Zdl", "_Zda", "omp_", "MPI_", "mpi_", "ompi_"},
+                 "_ZTVN10__cxxabiv1", "_ZTVSt", "_ZTVNSt", "_ZTTSt", "_ZTTNSt", "_Zna", "_Zdl",
+                 "_Zda", "omp_", "MPI_", "mpi_", "ompi_"},
       [&](const char* prefix) { return symbol.starts_with(prefix); });
 }
 

@@ -1,6 +1,7 @@
 #include "gcc-plugin/frontend/text/c_text.h"
 
 #include <algorithm>
+#include <set>
 
 #include "gcc-plugin/frontend/text/c_header.h"
 
@@ -21,8 +22,9 @@ bool is_for_openmp(std::string_view token) {
 
 bool must_precede_loop(std::string_view token) {
   const std::vector<std::string_view> words = directive_words(token);
-  return token_at(words, 0) == "pragma" && (is_among(token_at(words, 1), {"omp", "tbda", "acc"}) ||
-                                            holds_any(words, {"ivdep", "unroll", "novector"}));
+  return token_at(words, 0) == "pragma" &&
+         (is_among(token_at(words, 1), {"omp", "tbda", "acc"}) ||
+          (token_at(words, 1) == "GCC" && holds_any(words, {"ivdep", "unroll", "novector"})));
 }
 
 /// Whether the preprocessor would make the same of the tokens a second time.
@@ -101,6 +103,21 @@ bool is_spelled_canonically(Tokens header, std::string_view counter) {
                             count_uses(step, counter) == (token_at(step, 1) == "=" ? 2 : 1);
   return sets_only(parts[0], counter) && compares && steps && is_invariant &&
          !has_outside_brackets(test, looser) && !has_outside_brackets(step, looser);
+}
+
+/// Each as often as it stands there.
+std::vector<std::string> tables_in(Tokens tokens) {
+  std::vector<std::string> names;
+  std::set<std::string_view> others;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (token_at(tokens, at + 1) == "[" && !is_among(token_at(tokens, at - 1), {".", "->", "::"})) {
+      names.emplace_back(tokens[at]);
+    } else {
+      others.insert(tokens[at]);
+    }
+  }
+  std::erase_if(names, [&](const std::string& name) { return others.contains(name) || !is_name_token(name); });
+  return names;
 }
 
 constexpr const char* header_refused = "its header is not in OpenMP's canonical form";
@@ -241,6 +258,7 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
       reading.objection = "a loop around it has a directive";
     }
   }
+  reading.text.tables = tables_in(expanded);
   for (const std::string_view token : header_of(expanded)) {
     if (is_name_token(token)) reading.text.header_names.emplace_back(token);
   }
@@ -252,6 +270,33 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
     reading.objection = "a jump that the compiler discards could leave it";
   }
   return reading;
+}
+
+TextPosition CText::end_of_declaration(TextPosition position, bool is_in_function,
+                                       bool may_have_value) const {
+  const std::size_t declared = token_index(position);
+  if (declared == tokens_.size()) return {};
+  const std::size_t end = declared + find_outside(Tokens(tokens_).subspan(declared), {";"});
+  const Tokens rest = Tokens(tokens_).first(end).subspan(declared);
+  const auto is_directive = [](std::string_view token) { return token.starts_with('#'); };
+  if (end >= tokens_.size() || std::ranges::any_of(rest, is_directive) ||
+      count_uses(rest, rest[0]) > 1 ||
+      (!may_have_value && has_outside_brackets(rest, {"=", "(", "{"})))
+    return {};
+  // A use that the compiler evaluates needs a constant address.
+  bool is_lasting = false;
+  int depth = 0;
+  for (std::size_t at = is_in_function ? end : 0; at < tokens_.size() && depth >= 0; ++at) {
+    const std::string_view token = tokens_[at];
+    const bool opens_body = token == "{" && token_at(tokens_, at - 1) == ")";
+    is_lasting = token != ";" && !opens_body &&
+                 (is_lasting || is_among(token, {"static", "extern", "constexpr"}));
+    depth += (token == "{" ? 1 : 0) - (token == "}" ? 1 : 0);
+    if (token == rest[0] && at != declared &&
+        (at < declared || is_lasting || (depth == 0 && !is_in_function)))
+      return {};
+  }
+  return end_of(end);
 }
 
 bool CText::qualifies(std::string_view name) const {

@@ -19,6 +19,11 @@ class CText {
   /// Where the statement `x op= y` or `x++` starts, given the position of its operator.
   TextPosition start_of_update(TextPosition operation, const Macros& macros) const;
 
+  /// Just past the only declaration of the static variable whose name is there, if `threadprivate`
+  /// can follow it.
+  TextPosition end_of_declaration(TextPosition position, bool is_in_function,
+                                  bool may_have_value) const;
+
   /// Whether the name follows a `::` anywhere.
   bool qualifies(std::string_view name) const;
 

@@ -4,6 +4,7 @@
 // gfortran's trees no longer show: PURE, a renamed module variable, `if (.false.) exit`.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include <span>
@@ -70,6 +71,20 @@ class FortranText {
 
   /// Where it could be given one.
   TextPosition place_for_save(std::uint32_t procedure, std::uint32_t declaration) const;
+
+  bool is_one_statement(std::uint32_t line, std::uint32_t other) const {
+    return statement_at(line) == statement_at(other);
+  }
+
+  /// Those that put the STOP on this line into a critical section. They have no file yet.
+  std::vector<format::AddedLines> lock_for_stop(std::uint32_t line) const;
+
+  /// For each COMMON block, the lines ahead of which `threadprivate` must stand. 0 is one that
+  /// cannot have it.
+  std::map<std::string, std::vector<std::uint32_t>> places_for_threadprivate() const;
+
+  /// Whether it has an EQUIVALENCE, or a procedure that may be PURE.
+  bool may_refuse_threadprivate() const;
 
  private:
   using Statements = std::span<const Statement>;

@@ -1,0 +1,115 @@
+#include "gcc-plugin/analysis/openmp/unit.h"
+
+#include "gcc-plugin/analysis/openmp/objects.h"
+#include "gcc-plugin/analysis/places.h"
+#include "gcc-plugin/analysis/program/symbols.h"
+#include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/fortran_unit.h"
+#include "gcc-plugin/frontend/macros.h"
+#include "gcc-plugin/frontend/parsed_loops.h"
+#include "gcc-plugin/frontend/source_text.h"
+
+namespace tbda::plugin {
+namespace openmp {
+namespace {
+
+constexpr std::size_t longest_item = 48;  // that fits a line of fixed form
+
+std::string threadprivate(const std::string& item) {
+  return (lang_GNU_Fortran() ? "!$omp threadprivate(" : "#pragma omp threadprivate(") + item + ")";
+}
+
+/// Each procedure that declares one must say so, even if it never uses it.
+void add_common_blocks(std::vector<format::ThreadDeclaration>& declarations) {
+  std::map<std::string, format::ThreadDeclaration> blocks;
+  std::set<std::string> refused;
+  bool refuses_all = false;
+  for (const std::string& path : files_of_unit()) {
+    const text::FortranText& text = SourceText::of(path.c_str()).fortran();
+    refuses_all |= text.may_refuse_threadprivate();
+    for (const auto& [name, lines] : text.places_for_threadprivate()) {
+      // With another file's statement, a procedure may have two.
+      if (blocks.contains(name) || name.size() > longest_item || std::ranges::count(lines, 0) > 0)
+        refused.insert(name);
+      for (const std::uint32_t line : lines)
+        blocks[name].lines.push_back(
+            {describe_file(path.c_str()), line, 1, {threadprivate("/" + name + "/")}, true});
+    }
+  }
+  for (auto& [name, block] : blocks) {
+    if (refuses_all || refused.contains(name)) block.lines.clear();
+    declarations.push_back({name + "_", name, block.lines});
+  }
+}
+
+bool is_in_initial_value(varpool_node* variable) {
+  ipa_ref* use = nullptr;
+  for (unsigned i = 0; variable->iterate_referring(i, use) != nullptr; ++i) {
+    if (is_a<varpool_node*>(use->referring)) return true;
+  }
+  return is_behind_constant(variable->decl);
+}
+
+/// Where the directive can follow the variable's only declaration.
+format::TextPosition place_after(tree decl, const expanded_location& at) {
+  tree owner = decl_function_context(decl);
+  const SourceText& source = SourceText::of(at.file);
+  if (!lang_GNU_Fortran()) {
+    const bool is_plain = !TREE_PUBLIC(decl) && (owner == NULL_TREE || !is_in_template(owner)) &&
+                          !TYPE_NEEDS_CONSTRUCTING(strip_array_types(TREE_TYPE(decl))) &&
+                          !is_macro(DECL_SOURCE_LOCATION(decl), "omp") &&
+                          !is_macro(DECL_SOURCE_LOCATION(decl), "threadprivate", true);
+    return is_plain
+               ? source.c().end_of_declaration({std::uint32_t(at.line), std::uint32_t(at.column)},
+                                               owner != NULL_TREE, !lang_GNU_CXX())
+               : format::TextPosition();
+  }
+  const std::uint32_t procedure = owner != NULL_TREE ? DECL_SOURCE_LINE(owner) : 0;
+  const bool is_of_module =
+      DECL_CONTEXT(decl) != NULL_TREE && TREE_CODE(DECL_CONTEXT(decl)) == NAMESPACE_DECL;
+  const bool is_saved =
+      owner != NULL_TREE && source.fortran().is_saved(procedure, at.line, name_of(decl));
+  const bool has_own_name = !is_of_module || text::contains(symbol_name(decl), "_MOD_");
+  return (is_of_module || is_saved) && has_own_name && !is_descriptor(TREE_TYPE(decl))
+             ? source.fortran().place_for_save(procedure, at.line)
+             : format::TextPosition();
+}
+
+void add_variables(std::vector<format::ThreadDeclaration>& declarations) {
+  varpool_node* variable = nullptr;
+  FOR_EACH_DEFINED_VARIABLE(variable) {
+    tree decl = variable->decl;
+    const expanded_location at = expand_location(DECL_SOURCE_LOCATION(decl));
+    if (at.file == nullptr || std::string_view(at.file) != main_input_filename ||
+        !is_users_variable(decl) || DECL_EXTERNAL(decl) || DECL_COMMON(decl) ||
+        TREE_READONLY(decl) || DECL_THREAD_LOCAL_P(decl) || variable->alias ||
+        variable->get_section() != nullptr || !is_plain_data(TREE_TYPE(decl)) ||
+        name_of(decl).size() > longest_item || is_in_initial_value(variable))
+      continue;
+    if (const format::TextPosition place = place_after(decl, at)) {
+      declarations.push_back({link_name(decl),
+                              "",
+                              {{describe_file(at.file),
+                                place.line,
+                                place.column,
+                                {threadprivate(std::string(name_of(decl)))},
+                                true}}});
+    }
+  }
+}
+
+}  // namespace
+}  // namespace openmp
+
+void note_unit(format::OpenMpFunction& notes) {
+  PointerFlow(notes.pointers).add_public_variables();
+  if (lang_GNU_Fortran()) openmp::add_common_blocks(notes.thread_declarations);
+  openmp::add_variables(notes.thread_declarations);
+  for (const location_t loop : loops_with_dropped_instances()) {
+    const expanded_location at = expand_location(loop);
+    if (at.file != nullptr && !at.sysp)
+      notes.dropped_loops.push_back({describe_file(at.file).checksum, std::uint32_t(at.line)});
+  }
+}
+
+}  // namespace tbda::plugin

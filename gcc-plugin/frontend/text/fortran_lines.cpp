@@ -1,0 +1,88 @@
+// The lines that a directive needs in other places of a Fortran program.
+#include <algorithm>
+
+#include "gcc-plugin/frontend/text/fortran_text.h"
+
+namespace tbda::plugin::text {
+namespace {
+
+/// Where the action of a logical `if` starts on its last line, or `npos`.
+std::size_t start_of_action(std::string_view line, std::string_view keyword, bool is_fixed) {
+  const std::string lower = lower_case(line.substr(0, line.find_first_of("'\"!")));
+  for (std::size_t at = 0; (at = lower.find(keyword, at)) != std::string::npos; ++at) {
+    const std::size_t before = at > 0 ? lower.find_last_not_of(" \t", at - 1) : std::string::npos;
+    if (before == std::string::npos || lower[before] == ')' || lower[before] == '&' ||
+        (is_fixed && before == 5))
+      return at;
+  }
+  return std::string::npos;
+}
+
+}  // namespace
+
+// The second thread in `exit` would end the process before the first has written out the units.
+std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line) const {
+  const std::size_t at = statement_at(line);
+  const auto holds_it = [&](const Statement& loop) { return loop.is_concurrent && loop.end >= at; };
+  if (at == statements_.size() || statements_[at].shares_line || statements_[at].label != 0 ||
+      follows_directive(at) || std::ranges::any_of(Statements(statements_).first(at), holds_it))
+    return {};
+  const Statement& statement = statements_[at];
+  const std::string_view action = action_of(statement);
+  const std::string_view keyword = action.starts_with("stop")        ? "stop"
+                                   : action.starts_with("errorstop") ? "error"
+                                   : action.starts_with("callexit")  ? "call"
+                                                                     : "";
+  if (keyword.empty()) return {};
+  const std::string opening = "!$omp critical (tbda_stop)";
+  const std::string closing = "!$omp end critical (tbda_stop)";
+  if (action.size() == statement.text.size())
+    return {{.line = statement.first_line, .lines = {opening}},
+            {.line = statement.last_line + 1, .lines = {closing}, .closes = true}};
+
+  // A copy of the test comes first, so that no thread gets to the original's STOP.
+  const std::string_view last =
+      file_.line(statement.last_line)
+          .substr(0, fixed_width_ > 0 ? fixed_width_ : std::string_view::npos);
+  const std::size_t start = start_of_action(last, keyword, fixed_width_ > 0);
+  if (start == std::string::npos) return {};
+  format::AddedLines copy{.line = statement.first_line};
+  for (std::uint32_t number = statement.first_line; number < statement.last_line; ++number)
+    copy.lines.emplace_back(file_.line(number));
+  const std::string indent(std::min<std::size_t>(start, 6), ' ');
+  copy.lines.insert(copy.lines.end(),
+                    {std::string(last.substr(0, start)) + "then", opening,
+                     indent + std::string(last.substr(start)), closing, indent + "end if"});
+  return start >= 6 || fixed_width_ == 0 ? std::vector{copy} : std::vector<format::AddedLines>();
+}
+
+std::map<std::string, std::vector<std::uint32_t>> FortranText::places_for_threadprivate() const {
+  std::map<std::string, std::vector<std::uint32_t>> places;
+  std::set<std::string> declared;  // in the present procedure
+  for (const Statement& statement : statements_) {
+    const std::string text = without_groups(statement.text);
+    if (is_assignment(statement.text)) continue;
+    if (text == "end" || text == "contains" || text.starts_with("endsubroutine") ||
+        text.starts_with("endfunction") || text.starts_with("endprogram"))
+      declared.clear();
+    for (std::size_t open = text.starts_with("common") ? text.find('/') : std::string::npos;
+         open != std::string::npos;) {
+      const std::size_t close = text.find('/', open + 1);
+      const std::string name = text.substr(open + 1, close - open - 1);
+      const bool is_new = declared.insert(name).second;
+      places[name].push_back(is_new && !statement.shares_line ? statement.last_line + 1 : 0);
+      open = close != std::string::npos ? text.find('/', close + 1) : close;
+    }
+  }
+  return places;
+}
+
+bool FortranText::may_refuse_threadprivate() const {
+  return std::ranges::any_of(statements_, [&](const Statement& statement) {
+    const std::string prefix = is_assignment(statement.text) ? "" : prefix_of(statement.first_line);
+    return statement.text.starts_with("equivalence(") || contains(prefix, "pure") ||
+           contains(prefix, "elemental");
+  });
+}
+
+}  // namespace tbda::plugin::text
