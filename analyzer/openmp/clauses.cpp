@@ -36,6 +36,15 @@ std::string after_colon(const std::string& text) {
   return text.starts_with(':') ? " " + text : text;
 }
 
+/// Whether it may differ between two iterations of the outermost loop.
+bool moves_with_loop(const format::Region& model, Index expression) {
+  const format::Expression& node = model.expressions[expression];
+  return (node.op == format::Opcode::iteration && node.value == 0) ||
+         (node.op == format::Opcode::data && node.value > 0) ||
+         std::ranges::any_of(node.operands,
+                             [&](Index operand) { return moves_with_loop(model, operand); });
+}
+
 bool is_within(const format::Function& function, Index loop, Index inner) {
   while (inner != none && inner != loop) inner = function.loops[inner].parent;
   return inner == loop;
@@ -104,7 +113,10 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
   for (const format::Block& block : loop_.model.blocks) {
     for (const format::Access& access : block.accesses) {
       if (access.array != array || access.reference == none) continue;
-      if (function_.references[access.reference].is_write) writes.insert(access.reference);
+      if (!function_.references[access.reference].is_write) continue;
+      writes.insert(access.reference);
+      directive_.atomics_collide |= proved.treatment == Treatment::atomic && access.row.empty() &&
+                                    !moves_with_loop(loop_.model, access.offset);
     }
   }
   if (proved.treatment == Treatment::inspected) return;

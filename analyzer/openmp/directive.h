@@ -82,6 +82,7 @@ struct Directive {
   bool rests_on_callers = false;  // another call of its function could make two arrays overlap
   bool may_end_program = false;
   std::vector<format::AtomicUpdate> atomics = {};
+  bool atomics_collide = false;               // all iterations update the same elements
   Words waits = {};                           // the `depend(sink:)` clauses
   format::Index waiting_loop = format::none;  // in the function: whose iterations do so
 

@@ -230,7 +230,8 @@ class Planner {
       };
       if (std::ranges::none_of(directive.atomics, is_made_atomic)) continue;
       count.all += site.executions;
-      if (program_.function(function).references[site.reference].role.is_one_value)
+      if (directive.atomics_collide ||
+          program_.function(function).references[site.reference].role.is_one_value)
         count.queued += site.executions;
     }
     return count;

@@ -530,3 +530,116 @@ C
   expect_status 0 tbda parallelize app.tbda
   expect_match 'total.h:3: declined .*unused instance' stderr
 }
+
+test_what_reviews_have_broken_in_c() { fork_cost=200 check gcc reviewed.c; }
+test_what_reviews_have_broken_in_fortran() { fork_cost=200 check gfortran reviewed.f90; }
+
+# expect_patch_builds FILE OPTIONS...: and runs as the serial program does, with one argument.
+expect_patch_builds() {
+  local compiler=gfortran
+  [[ $1 == *.c ]] && compiler=gcc
+  [[ $1 == *.cpp ]] && compiler=g++
+  cat >"$1"
+  "$compiler" "$@" -o serial
+  tbda cc "$compiler" "$@" -o app
+  tbda run -o app.tbda -- ./app >/dev/null
+  tbda parallelize app.tbda --fork-cost 200 --apply 2>summary
+  "$compiler" -fopenmp "$@" -o patched
+  expect_serial_result 1
+}
+
+test_a_guard_names_no_member_of_a_captured_pack() {
+  expect_patch_builds app.cpp -std=c++17 <<'C'
+double a[20000];
+template <class... A> void shift(A... by) {
+  [&] { for (int i = 0; i < 10000; i++) a[i + (by + ...)] = a[i] + 1; }();
+}
+int main(int argc, char **) { shift(argc - 1); __builtin_printf("%g\n", a[9000]); }
+C
+}
+
+test_a_rewrite_is_valid_c89() {
+  expect_patch_builds app.c -std=c89 -pedantic-errors <<'C'
+double a[200000], row[100];
+void reverse(double *w, int rows, int n) {
+  int i;
+  for (i = 0; i < rows; i++) {
+    int k;
+    for (k = 0; k < n; k++) w[k] = a[i * 100 + k] + k;
+    for (k = 0; k < n; k++) a[i * 100 + k] = w[n - 1 - k];
+  }
+}
+int main(void) { reverse(row, 2000, 100); return a[0] != 99; }
+C
+  expect_match 'a copy of what w points to' app.c
+}
+
+test_a_guard_is_valid_fortran_95() {
+  expect_patch_builds app.f90 -std=f95 <<'F'
+real :: a(20, 4000) = 0
+call sweep(a, 20, 4000)
+print *, sum(a)
+contains
+subroutine sweep(a, n, m)
+  real :: a(:, :)
+  do j = 1, size(a, 2)
+    a(1:n, j) = a(1:n, j) + m
+  end do
+end subroutine
+end
+F
+  expect_match 'app.f90:7: proved' summary
+}
+
+test_a_patch_passes_the_checks_that_its_program_was_built_with() {
+  expect_patch_builds app.f90 -fcheck=bounds -finit-real=snan -ffpe-trap=invalid <<'F'
+program main
+  real(8), pointer :: x(:), y(:)
+  real(8) :: total(10)
+  n = merge(0, 90000, command_argument_count() > 0)
+  allocate(x(n), y(n), source=2d0)
+  call roots(x, y, n)
+  total(1:3) = 0
+  do i = 1, 90000
+    do k = 1, 3
+      total(k) = total(k) + i
+    end do
+  end do
+  print *, sum(y), total(1:3)
+contains
+  subroutine roots(x, y, n)
+    real(8), pointer :: x(:), y(:)
+    do i = 1, n
+      y(i) = sqrt(x(i))
+    end do
+  end subroutine
+end
+F
+}
+
+test_the_comment_warns_of_vector_mathematics() {
+  printf 'real :: x(90000) = 1\ndo i = 1, 90000\nx(i) = sin(x(i))\nend do\nend\n' >app.f90
+  tbda cc gfortran app.f90 -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 0 tbda parallelize app.tbda
+  expect_match 'proved; rounding may differ' stdout
+}
+
+test_atomics_on_the_same_elements_do_not_pay() {
+  cat >app.c <<'C'
+struct { long *sum; } all;
+long sums[64], values[64];
+int main(void) {
+  all.sum = sums;
+  for (int i = 0; i < 4000; i++)
+    for (int k = 0; k < 64; k++) {
+      long x = 0;
+      for (int j = 0; j < 8; j++) x = x * 3 + values[j] + i;
+      all.sum[k] += x;
+    }
+}
+C
+  profile app.c
+  expect_status 0 tbda parallelize app.tbda
+  expect_match 'app.c:5: declined .*making them atomic would cost more' stderr
+}
