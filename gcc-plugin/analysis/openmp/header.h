@@ -17,6 +17,8 @@ struct Header {
 
   /// What evaluates it, ahead of the loop and in the test. With OpenMP each thread may do so once.
   std::vector<gimple*> statements = {};
+
+  bool holds(gimple* statement) const { return std::ranges::count(statements, statement) > 0; }
 };
 
 /// The first part of a `for` may be taken as a statement ahead of the loop.

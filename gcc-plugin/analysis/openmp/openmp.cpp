@@ -398,7 +398,8 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   const Speller speller(*loop, stores,
                         reading.changes.moves_first_part ? NULL_TREE : header.variable);
   Sharing sharing = find_sharing(*loop, header, speller);
-  if (lang_GNU_Fortran() && !fits_in_block(*loop, speller)) {
+  sharing.fits_in_block = lang_GNU_Fortran() && fits_in_block(*loop, speller);
+  if (lang_GNU_Fortran() && !sharing.fits_in_block) {
     if (has_new_header) return "a BLOCK for its indices might change what a name means";
     for (format::LoopVariable& variable : sharing.variables) {
       variable.type_keyword.clear();

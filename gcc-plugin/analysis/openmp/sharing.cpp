@@ -453,9 +453,7 @@ class SharingFinder {
            name_of(TREE_OPERAND(operand, 1)).ends_with("bound");
   }
 
-  bool is_header_value(tree name) const {
-    return std::ranges::count(header_.statements, SSA_NAME_DEF_STMT(name)) > 0;
-  }
+  bool is_header_value(tree name) const { return header_.holds(SSA_NAME_DEF_STMT(name)); }
 
   const Candidate& loop_;
   const Header& header_;

@@ -12,6 +12,7 @@ struct Sharing {
   std::vector<Object> objects;   // for each variable
   std::vector<Object> escaping;  // whose addresses the loop keeps, compares or turns into numbers
   Index counter = none;
+  bool fits_in_block = false;  // a Fortran rewrite can declare variables around the loop
 };
 
 /// The local numbers that the loop neither reads nor writes. A clause on one does no harm.
