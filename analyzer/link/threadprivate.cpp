@@ -136,8 +136,10 @@ std::vector<ThreadGlobal> make_threadprivate(const Program& program, Index funct
   };
   const auto refuses_it = [&](Index array) {
     const format::LoopArray& one = note.arrays[array];
-    const bool cannot_be_filled = uses[array].is_read && !uses[array].is_written && one.item.empty();
-    return one.is_reached_by_address || cannot_be_filled || (one.is_in_header && uses[array].is_written) ||
+    const bool cannot_be_filled =
+        uses[array].is_read && !uses[array].is_written && one.item.empty();
+    return one.is_reached_by_address || cannot_be_filled ||
+           (one.is_in_header && uses[array].is_written) ||
            (one.variable != none &&
             (one.variable == note.header.counter || note.variables[one.variable].moved_local));
   };

@@ -11,7 +11,8 @@ struct ThreadGlobal {
   std::string common;                     // the name of the block
   std::vector<format::AddedLines> lines;  // that declare it `threadprivate`
   std::uint64_t bytes = 0;
-  std::vector<std::string> items = {};  // source for those of its variables that the loop's text has
+  std::vector<std::string> items =
+      {};                    // source for those of its variables that the loop's text has
   bool is_confined = false;  // nothing outside the loop can reach it, with the present calls
 };
 

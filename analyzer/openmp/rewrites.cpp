@@ -196,7 +196,9 @@ void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& 
 void copy_in(const format::OpenMpLoop& loop, const link::ThreadGlobal& global,
              Directive& directive) {
   const std::string items = fmt::to_string(fmt::join(global.items, ", "));
-  directive.remarks.push_back(fmt::format("threadprivate gives each thread its own {}", items.empty() ? "scratch storage in its callees" : items));
+  directive.remarks.push_back(
+      fmt::format("threadprivate gives each thread its own {}",
+                  items.empty() ? "scratch storage in its callees" : items));
   if (items.empty()) return;
   const bool has_team = !directive.rewrite.thread.is_empty();
   (has_team ? directive.rewrite.team_clauses : directive.clauses)

@@ -46,7 +46,7 @@ void read_afterwards(int n, int again) {
 }
 
 static double pointed_to[K];
-static double *const first = pointed_to;
+static double* const first = pointed_to;
 static void fill_pointed_to(int i) {
   for (int k = 0; k < K; k++) pointed_to[k] = x[i] + k;
 }
@@ -64,7 +64,7 @@ struct statistics {
   long sum, count;
 };
 
-void members(int n, struct statistics *result) {
+void members(int n, struct statistics* result) {
   struct statistics s = {-1, 7, 5, 1};
   // expect: proved
   for (int i = 0; i < n; i++) {
@@ -87,7 +87,7 @@ void large_histogram(int n) {
     for (int k = 0; k < 50; k++) bins[(key[i] * k) % BINS] += k;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   const int mode = argc > 1 ? atoi(argv[1]) : 0, n = mode == 2 ? 0 : N;
   struct statistics s;
   for (int i = 0, seed = 1; i < N; i++) x[i] = key[i] = seed = (seed * 13 + 7) % 10007;

@@ -61,5 +61,6 @@ int main(int argc, char** /*argv*/) {
   mesh.scatter(node);
   mesh.scatter_by_another_name(node);
   const long first = advance<false>(values, size);
-  std::printf("%ld %ld %ld %ld\n", mesh.total().x, mesh.total().y, first, advance<true>(values, size));
+  std::printf("%ld %ld %ld %ld\n", mesh.total().x, mesh.total().y, first,
+              advance<true>(values, size));
 }

@@ -60,7 +60,8 @@ struct Entry {
 };
 const Entry table[] = {{"none", nullptr}, {"gather", from_table}};
 
-void through_data(std::vector<double>& y, const std::vector<double>& x, const std::vector<int>& at) {
+void through_data(std::vector<double>& y, const std::vector<double>& x,
+                  const std::vector<int>& at) {
   double* to = y.data();
   const double* from = x.data();
   // expect: guarded.*(to != .long.from|from != .long.to)
@@ -118,7 +119,8 @@ int main(int argc, char** argv) {
   rows(grid);
   rows_above(grid, own);
   double sum = 0;
-  for (int i = 0; i < size; i++) sum = sum * 0.999 + f.to[i] + a[i] + b[i] + y[i] + grid[i / 40][i % 40];
+  for (int i = 0; i < size; i++)
+    sum = sum * 0.999 + f.to[i] + a[i] + b[i] + y[i] + grid[i / 40][i % 40];
   std::printf("%.17g\n", sum);
   for (void* memory : std::initializer_list<void*>{f.at, f.from, f.to, a, b}) std::free(memory);
 }

@@ -43,7 +43,8 @@ int main(int argc, char** argv) {
   FILE* log = tmpfile();
   double most = 0;
   int ok = 1;
-  for (int i = 0; i < N; i++) x[i] = N - i, flags[i] = 1, flag[i] = argc > 1 && i > 5 ? 0 : flags + i;
+  for (int i = 0; i < N; i++)
+    x[i] = N - i, flags[i] = 1, flag[i] = argc > 1 && i > 5 ? 0 : flags + i;
   if (argc > 1) x[N - 10] = NAN, flags[5] = 0;
   // expect: declined.*no NaN
   for (int i = 0; i < N; i++) most = larger(most, x[i]);

@@ -10,13 +10,13 @@ struct cells {
   double (*force)[3];
 };
 
-void scale_rows(int n, const int *first, double *value) {
+void scale_rows(int n, const int* first, double* value) {
   // expect: guarded.*tbda_apart
   for (int i = 0; i < n; i++)
     for (int k = first[i]; k < first[i + 1]; k++) value[k] = 2 * value[k] + i;
 }
 
-void push(struct cells *c) {
+void push(struct cells* c) {
   // expect: guarded.*tbda_apart
   for (int i = 0; i < c->n; i++) {
     int count = c->count[i];
@@ -26,14 +26,14 @@ void push(struct cells *c) {
   }
 }
 
-void fill_rows(int n, int m, double **row) {
+void fill_rows(int n, int m, double** row) {
   // expect: guarded.*tbda_apart
   for (int i = 0; i < n; i++)
     for (int k = 0; k < m; k++) row[i][k] = 2 * row[i][k] + i;
 }
 
 /* The check is what keeps the loop within `length`. */
-void checked_first(int n, int known, const int *length, double *value) {
+void checked_first(int n, int known, const int* length, double* value) {
   // expect: declined.*element of value
   for (int i = 0; i < n; i++) {
     if (i >= known) exit(0);
@@ -42,7 +42,7 @@ void checked_first(int n, int known, const int *length, double *value) {
 }
 
 /* The loop may set the very indices that a test would look at. */
-void renumber(int n, int *to, const int *at, double *value) {
+void renumber(int n, int* to, const int* at, double* value) {
   for (int i = 0; i < n; i++) {
     to[i] = i / 2;
     double x = value[at[i]];
@@ -51,7 +51,7 @@ void renumber(int n, int *to, const int *at, double *value) {
   }
 }
 
-static int gather(int i, const double *x, int *list) {
+static int gather(int i, const double* x, int* list) {
   int count = 0;
   for (int j = 0; j < ROOM; j++)
     if (x[i] + x[j] > 5) list[count++] = j;
@@ -69,7 +69,7 @@ void from_list(void) {
   }
 }
 
-void of_own_length(const int *length) {
+void of_own_length(const int* length) {
   double t[ROOM + 9];
   // expect: (proved|guarded).*private.t
   for (int i = 0; i < N; i++) {
@@ -92,7 +92,7 @@ void with_gaps(double limit) {
   }
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   const int mode = argc > 1 ? atoi(argv[1]) : 0;
   static int first[N + 1], count[N], at[N], other[N];
   double *value = calloc(N * ROOM + 9, sizeof *value), **row = malloc(N * sizeof *row);

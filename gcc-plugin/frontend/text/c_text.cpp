@@ -116,7 +116,9 @@ std::vector<std::string> tables_in(Tokens tokens) {
       others.insert(tokens[at]);
     }
   }
-  std::erase_if(names, [&](const std::string& name) { return others.contains(name) || !is_name_token(name); });
+  std::erase_if(names, [&](const std::string& name) {
+    return others.contains(name) || !is_name_token(name);
+  });
   return names;
 }
 
