@@ -109,13 +109,15 @@ void give_own_variable(Index index, const ThreadGlobal& global, Draft& draft) {
     array.variable = note.variables.size();
     note.variables.emplace_back();
   }
-  note.variables[array.variable] = {.name = note.model.arrays[index].name,
-                                    .item = array.item,
-                                    .is_live_out = !global.is_confined,
-                                    .no_reduction = "it is threadprivate",
-                                    .type_keyword = array.type_keyword,
-                                    .rank = array.rank,
-                                    .is_threadprivate = true};
+  note.variables[array.variable] = {
+      .name = note.model.arrays[index].name,
+      .item = array.item,
+      .is_live_out = !global.is_confined,
+      .is_structure = array.element_type <= format::ScalarType::aggregate && !array.item.empty(),
+      .no_reduction = "it is threadprivate",
+      .type_keyword = array.type_keyword,
+      .rank = array.rank,
+      .is_threadprivate = true};
 }
 
 }  // namespace

@@ -157,6 +157,7 @@ void Clauses::add_members(const LoopVariable& structure) {
 }
 
 void Clauses::add_threadprivate(const LoopVariable& variable, Index array) {
+  decline_if(variable.no_copy);
   const Treatment treatment = proof_.arrays[array].treatment;
   const bool has_name =
       !variable.item.empty() && (!directive_.is_fortran || !variable.type_keyword.empty());

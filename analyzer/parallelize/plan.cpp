@@ -14,7 +14,6 @@
 #include "analyzer/limit/selection.h"
 #include "analyzer/limit/study.h"
 #include "analyzer/openmp/collapse.h"
-#include "analyzer/parallelize/common_blocks.h"
 #include "analyzer/parallelize/forecast.h"
 #include "analyzer/parallelize/shared_team.h"
 #include "analyzer/parallelize/speculation.h"
@@ -161,13 +160,7 @@ class Planner {
       edit.insertions.push_back({&text, atomic_in_callee(update, callee, text)});
     }
     add_lines(directive.locks, edit);
-    for (const link::ThreadGlobal& global : directive.thread_globals) {
-      add_lines(global.lines, edit);
-      std::set<std::string> paths;
-      for (const format::AddedLines& lines : global.lines)
-        paths.insert(source_of(lines.file).path());
-      if (!global.common.empty()) check_common_block(global.common, paths);
-    }
+    for (const link::ThreadGlobal& global : directive.thread_globals) add_lines(global.lines, edit);
     for (const auto& [function, local] : directive.unsaved)
       edit.withheld.push_back(save_for(program_.function(function),
                                        program_.function(function).openmp.moved_locals[local]));

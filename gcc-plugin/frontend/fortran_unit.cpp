@@ -51,7 +51,7 @@ bool exports(const std::string& module, std::string_view name) {
          !text::contains(text, quoted + "\n'(intrinsic)'");
 }
 
-/// A module without procedures leaves no notes of its own, so its users speak for it.
+/// A module without procedures may have been built without TBDA, so its users speak for it.
 std::string source_of_module(const std::string& module) {
   const std::string_view text = module_file(module);
   const std::string_view title = text.substr(0, text.find('\n'));

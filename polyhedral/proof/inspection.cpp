@@ -189,8 +189,7 @@ class Inspector {
       strides.insert(stride);
       subscript.add(rest, coefficient);
     }
-    const std::optional<Formula> formula =
-        strides.size() == 1 ? formula_of(subscript) : std::nullopt;
+    std::optional<Formula> formula = strides.size() == 1 ? formula_of(subscript) : std::nullopt;
     if (!formula || has_origin) return formula;
     return add(source("lbound(" + lookup.table + ", 1, 8)", 63), *formula);
   }

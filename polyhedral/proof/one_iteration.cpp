@@ -29,7 +29,8 @@ void freeze(Index index, const format::Links& links, format::Region& region,
   }
   if (expression.value > 1 || !expression.operands.empty()) return;
   expression = {Opcode::parameter, std::ssize(region.parameters)};
-  format::Parameter& parameter = region.parameters.emplace_back("data" + std::to_string(index));
+  format::Parameter& parameter =
+      region.parameters.emplace_back(format::Parameter{"data" + std::to_string(index)});
   const auto lookup = std::ranges::find(links.lookups, index, &format::Lookup::atom);
   if (lookup == links.lookups.end()) return;
   parameter.bits = 8 * lookup->bytes;

@@ -70,7 +70,7 @@ void through_data(std::vector<double>& y, const std::vector<double>& x,
 
 void rows(std::vector<std::vector<double>>& grid) {
   // expect: proved
-  for (std::size_t i = 0; i < grid.size(); i++)
+  for (std::size_t i = 1; i < grid.size(); i++)
     for (std::size_t k = 1; k < grid[i].size(); k++) grid[i][k] += grid[i][k - 1] / 2;
 }
 

@@ -43,8 +43,11 @@ def draw_pieces(grammar: Grammar, rank: int, rng: random.Random) -> list[Piece]:
     if trap == "side":
         statements.append(choose(grammar.sides, True, rng))
     rng.shuffle(statements)
-    return [choose(grammar.storages[rank], trap == "storage", rng),
-            choose(grammar.headers, trap == "header", rng), *statements]
+    storage = choose(grammar.storages[rank], trap == "storage", rng)
+    header = choose(grammar.headers, trap == "header", rng)
+    if header.body.startswith("LOOP while") and any("continue;" in one.body for one in statements):
+        return draw_pieces(grammar, rank, rng)  # It would skip the step, and never end.
+    return [storage, header, *statements]
 
 
 def join(pieces: list[Piece]) -> Piece:

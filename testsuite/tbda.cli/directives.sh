@@ -467,14 +467,84 @@ test_copies_in_fortran() {
   expect_equal "$(grep -c 'omp threadprivate(/scratch/)' copies.f90)" 3
 }
 
-test_a_common_block_stays_shared_if_block_data_declares_it() {
-  cp "$TESTSUITE/directives/copies.f90" .
-  printf 'block data\nreal(8) :: column\ncommon /scratch/ column(24), k\ndata k /1/\nend\n' >data.f90
-  tbda cc gfortran copies.f90 data.f90 -o app
-  tbda run -o app.tbda -- ./app >/dev/null
-  tbda parallelize app.tbda --fork-cost 200 --apply 2>summary
-  expect_match 'declined .*threadprivate in data.f90 too' summary
-  gfortran -fopenmp copies.f90 data.f90 -o app
+test_block_data_has_its_say_on_threadprivate() {
+  mkdir -p data
+  for more in '' 'equivalence (k, m)'; do
+    cp "$TESTSUITE/directives/copies.f90" .
+    printf 'block data\nreal(8) :: column\ncommon /scratch/ column(24), k\n%s\ndata k /1/\nend\n' "$more" >data/values.f90
+    gfortran copies.f90 data/values.f90 -o serial
+    tbda cc gfortran copies.f90 data/values.f90 -o app
+    tbda run -o app.tbda -- ./app >/dev/null
+    tbda parallelize app.tbda --fork-cost 200 --apply 2>summary
+    expect_equal "$(grep -c threadprivate data/values.f90)" "$([[ $more ]] && echo 0 || echo 1)"
+    gfortran -fopenmp copies.f90 data/values.f90 -o patched
+    expect_serial_result
+  done
+}
+
+test_what_threadprivate_would_break() {
+  expect_patch_builds app.c -O1 <<'C'
+#define SCRATCH(name) static long name[50];
+static struct { long row[50]; int counts[2000]; } all;
+static long pointed_to[50];
+long results[2000], *kept[20000];
+void fill(int i) { for (int k = 0; k < 50; k++) all.row[k] = i * k; }
+void count(int *out) { for (int i = 0; i < 2000; i++) { fill(i); out[i] = all.row[3]; } }
+long from_macro(int i) { SCRATCH(t) for (int k = 0; k < 50; k++) t[k] = i * k; return t[i % 50]; }
+long twice(int i, int both) {
+  long last;
+  { static long t[50]; for (int k = 0; k < 50; k++) t[k] = i * k; last = t[i % 50]; }
+  if (both) { static long t[50]; for (int k = 0; k < 50; k++) t[k] += last; last = t[3]; }
+  return last;
+}
+long halve(int i) { for (int k = 0; k < 50; k++) pointed_to[k] = i / 2 + k; return pointed_to[49]; }
+int main(int argc, char **argv) {
+  count(all.counts);
+  for (int i = 0; i < 2000; i++) results[i] = from_macro(i);
+  for (int i = 0; i < 2000; i++) results[i] += twice(i, argc > 1);
+  for (int i = 0; i < 2000; i++) results[i] += halve(i) + pointed_to[2];
+  halve(7);
+  for (int i = 0; i < 20000; i++) kept[i] = pointed_to + i % 50;
+  __builtin_printf("%d %ld %ld\n", all.counts[5], results[1999], *kept[19952]);
+}
+C
+  expect_patch_builds app.f90 <<'F'
+module work
+  real(8), protected :: row(50)
+contains
+  subroutine fill(i)
+    row = [(i + k, k = 1, 50)]
+  end subroutine
+end module
+use work
+real(8) :: a(9000), error
+do i = 1, 9000
+  call fill(i)
+  a(i) = row(3)
+end do
+do i = 1, 9000
+  error = sqrt(a(i)) + sqrt(a(i) + 1)
+  if (i > 5 .and. &
+      error < 0) error stop 'negative'
+  a(i) = error
+end do
+print *, a(77), row(4)
+end
+F
+  expect_match 'app.f90:14: proved' summary
+}
+
+test_a_vector_with_real_subscripts_is_not_hidden() {
+  expect_patch_builds app.cpp -O1 <<'C'
+#include <vector>
+double x[10000];
+int main() {
+  std::vector<double> bins(100);
+  for (int i = 0; i < 10000; i++)
+    for (int k = 0; k < 8; k++) bins[x[i] / 2 + k] += 1;
+  __builtin_printf("%g\n", bins[3]);
+}
+C
 }
 
 test_threads_that_stop_at_once_keep_what_was_written() {

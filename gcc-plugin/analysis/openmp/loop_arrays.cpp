@@ -20,6 +20,12 @@ class ArrayDescriber {
 
   void describe(const Linker& linker) {
     format::Region& model = note_.model;
+    // Even if the loop only takes its address, it matters whether a global is `threadprivate`.
+    for (const Object& object : sharing_.escaping) {
+      if (object.kind == Object::Kind::variable && object.is_permanent())
+        modeller_.accesses.add_target(modeller_.values.of(object.pointer, header_.test),
+                                      header_.test);
+    }
     model.arrays = modeller_.accesses.arrays();
     for (const format::Array& array : model.arrays) note_.arrays.push_back(describe_array(array));
     for (const format::Block& block : model.blocks) {
@@ -172,6 +178,12 @@ class ArrayDescriber {
       tree whole = target_of(build_fold_addr_expr(gimple_assign_rhs1(load)), &is_aliased);
       return !is_aliased && !(VAR_P(whole) && is_behind_constant(whole));
     };
+    // A vector takes a real subscript, and a pointer does not.
+    const auto makes_subscript = [](gimple* statement) {
+      return is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == FIX_TRUNC_EXPR &&
+             types_compatible_p(TREE_TYPE(gimple_assign_lhs(statement)), size_type_node);
+    };
+    if (std::ranges::any_of(loop_.statements(), makes_subscript)) return false;
     // Nothing has been optimised yet, so each mention has a load of its own.
     const auto& loads = parameters_.names(elements);
     return std::ranges::all_of(loads, is_by_name) &&

@@ -90,11 +90,16 @@ std::vector<format::MovedLocal> moved_locals() {
   return moved;
 }
 
+std::string objection_to_comments() {
+  return lang_GNU_Fortran() && !stray_sentinel_in_unit().empty()
+             ? "-fopenmp would take the comment at " + stray_sentinel_in_unit() + " for code"
+             : "";
+}
+
 std::string objection_to_build(const std::vector<format::MovedLocal>& moved) {
   const expanded_location at = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
   const std::string name = function_name(current_function_decl);
-  if (lang_GNU_Fortran() && !stray_sentinel_in_unit().empty())
-    return "-fopenmp would take the comment at " + stray_sentinel_in_unit() + " for code";
+  if (std::string objection = objection_to_comments(); !objection.empty()) return objection;
   if (!moved.empty() && SourceText::of(at.file).fortran().is_recursive(at.line))
     return "-fopenmp would move " + moved.front().name + " of the recursive " + name +
            " onto the stack";

@@ -12,4 +12,7 @@ std::vector<format::MovedLocal> moved_locals();
 /// Why that would break the program, or nothing.
 std::string objection_to_build(const std::vector<format::MovedLocal>& moved);
 
+/// The part of that which needs no function.
+std::string objection_to_comments();
+
 }  // namespace tbda::plugin::openmp

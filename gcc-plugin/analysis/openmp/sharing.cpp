@@ -216,7 +216,7 @@ class SharingFinder {
     if (TREE_CODE(object.type()) != RECORD_TYPE || is_passed(object) ||
         (note.may_be_constant && !always_writes(object)))
       return;
-    for (const auto& [place, update, hazard] : find_member_updates(loop_, object)) {
+    for (auto [place, update, hazard] : find_member_updates(loop_, object)) {
       const std::optional<Spelled> spelled = speller_.value(place);
       if (!spelled || spelled->may_trap || !spelled->text.starts_with(note.item) ||
           TYPE_READONLY(spelled->type))

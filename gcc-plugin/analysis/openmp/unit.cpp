@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/openmp/unit.h"
 
 #include "gcc-plugin/analysis/openmp/objects.h"
+#include "gcc-plugin/analysis/openmp/option.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/program/symbols.h"
 #include "gcc-plugin/analysis/variables.h"
@@ -59,10 +60,10 @@ format::TextPosition place_after(tree decl, const expanded_location& at) {
                           !TYPE_NEEDS_CONSTRUCTING(strip_array_types(TREE_TYPE(decl))) &&
                           !is_macro(DECL_SOURCE_LOCATION(decl), "omp") &&
                           !is_macro(DECL_SOURCE_LOCATION(decl), "threadprivate", true);
-    return is_plain
-               ? source.c().end_of_declaration({std::uint32_t(at.line), std::uint32_t(at.column)},
-                                               owner != NULL_TREE, !lang_GNU_CXX())
-               : format::TextPosition();
+    return is_plain ? source.c().end_of_declaration(
+                          name_of(decl), {std::uint32_t(at.line), std::uint32_t(at.column)},
+                          owner != NULL_TREE, !lang_GNU_CXX())
+                    : format::TextPosition();
   }
   const std::uint32_t procedure = owner != NULL_TREE ? DECL_SOURCE_LINE(owner) : 0;
   const bool is_of_module =
@@ -70,7 +71,8 @@ format::TextPosition place_after(tree decl, const expanded_location& at) {
   const bool is_saved =
       owner != NULL_TREE && source.fortran().is_saved(procedure, at.line, name_of(decl));
   const bool has_own_name = !is_of_module || text::contains(symbol_name(decl), "_MOD_");
-  return (is_of_module || is_saved) && has_own_name && !is_descriptor(TREE_TYPE(decl))
+  return ((is_of_module && !source.fortran().has_protected()) || is_saved) && has_own_name &&
+                 !is_descriptor(TREE_TYPE(decl))
              ? source.fortran().place_for_save(procedure, at.line)
              : format::TextPosition();
 }
@@ -110,6 +112,21 @@ void note_unit(format::OpenMpFunction& notes) {
     if (at.file != nullptr && !at.sysp)
       notes.dropped_loops.push_back({describe_file(at.file).checksum, std::uint32_t(at.line)});
   }
+}
+
+format::Function describe_data_of_unit() {
+  format::Function notes;
+  notes.files = {describe_file(main_input_filename)};
+  notes.name = "the data of " + notes.files[0].name;
+  notes.symbols = {notes.name};
+  notes.language = format::Language::fortran;
+  notes.location.line = 1;
+  notes.openmp.pointers.nodes = format::outside_node + 1;
+  notes.openmp.no_build = openmp::objection_to_comments();
+  notes.openmp.has_threadprivate = SourceText::of(main_input_filename).has_threadprivate();
+  note_unit(notes.openmp);
+  notes.identity = format::identity_of(notes);
+  return notes;
 }
 
 }  // namespace tbda::plugin

@@ -8,4 +8,8 @@ namespace tbda::plugin {
 /// Adds that to the notes of one of its functions.
 void note_unit(format::OpenMpFunction& notes);
 
+/// For a unit that has none, such as a BLOCK DATA or a module of variables: a function without
+/// code.
+format::Function describe_data_of_unit();
+
 }  // namespace tbda::plugin

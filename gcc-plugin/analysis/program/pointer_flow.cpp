@@ -163,7 +163,7 @@ void PointerFlow::add_initial_value(const Span& place, tree value) {
                place.is_exact ? POINTER_SIZE_UNITS : 0);
   }
   std::int64_t next = 0;
-  for (const auto& [index, part] : CONSTRUCTOR_ELTS(value)) {
+  for (auto [index, part] : CONSTRUCTOR_ELTS(value)) {
     Span inner = place;
     if (index != NULL_TREE && TREE_CODE(index) == FIELD_DECL) {
       inner.offset += place.is_exact ? int_byte_position(index) : 0;

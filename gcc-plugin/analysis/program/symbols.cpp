@@ -19,8 +19,11 @@ std::string link_name(tree decl) {
   // C and Fortran number their local statics through the unit.
   std::string name = lang_GNU_CXX() ? symbol_name(decl) : std::string(name_of(decl));
   if (name.empty()) name = std::to_string(DECL_UID(decl));
-  if (tree owner = decl_function_context(decl)) return name + "@" + link_name(owner);
   const expanded_location at = expand_location(DECL_SOURCE_LOCATION(decl));
+  // Two blocks of one function may each have a static of the same name.
+  if (tree owner = decl_function_context(decl))
+    return name + "@" + std::to_string(at.line) + ":" + std::to_string(at.column) + "@" +
+           link_name(owner);
   const std::uint64_t checksum = checksum_of_source(at.file);
   return name + "@" + (checksum != 0 ? std::to_string(checksum) : main_input_filename);
 }

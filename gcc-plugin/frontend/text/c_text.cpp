@@ -274,15 +274,15 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
   return reading;
 }
 
-TextPosition CText::end_of_declaration(TextPosition position, bool is_in_function,
-                                       bool may_have_value) const {
+TextPosition CText::end_of_declaration(std::string_view name, TextPosition position,
+                                       bool is_in_function, bool may_have_value) const {
   const std::size_t declared = token_index(position);
-  if (declared == tokens_.size()) return {};
+  if (token_at(tokens_, declared) != name) return {};
   const std::size_t end = declared + find_outside(Tokens(tokens_).subspan(declared), {";"});
   const Tokens rest = Tokens(tokens_).first(end).subspan(declared);
   const auto is_directive = [](std::string_view token) { return token.starts_with('#'); };
   if (end >= tokens_.size() || std::ranges::any_of(rest, is_directive) ||
-      count_uses(rest, rest[0]) > 1 ||
+      !is_among(token_at(rest, 1), {"", "[", ",", "="}) || count_uses(rest, rest[0]) > 1 ||
       (!may_have_value && has_outside_brackets(rest, {"=", "(", "{"})))
     return {};
   // A use that the compiler evaluates needs a constant address.

@@ -21,7 +21,7 @@ class CText {
 
   /// Just past the only declaration of the static variable whose name is there, if `threadprivate`
   /// can follow it.
-  TextPosition end_of_declaration(TextPosition position, bool is_in_function,
+  TextPosition end_of_declaration(std::string_view name, TextPosition position, bool is_in_function,
                                   bool may_have_value) const;
 
   /// Whether the name follows a `::` anywhere.

@@ -9,13 +9,16 @@ namespace {
 /// Where the action of a logical `if` starts on its last line, or `npos`.
 std::size_t start_of_action(std::string_view line, std::string_view keyword, bool is_fixed) {
   const std::string lower = lower_case(line.substr(0, line.find_first_of("'\"!")));
-  for (std::size_t at = 0; (at = lower.find(keyword, at)) != std::string::npos; ++at) {
-    const std::size_t before = at > 0 ? lower.find_last_not_of(" \t", at - 1) : std::string::npos;
-    if (before == std::string::npos || lower[before] == ')' || lower[before] == '&' ||
-        (is_fixed && before == 5))
-      return at;
+  // Within a test, no name follows a parenthesis that closes.
+  std::size_t end_of_test = is_fixed ? 6 : 0;
+  for (std::size_t at = lower.find(')'); at != std::string::npos; at = lower.find(')', at + 1)) {
+    const std::size_t next = lower.find_first_not_of(" \t", at + 1);
+    if (next != std::string::npos && lower[next] == keyword[0]) end_of_test = next;
   }
-  return std::string::npos;
+  const std::size_t start = lower.find_first_not_of(" \t&", end_of_test);
+  return start != std::string::npos && lower.compare(start, keyword.size(), keyword) == 0
+             ? start
+             : std::string::npos;
 }
 
 }  // namespace
@@ -45,7 +48,7 @@ std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line) c
       file_.line(statement.last_line)
           .substr(0, fixed_width_ > 0 ? fixed_width_ : std::string_view::npos);
   const std::size_t start = start_of_action(last, keyword, fixed_width_ > 0);
-  if (start == std::string::npos) return {};
+  if (start == std::string::npos || (fixed_width_ > 0 && start < 6)) return {};
   format::AddedLines copy{.line = statement.first_line};
   for (std::uint32_t number = statement.first_line; number < statement.last_line; ++number)
     copy.lines.emplace_back(file_.line(number));
@@ -53,7 +56,7 @@ std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line) c
   copy.lines.insert(copy.lines.end(),
                     {std::string(last.substr(0, start)) + "then", opening,
                      indent + std::string(last.substr(start)), closing, indent + "end if"});
-  return start >= 6 || fixed_width_ == 0 ? std::vector{copy} : std::vector<format::AddedLines>();
+  return {copy};
 }
 
 std::map<std::string, std::vector<std::uint32_t>> FortranText::places_for_threadprivate() const {
@@ -75,6 +78,11 @@ std::map<std::string, std::vector<std::uint32_t>> FortranText::places_for_thread
     }
   }
   return places;
+}
+
+bool FortranText::has_protected() const {
+  return std::ranges::any_of(statements_,
+                             [](const Statement& one) { return contains(one.text, "protected"); });
 }
 
 bool FortranText::may_refuse_threadprivate() const {

@@ -86,6 +86,8 @@ class FortranText {
   /// Whether it has an EQUIVALENCE, or a procedure that may be PURE.
   bool may_refuse_threadprivate() const;
 
+  bool has_protected() const;
+
  private:
   using Statements = std::span<const Statement>;
 
