@@ -476,7 +476,7 @@ test_block_data_has_its_say_on_threadprivate() {
     tbda cc gfortran copies.f90 data/values.f90 -o app
     tbda run -o app.tbda -- ./app >/dev/null
     tbda parallelize app.tbda --fork-cost 200 --apply 2>summary
-    expect_equal "$(grep -c threadprivate data/values.f90)" "$([[ $more ]] && echo 0 || echo 1)"
+    expect_equal "$(grep -c threadprivate data/values.f90 || true)" "$([[ $more ]] && echo 0 || echo 1)"
     gfortran -fopenmp copies.f90 data/values.f90 -o patched
     expect_serial_result
   done
