@@ -545,6 +545,7 @@ Directive Builder::build(graph::LoopId id, Request request) const {
           }))
         directive.clauses = own.clauses;
       served.push_back(other);
+      directive.serves_one_instance = false;
       if (own.trip_count != directive.trip_count ||
           own.counts_innermost != directive.counts_innermost)
         directive.trip_count.reset();

@@ -66,7 +66,7 @@ std::string text_of(const Directive& directive) {
 std::string work_sharing_of(const Directive& directive) {
   std::string text = directive.is_fortran ? "do" : "for";
   for (const std::string& clause : directive.clauses) text += " " + clause;
-  return text;
+  return directive.is_nowait && !directive.is_fortran ? text + " nowait" : text;
 }
 
 std::string line_of(const Directive& directive) {

@@ -67,8 +67,10 @@ struct Directive {
   bool needs_copy = false;
   Words assumptions = {};  // of an observed one, each to follow "that"
   bool reassociates = false;
-  bool starts_team_only = false;  // it is the `parallel` of a rewrite
-  bool is_in_team = false;        // it is only the `for`, in a team that several loops share
+  bool starts_team_only = false;    // it is the `parallel` of a rewrite
+  bool is_in_team = false;          // it is only the `for`, in a team that several loops share
+  bool is_nowait = false;           // in such a team, threads go on without a barrier
+  bool serves_one_instance = true;  // of its function, which may be a template or in a header
   Rewrite rewrite = {};
   Words remarks = {};  // on that
   // The moved locals, by function, that must not be saved, as each thread needs its own.

@@ -71,6 +71,8 @@ class Layout {
     const openmp::Rewrite& rewrite = directive_.rewrite;
     Lines lines = rewrite.thread.is_empty() ? statements(loop_.new_header.closing)
                                             : end_of_team(rewrite.thread);
+    if (directive_.is_nowait && directive_.is_fortran)
+      append(lines, directive_at(loop_.begin, "end do nowait"));
     append(lines, end_of(rewrite.inner));
     append(lines, end_of(rewrite.outer));
     if (directive_.needs_copy) append(lines, end_of_test());

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <utility>
 
+#include "analyzer/parallelize/nowait.h"
+
 namespace tbda::parallelize {
 namespace {
 
@@ -115,6 +117,27 @@ openmp::Words shared_counters(const Members& team) {
   return {fmt::format("shared({})", fmt::join(items, ", "))};
 }
 
+/// A reduction writes its variable as each thread ends, while others may read it.
+bool may_overlap_in_time(const Edit& one, const Edit& other) {
+  const auto is_plain = [](const openmp::Directive& directive) {
+    return directive.serves_one_instance &&
+           std::ranges::none_of(directive.clauses, [](const std::string& clause) {
+             return clause.starts_with("reduction(");
+           });
+  };
+  return is_plain(one.directive) && is_plain(other.directive) &&
+         touch_different_variables(*one.seat->function, one.seat->loop, other.seat->loop);
+}
+
+void drop_barriers(const Members& team) {
+  auto since_barrier = team.begin();
+  for (auto next = team.begin() + 1; next != team.end(); ++next) {
+    next[-1]->directive.is_nowait = std::all_of(
+        since_barrier, next, [&](const Edit* one) { return may_overlap_in_time(*one, **next); });
+    if (!next[-1]->directive.is_nowait) since_barrier = next;
+  }
+}
+
 void share_team(const Members& team) {
   if (team.size() < 2) return;
   Edit& first = *team.front();
@@ -128,11 +151,15 @@ void share_team(const Members& team) {
                                 .tests = soonest->size_test,
                                 .starts_team_only = true,
                                 .remarks = {fmt::format("{} loops share this team", team.size())}};
+  drop_barriers(team);
   for (Edit* member : team) {
     member->directive.tests.clear();
     member->directive.is_in_team = true;
-    member->insertions.front().insertion =
-        insertions_for(member->directive, function, member->seat->loop, source).front();
+    const std::vector<Insertion> lines =
+        insertions_for(member->directive, function, member->seat->loop, source);
+    member->insertions.front().insertion = lines.front();
+    if (is_fortran && member->directive.is_nowait)
+      member->insertions.push_back({&source, lines.back()});
   }
   const auto [opening, closing] =
       around_team(start, function, first.seat->loop, team.back()->seat->loop, source);

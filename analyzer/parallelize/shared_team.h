@@ -5,8 +5,9 @@
 //   #pragma omp parallel for          #pragma omp for ... #pragma omp for ...
 //   for (...) ...                     }
 //
-// Each loop keeps its barrier, so each proof still holds. This follows from a set of edits only
-// when that is written, so --verify can try them in any combination.
+// A loop keeps its barrier, so that each proof still holds, unless the next touches other
+// variables. This follows from a set of edits only when that is written, so --verify can try them
+// in any combination.
 #pragma once
 
 #include "analyzer/parallelize/edit.h"

@@ -32,4 +32,18 @@ C     expect: proved .*private\(j\)
       END DO
    90 CONTINUE
       PRINT *, TOTAL
+      DO TIME = 1, 400
+      CALL BOTH(A, B, 300)
+      END DO
+      PRINT *, A(1, 1), B(40, 6)
+      END
+
+      SUBROUTINE BOTH(X, Y, N)
+      INTEGER X(N), Y(N), I
+      DO 10 I = 1, N
+   10 X(I) = MOD(X(I) + I, 1000)
+      DO 20 I = 1, N
+   20 Y(I) = MOD(Y(I) + I, 999)
+      DO 30 I = 1, N
+   30 Y(I) = MOD(Y(I) + X(N + 1 - I), 998)
       END

@@ -71,9 +71,11 @@ test_do_concurrent() { fork_cost=200 check gfortran concurrent.f90; }
 
 test_neighbours_share_a_team() {
   fork_cost=2000 check gcc teams.c
-  expect_equal "$(grep -c 'loops share this team' teams.c) $(grep -c 'omp for' teams.c)" '1 3'
+  expect_equal "$(grep -c 'loops share this team' teams.c) $(grep -c 'omp for' teams.c)" '3 9'
+  expect_equal "$(grep -c nowait teams.c) $(grep -A1 nowait teams.c | grep -c 'needs no')" '1 1'
   fork_cost=2000 check gfortran teams.f
-  expect_equal "$(grep -c 'loops share this team' teams.f) $(grep -c 'omp do' teams.f)" '1 2'
+  expect_equal "$(grep -c 'loops share this team' teams.f) $(grep -c 'omp do' teams.f)" '2 5'
+  expect_equal "$(grep -B1 'end do nowait' teams.f | cut -c1-10 | xargs)" '10 X(I) !$omp end'
 }
 
 test_calls_in_cxx() { fork_cost=200 check g++ calls.cpp; }
