@@ -172,8 +172,12 @@ Words spell_test(const Formula& test, bool is_fortran) {
   return conditions;
 }
 
+std::string spell_wide_number(const Formula& number, bool is_fortran) {
+  return Arithmetic(number, is_fortran).plain(number);
+}
+
 std::string spell_number(const Formula& number, bool is_fortran) {
-  const std::string text = Arithmetic(number, is_fortran).plain(number);
+  const std::string text = spell_wide_number(number, is_fortran);
   // The bounds of an array section cannot be wider than an address.
   return text.find("__int128_t") != std::string::npos ? "(long)(" + text + ")" : text;
 }

@@ -11,4 +11,7 @@ Words spell_test(const polyhedral::Formula& test, bool is_fortran);
 
 std::string spell_number(const polyhedral::Formula& number, bool is_fortran);
 
+/// The same in as many bits as it may need, up to 128.
+std::string spell_wide_number(const polyhedral::Formula& number, bool is_fortran);
+
 }  // namespace tbda::openmp

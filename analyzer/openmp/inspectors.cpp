@@ -55,16 +55,18 @@ if (tbda_apart) then
   deallocate(tbda_seen)
 end if)";
 
-// Each stretch must lie above or below all earlier ones, which span from `begin` up to `end`.
+// Each stretch must lie above or below all earlier ones, which span from `begin` up to `end`. Its
+// ends need not be addresses, as when a length stands for "no limit", so they take two words.
 constexpr std::string_view apart_in_c = R"(if (tbda_apart) {{
-  long tbda_k, tbda_begin = 0, tbda_end = 0;
+  long tbda_k;
+  __int128_t tbda_begin = 0, tbda_end = 0;
   for (tbda_k = 0; tbda_apart && tbda_k < {count}; tbda_k++) {{
 {elements}
-    long tbda_low = {low}, tbda_high = {high};
-    if (tbda_low >= tbda_high) continue;
-    if (tbda_begin == tbda_end) tbda_begin = tbda_end = tbda_low;
-    if (tbda_low >= tbda_end) tbda_end = tbda_high;
-    else if (tbda_high <= tbda_begin) tbda_begin = tbda_low;
+    __int128_t tbda_from = {low}, tbda_to = {high};{signs}
+    if (tbda_from >= tbda_to) continue;
+    if (tbda_begin == tbda_end) tbda_begin = tbda_end = tbda_from;
+    if (tbda_from >= tbda_end) tbda_end = tbda_to;
+    else if (tbda_to <= tbda_begin) tbda_begin = tbda_from;
     else tbda_apart = 0;
   }}
 }})";
@@ -74,16 +76,16 @@ constexpr std::string_view apart_in_fortran = R"(if (tbda_apart) then
   tbda_end = 0
   do tbda_k = 0, {count} - 1
 {elements}
-    tbda_low = {low}
-    tbda_high = {high}
-    if (tbda_low >= tbda_high) cycle
+    tbda_from = {low}
+    tbda_to = {high}
+    if (tbda_from >= tbda_to) cycle
     if (tbda_begin == tbda_end) then
-      tbda_begin = tbda_low
-      tbda_end = tbda_high
-    else if (tbda_low >= tbda_end) then
-      tbda_end = tbda_high
-    else if (tbda_high <= tbda_begin) then
-      tbda_begin = tbda_low
+      tbda_begin = tbda_from
+      tbda_end = tbda_to
+    else if (tbda_from >= tbda_end) then
+      tbda_end = tbda_to
+    else if (tbda_to <= tbda_begin) then
+      tbda_begin = tbda_from
     else
       tbda_apart = .false.
     end if
@@ -102,8 +104,12 @@ std::string load_of(const Inspection::Element& element, bool is_fortran) {
 
 Words lines_of(const Inspection& inspection, bool is_fortran) {
   Words loads;
-  for (const Inspection::Element& element : inspection.elements)
+  std::string signs;  // a `long` does not hold the upper half of an unsigned word
+  for (const Inspection::Element& element : inspection.elements) {
     loads.push_back(load_of(element, is_fortran));
+    if (element.bytes == 8 && element.is_unsigned)
+      signs += fmt::format("\n    if ({} < 0) tbda_apart = 0;", element.variable);
+  }
   const std::string_view pattern = inspection.kind == Inspection::Kind::distinct
                                        ? (is_fortran ? distinct_in_fortran : distinct_in_c)
                                        : (is_fortran ? apart_in_fortran : apart_in_c);
@@ -111,19 +117,20 @@ Words lines_of(const Inspection& inspection, bool is_fortran) {
       fmt::runtime(pattern), fmt::arg("count", spell_number(inspection.count, is_fortran)),
       fmt::arg("elements", fmt::format("{}", fmt::join(loads, "\n"))),
       fmt::arg("index", inspection.elements.front().variable),
-      fmt::arg("low", spell_number(inspection.low, is_fortran)),
-      fmt::arg("high", spell_number(inspection.high, is_fortran)));
+      fmt::arg("signs", signs), fmt::arg("low", spell_wide_number(inspection.low, is_fortran)),
+      fmt::arg("high", spell_wide_number(inspection.high, is_fortran)));
   Words lines;
   return boost::split(lines, text, [](char c) { return c == '\n'; });
 }
 
 Words declarations_for(std::span<const Inspection> all, bool is_fortran) {
-  std::set<std::string> numbers{"tbda_k", "tbda_low", "tbda_high"};
+  std::set<std::string> numbers{"tbda_k"};
   std::set<std::string> others;
   for (const Inspection& inspection : all) {
-    if (inspection.kind == Inspection::Kind::apart) {
-      numbers.insert({"tbda_begin", "tbda_end"});
+    if (is_fortran && inspection.kind == Inspection::Kind::apart) {
+      others.insert("integer(16) :: tbda_begin, tbda_end, tbda_from, tbda_to");
     } else if (is_fortran) {
+      numbers.insert({"tbda_low", "tbda_high"});
       others.insert("integer(1), allocatable :: tbda_seen(:)");
     }
     for (const Inspection::Element& element : inspection.elements) {

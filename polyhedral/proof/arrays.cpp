@@ -62,7 +62,8 @@ class ArrayProver {
         std::ranges::none_of(sites_, [&](Index at) { return site(at).is_write(); }))
       return;
     if (!is_in_one_row() && !structure_.region().arrays[array_].are_rows_apart) {
-      if (try_inspector(Inspection::Kind::apart) || try_atomics()) return;
+      if (try_inspector(Inspection::Kind::apart) || (!may_reach_trusted_local() && try_atomics()))
+        return;
       return give_up(
           fmt::format("the pointers by which it writes {} lead to different places", name_));
     }
@@ -73,7 +74,7 @@ class ArrayProver {
     find_conflicts();
     if (conflicts_.empty()) return;
     if (variable_ != nullptr && !variable_->members.empty() && variable_->no_copy.empty() &&
-        question_.may_rewrite)
+        question_.may_rewrite && !may_be_shown())
       return take(Treatment::scalar_clause);
     // Where an inner loop sets it, the model may show that the last iteration does.
     if (use == Use::partly_set && variable_->is_live_out && !variable_->no_conditional.empty() &&
@@ -138,6 +139,17 @@ class ArrayProver {
     }
     return true;
   }
+
+  /// A pointer that an iteration computes may lead to that iteration's own variables.
+  bool may_reach_trusted_local() const {
+    return std::ranges::any_of(structure_.sites(), [&](const Site& other) {
+      return other.access->is_trusted && loop_.arrays[other.access->array].is_local &&
+             std::ranges::count(structure_.region().arrays[array_].overlaps, other.access->array);
+    });
+  }
+
+  /// The model leaves out the way to an end, where a message may show what an array held before.
+  bool may_be_shown() const { return loop_.links.endings.reads_aggregates; }
 
   /// Rows that pointers lead to may overlap each other in any way.
   bool is_in_one_row() const {
@@ -275,7 +287,7 @@ class ArrayProver {
   bool try_reduction() {
     const std::optional<Operator> update = only_update();
     if (!update || !has_threads() || !question_.may_write_back || variable_ == nullptr ||
-        !variable_->no_reduction.empty() || !reserve_copy())
+        !variable_->no_reduction.empty() || may_be_shown() || !reserve_copy())
       return false;
     take(Treatment::reduction);
     result_.update = *update;
@@ -363,7 +375,7 @@ class ArrayProver {
         !guards_.exclude(violations, guards_.with_iterations(1), Kind::clauses) || !reserve_copy())
       return false;
     take(needs_last    ? Treatment::first_and_last_copy
-         : needs_first ? Treatment::first_copy
+         : needs_first || (may_be_shown() && !variable_->moved_local) ? Treatment::first_copy
                        : Treatment::private_copy);
     return true;
   }

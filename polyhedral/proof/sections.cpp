@@ -3,6 +3,22 @@
 #include "polyhedral/proof/arrays.h"
 
 namespace tbda::polyhedral {
+namespace {
+
+bool has_holes(const isl::set& elements) {
+  const isl::map up = isl::manage(isl_map_lex_le(elements.space().release()));
+  return !elements.apply(up).intersect(elements.apply(up.reverse())).is_subset(elements);
+}
+
+bool writes_another_array(const Structure& structure, const format::OpenMpLoop& loop, Index array) {
+  return std::ranges::any_of(structure.sites(), [&](const Site& site) {
+    return site.reference != nullptr && site.is_write() && site.access->array != array &&
+           site.reference->storage == format::Storage::memory &&
+           !loop.arrays[site.access->array].is_local;
+  });
+}
+
+}  // namespace
 
 std::optional<Section> find_section(const Scop& scop, const format::OpenMpLoop& loop, Index array,
                                     Guards& guards) {
@@ -19,10 +35,14 @@ std::optional<Section> find_section(const Scop& scop, const format::OpenMpLoop& 
     const std::int64_t bytes = site.reference->size;
     if (!element || !scop.domain_of_site(at).is_exact || bytes == 0 || bytes % size != 0)
       return std::nullopt;
-    for (const isl::pw_aff& end : {*element, element->add_constant(bytes / size - 1)})
-      touched = touched.unite(scop.full_domain(site.block).apply(end.as_map())).coalesce();
+    const isl::map up = isl::manage(isl_map_lex_le(touched.space().release()));
+    const isl::map stretch = element->as_map().apply_range(up).intersect(
+        element->add_constant(bytes / size - 1).as_map().apply_range(up.reverse()));
+    touched = touched.unite(scop.full_domain(site.block).apply(stretch)).coalesce();
   }
   if (isl_set_is_bounded(touched.get()) != isl_bool_true) return std::nullopt;
+  // An array that `restrict` keeps apart from this one may still lie in its holes.
+  if (writes_another_array(scop.structure(), loop, array) && has_holes(touched)) return std::nullopt;
   const isl::pw_aff first = isl::manage(isl_set_dim_min(touched.copy(), 0));
   const isl::pw_aff length =
       isl::manage(isl_set_dim_max(touched.copy(), 0)).sub(first).add_constant(1);

@@ -126,7 +126,8 @@ struct Endings {
   std::vector<std::string> globals = {};
   bool follows_pointers = false;
   std::vector<AddedLines> locks = {};  // which let only one thread run a STOP
-  TBDA_STORED(may_abort, may_exit, may_throw, callees, globals, follows_pointers, locks)
+  bool reads_aggregates = false;       // arrays or structures, or whatever a pointer leads to
+  TBDA_STORED(may_abort, may_exit, may_throw, callees, globals, follows_pointers, locks, reads_aggregates)
 
   bool has_any() const { return may_abort || may_exit || may_throw || !callees.empty(); }
   void add(const Endings& more) {
@@ -134,6 +135,7 @@ struct Endings {
     may_exit |= more.may_exit;
     may_throw |= more.may_throw;
     follows_pointers |= more.follows_pointers;
+    reads_aggregates |= more.reads_aggregates;
     globals.insert(globals.end(), more.globals.begin(), more.globals.end());
     locks.insert(locks.end(), more.locks.begin(), more.locks.end());
     callees.insert(callees.end(), more.callees.begin(), more.callees.end());

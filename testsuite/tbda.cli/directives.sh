@@ -715,3 +715,99 @@ C
   expect_status 0 tbda parallelize app.tbda
   expect_match 'app.c:5: declined .*making them atomic would cost more' stderr
 }
+
+test_pointers_in_disguise() { fork_cost=200 check gcc disguises.c; }
+
+test_an_inspector_takes_no_long_stretch_for_an_empty_one() {
+  expect_patch_builds app.c <<'C'
+long first[2000], length[2000], out[2000 * 40 + 40], stop[41];
+unsigned long slot[2000];
+int main(int argc, char **argv) {
+  stop[40] = 1;
+  for (int i = 0; i < 2000; i++) {
+    first[i] = argc > 1 ? 0 : 40 * i, length[i] = argc > 1 ? __LONG_MAX__ : 40;
+    slot[i] = argc > 1 || i == 5 ? -1 : i + 1;
+  }
+  for (int i = 0; i < 2000; i++) {
+    const long from = first[i], count = length[i];
+    for (long k = 0; k < count; k++) {
+      if (stop[k]) break;
+      out[from + k] = out[from + k] * 3 % 1001 + i;
+    }
+  }
+  for (int i = 0; i < 2000; i++) {
+    const unsigned long at = slot[i];
+    if (at != -1ul) for (int k = 0; k < 40; k++) out[40 * at + k] = i;
+    else for (int k = 0; k < 40; k++) out[k] = out[k] * 3 % 1001 + i;
+  }
+  __builtin_printf("%ld\n", out[5]);
+}
+C
+  expect_match 'app.c:9: guarded' summary
+  expect_match '__int128_t tbda_from' app.c
+  expect_match 'if \(tbda_[0-9] < 0\) tbda_apart = 0' app.c
+}
+
+test_a_section_with_holes_is_not_written_back() {
+  expect_patch_builds app.c <<'C'
+long table[2 * 3000];
+void copy(long *restrict t, long *restrict out, int m) {
+  for (int i = 0; i < 3000; i++) {
+    for (int k = 0; k < m; k++) t[2 * k] = i + k;
+    for (int k = 0; k < m; k++) out[2 * i] += t[2 * k] * t[2 * (m - 1 - k)];
+  }
+}
+void sum(long *restrict t, long *restrict out, int m) {
+  for (int i = 0; i < 3000; i++) {
+    for (int k = 0; k < m; k++) t[2 * k] += i + k;
+    out[2 * i] += i;
+  }
+}
+int main(int argc, char **argv) {
+  copy(table, table + 1, 16 * argc), sum(table, table + 1, 16 * argc);
+  __builtin_printf("%ld %ld\n", table[3], table[5001]);
+}
+C
+  expect_equal "$(grep -c 'reduction(+:t\[\|tbda_copy' app.c || true)" 0
+}
+
+test_an_atomic_update_may_reach_a_local_subscript() {
+  expect_patch_builds app.c <<'C'
+long out[4002];
+static int *pick(int *a, int *b, int first) { if (first) return a; return b; }
+int main(int argc, char **argv) {
+  for (int i = 0; i < 4000; i++) {
+    int up = 0, down = 0, *chosen = pick(&up, &down, argc > 1);
+    *chosen += 1;
+    long x = out[i];
+    for (int k = 0; k < 200; k++) x = (x * 3 + k) % 1001;
+    out[i + up] = x;
+  }
+  __builtin_printf("%ld\n", out[3999]);
+}
+C
+  expect_match 'app.c:4: declined' summary
+}
+
+test_a_last_message_shows_what_an_array_held_before_the_loop() {
+  expect_patch_builds app.c <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+long out[3000];
+int main(int argc, char **argv) {
+  long row[17], sums[4] = {0, 0, 0, 7};
+  row[16] = 42, out[2990] = argc - 1;
+  for (int i = 0; i < 3000; i++) {
+    for (int k = 0; k < 16; k++) row[k] = i + k;
+    if (out[i] == 1) printf("%ld\n", row[16]), exit(0);
+    for (int k = 0; k < 16; k++) out[i] += row[15 - k];
+  }
+  for (int i = 0; i < 3000; i++) {
+    if (out[i] < 0) printf("%ld\n", sums[3]), exit(0);
+    for (int k = 0; k < 3; k++) sums[k] += out[i] % (k + 2);
+  }
+}
+C
+  expect_match 'app.c:7: proved.*firstprivate\(row\)' summary
+  expect_equal "$(grep -c 'reduction' app.c || true)" 0
+}

@@ -146,6 +146,9 @@ class BodyFinder {
                " before it ends the program");
     if (VAR_P(target) && is_global_var(target)) body_.endings.globals.push_back(link_name(target));
     body_.endings.follows_pointers |= TREE_CODE(target) == SSA_NAME && !is_dummy;
+    body_.endings.reads_aggregates |=
+        TREE_CODE(target) == SSA_NAME ||
+        (DECL_P(target) && !DECL_ARTIFICIAL(target) && AGGREGATE_TYPE_P(TREE_TYPE(target)) && !is_constant_object(target));
   }
 
   void add_ending(gimple* statement) {
@@ -157,6 +160,7 @@ class BodyFinder {
     format::Endings& endings = body_.endings;
     if (!is_system_symbol(callee)) {
       endings.follows_pointers |= gimple_call_chain(statement) != NULL_TREE;
+      endings.reads_aggregates |= gimple_call_chain(statement) != NULL_TREE;
       for (unsigned i = 0; i < gimple_call_num_args(statement); ++i) {
         if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(statement, i))))
           add_last_access(gimple_call_arg(statement, i));

@@ -12,6 +12,14 @@ bool is_narrow_number(tree type) {
   return FLOAT_TYPE_P(type) || (INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) < POINTER_SIZE);
 }
 
+bool is_named(gcall* call, std::initializer_list<std::string_view> parts) {
+  tree callee = gimple_call_fndecl(call);
+  const std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
+  return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != name.npos; });
+}
+
+bool takes_text(gcall* call) { return is_named(call, {"str", "printf", "scanf", "gets", "puts"}); }
+
 }  // namespace
 
 std::uint64_t reach_into(tree type) {
@@ -39,12 +47,32 @@ std::uint64_t reach_of_argument(gcall* call, unsigned position) {
 }
 
 bool moves_pointers(gcall* call, tree element) {
-  tree callee = gimple_call_fndecl(call);
-  const std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
-  const auto is_named = [&](const char* part) { return name.find(part) != std::string_view::npos; };
-  const bool takes_text =
-      std::ranges::any_of(std::array{"str", "printf", "scanf", "gets", "puts"}, is_named);
-  return !SCALAR_FLOAT_TYPE_P(element) && !(is_byte(element) && takes_text);
+  if (is_byte(element)) return !takes_text(call);
+  // A copy of bytes may run on from a real number into the members that follow it.
+  return !SCALAR_FLOAT_TYPE_P(element) ||
+         (!lang_GNU_Fortran() && is_named(call, {"mem", "bcopy", "read", "write"}));
+}
+
+bool passes_bytes_through_file(gcall* call, const Effects& effects) {
+  return !takes_text(call) && std::ranges::any_of(effects.references, [](const Reference& reference) {
+    return reference.is_hidden && reference.variable == format::io_state;
+  });
+}
+
+bool may_print_address(gcall* call) {
+  bool has_pointer = false;
+  bool has_format = false;
+  for (unsigned i = 0; i < gimple_call_num_args(call) && is_named(call, {"printf"}); ++i) {
+    tree argument = gimple_call_arg(call, i);
+    if (!POINTER_TYPE_P(TREE_TYPE(argument))) continue;
+    const char* text = c_getstr(argument);
+    for (const char* at = text; at != nullptr && (at = strchr(at, '%')) != nullptr; ++at) {
+      if (at[1 + strspn(at + 1, "0123456789$*#-+. ")] == 'p') return true;
+    }
+    has_format |= text != nullptr;
+    has_pointer |= !is_byte(strip_array_types(TREE_TYPE(TREE_TYPE(argument))));
+  }
+  return has_pointer && !has_format;
 }
 
 }  // namespace tbda::plugin

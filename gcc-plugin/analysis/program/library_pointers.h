@@ -1,7 +1,7 @@
 // What the system's libraries can do with the pointers in the memory that they are given.
 #pragma once
 
-#include "gcc-plugin/compat/gcc.h"
+#include "gcc-plugin/analysis/library/library.h"
 
 namespace tbda::plugin {
 
@@ -18,5 +18,9 @@ std::uint64_t reach_of_argument(gcall* call, unsigned position);
 
 /// Whether a function with known effects may move pointers into or out of elements of this type.
 bool moves_pointers(gcall* call, tree element);
+
+/// What a program writes out in one of these ways, it may read back.
+bool passes_bytes_through_file(gcall* call, const Effects& effects);
+bool may_print_address(gcall* call);
 
 }  // namespace tbda::plugin

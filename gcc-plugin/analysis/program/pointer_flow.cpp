@@ -1,5 +1,5 @@
-// Besides pointers, only the values that may be pointers in disguise get nodes: bytes, words and
-// vectors, which is how programs and GCC copy memory. A cast to an integer lets a pointer escape,
+// Besides pointers, only the values that may be pointers in disguise get nodes: integers and
+// vectors, in which programs and GCC copy memory. A cast to an integer lets a pointer escape,
 // and a cast from one may give any that has escaped.
 #include "gcc-plugin/analysis/program/pointer_flow.h"
 
@@ -18,8 +18,13 @@ constexpr std::int64_t any_stride = 1;
 
 bool may_hold_pointer(tree type) {
   if (AGGREGATE_TYPE_P(type) || POINTER_TYPE_P(type) || VECTOR_TYPE_P(type)) return true;
-  return !lang_GNU_Fortran() && INTEGRAL_TYPE_P(type) &&
-         (TYPE_PRECISION(type) == CHAR_TYPE_SIZE || TYPE_PRECISION(type) >= POINTER_SIZE);
+  return !lang_GNU_Fortran() && INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) >= CHAR_TYPE_SIZE;
+}
+
+/// A library returns no part of a pointer in such a value.
+bool is_count_or_status(tree result) {
+  return result != NULL_TREE && INTEGRAL_TYPE_P(TREE_TYPE(result)) &&
+         TYPE_PRECISION(TREE_TYPE(result)) < POINTER_SIZE;
 }
 
 /// The offsets and sizes of the parts of a type that may hold pointers. An array is one part.
@@ -334,7 +339,8 @@ void PointerFlow::add_call(gcall* call) {
   if (tree target = callee == NULL_TREE ? gimple_call_fn(call) : NULL_TREE)
     note.target = node_of(TREE_CODE(target) == OBJ_TYPE_REF ? OBJ_TYPE_REF_EXPR(target) : target);
   const bool is_built_in_place = has_slot && TREE_ADDRESSABLE(TREE_TYPE(result));
-  if (result != NULL_TREE && may_hold_pointer(TREE_TYPE(result)) && !is_built_in_place)
+  if (result != NULL_TREE && may_hold_pointer(TREE_TYPE(result)) && !is_built_in_place &&
+      !(callee != NULL_TREE && note.is_system && is_count_or_status(result)))
     write(result, note.result = new_node());
   notes_.calls.push_back(std::move(note));
 }
@@ -389,6 +395,11 @@ void PointerFlow::add_library_call(gcall* call, const Effects& effects) {
     add(Kind::copy, is_function_pointer(TREE_TYPE(argument)) ? outside_node : given, read(argument),
         0, any_stride);
   }
+  if (passes_bytes_through_file(call, effects)) {
+    add(Kind::copy, outside_node, moved);
+    add(Kind::copy, moved, outside_node);
+  }
+  if (may_print_address(call)) add(Kind::copy, outside_node, given);
   // One with a state of its own may keep a pointer after all, as `strtok` does.
   if (result != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(result)) &&
       std::ranges::any_of(effects.references, &Reference::is_hidden))
@@ -408,6 +419,7 @@ void PointerFlow::add_library_call(gcall* call, const Effects& effects) {
     add(Kind::store, span.node, given, 0, span.size);
     add(Kind::store, span.node, outside_node, 0, span.size);
   }
+  if (is_count_or_status(result)) return;
   write(result, given);
   if (result != NULL_TREE && !only_copies &&
       !(INTEGRAL_TYPE_P(TREE_TYPE(result)) && effects.references.empty())) {
