@@ -93,8 +93,9 @@ struct Stream {
 
 void measure(benchmark::State& state, const Stream& stream) {
   const std::vector functions{make_function("main", true), make_function("callee", false)};
+  // Each round repeats the last, and must still be analysed.
   engine::Engine engine([&](std::uint32_t number) { return &functions[number]; },
-                        format::Pairs::direct);
+                        {.tuning = {.least_block_work = UINT64_MAX / 4}});
   engine.consume(std::vector<Word>{abi::head(Op::enter), 1, 0, abi::head(Op::loop_enter, outer)});
   engine.consume(stream.words);
   for ([[maybe_unused]] auto round : state) engine.consume(stream.words);

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
-FAMILIES = ("dense", "irregular")
+FAMILIES = ("dense", "simulation", "irregular")
 ZLIB_UNITS = "adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil".split()
 
 Command = list[str | Path]

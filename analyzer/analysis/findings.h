@@ -121,7 +121,11 @@ struct Findings {
   std::optional<std::uint64_t> safe_vector_length = 1;  // none if any length is safe
   std::vector<Component> components;      // each before those that depended on it in the run
   std::vector<format::Lines> free_lines;  // what a split that is legal for all inputs would free
+  bool is_sampled = false;                // windows showed only a part of what bears on it
 
+  std::string_view evidence() const {
+    return is_proved() ? "proved" : is_sampled ? "sampled" : "observed";
+  }
   bool is_proved() const { return directive && directive->evidence == openmp::Evidence::proved; }
 };
 

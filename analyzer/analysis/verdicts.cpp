@@ -115,11 +115,14 @@ class Judge {
                   ObstacleKind::errno_read);
     }
     if (facts_.most_iterations < 2) obstruct(ObstacleKind::too_few_iterations);
-    // A run that was narrowed to this loop saw all of it, but not who reads what it leaves.
-    const auto hides = [&](const std::string& gap) {
-      return !gap.starts_with(format::selection_gap) || facts_.unobserved > 0 || needs_later_reads_;
-    };
-    if (std::ranges::any_of(run_.profile().gaps, hides)) obstruct(ObstacleKind::partial_profile);
+    for (const std::string& gap : run_.profile().gaps) {
+      const bool is_by_choice = gap.starts_with(format::selection_gap);
+      // Even a run that saw all of the loop may have missed who reads what it leaves.
+      if (is_by_choice && facts_.unobserved == 0 && facts_.unwatched == 0 && !needs_later_reads_)
+        continue;
+      findings_.is_sampled |= is_by_choice;
+      if (!is_by_choice || facts_.longest_window < 2) obstruct(ObstacleKind::partial_profile);
+    }
   }
 
   /// An estimate, where invocations were sampled.

@@ -21,6 +21,9 @@ namespace {
 namespace fs = std::filesystem;
 using recording::Spool;
 
+constexpr double least_budget = 1.1;
+constexpr double most_budget = 1000;
+
 class Run final : public Command {
  public:
   void declare(Options& options) override {
@@ -30,12 +33,15 @@ class Run final : public Command {
                  "Record the events for `tbda analyze`; a profile is then written only with -o");
     options.number("--memory-limit", "MIB", memory_limit_,
                    "For the analysis of each process; the default is half of the memory");
+    options.real("--budget", "FACTOR", budget_, least_budget, most_budget,
+                 "Take about so many times the program's own time, by watching windows of it");
     options.texts("--only", "NAME", only_,
                   "Observe only the loops of a function or a file, or the one at FILE:LINE");
     options.number("--sample", "N", sample_,
                    "Observe one in N invocations of those loops, or else of all inner loops");
     options.rest("PROGRAM", words_, "The program and its arguments");
     options.example("tbda run -o app.tbda -- ./app input.txt");
+    options.example("tbda run --budget 3 -- ./app large_input.txt");
     options.example("tbda run --trace app.trace -- ./app");
     options.example("tbda run --only solver.c:120 --sample 10 -- ./app");
   }
@@ -70,8 +76,10 @@ class Run final : public Command {
     if (memory_limit_ == 0U) throw Error("--memory-limit must be at least 1");
     if (sample_ == 0U) throw Error("--sample must be at least 1");
     if (std::ranges::count(only_, "") > 0) throw Error("--only needs a name");
-    if (!trace_.empty() && (sample_ || !only_.empty())) {
-      throw Error("a trace holds every event; use --only and --sample without --trace");
+    if (budget_ != 0 && (sample_ || !only_.empty()))
+      throw Error("--budget chooses what to observe by itself; leave out --only and --sample");
+    if (!trace_.empty() && (budget_ != 0 || sample_ || !only_.empty())) {
+      throw Error("a trace holds every event; use --budget, --only and --sample without --trace");
     }
   }
 
@@ -101,6 +109,7 @@ class Run final : public Command {
            spool.folder().c_str(), 1);
     if (memory_limit_)
       setenv(abi::memory_limit_variable, std::to_string(*memory_limit_).c_str(), 1);
+    if (budget_ != 0) setenv(abi::budget_variable, fmt::to_string(budget_).c_str(), 1);
     if (sample_) setenv(abi::sample_variable, std::to_string(*sample_).c_str(), 1);
     if (!only_.empty())
       setenv(abi::only_variable, fmt::format("{}", fmt::join(only_, "\n")).c_str(), 1);
@@ -160,6 +169,7 @@ class Run final : public Command {
   std::string profile_;
   std::string trace_;
   std::optional<std::uint32_t> memory_limit_;
+  double budget_ = 0;
   std::vector<std::string> only_;
   std::optional<std::uint32_t> sample_;
   std::vector<std::string> words_;

@@ -76,6 +76,8 @@ void LoopTable::add_contexts(const Run& run) {
     facts.most_iterations = std::max(facts.most_iterations, context.most_iterations);
     facts.early_exits += context.early_exits;
     facts.unobserved += context.unobserved;
+    facts.unwatched += context.unwatched;
+    facts.longest_window = std::max(facts.longest_window, context.longest_window);
     if (std::ranges::count(run.open_loops(context.parent), *loop) == 0) facts.work += context.work;
     // Through recursion, two contexts on different paths can be open at once.
     facts.work = std::min(facts.work, run.profile().work);

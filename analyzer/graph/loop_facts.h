@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "analyzer/graph/frequency.h"
 #include "analyzer/graph/run.h"
 
 namespace tbda::graph {
@@ -30,11 +31,19 @@ struct LoopFacts {
   std::uint64_t most_iterations = 0;  // in one invocation
   std::uint64_t early_exits = 0;
   std::uint64_t unobserved = 0;  // invocations
-  std::uint64_t work = 0;        // inner loops and callees included
-  std::uint64_t own_work = 0;    // outside of any inner loop
+  std::uint64_t unwatched = 0;   // iterations
+  std::uint64_t longest_window = 0;
+  std::uint64_t work = 0;      // inner loops and callees included
+  std::uint64_t own_work = 0;  // outside of any inner loop
   std::vector<const format::Edge*> carried;
   std::vector<OpaqueCall> opaque_calls;  // in the order of the source
   std::vector<Liveness> liveness;        // by reference; only those of which something is true
+
+  // Of a run that sampled.
+  double watched_share() const { return 1 - share(unwatched, iterations); }
+  std::uint64_t longest_visible_distance() const {
+    return longest_window > 0 ? longest_window - 1 : 0;
+  }
 };
 
 class LoopTable {

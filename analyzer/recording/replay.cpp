@@ -52,7 +52,7 @@ class Replay {
  private:
   engine::Engine& engine_of(std::uint32_t stream) {
     const auto lookup = [this](std::uint32_t number) { return catalog_.find(number); };
-    return engines_.try_emplace(stream, lookup, pairs_).first->second;
+    return engines_.try_emplace(stream, lookup, engine::Options{.pairs = pairs_}).first->second;
   }
 
   void end_stream(std::uint32_t stream) {

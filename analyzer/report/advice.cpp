@@ -115,6 +115,13 @@ const analysis::Obstacle& blind_spot(const Findings& findings) {
   return *std::ranges::find_if(findings.obstacles, &analysis::Obstacle::hides_conflicts);
 }
 
+std::string limits_of_sample(const graph::LoopFacts& facts) {
+  return fmt::format(
+      "The run watched {:.3g}% of its iterations, and could have shown distances up to {}. Run it "
+      "on a small input without sampling too.",
+      100 * facts.watched_share(), facts.longest_visible_distance());
+}
+
 Sentences advise_unknown(const analysis::Obstacle& obstacle) {
   if (obstacle.kind == ObstacleKind::too_few_iterations) return {"Run it on a larger input."};
   if (obstacle.kind == ObstacleKind::errno_read) return {"Set errno to 0 in each iteration."};
@@ -127,7 +134,7 @@ Sentences advise_unknown(const analysis::Obstacle& obstacle) {
 
 std::string verdict_in_words(const Findings& findings) {
   if (findings.verdict != Verdict::parallel) return std::string(name_of(findings.verdict));
-  return findings.is_proved() ? "parallel (proved)" : "parallel (observed)";
+  return fmt::format("parallel ({})", findings.evidence());
 }
 
 std::string in_words(const analysis::Conflict& conflict) {
@@ -217,8 +224,12 @@ std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::L
   const graph::Loop& loop = verdicts.run().program().loop(id);
   const format::Function& function = verdicts.run().program().function(loop.function);
   switch (findings.verdict) {
-    case Verdict::parallel:
-      return advise_parallel(findings, function.loops[loop.index], function.language);
+    case Verdict::parallel: {
+      Sentences advice = advise_parallel(findings, function.loops[loop.index], function.language);
+      if (findings.evidence() == "sampled")
+        advice.push_back(limits_of_sample(verdicts.facts()[id]));
+      return advice;
+    }
     case Verdict::unknown:
       return advise_unknown(blind_spot(findings));
     case Verdict::not_run:

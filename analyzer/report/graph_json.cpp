@@ -162,10 +162,17 @@ class GraphJson {
     return json;
   }
 
+  static Json sampling_json(const graph::LoopFacts& facts) {
+    return Json::object()
+        .set("watched_share", facts.watched_share())
+        .set("longest_distance", facts.longest_visible_distance());
+  }
+
   void add_findings(graph::LoopId id, Json& json) {
     const analysis::Findings& findings = verdicts_[id];
     json.set("verdict", name_of(findings.verdict))
-        .set("evidence", findings.is_proved() ? "proved" : "observed")
+        .set("evidence", findings.evidence())
+        .set("sampling", findings.is_sampled ? sampling_json(verdicts_.facts()[id]) : Json())
         .set("directive", findings.directive ? directive_json(*findings.directive) : Json())
         .set("no_directive", Json::name(findings.no_directive))
         .set("variables", Json::array(findings.variables, variable_json))

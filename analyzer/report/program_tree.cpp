@@ -141,7 +141,7 @@ class TreeBuilder {
         .set("work", facts.work)
         .set("own_work", facts.own_work)
         .set("verdict", name_of(findings.verdict))
-        .set("evidence", findings.is_proved() ? "proved" : "observed");
+        .set("evidence", findings.evidence());
     for (const analysis::Variable& variable : findings.variables) {
       element.add("variable")
           .set("name", variable.name)

@@ -80,10 +80,7 @@ bool Evolution::is_invariant_load(gimple* load) {
 const std::vector<gimple*>& Evolution::writers() {
   if (!writers_) {
     writers_ = statements_of_loop(loop_);
-    std::erase_if(*writers_, [&](gimple* statement) {
-      return gimple_vdef(statement) == NULL_TREE ||
-             (rules_.is_harmless && rules_.is_harmless(statement));
-    });
+    std::erase_if(*writers_, [](gimple* statement) { return gimple_vdef(statement) == NULL_TREE; });
   }
   return *writers_;
 }

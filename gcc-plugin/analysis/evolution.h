@@ -47,8 +47,6 @@ struct EvolutionRules {
   bool uses_types = false;
   /// Whether the answers become code. That must not prolong the life of a name on an abnormal edge.
   bool is_for_code = false;
-  /// Statements that only seem to write the program's memory.
-  std::function<bool(gimple* writer)> is_harmless = {};
   /// Whether a writer that may change what is loaded is so unlikely to that the run is left to
   /// tell.
   std::function<bool(gimple* writer, gimple* load)> is_excused = {};

@@ -28,14 +28,16 @@ tree declare_hook(const char* name, tree result, std::vector<tree> parameters) {
 
 HookCall event(abi::Op op, Index index, std::vector<tree> operands) {
   gcc_assert(std::ssize(operands) == abi::operand_count(op));
+  if (op == abi::Op::reallocate) {
+    return {declare_hook("__tbda_reallocate", void_type_node, std::vector(3, uint64_type_node)),
+            std::move(operands)};
+  }
+  const std::string name = std::string(event_hook) + std::to_string(operands.size());
   operands.insert(operands.begin(), word(abi::head(op, index)));
-  return append(std::move(operands));
-}
-
-HookCall append(std::vector<tree> words) {
-  const std::string name = std::string(event_hook) + std::to_string(words.size() - 1);
-  const std::vector<tree> parameters(words.size(), uint64_type_node);
-  return {declare_hook(name.c_str(), void_type_node, parameters), std::move(words)};
+  tree hook =
+      declare_hook(name.c_str(), void_type_node, std::vector(operands.size(), uint64_type_node));
+  DECL_IS_NOVOPS(hook) = 1;
+  return {hook, std::move(operands)};
 }
 
 std::optional<abi::Word> event_head(gimple* statement) {

@@ -17,13 +17,11 @@ struct HookCall {
 /// Declares a function of the runtime that throws nothing and never calls back.
 tree declare_hook(const char* name, tree result, std::vector<tree> parameters);
 
-/// Signed operands are sign-extended.
+/// A placeholder, which touches no memory and later becomes part of a script. Signed operands are
+/// sign-extended.
 HookCall event(abi::Op op, Index index = 0, std::vector<tree> operands = {});
 
-/// Appends whole records, of at most `abi::max_hook_words` together.
-HookCall append(std::vector<tree> words);
-
-/// The first word, if the statement appends records.
+/// The head, if the statement is an event.
 std::optional<abi::Word> event_head(gimple* statement);
 
 /// Whether control can arrive at this call a second time, as at `setjmp`. Nothing may precede it.

@@ -108,19 +108,14 @@ PlainFunctions find_plain_functions() {
   return plain;
 }
 
-void emit_arrivals(const Self& self, const LoopTree& loops, const std::vector<gimple*>& calls,
+void emit_arrivals(Index function, const LoopTree& loops, const std::vector<gimple*>& calls,
                    const PlainFunctions& plain, Emitter& emitter) {
-  tree word_type = uint64_type_node;
-  tree index_type = uint32_type_node;
-  tree token = make_ssa_name(word_type);
-  emitter.at_entry({declare_hook("__tbda_enter", word_type, {ptr_type_node, index_type, word_type}),
-                    {self.unit, word(self.function), own_address()},
-                    token});
-
-  const auto resume = [&](basic_block block) -> HookCall {
-    return {declare_hook("__tbda_resume", void_type_node,
-                         {ptr_type_node, index_type, word_type, index_type}),
-            {self.unit, word(self.function), token, word(loops.position(block).loop)}};
+  // An address in the frame tells live activations apart, and is the same when a call repeats.
+  tree token = word(0);
+  const auto resume = [&](basic_block block) {
+    if (integer_zerop(token))
+      token = build_fold_addr_expr(create_tmp_var(char_type_node, "tbda_token"));
+    return event(Op::resume, function, {token, word(loops.position(block).loop)});
   };
   for (basic_block block : all_blocks()) {
     if (is_arrived_at_unseen(block, loops)) emitter.at_start(block, resume(block));
@@ -133,6 +128,7 @@ void emit_arrivals(const Self& self, const LoopTree& loops, const std::vector<gi
       emitter.after(call, resume(gimple_bb(call)));
     }
   }
+  emitter.at_entry(event(Op::enter, function, {token, own_address()}));
 }
 
 void emit_transitions(const LoopTree& loops, Emitter& emitter) {

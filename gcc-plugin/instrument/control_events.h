@@ -7,20 +7,14 @@
 
 namespace tbda::plugin {
 
-/// How the current function names itself to the runtime.
-struct Self {
-  tree unit;  // the address of the `abi::Unit`
-  Index function;
-};
-
 /// The functions that are certain to come back, if at all, by returning or throwing to their caller
 /// on the same stack, because all that they call is known.
 using PlainFunctions = std::unordered_set<cgraph_node*>;
 PlainFunctions find_plain_functions();
 
 /// Entering the function, and resuming it wherever control may return in other than a plain way.
-/// These must be the first events at their points.
-void emit_arrivals(const Self& self, const LoopTree& loops, const std::vector<gimple*>& calls,
+/// These must be the first events at their points. `function` is its number in the unit.
+void emit_arrivals(Index function, const LoopTree& loops, const std::vector<gimple*>& calls,
                    const PlainFunctions& plain, Emitter& emitter);
 
 /// Entering, iterating and leaving loops, and leaving the function. These must be the last.

@@ -59,7 +59,6 @@ gimple_seq build_calls(const std::vector<HookCall>& calls, location_t location) 
 
 void remove_event(gimple* call) {
   gimple_stmt_iterator at = gsi_for_stmt(call);
-  unlink_stmt_vdef(call);
   gsi_remove(&at, true);
 }
 

@@ -16,7 +16,7 @@
 #include "gcc-plugin/instrument/emitter.h"
 #include "gcc-plugin/instrument/lifetimes.h"
 #include "gcc-plugin/instrument/operation_events.h"
-#include "gcc-plugin/instrument/ranges/batches.h"
+#include "gcc-plugin/instrument/ranges/scripts.h"
 #include "gcc-plugin/instrument/ranges/sweeps.h"
 #include "gcc-plugin/instrument/selection.h"
 #include "gcc-plugin/instrument/thread_count.h"
@@ -62,7 +62,7 @@ void update_memory_operands() {
     if (is_gimple_call(statement)) update_stmt(statement);
   }
   mark_virtual_operands_for_renaming(cfun);
-  update_ssa(TODO_update_ssa_only_virtuals);
+  update_ssa(TODO_update_ssa);
 }
 
 /// At every level as at -O2, which tells the members of a Fortran array descriptor apart.
@@ -79,7 +79,7 @@ void forget_points_to_sets() {
   }
 }
 
-format::Function instrument_function(cgraph_node* node, const Self& self,
+format::Function instrument_function(cgraph_node* node, Index number, Appender& appender,
                                      const PlainFunctions& plain, const Roles& roles,
                                      const Options& options, bool speaks_for_unit) {
   const InFunction scope(node);
@@ -103,16 +103,15 @@ format::Function instrument_function(cgraph_node* node, const Self& self,
   if (speaks_for_unit) note_unit(notes.openmp);
 
   Emitter emitter;
-  emit_arrivals(self, loops, operations.calls, plain, emitter);
+  emit_arrivals(number, loops, operations.calls, plain, emitter);
   emit_lifetimes(loops, emitter);
   emit_operations(operations, emitter);
   notes.model = model_function(loops, operations, regions, places, emitter);
   emit_transitions(loops, emitter);
   emitter.commit();
-  if (!options.per_access) {
-    summarise_loops(loops);
-    batch_events();
-  }
+  if (!options.per_access) summarise_loops(loops);
+  update_memory_operands();
+  write_scripts(!options.per_access, appender);
 
   loop_optimizer_finalize();
   forget_points_to_sets();
@@ -166,19 +165,19 @@ void instrument_unit(const Options& options) {
   cgraph_node* speaker = unique != nodes.end() ? *unique : nullptr;
 
   tree object = declare_unit_object();
+  Appender appender(object);
   format::Unit unit;
   for (cgraph_node* node : nodes) {
     if (!is_instrumented(node)) continue;
-    const Self self{build_fold_addr_expr(object), static_cast<Index>(unit.functions.size())};
-    unit.functions.push_back(
-        instrument_function(node, self, plain, roles, options, node == speaker));
+    unit.functions.push_back(instrument_function(node, unit.functions.size(), appender, plain,
+                                                 roles, options, node == speaker));
   }
   if (speaker == nullptr && lang_GNU_Fortran()) {
     format::Function data = describe_data_of_unit();
     if (!data.openmp.pointers.defined.empty() || !data.openmp.no_build.empty())
       unit.functions.push_back(std::move(data));
   }
-  if (!unit.functions.empty()) define_unit_object(object, unit);
+  if (!unit.functions.empty()) define_unit_object(object, unit, appender.scripts());
 }
 
 }  // namespace tbda::plugin

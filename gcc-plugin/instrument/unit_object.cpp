@@ -20,18 +20,19 @@ tree declare_static(const char* name, tree type) {
   return decl;
 }
 
-tree define_notes(const std::string& bytes) {
+/// Returns its address, as a word.
+tree define_bytes(const char* name, const std::string& bytes, const char* section) {
   tree type = build_array_type_nelts(char_type_node, bytes.size());
-  tree notes = declare_static("__tbda_notes", type);
-  DECL_INITIAL(notes) = build_string(bytes.size(), bytes.data());
-  TREE_TYPE(DECL_INITIAL(notes)) = type;
-  TREE_READONLY(notes) = 1;
-  // Without padding, the section is one unit's notes after another.
-  SET_DECL_ALIGN(notes, BITS_PER_UNIT);
-  DECL_USER_ALIGN(notes) = 1;
-  set_decl_section_name(notes, abi::notes_section);
-  varpool_node::add(notes);
-  return notes;
+  tree decl = declare_static(name, type);
+  DECL_INITIAL(decl) = build_string(bytes.size(), bytes.data());
+  TREE_TYPE(DECL_INITIAL(decl)) = type;
+  TREE_READONLY(decl) = 1;
+  // Without padding, the section is one unit's decl after another.
+  SET_DECL_ALIGN(decl, BITS_PER_UNIT);
+  DECL_USER_ALIGN(decl) = 1;
+  set_decl_section_name(decl, section);
+  varpool_node::add(decl);
+  return fold_convert(uint64_type_node, build_fold_addr_expr(decl));
 }
 
 }  // namespace
@@ -41,12 +42,15 @@ tree declare_unit_object() {
   return declare_static("__tbda_unit", build_array_type_nelts(uint64_type_node, words));
 }
 
-void define_unit_object(tree object, const format::Unit& notes) {
+void define_unit_object(tree object, const format::Unit& notes,
+                        std::span<const format::Script> scripts) {
   const std::string bytes = format::encode_unit(notes);
-  tree address = fold_convert(uint64_type_node, build_fold_addr_expr(define_notes(bytes)));
+  const std::string script_bytes = format::encode_scripts(scripts);
   vec<constructor_elt, va_gc>* members = nullptr;
   for (tree member :
-       {word(abi::version), word(0), word(notes.functions.size()), word(bytes.size()), address}) {
+       {word(abi::version), word(0), word(bytes.size()),
+        define_bytes("__tbda_notes", bytes, abi::notes_section), word(script_bytes.size()),
+        scripts.empty() ? word(0) : define_bytes("__tbda_scripts", script_bytes, nullptr)}) {
     CONSTRUCTOR_APPEND_ELT(members, size_int(vec_safe_length(members)), member);
   }
   DECL_INITIAL(object) = build_constructor(TREE_TYPE(object), members);

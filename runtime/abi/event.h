@@ -2,9 +2,11 @@
 //
 // A stream is a sequence of records, each a head word and then `operand_count(op)` words. The head
 // holds the operation and an index into the notes of the function that is running, so the plugin
-// writes it as a constant. Traces store these records: numbers and meanings never change.
+// writes it as a constant. Traces store these records, except for the last three kinds: numbers and
+// meanings never change.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace tbda::abi {
@@ -29,11 +31,12 @@ enum class Op : std::uint8_t {
 
   call = 10,           // call
   call_indirect = 11,  // call; target address
-  enter = 12,          // function, numbered by the process; activation token, own address or 0
+  enter = 12,          // function, numbered by the process; token, own address or 0
   leave = 13,
   // Control is back in this activation and loop, from wherever an exception, a longjmp or a switch
-  // of stacks took it. An activation that the stream has not seen starts here.
-  resume = 14,  // function; activation token, innermost loop or `none`
+  // of stacks took it. An activation that the stream has not seen starts here. No two live
+  // activations that can be resumed have the same token.
+  resume = 14,  // function; token, innermost loop or `none`
 
   local = 15,           // address, size: a new object that ends with the activation
   stack_allocate = 16,  // address, size: the same for alloca and variable-length arrays
@@ -66,11 +69,25 @@ enum class Op : std::uint8_t {
 
   shared = 32,  // address, size: the last writes of these bytes went to a shared mapping
   peers = 33,   // the process has had another thread, or a shared mapping
+
+  // The records of a straight stretch of code, as one: see script.h.
+  script = 34,  // `script_index`; as many operands as that says
+
+  // Under a budget, the thread leaves out the records that only `concern_accesses`, or sends them
+  // again.
+  accesses_off = 35,
+  accesses_on = 36,
 };
+
+constexpr bool concerns_accesses(Op op) {
+  return op == Op::access || op == Op::access_bytes || op == Op::scalar || op == Op::range ||
+         op == Op::local || op == Op::stack_allocate || op == Op::forget || op == Op::region ||
+         op == Op::parameter;
+}
 
 inline constexpr unsigned max_operands = 3;
 
-/// Negative for a number that is no operation.
+/// Negative for a script, and for a number that is no operation.
 constexpr int operand_count(Op op) {
   switch (op) {
     case Op::scalar:
@@ -90,6 +107,8 @@ constexpr int operand_count(Op op) {
     case Op::interrupt_end:
     case Op::death:
     case Op::peers:
+    case Op::accesses_off:
+    case Op::accesses_on:
       return 0;
     case Op::access:
     case Op::call_indirect:
@@ -110,6 +129,8 @@ constexpr int operand_count(Op op) {
       return 2;
     case Op::reallocate:
       return 3;
+    case Op::script:
+      break;
   }
   return -1;
 }
@@ -119,5 +140,20 @@ constexpr Word head(Op op, std::uint32_t index = 0) {
 }
 constexpr Op op_of(Word head) { return static_cast<Op>(head & 0xff); }
 constexpr std::uint32_t index_of(Word head) { return static_cast<std::uint32_t>(head >> 8); }
+
+inline constexpr unsigned script_operand_bits = 5;
+inline constexpr unsigned max_script_operands = (1U << script_operand_bits) - 1;
+
+constexpr std::uint32_t script_index(std::uint32_t number, unsigned operands) {
+  return number << script_operand_bits | operands;
+}
+constexpr std::uint32_t script_number(Word head) { return index_of(head) >> script_operand_bits; }
+
+/// With its head. 0 if that is none.
+constexpr std::size_t record_size(Word head) {
+  const Op op = op_of(head);
+  return 1 + (op == Op::script ? static_cast<int>(index_of(head) & max_script_operands)
+                               : operand_count(op));
+}
 
 }  // namespace tbda::abi

@@ -11,7 +11,7 @@
 namespace tbda::abi {
 
 /// Changes whenever objects built by one plugin cannot run with another's runtime.
-inline constexpr Word version = 1;
+inline constexpr Word version = 2;
 
 /// The ELF section that holds the notes of every unit of a binary, one after another.
 inline constexpr const char* notes_section = ".tbda.notes";
@@ -19,10 +19,13 @@ inline constexpr const char* notes_section = ".tbda.notes";
 /// One for each translation unit, in its writable data.
 struct Unit {
   Word abi_version;
-  Word registration;  // the runtime's to use; 0 until the unit is registered
-  Word function_count;
+  // What to add to the head of a script's record, which counts them from 0 in each unit. It is 0
+  // until the unit is registered.
+  Word script_base;
   Word notes_size;
   const char* notes;  // format::encode_unit
+  Word scripts_size;
+  const char* scripts;  // format::encode_scripts
 };
 
 /// Where a thread appends its records. To append up to `max_append_words`, load `cursor` once, take
@@ -32,12 +35,10 @@ struct Unit {
 struct Buffer {
   Word* cursor;
   Word* limit;
+  Word omits_accesses;  // changes only while the thread is in the runtime
 };
 
 inline constexpr unsigned max_append_words = 64;
-
-/// As many as fit into the registers for arguments.
-inline constexpr unsigned max_hook_words = 6;
 
 /// Where the characters of a C++ stream go to, or come from.
 enum class StreamKind : std::uint8_t { unknown, file, string };
@@ -53,27 +54,14 @@ extern "C" {
 /// Hands the thread's records on, and returns where to append.
 tbda::abi::Word* __tbda_make_room();
 
-/// Called by the unit's constructor. Its functions may run earlier than that.
+/// Called by the unit's constructor, and by a function that runs earlier than that.
 void __tbda_register(tbda::abi::Unit* unit);
+void __tbda_register_early(tbda::abi::Unit* unit);
 
-/// Emits `Op::enter` for the unit's `function`, and returns the activation's token, which no other
-/// activation of the thread shares.
-tbda::abi::Word __tbda_enter(tbda::abi::Unit* unit, std::uint32_t function, tbda::abi::Word self);
+// Like all hooks, those below leave errno and the floating-point environment alone.
 
-/// Emits `Op::resume`.
-void __tbda_resume(tbda::abi::Unit* unit, std::uint32_t function, tbda::abi::Word token,
-                   std::uint32_t loop);
-
-// Any other records, by the number of words after the first. `Op::reallocate` comes alone. Like all
-// hooks these leave errno and the floating-point environment alone.
-void __tbda_event0(tbda::abi::Word head);
-void __tbda_event1(tbda::abi::Word head, tbda::abi::Word a);
-void __tbda_event2(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b);
-void __tbda_event3(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c);
-void __tbda_event4(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c,
-                   tbda::abi::Word d);
-void __tbda_event5(tbda::abi::Word head, tbda::abi::Word a, tbda::abi::Word b, tbda::abi::Word c,
-                   tbda::abi::Word d, tbda::abi::Word e);
+/// Emits `Op::reallocate`, unless an interceptor just has.
+void __tbda_reallocate(tbda::abi::Word from, tbda::abi::Word to, tbda::abi::Word size);
 
 /// Emits `Op::access_bytes`, unless the size is 0.
 void __tbda_access_if_any(std::uint32_t reference, tbda::abi::Word address, tbda::abi::Word size);

@@ -1,13 +1,17 @@
 // Events in, dependences out. An engine follows one stream, and knows nothing of where it is from.
+// docs/engine.md explains its parts.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "runtime/abi/event.h"
 #include "runtime/format/profile.h"
+#include "runtime/format/script.h"
 #include "runtime/format/selection.h"
 
 namespace tbda::engine {
@@ -18,11 +22,33 @@ using format::Selection;
 /// asks once for each function, and the notes must outlive it.
 using FunctionLookup = std::function<const format::Function*(std::uint32_t)>;
 
+/// The time that the engine may take to watch accesses, in seconds.
+struct Budget {
+  std::function<double()> now;
+  std::function<double(double spent)> left;
+};
+
+/// When the engine takes its short cuts. Results do not depend on that.
+struct Tuning {
+  std::size_t spare_segments = 1 << 16;      // with fewer, it reclaims memory more often
+  std::uint64_t least_block_work = 1 << 14;  // of iterations that it compares with earlier ones
+  std::uint64_t work_per_counter = 1;        // that pays for a copy of all counters
+  std::size_t chunk_words = 1 << 14;         // that it compares at once
+  std::uint64_t decision_work = 1 << 12;     // between two looks at the budget
+  bool checks_invariants = false;            // after each batch, which is slow
+};
+
+struct Options {
+  format::Pairs pairs = format::Pairs::direct;
+  format::ScriptLookup scripts = {};
+  Selection selection = {};
+  std::optional<Budget> budget = {};
+  Tuning tuning = {};
+};
+
 class Engine {
  public:
-  /// With fewer `spare_segments` it reclaims memory more often. Results do not depend on that.
-  Engine(FunctionLookup lookup, format::Pairs pairs, Selection selection = {},
-         std::size_t spare_segments = 1 << 16);
+  explicit Engine(FunctionLookup lookup, Options options = {});
   ~Engine();
 
   /// Takes whole records. Throws `Damaged` for one that no instrumented program writes, and
@@ -30,11 +56,26 @@ class Engine {
   void consume(std::span<const abi::Word> records);
 
   /// Everything so far, as if the open loops ended here. It lists only the functions that ran.
-  format::Profile profile() const;
+  format::Profile profile();
+
+  /// Under a budget, whether the stream should have them from now on.
+  bool wants_accesses() const;
+
+  /// Whether it only compares its records with earlier ones, which takes less than to copy them.
+  bool is_skipping() const;
+
+  /// The work that it has counted without analysing it.
+  std::uint64_t skipped_work() const;
+
+  /// "in iteration 12 of the loop at heat.c:40", for the outermost open loop.
+  std::string whereabouts() const;
+
+  /// The open loops, the segments and the shadow, as text for debugging.
+  std::string dump();
 
  private:
-  class Interpreter;
-  std::unique_ptr<Interpreter> interpreter_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace tbda::engine

@@ -43,6 +43,8 @@ void combine(Context& into, const Context& more) {
   into.work += more.work;
   into.unobserved += more.unobserved;
   into.longest_iterations += more.longest_iterations;
+  into.unwatched += more.unwatched;
+  into.longest_window = std::max(into.longest_window, more.longest_window);
 }
 
 void combine(CallSite& into, const CallSite& more) {

@@ -1,5 +1,7 @@
 #include "runtime/format/packed_events.h"
 
+#include <memory>
+
 #include "runtime/format/compression.h"
 #include "runtime/format/validate.h"
 
@@ -15,9 +17,11 @@ constexpr Word continues = 1 << digit_bits;
 // Several times what a writer gathers, and so a bound on what a damaged trace can make us allocate.
 constexpr std::size_t max_unpacked_bytes = std::size_t{1} << 22;
 
-void put_number(std::string& bytes, Word number) {
-  for (; number >= continues; number >>= digit_bits) bytes += static_cast<char>(number | continues);
-  bytes += static_cast<char>(number);
+constexpr std::size_t max_digits = 64 / digit_bits + 1;
+
+void put_number(char*& end, Word number) {
+  for (; number >= continues; number >>= digit_bits) *end++ = static_cast<char>(number | continues);
+  *end++ = static_cast<char>(number);
 }
 
 Word take_number(std::string_view& bytes) {
@@ -36,26 +40,29 @@ Word fold_sign(Word difference) { return difference << 1 ^ -(difference >> 63); 
 Word unfold_sign(Word number) { return number >> 1 ^ -(number & 1); }
 
 std::size_t operand_count(Word head) {
-  const int count = abi::operand_count(abi::op_of(head));
-  require(count >= 0, "event");
-  return count;
+  const std::size_t size = abi::record_size(head);
+  require(size > 0, "event");
+  return size - 1;
 }
 
 }  // namespace
 
 void EventPacker::add(std::span<const Word> records) {
+  const auto digits = std::make_unique_for_overwrite<char[]>(max_digits * records.size());
+  char* end = digits.get();
   while (!records.empty()) {
     const Word head = records.front();
     const std::size_t count = operand_count(head);
     require(count < records.size(), "event");
-    put_number(bytes_, head);
-    OperandHistory::Operands& latest = history_.of(head);
+    put_number(end, head);
+    Word* latest = history_.of(head);
     for (std::size_t i = 0; i < count; ++i) {
-      put_number(bytes_, fold_sign(records[1 + i] - latest[i]));
+      put_number(end, fold_sign(records[1 + i] - latest[i]));
       latest[i] = records[1 + i];
     }
     records = records.subspan(1 + count);
   }
+  bytes_.append(digits.get(), end);
 }
 
 std::string EventPacker::take() {
@@ -72,7 +79,7 @@ std::vector<Word> unpack_events(std::string_view packed) {
   records.reserve(content.size());
   for (std::string_view bytes = content; !bytes.empty();) {
     const Word head = records.emplace_back(take_number(bytes));
-    OperandHistory::Operands& latest = history.of(head);
+    Word* latest = history.of(head);
     for (std::size_t i = 0, count = operand_count(head); i < count; ++i) {
       records.push_back(latest[i] += unfold_sign(take_number(bytes)));
     }

@@ -2,7 +2,6 @@
 // same head, so that a loop with constant strides repeats the same bytes, which zstd then removes.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -16,15 +15,17 @@ namespace tbda::format {
 /// The latest operands for each head. Heads share entries, which costs only bytes.
 class OperandHistory {
  public:
-  using Operands = std::array<abi::Word, abi::max_operands>;
-
-  Operands& of(abi::Word head) { return entries_[head * golden_ratio >> (64 - index_bits)]; }
+  abi::Word* of(abi::Word head) {
+    return &words_[(head * golden_ratio >> (64 - index_bits)) * abi::max_operands];
+  }
 
  private:
   static constexpr abi::Word golden_ratio = 0x9e3779b97f4a7c15;
   static constexpr unsigned index_bits = 10;
 
-  std::vector<Operands> entries_ = std::vector<Operands>(1 << index_bits);
+  // The operands of a script run on into the entries of other heads.
+  std::vector<abi::Word> words_ =
+      std::vector<abi::Word>((abi::max_operands << index_bits) + abi::max_script_operands);
 };
 
 class EventPacker {

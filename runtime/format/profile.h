@@ -12,7 +12,8 @@
 namespace tbda::format {
 
 /// A node of the tree of open calls and loops. A call of a function that is already on the path
-/// leads back to that function's node, so recursion adds none.
+/// leads back to that function's node. One that stays within a cycle of calls leads to a child of
+/// the cycle's outermost node. So recursion adds few nodes.
 struct Context {
   Index parent = none;  // an earlier context; none for a function that nothing instrumented called
   Index function = 0;
@@ -26,8 +27,11 @@ struct Context {
   std::uint64_t unobserved = 0;       // invocations that a `Selection` left out
   // The work of the longest iteration of each invocation, summed. 0 in older files.
   std::uint64_t longest_iterations = 0;
+  // These are 0 unless the run sampled.
+  std::uint64_t unwatched = 0;       // the iterations that it did not watch whole
+  std::uint64_t longest_window = 0;  // the most that it watched in a row
   TBDA_STORED(parent, function, loop, call, invocations, iterations, most_iterations, early_exits,
-              work, unobserved, longest_iterations)
+              work, unobserved, longest_iterations, unwatched, longest_window)
 
   bool is_loop() const { return loop != none; }
 };
@@ -38,7 +42,7 @@ struct CallSite {
   Index call = 0;
   std::uint64_t executions = 0;
   std::uint64_t opaque_executions = 0;
-  std::vector<Index> recursions;  // the contexts that it led back to, ascending
+  std::vector<Index> recursions;  // the contexts other than its children that it led to, ascending
   TBDA_STORED(context, call, executions, opaque_executions, recursions)
 };
 

@@ -13,6 +13,10 @@ namespace tbda::format {
 /// Starts the gap of a profile that was narrowed on purpose.
 inline constexpr std::string_view selection_gap = "the run observed only ";
 
+inline std::string budget_gap() {
+  return std::string(selection_gap) + "windows of its iterations, to keep to its budget";
+}
+
 struct Selection {
   // Each a function, a file, or `FILE:LINE`. With none, the loops that lie within another.
   std::vector<std::string> names;

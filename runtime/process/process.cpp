@@ -49,14 +49,17 @@ bool Process::is_started() { return instance.owner == getpid(); }
 void Process::abandon() { std::construct_at(&instance); }
 
 void Process::add_unit(abi::Unit& unit) {
-  abi::Word registration = refused_unit;
+  const std::atomic_ref base(unit.script_base);
+  if (base.load() != 0) return;
+  // No script has such a number, so a refused unit ends the stream of each thread that runs it.
+  std::uint32_t first_script = abi::script_number(~abi::Word{0}) / 2;
   attempt(*recorder_, [&] {
     if (unit.abi_version != abi::version) {
       throw Error("a part of the program was built with another version of TBDA; rebuild it");
     }
-    registration = reinterpret_cast<abi::Word>(units_.add({unit.notes, unit.notes_size}));
+    first_script = units_.add({unit.notes, unit.notes_size}, {unit.scripts, unit.scripts_size});
   });
-  std::atomic_ref(unit.registration).store(registration, std::memory_order_release);
+  base.store(abi::head({}, abi::script_index(first_script, 0)));
 }
 
 Stream& Process::open_stream(std::span<abi::Word> words) {

@@ -16,9 +16,6 @@
 
 namespace tbda::process {
 
-/// In `abi::Unit::registration`, in place of the address of its functions' numbers.
-inline constexpr abi::Word refused_unit = 1;
-
 class Process {
  public:
   /// Makes it at the first call.

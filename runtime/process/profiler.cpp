@@ -1,4 +1,7 @@
 // Runs an engine for each thread, and merges what they found.
+#include <unistd.h>
+
+#include <atomic>
 #include <mutex>
 #include <utility>
 
@@ -7,7 +10,9 @@
 #include "runtime/format/file.h"
 #include "runtime/format/merge.h"
 #include "runtime/process/arena.h"
+#include "runtime/process/pace.h"
 #include "runtime/process/recorder.h"
+#include "runtime/process/warning.h"
 
 namespace tbda::process {
 namespace {
@@ -42,18 +47,37 @@ class Profiler final : public Recorder {
    public:
     explicit Analysis(Profiler& owner)
         : owner_(owner),
-          engine_([&owner](std::uint32_t number) { return owner.units_.find(number); },
-                  format::Pairs::direct, owner.settings_.selection) {}
+          pace_(owner.settings_.budget.value_or(0)),
+          engine_([&owner](std::uint32_t number) { return owner.units_.find(number); }, options()) {
+    }
 
     void consume(std::span<const abi::Word> records) override {
       const MemoryLimit limit(owner_.settings_.memory_limit);
       engine_.consume(records);
+      wants_accesses_ = engine_.wants_accesses();
+      is_quick_ = engine_.is_skipping();
+      owner_.show_progress(engine_);
     }
+
+    void note_arrival(std::size_t words) override { pace_.arrive(words); }
+    void note_departure() override { pace_.depart(); }
+    bool wants_accesses() const override { return wants_accesses_; }
+    bool is_quick() const override { return is_quick_; }
 
     void checkpoint() override { add_to(owner_.running_); }
     void close() override { add_to(owner_.ended_); }
 
    private:
+    engine::Options options() const {
+      engine::Options chosen{.scripts = Units::find_script,
+                             .selection = owner_.settings_.selection};
+      if (owner_.settings_.budget) {
+        chosen.budget = {monotonic_time,
+                         [this](double spent) { return pace_.seconds_left(spent); }};
+      }
+      return chosen;
+    }
+
     void add_to(format::Merger& merger) {
       const format::Profile profile = engine_.profile();
       const std::lock_guard lock(owner_.mutex_);
@@ -61,8 +85,26 @@ class Profiler final : public Recorder {
     }
 
     Profiler& owner_;
+    Pace pace_;
     engine::Engine engine_;
+    std::atomic<bool> wants_accesses_ = true;
+    std::atomic<bool> is_quick_ = false;
   };
+
+  /// In whole lines, since the program writes to the same terminal; and less and less often.
+  void show_progress(const engine::Engine& engine) {
+    const double elapsed = monotonic_time() - start_;
+    double due = next_progress_;
+    if (elapsed < due ||
+        !next_progress_.compare_exchange_strong(due, elapsed + std::min(elapsed, longest_silence)))
+      return;
+    if (!settings_.spool.empty() && isatty(STDERR_FILENO) == 1)
+      warn("after " + std::to_string(static_cast<long>(elapsed)) + " s the program is " +
+           engine.whereabouts());
+  }
+
+  static constexpr double first_silence = 5;
+  static constexpr double longest_silence = 60;
 
   const Units& units_;
   Destination& destination_;
@@ -70,6 +112,8 @@ class Profiler final : public Recorder {
   std::mutex mutex_;
   format::Merger ended_;
   format::Merger running_;
+  double start_ = monotonic_time();
+  std::atomic<double> next_progress_ = first_silence;
 };
 
 }  // namespace

@@ -25,6 +25,15 @@ class Consumer {
 
   /// Makes everything part of every later `save`.
   virtual void close() = 0;
+
+  // These are for the program's thread, and may come during a `consume`.
+
+  /// It brings so many words, and later goes back to the program.
+  virtual void note_arrival(std::size_t /*words*/) {}
+  virtual void note_departure() {}
+  virtual bool wants_accesses() const { return true; }
+  /// Whether to consume records now takes less than to hand them to another core.
+  virtual bool is_quick() const { return false; }
 };
 
 /// For use from any thread.

@@ -62,8 +62,19 @@ void Relay::throw_failure() {
 }
 
 void Relay::consume(std::span<const abi::Word> records) {
+  consumer_->note_arrival(records.size());
+  const bool stays_here = !is_running_ || consumer_->is_quick();
+  if (stays_here) wait_until_idle();
   throw_failure();
-  if (!is_running_) return failure_ ? void() : consumer_->consume(records);
+  if (!stays_here) {
+    hand_over(records);
+  } else if (!failure_) {
+    consumer_->consume(records);
+  }
+  consumer_->note_departure();
+}
+
+void Relay::hand_over(std::span<const abi::Word> records) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return given_ - consumed_ < batches_.size(); });
   lock.unlock();

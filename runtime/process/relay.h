@@ -29,9 +29,11 @@ class Relay final : public Consumer {
   void consume(std::span<const abi::Word> records) override;
   void checkpoint() override;
   void close() override;
+  bool wants_accesses() const override { return consumer_->wants_accesses(); }
 
  private:
   void serve();
+  void hand_over(std::span<const abi::Word> records);
   void wait_until_idle();
   void throw_failure();
 

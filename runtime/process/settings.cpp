@@ -101,6 +101,15 @@ format::Selection selection() {
   return chosen;
 }
 
+std::optional<double> budget() {
+  const std::string text = variable(abi::budget_variable);
+  const std::optional<double> factor = positive_number<double>(text);
+  if (factor > 1) return factor;
+  if (!text.empty())
+    warn(abi::budget_variable + ("=" + text) + " is ignored; give a factor above 1");
+  return std::nullopt;
+}
+
 }  // namespace
 
 Settings read_settings() {
@@ -116,6 +125,7 @@ Settings read_settings() {
   settings.memory_limit = memory_limit();
   settings.has_second_core = !settings.is_tracing && has_second_core();
   settings.selection = selection();
+  if (settings.selection.is_everything()) settings.budget = budget();
   return settings;
 }
 

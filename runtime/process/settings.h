@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "runtime/format/selection.h"
@@ -15,6 +16,7 @@ struct Settings {
   bool has_second_core = false;
   std::size_t memory_limit = 0;
   format::Selection selection;
+  std::optional<double> budget;  // never with a selection
 };
 
 Settings read_settings();

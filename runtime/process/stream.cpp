@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <utility>
@@ -16,12 +17,18 @@ Stream::Stream(Recorder& recorder, std::span<abi::Word> words)
       buffer_(__tbda_buffer),
       thread_(gettid()),
       unconsumed_(words.data()) {
+  buffer_.omits_accesses = 0;
   attempt(recorder_, [&] { consumer_ = std::make_unique<Relay>(recorder_.open_stream()); });
 }
 
 void Stream::drain(const abi::Word* cursor) {
   const std::lock_guard lock(mutex_);
   consume_up_to(cursor);
+  const bool omits = !consumer_ || !consumer_->wants_accesses();
+  if (omits == (buffer_.omits_accesses != 0)) return;
+  buffer_.omits_accesses = omits ? 1 : 0;
+  const std::array record{head(omits ? abi::Op::accesses_off : abi::Op::accesses_on)};
+  if (consumer_) consume(record);
 }
 
 void Stream::restart(const abi::Word* cursor) {

@@ -19,7 +19,7 @@ class Stream {
 
   // For the stream's own thread.
 
-  /// Consumes the records up to `cursor`.
+  /// Consumes the records up to `cursor`, and settles whether the next ones have accesses.
   void drain(const abi::Word* cursor);
 
   /// The next records start at `cursor`, if that lies in the buffer, and else at its start.

@@ -41,9 +41,10 @@ constinit std::array<abi::Word, abi::max_append_words> sink{};
 
 abi::Buffer empty_buffer() {
   const std::span<abi::Word> words = thread.workspace->words();
-  return {words.data(), &words[words.size() - abi::max_append_words]};
+  return {words.data(), &words[words.size() - abi::max_append_words], 0};
 }
 
+/// All but `omits_accesses`, which is the stream's.
 void set_buffer(abi::Buffer buffer) {
   __tbda_buffer.limit = buffer.limit;
   std::atomic_ref(__tbda_buffer.cursor).store(buffer.cursor, std::memory_order_release);

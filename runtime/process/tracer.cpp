@@ -35,8 +35,12 @@ class Tracer final : public Recorder {
     Recording(Tracer& owner, std::uint32_t stream) : owner_(owner), stream_(stream) {}
 
     void consume(std::span<const abi::Word> records) override {
-      packer_.add(records);
-      if (packer_.is_worth_taking()) checkpoint();
+      while (!records.empty()) {
+        const auto [events, taken] = expander_.expand(records);
+        packer_.add(events);
+        if (packer_.is_worth_taking()) checkpoint();
+        records = records.subspan(taken);
+      }
     }
 
     void checkpoint() override {
@@ -51,6 +55,7 @@ class Tracer final : public Recorder {
    private:
     Tracer& owner_;
     std::uint32_t stream_;
+    format::ScriptExpander expander_{Units::find_script};
     format::EventPacker packer_;
   };
 

@@ -31,27 +31,27 @@ static void copy_halves(char* to, const char* from) {
 }
 
 static void by_bytes(double* y, const double* x) {
-  // expect: declined
+  // expect: (declined|guarded)
   for (int i = 0; i < N; i++) y[i] = x[previous[i]] + sin(i);
 }
 
 static void by_halves(double* y, const double* x) {
-  // expect: declined
+  // expect: (declined|guarded)
   for (int i = 0; i < N; i++) y[i] = x[previous[i]] + sin(i);
 }
 
 static void by_file(double* y, const double* x) {
-  // expect: declined
+  // expect: (declined|guarded)
   for (int i = 0; i < N; i++) y[i] = x[previous[i]] + sin(i);
 }
 
 static void by_text(double* y, const double* x) {
-  // expect: declined
+  // expect: (declined|guarded)
   for (int i = 0; i < N; i++) y[i] = x[previous[i]] + sin(i);
 }
 
 static void by_tail(double* y, const double* x) {
-  // expect: declined
+  // expect: (declined|guarded)
   for (int i = 0; i < N; i++) y[i] = x[previous[i]] + sin(i);
 }
 

@@ -64,7 +64,7 @@ void read_events(std::string_view bytes) {
   }();
   std::vector<abi::Word> records = unpack_events(compress(bytes));
   keep_short(records);
-  engine::Engine engine([](std::uint32_t number) { return catalog.find(number); }, Pairs::direct);
+  engine::Engine engine([](std::uint32_t number) { return catalog.find(number); });
   engine.consume(records);
   Merger().add(engine.profile());
 }

@@ -25,10 +25,22 @@ struct Unwind {
   Word token;
 };
 
+/// The iterations of a time-step loop. Each makes the choices of the one a period earlier, unless
+/// it strays at some access.
+struct Rhythm {
+  std::uint64_t seed = 0;
+  int period = 0;  // 0 for another loop
+  int stray_every = 0;
+  int stray_percent = 0;
+};
+
 class Runner {
  public:
   Runner(const Shape& shape, std::uint64_t seed)
-      : random_(seed), sketch_(random_sketch(shape, random_)), accesses_left_(shape.accesses) {}
+      : random_(seed),
+        sketch_(random_sketch(shape, random_)),
+        repeating_percent_(shape.repeating_percent),
+        accesses_left_(shape.accesses) {}
 
   Stream run() {
     for (int object = 0; object < objects_in_area; ++object) allocate(object);
@@ -67,7 +79,9 @@ class Runner {
     if (address.area == Area::frame) value += stack - 256 * activations_.size();
     if (address.area == Area::heap) value = heap_[address.object];
     for (std::size_t up = 0; up < std::min(address.strides.size(), iterations_.size()); ++up) {
-      value += address.strides[up] * iterations_.rbegin()[up];
+      const int period = rhythms_.rbegin()[up].period;
+      const std::int64_t iteration = iterations_.rbegin()[up];
+      value += address.strides[up] * (period != 0 ? iteration % period : iteration);
     }
     return value + address.offset + address.scatter * random_.below(24);
   }
@@ -80,6 +94,7 @@ class Runner {
 
   void execute(const Access& access) {
     --accesses_left_;
+    if (--accesses_to_stray_ == 0) random_ = Random(random_.below(1000));
     const format::Reference& reference = notes().references[access.reference];
     if (reference.storage == format::Storage::scalar) return emit(Op::scalar, access.reference);
     const Word address = evaluate(access.address);
@@ -103,11 +118,29 @@ class Runner {
     iterations_.back() += count;
   }
 
+  Rhythm choose_rhythm(const Loop& loop) {
+    if (loop.is_affine || repeating_percent_ == 0 || !random_.percent(repeating_percent_))
+      return {};
+    return {static_cast<std::uint64_t>(random_.below(1'000'000)), random_.one_of({1, 1, 1, 2, 3}),
+            random_.one_of({1000, 1000, 5, 7}), random_.one_of({0, 0, 10})};
+  }
+
+  void keep_rhythm() {
+    const auto [seed, period, stray_every, stray_percent] = rhythms_.back();
+    const std::int64_t iteration = iterations_.back();
+    if (period == 0) return;
+    random_ = Random(seed + iteration % period);
+    Random chance(seed * 1000 + iteration);
+    if (chance.percent(stray_percent)) accesses_to_stray_ = chance.between(1, 30);
+    if (iteration % stray_every == 0) accesses_to_stray_ = 1 + seed % 8;
+  }
+
   /// Returns how the loop ends.
   Op iterate(const Loop& loop, std::int64_t trips) {
     // Mostly one sweep covers all that it can; otherwise sweeps and single iterations alternate.
     const bool is_piecewise = random_.percent(25);
     for (;; ++iterations_.back()) {
+      keep_rhythm();
       if (loop.is_affine && (!is_piecewise || random_.percent(50))) {
         const std::int64_t left = trips - iterations_.back() - (loop.tests_at_top ? 0 : 1);
         sweep(loop, is_piecewise ? random_.between(0, left) : left);
@@ -132,7 +165,9 @@ class Runner {
 
   void execute(const Loop& loop) {
     if (accesses_left_ <= 0) return;
-    const std::int64_t trips = loop.trips_vary ? random_.between(0, loop.trips) : loop.trips;
+    std::int64_t trips = loop.trips_vary ? random_.between(0, loop.trips) : loop.trips;
+    rhythms_.push_back(choose_rhythm(loop));
+    if (rhythms_.back().period != 0) trips = random_.between(3, random_.one_of({8, 40}));
     emit(Op::loop_enter, loop.loop);
     const Index outer = std::exchange(activations_.back().loop, loop.loop);
     const std::size_t depth = activations_.size();
@@ -142,6 +177,7 @@ class Runner {
       activations_.resize(depth);
       activations_.back().loop = outer;
       iterations_.resize(loops - 1);
+      rhythms_.resize(loops - 1);
     };
     try {
       emit(iterate(loop, loop.tests_at_top ? trips : std::max<std::int64_t>(trips, 1)), loop.loop);
@@ -155,8 +191,8 @@ class Runner {
   }
 
   void activate(Index function) {
-    activations_.push_back({function, ++tokens_});
-    emit(Op::enter, function, tokens_, code_address(function));
+    activations_.push_back({function, activations_.size() + 1});
+    emit(Op::enter, function, activations_.back().token, code_address(function));
     if (random_.percent(80)) emit(Op::local, 0, stack - 256 * activations_.size(), 64);
     execute(sketch_.bodies[function]);
     emit(Op::leave);
@@ -240,7 +276,7 @@ class Runner {
   /// Turns up in some loop of some function, makes the accesses that stand there, and comes back.
   void visit_coroutine() {
     const Index function = random_.below(sketch_.functions.size());
-    activations_.push_back({function, ++tokens_});
+    activations_.push_back({function, activations_.size() + 1});
     const Index loop = random_.between(-1, std::ssize(notes().loops) - 1);
     activations_.back().loop = loop;
     resume();
@@ -253,12 +289,14 @@ class Runner {
 
   Random random_;
   const Sketch sketch_;
+  int repeating_percent_;
   std::int64_t accesses_left_;
+  std::int64_t accesses_to_stray_ = 0;
   std::vector<Record> records_;
   std::vector<Activation> activations_;
   std::vector<std::int64_t> iterations_;  // of the open loops
+  std::vector<Rhythm> rhythms_;
   std::array<Word, objects_in_area> heap_{};
-  Word tokens_ = 0;
   bool is_paused_ = false;
 };
 

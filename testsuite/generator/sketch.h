@@ -16,12 +16,13 @@ using format::Index;
 /// The limits of a sketch and of its run.
 struct Shape {
   int functions = 4;
-  int loop_depth = 3;       // in one function
-  int outer_loops = 0;      // around all of the first function, mostly of one iteration
-  int inner_trips = 6;      // of a loop that holds no other
-  int outer_trips = 4;      // of one that may
-  int affine_percent = 25;  // of the loops: those that run as ranges and sweeps
-  int accesses = 1500;      // after so many, no loop iterates again
+  int loop_depth = 3;         // in one function
+  int outer_loops = 0;        // around all of the first function, mostly of one iteration
+  int inner_trips = 6;        // of a loop that holds no other
+  int outer_trips = 4;        // of one that may
+  int affine_percent = 25;    // of the loops: those that run as ranges and sweeps
+  int repeating_percent = 0;  // of the other invocations: those whose iterations mostly repeat
+  int accesses = 1500;        // after so many, no loop iterates again
 };
 
 enum class Area : std::uint8_t { global, heap, frame };

@@ -96,7 +96,11 @@ class Analyzer {
       case Op::death:
       case Op::shared:
       case Op::peers:
-        throw std::invalid_argument("the reference follows no signals, mappings or threads");
+      case Op::script:
+      case Op::accesses_off:
+      case Op::accesses_on:
+        throw std::invalid_argument(
+            "the reference takes traces without signals, mappings or threads");
     }
   }
 

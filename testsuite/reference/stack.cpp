@@ -85,16 +85,39 @@ bool Stack::is_callee(const PendingCall& call, Index function, Word address) con
   return call.target == address || (called.is_virtual && entered.has_thunks);
 }
 
-Index Stack::callee_context(Index function, format::CallSite* site) {
+/// `none` unless the function lies on a cycle with one on the path.
+Index Stack::folded_context(Index function) {
+  std::vector<Index> path;  // of the bodies, from the outermost
   for (Index at = context(); at != none; at = profile_.contexts[at].parent) {
-    if (profile_.contexts[at].function != function || profile_.contexts[at].is_loop()) continue;
-    if (site != nullptr && std::ranges::count(site->recursions, at) == 0) {
-      site->recursions.push_back(at);
-      std::ranges::sort(site->recursions);
-    }
-    return at;
+    if (!profile_.contexts[at].is_loop()) path.insert(path.begin(), at);
   }
-  return child_context(function, none, site == nullptr ? none : site->call);
+  const auto function_of = [&](Index at) { return profile_.contexts[at].function; };
+  const auto cycle_of = [&](Index one) { return cycles_.try_emplace(one, one).first->second; };
+  const auto outermost = std::ranges::find_if(
+      path, [&](Index at) { return cycle_of(function_of(at)) == cycle_of(function); });
+  if (outermost == path.end()) return none;
+  for (auto at = outermost; at != path.end(); ++at) {
+    const Index joining = cycle_of(function_of(*at));
+    const Index joined = cycle_of(function);
+    for (auto& [member, cycle] : cycles_) cycle = cycle == joining ? joined : cycle;
+  }
+  if (const auto own = std::ranges::find(path, function, function_of); own != path.end())
+    return *own;
+  return find_or_add<4>(profile_.contexts, {.parent = *outermost, .function = function});
+}
+
+/// A call leads where it did the first time.
+Index Stack::callee_context(Index function, format::CallSite* site) {
+  const Index call = site == nullptr ? none : site->call;
+  const auto [known, is_new] = callees_.try_emplace({context(), call, function});
+  if (!is_new) return known->second;
+  const Index folded = folded_context(function);
+  if (folded == none) return known->second = child_context(function, none, call);
+  if (site != nullptr) {
+    site->recursions.push_back(folded);
+    std::ranges::sort(site->recursions);
+  }
+  return known->second = folded;
 }
 
 void Stack::enter(Index function, Word token, Word address) {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "runtime/format/profile.h"
@@ -60,6 +61,7 @@ class Stack {
   };
 
   Index child_context(Index function, Index loop, Index call);
+  Index folded_context(Index function);
   Index callee_context(Index function, format::CallSite* site);
   bool is_callee(const PendingCall& call, Index function, Word address) const;
   void go_to_loop(Index loop);
@@ -69,6 +71,8 @@ class Stack {
   std::deque<Activation> activations_;
   std::vector<OpenLoop> loops_;
   std::deque<Invocation> invocations_;
+  std::map<Index, Index> cycles_;                             // by function
+  std::map<std::tuple<Index, Index, Index>, Index> callees_;  // by context, call and function
 };
 
 }  // namespace tbda::reference

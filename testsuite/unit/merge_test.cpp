@@ -25,7 +25,7 @@ Profile merged(std::initializer_list<Profile> parts) {
 Profile partial_run(const generator::Stream& whole, int thirds) {
   generator::Stream stream = whole;
   stream.records.resize(stream.records.size() * thirds / 3);
-  engine::Engine engine(stream.lookup(), Pairs::direct);
+  engine::Engine engine(stream.lookup());
   engine.consume(stream.words());
   return engine.profile();
 }

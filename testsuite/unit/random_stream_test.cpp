@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
 #include <utility>
 
 #include "runtime/engine/engine.h"
@@ -23,11 +24,22 @@ void validate_without_models(format::Profile profile) {
   format::validate(profile);
 }
 
-/// Varies what must not matter: the batches, the reclaiming of memory, and looks at the profile.
-format::Profile engine_profile(const Stream& stream, Pairs pairs, std::uint64_t seed) {
+engine::Tuning random_tuning(Random& random) {
+  return {.spare_segments = random.one_of<std::size_t>({4, 100, 100'000}),
+          .least_block_work = random.one_of<std::uint64_t>({1, 1, 30, 300}),
+          .work_per_counter = random.one_of<std::uint64_t>({0, 0, 1}),
+          .chunk_words = random.one_of<std::size_t>({20, 200, 10'000}),
+          .decision_work = random.one_of<std::uint64_t>({1, 10, 50})};
+}
+
+/// Varies what must not matter: the batches, the short cuts, and looks at the profile.
+format::Profile engine_profile(const Stream& stream, Pairs pairs, std::uint64_t seed,
+                               std::uint64_t* skipped_work = nullptr) {
   Random random(seed);
   const int batch_size = random.one_of({1, 7, 300, 100'000});
-  engine::Engine engine(stream.lookup(), pairs, {}, random.one_of({4, 100, 100'000}));
+  engine::Tuning tuning = random_tuning(random);
+  tuning.checks_invariants = batch_size >= 300 && stream.records.size() < 10'000;
+  engine::Engine engine(stream.lookup(), {.pairs = pairs, .tuning = tuning});
   std::vector<abi::Word> batch;
   for (const Record& record : stream.records) {
     batch.insert(batch.end(), record.begin(), record.end());
@@ -36,6 +48,7 @@ format::Profile engine_profile(const Stream& stream, Pairs pairs, std::uint64_t 
     if (random.below(stream.records.size()) < batch_size) validate_without_models(engine.profile());
   }
   engine.consume(batch);
+  if (skipped_work != nullptr) *skipped_work += engine.skipped_work();
   return engine.profile();
 }
 
@@ -101,6 +114,79 @@ TEST(RandomStream, LongOuterLoops) {
 
 TEST(RandomStream, MoreLoopsThanLivenessBits) {
   expect_agreement({.outer_loops = 66, .accesses = 500}, 20);
+}
+
+constexpr Shape time_steps{
+    .functions = 3, .inner_trips = 8, .repeating_percent = 60, .accesses = 4000};
+
+TEST(RandomStream, RepetitionsThatBreakOff) { expect_agreement(time_steps, 300); }
+
+TEST(RandomStream, RepetitionsAreSkipped) {
+  std::uint64_t skipped_work = 0;
+  std::uint64_t work = 0;
+  for (std::uint64_t seed = 0; seed < 100; ++seed)
+    work +=
+        engine_profile(random_stream(time_steps, seed), Pairs::direct, seed, &skipped_work).work;
+  EXPECT_GT(skipped_work, work / 8);
+}
+
+TEST(RandomStream, CyclesOfCalls) { expect_agreement({.functions = 8, .loop_depth = 1}, 300); }
+
+/// Plays the program's part, which omits its accesses when it is asked to.
+format::Profile sampled_profile(const Stream& stream, std::uint64_t seed) {
+  using abi::Op;
+  Random random(seed);
+  double time = 0;
+  engine::Tuning tuning = random_tuning(random);
+  tuning.checks_invariants = true;
+  const engine::Budget budget{[&] { return time += 1; },
+                              [&](double spent) { return time / 3 - spent; }};
+  engine::Engine engine(stream.lookup(), {.budget = budget, .tuning = tuning});
+  bool omits = false;
+  std::vector<abi::Word> batch;
+  for (const Record& record : stream.records) {
+    const Op op = abi::op_of(record[0]);
+    // A program announces each local anew, but a random stream may not.
+    const bool is_local = op == Op::local || op == Op::stack_allocate;
+    if (!omits || is_local || !abi::concerns_accesses(op))
+      batch.insert(batch.end(), record.begin(), record.end());
+    if (op == Op::range || random.below(30) != 0) continue;
+    engine.consume(std::exchange(batch, {}));
+    if (omits == engine.wants_accesses())
+      batch = {abi::head((omits = !omits) ? Op::accesses_off : Op::accesses_on)};
+  }
+  engine.consume(batch);
+  return engine.profile();
+}
+
+TEST(RandomStream, WindowsShowOnlyWhatAnExactRunShows) {
+  const auto edges_of = [](const format::Profile& profile) {
+    std::set<std::array<format::Index, 6>> keys;
+    for (const format::Edge& edge : profile.edges) {
+      const format::Site& source = profile.sites[edge.source];
+      const format::Site& sink = profile.sites[edge.sink];
+      // A window may miss the write that a later step would not have replaced.
+      if (!profile.functions[profile.contexts[source.context].function]
+               .references[source.reference]
+               .is_step)
+        keys.insert({source.context, source.reference, sink.context, sink.reference, edge.shared,
+                     edge.carrier});
+    }
+    return keys;
+  };
+  int partly_watched = 0;
+  for (const std::uint64_t seed : seeds(300)) {
+    SCOPED_TRACE("FIRST_SEED=" + std::to_string(seed));
+    const Stream stream = random_stream({.inner_trips = 20, .outer_trips = 8}, seed);
+    const format::Profile exact = engine_profile(stream, Pairs::direct, seed);
+    const format::Profile sampled = sampled_profile(stream, seed);
+    validate_without_models(sampled);
+    ASSERT_TRUE(std::ranges::includes(edges_of(exact), edges_of(sampled)));
+    ASSERT_TRUE(std::ranges::equal(exact.contexts, sampled.contexts, {},
+                                   &format::Context::iterations, &format::Context::iterations));
+    partly_watched += !sampled.gaps.empty() && !sampled.edges.empty() ? 1 : 0;
+  }
+  EXPECT_GT(partly_watched, 0);
 }
 
 TEST(RandomStream, AllPairs) { expect_agreement({.accesses = 300}, 300, Pairs::all); }

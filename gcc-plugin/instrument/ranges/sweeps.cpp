@@ -19,34 +19,12 @@ struct Event {
   Index index;
 };
 
-/// Whether the statement could lead to events of its own, or keep control from reaching an exit.
-bool has_unseen_effects(gimple* statement) {
-  if (gimple_code(statement) == GIMPLE_ASM || gimple_has_volatile_ops(statement) ||
-      stmt_could_throw_p(cfun, statement)) {
-    return true;
-  }
-  if (!is_gimple_call(statement)) return false;
-  if (!gimple_call_internal_p(statement) && !gimple_call_builtin_p(statement, BUILT_IN_NORMAL)) {
-    return true;
-  }
-  // A mathematical function can at most set errno.
-  tree result = gimple_call_lhs(statement);
-  const bool is_mathematical = gimple_call_num_args(statement) > 0 &&
-                               FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(statement, 0))) &&
-                               (result == NULL_TREE || !POINTER_TYPE_P(TREE_TYPE(result)));
-  return !is_mathematical && (gimple_call_flags(statement) & ECF_CONST) == 0;
-}
-
-EvolutionRules rules_for_ranges() {
-  return {.uses_types = true, .is_for_code = true, .is_harmless = [](gimple* writer) {
-            return event_head(writer).has_value();
-          }};
-}
-
 class Summary {
  public:
   explicit Summary(class loop* loop)
-      : loop_(loop), blocks_(blocks_of_loop(loop)), evolution_(loop, rules_for_ranges()) {
+      : loop_(loop),
+        blocks_(blocks_of_loop(loop)),
+        evolution_(loop, {.uses_types = true, .is_for_code = true}) {
     for (edge exit : get_loop_exit_edges(loop)) exits_.push_back(exit);
   }
 
@@ -162,6 +140,24 @@ class Summary {
 };
 
 }  // namespace
+
+bool has_unseen_effects(gimple* statement) {
+  if (gimple_code(statement) == GIMPLE_ASM ||
+      (gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement)) ||
+      stmt_could_throw_p(cfun, statement)) {
+    return true;
+  }
+  if (!is_gimple_call(statement)) return false;
+  if (!gimple_call_internal_p(statement) && !gimple_call_builtin_p(statement, BUILT_IN_NORMAL)) {
+    return true;
+  }
+  // A mathematical function can at most set errno.
+  tree result = gimple_call_lhs(statement);
+  const bool is_mathematical = gimple_call_num_args(statement) > 0 &&
+                               FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(statement, 0))) &&
+                               (result == NULL_TREE || !POINTER_TYPE_P(TREE_TYPE(result)));
+  return !is_mathematical && (gimple_call_flags(statement) & ECF_CONST) == 0;
+}
 
 void summarise_loops(const LoopTree& loops) {
   for (const SourceLoop& loop : loops.loops()) {

@@ -7,6 +7,9 @@
 
 namespace tbda::plugin {
 
+/// Whether the statement could lead to events of its own, or keep control from going on.
+bool has_unseen_effects(gimple* statement);
+
 /// After the events are in the function. The stream still means the same.
 void summarise_loops(const LoopTree& loops);
 

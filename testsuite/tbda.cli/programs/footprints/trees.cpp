@@ -6,7 +6,7 @@
 #include <random>
 #include <set>
 
-#include "runtime/abi/hooks.h"
+#include "runtime/process/stretch.h"
 
 namespace {
 
@@ -61,8 +61,7 @@ bool steps_on_named_nodes(Node* from, bool is_forward) {
 
 }  // namespace
 
-void __tbda_event0(tbda::abi::Word) {}
-void __tbda_event2(tbda::abi::Word, tbda::abi::Word address, tbda::abi::Word) {
+void tbda::process::access_stretch(std::uint32_t, abi::Word address, abi::Word) {
   named.insert(std::bit_cast<const void*>(address));
 }
 

@@ -1,0 +1,74 @@
+// Without recursion the two sites of a pair, the innermost open loop that holds the source, and
+// whether that loop carries it, settle everything but its distance. This cache keeps that answer.
+//
+// Each sink has a hash table of its own, so that a long body walks through memory in order.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/engine/shadow/pool.h"
+#include "runtime/engine/time/stamp.h"
+
+namespace tbda::engine {
+
+struct Edge;
+
+struct CachedEdge {
+  enum class Length : std::uint8_t { zero, one, several };
+
+  static constexpr Word unused = ~Word{0};
+
+  Word key = unused;
+  Edge* edge = nullptr;
+  std::uint8_t ended_loops = 0;  // around the source; marking ends once it has both bits of each
+  bool marks_liveness = false;
+  bool varies = false;  // through recursion, so the edge must be found for each pair
+  Length distance = Length::zero;
+  Stamp marked = {};  // the latest source that did
+};
+
+/// The entries of one sink.
+class SinkTable {
+  friend class EdgeCache;
+
+  std::uint32_t home(Word key) const {
+    constexpr Word golden_ratio = 0x9e3779b97f4a7c15;
+    return key * golden_ratio >> 40 & mask_;
+  }
+  std::span<CachedEdge> slots() const { return {slots_, std::size_t{mask_} + 1}; }
+  CachedEdge& free_slot(Word key) const;
+
+  static inline CachedEdge no_entry;  // never written
+
+  CachedEdge* slots_ = &no_entry;
+  std::uint32_t mask_ = 0;
+  std::uint32_t used_ = 0;
+};
+
+class EdgeCache {
+ public:
+  [[gnu::always_inline]] static CachedEdge* find(SinkTable& table, Word key) {
+    for (std::uint32_t index = table.home(key);; index = (index + 1) & table.mask_) {
+      CachedEdge& entry = table.slots_[index];
+      if (entry.key == key) [[likely]] {
+        return &entry;
+      }
+      if (entry.key == CachedEdge::unused) return nullptr;
+    }
+  }
+
+  /// Others in the table may move.
+  CachedEdge& add(SinkTable& table, Word key);
+
+  void clear();
+  /// When stamps change.
+  void forget_marks();
+
+ private:
+  Pool pool_;
+  std::vector<SinkTable*> tables_;  // those in use
+};
+
+}  // namespace tbda::engine

@@ -1,0 +1,312 @@
+#include "runtime/engine/interpreter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/engine/repetition/chunk.h"
+#include "runtime/engine/sampling/extrapolation.h"
+
+namespace tbda::engine {
+namespace {
+
+using abi::Op;
+using format::require;
+
+constexpr std::size_t cached_bytes = 1 << 20;
+constexpr Word shortest_sweep = 7;  // that is quicker than its accesses one by one
+
+/// No program has an object that wraps around, or that is larger than its address space.
+Word checked(Word address, Word size) {
+  require(size < Word{1} << 47 && (size == 0 || address <= ~Word{0} - size - widest_cell), "size");
+  return size;
+}
+
+}  // namespace
+
+Interpreter::Interpreter(FunctionLookup lookup, const Options& options)
+    : state_(std::move(lookup), options),
+      accesses_(state_.contexts, state_.timeline, state_.shadow, state_.counter, options.pairs),
+      collector_(state_.timeline, state_.shadow, state_.stack, state_.counter, options.pairs,
+                 options.tuning.spare_segments),
+      pairs_(options.pairs) {
+  if (options.budget) sampler_.emplace(state_, *options.budget, options.tuning.decision_work);
+}
+
+std::optional<std::span<const Word>> Interpreter::run(std::span<const Word> records) {
+  const Word* const end = records.data() + records.size();
+  const Word* record = records.data();
+  const Word* fetched = record;
+  while (end - record >= Lookahead::reach && state_.shadow.used_bytes() > cached_bytes &&
+         !is_at_landmark_) {
+    fetched = lookahead_.fetch(std::max(fetched, record), record + Lookahead::reach);
+    record = execute_up_to(record + Lookahead::words, record, end);
+  }
+  if (!is_at_landmark_) record = execute_up_to(end, record, end);
+  if (!std::exchange(is_at_landmark_, false)) return std::nullopt;
+  return std::span(record, end);
+}
+
+format::Profile Interpreter::profile() const {
+  format::Profile profile;
+  profile.pairs = pairs_;
+  state_.contexts.store(profile);
+  if (pairs_ == format::Pairs::all) {
+    for (format::Site& site : profile.sites) site.replaces_live_in = ~Word{0};
+  }
+  state_.stack.store(profile, interruptions_.has_stopped_the_run() ? Exit::signal : Exit::early);
+  profile.gaps = interruptions_.gaps();
+  profile.has_peers = has_peers_;
+  state_.counter.edges().store(profile);
+  state_.regions.store(profile);
+  if (state_.focus.is_sampling()) {
+    const std::vector<Coverage> coverage =
+        store_coverage(state_.contexts, state_.timeline, profile);
+    if (sampler_) extrapolate(coverage, profile);
+  }
+  if (sampler_ && sampler_->has_left_gaps()) {
+    profile.gaps.push_back(format::budget_gap());
+    std::ranges::sort(profile.gaps);
+  }
+  return profile;
+}
+
+[[gnu::always_inline]] inline void Interpreter::do_chores() {
+  if (collector_.is_due()) collector_.collect();
+  if (sampler_ && sampler_->is_due()) sampler_->decide();
+}
+
+/// Null if the access is not observed.
+[[gnu::always_inline]] inline Site* Interpreter::running_site(Index reference) {
+  state_.stack.end_call();
+  return state_.focus.is_observing() ? &state_.stack.count_executions(state_.stack.site(reference))
+                                     : nullptr;
+}
+
+[[gnu::always_inline]] inline void Interpreter::access_scalar(Site& site) {
+  require(site.is_scalar(), "scalar");
+  accesses_.scalar(site, state_.stack.scalar(site.slot));
+}
+
+[[gnu::always_inline]] inline void Interpreter::execute(Op op, Index index, const Word* operands) {
+  switch (op) {
+    case Op::access:
+    case Op::scalar:
+    case Op::loop_enter:
+    case Op::loop_next:
+    case Op::script:
+      return;  // these never come here
+    case Op::access_bytes:
+      return access_bytes(index, operands[0], checked(operands[0], operands[1]));
+
+    case Op::loop_reenter:
+      return state_.stack.enter_loop(index, true);
+    case Op::loop_done:
+      return state_.stack.leave_loop(index, Exit::top_test);
+    case Op::loop_last:
+      return state_.stack.leave_loop(index, Exit::bottom_test);
+    case Op::loop_break:
+      return state_.stack.leave_loop(index, Exit::early);
+    case Op::repeat:
+      state_.stack.repeat();
+      return do_chores();
+
+    case Op::call:
+      return state_.stack.call(index, std::nullopt);
+    case Op::call_indirect:
+      return state_.stack.call(index, operands[0]);
+    case Op::enter:
+      state_.stack.enter(index, operands[0], operands[1]);
+      return notice_recursion();
+    case Op::leave:
+      state_.stack.leave();
+      return do_chores();
+    case Op::resume:
+      state_.stack.resume(index, operands[0], operands[1],
+                          interruptions_.is_in_handler() ? Exit::signal : Exit::early);
+      interruptions_.resume();
+      do_chores();
+      return notice_recursion();
+
+    case Op::local:
+    case Op::stack_allocate:
+      return state_.stack.add_local(operands[0], checked(operands[0], operands[1]));
+    case Op::forget:
+      return state_.shadow.forget(operands[0], checked(operands[0], operands[1]));
+    case Op::allocate:
+      heap_[operands[0]] = checked(operands[0], operands[1]);
+      return state_.shadow.forget(operands[0], operands[1]);
+    case Op::adopt:
+      heap_[operands[0]] = checked(operands[0], operands[1]);
+      return;
+    case Op::release:
+      return release(index, operands[0]);
+    case Op::reallocate:
+      ++state_.irregularities;
+      return reallocate(operands[0], operands[1], checked(operands[1], operands[2]));
+
+    case Op::region:
+      require(state_.stack.body().notes != nullptr, "region");
+      state_.regions.start(state_.stack.body(), index);
+      state_.timeline.start_region();
+      return do_chores();
+    case Op::parameter:
+      return state_.regions.report(index, static_cast<std::int64_t>(operands[0]));
+
+    case Op::range:
+      references_.push_back(index);
+      return ranges_.push_back({nullptr, operands[0], static_cast<std::int64_t>(operands[1])});
+    case Op::sweep:
+      return sweep(index, operands[0]);
+
+    case Op::interrupt:
+      ++state_.irregularities;
+      return interruptions_.start_handler(index);
+    case Op::interrupt_end:
+      return interruptions_.end_handler();
+    case Op::death:
+      ++state_.irregularities;
+      return interruptions_.die(index);
+
+    case Op::shared:
+      return mark_last_writers(operands[0], checked(operands[0], operands[1]));
+    case Op::peers:
+      has_peers_ = true;
+      return;
+
+    case Op::accesses_off:
+    case Op::accesses_on:
+      require(sampler_.has_value(), "event");
+      state_.regions.end_reports();
+      return sampler_->note_supply(op == Op::accesses_on);
+
+    case Op::pause:
+    case Op::unpause:
+      ++state_.irregularities;
+      state_.focus.pause(op == Op::pause);
+  }
+}
+
+/// Returns the first record that starts there or later, or else the one after a landmark.
+[[gnu::noinline]] const Word* Interpreter::execute_up_to(const Word* stop, const Word* record,
+                                                         const Word* end) {
+  while (record < stop) {
+    const Op op = abi::op_of(*record);
+    const Index index = abi::index_of(*record);
+    if (op == Op::access && record + 1 < end) {
+      if (Site* site = running_site(index)) accesses_.memory(*site, record[1]);
+      record += 2;
+    } else if (op == Op::scalar) {
+      if (Site* site = running_site(index)) access_scalar(*site);
+      ++record;
+    } else if (op == Op::loop_next || op == Op::loop_enter) {
+      op == Op::loop_next ? state_.stack.advance(index) : state_.stack.enter_loop(index);
+      ++record;
+      do_chores();
+      if (state_.stack.work() >= state_.timeline.innermost().landmark_work) [[unlikely]] {
+        is_at_landmark_ = true;
+        break;
+      }
+      if (pairs_ == format::Pairs::direct) record = stride_detector_.run(record, end);
+    } else {
+      record = execute(record, end);
+    }
+  }
+  return record;
+}
+
+[[gnu::noinline]] const Word* Interpreter::execute(const Word* record, const Word* end) {
+  const Op op = abi::op_of(*record);
+  const int operands = abi::operand_count(op);
+  require(operands >= 0 && operands < end - record, "event");
+  execute(op, abi::index_of(*record), record + 1);
+  return record + 1 + operands;
+}
+
+void Interpreter::notice_recursion() {
+  if (state_.contexts.take_new_recursion()) state_.counter.cache().clear();
+}
+
+void Interpreter::access_bytes(Index reference, Word address, Word size) {
+  Site* site = running_site(reference);
+  if (site == nullptr) return;
+  site->varies_in_size |= size != site->size;
+  accesses_.bytes(*site, address, size);
+}
+
+void Interpreter::sweep(Index loop, Word iterations) {
+  // Where ranges are in each other's way they mostly stay so, and we ask less and less often.
+  for (Word patience = 1; iterations > 0;) {
+    Word done = std::min<Word>(iterations, state_.timeline.iterations_left());
+    if (ranges_.empty() || !state_.focus.is_observing()) {
+      state_.stack.advance(loop, done);
+    } else {
+      for (std::size_t index = 0; index < ranges_.size(); ++index) {
+        ranges_[index].site = &state_.stack.site(references_[index]);
+      }
+      const bool is_short = iterations < shortest_sweep;
+      done = pairs_ == format::Pairs::direct && !is_short ? sweeps_.run(ranges_, iterations) : 0;
+      if (done > 0) {
+        for (const Range& range : ranges_) state_.stack.count_executions(*range.site, done);
+        state_.stack.advance(loop, done, ranges_.size());
+        patience = 1;
+      } else {
+        done = is_short ? iterations : std::min({patience, iterations, Word{segment_length}});
+        iterate(loop, done);
+        patience = 2 * done;
+      }
+    }
+    for (Range& range : ranges_) range.first += range.stride * done;
+    iterations -= done;
+    // A stream that omits accesses has sweeps without ranges, in which no window may open.
+    if (!ranges_.empty() || iterations == 0) do_chores();
+  }
+  ranges_.clear();
+  references_.clear();
+}
+
+void Interpreter::iterate(Index loop, Word iterations) {
+  for (Word iteration = 0; iteration < iterations; ++iteration) {
+    for (const Range& range : ranges_) {
+      Site& site = state_.stack.count_executions(*range.site);
+      site.is_scalar() ? access_scalar(site)
+                       : accesses_.memory(site, range.first + range.stride * iteration);
+    }
+    state_.stack.advance(loop);
+  }
+}
+
+void Interpreter::mark_last_writers(Word address, Word size) {
+  state_.shadow.for_each_used_page(address, size, [&](Word first, Word bytes) {
+    state_.shadow.for_each_cell(first, bytes, [&](const Cell& cell, Word /*start*/) {
+      if (cell.writer()) state_.contexts.site_of(cell.writer()).counts.is_last_in_mapping = true;
+    });
+  });
+}
+
+Word Interpreter::take_heap_size(Word address) {
+  const auto object = heap_.extract(address);
+  return object.empty() ? 0 : object.mapped();
+}
+
+void Interpreter::release(Index reference, Word address) {
+  const Word size = take_heap_size(address);
+  state_.releases += digest_of(std::array{address, size})[0];
+  if (reference != none) {
+    state_.stack.end_call();
+    if (state_.focus.is_observing())
+      accesses_.last_write(state_.stack.count_executions(state_.stack.site(reference)), address,
+                           size);
+  }
+  state_.shadow.forget(address, size);
+}
+
+void Interpreter::reallocate(Word from, Word to, Word size) {
+  const Word old_size = take_heap_size(from);
+  const Word moved = std::min(old_size, size);
+  state_.shadow.forget(from + moved, old_size - moved);
+  state_.shadow.move(from, to, moved);
+  state_.shadow.forget(to + moved, size - moved);
+  heap_[to] = size;
+}
+
+}  // namespace tbda::engine

@@ -1,0 +1,64 @@
+// Carries out events one after another.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/engine/bulk/stride_detector.h"
+#include "runtime/engine/context/interruptions.h"
+#include "runtime/engine/sampling/sampler.h"
+#include "runtime/engine/shadow/lookahead.h"
+#include "runtime/engine/state.h"
+#include "runtime/engine/time/collector.h"
+
+namespace tbda::engine {
+
+class Interpreter {
+ public:
+  Interpreter(FunctionLookup lookup, const Options& options);
+
+  /// Takes whole records, and no scripts. Returns the rest of them if it stops at a landmark, which
+  /// is the start of an iteration after `OpenLoop::landmark_work`.
+  std::optional<std::span<const Word>> run(std::span<const Word> records);
+
+  format::Profile profile() const;
+  bool wants_accesses() const { return !sampler_ || sampler_->wants_accesses(); }
+  State& state() { return state_; }
+
+ private:
+  const Word* execute_up_to(const Word* stop, const Word* record, const Word* end);
+  const Word* execute(const Word* record, const Word* end);
+  void execute(abi::Op op, Index index, const Word* operands);
+  void do_chores();
+
+  void notice_recursion();
+  Site* running_site(Index reference);
+  void access_scalar(Site& site);
+  void access_bytes(Index reference, Word address, Word size);
+  void sweep(Index loop, Word iterations);
+  void iterate(Index loop, Word iterations);
+
+  void mark_last_writers(Word address, Word size);
+  Word take_heap_size(Word address);
+  void release(Index reference, Word address);
+  void reallocate(Word from, Word to, Word size);
+
+  State state_;
+  Interruptions interruptions_{state_.stack};
+  Accesses accesses_;
+  Sweeps sweeps_{state_.contexts, state_.timeline, state_.shadow,
+                 state_.stack,    state_.counter,  accesses_};
+  StrideDetector stride_detector_{state_.timeline, state_.shadow, state_.stack, accesses_, sweeps_};
+  Lookahead lookahead_{state_.shadow};
+  Collector collector_;
+  std::optional<Sampler> sampler_;
+  std::unordered_map<Word, Word> heap_;  // the size of each object, by its address
+  std::vector<Index> references_;        // of the ranges, which get their sites with the sweep
+  std::vector<Range> ranges_;
+  format::Pairs pairs_;
+  bool has_peers_ = false;
+  bool is_at_landmark_ = false;
+};
+
+}  // namespace tbda::engine

@@ -1,0 +1,70 @@
+#include "runtime/engine/shadow/readers.h"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+namespace tbda::engine {
+
+SharedReads* SharedReads::make(std::span<const StridedRead> reads, Pool& pool) {
+  auto* shared = new (pool.allocate(bytes_for(reads.size()))) SharedReads(reads.size());
+  std::ranges::uninitialized_copy(reads, shared->reads());
+  return shared;
+}
+
+void Readers::set_list(Stamp* list, std::size_t size) {
+  word_.bits = list_tag | std::min(size, long_size) << address_bits | std::bit_cast<Word>(list);
+  if (size >= long_size) list[-1].bits = size;
+}
+
+[[gnu::always_inline]] inline Readers Readers::with_room_for(std::size_t size, Pool& pool) {
+  if (size == 1) return Readers(Stamp{1});
+  auto* block = static_cast<Stamp*>(pool.allocate(capacity_for(size) * sizeof(Stamp)));
+  Readers readers;
+  readers.set_list(block + (size < long_size ? 0 : 1), size);
+  return readers;
+}
+
+void Readers::splice(std::size_t begin, std::size_t end, Stamp stamp, Pool& pool) {
+  if (is_in_place() && begin == 1) {
+    Readers both = with_room_for(2, pool);
+    both.list()[0] = word_;
+    both.list()[1] = stamp;
+    *this = both;
+    return;
+  }
+  const std::span<Stamp> old = stamps();
+  const std::span<Stamp> rest = old.subspan(end);
+  const std::size_t size = begin + 1 + rest.size();
+  if (is_list() && capacity_for(size) == capacity_for(old.size())) {
+    std::memmove(list() + begin + 1, rest.data(), rest.size_bytes());
+    list()[begin] = stamp;
+    return set_list(list(), size);
+  }
+  Readers changed = with_room_for(size, pool);
+  Stamp* next = changed.stamps().data();
+  // Most lists are too short to pay for a call of the library.
+  for (const Stamp earlier : old.first(begin)) *next++ = earlier;
+  *next++ = stamp;
+  for (const Stamp later : rest) *next++ = later;
+  clear(pool);
+  *this = changed;
+}
+
+Readers Readers::clone(Pool& pool) {
+  if (!is_list()) return *this;
+  Readers copy = with_room_for(list_size(), pool);
+  std::ranges::copy(stamps(), copy.list());
+  return copy;
+}
+
+void Readers::copy_shared(Word address, Pool& pool) {
+  const std::span<StridedRead> reads = shared()->reads();
+  Readers own = with_room_for(reads.size(), pool);
+  std::ranges::transform(reads, own.stamps().begin(),
+                         [&](const StridedRead& read) { return read.at(address); });
+  clear(pool);
+  *this = own;
+}
+
+}  // namespace tbda::engine

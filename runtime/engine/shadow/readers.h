@@ -1,0 +1,140 @@
+// The reads of a cell since its last write.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "runtime/engine/shadow/pool.h"
+#include "runtime/engine/shadow/prefetch.h"
+#include "runtime/engine/time/stamp.h"
+
+namespace tbda::engine {
+
+/// One site's reads of evenly spaced cells, in consecutive iterations of one segment.
+struct StridedRead {
+  Stamp stamp;  // at `origin`
+  Word origin = 0;
+  std::int64_t stride = 0;  // from one stamp's cell to the next; zero if all cells have `stamp`
+  std::int64_t slope = 0;   // from one stamp to the next
+
+  Stamp at(Word address) const {
+    if (stride == 0) return stamp;
+    return {stamp.bits + static_cast<std::int64_t>(address - origin) / stride * slope};
+  }
+
+  bool operator==(const StridedRead&) const = default;
+};
+
+/// The readers of many cells at once, so that a sweep changes only a word in each. Immutable.
+class SharedReads {
+ public:
+  /// The caller is its first holder.
+  static SharedReads* make(std::span<const StridedRead> reads, Pool& pool);
+
+  std::span<StridedRead> reads() { return {reinterpret_cast<StridedRead*>(this + 1), size_}; }
+
+  void hold(std::uint64_t cells) { holders_ += cells; }
+  void drop(std::uint64_t cells, Pool& pool) {
+    holders_ -= cells;
+    if (holders_ == 0) pool.release(this, bytes_for(size_));
+  }
+
+  /// True once for each visit of the whole shadow.
+  bool is_new_to(std::uint32_t visit) { return std::exchange(visit_, visit) != visit; }
+
+ private:
+  explicit SharedReads(std::uint32_t size) : size_(size) {}
+
+  static std::size_t bytes_for(std::size_t size) {
+    return sizeof(SharedReads) + size * sizeof(StridedRead);
+  }
+
+  std::uint64_t holders_ = 1;
+  std::uint32_t size_;
+  std::uint32_t visit_ = 0;
+};
+
+/// In one word: nothing, one stamp, a list in the pool, or shared reads. The reads are ordered by
+/// site, and those of a site from the oldest on. The owner must `clear` it.
+class Readers {
+ public:
+  Readers() = default;
+  explicit Readers(Stamp only) : word_(only) {}
+  /// Does not become a holder by that.
+  explicit Readers(SharedReads* shared) : word_{shared_tag | std::bit_cast<Word>(shared)} {}
+
+  Word bits() const { return word_.bits; }
+  bool is_empty() const { return !word_; }
+  bool is_in_place() const { return word_.bits <= stamp_mask; }
+  bool is_list() const { return (word_.bits & list_tag) != 0; }
+  bool is_shared() const { return word_.bits >> stamp_bits == shared_tag >> stamp_bits; }
+  SharedReads* shared() const { return std::bit_cast<SharedReads*>(word_.bits & address_mask); }
+
+  void prefetch() const {
+    const Stamp* first = is_in_place() ? &word_ : list();
+    fetch_line(first);
+    fetch_line(first + (is_list() ? (word_.bits >> address_bits & long_size) - 1 : 0));
+  }
+
+  /// Unless they are shared.
+  std::span<Stamp> stamps() {
+    if (is_list()) return {list(), list_size()};
+    return {&word_, word_ ? 1U : 0U};
+  }
+
+  /// Gives the cell at this address stamps of its own.
+  void unshare(Word address, Pool& pool) {
+    if (is_shared()) copy_shared(address, pool);
+  }
+
+  // These are not for shared reads either.
+
+  /// Puts one stamp in the place of those from `begin` up to `end`.
+  void splice(std::size_t begin, std::size_t end, Stamp stamp, Pool& pool);
+  /// Keeps the first so many, at least one.
+  void truncate(std::size_t size, Pool& pool) {
+    splice(size - 1, stamps().size(), stamps()[size - 1], pool);
+  }
+  Readers clone(Pool& pool);
+
+  void clear(Pool& pool) {
+    if (is_list()) {
+      release_list(pool);
+    } else if (is_shared()) {
+      shared()->drop(1, pool);
+    }
+    word_ = {};
+  }
+
+ private:
+  // A list's size stands above its address. A long list's stands in the word before its stamps.
+  static constexpr Word list_tag = Word{2} << stamp_bits;
+  static constexpr Word shared_tag = Word{1} << stamp_bits;
+  static constexpr unsigned address_bits = 54;
+  static constexpr Word address_mask = (Word{1} << address_bits) - 1;
+  static constexpr std::size_t long_size = 255;
+
+  static std::size_t capacity_for(std::size_t size) {
+    return size <= 8 ? size : std::bit_ceil(size + (size < long_size ? 0 : 2));
+  }
+  static Readers with_room_for(std::size_t size, Pool& pool);
+
+  Stamp* list() const { return std::bit_cast<Stamp*>(word_.bits & address_mask); }
+  std::size_t list_size() const {
+    const std::size_t size = word_.bits >> address_bits & long_size;
+    return size < long_size ? size : list()[-1].bits;
+  }
+  void set_list(Stamp* list, std::size_t size);
+  void release_list(Pool& pool) const {
+    const std::size_t size = list_size();
+    pool.release(list() - (size < long_size ? 0 : 1), capacity_for(size) * sizeof(Stamp));
+  }
+  void copy_shared(Word address, Pool& pool);
+
+  Stamp word_;
+};
+
+}  // namespace tbda::engine

@@ -1,0 +1,218 @@
+#include "runtime/engine/time/timeline.h"
+
+#include <new>
+
+namespace tbda::engine {
+
+Timeline::Timeline() : loops_(1), top_(loops_.data()) {
+  add_segment({}, 0, 0);  // the time of no access, so that the run's own segment has a parent
+  top_->now = top_->iteration_time = add_segment({}, 0, 0);
+  top_->first_segment = root_segment;
+}
+
+Time Timeline::add_segment(Time parent, Index context, Word value) {
+  if (segments_.size() == std::size_t{1} << segment_bits) throw std::bad_alloc();
+  segments_.push_back({parent.bits, context, value, segment_length});
+  return Time::at(segments_.size() - 1);
+}
+
+void Timeline::enter_loop(Context& context, bool is_reentry, std::uint64_t serial) {
+  if (context.loop_depth > distance_.size()) {
+    trail_.resize(context.loop_depth);
+    distance_.resize(context.loop_depth);
+  }
+  const Time start = add_segment(home_ == depth() ? top_->iteration_time : now(), context.id, 0);
+  const Level level = depth() + 1;
+  if (level == loops_.size()) loops_.emplace_back();
+  is_deep_ = level > deep;
+  top_ = &loops_[level];
+  new (top_)
+      OpenLoop{.first_segment = start.segment(),
+               .first_inner_segment = start.segment() + 1,
+               .context_id = context.id,
+               .iteration_time = start,
+               .now = start,
+               .iteration_serial = serial,
+               .context = &context,
+               .outer = home_,
+               .recursion = context.open_invocations,
+               .shadowed = context.latest_level,
+               .is_reentry = is_reentry,
+               .landmark_work = std::max(serial + context.landmark_delay, context.quiet_until)};
+  ++context.open_invocations;
+  context.latest_level = home_ = depth();
+}
+
+void Timeline::start_segment() {
+  OpenLoop& loop = *top_;
+  loop.previous_segment = loop.iteration_time.segment();
+  const Time parent = segments_[loop.previous_segment].parent();
+  loop.iteration_time = add_segment(parent, loop.context->id, loop.iteration);
+}
+
+void Timeline::cut() {
+  if (top_->iteration_time.offset() == 0) return;
+  start_segment();
+  top_->now = top_->iteration_time;
+  top_->first_inner_segment = segments_.size();
+}
+
+void Timeline::insert_iterations(std::int64_t before, std::int64_t count, std::uint64_t work) {
+  OpenLoop& loop = *top_;
+  for (SegmentId id = segments_.size() - 1; id >= loop.first_segment; --id) {
+    Segment& segment = segments_[id];
+    if (segment.context != loop.context_id) continue;
+    if (segment.iteration({}) < before) break;
+    segment.value += count;
+  }
+  loop.iteration += count;
+  loop.previous_iteration += count;
+  loop.iteration_serial += work;
+}
+
+void Timeline::leave_loop(bool current_iteration_counts) {
+  const OpenLoop& loop = *top_;
+  const std::int64_t last = loop.iteration - (current_iteration_counts ? 0 : 1);
+  Segment& latest = segments_[loop.iteration_time.segment()];
+  const auto first = static_cast<std::int64_t>(latest.value);
+  latest.last_from = std::max<std::int64_t>(last - first, 0);
+  if (last >= 0 && last < first) {
+    Segment& previous = segments_[loop.previous_segment];
+    previous.last_from = last - previous.value;
+  }
+
+  --loop.context->open_invocations;
+  loop.context->latest_level = loop.shadowed;
+  home_ = loop.outer;
+  --top_;
+  is_deep_ = depth() > deep;
+  if (now().segment() < region_segment_) add_alias();
+}
+
+void Timeline::add_alias() {
+  top_->now = add_segment(top_->iteration_time, home_ == depth() ? alias : fold,
+                          loops_[home_].iteration_time.bits);
+}
+
+void Timeline::renew(const Context& context) {
+  home_ = context.innermost_loop != nullptr ? context.innermost_loop->latest_level : 0;
+  add_alias();
+}
+
+void Timeline::move_horizon(const Context& context) {
+  renew(context);
+  horizon_ = now();
+}
+
+void Timeline::start_region() {
+  add_alias();
+  region_segment_ = now().segment();
+  before_region_ = region_segment_ - 1;
+}
+
+const OpenLoop& Timeline::search_loop(SegmentId segment) const {
+  return std::ranges::upper_bound(loops_.data(), top_, segment, {}, &OpenLoop::first_segment)[-1];
+}
+
+bool Timeline::is_directly_in(Time time, const OpenLoop& loop) const {
+  const Segment* segment = &segments_[time.segment()];
+  if (segment->is_alias()) segment = &segments_[segment->parent().segment()];
+  return segment->parent().segment() < loop.first_segment;
+}
+
+Relation Timeline::relate_far(Time time, const OpenLoop& carrier) {
+  // Climb to the carrier. Loops below a fold are never shared, so the trail restarts at each.
+  std::size_t length = 0;
+  Segment* lower_fold = nullptr;
+  Segment* segment = &segments_[time.segment()];
+  while (segment->parent().segment() >= carrier.first_segment) {
+    if (!segment->is_alias()) {
+      trail_[length++] = {static_cast<Index>(segment->context), segment->iteration(time)};
+    } else if (segment->context == fold) {
+      // What lies between two folds has ended, so later climbs may skip it.
+      if (lower_fold != nullptr) lower_fold->parent_bits = segment->parent_bits;
+      lower_fold = segment;
+      length = 0;
+    }
+    time = segment->parent();
+    segment = &segments_[time.segment()];
+  }
+
+  const OpenLoop* shared = &carrier;
+  std::int64_t* entry = distance_.data();
+  *entry++ = carrier.iteration - segment->iteration(time);
+  for (Level level = level_of(carrier); length > 0 && shared != top_; ++level) {
+    const Iteration& source = trail_[--length];
+    if (shared[1].context_id != source.context || shared[1].outer != level) break;
+    *entry++ = (++shared)->iteration - source.number;
+  }
+  return {shared->context, &carrier, {distance_.data(), entry}};
+}
+
+std::string Timeline::describe_segments() const {
+  std::string text;
+  for (SegmentId id = root_segment + 1; id < segments_.size(); ++id) {
+    const Segment& segment = segments_[id];
+    text += "segment " + std::to_string(id) + " at " + to_string(segment.parent()) + ": " +
+            (segment.is_alias() ? "an alias"
+                                : "context " + std::to_string(segment.context) +
+                                      " from iteration " + std::to_string(segment.value)) +
+            "\n";
+  }
+  return text;
+}
+
+bool Timeline::is_consistent() const {
+  for (SegmentId id = root_segment; id < segments_.size(); ++id) {
+    if (segments_[id].parent().segment() >= id) return false;
+  }
+  for (Level level = 1; level <= depth(); ++level) {
+    const OpenLoop& loop = loops_[level];
+    const Segment& segment = segments_[loop.iteration_time.segment()];
+    if (loop.first_segment <= loops_[level - 1].first_segment ||
+        segment.context != loop.context_id ||
+        segment.iteration(loop.iteration_time) != loop.iteration)
+      return false;
+  }
+  return true;
+}
+
+void Timeline::compact(Renumbering& renumbering) {
+  const std::span open(loops_.data(), top_ + 1);
+  renumbering.keep(0);
+  renumbering.keep(horizon_.segment());
+  for (const OpenLoop& loop : open) {
+    renumbering.keep(loop.now.segment());
+    renumbering.keep(loop.iteration_time.segment());
+    renumbering.keep(loop.previous_segment);
+  }
+  for (SegmentId id = segments_.size() - 1; id > 0; --id) {
+    if (!renumbering.is_kept(id)) continue;
+    renumbering.keep(segments_[id].parent().segment());
+    if (segments_[id].is_alias()) renumbering.keep(segments_[id].folded_parent().segment());
+  }
+  renumbering.count();
+
+  SegmentId kept = 0;
+  for (SegmentId id = 0; id < segments_.size(); ++id) {
+    if (!renumbering.is_kept(id)) continue;
+    Segment& segment = segments_[kept++] = segments_[id];
+    segment.parent_bits = renumbering(segment.parent()).bits;
+    if (segment.is_alias()) segment.value = renumbering(segment.folded_parent()).bits;
+  }
+  segments_.resize(kept);
+
+  for (OpenLoop& loop : open) {
+    for (SegmentId* id : {&loop.first_segment, &loop.first_inner_segment,
+                          &loop.previous_inner_segment, &loop.previous_segment}) {
+      *id = renumbering(*id);
+    }
+    loop.iteration_time = renumbering(loop.iteration_time);
+    loop.now = renumbering(loop.now);
+  }
+  horizon_ = renumbering(horizon_);
+  region_segment_ = renumbering(region_segment_);
+  before_region_ = region_segment_ - 1;
+}
+
+}  // namespace tbda::engine

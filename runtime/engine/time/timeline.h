@@ -1,0 +1,267 @@
+// The open loops, and enough of the closed ones to tell the iteration vector of any earlier access.
+//
+// An access keeps only its `Time`: a segment and an offset. A segment is a stretch of one loop
+// invocation, and names the time in the loop around at which that invocation began, so segments
+// form a tree. They are numbered in the order in which they start. Hence an access lies in an open
+// invocation exactly if its segment is no older than the invocation's first one, and the carrier of
+// a pair is found by comparing numbers; only distances need a walk up the tree.
+//
+//   for (i = 0; i < 2; i++)        segment 2, in the run's own segment 1
+//     for (j = 0; j < 3; j++)      segment 3 at time (2, 0), and segment 4 at time (2, 1)
+//       a[j] += 1;
+//
+// At time (4, 2) the last write of a[2] has time (3, 2). That is older than the open invocation of
+// j, which starts at 4, and not than that of i. So i carries the pair, and the parent of segment 3
+// gives the distance (1, 0).
+//
+// An alias is a segment that stands for another's iteration. It makes stamps differ where one site
+// runs twice in an iteration, and tells the time after the start of a region from the time before.
+// Where recursion leads back out of open loops, the alias is a fold: besides the true time around
+// it, it names that of the innermost loop that is left on the folded path.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/engine/context/contexts.h"
+#include "runtime/engine/time/renumbering.h"
+#include "runtime/engine/time/stamp.h"
+
+namespace tbda::engine {
+
+struct OpenLoop {
+  SegmentId first_segment = 0;
+  SegmentId first_inner_segment = 0;     // this and later ones began in the current iteration
+  SegmentId previous_inner_segment = 0;  // the same for `previous_iteration`
+  std::uint32_t context_id = none >> 1;
+  Time iteration_time;
+  Time now;  // `iteration_time` or an alias of it
+  std::int64_t iteration = 0;
+  std::int64_t previous_iteration = 0;  // the last that could have segments inside
+  std::uint64_t iteration_serial = 0;   // unique among its context's, from the second iteration on
+  std::uint64_t longest_iteration = 0;  // in work, of those that have ended
+  Context* context = nullptr;
+  SegmentId previous_segment = 0;
+  Level outer = 0;              // the loop around it on the folded path
+  std::uint32_t recursion = 0;  // how many invocations of its context are open around it
+  Level shadowed = 0;           // the latest of those
+  bool is_reentry = false;
+  bool has_history = false;         // in `Repetitions`
+  std::uint64_t landmark_work = 0;  // from then on the interpreter stops between its iterations
+  std::int64_t watched_from = 0;    // its first iteration that starts in the open window
+
+  /// If the current one ended when so much work was done.
+  std::uint64_t longest_iteration_at(std::uint64_t work) const {
+    return std::max(longest_iteration, work - iteration_serial);
+  }
+
+  /// For a time in this invocation: whether it is of an earlier iteration.
+  bool carries(Time time) const {
+    return (time.segment() < first_inner_segment) & (time != iteration_time);
+  }
+};
+
+/// How an earlier access stands to the present.
+struct Relation {
+  const Context* shared = nullptr;
+  const OpenLoop* carrier = nullptr;
+  std::span<const std::int64_t> distance;  // from the carrier inwards
+};
+
+class Timeline {
+ public:
+  Timeline();
+
+  Time now() const { return top_->now; }
+  Level depth() const { return top_ - loops_.data(); }
+  const OpenLoop& loop(Level level) const { return loops_[level]; }
+  const OpenLoop& innermost() const { return *top_; }
+  OpenLoop& innermost() { return *top_; }
+  std::span<OpenLoop> open_loops() { return {loops_.data() + 1, depth()}; }
+  std::size_t segment_count() const { return segments_.size(); }
+
+  /// Spares the copy that a doubling in mid-run would make. A few more may follow.
+  void reserve(std::size_t segments) { segments_.reserve(segments + segments / 16); }
+
+  void enter_loop(Context& context, bool is_reentry, std::uint64_t serial);
+  /// At most to the start of the next segment. `serial` is the work so far, and `first_end` what it
+  /// was when the first of the iterations ended, which is no shorter than the others.
+  void advance(std::uint32_t iterations, std::uint64_t serial, std::uint64_t first_end) {
+    OpenLoop& loop = *top_;
+    loop.longest_iteration = loop.longest_iteration_at(first_end);
+    loop.previous_iteration = loop.iteration;
+    loop.iteration += iterations;
+    loop.iteration_serial = serial;
+    if (iterations == iterations_left() || loop.iteration_time.segment() < region_segment_) {
+      start_segment();
+    } else {
+      loop.iteration_time.bits += iterations;
+    }
+    loop.now = loop.iteration_time;
+    loop.previous_inner_segment = loop.first_inner_segment;
+    loop.first_inner_segment = segments_.size();
+  }
+  /// In the innermost loop's segment, the current one included.
+  std::uint32_t iterations_left() const { return segment_length - top_->iteration_time.offset(); }
+  void leave_loop(bool current_iteration_counts);
+
+  // These two are for the very start of an iteration of the innermost loop.
+
+  /// Lets it begin a segment.
+  void cut();
+  /// Renumbers the iterations from one that begins a segment, as if more had come before it.
+  void insert_iterations(std::int64_t before, std::int64_t count, std::uint64_t work);
+
+  /// Whether the iteration under way is so far like those that `seek` stands for.
+  bool can_seek() const {
+    return top_ != loops_.data() && top_->first_inner_segment == segments_.size() &&
+           top_->recursion == 0;
+  }
+  /// Visits another iteration in the innermost loop's segment. Seek back before going on.
+  void seek(std::uint32_t offset) {
+    const std::int64_t change = std::int64_t{offset} - top_->now.offset();
+    top_->iteration += change;
+    top_->iteration_serial += change;
+    top_->now.bits = top_->iteration_time.bits += change;
+  }
+
+  /// Gives what follows new stamps. `context` is where control is now.
+  void renew(const Context& context);
+  void start_region();
+  bool is_since_region_start(Time time) const { return time.segment() > before_region_; }
+
+  /// Nothing that came before the present is remembered. `context` is where control is now.
+  void move_horizon(const Context& context);
+  /// The time of no access becomes the horizon: the start of the run, or of the window.
+  Time or_horizon(Time time) const { return time.bits != 0 ? time : horizon_; }
+
+  /// The innermost open invocation that holds the time, or else the horizon.
+  [[gnu::always_inline]] const OpenLoop& loop_of(Time time) const {
+    const SegmentId segment = std::max(time.segment(), horizon_.segment());
+    const OpenLoop* loop = top_;
+    if (loop->first_segment <= segment) return *loop;
+    if (is_deep_) [[unlikely]] {
+      return search_loop(segment);
+    }
+    do {
+      --loop;
+    } while (loop->first_segment > segment);
+    return *loop;
+  }
+  Level level_of(const OpenLoop& loop) const { return &loop - loops_.data(); }
+
+  // These take the time's loop.
+
+  /// The distance is valid until the next call.
+  Relation relate(Time time, const OpenLoop& loop) {
+    if (!loop.carries(time)) return {loop.context, nullptr, {}};
+    if (time.segment() != loop.iteration_time.segment()) return relate_far(time, loop);
+    distance_[0] = loop.iteration_time.bits - time.bits;
+    return {loop.context, &loop, {distance_.data(), 1}};
+  }
+
+  /// The first entry of the distance, if the loop carries the time.
+  [[gnu::always_inline]] std::int64_t iterations_since(Time time, const OpenLoop& loop) const {
+    if (time.segment() == loop.iteration_time.segment())
+      return loop.iteration_time.bits - time.bits;
+    if (time.segment() >= loop.previous_inner_segment)
+      return loop.iteration - loop.previous_iteration;
+    const Segment* segment = &segments_[time.segment()];
+    while (segment->parent().segment() >= loop.first_segment) {
+      time = segment->parent();
+      segment = &segments_[time.segment()];
+    }
+    return loop.iteration - segment->iteration(time);
+  }
+
+  /// Whether the loop is the innermost around the time.
+  bool is_directly_in(Time time, const OpenLoop& loop) const;
+
+  /// Marks the loops that held a write and have ended, now that it is read.
+  void mark_live_out(Time time, const OpenLoop& loop, format::Site& writer) const {
+    const SegmentId first = loop.first_segment;
+    for (std::uint64_t bit = 1; time.segment() >= first;) {
+      const Segment& segment = segments_[time.segment()];
+      if (segment.is_alias()) {
+        time = segment.folded_parent();
+        continue;
+      }
+      if (segment.parent().segment() < first) return;
+      (time.offset() >= segment.last_from ? writer.live_out_last : writer.live_out_earlier) |= bit;
+      bit = std::max(bit, bit << 1);
+      time = segment.parent();
+    }
+  }
+
+  /// The liveness bits of the loops on the current path that began inside that one.
+  std::uint64_t loops_inside(const OpenLoop& loop) const {
+    const Level level = level_of(loop);
+    std::uint32_t count = 0;
+    for (Level at = home_; at > level && count < 64; at = loops_[at].outer) ++count;
+    return count == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+  }
+
+  /// The same for those above one level, and up to another.
+  std::uint64_t loops_between(Level outer, Level inner) const {
+    std::uint64_t bits = 0;
+    std::uint64_t bit = 1;
+    for (Level at = home_; at > outer; at = loops_[at].outer, bit = std::max(bit, bit << 1)) {
+      if (at <= inner) bits |= bit;
+    }
+    return bits;
+  }
+
+  /// For debugging: a line for each segment, and whether they are in order.
+  std::string describe_segments() const;
+  bool is_consistent() const;
+
+  /// Given the segments that stamps name, drops those that nothing needs and ends the marking.
+  void compact(Renumbering& renumbering);
+
+ private:
+  static constexpr SegmentId root_segment = 1;
+  static constexpr Level deep = 16;
+  static constexpr Index alias = Contexts::limit;
+  static constexpr Index fold = Contexts::limit + 1;
+
+  struct Segment {
+    Word parent_bits : time_bits;
+    Word context : site_bits;  // or `alias` or `fold`
+    // Of a loop, the number of its first iteration. Of an alias, its folded parent.
+    Word value : 63 - offset_bits;
+    Word last_from : offset_bits + 1;  // the offset of the invocation's last iteration, or more
+
+    Time parent() const { return {parent_bits}; }
+    bool is_alias() const { return context >= alias; }
+    Time folded_parent() const { return {value}; }
+    std::int64_t iteration(Time time) const { return value + time.offset(); }
+  };
+  static_assert(sizeof(Segment) == 16);
+
+  struct Iteration {
+    Index context;
+    std::int64_t number;
+  };
+
+  Time add_segment(Time parent, Index context, Word value);
+  void start_segment();
+  void add_alias();
+  const OpenLoop& search_loop(SegmentId segment) const;
+  Relation relate_far(Time time, const OpenLoop& carrier);
+
+  std::vector<Segment> segments_;
+  std::vector<OpenLoop> loops_;
+  OpenLoop* top_ = nullptr;
+  bool is_deep_ = false;  // too deep to walk through the open loops
+  Level home_ = 0;        // the innermost loop on the folded path
+  Time horizon_ = Time::at(root_segment);
+  SegmentId region_segment_ = 0;
+  SegmentId before_region_ = none;  // the one before that, once a region has started
+  std::vector<Iteration> trail_;
+  std::vector<std::int64_t> distance_;
+};
+
+}  // namespace tbda::engine
