@@ -49,6 +49,8 @@ bool Engine::is_skipping() const { return parts_->repetitions.is_skipping(); }
 
 std::uint64_t Engine::skipped_work() const { return parts_->repetitions.skipped_work(); }
 
+std::uint64_t Engine::distributed_work() const { return parts_->repetitions.distributed_work(); }
+
 std::string Engine::whereabouts() const {
   const Timeline& timeline = parts_->interpreter.state().timeline;
   if (timeline.depth() == 0) return "outside of any loop";

@@ -46,6 +46,12 @@ std::optional<std::span<const Word>> Interpreter::run(std::span<const Word> reco
   return std::span(record, end);
 }
 
+void Interpreter::replay(std::span<const Word> records) {
+  is_replaying_ = true;
+  for (auto rest = run(records); rest;) rest = run(*rest);
+  is_replaying_ = false;
+}
+
 format::Profile Interpreter::profile() const {
   format::Profile profile;
   profile.pairs = pairs_;
@@ -71,15 +77,16 @@ format::Profile Interpreter::profile() const {
 }
 
 [[gnu::always_inline]] inline void Interpreter::do_chores() {
-  if (collector_.is_due()) collector_.collect();
+  collect_if_due();
   if (sampler_ && sampler_->is_due()) sampler_->decide();
 }
 
 /// Null if the access is not observed.
 [[gnu::always_inline]] inline Site* Interpreter::running_site(Index reference) {
   state_.stack.end_call();
-  return state_.focus.is_observing() ? &state_.stack.count_executions(state_.stack.site(reference))
-                                     : nullptr;
+  if (!state_.focus.is_observing()) return nullptr;
+  Site& site = state_.stack.count_executions(state_.stack.site(reference));
+  return site.is_left_out ? nullptr : &site;
 }
 
 [[gnu::always_inline]] inline void Interpreter::access_scalar(Site& site) {
@@ -146,11 +153,12 @@ format::Profile Interpreter::profile() const {
 
     case Op::region:
       require(state_.stack.body().notes != nullptr, "region");
-      state_.regions.start(state_.stack.body(), index);
+      if (!is_replaying_) state_.regions.start(state_.stack.body(), index);
       state_.timeline.start_region();
       return do_chores();
     case Op::parameter:
-      return state_.regions.report(index, static_cast<std::int64_t>(operands[0]));
+      if (!is_replaying_) state_.regions.report(index, static_cast<std::int64_t>(operands[0]));
+      return;
 
     case Op::range:
       references_.push_back(index);
@@ -206,7 +214,8 @@ format::Profile Interpreter::profile() const {
         is_at_landmark_ = true;
         break;
       }
-      if (pairs_ == format::Pairs::direct) record = stride_detector_.run(record, end);
+      if (pairs_ == format::Pairs::direct && !is_replaying_)
+        record = stride_detector_.run(record, end);
     } else {
       record = execute(record, end);
     }
@@ -244,7 +253,9 @@ void Interpreter::sweep(Index loop, Word iterations) {
         ranges_[index].site = &state_.stack.site(references_[index]);
       }
       const bool is_short = iterations < shortest_sweep;
-      done = pairs_ == format::Pairs::direct && !is_short ? sweeps_.run(ranges_, iterations) : 0;
+      done = pairs_ == format::Pairs::direct && !is_short
+                 ? sweeps_.run(analysed_ranges(), iterations)
+                 : 0;
       if (done > 0) {
         for (const Range& range : ranges_) state_.stack.count_executions(*range.site, done);
         state_.stack.advance(loop, done, ranges_.size());
@@ -264,10 +275,18 @@ void Interpreter::sweep(Index loop, Word iterations) {
   references_.clear();
 }
 
+std::span<const Range> Interpreter::analysed_ranges() {
+  if (!is_replaying_) return ranges_;
+  fixed_ranges_ = ranges_;
+  std::erase_if(fixed_ranges_, [](const Range& range) { return range.site->is_left_out; });
+  return fixed_ranges_;
+}
+
 void Interpreter::iterate(Index loop, Word iterations) {
   for (Word iteration = 0; iteration < iterations; ++iteration) {
     for (const Range& range : ranges_) {
       Site& site = state_.stack.count_executions(*range.site);
+      if (site.is_left_out) continue;
       site.is_scalar() ? access_scalar(site)
                        : accesses_.memory(site, range.first + range.stride * iteration);
     }

@@ -22,6 +22,13 @@ class Interpreter {
   /// is the start of an iteration after `OpenLoop::landmark_work`.
   std::optional<std::span<const Word>> run(std::span<const Word> records);
 
+  /// For the `Distributor`: runs them without the sites that are left out, and reports no region.
+  void replay(std::span<const Word> records);
+  Accesses& accesses() { return accesses_; }
+  void collect_if_due() {
+    if (collector_.is_due()) collector_.collect();
+  }
+
   format::Profile profile() const;
   bool wants_accesses() const { return !sampler_ || sampler_->wants_accesses(); }
   State& state() { return state_; }
@@ -37,6 +44,7 @@ class Interpreter {
   void access_scalar(Site& site);
   void access_bytes(Index reference, Word address, Word size);
   void sweep(Index loop, Word iterations);
+  std::span<const Range> analysed_ranges();
   void iterate(Index loop, Word iterations);
 
   void mark_last_writers(Word address, Word size);
@@ -56,9 +64,11 @@ class Interpreter {
   std::unordered_map<Word, Word> heap_;  // the size of each object, by its address
   std::vector<Index> references_;        // of the ranges, which get their sites with the sweep
   std::vector<Range> ranges_;
+  std::vector<Range> fixed_ranges_;
   format::Pairs pairs_;
   bool has_peers_ = false;
   bool is_at_landmark_ = false;
+  bool is_replaying_ = false;
 };
 
 }  // namespace tbda::engine

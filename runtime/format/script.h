@@ -26,6 +26,14 @@ struct ScriptWord {
 
 using Script = std::vector<ScriptWord>;
 
+/// How a word of an event follows from the records that it is expanded from.
+struct WordOrigin {
+  std::size_t position = 0;
+  abi::Word constant = 0;
+
+  abi::Word in(std::span<const abi::Word> records) const { return records[position] + constant; }
+};
+
 /// For the plugin and the runtime of one version.
 std::string encode_scripts(std::span<const Script> scripts);
 std::vector<Script> decode_scripts(std::string_view bytes);
@@ -46,8 +54,10 @@ class ScriptExpander {
   /// Takes whole records, as many as give a piece that fits in the cache.
   Piece expand(std::span<const abi::Word> records);
 
-  /// Of a record that has been expanded.
+  // These are for a record that has been expanded.
   std::size_t expanded_size(abi::Word head) const;
+  void find_origins(std::span<const abi::Word> records, std::size_t position,
+                    std::vector<WordOrigin>& origins) const;
 
  private:
   struct Prepared {

@@ -32,6 +32,7 @@ struct Rhythm {
   int period = 0;  // 0 for another loop
   int stray_every = 0;
   int stray_percent = 0;
+  bool drifts = false;  // the addresses in globals move on all the same
 };
 
 class Runner {
@@ -40,6 +41,7 @@ class Runner {
       : random_(seed),
         sketch_(random_sketch(shape, random_)),
         repeating_percent_(shape.repeating_percent),
+        drifting_percent_(shape.drifting_percent),
         accesses_left_(shape.accesses) {}
 
   Stream run() {
@@ -79,7 +81,8 @@ class Runner {
     if (address.area == Area::frame) value += stack - 256 * activations_.size();
     if (address.area == Area::heap) value = heap_[address.object];
     for (std::size_t up = 0; up < std::min(address.strides.size(), iterations_.size()); ++up) {
-      const int period = rhythms_.rbegin()[up].period;
+      const Rhythm& rhythm = rhythms_.rbegin()[up];
+      const int period = rhythm.drifts && address.area == Area::global ? 0 : rhythm.period;
       const std::int64_t iteration = iterations_.rbegin()[up];
       value += address.strides[up] * (period != 0 ? iteration % period : iteration);
     }
@@ -122,11 +125,12 @@ class Runner {
     if (loop.is_affine || repeating_percent_ == 0 || !random_.percent(repeating_percent_))
       return {};
     return {static_cast<std::uint64_t>(random_.below(1'000'000)), random_.one_of({1, 1, 1, 2, 3}),
-            random_.one_of({1000, 1000, 5, 7}), random_.one_of({0, 0, 10})};
+            random_.one_of({1000, 1000, 5, 7}), random_.one_of({0, 0, 10}),
+            drifting_percent_ > 0 && random_.percent(drifting_percent_)};
   }
 
   void keep_rhythm() {
-    const auto [seed, period, stray_every, stray_percent] = rhythms_.back();
+    const auto [seed, period, stray_every, stray_percent, drifts] = rhythms_.back();
     const std::int64_t iteration = iterations_.back();
     if (period == 0) return;
     random_ = Random(seed + iteration % period);
@@ -290,6 +294,7 @@ class Runner {
   Random random_;
   const Sketch sketch_;
   int repeating_percent_;
+  int drifting_percent_;
   std::int64_t accesses_left_;
   std::int64_t accesses_to_stray_ = 0;
   std::vector<Record> records_;

@@ -22,6 +22,7 @@ struct Shape {
   int outer_trips = 4;        // of one that may
   int affine_percent = 25;    // of the loops: those that run as ranges and sweeps
   int repeating_percent = 0;  // of the other invocations: those whose iterations mostly repeat
+  int drifting_percent = 0;   // of those, in which the addresses in globals do not repeat
   int accesses = 1500;        // after so many, no loop iterates again
 };
 

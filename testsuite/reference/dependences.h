@@ -26,7 +26,10 @@ class Dependences {
   /// Relates an access to the histories of what it touches, and then adds it to them.
   void add(const Access& sink, const std::vector<History*>& touched);
 
-  void start_region(std::uint64_t time) { region_start_ = time; }
+  void start_region(std::uint64_t time, std::vector<Iteration> iterations) {
+    region_start_ = time;
+    around_region_ = std::move(iterations);
+  }
 
   std::vector<format::Edge> edges() const;
 
@@ -58,6 +61,7 @@ class Dependences {
   format::Profile& profile_;
   std::map<EdgeKey, Occurrences> edges_;
   std::optional<std::uint64_t> region_start_;
+  std::vector<Iteration> around_region_;
 };
 
 }  // namespace tbda::reference

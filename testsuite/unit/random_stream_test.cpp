@@ -29,12 +29,20 @@ engine::Tuning random_tuning(Random& random) {
           .least_block_work = random.one_of<std::uint64_t>({1, 1, 30, 300}),
           .work_per_counter = random.one_of<std::uint64_t>({0, 0, 1}),
           .chunk_words = random.one_of<std::size_t>({20, 200, 10'000}),
+          .least_pattern_work = random.one_of<std::uint64_t>({1, 1, 20, 1'000'000}),
+          .step_cost = random.one_of({0.01, 0.01, 1.5}),
           .decision_work = random.one_of<std::uint64_t>({1, 10, 50})};
 }
 
+struct SavedWork {
+  std::uint64_t all = 0;
+  std::uint64_t skipped = 0;
+  std::uint64_t distributed = 0;
+};
+
 /// Varies what must not matter: the batches, the short cuts, and looks at the profile.
 format::Profile engine_profile(const Stream& stream, Pairs pairs, std::uint64_t seed,
-                               std::uint64_t* skipped_work = nullptr) {
+                               SavedWork* saved = nullptr) {
   Random random(seed);
   const int batch_size = random.one_of({1, 7, 300, 100'000});
   engine::Tuning tuning = random_tuning(random);
@@ -48,8 +56,13 @@ format::Profile engine_profile(const Stream& stream, Pairs pairs, std::uint64_t 
     if (random.below(stream.records.size()) < batch_size) validate_without_models(engine.profile());
   }
   engine.consume(batch);
-  if (skipped_work != nullptr) *skipped_work += engine.skipped_work();
-  return engine.profile();
+  format::Profile profile = engine.profile();
+  if (saved != nullptr) {
+    saved->all += profile.work;
+    saved->skipped += engine.skipped_work();
+    saved->distributed += engine.distributed_work();
+  }
+  return profile;
 }
 
 std::string disagreement(const Stream& stream, Pairs pairs, std::uint64_t seed) {
@@ -121,13 +134,29 @@ constexpr Shape time_steps{
 
 TEST(RandomStream, RepetitionsThatBreakOff) { expect_agreement(time_steps, 300); }
 
-TEST(RandomStream, RepetitionsAreSkipped) {
-  std::uint64_t skipped_work = 0;
-  std::uint64_t work = 0;
+constexpr Shape elements{.functions = 3,
+                         .inner_trips = 8,
+                         .repeating_percent = 80,
+                         .drifting_percent = 100,
+                         .accesses = 4000};
+
+TEST(RandomStream, RepetitionsAtMovingAddresses) { expect_agreement(elements, 300); }
+
+SavedWork saved_work(const Shape& shape) {
+  SavedWork saved;
   for (std::uint64_t seed = 0; seed < 100; ++seed)
-    work +=
-        engine_profile(random_stream(time_steps, seed), Pairs::direct, seed, &skipped_work).work;
-  EXPECT_GT(skipped_work, work / 8);
+    engine_profile(random_stream(shape, seed), Pairs::direct, seed, &saved);
+  return saved;
+}
+
+TEST(RandomStream, RepetitionsAreSkipped) {
+  const SavedWork saved = saved_work(time_steps);
+  EXPECT_GT(saved.skipped, saved.all / 8);
+}
+
+TEST(RandomStream, LoopsAreDistributed) {
+  const SavedWork saved = saved_work(elements);
+  EXPECT_GT(saved.distributed, saved.all / 20);
 }
 
 TEST(RandomStream, CyclesOfCalls) { expect_agreement({.functions = 8, .loop_depth = 1}, 300); }

@@ -21,6 +21,8 @@ class Stack {
   Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow, Focus& focus);
 
   const Context& body() const { return *top_.body; }
+  Context& body() { return *top_.body; }
+  Word token() const { return top_.token; }
   Context& current() { return *top_.current; }
   const Context& current() const { return *top_.current; }
   /// The running function's call that has entered no instrumented code, or null.

@@ -34,7 +34,10 @@ Edge& Edges::add(const Edge::Key& key, const Relation& relation) {
   Edge edge;
   edge.key = key;
   if (relation.carrier != nullptr) edge.distances = Distances(relation.distance);
-  return *(slot(key) = &edges_.emplace_back(std::move(edge)));
+  const auto sink = static_cast<Index>(key.sites);
+  if (sink >= latest_by_sink_.size()) latest_by_sink_.resize(sink + 1);
+  edge.earlier_of_sink = latest_by_sink_[sink];
+  return *(slot(key) = latest_by_sink_[sink] = &edges_.emplace_back(std::move(edge)));
 }
 
 void Edges::store(format::Profile& profile) const {

@@ -27,6 +27,7 @@ struct alignas(64) Edge {
   std::uint64_t latest_iteration = 0;  // its serial number
   Distances distances;
   Key key{};
+  Edge* earlier_of_sink = nullptr;
   std::uint64_t further_pairs = 0;                         // those whose sink has had one already
   std::uint64_t latest_sink = 0;                           // its serial number
   std::vector<std::uint64_t> latest_recursive_iterations;  // for each depth of recursion
@@ -62,6 +63,11 @@ class Edges {
 
   std::deque<Edge>& all() { return edges_; }
 
+  /// The first in the list of that sink's edges, or null.
+  Edge* latest_of(Index sink) {
+    return sink < latest_by_sink_.size() ? latest_by_sink_[sink] : nullptr;
+  }
+
   /// After the sites.
   void store(format::Profile& profile) const;
 
@@ -81,6 +87,7 @@ class Edges {
   unsigned shift_ = 64 - 10;
   std::vector<Edge*> table_;
   std::deque<Edge> edges_;
+  std::vector<Edge*> latest_by_sink_;
 };
 
 }  // namespace tbda::engine

@@ -22,6 +22,7 @@ struct Block {
 /// Blocks that have run twice in a row, and the counters from before the second time.
 struct Span {
   Snapshot snapshot;
+  Regions regions;
   std::size_t period;
   std::vector<std::shared_ptr<const Block>> blocks = {};
 };
@@ -51,7 +52,7 @@ class LoopHistory {
   /// The periods worth a trial, given what the next block starts with.
   std::vector<std::size_t> likely_periods(std::span<const Word> coming) const;
   void start_trial(State& state, std::size_t period) {
-    trials_.push_back({Snapshot(state), period});
+    trials_.push_back({Snapshot(state), state.regions, period});
   }
   /// Gives up if the recordings take more bytes than this.
   void limit_memory(std::size_t bytes);

@@ -29,7 +29,8 @@ Repetitions::Repetitions(Interpreter& interpreter, const Options& options)
       state_(interpreter.state()),
       tuning_(options.tuning),
       is_enabled_(options.pairs == format::Pairs::direct && !state_.focus.is_sampling()),
-      expander_(options.scripts) {}
+      expander_(options.scripts),
+      distributor_(interpreter, expander_, options.tuning) {}
 
 void Repetitions::consume(std::span<const Word> records) {
   inputs_.push_back({records});
@@ -37,8 +38,8 @@ void Repetitions::consume(std::span<const Word> records) {
 }
 
 void Repetitions::settle() {
-  while (skip_) {
-    break_off();
+  while (skip_ || is_distributing()) {
+    skip_ ? break_off() : stop_distributing();
     drain();
   }
 }
@@ -53,6 +54,8 @@ void Repetitions::drain() {
     if (input.chunk != nullptr) input.rest = input.owned = std::exchange(input.chunk, {})->unpack();
     if (input.rest.empty()) {
       inputs_.pop_back();
+    } else if (is_distributing()) {
+      if (!distribute(input.rest)) stop_distributing();
     } else if (!skip_) {
       input.rest = input.rest.subspan(analyse(input.rest));
     } else if (!compare(input.rest)) {
@@ -75,7 +78,7 @@ std::size_t Repetitions::analyse(std::span<const Word> records) {
     observe(records.subspan(observed, position - observed));
     observed = position;
     reach_landmark(records.subspan(position));
-    if (skip_) return position;
+    if (skip_ || is_distributing()) return position;
   }
   observe(records.subspan(observed, taken - observed));
   return taken;
@@ -86,6 +89,7 @@ void Repetitions::observe(std::span<const Word> records) {
   histories_.remove_if([&](const LoopHistory& history) {
     return history.level() > timeline.depth() || !timeline.loop(history.level()).has_history;
   });
+  distributor_.observe(records);
   for (LoopHistory& history : histories_) {
     history.observe(records);
     history.limit_memory(least_recording_bytes + state_.shadow.used_bytes());
@@ -101,6 +105,10 @@ void Repetitions::reach_landmark(std::span<const Word> coming) {
     loop.has_history = false;
     return;
   }
+  if (distributor_.take_over()) {
+    loop.has_history = false;
+    return;
+  }
   if (!std::exchange(loop.has_history, true)) {
     histories_.emplace_back(state_.timeline.depth(), tuning_);
     context.landmark_delay = tuning_.least_block_work;
@@ -110,11 +118,13 @@ void Repetitions::reach_landmark(std::span<const Word> coming) {
   LoopHistory& history = histories_.back();
   const std::uint64_t block_work = work - (loop.landmark_work - history.block_work());
   context.landmark_delay = 0;  // its next invocation is likely to be long too
-  if (std::optional<Span> span = history.end_block(state_.releases); span && span->snapshot.end_span(state_)) {
+  if (std::optional<Span> span = history.end_block(state_.releases);
+      span && span->snapshot.end_span(state_)) {
     std::vector<SharedChunk> chunks;
     for (const auto& block : span->blocks)
       chunks.insert(chunks.end(), block->chunks.begin(), block->chunks.end());
     skip_ = {std::move(*span), std::move(chunks)};
+    distributor_.drop_recording();
     return;
   }
   if (++context.fruitless_blocks % patience == 0) {
@@ -126,7 +136,8 @@ void Repetitions::reach_landmark(std::span<const Word> coming) {
   }
   const std::uint64_t paying_work = tuning_.work_per_counter * Snapshot::counters_of(state_);
   if (block_work < paying_work) history.lengthen_blocks(2 * paying_work);
-  for (const std::size_t period : history.likely_periods(coming)) history.start_trial(state_, period);
+  for (const std::size_t period : history.likely_periods(coming))
+    history.start_trial(state_, period);
   start_block();
 }
 
@@ -135,27 +146,62 @@ void Repetitions::start_block() {
   state_.timeline.innermost().landmark_work = state_.stack.work() + histories_.back().block_work();
 }
 
+/// Takes so many words off the front, once they have all come. They may have come in parts.
+std::optional<std::span<const Word>> Repetitions::gather(std::span<const Word>& records,
+                                                         std::size_t size) {
+  const std::span<const Word> words =
+      records.first(std::min(size - gathered_.size(), records.size()));
+  records = records.subspan(words.size());
+  if (gathered_.empty() && words.size() == size) return words;
+  gathered_.insert(gathered_.end(), words.begin(), words.end());
+  return gathered_.size() == size ? std::optional<std::span<const Word>>(gathered_) : std::nullopt;
+}
+
+/// Keeps words that `gather` has given for `put_back`, and takes the rest of their last record.
+void Repetitions::refuse(std::span<const Word> words, std::span<const Word>& records) {
+  if (gathered_.empty()) gathered_.assign(words.begin(), words.end());
+  gather(records, gathered_.size() + words_to_complete(gathered_));
+}
+
+void Repetitions::put_back() {
+  Input& input = inputs_.emplace_back();
+  input.rest = input.owned = std::exchange(gathered_, {});
+}
+
+/// Takes words off the front. False if they end an iteration that differs.
+bool Repetitions::distribute(std::span<const Word>& records) {
+  const auto iteration = gather(records, distributor_.iteration_size());
+  if (!iteration) return true;
+  if (!distributor_.run(*iteration)) {
+    refuse(*iteration, records);
+    return false;
+  }
+  observe(*iteration);
+  gathered_.clear();
+  return true;
+}
+
+void Repetitions::stop_distributing() {
+  distributor_.stop();
+  put_back();
+}
+
 /// Takes words off the front. False if they end a chunk that differs.
 bool Repetitions::compare(std::span<const Word>& records) {
   Skip& skip = *skip_;
-  const auto take = [&](std::size_t most) {
-    const std::span<const Word> words = records.first(std::min(most, records.size()));
-    skip.unchecked.insert(skip.unchecked.end(), words.begin(), words.end());
-    records = records.subspan(words.size());
-  };
   const SharedChunk& chunk = skip.chunks[skip.next_chunk];
-  take(chunk->size() - skip.unchecked.size());
-  if (skip.unchecked.size() < chunk->size()) return true;
-  if (!chunk->equals(skip.unchecked)) {
-    take(words_to_complete(skip.unchecked));
+  const auto words = gather(records, chunk->size());
+  if (!words) return true;
+  if (!chunk->equals(*words)) {
+    refuse(*words, records);
     return false;
   }
 
   for (auto outer = histories_.begin(); &*outer != &histories_.back(); ++outer) {
-    outer->observe(skip.unchecked, chunk);
+    outer->observe(*words, chunk);
     outer->limit_memory(least_recording_bytes + state_.shadow.used_bytes());
   }
-  skip.unchecked.clear();
+  gathered_.clear();
   if (++skip.next_chunk < skip.chunks.size()) return true;
   skip.next_chunk = 0;
   ++skip.repeats;
@@ -167,11 +213,11 @@ bool Repetitions::compare(std::span<const Word>& records) {
 void Repetitions::break_off() {
   Skip skip = *std::exchange(skip_, std::nullopt);
   skip.span.snapshot.repeat(state_, skip.repeats);
+  state_.regions.repeat(skip.span.regions, skip.repeats);
   if (skip.repeats > 0) state_.timeline.innermost().context->fruitless_blocks = 0;
   start_block();
 
-  Input& unchecked = inputs_.emplace_back();
-  unchecked.rest = unchecked.owned = std::move(skip.unchecked);
+  put_back();
   while (skip.next_chunk > 0) {
     const SharedChunk& chunk = skip.chunks[--skip.next_chunk];
     inputs_.push_back({.chunk = chunk});

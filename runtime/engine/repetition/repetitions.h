@@ -14,13 +14,15 @@
 //                         analyses B, of which the recording gives the part that was like A
 //
 // Each open loop that runs long has a history of its own, and only the innermost one skips. The
-// loops around it still see all records.
+// loops around it still see all records. A loop with short iterations is first offered to the
+// `Distributor`, which needs only a part of each to repeat.
 #pragma once
 
 #include <list>
 #include <optional>
 #include <vector>
 
+#include "runtime/engine/distribution/distributor.h"
 #include "runtime/engine/interpreter.h"
 #include "runtime/engine/repetition/history.h"
 
@@ -37,6 +39,7 @@ class Repetitions {
 
   bool is_skipping() const { return skip_.has_value(); }
   std::uint64_t skipped_work() const { return skipped_work_; }
+  std::uint64_t distributed_work() const { return distributor_.distributed_work(); }
   /// Of the innermost loop, that the interpreter does not know of yet.
   std::int64_t skipped_iterations() const;
 
@@ -46,7 +49,6 @@ class Repetitions {
     std::vector<SharedChunk> chunks;
     std::uint64_t repeats = 0;
     std::size_t next_chunk = 0;
-    std::vector<Word> unchecked = {};  // a part of that one
   };
 
   /// Records that wait for their turn: in the caller's memory, in `owned`, or in a chunk.
@@ -61,6 +63,12 @@ class Repetitions {
   void observe(std::span<const Word> records);
   void reach_landmark(std::span<const Word> coming);
   void start_block();
+  std::optional<std::span<const Word>> gather(std::span<const Word>& records, std::size_t size);
+  void refuse(std::span<const Word> words, std::span<const Word>& records);
+  void put_back();
+  bool is_distributing() const { return distributor_.iteration_size() > 0; }
+  bool distribute(std::span<const Word>& records);
+  void stop_distributing();
   bool compare(std::span<const Word>& records);
   void break_off();
 
@@ -69,9 +77,11 @@ class Repetitions {
   Tuning tuning_;
   bool is_enabled_;
   format::ScriptExpander expander_;
+  Distributor distributor_;
   std::list<LoopHistory> histories_;  // from the outermost loop
   std::optional<Skip> skip_;          // of the innermost of those
   std::vector<Input> inputs_;         // the next one last
+  std::vector<Word> gathered_;        // the start of a chunk or an iteration, not yet compared
   std::uint64_t skipped_work_ = 0;
 };
 

@@ -1,5 +1,5 @@
-// All counters as they were at the start of a span of iterations. What the span adds to them can
-// then be added again, for each time that it repeats.
+// The counters of a loop as they were at the start of a span of iterations. What the span adds to
+// them can then be added again, for each time that it repeats.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,8 @@
 
 namespace tbda::engine {
 
-/// For the start of an iteration of the innermost loop. The span ends at the start of another.
+/// For the start of an iteration of the innermost loop. The span ends at the start of another. It
+/// must be the second run of its records, so that it meets no new sites and contexts.
 class Snapshot {
  public:
   explicit Snapshot(State& state);
@@ -27,17 +28,29 @@ class Snapshot {
   void repeat(State& state, std::uint64_t times) const;
 
  private:
+  struct Counter {
+    std::uint64_t* place;
+    std::uint64_t before;
+  };
+
+  struct CarriedEdge {
+    Edge* edge;
+    std::uint64_t count;
+    Distances distances;
+  };
+
+  void add(std::initializer_list<std::uint64_t*> places, bool are_new = false);
+  void add(Edge& edge, bool is_new);
   Distances::Growth growth_of(const Edge& edge, State& state) const;
-  const Distances& distances_of(std::size_t edge) const;
 
   std::int64_t first_iteration_;
   std::uint64_t first_work_;
   std::uint64_t irregularities_;
+  std::size_t known_edges_;
   std::int64_t iterations_ = 0;
   std::uint64_t work_ = 0;
-  std::array<std::vector<std::uint64_t>, 4> counts_;  // of contexts, call sites, sites and edges
-  std::vector<Distances> distances_;
-  Regions regions_;
+  std::vector<Counter> counters_;
+  std::vector<CarriedEdge> carried_edges_;
 };
 
 }  // namespace tbda::engine

@@ -44,11 +44,8 @@ void Sampler::account() {
 
 /// Of an iteration, or of the present one so far if that is longer.
 double Sampler::mean_steps(const OpenLoop& loop) const {
-  const Context& context = *loop.context;
-  const std::uint64_t steps = context.counts.work + (loop.iteration_serial - context.work_before);
-  const std::uint64_t iterations = context.counts.iterations + loop.iteration;
-  return static_cast<double>(std::max(steps / std::max<std::uint64_t>(iterations, 1),
-                                      state_.stack.work() - loop.iteration_serial));
+  return static_cast<double>(
+      std::max(loop.mean_work(), state_.stack.work() - loop.iteration_serial));
 }
 
 bool Sampler::lacks_sample(const OpenLoop& loop, double affordable) const {

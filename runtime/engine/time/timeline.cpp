@@ -57,9 +57,21 @@ void Timeline::cut() {
   top_->first_inner_segment = segments_.size();
 }
 
+void Timeline::rewind(std::int64_t iteration, std::uint64_t serial) {
+  OpenLoop& loop = *top_;
+  loop.rewound_segment =
+      loop.iteration_time.offset() > 0 ? loop.iteration_time.segment() : loop.previous_segment;
+  loop.iteration = iteration;
+  loop.iteration_serial = serial;
+  start_segment();
+  loop.now = loop.iteration_time;
+  loop.first_inner_segment = loop.previous_inner_segment = segments_.size();
+}
+
 void Timeline::insert_iterations(std::int64_t before, std::int64_t count, std::uint64_t work) {
   OpenLoop& loop = *top_;
-  for (SegmentId id = segments_.size() - 1; id >= loop.first_segment; --id) {
+  for (SegmentId id = segments_.size() - 1; id >= loop.first_segment && id > loop.rewound_segment;
+       --id) {
     Segment& segment = segments_[id];
     if (segment.context != loop.context_id) continue;
     if (segment.iteration({}) < before) break;
@@ -73,20 +85,19 @@ void Timeline::insert_iterations(std::int64_t before, std::int64_t count, std::u
 void Timeline::leave_loop(bool current_iteration_counts) {
   const OpenLoop& loop = *top_;
   const std::int64_t last = loop.iteration - (current_iteration_counts ? 0 : 1);
-  Segment& latest = segments_[loop.iteration_time.segment()];
-  const auto first = static_cast<std::int64_t>(latest.value);
-  latest.last_from = std::max<std::int64_t>(last - first, 0);
-  if (last >= 0 && last < first) {
-    Segment& previous = segments_[loop.previous_segment];
-    previous.last_from = last - previous.value;
+  for (const SegmentId id :
+       {loop.iteration_time.segment(), loop.previous_segment, loop.rewound_segment}) {
+    if (id == 0) continue;
+    Segment& segment = segments_[id];
+    segment.last_from = std::clamp<std::int64_t>(last - segment.iteration({}), 0, segment_length);
   }
+  end_region_within(loop);
 
   --loop.context->open_invocations;
   loop.context->latest_level = loop.shadowed;
   home_ = loop.outer;
   --top_;
   is_deep_ = depth() > deep;
-  if (now().segment() < region_segment_) add_alias();
 }
 
 void Timeline::add_alias() {
@@ -185,6 +196,7 @@ void Timeline::compact(Renumbering& renumbering) {
     renumbering.keep(loop.now.segment());
     renumbering.keep(loop.iteration_time.segment());
     renumbering.keep(loop.previous_segment);
+    renumbering.keep(loop.rewound_segment);
   }
   for (SegmentId id = segments_.size() - 1; id > 0; --id) {
     if (!renumbering.is_kept(id)) continue;
@@ -203,8 +215,9 @@ void Timeline::compact(Renumbering& renumbering) {
   segments_.resize(kept);
 
   for (OpenLoop& loop : open) {
-    for (SegmentId* id : {&loop.first_segment, &loop.first_inner_segment,
-                          &loop.previous_inner_segment, &loop.previous_segment}) {
+    for (SegmentId* id :
+         {&loop.first_segment, &loop.first_inner_segment, &loop.previous_inner_segment,
+          &loop.previous_segment, &loop.rewound_segment}) {
       *id = renumbering(*id);
     }
     loop.iteration_time = renumbering(loop.iteration_time);

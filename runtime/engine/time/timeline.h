@@ -45,17 +45,25 @@ struct OpenLoop {
   std::uint64_t longest_iteration = 0;  // in work, of those that have ended
   Context* context = nullptr;
   SegmentId previous_segment = 0;
-  Level outer = 0;              // the loop around it on the folded path
-  std::uint32_t recursion = 0;  // how many invocations of its context are open around it
-  Level shadowed = 0;           // the latest of those
+  SegmentId rewound_segment = 0;  // that of the latest iteration before `Timeline::rewind`
+  Level outer = 0;                // the loop around it on the folded path
+  std::uint32_t recursion = 0;    // how many invocations of its context are open around it
+  Level shadowed = 0;             // the latest of those
   bool is_reentry = false;
   bool has_history = false;         // in `Repetitions`
+  bool is_recorded = false;         // by the `Distributor`
   std::uint64_t landmark_work = 0;  // from then on the interpreter stops between its iterations
   std::int64_t watched_from = 0;    // its first iteration that starts in the open window
 
   /// If the current one ended when so much work was done.
   std::uint64_t longest_iteration_at(std::uint64_t work) const {
     return std::max(longest_iteration, work - iteration_serial);
+  }
+
+  /// Of the iterations of its context that have ended.
+  std::uint64_t mean_work() const {
+    return (context->counts.work + iteration_serial - context->work_before) /
+           std::max<std::uint64_t>(context->counts.iterations + iteration, 1);
   }
 
   /// For a time in this invocation: whether it is of an earlier iteration.
@@ -95,7 +103,8 @@ class Timeline {
     loop.previous_iteration = loop.iteration;
     loop.iteration += iterations;
     loop.iteration_serial = serial;
-    if (iterations == iterations_left() || loop.iteration_time.segment() < region_segment_) {
+    end_region_within(loop);
+    if (iterations == iterations_left()) {
       start_segment();
     } else {
       loop.iteration_time.bits += iterations;
@@ -108,10 +117,12 @@ class Timeline {
   std::uint32_t iterations_left() const { return segment_length - top_->iteration_time.offset(); }
   void leave_loop(bool current_iteration_counts);
 
-  // These two are for the very start of an iteration of the innermost loop.
+  // These three are for the very start of an iteration of the innermost loop.
 
   /// Lets it begin a segment.
   void cut();
+  /// Goes back to an earlier one, for accesses that have no pairs with those since.
+  void rewind(std::int64_t iteration, std::uint64_t serial);
   /// Renumbers the iterations from one that begins a segment, as if more had come before it.
   void insert_iterations(std::int64_t before, std::int64_t count, std::uint64_t work);
 
@@ -249,6 +260,12 @@ class Timeline {
   Time add_segment(Time parent, Index context, Word value);
   void start_segment();
   void add_alias();
+  /// A region ends no later than the iteration in which it started.
+  void end_region_within(const OpenLoop& loop) {
+    if (loop.iteration_time.segment() >= region_segment_) return;
+    region_segment_ = 0;
+    before_region_ = none;
+  }
   const OpenLoop& search_loop(SegmentId segment) const;
   Relation relate_far(Time time, const OpenLoop& carrier);
 
@@ -259,7 +276,7 @@ class Timeline {
   Level home_ = 0;        // the innermost loop on the folded path
   Time horizon_ = Time::at(root_segment);
   SegmentId region_segment_ = 0;
-  SegmentId before_region_ = none;  // the one before that, once a region has started
+  SegmentId before_region_ = none;  // the one before that, while a region is open
   std::vector<Iteration> trail_;
   std::vector<std::int64_t> distance_;
 };
