@@ -34,7 +34,7 @@ struct Tuning {
   std::uint64_t least_block_work = 1 << 14;  // of iterations that it compares with earlier ones
   std::uint64_t work_per_counter = 1;        // that pays for a copy of all counters
   std::size_t chunk_words = 1 << 14;         // that it compares at once
-  std::uint64_t least_pattern_work = 64;     // of an iteration whose loop it distributes
+  std::uint64_t least_pattern_work = 12;     // of an iteration whose loop it distributes
   double step_cost = 1.5;                    // of a step of a distributed loop, in events
   std::uint64_t decision_work = 1 << 12;     // between two looks at the budget
   bool checks_invariants = false;            // after each batch, which is slow

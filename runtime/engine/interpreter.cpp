@@ -86,7 +86,7 @@ format::Profile Interpreter::profile() const {
   state_.stack.end_call();
   if (!state_.focus.is_observing()) return nullptr;
   Site& site = state_.stack.count_executions(state_.stack.site(reference));
-  return site.is_left_out ? nullptr : &site;
+  return site.is_moving ? nullptr : &site;
 }
 
 [[gnu::always_inline]] inline void Interpreter::access_scalar(Site& site) {
@@ -278,7 +278,7 @@ void Interpreter::sweep(Index loop, Word iterations) {
 std::span<const Range> Interpreter::analysed_ranges() {
   if (!is_replaying_) return ranges_;
   fixed_ranges_ = ranges_;
-  std::erase_if(fixed_ranges_, [](const Range& range) { return range.site->is_left_out; });
+  std::erase_if(fixed_ranges_, [](const Range& range) { return range.site->is_moving; });
   return fixed_ranges_;
 }
 
@@ -286,7 +286,7 @@ void Interpreter::iterate(Index loop, Word iterations) {
   for (Word iteration = 0; iteration < iterations; ++iteration) {
     for (const Range& range : ranges_) {
       Site& site = state_.stack.count_executions(*range.site);
-      if (site.is_left_out) continue;
+      if (site.is_moving) continue;
       site.is_scalar() ? access_scalar(site)
                        : accesses_.memory(site, range.first + range.stride * iteration);
     }

@@ -22,7 +22,7 @@ class Interpreter {
   /// is the start of an iteration after `OpenLoop::landmark_work`.
   std::optional<std::span<const Word>> run(std::span<const Word> records);
 
-  /// For the `Distributor`: runs them without the sites that are left out, and reports no region.
+  /// For the `Distributor`: runs them without the moving sites, and reports no region.
   void replay(std::span<const Word> records);
   Accesses& accesses() { return accesses_; }
   void collect_if_due() {

@@ -85,10 +85,9 @@ std::size_t ScriptExpander::expanded_size(Word head) const {
                                              : abi::record_size(head);
 }
 
-void ScriptExpander::find_origins(std::span<const Word> records, std::size_t position,
-                                  std::vector<WordOrigin>& origins) const {
+void ScriptExpander::add_origins(std::span<const Word> records, std::size_t position,
+                                 std::vector<WordOrigin>& origins) const {
   const Word head = records[position];
-  origins.clear();
   if (abi::op_of(head) != abi::Op::script) {
     for (std::size_t at = 0; at < abi::record_size(head); ++at) origins.push_back({position + at});
     return;

@@ -56,8 +56,8 @@ class ScriptExpander {
 
   // These are for a record that has been expanded.
   std::size_t expanded_size(abi::Word head) const;
-  void find_origins(std::span<const abi::Word> records, std::size_t position,
-                    std::vector<WordOrigin>& origins) const;
+  void add_origins(std::span<const abi::Word> records, std::size_t position,
+                   std::vector<WordOrigin>& origins) const;
 
  private:
   struct Prepared {

@@ -34,9 +34,9 @@ struct Site {
   bool is_write = false;
   bool is_step = false;
   Shape shape;
-  bool is_left_out = false;             // of a replay, which only counts its executions
-  Index slot = none;                    // of a scalar
-  bool varies_in_size = false;          // some access had a size of its own
+  bool is_moving = false;       // in the `Pattern` in use, so a replay only counts its executions
+  Index slot = none;            // of a scalar
+  bool varies_in_size = false;  // some access had a size of its own
   std::uint32_t end_among_readers = 0;  // in the last long list, as a guess for the next
   std::pair<Level, Level> replaced{};   // the last that added to `replaces_live_in`
   SinkTable cached_edges;

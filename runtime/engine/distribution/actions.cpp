@@ -16,15 +16,36 @@ class ActionFinder {
         contexts_(state.contexts),
         loop_(state.stack.current()),
         frames_{{&state.stack.body(), &loop_, state.stack.token()}} {
-    actions_.is_pinned.resize(records.size());
+    actions_.pinned.resize(records.size());
   }
+
+  std::optional<Actions> find(const format::ScriptExpander& expander) {
+    for (std::size_t at = 0; at < records_.size(); at += abi::record_size(records_[at]))
+      expander.add_origins(records_, at, actions_.events);
+    for (std::size_t at = 0; at < actions_.events.size();) {
+      const Word head = pin(actions_.events[at]);
+      if (!add(head, actions_.events.data() + at + 1)) return std::nullopt;
+      at += abi::record_size(head);
+    }
+    // Such a loop is one for the `StrideDetector`.
+    if (is_leaf_) return std::nullopt;
+    return std::move(actions_);
+  }
+
+ private:
+  struct Frame {
+    Context* body;
+    Context* current;
+    Word token;
+    std::vector<Action> locals = {};
+  };
 
   /// False if the event is not one for a pattern.
   bool add(Word head, const WordOrigin* operands) {
     const Index index = abi::index_of(head);
     CallSite* const call = std::exchange(call_, nullptr);
     Frame& frame = frames_.back();
-    ++actions_.events;
+    ++actions_.event_count;
     switch (const Op op = abi::op_of(head); op) {
       case Op::scalar:
         return true;
@@ -36,17 +57,18 @@ class ActionFinder {
         return add_access(Kind::range, index, operands[0], pin(operands[1]));
       case Op::local:
       case Op::stack_allocate:
+        return add(frame.locals.emplace_back(forgetting(operands)));
       case Op::forget:
-        pin(operands[0]);
-        return add({.kind = Kind::forget, .value = operands[0], .amount = pin(operands[1])});
+        return add(forgetting(operands));
 
       case Op::loop_enter:
+        is_leaf_ = false;
         frame.current = frame.body->loops[index];
         return add({.kind = Kind::enter_loop, .context = frame.current});
       case Op::loop_next:
         return frame.current == &loop_ || add({.kind = Kind::sweep, .amount = 1});
       case Op::sweep:
-        return frame.current != &loop_ && add({.kind = Kind::sweep, .amount = pin(operands[0])});
+        return frame.current != &loop_ && add_sweep(pin(operands[0]));
       case Op::loop_done:
       case Op::loop_last:
       case Op::loop_break:
@@ -65,10 +87,12 @@ class ActionFinder {
         call_ = frame.body->calls[index];
         return true;
       case Op::enter:
+        is_leaf_ = false;
         pin(operands[1]);
         return call != nullptr && enter(*call, index, pin(operands[0]));
       case Op::leave:
         if (frame.current != frame.body) return false;
+        actions_.list.insert(actions_.list.end(), frame.locals.begin(), frame.locals.end());
         frames_.pop_back();
         return true;
 
@@ -82,18 +106,9 @@ class ActionFinder {
   }
 
   Word pin(WordOrigin word) {
-    actions_.is_pinned[word.position] = true;
+    actions_.pinned[word.position] = ~Word{0};
     return word.in(records_);
   }
-
-  Actions take() { return std::move(actions_); }
-
- private:
-  struct Frame {
-    Context* body;
-    Context* current;
-    Word token;
-  };
 
   bool add(const Action& action) {
     actions_.list.push_back(action);
@@ -106,6 +121,20 @@ class ActionFinder {
     Site* site = reference < sites.size() ? sites[reference] : nullptr;
     return site == nullptr || site->is_scalar() ||
            add({kind, site, {}, address, site->size, stride});
+  }
+
+  bool add_sweep(Word iterations) {
+    for (auto range = actions_.list.rbegin(); range->kind == Kind::range; ++range)
+      range->times = iterations;
+    return add({.kind = Kind::sweep, .amount = iterations});
+  }
+
+  Action forgetting(const WordOrigin* operands) {
+    pin(operands[0]);
+    return {.kind = Kind::forget,
+            .value = operands[0],
+            .amount = pin(operands[1]),
+            .size_at = static_cast<std::uint32_t>(operands + 1 - actions_.events.data())};
   }
 
   bool renew() { return add({.kind = Kind::renew, .context = frames_.back().current}); }
@@ -121,6 +150,7 @@ class ActionFinder {
   Context& loop_;
   std::vector<Frame> frames_;
   CallSite* call_ = nullptr;  // if the latest event was one
+  bool is_leaf_ = true;
   Actions actions_;
 };
 
@@ -128,18 +158,7 @@ class ActionFinder {
 
 std::optional<Actions> find_actions(std::span<const Word> records,
                                     const format::ScriptExpander& expander, State& state) {
-  ActionFinder finder(records, state);
-  std::vector<WordOrigin> events;
-  for (std::size_t position = 0; position < records.size();
-       position += abi::record_size(records[position])) {
-    expander.find_origins(records, position, events);
-    for (std::size_t at = 0; at < events.size();) {
-      const Word head = finder.pin(events[at]);
-      if (!finder.add(head, events.data() + at + 1)) return std::nullopt;
-      at += abi::record_size(head);
-    }
-  }
-  return finder.take();
+  return ActionFinder(records, state).find(expander);
 }
 
 }  // namespace tbda::engine

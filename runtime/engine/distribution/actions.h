@@ -30,18 +30,25 @@ struct Action {
   format::WordOrigin value = {};
   Word amount = 0;
   Word stride = 0;
+  Word times = 1;             // of a range, the iterations of its sweep
+  std::uint32_t size_at = 0;  // of the bytes that it forgets, among the events
+  bool forgets_moving_bytes = false;
 
-  bool is_access() const { return kind == Kind::access || kind == Kind::range; }
+  bool touches_bytes() const { return site != nullptr || kind == Kind::forget; }
+  bool is_write() const { return site == nullptr || site->is_write; }
+  bool is_moving() const { return site != nullptr ? site->is_moving : forgets_moving_bytes; }
 };
 
 struct Actions {
-  std::vector<Action> list;     // without the step to the next iteration
-  std::vector<bool> is_pinned;  // for each word: it is more than a value of an access or parameter
-  std::uint64_t events = 0;
+  std::vector<Action> list;  // without the step to the next iteration
+  std::vector<format::WordOrigin> events;
+  std::uint64_t event_count = 0;
+  // For each word of the records, all ones if it gives more than addresses and parameters.
+  std::vector<Word> pinned;
 };
 
 /// For an iteration of the innermost loop that has just run. Nothing if it did more than accesses,
-/// loops and plain calls.
+/// loops and plain calls, or if it did nothing but accesses.
 std::optional<Actions> find_actions(std::span<const Word> records,
                                     const format::ScriptExpander& expander, State& state);
 

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint64_t most_iteration_work = 1 << 17;
 constexpr std::size_t most_iteration_words = 1 << 17;
+constexpr std::size_t most_kept_words = 1 << 19;
 
 // A pattern costs about as much as so many iterations. After one that did not pay, the loop rests
 // for as many, and each further time for twice as long.
@@ -55,30 +56,45 @@ void Distributor::observe(std::span<const Word> records) {
   recording_.insert(recording_.end(), records.begin(), records.end());
 }
 
+Pattern* Distributor::find_pattern() {
+  std::optional<Pattern>& pattern = experience().pattern;
+  if (pattern && pattern->has_shape_of(recording_)) {
+    pattern->renew(recording_);
+    return &*pattern;
+  }
+  std::optional<Actions> actions = find_actions(recording_, expander_, state_);
+  if (!actions) return nullptr;
+  if (kept_words_ > most_kept_words) {
+    for (auto& [loop, known] : experience_) known.pattern.reset();
+    kept_words_ = 0;
+  }
+  kept_words_ += pattern.emplace(recording_, std::move(*actions)).event_words();
+  return &*pattern;
+}
+
+void Distributor::mark_moving(bool are_moving) {
+  for (Site* site : experience().moving) site->is_moving = are_moving;
+}
+
 bool Distributor::end_recording() {
   OpenLoop& loop = state_.timeline.innermost();
   drop_recording();
   loop.is_recorded = false;
-  std::optional<Actions> actions;
-  if (loop.iteration == ++first_iteration_) actions = find_actions(recording_, expander_, state_);
-  if (actions) pattern_.emplace(std::move(recording_), std::move(*actions));
-  if (!actions || !pattern_->divide(experience().moving, tuning_.step_cost, state_.shadow)) {
-    pattern_.reset();
-    note_failure();
-    return false;
-  }
   serial_ = state_.stack.work();
   matches_ = 0;
-  return true;
+  pattern_ = loop.iteration == ++first_iteration_ ? find_pattern() : nullptr;
+  mark_moving(true);
+  if (pattern_ != nullptr && pattern_->admit(recording_, tuning_.step_cost, experience().moving))
+    return true;
+  stop();
+  return false;
 }
 
 bool Distributor::run(std::span<const Word> iteration) {
-  if (!pattern_->matches(iteration, state_.shadow)) {
+  if (!pattern_->matches(iteration)) {
     run_fixed();
-    SiteSet& moving = experience().moving;
-    if (!pattern_->find_moving(iteration, moving) ||
-        !pattern_->divide(moving, tuning_.step_cost, state_.shadow) ||
-        !pattern_->matches(iteration, state_.shadow))
+    if (!pattern_->has_shape_of(iteration) ||
+        !pattern_->admit(iteration, tuning_.step_cost, experience().moving))
       return false;
   }
   pattern_->run_moving(iteration, state_, interpreter_.accesses(), serial_);
@@ -87,35 +103,26 @@ bool Distributor::run(std::span<const Word> iteration) {
   return true;
 }
 
-void Distributor::replay() {
-  for (std::span<const Word> records = pattern_->records(); !records.empty();) {
-    const auto [events, taken] = expander_.expand(records);
-    interpreter_.replay(events);
-    records = records.subspan(taken);
-  }
-}
-
 void Distributor::run_fixed() {
   const std::int64_t end = state_.timeline.innermost().iteration;
   const std::uint64_t count = end - first_iteration_;
   if (count == 0) return;
   const std::uint64_t work = state_.stack.work();
-  const SiteSet& moving = experience().moving;
-  for (Site* site : moving) site->is_left_out = true;
+  pattern_->expand_fixed(fixed_events_);
   state_.timeline.rewind(std::exchange(first_iteration_, end), work);
   for (std::uint64_t left = count; left-- > 0;) {
     Snapshot snapshot(state_);
-    replay();
+    interpreter_.replay(fixed_events_);
     if (snapshot.end_span(state_)) snapshot.repeat(state_, std::exchange(left, 0));
   }
-  for (Site* site : moving) site->is_left_out = false;
   serial_ = state_.stack.work();
   distributed_work_ += serial_ - work;
 }
 
 void Distributor::stop() {
-  run_fixed();
-  pattern_.reset();
+  if (matches_ > 0) run_fixed();
+  mark_moving(false);
+  pattern_ = nullptr;
   OpenLoop& loop = state_.timeline.innermost();
   loop.landmark_work = state_.stack.work() + 1;
   if (matches_ < paying_matches) return note_failure();

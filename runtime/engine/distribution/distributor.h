@@ -25,7 +25,8 @@ namespace tbda::engine {
 
 class Distributor {
  public:
-  Distributor(Interpreter& interpreter, format::ScriptExpander& expander, const Tuning& tuning)
+  Distributor(Interpreter& interpreter, const format::ScriptExpander& expander,
+              const Tuning& tuning)
       : interpreter_(interpreter),
         state_(interpreter.state()),
         expander_(expander),
@@ -40,7 +41,7 @@ class Distributor {
   void drop_recording() { recorded_level_ = 0; }
 
   /// The words of an iteration, or 0 unless it wants iterations to `run`.
-  std::size_t iteration_size() const { return pattern_ ? pattern_->records().size() : 0; }
+  std::size_t iteration_size() const { return pattern_ != nullptr ? pattern_->size() : 0; }
   /// False if the words are not like the pattern.
   bool run(std::span<const Word> iteration);
   /// Brings the interpreter up to date, and hands the loop back to it.
@@ -51,7 +52,8 @@ class Distributor {
  private:
   /// What the earlier invocations of a loop have shown.
   struct Experience {
-    SiteSet moving;
+    std::optional<Pattern> pattern;
+    std::vector<Site*> moving;
     std::uint64_t failures = 0;
     std::uint64_t rests_until = 0;  // in work
   };
@@ -60,13 +62,14 @@ class Distributor {
   bool start_recording();
   bool end_recording();
   void run_fixed();
-  void replay();
+  Pattern* find_pattern();
+  void mark_moving(bool are_moving);
   void note_failure();
   Experience& experience() { return experience_[state_.timeline.innermost().context]; }
 
   Interpreter& interpreter_;
   State& state_;
-  format::ScriptExpander& expander_;
+  const format::ScriptExpander& expander_;
   Tuning tuning_;
   std::unordered_map<const Context*, Experience> experience_;
 
@@ -74,7 +77,10 @@ class Distributor {
   std::vector<Word> recording_;
   std::uint64_t iteration_work_ = 0;  // an estimate
 
-  std::optional<Pattern> pattern_;
+  std::size_t kept_words_ = 0;  // at most, of the events in all patterns
+
+  Pattern* pattern_ = nullptr;
+  std::vector<Word> fixed_events_;
   std::int64_t first_iteration_ = 0;  // of the recording, or that the fixed sites have yet to run
   std::uint64_t serial_ = 0;
   std::uint64_t matches_ = 0;

@@ -3,145 +3,105 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/engine/distribution/steps.h"
+
 namespace tbda::engine {
 namespace {
 
-/// What a range costs in a sweep, in single accesses.
-Word cost_of_range(Word iterations) { return std::min(iterations, 6 + iterations / 16); }
+// Each site that starts to move may be in the way of others.
+constexpr int most_rounds = 4;
 
-/// Calls `visit(action, times)` from the last action to the first.
-template <class Visit>
-void for_each_backwards(std::span<const Action> actions, Visit visit) {
-  Word iterations = 0;
-  for (auto action = actions.rbegin(); action != actions.rend(); ++action) {
-    if (action->kind == Action::Kind::sweep) iterations = action->amount;
-    visit(*action, action->kind == Action::Kind::range ? iterations : 1);
+bool agree(std::span<const Word> one, std::span<const Word> other, std::span<const Word> mask) {
+  Word differences = 0;
+  for (std::size_t at = 0; at < mask.size(); ++at) differences |= (one[at] ^ other[at]) & mask[at];
+  return differences == 0;
+}
+
+Interval bytes_of(const Action& action, std::span<const Word> iteration) {
+  if (action.times == 0) return {};
+  const Word first = action.value.in(iteration);
+  const Word last = first + action.stride * (action.times - 1);
+  return {std::min(first, last), std::max(first, last) + action.amount};
+}
+
+void let_move(Action& action, std::vector<Site*>& moving) {
+  if (action.site == nullptr) {
+    action.forgets_moving_bytes = true;
+  } else if (!std::exchange(action.site->is_moving, true)) {
+    moving.push_back(action.site);
   }
 }
 
 }  // namespace
 
-bool Pattern::find_moving(std::span<const Word> iteration, SiteSet& moving) const {
-  for (std::size_t at = 0; at < records_.size(); ++at) {
-    if (iteration[at] != records_[at] && actions_.is_pinned[at]) return false;
-  }
-  const std::size_t known = moving.size();
-  for (const Action& action : actions_.list) {
-    if (action.is_access() && action.value.in(iteration) != action.value.in(records_))
-      moving.insert(action.site);
-  }
-  return moving.size() > known;
+bool Pattern::has_shape_of(std::span<const Word> iteration) const {
+  return iteration.size() == size() && agree(iteration, records_, actions_.pinned);
 }
 
-bool Pattern::divide(const SiteSet& moving, double step_cost, const Shadow& shadow) {
-  if (!plan_steps(moving, usual_cost() / step_cost)) return false;
-  pin_fixed(moving);
-  checks_.clear();
-  for (const Action& step : steps_) {
-    if (step.is_access()) checks_.push_back({step.value, step.amount, step.site->is_write});
+bool Pattern::admit(std::span<const Word> iteration, double step_cost, std::vector<Site*>& moving) {
+  for (Action& action : actions_.list) {
+    if (action.site != nullptr && action.value.in(iteration) != action.value.in(records_))
+      let_move(action, moving);
   }
-  return matches(records_, shadow);
+  for (int round = 0; round < most_rounds && plan_steps(actions_, step_cost, steps_); ++round) {
+    find_fixed_bytes();
+    checks_.clear();
+    for (const Action& step : steps_) {
+      if (step.touches_bytes()) checks_.push_back({step.value, step.amount, step.is_write()});
+    }
+    if (stays_clear(records_) && stays_clear(iteration)) return true;
+    move_what_is_in_the_way(iteration, moving);
+  }
+  return false;
 }
 
-double Pattern::usual_cost() const {
-  std::uint64_t cost = actions_.events;
-  for_each_backwards(actions_.list, [&](const Action& action, Word times) {
-    if (action.kind == Action::Kind::range) cost += cost_of_range(times);
-  });
-  return static_cast<double>(cost);
-}
-
-void Pattern::pin_fixed(const SiteSet& moving) {
-  mask_.clear();
-  for (const bool is_pinned : actions_.is_pinned) mask_.push_back(is_pinned ? ~Word{0} : 0);
+void Pattern::find_fixed_bytes() {
+  mask_ = actions_.pinned;
   written_ = touched_ = {};
-  for_each_backwards(actions_.list, [&](const Action& action, Word times) {
-    const bool is_fixed = action.is_access() && !moving.contains(action.site);
-    if (!is_fixed && action.kind != Action::Kind::forget) return;
+  for (const Action& action : actions_.list) {
+    if (!action.touches_bytes() || action.is_moving()) continue;
     mask_[action.value.position] = ~Word{0};
-    if (times == 0) return;
-    const Word first = action.value.in(records_);
-    const Word last = first + action.stride * (times - 1);
-    const Interval bytes{std::min(first, last), std::max(first, last) + action.amount};
-    touched_.add(bytes);
-    if (!is_fixed || action.site->is_write) written_.add(bytes);
-  });
+    touched_.add(bytes_of(action, records_));
+    if (action.is_write()) written_.add(bytes_of(action, records_));
+  }
   written_.sort();
   touched_.sort();
 }
 
-void Pattern::plan_iterations(Word count) {
-  if (steps_.back().kind != Action::Kind::sweep) steps_.push_back({Action::Kind::sweep});
-  steps_.back().amount += count;
-}
-
-bool Pattern::plan_steps(const SiteSet& moving, double most_steps) {
-  using enum Action::Kind;
-  steps_.clear();
-  std::vector<Action> ranges;
-  std::vector<std::size_t> loop_starts;
-  std::size_t needed = 0;  // the steps up to the latest that does more than follow loops
-  const auto keep = [&](const Action& action) {
-    steps_.push_back(action);
-    needed = steps_.size();
-  };
-  for (const Action& action : actions_.list) {
-    switch (action.kind) {
-      case access:
-      case range:
-        if (!moving.contains(action.site)) break;
-        action.kind == access ? keep(action) : ranges.push_back(action);
-        break;
-      case sweep:
-        if (static_cast<double>(action.amount * ranges.size()) > most_steps) return false;
-        if (ranges.empty()) plan_iterations(action.amount);
-        for (Word done = 0; done < action.amount && !ranges.empty(); ++done) {
-          for (Action& next : ranges) {
-            keep(next);
-            next.value.constant += next.stride;
-          }
-          plan_iterations(1);
-        }
-        ranges.clear();
-        break;
-      case enter_loop:
-        loop_starts.push_back(steps_.size());
-        [[fallthrough]];
-      case renew:
-        steps_.push_back(action);
-        break;
-      case leave_loop:
-        steps_.push_back(action);
-        if (needed <= loop_starts.back()) steps_.resize(loop_starts.back());
-        loop_starts.pop_back();
-        break;
-      case region:
-      case parameter:
-        keep(action);
-        break;
-      case forget:
-        break;
+void Pattern::move_what_is_in_the_way(std::span<const Word> iteration, std::vector<Site*>& moving) {
+  Footprint written;
+  Footprint touched;
+  for (const Check& check : checks_) {
+    for (const Word address : {check.address.in(records_), check.address.in(iteration)}) {
+      touched.add({address, address + check.size});
+      if (check.is_write) written.add({address, address + check.size});
     }
-    if (static_cast<double>(needed) > most_steps) return false;
   }
-  return true;
+  written.sort();
+  touched.sort();
+  for (Action& action : actions_.list) {
+    if (!action.touches_bytes() || action.is_moving()) continue;
+    const auto [begin, end] = bytes_of(action, records_);
+    if (!(action.is_write() ? touched : written).gap_at(begin).holds(begin, end - begin))
+      let_move(action, moving);
+  }
 }
 
-bool Pattern::matches(std::span<const Word> iteration, const Shadow& shadow) {
-  Word differences = 0;
-  for (std::size_t at = 0; at < records_.size(); ++at)
-    differences |= (iteration[at] ^ records_[at]) & mask_[at];
-  return differences == 0 && std::ranges::all_of(checks_, [&](Check& check) {
-           const Word address = check.address.in(iteration);
-           shadow.prefetch(address);
-           if (check.gap.holds(address, check.size)) return true;
-           check.gap = (check.is_write ? touched_ : written_).gap_at(address);
-           return check.gap.holds(address, check.size);
-         });
+bool Pattern::stays_clear(std::span<const Word> iteration) {
+  return std::ranges::all_of(checks_, [&](Check& check) {
+    const Word address = check.address.in(iteration);
+    if (check.gap.holds(address, check.size)) return true;
+    check.gap = (check.is_write ? touched_ : written_).gap_at(address);
+    return check.gap.holds(address, check.size);
+  });
+}
+
+bool Pattern::matches(std::span<const Word> iteration) {
+  return agree(iteration, records_, mask_) && stays_clear(iteration);
 }
 
 void Pattern::run_moving(std::span<const Word> iteration, State& state, Accesses& accesses,
-                         std::uint64_t& serial) const {
+                         std::uint64_t& serial) {
   using enum Action::Kind;
   Timeline& timeline = state.timeline;
   const auto advance = [&](Word iterations) {
@@ -151,6 +111,11 @@ void Pattern::run_moving(std::span<const Word> iteration, State& state, Accesses
       iterations -= some;
     }
   };
+  for (Check& check : checks_) check.cell = state.shadow.prefetch(check.address.in(iteration));
+  for (const Check& check : checks_) {
+    if (check.cell != nullptr) check.cell->readers.prefetch();
+  }
+
   for (const Action& step : steps_) {
     switch (step.kind) {
       case access:
@@ -179,10 +144,19 @@ void Pattern::run_moving(std::span<const Word> iteration, State& state, Accesses
         state.regions.report(step.amount, static_cast<std::int64_t>(step.value.in(iteration)));
         break;
       case forget:
-        break;
+        state.shadow.forget(step.value.in(iteration), step.amount);
     }
   }
   advance(1);
+}
+
+void Pattern::expand_fixed(std::vector<Word>& events) const {
+  events.resize(actions_.events.size());
+  std::ranges::transform(actions_.events, events.begin(),
+                         [&](format::WordOrigin word) { return word.in(records_); });
+  for (const Action& step : steps_) {
+    if (step.kind == Action::Kind::forget) events[step.size_at] = 0;
+  }
 }
 
 }  // namespace tbda::engine

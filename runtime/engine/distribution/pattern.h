@@ -1,9 +1,9 @@
 // An iteration that has run, as a pattern for later ones. They must make the same events, but the
-// **moving** sites may have other addresses. The rest of the sites are **fixed**.
+// **moving** sites may have other addresses. A site that shares bytes with a moving one moves too,
+// unless both only read. The rest of the sites are **fixed**.
 #pragma once
 
 #include <span>
-#include <unordered_set>
 #include <vector>
 
 #include "runtime/engine/distribution/actions.h"
@@ -12,44 +12,50 @@
 
 namespace tbda::engine {
 
-using SiteSet = std::unordered_set<Site*>;
-
+/// `Site::is_moving` tells the two kinds apart.
 class Pattern {
  public:
-  Pattern(std::vector<Word> records, Actions actions)
-      : records_(std::move(records)), actions_(std::move(actions)) {}
+  Pattern(std::span<const Word> iteration, Actions actions)
+      : records_(iteration.begin(), iteration.end()), actions_(std::move(actions)) {}
 
-  std::span<const Word> records() const { return records_; }
+  std::size_t size() const { return records_.size(); }
+  std::size_t event_words() const { return actions_.events.size(); }
 
-  /// Adds the sites that have other addresses in this iteration. False if there are no new ones, or
-  /// if more than addresses differ.
-  bool find_moving(std::span<const Word> iteration, SiteSet& moving) const;
+  /// Whether no more than addresses and parameters differ.
+  bool has_shape_of(std::span<const Word> iteration) const;
+  /// Takes its addresses.
+  void renew(std::span<const Word> iteration) { std::ranges::copy(iteration, records_.begin()); }
 
-  /// Prepares the next two for these moving sites. False if that saves too little, or if they meet
-  /// the fixed ones.
-  bool divide(const SiteSet& moving, double step_cost, const Shadow& shadow);
+  /// For an iteration of the same shape: lets sites move until it matches, and lists the new ones.
+  /// False if that leaves too little to save.
+  bool admit(std::span<const Word> iteration, double step_cost, std::vector<Site*>& moving);
 
-  /// Whether the iteration is like the pattern, and its moving accesses stay clear of the fixed.
-  bool matches(std::span<const Word> iteration, const Shadow& shadow);
+  // These need a successful `admit`.
+
+  /// Whether it has the pattern's fixed accesses, and its moving ones stay clear of them.
+  bool matches(std::span<const Word> iteration);
 
   /// Runs its moving accesses and its regions, and counts nothing but their pairs. `serial` stands
   /// in for the work, and grows no faster.
   void run_moving(std::span<const Word> iteration, State& state, Accesses& accesses,
-                  std::uint64_t& serial) const;
+                  std::uint64_t& serial);
+
+  /// The pattern's events, in which the moving bytes are not forgotten.
+  void expand_fixed(std::vector<Word>& events) const;
 
  private:
-  /// A moving access must lie in a gap between the fixed ones. This is the latest.
+  /// A moving access must lie in a gap between the fixed ones.
   struct Check {
     format::WordOrigin address;
     Word size;
     bool is_write;
-    Interval gap = {};
+    Interval gap = {};  // the latest
+    const Cell* cell = nullptr;
   };
 
-  void pin_fixed(const SiteSet& moving);
-  bool plan_steps(const SiteSet& moving, double most_steps);
-  void plan_iterations(Word count);
-  double usual_cost() const;
+  bool stays_clear(std::span<const Word> iteration);
+  void find_fixed_bytes();
+  void move_what_is_in_the_way(std::span<const Word> iteration, std::vector<Site*>& moving);
 
   std::vector<Word> records_;
   Actions actions_;
@@ -58,7 +64,7 @@ class Pattern {
   Footprint written_;       // by fixed sites, or forgotten
   Footprint touched_;
   std::vector<Check> checks_;
-  std::vector<Action> steps_;  // moving accesses, regions, and the loops around them
+  std::vector<Action> steps_;
 };
 
 }  // namespace tbda::engine
