@@ -109,7 +109,7 @@ class Run final : public Command {
            spool.folder().c_str(), 1);
     if (memory_limit_)
       setenv(abi::memory_limit_variable, std::to_string(*memory_limit_).c_str(), 1);
-    if (budget_ != 0) setenv(abi::budget_variable, fmt::to_string(budget_).c_str(), 1);
+    if (budget_ != 0) setenv(abi::budget_variable, fmt::format("{:.0f}", 100 * budget_).c_str(), 1);
     if (sample_) setenv(abi::sample_variable, std::to_string(*sample_).c_str(), 1);
     if (!only_.empty())
       setenv(abi::only_variable, fmt::format("{}", fmt::join(only_, "\n")).c_str(), 1);

@@ -19,8 +19,8 @@ inline constexpr const char* memory_limit_variable = "TBDA_MEMORY_LIMIT";
 inline constexpr const char* only_variable = "TBDA_ONLY";
 inline constexpr const char* sample_variable = "TBDA_SAMPLE";
 
-/// How many times the program's own time a run may take.
-inline constexpr const char* budget_variable = "TBDA_BUDGET";
+/// The time that a run may take, in percent of the program's own.
+inline constexpr const char* budget_variable = "TBDA_BUDGET_PERCENT";
 
 /// 0 keeps the analysis on the program's own threads.
 inline constexpr const char* second_core_variable = "TBDA_SECOND_CORE";

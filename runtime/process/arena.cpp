@@ -25,8 +25,8 @@ struct alignas(std::max_align_t) Header {
   std::size_t offset;  // from the start of the block to the end of the header
 };
 
-constexpr std::size_t largest_small = std::size_t{1} << 18;
-constexpr std::size_t slab_size = std::size_t{1} << 21;
+constexpr std::size_t largest_small = std::size_t{1} << 20;
+constexpr std::size_t slab_size = std::size_t{1} << 22;
 
 // Sizes rise in four steps from each power of two to the next.
 constexpr unsigned step_bits = 2;

@@ -103,10 +103,10 @@ format::Selection selection() {
 
 std::optional<double> budget() {
   const std::string text = variable(abi::budget_variable);
-  const std::optional<double> factor = positive_number<double>(text);
-  if (factor > 1) return factor;
+  const std::optional<unsigned> percent = positive_number<unsigned>(text);
+  if (percent > 100U) return *percent / 100.0;
   if (!text.empty())
-    warn(abi::budget_variable + ("=" + text) + " is ignored; give a factor above 1");
+    warn(abi::budget_variable + ("=" + text) + " is ignored; give a whole number above 100");
   return std::nullopt;
 }
 

@@ -13,6 +13,7 @@ constexpr int most_rounds = 4;
 
 bool agree(std::span<const Word> one, std::span<const Word> other, std::span<const Word> mask) {
   Word differences = 0;
+#pragma GCC unroll 4
   for (std::size_t at = 0; at < mask.size(); ++at) differences |= (one[at] ^ other[at]) & mask[at];
   return differences == 0;
 }

@@ -13,6 +13,9 @@ constexpr std::size_t longest_short_period = 3;
 constexpr std::size_t longest_period = 256;
 constexpr std::size_t most_trials = 3;
 
+// After so many trials in a row have failed, a block that only opens like another starts none.
+constexpr std::size_t most_failed_guesses = 2;
+
 }  // namespace
 
 void LoopHistory::lengthen_blocks(std::uint64_t work) {
@@ -71,6 +74,7 @@ std::optional<Span> LoopHistory::add(const std::shared_ptr<const Block>& block) 
     trial->blocks.push_back(block);
     const bool is_whole = trial->blocks.size() == trial->period;
     if (holds && is_whole && !longest) longest = std::move(*trial);
+    failed_trials_ = holds ? 0 : failed_trials_ + 1;
     trial = holds && !is_whole ? std::next(trial) : trials_.erase(trial);
   }
   if (trials_.empty()) recorded_bytes_ = 0;
@@ -91,7 +95,9 @@ std::vector<std::size_t> LoopHistory::likely_periods(std::span<const Word> comin
     return std::ranges::equal(coming.first(words), std::span(block.opening).first(words));
   };
   const std::size_t by_opening = std::ranges::find_if(past_, opens_alike) - past_.begin() + 1;
-  if (by_opening <= std::min(longest_short_period, past_.size())) propose(by_opening);
+  if (by_opening <= std::min(longest_short_period, past_.size()) &&
+      failed_trials_ < most_failed_guesses)
+    propose(by_opening);
   for (std::size_t period = 1; period < past_.size(); ++period) {
     if (past_[period].digest != past_.front().digest) continue;
     if (opens_alike(past_[period - 1])) propose(period);

@@ -71,6 +71,7 @@ class LoopHistory {
   std::uint64_t block_work_;
   std::deque<Summary> past_;  // the latest first
   std::list<Span> trials_;
+  std::size_t failed_trials_ = 0;
   std::size_t ahead_ = 0;
   std::size_t recorded_bytes_ = 0;
 

@@ -8,6 +8,8 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/engine/shadow/prefetch.h"
+
 namespace tbda::engine {
 
 class Pool {
@@ -21,6 +23,7 @@ class Pool {
     if (list == nullptr) return carve(size <= largest_exact ? size : std::bit_ceil(size));
     FreeBlock* block = list;
     list = block->next;
+    fetch_line(list);
     return block;
   }
 

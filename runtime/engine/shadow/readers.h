@@ -118,7 +118,7 @@ class Readers {
   static constexpr std::size_t long_size = 255;
 
   static std::size_t capacity_for(std::size_t size) {
-    return size <= 8 ? size : std::bit_ceil(size + (size < long_size ? 0 : 2));
+    return size <= 8 ? size + size % 2 : std::bit_ceil(size + (size < long_size ? 0 : 2));
   }
   static Readers with_room_for(std::size_t size, Pool& pool);
 
