@@ -78,7 +78,7 @@ format::Profile Interpreter::profile() const {
 
 [[gnu::always_inline]] inline void Interpreter::do_chores() {
   collect_if_due();
-  if (sampler_ && sampler_->is_due()) sampler_->decide();
+  consult_sampler();
 }
 
 /// Null if the access is not observed.

@@ -28,6 +28,9 @@ class Interpreter {
   void collect_if_due() {
     if (collector_.is_due()) collector_.collect();
   }
+  void consult_sampler() {
+    if (sampler_ && sampler_->is_due()) sampler_->decide();
+  }
 
   format::Profile profile() const;
   bool wants_accesses() const { return !sampler_ || sampler_->wants_accesses(); }

@@ -10,7 +10,7 @@ namespace {
 constexpr double seconds_per_word = 0.7e-9;
 constexpr double most_slowdown = 3;
 
-constexpr double usable_share = 0.85;  // the rest is for that guess, and for writing the profile
+constexpr double usable_share = 0.75;  // the rest is for that guess, and for writing the profile
 constexpr double first_seconds = 0.2;  // so that a short run is exact
 
 // Where following loops and calls takes all of the budget, a profile should still show something.

@@ -159,6 +159,30 @@ TEST(RandomStream, LoopsAreDistributed) {
   EXPECT_GT(saved.distributed, saved.all / 20);
 }
 
+TEST(RandomStream, ShortCutsChangeNothingUnderASelection) {
+  constexpr std::uint64_t never = std::uint64_t{1} << 60;
+  for (const std::uint64_t seed : seeds(200)) {
+    SCOPED_TRACE("FIRST_SEED=" + std::to_string(seed));
+    Random random(seed);
+    const Stream stream = random_stream(random.percent(50) ? elements : time_steps, seed);
+    format::Selection selection{.names = {}, .period = random.one_of<std::uint32_t>({1, 2, 3})};
+    if (selection.period == 1 || random.percent(50))
+      selection.names = {stream.functions[random.below(stream.functions.size())].name};
+    const auto profile_with = [&](const engine::Tuning& tuning) {
+      engine::Engine engine(stream.lookup(), {.selection = selection, .tuning = tuning});
+      engine.consume(stream.words());
+      return engine.profile();
+    };
+    const format::Profile slow =
+        profile_with({.least_block_work = never, .least_pattern_work = never});
+    const format::Profile quick = profile_with(random_tuning(random));
+    ASSERT_EQ(reference::difference(slow, quick), "");
+    ASSERT_TRUE(std::ranges::equal(slow.contexts, quick.contexts, [](auto& one, auto& other) {
+      return one.unobserved == other.unobserved && one.unwatched == other.unwatched;
+    }));
+  }
+}
+
 TEST(RandomStream, CyclesOfCalls) { expect_agreement({.functions = 8, .loop_depth = 1}, 300); }
 
 /// Plays the program's part, which omits its accesses when it is asked to.
@@ -206,7 +230,8 @@ TEST(RandomStream, WindowsShowOnlyWhatAnExactRunShows) {
   int partly_watched = 0;
   for (const std::uint64_t seed : seeds(300)) {
     SCOPED_TRACE("FIRST_SEED=" + std::to_string(seed));
-    const Stream stream = random_stream({.inner_trips = 20, .outer_trips = 8}, seed);
+    const Stream stream =
+        random_stream(seed % 2 == 0 ? elements : Shape{.inner_trips = 20, .outer_trips = 8}, seed);
     const format::Profile exact = engine_profile(stream, Pairs::direct, seed);
     const format::Profile sampled = sampled_profile(stream, seed);
     validate_without_models(sampled);

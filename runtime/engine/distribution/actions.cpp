@@ -14,6 +14,7 @@ class ActionFinder {
   ActionFinder(std::span<const Word> records, State& state)
       : records_(records),
         contexts_(state.contexts),
+        focus_(state.focus),
         loop_(state.stack.current()),
         frames_{{&state.stack.body(), &loop_, state.stack.token()}} {
     actions_.pinned.resize(records.size());
@@ -28,7 +29,7 @@ class ActionFinder {
       at += abi::record_size(head);
     }
     // Such a loop is one for the `StrideDetector`.
-    if (is_leaf_) return std::nullopt;
+    if (is_leaf_ && focus_.is_observing()) return std::nullopt;
     return std::move(actions_);
   }
 
@@ -52,7 +53,8 @@ class ActionFinder {
       case Op::access:
         return add_access(Kind::access, index, operands[0]);
       case Op::access_bytes:
-        return add({Kind::access, frame.body->sites[index], {}, operands[0], pin(operands[1])});
+        return !focus_.is_observing() ||
+               add({Kind::access, frame.body->sites[index], {}, operands[0], pin(operands[1])});
       case Op::range:
         return add_access(Kind::range, index, operands[0], pin(operands[1]));
       case Op::local:
@@ -64,7 +66,8 @@ class ActionFinder {
       case Op::loop_enter:
         is_leaf_ = false;
         frame.current = frame.body->loops[index];
-        return add({.kind = Kind::enter_loop, .context = frame.current});
+        return !focus_.is_opened_by(*frame.current) &&
+               add({.kind = Kind::enter_loop, .context = frame.current});
       case Op::loop_next:
         return frame.current == &loop_ || add({.kind = Kind::sweep, .amount = 1});
       case Op::sweep:
@@ -119,7 +122,7 @@ class ActionFinder {
     // The range of a sweep without iterations may have no site.
     const std::vector<Site*>& sites = frames_.back().body->sites;
     Site* site = reference < sites.size() ? sites[reference] : nullptr;
-    return site == nullptr || site->is_scalar() ||
+    return !focus_.is_observing() || site == nullptr || site->is_scalar() ||
            add({kind, site, {}, address, site->size, stride});
   }
 
@@ -147,6 +150,7 @@ class ActionFinder {
 
   std::span<const Word> records_;
   Contexts& contexts_;
+  const Focus& focus_;
   Context& loop_;
   std::vector<Frame> frames_;
   CallSite* call_ = nullptr;  // if the latest event was one

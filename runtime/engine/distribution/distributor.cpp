@@ -11,6 +11,7 @@ namespace {
 constexpr std::uint64_t most_iteration_work = 1 << 17;
 constexpr std::size_t most_iteration_words = 1 << 17;
 constexpr std::size_t most_kept_words = 1 << 19;
+constexpr std::uint64_t most_unreported_work = 1 << 20;  // to the sampler
 
 // A pattern costs about as much as so many iterations. After one that did not pay, the loop rests
 // for as many, and each further time for twice as long.
@@ -37,8 +38,10 @@ bool Distributor::start_recording() {
   OpenLoop& loop = state_.timeline.innermost();
   const std::uint64_t work = state_.stack.work();
   const std::uint64_t iteration_work = loop.mean_work();
-  if (iteration_work < tuning_.least_pattern_work || iteration_work > most_iteration_work ||
-      work < experience().rests_until || !state_.focus.is_observing())
+  // Under a budget, work leaves out the accesses.
+  const std::uint64_t least_work = state_.focus.has_budget() ? 2 : tuning_.least_pattern_work;
+  if (iteration_work < least_work || iteration_work > most_iteration_work ||
+      work < experience().rests_until || !state_.focus.lets_records_repeat())
     return false;
   iteration_work_ = iteration_work;
   recorded_level_ = state_.timeline.depth();
@@ -58,7 +61,8 @@ void Distributor::observe(std::span<const Word> records) {
 
 Pattern* Distributor::find_pattern() {
   std::optional<Pattern>& pattern = experience().pattern;
-  if (pattern && pattern->has_shape_of(recording_)) {
+  if (pattern && experience().was_observed == state_.focus.is_observing() &&
+      pattern->has_shape_of(recording_)) {
     pattern->renew(recording_);
     return &*pattern;
   }
@@ -68,6 +72,7 @@ Pattern* Distributor::find_pattern() {
     for (auto& [loop, known] : experience_) known.pattern.reset();
     kept_words_ = 0;
   }
+  experience().was_observed = state_.focus.is_observing();
   kept_words_ += pattern.emplace(recording_, std::move(*actions)).event_words();
   return &*pattern;
 }
@@ -100,6 +105,11 @@ bool Distributor::run(std::span<const Word> iteration) {
   pattern_->run_moving(iteration, state_, interpreter_.accesses(), serial_);
   interpreter_.collect_if_due();
   ++matches_;
+  const std::uint64_t behind = state_.timeline.innermost().iteration - first_iteration_;
+  if (state_.focus.has_budget() && behind * iteration_work_ >= most_unreported_work) {
+    run_fixed();
+    interpreter_.consult_sampler();
+  }
   return true;
 }
 

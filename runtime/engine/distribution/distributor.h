@@ -53,6 +53,7 @@ class Distributor {
   /// What the earlier invocations of a loop have shown.
   struct Experience {
     std::optional<Pattern> pattern;
+    bool was_observed = false;  // or else the pattern has no accesses
     std::vector<Site*> moving;
     std::uint64_t failures = 0;
     std::uint64_t rests_until = 0;  // in work

@@ -28,7 +28,7 @@ Repetitions::Repetitions(Interpreter& interpreter, const Options& options)
     : interpreter_(interpreter),
       state_(interpreter.state()),
       tuning_(options.tuning),
-      is_enabled_(options.pairs == format::Pairs::direct && !state_.focus.is_sampling()),
+      is_enabled_(options.pairs == format::Pairs::direct),
       expander_(options.scripts),
       distributor_(interpreter, expander_, options.tuning) {}
 
@@ -107,6 +107,12 @@ void Repetitions::reach_landmark(std::span<const Word> coming) {
   }
   if (distributor_.take_over()) {
     loop.has_history = false;
+    return;
+  }
+  // Under a budget, windows would break nearly every trial.
+  if (state_.focus.has_budget() || !state_.focus.lets_records_repeat()) {
+    context.landmark_delay = tuning_.least_block_work;
+    loop.landmark_work = work + tuning_.least_block_work;
     return;
   }
   if (!std::exchange(loop.has_history, true)) {

@@ -51,7 +51,8 @@ Snapshot::Snapshot(State& state)
                   Overloaded{[&](Context& context) {
                                format::Context& counts = context.counts;
                                add({&counts.invocations, &counts.iterations, &counts.early_exits,
-                                    &counts.work, &counts.longest_iterations});
+                                    &counts.work, &counts.longest_iterations, &counts.unobserved,
+                                    &context.coverage.started, &context.coverage.whole});
                              },
                              [&](CallSite& call) {
                                add({&call.counts.executions, &call.counts.opaque_executions});

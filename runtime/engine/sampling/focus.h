@@ -24,6 +24,18 @@ class Focus {
   bool is_in_window() const { return is_in_window_; }
   bool is_observing() const { return is_observing_; }
 
+  /// Whether the stream has them. Under a budget no window opens unless it does.
+  void set_supply(bool has_accesses) { has_accesses_ = has_accesses; }
+
+  /// Whether equal records have equal effects within the innermost loop.
+  bool lets_records_repeat() const {
+    return has_budget_ ? !has_accesses_ : chosen_level_ != 0 || selection_.period == 1;
+  }
+  /// Whether an invocation of this loop, which has run before, may open a window.
+  bool is_opened_by(const Context& loop) const {
+    return chosen_level_ == 0 && loop.is_chosen.value_or(false);
+  }
+
   void set_window(bool is_open) {
     is_in_window_ = is_open;
     update();
@@ -58,6 +70,7 @@ class Focus {
   bool is_in_window_;
   bool is_observing_;
   bool is_paused_ = false;
+  bool has_accesses_ = true;
   Level chosen_level_ = 0;  // of the outermost open invocation of a chosen loop
 };
 

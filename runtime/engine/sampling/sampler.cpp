@@ -27,6 +27,7 @@ Sampler::Sampler(State& state, Budget budget, std::uint64_t decision_steps)
 
 void Sampler::note_supply(bool has_accesses) {
   supply_ = has_accesses ? Supply::starting : Supply::off;
+  state_.focus.set_supply(has_accesses);
   if (state_.focus.is_in_window()) close();
 }
 
