@@ -207,6 +207,7 @@ format::Profile Interpreter::profile() const {
       if (Site* site = running_site(index)) access_scalar(*site);
       ++record;
     } else if (op == Op::loop_next || op == Op::loop_enter) {
+      if (op == Op::loop_enter && sampler_) sampler_->approach(state_.stack.known_loop(index));
       op == Op::loop_next ? state_.stack.advance(index) : state_.stack.enter_loop(index);
       ++record;
       do_chores();

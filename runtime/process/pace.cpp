@@ -10,11 +10,11 @@ namespace {
 constexpr double seconds_per_word = 0.7e-9;
 constexpr double most_slowdown = 3;
 
-constexpr double usable_share = 0.75;  // the rest is for that guess, and for writing the profile
+constexpr double usable_share = 0.8;   // the rest is for that guess, and for writing the profile
 constexpr double first_seconds = 0.2;  // so that a short run is exact
 
 // Where following loops and calls takes all of the budget, a profile should still show something.
-constexpr double least_share = 0.1;
+constexpr double least_share = 0.15;
 
 }  // namespace
 

@@ -64,6 +64,7 @@ struct CallSite {
 struct Coverage {
   std::uint64_t started = 0;  // within a window
   std::uint64_t whole = 0;
+  std::uint64_t preceded = 0;  // whole, and the first of an invocation or after a whole one
   std::uint64_t longest_window = 0;
 };
 

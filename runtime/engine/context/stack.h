@@ -36,6 +36,10 @@ class Stack {
     Site* known = reference < top_.sites.size() ? top_.sites[reference] : nullptr;
     return known != nullptr ? *known : contexts_.add_site(*top_.body, *top_.current, reference);
   }
+  /// A loop of the running function, or null if it has not run here.
+  const Context* known_loop(Index loop) const {
+    return loop < top_.body->loops.size() ? top_.body->loops[loop] : nullptr;
+  }
   Cell& scalar(Index slot) { return scalars_[top_.first_scalar + slot]; }
   std::span<Cell> scalars() { return scalars_; }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint64_t most_iteration_work = 1 << 17;
 constexpr std::size_t most_iteration_words = 1 << 17;
 constexpr std::size_t most_kept_words = 1 << 19;
-constexpr std::uint64_t most_unreported_work = 1 << 20;  // to the sampler
+constexpr std::uint64_t most_unreported_work = 1 << 17;  // to the sampler
 
 // A pattern costs about as much as so many iterations. After one that did not pay, the loop rests
 // for as many, and each further time for twice as long.

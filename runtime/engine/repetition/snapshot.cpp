@@ -47,18 +47,19 @@ Snapshot::Snapshot(State& state)
       known_edges_(state.counter.edges().all().size()) {
   state.timeline.cut();
   add({&state.releases});
-  for_each_record(state,
-                  Overloaded{[&](Context& context) {
-                               format::Context& counts = context.counts;
-                               add({&counts.invocations, &counts.iterations, &counts.early_exits,
-                                    &counts.work, &counts.longest_iterations, &counts.unobserved,
-                                    &context.coverage.started, &context.coverage.whole});
-                             },
-                             [&](CallSite& call) {
-                               add({&call.counts.executions, &call.counts.opaque_executions});
-                             },
-                             [&](Site& site) { add({&site.counts.executions}); },
-                             [&](Edge& edge) { add(edge, false); }});
+  for_each_record(
+      state,
+      Overloaded{[&](Context& context) {
+                   format::Context& counts = context.counts;
+                   add({&counts.invocations, &counts.iterations, &counts.early_exits, &counts.work,
+                        &counts.longest_iterations, &counts.unobserved, &context.coverage.started,
+                        &context.coverage.whole, &context.coverage.preceded});
+                 },
+                 [&](CallSite& call) {
+                   add({&call.counts.executions, &call.counts.opaque_executions});
+                 },
+                 [&](Site& site) { add({&site.counts.executions}); },
+                 [&](Edge& edge) { add(edge, false); }});
 }
 
 void Snapshot::add(std::initializer_list<std::uint64_t*> places, bool are_new) {

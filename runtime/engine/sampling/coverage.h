@@ -26,6 +26,7 @@ inline void count_window(Coverage& coverage, const OpenLoop& loop, std::int64_t 
   const std::uint64_t whole = ended - loop.watched_from;
   coverage.started += whole + (is_cut ? 1 : 0);
   coverage.whole += whole;
+  coverage.preceded += whole - (whole > 0 && loop.watched_from > 0 ? 1 : 0);
   coverage.longest_window = std::max(coverage.longest_window, whole);
 }
 

@@ -12,6 +12,11 @@ void scale(std::uint64_t& count, double factor) {
   count = (static_cast<std::uint64_t>(2 * static_cast<double>(count) * factor) + 1) / 2;
 }
 
+double ratio(std::uint64_t all, std::uint64_t seen) {
+  return std::max(static_cast<double>(all) / static_cast<double>(std::max<std::uint64_t>(seen, 1)),
+                  1.0);
+}
+
 void scale_pairs(format::Edge& edge, double factor) {
   std::uint64_t unlisted = edge.count;
   edge.count = 0;
@@ -50,8 +55,7 @@ void extrapolate(const std::vector<Coverage>& coverage, format::Profile& profile
   std::vector<double> factors;
   for (Index index = 0; const format::Context& context : profile.contexts) {
     const std::uint64_t runs = context.is_loop() ? context.iterations : context.invocations;
-    const std::uint64_t seen = std::max<std::uint64_t>(coverage[index++].started, 1);
-    factors.push_back(std::max(static_cast<double>(runs) / static_cast<double>(seen), 1.0));
+    factors.push_back(ratio(runs, coverage[index++].started));
   }
 
   std::vector<std::uint64_t> accesses(profile.contexts.size());
@@ -60,9 +64,16 @@ void extrapolate(const std::vector<Coverage>& coverage, format::Profile& profile
     accesses[site.context] += site.executions;
   }
   for (format::Edge& edge : profile.edges) {
-    scale_pairs(edge, factors[profile.sites[edge.sink].context]);
-    if (edge.carrier == none) continue;
-    scale(edge.carrier_iterations, factors[edge.carrier]);
+    double factor = factors[profile.sites[edge.sink].context];
+    if (edge.carrier != none) {
+      // A window that holds only a part of an iteration or of the one before may miss the edge. It
+      // must not make the edge look rare.
+      const std::uint64_t could_show =
+          std::max(coverage[edge.carrier].preceded, edge.carrier_iterations);
+      scale(edge.carrier_iterations, ratio(profile.contexts[edge.carrier].iterations, could_show));
+      factor = std::max(factor, ratio(edge.carrier_iterations, edge.count));
+    }
+    scale_pairs(edge, factor);
     edge.carrier_iterations = std::min(edge.carrier_iterations, edge.count);
   }
   for (Index index = profile.contexts.size(); index-- > 0;) {

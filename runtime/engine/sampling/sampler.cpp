@@ -11,8 +11,15 @@ namespace {
 // Routine windows have these many lengths in turn, each twice the one before.
 constexpr unsigned routine_lengths = 6;
 
-// A window around the end of an iteration must hold at least this share of one.
-constexpr double least_straddled_share = 1.0 / 16;
+// While the stream has accesses, decisions come so many times as often.
+constexpr std::uint64_t haste = 16;
+
+// A loop with less than one in so many steps of the run is not worth waiting for.
+constexpr std::uint64_t rarest_awaited = 2000;
+
+// Once the budget is used up, the sampler saves this share of what it has spent. Small sums would
+// go on requests, and never pay for a large window.
+constexpr double least_purse = 0.4;
 
 constexpr double least_step_time = 1e-10;
 
@@ -26,6 +33,8 @@ Sampler::Sampler(State& state, Budget budget, std::uint64_t decision_steps)
       latest_time_(budget_.now()) {}
 
 void Sampler::note_supply(bool has_accesses) {
+  account();
+  if (has_accesses) lead_ = std::max(lead_ - lead_ / 8, state_.stack.work() - unwanted_at_);
   supply_ = has_accesses ? Supply::starting : Supply::off;
   state_.focus.set_supply(has_accesses);
   if (state_.focus.is_in_window()) close();
@@ -34,13 +43,14 @@ void Sampler::note_supply(bool has_accesses) {
 void Sampler::account() {
   const double now = budget_.now();
   const std::uint64_t steps = state_.stack.work();
+  if (supply_ != Supply::off) spent_ += now - latest_time_;
   if (state_.focus.is_in_window()) {
-    spent_ += now - latest_time_;
+    watched_time_ += now - latest_time_;
     watched_steps_ += static_cast<double>(steps - latest_steps_);
   }
   latest_time_ = now;
   latest_steps_ = steps;
-  next_decision_ = steps + decision_steps_;
+  next_decision_ = steps + 1 + decision_steps_ / (supply_ == Supply::off ? 1 : haste);
 }
 
 /// Of an iteration, or of the present one so far if that is longer.
@@ -49,19 +59,41 @@ double Sampler::mean_steps(const OpenLoop& loop) const {
       std::max(loop.mean_work(), state_.stack.work() - loop.iteration_serial));
 }
 
-bool Sampler::lacks_sample(const OpenLoop& loop, double affordable) const {
+bool Sampler::lacks_sample(const OpenLoop& loop) const {
   const std::int64_t watched = std::max<std::int64_t>(loop.iteration - loop.watched_from, -1);
-  return 4 * loop.context->sampled_at <= state_.stack.work() && !has_watched_enough(loop) &&
-         static_cast<double>(enough_iterations - watched) * mean_steps(loop) <= affordable;
+  return is_stale(*loop.context) && !has_watched_enough(loop) &&
+         static_cast<double>(enough_iterations - watched) * mean_steps(loop) <= affordable_;
 }
 
-OpenLoop* Sampler::loop_to_straddle(double affordable, double left) {
+void Sampler::approach_stale(const Context* loop) {
+  const std::uint64_t steps = state_.stack.work();
+  const std::uint64_t work = loop != nullptr ? loop->counts.work : 0;
+  const std::uint64_t iterations = loop != nullptr ? loop->counts.iterations : 0;
+  if (static_cast<double>(enough_iterations * work) >=
+      affordable_ * static_cast<double>(iterations + 1))
+    return;
+  if (supply_ == Supply::on) {
+    open(0);
+  } else if (loop != nullptr && work >= steps / rarest_awaited) {
+    const std::uint64_t gap = steps - loop->work_before;
+    visits_[loop->id] = {steps + gap - gap / 64, steps + gap + gap / 64};
+  }
+}
+
+bool Sampler::expects_visit() {
+  const std::uint64_t steps = state_.stack.work();
+  std::erase_if(visits_, [&](const auto& visit) { return visit.second.until < steps; });
+  return std::ranges::any_of(visits_, [&](const auto& visit) {
+    return visit.second.from <= steps + lead_ && is_stale(state_.contexts.all()[visit.first]);
+  });
+}
+
+/// One whose window should open within so many steps.
+OpenLoop* Sampler::loop_to_straddle(double left, std::uint64_t lead) {
   for (OpenLoop& loop : state_.timeline.open_loops()) {
-    const double mean = mean_steps(loop);
-    const auto done = static_cast<double>(state_.stack.work() - loop.iteration_serial);
-    if (loop.iteration > 0 && loop.context->sampled_at == 0 &&
-        2 * loop.context->straddled_with < left && least_straddled_share * mean <= affordable &&
-        mean - done <= affordable / 2 && mean - done >= affordable / 4)
+    const auto done = static_cast<double>(state_.stack.work() + lead - loop.iteration_serial);
+    if (loop.iteration > 0 && loop.context->sampled_at == 0 && mean_steps(loop) > affordable_ &&
+        2 * loop.context->straddled_with < left && mean_steps(loop) - done <= affordable_ / 4)
       return &loop;
   }
   return nullptr;
@@ -71,33 +103,38 @@ void Sampler::decide() {
   account();
   const std::uint64_t steps = state_.stack.work();
   const bool is_open = state_.focus.is_in_window();
-  const double left = budget_.left(spent_);
-  const double step_time = std::max(spent_ / std::max(watched_steps_, 1.0), least_step_time);
-  const double affordable = left / 2 / step_time;
+  const double purse = budget_.left(spent_);
+  is_saving_ = purse <= (is_saving_ ? least_purse * spent_ : 0);
+  is_rich_ = purse > spent_;
+  const double left = is_saving_ ? 0 : purse;
+  const double step_time = std::max(watched_time_ / std::max(watched_steps_, 1.0), least_step_time);
+  affordable_ = left / 2 / step_time;
   const std::uint64_t routine_steps = 4 * decision_steps_ << windows_ % routine_lengths;
 
   const bool is_routine =
       left > spent_ + (is_open ? 0 : step_time * static_cast<double>(routine_steps));
-  const bool is_needed =
-      std::ranges::any_of(state_.timeline.open_loops(),
-                          [&](const OpenLoop& loop) { return lacks_sample(loop, affordable); });
-  OpenLoop* straddled = is_needed || is_open ? nullptr : loop_to_straddle(affordable, left);
-  wants_accesses_ = left > 0 && (is_routine || is_needed || straddled != nullptr ||
-                                 (is_open && steps < open_until_));
-  if (is_open && !wants_accesses_) close();
-  if (!is_open && wants_accesses_ && supply_ == Supply::on) {
-    open_until_ = steps + (is_routine ? routine_steps : 0);
-    if (straddled != nullptr) {
-      straddled->context->straddled_with = left;
-      open_until_ = steps + static_cast<std::uint64_t>(affordable);
-    }
-    open();
+  const bool is_needed = std::ranges::any_of(
+      state_.timeline.open_loops(), [&](const OpenLoop& loop) { return lacks_sample(loop); });
+  const bool goes_on = is_open && steps < open_until_;
+  OpenLoop* straddled = loop_to_straddle(left, 0);
+  const bool watches = left > 0 && (is_routine || is_needed || goes_on || straddled != nullptr);
+  wants_accesses_ =
+      watches || (left > 0 && (expects_visit() || loop_to_straddle(left, lead_) != nullptr));
+  if (!wants_accesses_) unwanted_at_ = steps;
+
+  if (is_open && !watches) close();
+  if (!is_open && watches && supply_ == Supply::on) open(is_routine ? routine_steps : 0);
+  if (straddled != nullptr && state_.focus.is_in_window()) {
+    straddled->context->straddled_with = left;
+    open_until_ = steps + static_cast<std::uint64_t>(affordable_ / 2);
   }
   // The record that the program was about to send when it changed over still lacks its accesses.
   if (supply_ == Supply::starting) supply_ = Supply::on;
 }
 
-void Sampler::open() {
+void Sampler::open(std::uint64_t least_steps) {
+  account();
+  open_until_ = state_.stack.work() + least_steps;
   state_.timeline.move_horizon(state_.stack.current());
   for (OpenLoop& loop : state_.timeline.open_loops()) loop.watched_from = loop.iteration + 1;
   state_.focus.set_window(true);
