@@ -28,6 +28,12 @@ struct Budget {
   std::function<double(double spent)> left;
 };
 
+#ifdef TBDA_DEBUG
+inline constexpr bool is_debug_build = true;
+#else
+inline constexpr bool is_debug_build = false;
+#endif
+
 /// When the engine takes its short cuts. Results do not depend on that.
 struct Tuning {
   std::size_t spare_segments = 1 << 16;      // with fewer, it reclaims memory more often
@@ -37,7 +43,7 @@ struct Tuning {
   std::uint64_t least_pattern_work = 12;     // of an iteration whose loop it distributes
   double step_cost = 1.5;                    // of a step of a distributed loop, in events
   std::uint64_t decision_work = 1 << 12;     // between two looks at the budget
-  bool checks_invariants = false;            // after each batch, which is slow
+  bool checks_invariants = is_debug_build;   // after each batch, which is slow
 };
 
 struct Options {

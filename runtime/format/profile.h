@@ -89,9 +89,8 @@ struct Edge {
   std::uint64_t count = 0;
   std::uint64_t sink_executions = 0;     // those at which the edge occurred
   std::uint64_t carrier_iterations = 0;  // those that held a sink
-  // The pairs whose source ran since the latest start of a region, if the iteration in which that
-  // started is not over. Where both ends are references of one region, those are the pairs within
-  // one execution of it.
+  // The pairs whose source ran since the latest start of a region. Where both ends are references
+  // of one region, those are the pairs within one execution of it.
   std::uint64_t region_count = 0;
   DistanceVector minimum;  // entry by entry
   DistanceVector maximum;

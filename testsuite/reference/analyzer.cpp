@@ -76,7 +76,7 @@ class Analyzer {
         return memory_.reallocate(operands[0], operands[1], operands[2]);
 
       case Op::region:
-        dependences_.start_region(accesses_.size(), stack_.iteration_vector());
+        dependences_.start_region(accesses_.size());
         return regions_.start(profile_.contexts[stack_.context()].function, index);
       case Op::parameter:
         return regions_.report(index, static_cast<std::int64_t>(operands[0]));

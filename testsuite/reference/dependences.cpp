@@ -108,9 +108,7 @@ void Dependences::add_pair(const Access& source, const Access& sink) {
   ++edge.distances[relation.distance];
   edge.sink_times.insert(sink.time);
   if (relation.carrier != none) edge.carrier_iterations.insert(relation.sink_iteration);
-  const bool is_region_open =
-      std::ranges::mismatch(around_region_, sink.loops).in1 == around_region_.end();
-  if (region_start_ && is_region_open && source.time >= *region_start_) ++edge.region_count;
+  if (region_start_ && source.time >= *region_start_) ++edge.region_count;
 }
 
 /// For each loop on the path of the access's context, innermost first, the iteration that holds it.

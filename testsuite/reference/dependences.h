@@ -26,10 +26,7 @@ class Dependences {
   /// Relates an access to the histories of what it touches, and then adds it to them.
   void add(const Access& sink, const std::vector<History*>& touched);
 
-  void start_region(std::uint64_t time, std::vector<Iteration> iterations) {
-    region_start_ = time;
-    around_region_ = std::move(iterations);
-  }
+  void start_region(std::uint64_t time) { region_start_ = time; }
 
   std::vector<format::Edge> edges() const;
 
@@ -61,7 +58,6 @@ class Dependences {
   format::Profile& profile_;
   std::map<EdgeKey, Occurrences> edges_;
   std::optional<std::uint64_t> region_start_;
-  std::vector<Iteration> around_region_;
 };
 
 }  // namespace tbda::reference

@@ -1,4 +1,4 @@
-# `tbda run --only` and `--sample`: less is observed, and no verdict rests on what was not.
+# `tbda run --budget`, `--only` and `--sample`: less is observed, and verdicts say so.
 
 run_with() {
   tbda cc gcc -O2 "$PROGRAMS/phases.c" -o app
@@ -27,17 +27,44 @@ test_a_chosen_loop_takes_its_callees_along() {
 
 test_a_private_variable_needs_the_reads_after_its_loop() {
   run_with --only leave_last
-  expect_report 'loop_in("leave_last").verdict == "unknown"'
+  expect_report 'loop_in("leave_last") | .evidence == "sampled" and .sampling.watched_share == 1
+    and (.directive.text | contains("lastprivate(last)"))'
 }
 
-test_samples_refute_and_never_confirm() {
+test_samples_give_verdicts_with_their_limits() {
   run_with --sample 8
   expect_report 'carried("recur"; "flow") == 3 * 98 and loop_in("recur").verdict == "sequential"
-    and loop_in("spread").verdict == "unknown"'
+    and (loop_in("spread") | .verdict == "parallel" and .evidence == "sampled"
+      and (.sampling.watched_share * 20 | round) == 3 and .sampling.longest_distance == 99)'
+}
+
+test_a_budget_counts_all_iterations_and_judges_by_windows() {
+  tbda cc gcc -O2 "$PROGRAMS/phases.c" -o app
+  expect_status 0 tbda run --budget 2 -- ./app 500000
+  expect_match 'partial: the run observed only windows' stderr
+  expect_report 'loop_in("recur").iterations == 500000 * 99 and loop_in("recur").verdict == "sequential"
+    and loop_in("main").verdict == "sequential"
+    and (loop_in("spread") | .verdict == "parallel" and .evidence == "sampled"
+      and .sampling.watched_share < 1)'
+}
+
+test_a_budget_leaves_a_proof_as_it_is() {
+  cat >proved.c <<'END'
+int a[100];
+int main(void) {
+  for (int step = 0; step < 5000000; step++)
+    for (int i = 0; i < 100; i++) a[i] += i;
+}
+END
+  tbda cc gcc -O2 proved.c -o app
+  tbda run --budget 2 -- ./app
+  expect_report '.partial and .loops[1].evidence == "proved"'
 }
 
 test_bad_selections_are_refused() {
   expect_error 'at least 1' tbda run --sample 0 -- true
+  expect_error 'budget' tbda run --budget 1 -- true
+  expect_error 'leave out --only' tbda run --budget 3 --only main -- true
   expect_error 'needs a name' tbda run --only '' -- true
   expect_error 'without --trace' tbda run --only main --trace app.trace -- true
 }

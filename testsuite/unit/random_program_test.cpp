@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/engine/engine.h"
 #include "runtime/format/catalog.h"
 #include "runtime/format/file.h"
 #include "runtime/format/packed_events.h"
@@ -55,7 +56,16 @@ Profile reference_of_trace(const std::string& path) {
     std::ranges::copy(format::unpack_events(chunk->payload), std::back_inserter(stream));
   }
   const auto lookup = [&](std::uint32_t number) { return catalog.find(number); };
-  return reference::analyze(stream, lookup, Pairs::direct);
+  Profile profile = reference::analyze(stream, lookup, Pairs::direct);
+
+  // These programs are too short for the engine's short cuts, unless it is eager to take them.
+  engine::Engine eager(lookup, {.tuning = {.least_block_work = 1,
+                                           .work_per_counter = 0,
+                                           .least_pattern_work = 1,
+                                           .step_cost = 0.01}});
+  eager.consume(stream);
+  EXPECT_TRUE(agree(profile, eager.profile()));
+  return profile;
 }
 
 /// What a narration tells as well: the accesses to memory, with everything numbered by its line.

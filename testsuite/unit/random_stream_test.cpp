@@ -8,6 +8,7 @@
 
 #include "runtime/engine/engine.h"
 #include "runtime/format/validate.h"
+#include "testsuite/generator/scripted_stream.h"
 #include "testsuite/generator/seeds.h"
 #include "testsuite/reference/analyzer.h"
 #include "testsuite/reference/difference.h"
@@ -40,16 +41,18 @@ struct SavedWork {
   std::uint64_t distributed = 0;
 };
 
-/// Varies what must not matter: the batches, the short cuts, and looks at the profile.
+/// Varies what must not matter: the batches, the scripts, the short cuts, and looks at the profile.
 format::Profile engine_profile(const Stream& stream, Pairs pairs, std::uint64_t seed,
                                SavedWork* saved = nullptr) {
   Random random(seed);
   const int batch_size = random.one_of({1, 7, 300, 100'000});
   engine::Tuning tuning = random_tuning(random);
   tuning.checks_invariants = batch_size >= 300 && stream.records.size() < 10'000;
-  engine::Engine engine(stream.lookup(), {.pairs = pairs, .tuning = tuning});
+  const ScriptedStream scripted = with_scripts(stream, random.one_of({1, 3, 20}));
+  engine::Engine engine(stream.lookup(),
+                        {.pairs = pairs, .scripts = scripted.lookup(), .tuning = tuning});
   std::vector<abi::Word> batch;
-  for (const Record& record : stream.records) {
+  for (const Record& record : random.percent(50) ? stream.records : scripted.records) {
     batch.insert(batch.end(), record.begin(), record.end());
     if (random.below(batch_size) != 0) continue;
     engine.consume(std::exchange(batch, {}));

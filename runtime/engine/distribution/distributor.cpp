@@ -102,6 +102,7 @@ bool Distributor::run(std::span<const Word> iteration) {
         !pattern_->admit(iteration, tuning_.step_cost, experience().moving))
       return false;
   }
+  if (state_.timeline.innermost().iteration == first_iteration_) state_.timeline.split();
   pattern_->run_moving(iteration, state_, interpreter_.accesses(), serial_);
   interpreter_.collect_if_due();
   ++matches_;
@@ -125,6 +126,7 @@ void Distributor::run_fixed() {
     interpreter_.replay(fixed_events_);
     if (snapshot.end_span(state_)) snapshot.repeat(state_, std::exchange(left, 0));
   }
+  state_.timeline.rejoin();
   serial_ = state_.stack.work();
   distributed_work_ += serial_ - work;
 }

@@ -36,7 +36,7 @@ void Readers::splice(std::size_t begin, std::size_t end, Stamp stamp, Pool& pool
   const std::span<Stamp> old = stamps();
   const std::span<Stamp> rest = old.subspan(end);
   const std::size_t size = begin + 1 + rest.size();
-  if (is_list() && capacity_for(size) == capacity_for(old.size())) {
+  if (is_list() && size > 1 && capacity_for(size) == capacity_for(old.size())) {
     std::memmove(list() + begin + 1, rest.data(), rest.size_bytes());
     list()[begin] = stamp;
     return set_list(list(), size);

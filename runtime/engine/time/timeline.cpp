@@ -1,6 +1,7 @@
 #include "runtime/engine/time/timeline.h"
 
 #include <new>
+#include <utility>
 
 namespace tbda::engine {
 
@@ -66,6 +67,13 @@ void Timeline::rewind(std::int64_t iteration, std::uint64_t serial) {
   start_segment();
   loop.now = loop.iteration_time;
   loop.first_inner_segment = loop.previous_inner_segment = segments_.size();
+  std::swap(region_, other_region_);
+  other_region_.gap_begin = loop.now.segment();
+}
+
+void Timeline::rejoin() {
+  if (region_.first < other_region_.gap_begin) return;  // the iterations start no region
+  region_ = {other_region_.first, other_region_.gap_begin, region_.first};
 }
 
 void Timeline::insert_iterations(std::int64_t before, std::int64_t count, std::uint64_t work) {
@@ -91,13 +99,13 @@ void Timeline::leave_loop(bool current_iteration_counts) {
     Segment& segment = segments_[id];
     segment.last_from = std::clamp<std::int64_t>(last - segment.iteration({}), 0, segment_length);
   }
-  end_region_within(loop);
 
   --loop.context->open_invocations;
   loop.context->latest_level = loop.shadowed;
   home_ = loop.outer;
   --top_;
   is_deep_ = depth() > deep;
+  if (now().segment() < region_.first) add_alias();
 }
 
 void Timeline::add_alias() {
@@ -117,8 +125,7 @@ void Timeline::move_horizon(const Context& context) {
 
 void Timeline::start_region() {
   add_alias();
-  region_segment_ = now().segment();
-  before_region_ = region_segment_ - 1;
+  region_ = {now().segment()};
 }
 
 const OpenLoop& Timeline::search_loop(SegmentId segment) const {
@@ -224,8 +231,10 @@ void Timeline::compact(Renumbering& renumbering) {
     loop.now = renumbering(loop.now);
   }
   horizon_ = renumbering(horizon_);
-  region_segment_ = renumbering(region_segment_);
-  before_region_ = region_segment_ - 1;
+  for (RegionSegments* region : {&region_, &other_region_}) {
+    for (SegmentId* id : {&region->first, &region->gap_begin, &region->gap_end})
+      *id = renumbering(*id);
+  }
 }
 
 }  // namespace tbda::engine

@@ -103,8 +103,7 @@ class Timeline {
     loop.previous_iteration = loop.iteration;
     loop.iteration += iterations;
     loop.iteration_serial = serial;
-    end_region_within(loop);
-    if (iterations == iterations_left()) {
+    if (iterations == iterations_left() || loop.iteration_time.segment() < region_.first) {
       start_segment();
     } else {
       loop.iteration_time.bits += iterations;
@@ -117,14 +116,18 @@ class Timeline {
   std::uint32_t iterations_left() const { return segment_length - top_->iteration_time.offset(); }
   void leave_loop(bool current_iteration_counts);
 
-  // These three are for the very start of an iteration of the innermost loop.
+  // These are for the very start of an iteration of the innermost loop.
 
   /// Lets it begin a segment.
   void cut();
-  /// Goes back to an earlier one, for accesses that have no pairs with those since.
-  void rewind(std::int64_t iteration, std::uint64_t serial);
   /// Renumbers the iterations from one that begins a segment, as if more had come before it.
   void insert_iterations(std::int64_t before, std::int64_t count, std::uint64_t work);
+
+  // Iterations can run twice, for two kinds of accesses that have no pairs with each other:
+  // `split`, the first pass, `rewind`, the second pass, and `rejoin`.
+  void split() { other_region_ = region_; }
+  void rewind(std::int64_t iteration, std::uint64_t serial);
+  void rejoin();
 
   /// Whether the iteration under way is so far like those that `seek` stands for.
   bool can_seek() const {
@@ -142,7 +145,7 @@ class Timeline {
   /// Gives what follows new stamps. `context` is where control is now.
   void renew(const Context& context);
   void start_region();
-  bool is_since_region_start(Time time) const { return time.segment() > before_region_; }
+  bool is_since_region_start(Time time) const { return region_.holds(time.segment()); }
 
   /// Nothing that came before the present is remembered. `context` is where control is now.
   void move_horizon(const Context& context);
@@ -252,6 +255,17 @@ class Timeline {
   };
   static_assert(sizeof(Segment) == 16);
 
+  /// Those since the latest start of a region. After two passes, the second has a part that is not.
+  struct RegionSegments {
+    SegmentId first = 0;  // 0 until one has started
+    SegmentId gap_begin = 0;
+    SegmentId gap_end = 0;
+
+    bool holds(SegmentId segment) const {
+      return (segment > first - 1) & (segment - gap_begin >= gap_end - gap_begin);
+    }
+  };
+
   struct Iteration {
     Index context;
     std::int64_t number;
@@ -260,12 +274,6 @@ class Timeline {
   Time add_segment(Time parent, Index context, Word value);
   void start_segment();
   void add_alias();
-  /// A region ends no later than the iteration in which it started.
-  void end_region_within(const OpenLoop& loop) {
-    if (loop.iteration_time.segment() >= region_segment_) return;
-    region_segment_ = 0;
-    before_region_ = none;
-  }
   const OpenLoop& search_loop(SegmentId segment) const;
   Relation relate_far(Time time, const OpenLoop& carrier);
 
@@ -275,8 +283,8 @@ class Timeline {
   bool is_deep_ = false;  // too deep to walk through the open loops
   Level home_ = 0;        // the innermost loop on the folded path
   Time horizon_ = Time::at(root_segment);
-  SegmentId region_segment_ = 0;
-  SegmentId before_region_ = none;  // the one before that, while a region is open
+  RegionSegments region_;
+  RegionSegments other_region_;  // for the pass that is not running
   std::vector<Iteration> trail_;
   std::vector<std::int64_t> distance_;
 };

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <stdlib.h>
 
 int a[100], b[100], c[100], last;
 
@@ -14,8 +15,9 @@ static void leave_last(void) {
   for (int i = 0; i < 100; i++) last = c[i ^ 1] = a[i];  // likewise
 }
 
-int main(void) {
-  for (int step = 0; step < 20; step++) {
+int main(int argc, char** argv) {
+  const int steps = argc > 1 ? atoi(argv[1]) : 20;
+  for (int step = 0; step < steps; step++) {
     spread(step);
     recur();
     leave_last();
