@@ -811,3 +811,86 @@ C
   expect_match 'app.c:7: proved.*firstprivate\(row\)' summary
   expect_equal "$(grep -c 'reduction' app.c || true)" 0
 }
+
+test_a_loop_that_resumes_its_counter_leaves_it_for_its_next_run() {
+  expect_patch_builds app.c <<'C'
+long a[40000], b[40000];
+int main(void) {
+  int i = 0, k = 0;
+  for (int part = 1; part <= 4; part++) {
+    const int end = part * 10000;
+    for (; i < end; i++) a[i] += part;
+    while (k < end) {
+      b[k] += part;
+      k++;
+    }
+  }
+  __builtin_printf("%ld %ld\n", a[0], b[0]);
+}
+C
+  expect_match 'app.c:6: .*lastprivate\(i\)' summary
+}
+
+test_threadprivate_stays_out_of_executable_statements() {
+  expect_patch_builds app.f <<'F'
+      SUBROUTINE WORK(I, R)
+      DIMENSION T(50)
+      SAVE
+      DO 10 K = 1, 50
+   10 T(K) = I + K
+      R = 0
+      DO 20 K = 1, 50
+   20 R = R + T(51-K)*K
+      END
+      DIMENSION OUT(10000)
+      DO 30 I = 1, 10000
+        CALL WORK(I, OUT(I))
+   30 CONTINUE
+      PRINT *, OUT(1), OUT(10000)
+      END
+F
+  expect_match 'app.f:11: declined' summary
+}
+
+# Calls `gather` with two arrays, and whatever else does must keep that from being a proof.
+write_gather() {
+  cat >gather.c <<'C'
+double one[20000], other[20000];
+int from[20000];
+void gather(double *to, double *source) {
+  for (int i = 0; i < 20000; i++) to[i] = source[from[i]] + 1;
+}
+void start_(double **handle) { gather(*handle = one, other); }
+void again_(double **handle) { gather(one, *handle); }
+C
+}
+
+test_a_pointer_may_be_copied_as_a_fortran_handle() {
+  write_gather
+  expect_patch_builds app.f90 gather.c <<'F'
+integer(8) :: handle, copy
+call start(handle)
+copy = handle
+if (command_argument_count() > 0) call again(copy)
+end
+F
+  expect_match 'gather.c:4: (declined|guarded)' summary
+}
+
+test_a_pointer_may_be_copied_as_characters() {
+  write_gather
+  expect_patch_builds app.cpp <<'C'
+#include <cstring>
+#include <string>
+#include "gather.c"
+int main(int argc, char **) {
+  double *handle, *copy;
+  start_(&handle);
+  std::string message;
+  message.append(reinterpret_cast<const char *>(&handle), sizeof handle);
+  std::memcpy(&copy, message.data(), sizeof copy);
+  if (argc > 1) again_(&copy);
+}
+C
+  expect_match 'gather.c:4: (declined|guarded)' summary
+}

@@ -62,6 +62,8 @@ class Candidate {
   /// For where a patch moves the first part of a `for` ahead of it. What that declares is then no
   /// longer local, but for the counter.
   void move_first_part(format::TextPosition header_end, tree counter);
+  /// Whether the new header starts from what this variable held before the loop.
+  bool resumes(tree decl) const { return moved_header_end_ && decl == counter_; }
   bool is_declared_in_first_part(tree decl) const;
 
   /// The state of memory in which the loop starts.

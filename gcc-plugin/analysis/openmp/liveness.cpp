@@ -34,7 +34,7 @@ bool has_path(std::vector<basic_block> pending, const Test& is_goal, const Test&
   return false;
 }
 
-Flow flow_of(const Candidate& loop, const Test& reads_within, const Test& reads_later,
+Flow flow_of(const Candidate& loop, tree decl, const Test& reads_within, const Test& reads_later,
              const Test& sets) {
   class loop* natural = loop.natural();
   const auto stays = [&](edge jump) { return loop.contains(jump->dest); };
@@ -45,13 +45,17 @@ Flow flow_of(const Candidate& loop, const Test& reads_within, const Test& reads_
     }
   }
   const auto never = [](gimple*) { return false; };
-  // A later invocation of the loop itself reads and sets only its threads' copies.
-  const auto outside = [&](const Test& test) {
-    return [&](gimple* statement) { return !loop.contains(statement) && test(statement); };
+  // A later invocation of the loop itself reads and sets only its threads' copies, unless its
+  // counter goes on from where it is.
+  const auto reads_original = [&](gimple* statement) {
+    return loop.contains(statement) ? loop.resumes(decl) : reads_later(statement);
+  };
+  const auto sets_original = [&](gimple* statement) {
+    return !loop.contains(statement) && sets(statement);
   };
   return {has_path({natural->header}, reads_within, sets, stays),
           !has_path({natural->header}, never, sets, stays, natural->latch),
-          has_path(exits, outside(reads_later), outside(sets), [](edge) { return true; })};
+          has_path(exits, reads_original, sets_original, [](edge) { return true; })};
 }
 
 }  // namespace
@@ -63,8 +67,8 @@ Flow register_flow(const Candidate& loop, tree variable) {
                                  [&](tree name) { return SSA_NAME_VAR(name) == variable; });
     };
   };
-  Flow flow =
-      flow_of(loop, has_operand(SSA_OP_USE), has_operand(SSA_OP_USE), has_operand(SSA_OP_DEF));
+  Flow flow = flow_of(loop, whole_of(variable), has_operand(SSA_OP_USE), has_operand(SSA_OP_USE),
+                      has_operand(SSA_OP_DEF));
   // Merging blocks may have left a use in a PHI node of another variable.
   for (basic_block block : all_blocks()) {
     for (gphi* phi : phis_of(block)) {
@@ -108,7 +112,7 @@ Flow memory_flow(const Candidate& loop, const Object& object) {
     return gimple_vuse(statement) != NULL_TREE && !gimple_clobber_p(statement) &&
            (is_a<gasm*>(statement) || ref_maybe_used_by_stmt_p(statement, &memory, false));
   };
-  Flow flow = flow_of(loop, reads_within, reads_later, sets);
+  Flow flow = flow_of(loop, object.decl, reads_within, reads_later, sets);
   flow.is_live_out |= object.is_permanent();
   return flow;
 }

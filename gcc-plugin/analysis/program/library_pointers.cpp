@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/program/library_pointers.h"
 
 #include "gcc-plugin/analysis/places.h"
+#include "gcc-plugin/analysis/program/symbols.h"
 #include "runtime/format/pointers.h"
 
 namespace tbda::plugin {
@@ -15,7 +16,8 @@ bool is_narrow_number(tree type) {
 bool is_named(gcall* call, std::initializer_list<std::string_view> parts) {
   tree callee = gimple_call_fndecl(call);
   const std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
-  return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != name.npos; });
+  return std::ranges::any_of(parts,
+                             [&](std::string_view part) { return name.find(part) != name.npos; });
 }
 
 bool takes_text(gcall* call) { return is_named(call, {"str", "printf", "scanf", "gets", "puts"}); }
@@ -46,6 +48,16 @@ std::uint64_t reach_of_argument(gcall* call, unsigned position) {
   return POINTER_TYPE_P(type) ? reach_into(TREE_TYPE(type)) : format::whole_object;
 }
 
+bool passes_pointers_as_characters(gcall* call, unsigned position) {
+  tree callee = gimple_call_fndecl(call);
+  if (callee == NULL_TREE || !is_system_symbol(callee)) return false;
+  tree declared = chain_index(static_cast<int>(position), TYPE_ARG_TYPES(TREE_TYPE(callee)));
+  tree passed = TREE_TYPE(gimple_call_arg(call, position));
+  return declared != NULL_TREE && POINTER_TYPE_P(TREE_VALUE(declared)) && POINTER_TYPE_P(passed) &&
+         is_byte(TREE_TYPE(TREE_VALUE(declared))) &&
+         !is_narrow_number(strip_array_types(TREE_TYPE(passed)));
+}
+
 bool moves_pointers(gcall* call, tree element) {
   if (is_byte(element)) return !takes_text(call);
   // A copy of bytes may run on from a real number into the members that follow it.
@@ -54,9 +66,10 @@ bool moves_pointers(gcall* call, tree element) {
 }
 
 bool passes_bytes_through_file(gcall* call, const Effects& effects) {
-  return !takes_text(call) && std::ranges::any_of(effects.references, [](const Reference& reference) {
-    return reference.is_hidden && reference.variable == format::io_state;
-  });
+  return !takes_text(call) &&
+         std::ranges::any_of(effects.references, [](const Reference& reference) {
+           return reference.is_hidden && reference.variable == format::io_state;
+         });
 }
 
 bool may_print_address(gcall* call) {

@@ -23,4 +23,7 @@ bool moves_pointers(gcall* call, tree element);
 bool passes_bytes_through_file(gcall* call, const Effects& effects);
 bool may_print_address(gcall* call);
 
+/// Whether a library takes for characters what may be the bytes of a pointer.
+bool passes_pointers_as_characters(gcall* call, unsigned position);
+
 }  // namespace tbda::plugin

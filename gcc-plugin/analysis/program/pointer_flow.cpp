@@ -18,7 +18,9 @@ constexpr std::int64_t any_stride = 1;
 
 bool may_hold_pointer(tree type) {
   if (AGGREGATE_TYPE_P(type) || POINTER_TYPE_P(type) || VECTOR_TYPE_P(type)) return true;
-  return !lang_GNU_Fortran() && INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) >= CHAR_TYPE_SIZE;
+  // C copies pointers byte by byte, and Fortran keeps those of C in integers as handles.
+  return INTEGRAL_TYPE_P(type) &&
+         TYPE_PRECISION(type) >= (lang_GNU_Fortran() ? POINTER_SIZE : CHAR_TYPE_SIZE);
 }
 
 /// A library returns no part of a pointer in such a value.
@@ -316,6 +318,10 @@ void PointerFlow::add_assignment(gassign* assignment) {
 void PointerFlow::add_call(gcall* call) {
   tree callee = gimple_call_fndecl(call);
   tree result = gimple_call_lhs(call);
+  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
+    if (passes_pointers_as_characters(call, i))
+      add(Kind::copy, outside_node, read(gimple_call_arg(call, i)));
+  }
   if (const std::optional<Effects> effects = known_effects(call);
       effects && !gimple_call_internal_p(call, IFN_VA_ARG)) {
     return add_allocation(call, *effects) ? void() : add_library_call(call, *effects);

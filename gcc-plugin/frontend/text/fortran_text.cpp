@@ -37,14 +37,17 @@ bool is_one_operand(std::string_view term, char operation) {
   return true;
 }
 
+constexpr std::array declaring_keywords{
+    "integer", "real",  "doubleprecision", "complex", "doublecomplex", "logical", "character",
+    "type",    "class", "dimension",       "common",  "allocatable",   "pointer", "target",
+    "entry"};
+
 /// Whether the statement gives the name bounds, or defines it as a statement function.
 bool declares_with_arguments(const Statement& statement, std::string_view name) {
   const std::string text = without_groups(action_of(statement));
   const std::string call = std::string(name) + "(";
   if (is_assignment(text)) return text.starts_with(call);
-  for (const std::string_view keyword :
-       {"integer", "real", "doubleprecision", "complex", "doublecomplex", "logical", "character",
-        "type", "class", "dimension", "common", "allocatable", "pointer", "target", "entry"}) {
+  for (const std::string_view keyword : declaring_keywords) {
     if (!text.starts_with(keyword)) continue;
     const std::size_t first = text.find_first_not_of("*0123456789()", keyword.size());
     if (first != text.npos && text.compare(first, call.size(), call) == 0) return true;
@@ -478,7 +481,14 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
 TextPosition FortranText::place_for_save(std::uint32_t procedure, std::uint32_t declaration) const {
   const std::size_t at = statement_at(declaration);
   if (at == statements_.size() || statements_[at].shares_line || is_pure(procedure)) return {};
-  return {statements_[at].last_line + 1, 1};
+  // A variable that is typed implicitly is declared where it is first used.
+  const std::string_view text = statements_[at].text;
+  const bool is_specification =
+      !is_assignment(text) &&
+      (text.starts_with("save") ||
+       std::ranges::any_of(declaring_keywords,
+                           [&](std::string_view keyword) { return text.starts_with(keyword); }));
+  return is_specification ? TextPosition{statements_[at].last_line + 1, 1} : TextPosition{};
 }
 
 }  // namespace tbda::plugin::text
