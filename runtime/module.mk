@@ -29,11 +29,12 @@ THREAD_FUNCTIONS := sched_yield $(addprefix pthread_,once create join detach can
 
 # Everything but the interceptors, as one object. A library's call of NAME goes to the runtime where
 # that defines __wrap_NAME. All symbols but the hooks then get a prefix, so that they meet none of
-# the program's even in a static link. libstdc++ brings a call of arc4random that never runs, and
-# that glibc lacks before 2.36.
+# the program's even in a static link. Section groups are dissolved, since a linker would drop them
+# for the program's groups of the same name. libstdc++ brings a call of arc4random that never runs,
+# and that glibc lacks before 2.36.
 $(RUNTIME)/core.o: $(PROCESS_OBJECTS) $(ENGINE_OBJECTS) $(FORMAT_OBJECTS)
 	$(call step,LINK)
-	$(Q)$(CXX) -r $^ -Wl,-Bstatic $(FORMAT_LIBS) -lstdc++ -lgcc_eh -o $@ $(THREAD_FUNCTIONS:%=-u %) \
+	$(Q)$(CXX) -r $^ -Wl,--force-group-allocation -Wl,-Bstatic $(FORMAT_LIBS) -lstdc++ -lgcc_eh -o $@ $(THREAD_FUNCTIONS:%=-u %) \
 	  $$($(call defined,$(PROCESS_OBJECTS)) | sed -n 's/^__wrap_/-Wl,--wrap=/p')
 	$(Q)$(call defined,$@) | sed -n '/^__tbda_/!s/.*/& tbda.&/p' >$@.names
 	$(Q)objcopy --redefine-syms=$@.names --weaken-symbol=arc4random $@
@@ -42,7 +43,7 @@ $(RUNTIME)/interceptors.o: $(INTERCEPTOR_OBJECTS)
 $(RUNTIME)/wrappers.o: $(WRAPPER_OBJECTS)
 $(RUNTIME)/interceptors.o $(RUNTIME)/wrappers.o: $(RUNTIME)/core.o
 	$(call step,LINK)
-	$(Q)$(CXX) -r $(filter-out $<,$^) -o $@
+	$(Q)$(CXX) -r $(filter-out $<,$^) -Wl,--force-group-allocation -o $@
 	$(Q)grep -v '^__wrap_' $<.names | objcopy --redefine-syms=/dev/stdin $@
 
 # It is never unloaded, since the handlers that it sets up outlive a `dlclose`.

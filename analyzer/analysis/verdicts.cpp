@@ -118,16 +118,18 @@ class Judge {
     for (const std::string& gap : run_.profile().gaps) {
       const bool is_by_choice = gap.starts_with(format::selection_gap);
       // Even a run that saw all of the loop may have missed who reads what it leaves.
-      if (is_by_choice && facts_.unobserved == 0 && facts_.unwatched == 0 && !needs_later_reads_)
-        continue;
+      const bool saw_all = facts_.unobserved == 0 && gap != format::budget_gap();
+      if (is_by_choice && saw_all && !needs_later_reads_) continue;
       findings_.is_sampled |= is_by_choice;
       if (!is_by_choice || facts_.longest_window < 2) obstruct(ObstacleKind::partial_profile);
     }
   }
 
-  /// An estimate, where invocations were sampled.
+  /// Under a budget, the counts stand for all iterations already.
   std::uint64_t observed_iterations() const {
     if (facts_.unobserved == 0) return facts_.iterations;
+    if (facts_.unwatched > 0) return facts_.iterations - facts_.unwatched;
+    // A stored profile may know only the invocations.
     const double observed = 1 - std::min(1.0, graph::share(facts_.unobserved, facts_.invocations));
     return std::max<std::uint64_t>(conflict_iterations(),
                                    std::llround(observed * static_cast<double>(facts_.iterations)));

@@ -116,8 +116,8 @@ Words lines_of(const Inspection& inspection, bool is_fortran) {
   const std::string text = fmt::format(
       fmt::runtime(pattern), fmt::arg("count", spell_number(inspection.count, is_fortran)),
       fmt::arg("elements", fmt::format("{}", fmt::join(loads, "\n"))),
-      fmt::arg("index", inspection.elements.front().variable),
-      fmt::arg("signs", signs), fmt::arg("low", spell_wide_number(inspection.low, is_fortran)),
+      fmt::arg("index", inspection.elements.front().variable), fmt::arg("signs", signs),
+      fmt::arg("low", spell_wide_number(inspection.low, is_fortran)),
       fmt::arg("high", spell_wide_number(inspection.high, is_fortran)));
   Words lines;
   return boost::split(lines, text, [](char c) { return c == '\n'; });

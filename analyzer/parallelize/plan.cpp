@@ -204,6 +204,9 @@ class Planner {
       throw Declined(fmt::format("only the run shows that {}; --observed writes its directive",
                                  fmt::join(directive.assumptions, ", and that ")));
     }
+    if (directive.evidence == openmp::Evidence::observed && findings.is_sampled)
+      directive.assumptions.emplace_back(
+          "the iterations that were not watched are like the sample");
     return directive;
   }
 

@@ -374,9 +374,9 @@ class ArrayProver {
     if (!has_room_for_copy() ||
         !guards_.exclude(violations, guards_.with_iterations(1), Kind::clauses) || !reserve_copy())
       return false;
-    take(needs_last    ? Treatment::first_and_last_copy
+    take(needs_last ? Treatment::first_and_last_copy
          : needs_first || (may_be_shown() && !variable_->moved_local) ? Treatment::first_copy
-                       : Treatment::private_copy);
+                                                                      : Treatment::private_copy);
     return true;
   }
 

@@ -1,5 +1,7 @@
 #include "polyhedral/proof/sections.h"
 
+#include <algorithm>
+
 #include "polyhedral/proof/arrays.h"
 
 namespace tbda::polyhedral {
@@ -42,7 +44,8 @@ std::optional<Section> find_section(const Scop& scop, const format::OpenMpLoop& 
   }
   if (isl_set_is_bounded(touched.get()) != isl_bool_true) return std::nullopt;
   // An array that `restrict` keeps apart from this one may still lie in its holes.
-  if (writes_another_array(scop.structure(), loop, array) && has_holes(touched)) return std::nullopt;
+  if (writes_another_array(scop.structure(), loop, array) && has_holes(touched))
+    return std::nullopt;
   const isl::pw_aff first = isl::manage(isl_set_dim_min(touched.copy(), 0));
   const isl::pw_aff length =
       isl::manage(isl_set_dim_max(touched.copy(), 0)).sub(first).add_constant(1);

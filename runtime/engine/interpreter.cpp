@@ -270,7 +270,7 @@ void Interpreter::sweep(Index loop, Word iterations) {
     for (Range& range : ranges_) range.first += range.stride * done;
     iterations -= done;
     // A stream that omits accesses has sweeps without ranges, in which no window may open.
-    if (!ranges_.empty() || iterations == 0) do_chores();
+    !ranges_.empty() || iterations == 0 ? do_chores() : collect_if_due();
   }
   ranges_.clear();
   references_.clear();

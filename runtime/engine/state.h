@@ -20,7 +20,8 @@ struct State {
   Stack stack{contexts, timeline, shadow, focus};
   PairCounter counter{contexts, timeline, focus};
   Regions regions;
-  // The events after which equal records need not have equal effects: signals, pauses, and moves of memory.
+  // The events after which equal records need not have equal effects: signals, pauses, and moves of
+  // memory.
   std::uint64_t irregularities = 0;
   // A sum of hashes of the heap objects released, whose sizes the records do not show.
   std::uint64_t releases = 0;

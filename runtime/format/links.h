@@ -127,7 +127,8 @@ struct Endings {
   bool follows_pointers = false;
   std::vector<AddedLines> locks = {};  // which let only one thread run a STOP
   bool reads_aggregates = false;       // arrays or structures, or whatever a pointer leads to
-  TBDA_STORED(may_abort, may_exit, may_throw, callees, globals, follows_pointers, locks, reads_aggregates)
+  TBDA_STORED(may_abort, may_exit, may_throw, callees, globals, follows_pointers, locks,
+              reads_aggregates)
 
   bool has_any() const { return may_abort || may_exit || may_throw || !callees.empty(); }
   void add(const Endings& more) {

@@ -24,7 +24,15 @@ Stream::Stream(Recorder& recorder, std::span<abi::Word> words)
 void Stream::drain(const abi::Word* cursor) {
   const std::lock_guard lock(mutex_);
   consume_up_to(cursor);
-  const bool omits = !consumer_ || !consumer_->wants_accesses();
+  note_omission(!consumer_ || !consumer_->wants_accesses());
+}
+
+void Stream::restore_omission(bool omits) {
+  const std::lock_guard lock(mutex_);
+  note_omission(omits);
+}
+
+void Stream::note_omission(bool omits) {
   if (omits == (buffer_.omits_accesses != 0)) return;
   buffer_.omits_accesses = omits ? 1 : 0;
   const std::array record{head(omits ? abi::Op::accesses_off : abi::Op::accesses_on)};

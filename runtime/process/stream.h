@@ -22,6 +22,9 @@ class Stream {
   /// Consumes the records up to `cursor`, and settles whether the next ones have accesses.
   void drain(const abi::Word* cursor);
 
+  /// Code that a signal handler has interrupted must go on with accesses, or without, as before.
+  void restore_omission(bool omits);
+
   /// The next records start at `cursor`, if that lies in the buffer, and else at its start.
   void restart(const abi::Word* cursor);
 
@@ -43,6 +46,7 @@ class Stream {
 
  private:
   bool holds(const abi::Word* cursor) const;
+  void note_omission(bool omits);
   void catch_up();
   void consume_up_to(const abi::Word* cursor);
   void consume(std::span<const abi::Word> records);

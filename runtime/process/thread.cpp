@@ -138,7 +138,13 @@ Interruption::Interruption() : buffer_(__tbda_buffer), has_words_(is_in_buffer(b
 }
 
 void Interruption::end() const {
-  if (__tbda_buffer.cursor != buffer_.cursor) run_privately([&] { thread.visit->next = buffer_; });
+  if (__tbda_buffer.cursor != buffer_.cursor ||
+      __tbda_buffer.omits_accesses != buffer_.omits_accesses) {
+    run_privately([&] {
+      thread.visit->next = buffer_;
+      thread.stream->restore_omission(buffer_.omits_accesses != 0);
+    });
+  }
   if (has_words_) std::copy(words_.begin(), words_.end(), buffer_.cursor);
 }
 

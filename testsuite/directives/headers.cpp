@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
   raise(cells);
   raise(others);
   // expect: proved
-  for (auto at = cells.begin(), end = cells.end(); at != end; ++at) *at += 2;
+  for (auto at = cells.begin(), end = cells.end(); at != end; ++at) *at += 2;  // NOLINT(*-convert)
   auto at = cells.begin();
   while (at != cells.end()) {
     *at *= 3;

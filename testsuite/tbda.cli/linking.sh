@@ -66,6 +66,16 @@ test_runtime_leaves_the_programs_own_allocator_alone() {
   expect_chain 1000
 }
 
+test_static_cxx_shares_no_code_of_its_library_with_the_runtime() {
+  cat >app.cpp <<'C'
+#include <iostream>
+int main() { for (int i = 0; i < 3; i++) std::cout << std::string(20, 'x'); }
+C
+  tbda cc g++ -O2 -static app.cpp -o app
+  tbda run ./app
+  expect_report 'loop_in("main").iterations == 3'
+}
+
 test_static_cxx_keeps_its_own_exceptions() {
   echo 'int main() { for (int i = 0; i < 9; i++) try { throw i; } catch (int) {} }' >app.cpp
   tbda cc g++ -static app.cpp -o app

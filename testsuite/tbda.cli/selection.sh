@@ -48,6 +48,36 @@ test_a_budget_counts_all_iterations_and_judges_by_windows() {
       and .sampling.watched_share < 1)'
 }
 
+test_conflicts_are_counted_against_the_iterations_that_were_watched() {
+  cat >uneven.c <<'END'
+double a[10001];
+void scan(int n) { for (int i = 1; i <= n; i++) a[i] = a[i - 1] / 2 + 1; }
+int main(void) { for (int step = 0; step < 100; step++) scan(step % 2 ? 10000 : 100); }
+END
+  tbda cc gcc -O2 uneven.c -o app
+  tbda run --sample 2 -- ./app
+  expect_report 'loop_in("scan") | .verdict == "sequential" and .conflict_probability == 0.99'
+}
+
+test_signals_leave_the_counts_of_a_budget_exact() {
+  cat >timer.c <<'END'
+#include <signal.h>
+#include <sys/time.h>
+volatile sig_atomic_t ticks;
+void tick(int number) { ticks++; }
+unsigned a[4096], x;
+void scatter(void) { for (int i = 0; i < 5000; i++) a[(x = x * 1664525 + 1) >> 20]++; }
+int main(void) {
+  signal(SIGALRM, tick);
+  setitimer(ITIMER_REAL, &(struct itimerval){{0, 500}, {0, 500}}, 0);
+  for (int step = 0; step < 100000; step++) scatter();
+}
+END
+  tbda cc gcc -O2 timer.c -o app
+  tbda run --budget 3 -- ./app
+  expect_report '.partial and loop_in("scatter").iterations == 100000 * 5000'
+}
+
 test_a_budget_leaves_a_proof_as_it_is() {
   cat >proved.c <<'END'
 int a[100];

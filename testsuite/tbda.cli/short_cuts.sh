@@ -17,6 +17,13 @@ test_functions_that_call_each_other_need_little_memory() {
   expect_report '(.partial | not) and loop_in("main").iterations == 20000'
 }
 
+test_an_empty_loop_needs_little_memory() {
+  echo 'int main(void) { for (long i = 0; i < 20000000000; i++) {} }' >empty.c
+  tbda cc gcc -O2 empty.c -o app
+  tbda run -o app.tbda --memory-limit 48 -- ./app
+  expect_report '(.partial | not) and loop_in("main").iterations == 20000000000'
+}
+
 test_a_long_run_shows_its_progress_on_a_terminal() {
   cat >slow.c <<'END'
 #include <unistd.h>

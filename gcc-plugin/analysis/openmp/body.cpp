@@ -148,7 +148,8 @@ class BodyFinder {
     body_.endings.follows_pointers |= TREE_CODE(target) == SSA_NAME && !is_dummy;
     body_.endings.reads_aggregates |=
         TREE_CODE(target) == SSA_NAME ||
-        (DECL_P(target) && !DECL_ARTIFICIAL(target) && AGGREGATE_TYPE_P(TREE_TYPE(target)) && !is_constant_object(target));
+        (DECL_P(target) && !DECL_ARTIFICIAL(target) && AGGREGATE_TYPE_P(TREE_TYPE(target)) &&
+         !is_constant_object(target));
   }
 
   void add_ending(gimple* statement) {

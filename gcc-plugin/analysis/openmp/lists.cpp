@@ -8,6 +8,7 @@
 #include "gcc-plugin/analysis/openmp/lists.h"
 
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/analysis/walks.h"
 
 namespace tbda::plugin::openmp {
 namespace {

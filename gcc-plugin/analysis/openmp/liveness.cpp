@@ -4,6 +4,7 @@
 #include "gcc-plugin/analysis/openmp/liveness.h"
 
 #include "gcc-plugin/analysis/values.h"
+#include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
 
 namespace tbda::plugin::openmp {

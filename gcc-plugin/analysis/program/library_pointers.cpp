@@ -2,6 +2,7 @@
 
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/program/symbols.h"
+#include "gcc-plugin/analysis/values.h"
 #include "runtime/format/pointers.h"
 
 namespace tbda::plugin {
@@ -52,7 +53,7 @@ bool passes_pointers_as_characters(gcall* call, unsigned position) {
   tree callee = gimple_call_fndecl(call);
   if (callee == NULL_TREE || !is_system_symbol(callee)) return false;
   tree declared = chain_index(static_cast<int>(position), TYPE_ARG_TYPES(TREE_TYPE(callee)));
-  tree passed = TREE_TYPE(gimple_call_arg(call, position));
+  tree passed = TREE_TYPE(origin_of({gimple_call_arg(call, position), call}).operand);
   return declared != NULL_TREE && POINTER_TYPE_P(TREE_VALUE(declared)) && POINTER_TYPE_P(passed) &&
          is_byte(TREE_TYPE(TREE_VALUE(declared))) &&
          !is_narrow_number(strip_array_types(TREE_TYPE(passed)));

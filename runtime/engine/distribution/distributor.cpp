@@ -87,7 +87,9 @@ bool Distributor::end_recording() {
   loop.is_recorded = false;
   serial_ = state_.stack.work();
   matches_ = 0;
-  pattern_ = loop.iteration == ++first_iteration_ ? find_pattern() : nullptr;
+  const bool is_one_iteration = loop.iteration == first_iteration_ + 1;
+  first_iteration_ = loop.iteration;
+  pattern_ = is_one_iteration ? find_pattern() : nullptr;
   mark_moving(true);
   if (pattern_ != nullptr && pattern_->admit(recording_, tuning_.step_cost, experience().moving))
     return true;

@@ -16,6 +16,14 @@
 // Each open loop that runs long has a history of its own, and only the innermost one skips. The
 // loops around it still see all records. A loop with short iterations is first offered to the
 // `Distributor`, which needs only a part of each to repeat.
+//
+// The interpreter runs at full speed, and stops only at a **landmark**: the first start of an
+// iteration after `OpenLoop::landmark_work`. Whoever has the loop sets the next one. So an open
+// loop is
+//
+//   left alone    until its invocation has run for a while, or while its context rests
+//   `is_recorded` by the distributor for one iteration, and then distributed
+//   `has_history` here, and then perhaps skipped
 #pragma once
 
 #include <list>

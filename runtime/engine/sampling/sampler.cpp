@@ -8,8 +8,9 @@
 namespace tbda::engine {
 namespace {
 
-// Routine windows have these many lengths in turn, each twice the one before.
-constexpr unsigned routine_lengths = 6;
+// Routine windows have these many lengths in turn, each twice the one before. The long ones show
+// long distances.
+constexpr unsigned routine_lengths = 16;
 
 // While the stream has accesses, decisions come so many times as often.
 constexpr std::uint64_t haste = 16;
@@ -88,7 +89,8 @@ bool Sampler::expects_visit() {
   });
 }
 
-/// One whose window should open within so many steps.
+/// One whose window should open within so many steps. That takes half of what is affordable, and
+/// has the end of the iteration in its middle.
 OpenLoop* Sampler::loop_to_straddle(double left, std::uint64_t lead) {
   for (OpenLoop& loop : state_.timeline.open_loops()) {
     const auto done = static_cast<double>(state_.stack.work() + lead - loop.iteration_serial);
@@ -99,31 +101,41 @@ OpenLoop* Sampler::loop_to_straddle(double left, std::uint64_t lead) {
   return nullptr;
 }
 
-void Sampler::decide() {
-  account();
-  const std::uint64_t steps = state_.stack.work();
-  const bool is_open = state_.focus.is_in_window();
+/// The seconds that may be spent now. One window gets at most half of them.
+double Sampler::take_stock() {
   const double purse = budget_.left(spent_);
   is_saving_ = purse <= (is_saving_ ? least_purse * spent_ : 0);
   is_rich_ = purse > spent_;
   const double left = is_saving_ ? 0 : purse;
   const double step_time = std::max(watched_time_ / std::max(watched_steps_, 1.0), least_step_time);
   affordable_ = left / 2 / step_time;
-  const std::uint64_t routine_steps = 4 * decision_steps_ << windows_ % routine_lengths;
+  return left;
+}
 
-  const bool is_routine =
-      left > spent_ + (is_open ? 0 : step_time * static_cast<double>(routine_steps));
-  const bool is_needed = std::ranges::any_of(
-      state_.timeline.open_loops(), [&](const OpenLoop& loop) { return lacks_sample(loop); });
-  const bool goes_on = is_open && steps < open_until_;
+std::uint64_t Sampler::routine_steps() const {
+  return std::min(decision_steps_ << windows_ % routine_lengths,
+                  static_cast<std::uint64_t>(affordable_ / 2));
+}
+
+void Sampler::decide() {
+  account();
+  const double left = take_stock();
+  const std::uint64_t steps = state_.stack.work();
+  const bool is_open = state_.focus.is_in_window();
   OpenLoop* straddled = loop_to_straddle(left, 0);
-  const bool watches = left > 0 && (is_routine || is_needed || goes_on || straddled != nullptr);
-  wants_accesses_ =
-      watches || (left > 0 && (expects_visit() || loop_to_straddle(left, lead_) != nullptr));
+
+  const bool is_needed = straddled != nullptr || std::ranges::any_of(state_.timeline.open_loops(),
+                                                                     [&](const OpenLoop& loop) {
+                                                                       return lacks_sample(loop);
+                                                                     });
+  const bool watches = !is_saving_ && (is_rich_ || is_needed || (is_open && steps < open_until_));
+  const bool soon_watches =
+      !is_saving_ && (expects_visit() || loop_to_straddle(left, lead_) != nullptr);
+  wants_accesses_ = watches || soon_watches;
   if (!wants_accesses_) unwanted_at_ = steps;
 
   if (is_open && !watches) close();
-  if (!is_open && watches && supply_ == Supply::on) open(is_routine ? routine_steps : 0);
+  if (!is_open && watches && supply_ == Supply::on) open(is_rich_ ? routine_steps() : 0);
   if (straddled != nullptr && state_.focus.is_in_window()) {
     straddled->context->straddled_with = left;
     open_until_ = steps + static_cast<std::uint64_t>(affordable_ / 2);

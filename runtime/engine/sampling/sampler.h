@@ -57,6 +57,8 @@ class Sampler {
   }
   void approach_stale(const Context* loop);
   void account();
+  double take_stock();
+  std::uint64_t routine_steps() const;
   double mean_steps(const OpenLoop& loop) const;
   bool lacks_sample(const OpenLoop& loop) const;
   OpenLoop* loop_to_straddle(double left, std::uint64_t lead);
@@ -82,7 +84,7 @@ class Sampler {
   double watched_time_ = 0;
   double watched_steps_ = 0;
   bool is_saving_ = false;
-  bool is_rich_ = true;
+  bool is_rich_ = true;    // more is left than was spent
   double affordable_ = 0;  // the steps of the longest window
 };
 

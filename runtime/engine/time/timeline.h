@@ -124,7 +124,8 @@ class Timeline {
   void insert_iterations(std::int64_t before, std::int64_t count, std::uint64_t work);
 
   // Iterations can run twice, for two kinds of accesses that have no pairs with each other:
-  // `split`, the first pass, `rewind`, the second pass, and `rejoin`.
+  // `split`, the first pass, `rewind`, the second pass, and `rejoin`. Each pass then has segments
+  // of its own for the same iterations. If the loop ends with them, both hold its last iteration.
   void split() { other_region_ = region_; }
   void rewind(std::int64_t iteration, std::uint64_t serial);
   void rejoin();
