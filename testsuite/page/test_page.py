@@ -11,6 +11,7 @@ from selenium.webdriver.chrome.webdriver import WebDriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.wait import WebDriverWait
 
 PROGRAM = b"""\
 double a[1000], b[1000], cells[9][9];
@@ -59,6 +60,9 @@ class Page(unittest.TestCase):
         self.browser.get(address_of(page))
 
     def find(self, selector: str) -> WebElement:
+        """Waits for it, since the page draws a new view only after the click has returned."""
+        wait = WebDriverWait(self.browser, timeout=10, poll_frequency=0.02)
+        wait.until(lambda browser: browser.find_elements(By.CSS_SELECTOR, selector))
         return self.browser.find_element(By.CSS_SELECTOR, selector)
 
     def texts(self, selector: str) -> list[str]:
