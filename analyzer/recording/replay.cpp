@@ -39,6 +39,7 @@ class Replay {
       case ChunkKind::end:
         return;
       case ChunkKind::cut:
+        while (!engines_.empty()) end_stream(engines_.begin()->first, true);
         return merger_.add_gap("the trace ends early: a process was killed, or the disk was full");
     }
     throw Damaged("an unknown kind of chunk");
@@ -55,8 +56,9 @@ class Replay {
     return engines_.try_emplace(stream, lookup, engine::Options{.pairs = pairs_}).first->second;
   }
 
-  void end_stream(std::uint32_t stream) {
-    if (const auto ended = engines_.extract(stream)) merger_.add(ended.mapped().profile());
+  void end_stream(std::uint32_t stream, bool is_cut_short = false) {
+    if (const auto ended = engines_.extract(stream))
+      merger_.add(ended.mapped().profile(is_cut_short));
   }
 
   void end_process() {

@@ -38,9 +38,9 @@ void Engine::consume(std::span<const abi::Word> records) {
   parts_->has_failed = false;
 }
 
-format::Profile Engine::profile() {
+format::Profile Engine::profile(bool is_cut_short) {
   parts_->settle();
-  return parts_->interpreter.profile();
+  return parts_->interpreter.profile(is_cut_short || parts_->has_failed);
 }
 
 bool Engine::wants_accesses() const { return parts_->interpreter.wants_accesses(); }

@@ -64,7 +64,8 @@ class Engine {
   void consume(std::span<const abi::Word> records);
 
   /// Everything so far, as if the open loops ended here. It lists only the functions that ran.
-  format::Profile profile();
+  /// If the stream `is_cut_short`, that is no early exit of theirs.
+  format::Profile profile(bool is_cut_short = false);
 
   /// Under a budget, whether the stream should have them from now on.
   bool wants_accesses() const;

@@ -32,7 +32,7 @@ class Interpreter {
     if (sampler_ && sampler_->is_due()) sampler_->decide();
   }
 
-  format::Profile profile() const;
+  format::Profile profile(bool is_cut_short) const;
   bool wants_accesses() const { return !sampler_ || sampler_->wants_accesses(); }
   State& state() { return state_; }
 

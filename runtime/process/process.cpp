@@ -116,7 +116,7 @@ void Process::save(bool is_complete) {
   const std::lock_guard lock(mutex_);
   for (Stream& stream : streams_) note_sharing(stream);
   std::list<std::unique_lock<std::mutex>> held;
-  for (Stream& stream : streams_) held.push_back(stream.checkpoint());
+  for (Stream& stream : streams_) held.push_back(stream.checkpoint(is_complete));
   attempt(*recorder_, [&] {
     report_lack_of_memory(*recorder_);
     recorder_->save(is_complete);

@@ -64,8 +64,8 @@ class Profiler final : public Recorder {
     bool wants_accesses() const override { return wants_accesses_; }
     bool is_quick() const override { return is_quick_; }
 
-    void checkpoint() override { add_to(owner_.running_); }
-    void close() override { add_to(owner_.ended_); }
+    void checkpoint(bool is_complete) override { add_to(owner_.running_, is_complete); }
+    void close() override { add_to(owner_.ended_, true); }
 
    private:
     engine::Options options() const {
@@ -78,8 +78,8 @@ class Profiler final : public Recorder {
       return chosen;
     }
 
-    void add_to(format::Merger& merger) {
-      const format::Profile profile = engine_.profile();
+    void add_to(format::Merger& merger, bool is_complete) {
+      const format::Profile profile = engine_.profile(!is_complete);
       const std::lock_guard lock(owner_.mutex_);
       merger.add(profile);
     }

@@ -21,7 +21,7 @@ class Consumer {
   virtual void consume(std::span<const abi::Word> records) = 0;
 
   /// Makes everything so far part of the recorder's next `save`.
-  virtual void checkpoint() = 0;
+  virtual void checkpoint(bool is_complete) = 0;
 
   /// Makes everything part of every later `save`.
   virtual void close() = 0;

@@ -84,9 +84,9 @@ void Relay::hand_over(std::span<const abi::Word> records) {
   changed_.notify_all();
 }
 
-void Relay::checkpoint() {
+void Relay::checkpoint(bool is_complete) {
   wait_until_idle();
-  consumer_->checkpoint();
+  consumer_->checkpoint(is_complete);
   throw_failure();
 }
 

@@ -27,7 +27,7 @@ class Relay final : public Consumer {
   void stop();
 
   void consume(std::span<const abi::Word> records) override;
-  void checkpoint() override;
+  void checkpoint(bool is_complete) override;
   void close() override;
   bool wants_accesses() const override { return consumer_->wants_accesses(); }
 

@@ -67,10 +67,10 @@ void Stream::catch_up() {
   }
 }
 
-std::unique_lock<std::mutex> Stream::checkpoint() {
+std::unique_lock<std::mutex> Stream::checkpoint(bool is_complete) {
   std::unique_lock lock(mutex_);
   catch_up();
-  if (consumer_) attempt(recorder_, [&] { consumer_->checkpoint(); });
+  if (consumer_) attempt(recorder_, [&] { consumer_->checkpoint(is_complete); });
   return lock;
 }
 

@@ -41,7 +41,7 @@ class Stream {
 
   /// Consumes what the thread has appended so far, which may meanwhile append more. The stream
   /// stands still for as long as the result is kept.
-  [[nodiscard]] std::unique_lock<std::mutex> checkpoint();
+  [[nodiscard]] std::unique_lock<std::mutex> checkpoint(bool is_complete);
   void close();
 
  private:

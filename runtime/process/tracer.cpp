@@ -38,21 +38,23 @@ class Tracer final : public Recorder {
       while (!records.empty()) {
         const auto [events, taken] = expander_.expand(records);
         packer_.add(events);
-        if (packer_.is_worth_taking()) checkpoint();
+        if (packer_.is_worth_taking()) write_events();
         records = records.subspan(taken);
       }
     }
 
-    void checkpoint() override {
-      if (!packer_.empty()) owner_.write({ChunkKind::events, stream_, packer_.take()});
-    }
+    void checkpoint(bool /*is_complete*/) override { write_events(); }
 
     void close() override {
-      checkpoint();
+      write_events();
       owner_.write({ChunkKind::stream_end, stream_});
     }
 
    private:
+    void write_events() {
+      if (!packer_.empty()) owner_.write({ChunkKind::events, stream_, packer_.take()});
+    }
+
     Tracer& owner_;
     std::uint32_t stream_;
     format::ScriptExpander expander_{Units::find_script};

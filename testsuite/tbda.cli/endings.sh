@@ -124,6 +124,20 @@ test_killed_process_makes_the_profile_partial() {
   expect_match 'wrote no results.*tbda_flush' stderr
 }
 
+test_a_flush_within_a_loop_is_no_exit_from_it() {
+  cat >app.c <<'C'
+#include <signal.h>
+#include <tbda.h>
+int main(void) {
+  for (int i = 0; i < 9; i++)
+    if (i == 5) tbda_flush(), raise(SIGKILL);
+}
+C
+  tbda cc gcc app.c -o app
+  expect_status 137 tbda run ./app
+  expect_report '.partial and .loops[0].iterations == 6 and .loops[0].early_exits == 0'
+}
+
 test_fortran_keeps_its_backtrace_handler() {
   printf '%s\n' 'do i = 1, 9' 'if (i == 5) call abort' 'end do' 'end' >app.f90
   tbda cc gfortran app.f90 -o app

@@ -14,7 +14,8 @@ test_memory_limit_holds_and_makes_the_profile_partial() {
   expect_match 'memory limit is reached.*--memory-limit' stderr
   (($(<peak) < (32 + 20 + 10) * 1024))
   mv time.tbda app.tbda
-  expect_report '.gaps == ["the memory limit was reached"] and loop_in("main").iterations > 0'
+  expect_report '.gaps == ["the memory limit was reached"] and loop_in("main").iterations > 0
+    and all(.loops[]; .early_exits == 0)'
 }
 
 test_limit_below_the_first_page_still_gives_a_profile() {
@@ -45,7 +46,8 @@ test_trace_that_runs_out_of_room_is_partial() {
   expect_unharmed 8
   expect_match 'cannot write .*make room' stderr
   tbda analyze app.trace -o app.tbda
-  expect_report '.partial and loop_in("main").iterations > 0'
+  expect_report '.partial and loop_in("main").iterations > 0
+    and all(.loops[]; .early_exits == 0)'
 }
 
 test_profile_without_room_leaves_no_file() {
