@@ -63,3 +63,21 @@ test_an_affine_loop_is_still_vectorised() {
   tbda cc gcc -O3 -fopt-info-vec -c add.c 2>remarks
   expect_match 'loop vectorized' remarks
 }
+
+test_a_loop_may_be_left_by_a_case_of_a_switch() {
+  cat >app.c <<'C'
+char text[] = "a b c";
+int main(void) {
+  for (char *at = text;; at++) {
+    switch (*at) {
+      case 0: goto end;
+      case ' ': *at = '_';
+    }
+  }
+end:
+  return text[1] != '_';
+}
+C
+  profile app.c -O2 -fchecking=2
+  expect_report 'loop_in("main").iterations == 6'
+}

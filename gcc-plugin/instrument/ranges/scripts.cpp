@@ -112,10 +112,10 @@ class ScriptWriter {
     counting_.insert(others[0]);
     for (edge exit : exits) {
       gimple_stmt_iterator at = gsi_after_labels(split_edge(exit));
-      gsi_insert_seq_after(
-          &at, build_calls({event(Op::sweep, index_of(others[0]), {word(0)})}, UNKNOWN_LOCATION),
-          GSI_CONTINUE_LINKING);
-      counting_.insert(gsi_stmt(at));
+      gimple_seq report =
+          build_calls({event(Op::sweep, index_of(others[0]), {word(0)})}, UNKNOWN_LOCATION);
+      counting_.insert(gimple_seq_last_stmt(report));
+      gsi_insert_seq_before(&at, report, GSI_SAME_STMT);
     }
   }
 
