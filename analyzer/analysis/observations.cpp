@@ -43,7 +43,9 @@ class Observer {
           regions_of_references_[{function, access.reference}] = observations_.size();
         }
       }
-      observations_.push_back({function, region});
+      polyhedral::Observation& observation = observations_.emplace_back();
+      observation.function = function;
+      observation.region = region;
     }
   }
 
