@@ -193,6 +193,12 @@ class Planner {
     return saves_.emplace(std::move(all));
   }
 
+  void check_evidence(const Directive& directive) const {
+    if (directive.evidence != openmp::Evidence::observed || machine_.trusts_runs) return;
+    throw Declined(fmt::format("only the run shows that {}; --observed writes its directive",
+                               fmt::join(directive.assumptions, ", and that ")));
+  }
+
   Directive directive_for(LoopId id, Construct construct) const {
     const analysis::Findings& findings = verdicts_[id];
     if (construct == Construct::parallel_for && !findings.directive)
@@ -200,13 +206,7 @@ class Planner {
     Directive directive = construct == Construct::parallel_for
                               ? *findings.directive
                               : verdicts_.builder().build(id, construct);
-    if (directive.evidence == openmp::Evidence::observed && !machine_.trusts_runs) {
-      throw Declined(fmt::format("only the run shows that {}; --observed writes its directive",
-                                 fmt::join(directive.assumptions, ", and that ")));
-    }
-    if (directive.evidence == openmp::Evidence::observed && findings.is_sampled)
-      directive.assumptions.emplace_back(
-          "the iterations that were not watched are like the sample");
+    check_evidence(directive);
     return directive;
   }
 
@@ -249,10 +249,15 @@ class Planner {
     return true;
   }
 
+  /// Every edit of a plan comes this way.
   void nominate(Edit edit) {
     const LoopId id = edit.loop;
     if (candidates_.contains(id) && candidates_[id].gain >= edit.gain) return;
     try {
+      check_evidence(edit.directive);
+      if (edit.directive.evidence == openmp::Evidence::observed && verdicts_[id].is_sampled)
+        edit.directive.assumptions.emplace_back(
+            "the iterations that were not watched are like the sample");
       if (source_folder_) add_insertions(edit);
       candidates_[id] = std::move(edit);
     } catch (const Declined& declined) {

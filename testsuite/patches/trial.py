@@ -137,6 +137,9 @@ class Trial:
         plan = self.ask_tbda("parallelize", "--apply", "--fork-cost", fork_cost, "--sync-cost", "0",
                              *["--observed"] * self.settings.observed)
         (self.folder / "plan.json").write_text(json.dumps(plan, indent=1))
+        evidence = {directive["evidence"] for directive in plan["directives"]}
+        if "observed" in evidence and not self.settings.observed:
+            raise StepFailed("a default patch has an observed directive")
         directed = {directive["line"] for directive in plan["directives"]}
         reasons = {loop["line"]: loop["reason"] for loop in plan["declined"]}
         self.outcome.reasons.update(reasons.get(line, "(not listed)")

@@ -894,3 +894,25 @@ int main(int argc, char **) {
 C
   expect_match 'gather.c:4: (declined|guarded)' summary
 }
+
+test_a_collapsed_nest_needs_more_than_the_run_too() {
+  cat >rows.c <<'C'
+float a[600];
+double fill(int n, int flag) {
+  double sum = 7;
+  for (int part = 0; part < 3; part++)
+    for (long i = 0; i < n / 3; i++) {
+      static int calls;
+      if (flag) __builtin_printf("%d\n", ++calls);
+      sum += a[13 * part + i] += 1;
+    }
+  return sum;
+}
+int main(int argc, char **argv) { fill(39, argc - 1); }
+C
+  profile rows.c
+  tbda parallelize app.tbda --fork-cost 0 --sync-cost 0 >default.patch 2>summary
+  expect_empty default.patch
+  tbda parallelize app.tbda --fork-cost 0 --sync-cost 0 --observed >observed.patch 2>summary
+  expect_match 'rows.c:4: observed.*collapse' summary
+}
