@@ -59,7 +59,8 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
   if (pairs_ == format::Pairs::all) {
     for (format::Site& site : profile.sites) site.replaces_live_in = ~Word{0};
   }
-  state_.stack.store(profile, is_cut_short || interruptions_.has_stopped_the_run() ? Exit::signal : Exit::early);
+  state_.stack.store(
+      profile, is_cut_short || interruptions_.has_stopped_the_run() ? Exit::signal : Exit::early);
   profile.gaps = interruptions_.gaps();
   profile.has_peers = has_peers_;
   state_.counter.edges().store(profile);
