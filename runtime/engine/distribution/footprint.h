@@ -1,4 +1,4 @@
-// A set of bytes, for asking whether an access stays clear of it.
+// The bytes of some accesses, for asking whether another access could form a pair with them.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@ struct Interval {
   }
 };
 
-class Footprint {
+class ByteSet {
  public:
   void add(Interval bytes) {
     // Neighbours mostly come one after another, and merging them here keeps the sort short.
@@ -54,6 +54,29 @@ class Footprint {
   }
 
   std::vector<Interval> intervals_;
+};
+
+class Footprint {
+ public:
+  void add(Interval bytes, bool is_write) {
+    touched_.add(bytes);
+    if (is_write) written_.add(bytes);
+  }
+
+  /// After the last `add`.
+  void sort() {
+    written_.sort();
+    touched_.sort();
+  }
+
+  /// The room that such an access has at the address, if any. Two reads may share bytes.
+  Interval gap_at(abi::Word address, bool is_write) const {
+    return (is_write ? touched_ : written_).gap_at(address);
+  }
+
+ private:
+  ByteSet written_;
+  ByteSet touched_;
 };
 
 }  // namespace tbda::engine

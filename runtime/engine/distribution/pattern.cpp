@@ -58,33 +58,26 @@ bool Pattern::admit(std::span<const Word> iteration, double step_cost, std::vect
 
 void Pattern::find_fixed_bytes() {
   mask_ = actions_.pinned;
-  written_ = touched_ = {};
+  fixed_ = {};
   for (const Action& action : actions_.list) {
     if (!action.touches_bytes() || action.is_moving()) continue;
     mask_[action.value.position] = ~Word{0};
-    touched_.add(bytes_of(action, records_));
-    if (action.is_write()) written_.add(bytes_of(action, records_));
+    fixed_.add(bytes_of(action, records_), action.is_write());
   }
-  written_.sort();
-  touched_.sort();
+  fixed_.sort();
 }
 
 void Pattern::move_what_is_in_the_way(std::span<const Word> iteration, std::vector<Site*>& moving) {
-  Footprint written;
-  Footprint touched;
+  Footprint moved;
   for (const Check& check : checks_) {
-    for (const Word address : {check.address.in(records_), check.address.in(iteration)}) {
-      touched.add({address, address + check.size});
-      if (check.is_write) written.add({address, address + check.size});
-    }
+    for (const Word address : {check.address.in(records_), check.address.in(iteration)})
+      moved.add({address, address + check.size}, check.is_write);
   }
-  written.sort();
-  touched.sort();
+  moved.sort();
   for (Action& action : actions_.list) {
     if (!action.touches_bytes() || action.is_moving()) continue;
     const auto [begin, end] = bytes_of(action, records_);
-    if (!(action.is_write() ? touched : written).gap_at(begin).holds(begin, end - begin))
-      let_move(action, moving);
+    if (!moved.gap_at(begin, action.is_write()).holds(begin, end - begin)) let_move(action, moving);
   }
 }
 
@@ -92,7 +85,7 @@ bool Pattern::stays_clear(std::span<const Word> iteration) {
   return std::ranges::all_of(checks_, [&](Check& check) {
     const Word address = check.address.in(iteration);
     if (check.gap.holds(address, check.size)) return true;
-    check.gap = (check.is_write ? touched_ : written_).gap_at(address);
+    check.gap = fixed_.gap_at(address, check.is_write);
     return check.gap.holds(address, check.size);
   });
 }

@@ -61,8 +61,7 @@ class Pattern {
   Actions actions_;
 
   std::vector<Word> mask_;  // for each word, all ones if it must stay as it is
-  Footprint written_;       // by fixed sites, or forgotten
-  Footprint touched_;
+  Footprint fixed_;         // to forget bytes is to write them
   std::vector<Check> checks_;
   std::vector<Action> steps_;
 };
