@@ -22,7 +22,7 @@ std::optional<VariableKey> key_of(const Member& member) {
   if (reference.variable.empty()) return std::nullopt;
   const bool is_global = home == Home::unit || home == Home::program;
   return VariableKey(reference.variable, home, is_global ? none : member.callee,
-                     reference.role.scope, none);
+                     reference.role.scope, reference.role.member);
 }
 
 std::optional<format::Operator> update_of(const Member& member, const Extent& extent) {

@@ -145,7 +145,9 @@ class OverlapFinder {
     const auto whole = [](Value base, const Address& known) {
       return known.kind == AddressKind::member ? known.holder : base;
     };
-    if (whole(a, first) != whole(b, second)) return true;
+    // Two namespaces may declare one variable of C.
+    if (whole(a, first) != whole(b, second))
+      return first.symbol.empty() || first.symbol != second.symbol;
     const auto precedes = [](const Address& low, const Address& high) {
       return low.size != 0 && low.offset + std::int64_t(low.size) <= high.offset;
     };

@@ -75,6 +75,13 @@ void Arrays::forbid_copies(Value address, const Frame& frame, Way way) {
   });
 }
 
+void Arrays::forbid_handle(Value address, const Frame& frame) {
+  const auto found = arrays_.find(algebra().base_of(address));
+  if (found != arrays_.end() &&
+      draft_.note().arrays[found->second.array].handle.kind != format::Handle::Kind::absent)
+    forbid_copies(address, frame, Way::by_name);
+}
+
 void Arrays::check_extent(const format::Access& access) {
   const Index index = draft_.note().arrays[access.array].variable;
   if (index == none) return;
@@ -90,7 +97,6 @@ void Arrays::check_extent(const format::Access& access) {
 void Arrays::note_visit(const format::Access& access) {
   draft_.visited_arrays.insert(access.array);
   format::LoopArray& array = draft_.note().arrays[access.array];
-  array.can_be_hidden = false;
   const format::ScalarType type = draft_.function.references[access.reference].type;
   if (type == array.element_type && type > format::ScalarType::other) return;
   array.pointer.clear();

@@ -29,6 +29,9 @@ class Arrays {
   enum class Way : std::uint8_t { by_name, by_address };
   void forbid_copies(Value address, const Frame& frame, Way way);
 
+  /// For an address that a callee finds in memory, where no stand-in replaces it.
+  void forbid_handle(Value address, const Frame& frame);
+
   /// A copy has the size that its variable is declared with, which a base class or the first of
   /// several elements understates.
   void check_extent(const format::Access& access);

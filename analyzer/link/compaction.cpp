@@ -15,6 +15,7 @@ namespace {
 
 // Up to so many accesses, an array keeps them as they are.
 constexpr std::size_t few_accesses = 12;
+constexpr std::size_t few_accesses_to_members = 64;  // where some members of structures are updated
 
 using Bytes = boost::icl::interval_set<std::int64_t>;
 
@@ -23,6 +24,14 @@ struct ArrayUse {
   bool is_written = false;
   bool is_trusted = false;
   bool is_only_updated = true;
+  bool is_updated = false;
+
+  /// Merged accesses are no longer known as updates.
+  bool may_be_sum(const format::Handle& handle) const {
+    constexpr std::uint64_t largest_number = 8;
+    return is_only_updated || (is_updated && handle.element_size > largest_number &&
+                               accesses <= few_accesses_to_members);
+  }
 };
 
 class Compactor {
@@ -37,6 +46,7 @@ class Compactor {
         use.is_written |= reference(access).is_write;
         use.is_trusted |= access.is_trusted;
         use.is_only_updated &= reference(access).role.update.has_value();
+        use.is_updated |= reference(access).role.update.has_value();
       }
     }
     for (const format::Lookup& lookup : note_.links.lookups) holds_indices_.insert(lookup.array);
@@ -52,7 +62,8 @@ class Compactor {
       const ArrayUse& use = uses_[access.array];
       const std::optional<std::int64_t> size = draft_.algebra.constant_of(access.size);
       const bool keeps_order =
-          use.accesses <= few_accesses || use.is_only_updated || (use.is_written && use.is_trusted);
+          use.accesses <= few_accesses || use.may_be_sum(note_.arrays[access.array].handle) ||
+          note_.arrays[access.array].is_counter || (use.is_written && use.is_trusted);
       if (keeps_order || access.is_trusted || access.reference == none || size.value_or(0) <= 0 ||
           tested_loads_.contains(access.reference) || !add_to_run(access, *size, runs))
         kept.push_back(access);
@@ -79,7 +90,7 @@ class Compactor {
 
   bool matters(const format::Access& access) const {
     const ArrayUse& use = uses_[access.array];
-    if (note_.arrays[access.array].is_local) {
+    if (note_.arrays[access.array].is_local && !note_.arrays[access.array].is_counter) {
       return use.is_trusted && use.is_written && access.reference != none &&
              (access.is_trusted || reference(access).is_write);
     }

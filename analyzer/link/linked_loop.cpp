@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analyzer/link/aliasing.h"
+#include "analyzer/link/allocations.h"
 #include "analyzer/link/compaction.h"
 #include "analyzer/link/splice.h"
 #include "runtime/format/exporter.h"
@@ -67,6 +68,19 @@ void spare_for_endings(const format::Endings& endings, Draft& draft) {
   }
 }
 
+/// An invocation whose test fails runs serially. By a pointer, or in the code that the test avoids,
+/// it may then read what an earlier one has left in a variable.
+void keep_for_serial_invocations(format::OpenMpLoop& note) {
+  for (Index index = 0; note.may_reenter && index < note.arrays.size(); ++index) {
+    if (note.arrays[index].variable == none) continue;
+    format::LoopVariable& variable = note.variables[note.arrays[index].variable];
+    const bool may_overlap =
+        variable.may_be_pointed_to && !note.model.arrays[index].overlaps.empty();
+    if (!variable.moved_local && !variable.is_threadprivate)
+      variable.is_live_out |= may_overlap || !note.links.barriers.empty();
+  }
+}
+
 std::vector<std::set<Pointer>> pointers_of_arrays(const Program& program, const Draft& draft) {
   std::vector<std::set<Pointer>> pointers(draft.bases.size());
   for (const format::Block& block : draft.note().model.blocks) {
@@ -108,6 +122,7 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdC
     for (const auto& [atom, address] : draft.addresses) globals_->insert(address.symbol);
     thread_globals_ = make_threadprivate(program, function, carrying, draft);
     find_overlaps(draft);
+    keep_for_serial_invocations(draft.note());
     pointers_ = pointers_of_arrays(program, draft);
     for (const Value base : draft.bases)
       base_pointers_.push_back(draft.addresses.contains(base) ? draft.addresses.at(base).pointer
@@ -203,6 +218,9 @@ bool LinkedLoop::trust_callers() {
     const bool is_start =
         !array.overlaps.empty() && program_.points_to().starts_object(base_pointers_[index]);
     if (is_start && !std::exchange(array.starts_object, true)) ++learned;
+    if (describe_storage(program_, own_function_, base_pointers_[index],
+                         linked.arrays[index].handle))
+      ++learned;
     ++index;
   }
   return learned > 0;

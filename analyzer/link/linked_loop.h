@@ -35,7 +35,7 @@ class LinkedLoop {
   void drop_model(const std::string& reason);
 
   /// Drops the overlaps that no call in the program can bring about, and finds the arrays that
-  /// always start an object. False if that changes nothing.
+  /// always start an object, and what is known of its size. False if that changes nothing.
   bool trust_callers();
 
  private:

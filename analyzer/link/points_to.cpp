@@ -91,7 +91,6 @@ class PointsTo::Solver {
 
   struct Object {
     std::string symbol;
-    std::int64_t size = 0;
     bool has_escaped = false;
     std::map<Offsets, Index> locations;
     std::map<ByteSpan, Index> stored;  // nodes
@@ -111,7 +110,7 @@ class PointsTo::Solver {
 
   Index new_object() {
     objects_.emplace_back();
-    result_.is_shown_.push_back(false);
+    result_.facts_.emplace_back();
     return objects_.size() - 1;
   }
 
@@ -124,7 +123,7 @@ class PointsTo::Solver {
 
   Index location(Index object, Offsets offsets) {
     std::map<Offsets, Index>& known = objects_[object].locations;
-    const std::int64_t size = objects_[object].size;
+    const std::int64_t size = result_.facts_[object].size;
     const bool is_within =
         offsets.stride != 0 || (offsets.first >= 0 && (offsets.first < size || size == 0));
     const bool has_room = known.contains(offsets) || known.size() < max_offsets;
@@ -144,7 +143,9 @@ class PointsTo::Solver {
       if (flow.kind == FlowKind::address) {
         const format::PointerObject& note = pointers.objects[flow.from];
         const Index object = note.symbol.empty() ? new_object() : global(note.symbol);
-        objects_[object].size = std::max<std::int64_t>(objects_[object].size, note.size);
+        Facts& facts = result_.facts_[object];
+        facts.size = std::max<std::int64_t>(facts.size, note.size);
+        facts.is_from_malloc = note.is_from_malloc;
         if (note.is_public && program_.is_open()) escape(object);
         add_value(sink(first, flow.to), location(object, {}));
         continue;
@@ -232,7 +233,7 @@ class PointsTo::Solver {
 
   void escape(Index object) {
     if (std::exchange(objects_[object].has_escaped, true)) return;
-    result_.is_shown_[object] = true;
+    result_.facts_[object].is_shown = true;
     expose(objects_[object].symbol);
     expose(target_of_thunk(objects_[object].symbol));
     connect(from_outside, cell(object, {anywhere}, true));
@@ -304,7 +305,7 @@ class PointsTo::Solver {
     pending_.pop_front();
     for (const Index value : std::exchange(nodes_[node].fresh, {})) {
       if (node == to_outside) escape(locations_[value].first);
-      if (node == shown) result_.is_shown_[locations_[value].first] = true;
+      if (node == shown) result_.facts_[locations_[value].first].is_shown = true;
       for (const Call& call : nodes_[node].calls) add_indirect_call(call, value);
       // NOLINTNEXTLINE(modernize-loop-convert): the flows may grow meanwhile
       for (std::size_t at = 0; at < nodes_[node].flows.size(); ++at)
@@ -351,12 +352,28 @@ bool PointsTo::starts_object(const Pointer& pointer) const {
   return !targets.empty() && std::ranges::all_of(targets, &Target::is_start);
 }
 
+bool PointsTo::starts_allocation(const Pointer& pointer) const {
+  return starts_object(pointer) &&
+         std::ranges::all_of(targets_of(pointer), [&](const Target& target) {
+           return facts_[target.object].is_from_malloc;
+         });
+}
+
+std::uint64_t PointsTo::most_bytes_behind(const Pointer& pointer) const {
+  std::int64_t most = 0;
+  for (const Target& target : targets_of(pointer)) {
+    if (!target.is_start || facts_[target.object].size == 0) return 0;
+    most = std::max(most, facts_[target.object].size);
+  }
+  return most;
+}
+
 bool PointsTo::are_apart(const std::set<Pointer>& some, const std::set<Pointer>& others) const {
   const std::set<Index> first = objects_of(some);
   const std::set<Index> second = objects_of(others);
   const auto reaches = [&](const std::set<Index>& from, const std::set<Index>& to) {
     return std::ranges::any_of(to, [&](Index object) {
-      return from.contains(object) || (is_shown_[object] && from.contains(outside_object));
+      return from.contains(object) || (facts_[object].is_shown && from.contains(outside_object));
     });
   };
   return !first.empty() && !second.empty() && !reaches(first, second) && !reaches(second, first);

@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace tbda::link {
+namespace {
+
+/// The last four are the global `new` and `delete` in all their forms.
+bool belongs_to_allocator(std::string_view symbol) {
+  return std::ranges::count(std::array{"malloc", "calloc", "realloc", "aligned_alloc", "free"},
+                            symbol) > 0 ||
+         std::ranges::count(std::array{"_Znw", "_Zna", "_Zdl", "_Zda"}, symbol.substr(0, 4)) > 0;
+}
+
+}  // namespace
 
 Program::Program(const format::Profile& profile) : profile_(profile) {
   for (Index index = 0; const format::Function& function : profile.functions) {
@@ -15,6 +25,8 @@ Program::Program(const format::Profile& profile) : profile_(profile) {
     const bool passes_on =
         function.openmp.is_system && calls("__cxa_rethrow") && !calls("_ZSt17current_exceptionv");
     catches_ |= function.openmp.catches && !passes_on;
+    has_own_allocator_ |= !function.openmp.is_system &&
+                          std::ranges::any_of(function.openmp.symbols, belongs_to_allocator);
     runs_code_at_exit_ |= function.openmp.runs_at_exit;
     ++index;
   }
@@ -51,12 +63,6 @@ bool Program::has_unseen_code() const {
            return pointers.nodes == 0 || std::ranges::any_of(pointers.calls, is_unseen_callee) ||
                   std::ranges::any_of(pointers.objects, is_unseen_variable);
          });
-}
-
-bool Program::has_own_allocator() const {
-  return std::ranges::any_of(
-      std::array{"malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam", "_ZnwmSt11align_val_t"},
-      [&](const char* symbol) { return !definitions(symbol).empty(); });
 }
 
 std::span<const Index> Program::definitions(const std::string& symbol) const {

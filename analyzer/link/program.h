@@ -32,7 +32,7 @@ class Program {
   /// Whether code without notes may use the program's public names.
   bool is_open() const { return is_open_; }
 
-  bool has_own_allocator() const;
+  bool has_own_allocator() const { return has_own_allocator_; }
   bool catches() const { return catches_; }
   bool runs_code_at_exit() const { return runs_code_at_exit_; }
 
@@ -53,6 +53,7 @@ class Program {
   std::set<std::pair<Index, Index>> calls_run_;
   std::set<std::pair<Index, Index>> references_run_;
   bool is_open_ = true;
+  bool has_own_allocator_ = false;
   bool catches_ = false;
   bool runs_code_at_exit_ = false;
   mutable std::once_flag is_solved_;

@@ -188,8 +188,6 @@ std::optional<Value> Resolver::argument(Frame& frame, const Origin& origin) {
 }
 
 Value Resolver::local(Frame& frame, const Origin& origin) {
-  if (origin.kind == OriginKind::allocation && program_.has_own_allocator())
-    throw Unmodelled(frame.path + "allocates memory, and the program has an allocator of its own");
   const Value value = new_parameter(frame, origin);
   draft_.note().arrays[arrays_.array_at(value, "").array].is_local = true;
   if (const format::Actual* actual = actual_of(frame, origin.number)) frame.copies[value] = actual;
@@ -259,7 +257,9 @@ std::optional<Value> Resolver::entry_value(Frame& frame, const Origin& origin) {
           value_of(*at->caller, cell.address) != address)
         continue;
       if (cell.root != none) trusts.push_back({address, at->caller, at->caller->root(cell.root)});
-      return trusting(value_of(*at->caller, cell.value));
+      const Value known = value_of(*at->caller, cell.value);
+      arrays_.forbid_handle(known, frame);
+      return trusting(known);
     }
     trusts.push_back({address, at->caller});
   }

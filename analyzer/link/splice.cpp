@@ -89,6 +89,8 @@ class Splicer {
     }
     if ((frame.caller != nullptr || access.array != given.array) && given.reference != none)
       arrays_.note_visit(access);
+    if (frame.caller == nullptr && access.array != given.array)
+      draft_.note().arrays[access.array].handle = {};
     arrays_.check_extent(access);
     model().blocks.back().accesses.push_back(std::move(access));
   }
@@ -155,6 +157,9 @@ class Splicer {
   }
 
   void add_links(Frame& frame) {
+    if (frame.links.uses_allocator && program_.has_own_allocator())
+      throw Unmodelled(frame.path +
+                       "allocates memory, and the program has an allocator of its own");
     format::Links& links = draft_.note().links;
     for (const auto& [block, expression] : frame.links.bounds) {
       const Value value = resolver_.value_of(frame, expression);

@@ -152,7 +152,9 @@ std::vector<ThreadGlobal> make_threadprivate(const Program& program, Index funct
       continue;
     std::optional<ThreadGlobal> global = find_declarations(program, symbol);
     if (!global) continue;
-    global->is_confined = Confinement(program, function, draft.loop).holds(symbol);
+    // The code behind a barrier runs when a test fails, and may read what the last iteration left.
+    global->is_confined =
+        note.links.barriers.empty() && Confinement(program, function, draft.loop).holds(symbol);
     for (const Index array : own) {
       if (!note.arrays[array].item.empty()) global->items.push_back(note.arrays[array].item);
       if (uses[array].is_written) give_own_variable(array, *global, draft);

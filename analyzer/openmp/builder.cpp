@@ -137,12 +137,11 @@ class Builder::Writer {
     for (format::AtomicUpdate& update : directive_.atomics)
       update.reference = linked_->sources(update.reference).front().reference;
     directive_.callees = linked_->callees();
-    directive_.writes_back =
-        std::ranges::any_of(proof.arrays, [](const polyhedral::ArrayProof& array) {
-          return array.treatment >= polyhedral::Treatment::first_and_last_copy &&
-                 array.treatment <= polyhedral::Treatment::sum_of_copies;
-        });
+    directive_.writes_back = writes_back(proof);
+    if (directive_.writes_back && builder_.program_.has_own_threads())
+      throw Declined("a clause would write back what another of the program's threads may own");
     directive_.copied_bytes = proof.copied_bytes;
+    directive_.summed_bytes = proof.summed_bytes;
     for (const link::ThreadGlobal& global : directive_.thread_globals)
       directive_.copied_bytes += global.items.empty() ? 0 : global.bytes;
     directive_.trip_count = proof.trip_count;
@@ -158,17 +157,31 @@ class Builder::Writer {
     return std::move(directive_);
   }
 
+  bool writes_back(const polyhedral::Proof& proof) const {
+    const format::OpenMpLoop& note = linked_->note();
+    const auto is_seen_outside = [](const format::LoopVariable& one) {
+      return one.is_live_out && one.may_be_pointed_to;
+    };
+    for (Index index = 0; index < proof.arrays.size(); ++index) {
+      using enum polyhedral::Treatment;
+      const polyhedral::Treatment treatment = proof.arrays[index].treatment;
+      if (treatment == scalar_clause
+              ? is_seen_outside(note.variables[note.arrays[index].variable])
+              : treatment >= first_and_last_copy && treatment <= section_reduction)
+        return true;
+    }
+    return false;
+  }
+
   void check_program() const {
     const std::string threads = directive_.construct == Construct::simd
                                     ? ""
                                     : builder_.program_.objection_to_threads(loop_);
     for (const std::string& reason :
-         {loop_.no_directive, builder_.program_.objection_to_build(), threads}) {
+         {loop_.no_directive, builder_.program_.objection_to_build(), threads,
+          builder_.program_.objection_to_instances(function_, instance_.loop)}) {
       if (!reason.empty()) throw Declined(reason);
     }
-    const format::Location& keyword = function_.loops[instance_.loop].location;
-    if (builder_.program_.has_dropped_instance(function_.files[keyword.file], keyword.line))
-      throw Declined("its template has an unused instance, which may need another directive");
     if (builder_.facts_[id_].early_exits > 0) throw Declined("an exception or a jump has left it");
   }
 
@@ -261,6 +274,16 @@ class Builder::Writer {
     return proof.gaps.empty() && linked_->note().no_model.empty();
   }
 
+  /// Whether it makes updates atomic for which copies might serve, if their size were known.
+  bool lacks_size(const polyhedral::Proof& proof) const {
+    for (Index index = 0; index < proof.arrays.size(); ++index) {
+      if (proof.arrays[index].treatment == polyhedral::Treatment::atomic &&
+          linked_->note().arrays[index].handle.kind == format::Handle::Kind::pointer)
+        return atomics_ == Atomics::wherever_possible;
+    }
+    return false;
+  }
+
   /// A proof that holds for any caller is preferred, even if it needs a test.
   polyhedral::Proof prove_with_callees(link::ColdCalls cold_calls) {
     directive_.rests_on_callers = false;
@@ -280,9 +303,11 @@ class Builder::Writer {
     if (is_too_large(linked.note().model)) linked.drop_model("it is too large");
     if (directive_.construct == Construct::parallel_for) check_copies(linked.note());
     polyhedral::Proof proof = prove();
-    if (proof.barrier.empty() && !proof.gaps.empty() && linked.trust_callers()) {
-      directive_.rests_on_callers = true;
-      proof = prove();
+    if (proof.barrier.empty() && (!proof.gaps.empty() || lacks_size(proof)) &&
+        linked.trust_callers()) {
+      polyhedral::Proof trusting = prove();
+      directive_.rests_on_callers = !proof.gaps.empty() || !lacks_size(trusting);
+      if (directive_.rests_on_callers) proof = std::move(trusting);
     }
     if (proof.barrier.empty()) return proof;
     directive_.rests_on_callers = false;
@@ -311,6 +336,12 @@ class Builder::Writer {
     const graph::LoopFacts& facts = builder_.facts_[id_];
     polyhedral::Hints hints{std::max<std::uint64_t>(facts.most_iterations, 2)};
     hints.work = facts.work / std::max<std::uint64_t>(facts.iterations, 1);
+    for (Index inner = instance_.loop + 1;
+         inner < function_.loops.size() && is_within(function_, instance_.loop, inner); ++inner) {
+      const graph::LoopFacts& own =
+          builder_.facts_[run_.program().loop_id(instance_.function, inner)];
+      hints.inner_iterations = std::max(hints.inner_iterations, own.most_iterations);
+    }
     const std::set<link::Source> carrying = this->carrying();
     for (Index index = 0; index < linked_->function().references.size(); ++index) {
       for (const auto& [function, reference] : linked_->sources(index)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analyzer/openmp/formula_text.h"
+#include "analyzer/openmp/heap_copies.h"
 #include "analyzer/openmp/rewrites.h"
 
 namespace tbda::openmp {
@@ -45,12 +46,12 @@ bool moves_with_loop(const format::Region& model, Index expression) {
                              [&](Index operand) { return moves_with_loop(model, operand); });
 }
 
+}  // namespace
+
 bool is_within(const format::Function& function, Index loop, Index inner) {
   while (inner != none && inner != loop) inner = function.loops[inner].parent;
   return inner == loop;
 }
-
-}  // namespace
 
 Clauses::Clauses(const format::Function& function, Index loop, const analysis::Findings& findings,
                  polyhedral::Proof& proof, Directive& directive)
@@ -109,28 +110,27 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
   if (proved.treatment == Treatment::unproved)
     return variable != nullptr && !variable->moved_local ? add_as_observed(*variable) : void();
   covered_.merge(names_of(array));
-  std::set<Index> writes;
+  const std::set<Index> writes(proved.updates.begin(), proved.updates.end());
   for (const format::Block& block : loop_.model.blocks) {
     for (const format::Access& access : block.accesses) {
       if (access.array != array || access.reference == none) continue;
-      if (!function_.references[access.reference].is_write) continue;
-      writes.insert(access.reference);
-      directive_.atomics_collide |= proved.treatment == Treatment::atomic && access.row.empty() &&
+      directive_.atomics_collide |= writes.contains(access.reference) && access.row.empty() &&
                                     !moves_with_loop(loop_.model, access.offset);
     }
   }
   if (proved.treatment == Treatment::inspected) return;
+  const format::Handle& handle = loop_.arrays[array].handle;
   if (proved.treatment == Treatment::sum_of_copies)
-    return sum_copies(loop_.arrays[array], proved.type, directive_);
-  if (proved.treatment == Treatment::section_copy)
-    return copy_section(loop_.arrays[array].pointer, proved, directive_);
+    return sum_copies(handle, proved.copy, directive_);
+  if (proved.treatment == Treatment::heap_copy)
+    return copy_scratch(handle, proved.copy, directive_);
   if (variable != nullptr && variable->moved_local) {
     if (std::ranges::count(directive_.unsaved, *variable->moved_local) > 0) return;
     directive_.remarks.push_back(fmt::format("its callee's {} must not be saved", variable->name));
     return directive_.unsaved.push_back(*variable->moved_local);
   }
   if (proved.is_on_heap)
-    move_to_heap(*variable, proved.treatment >= Treatment::first_and_last_copy, directive_);
+    move_to_heap(*variable, handle, proved.treatment >= Treatment::first_and_last_copy, directive_);
   if (proved.treatment == Treatment::atomic) return add_atomics(writes);
   if (proved.treatment == Treatment::section_reduction) {
     return add_reduced_item(
@@ -139,8 +139,10 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
         proved.update, false);
   }
   if (proved.treatment == Treatment::scalar_clause) return add_scalar(*variable);
-  if (proved.treatment == Treatment::reduction) return add_reduction(*variable, proved.update);
-  add_copy(*variable, proved.treatment != Treatment::private_copy,
+  format::LoopVariable copied = *variable;
+  if (proved.is_on_heap) copied.copy_precondition.clear();
+  if (proved.treatment == Treatment::reduction) return add_reduction(copied, proved.update);
+  add_copy(copied, proved.treatment != Treatment::private_copy,
            proved.treatment == Treatment::first_and_last_copy);
 }
 
@@ -280,7 +282,9 @@ void Clauses::add_as_observed(const LoopVariable& variable) {
         fmt::format("its iterations pass on {}, and `linear` cannot step it", variable.name));
   }
   if (kind == Class::reduction) {
-    if (!fits || !variable.no_reduction.empty() || variable.bytes > proof_.stack_bytes_left) return;
+    if (!fits || !variable.no_reduction.empty() || variable.may_stay_constant ||
+        variable.bytes > proof_.stack_bytes_left)
+      return;
     reserve(variable);
     return add_reduction(variable, seen->update.value());
   }

@@ -45,13 +45,14 @@ struct Rewrite {
   };
   // From the outside in. The tests come within the first two. With the last, `parallel` stands
   // before it, and `for` within.
-  Block first_part = {};  // of a new header
+  Block first_part = {};  // of a new header, or what the tests need declared
   Block inspection = {};
   Block outer = {};
   Block inner = {};
   Block thread = {};
-  Words team_clauses = {};  // for that `parallel`
-  Words iteration = {};     // at the start of the body
+  Words team_clauses = {};                       // for that `parallel`
+  Words iteration = {};                          // at the start of the body
+  std::vector<format::Renaming> renamings = {};  // in the loop, but not in its serial copy
   bool counts_threads = false;
   bool operator==(const Rewrite&) const = default;
 };
@@ -80,7 +81,7 @@ struct Directive {
   std::optional<std::set<std::string>> globals = {};  // that its code names, if that is known
   bool sums_copies = false;
   std::set<format::Index> callees = {};  // the functions whose code its proof has covered
-  bool writes_back = false;       // elements of an array that the serial loop may leave alone
+  bool writes_back = false;              // memory that the serial loop may leave alone
   bool rests_on_callers = false;  // another call of its function could make two arrays overlap
   bool may_end_program = false;
   std::vector<format::AtomicUpdate> atomics = {};
@@ -94,6 +95,7 @@ struct Directive {
   std::uint64_t width = UINT64_MAX;  // the most iterations that it lets run at once
   std::optional<polyhedral::Formula> trip_count = {};  // for a test of whether threads pay
   std::uint64_t copied_bytes = 0;                      // by each thread, in each invocation
+  std::uint64_t summed_bytes = 0;  // by each thread, for each iteration of the loop
 };
 
 /// Whether the source has the name, other than as a part of a longer one.

@@ -25,7 +25,8 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
     depends_on_library_state_ |= facts.depends_on_library_state;
     has_threadprivate_ |= facts.has_threadprivate;
     forks_ |= facts.forks;
-    for (const auto& [checksum, line] : facts.dropped_loops) dropped_loops_.emplace(checksum, line);
+    for (const auto& [checksum, line] : facts.dropped_loops)
+      dropped_loops_.emplace(function.language, checksum, line);
     if (objection_to_build_.empty()) objection_to_build_ = facts.no_build;
     for (const format::MovedLocal& local : facts.moved_locals) {
       if (local.save_at && !has_own_threads_) continue;
@@ -36,6 +37,19 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
       stack_bytes_ -= std::min(stack_bytes_, local.bytes);
     }
   }
+}
+
+std::string ProgramFacts::objection_to_instances(const format::Function& function,
+                                                 format::Index loop) const {
+  const format::Location& keyword = function.loops[loop].location;
+  const auto is_dropped_in = [&](format::Language language) {
+    return dropped_loops_.contains({language, function.files[keyword.file].checksum, keyword.line});
+  };
+  if (is_dropped_in(format::Language::cxx))
+    return "its template has an unused instance, which may need another directive";
+  return function.language == format::Language::cxx && is_dropped_in(format::Language::c)
+             ? "C includes its header too, and may need another directive"
+             : "";
 }
 
 std::string ProgramFacts::objection_to_threads(const format::OpenMpLoop& loop) const {

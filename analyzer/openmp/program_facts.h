@@ -18,10 +18,8 @@ class ProgramFacts {
   /// Why the program cannot be built with -fopenmp, or nothing.
   const std::string& objection_to_build() const { return objection_to_build_; }
 
-  /// Whether a unit has an instance of this loop's template that it never uses.
-  bool has_dropped_instance(const format::SourceFile& file, std::uint32_t line) const {
-    return dropped_loops_.contains({file.checksum, line});
-  }
+  /// Why a unit that never uses its instance of this loop may not take the directive, or nothing.
+  std::string objection_to_instances(const format::Function& function, format::Index loop) const;
 
   /// Then another thread may be in the same procedure, or own a part of the same array.
   bool has_own_threads() const { return has_own_threads_; }
@@ -30,7 +28,7 @@ class ProgramFacts {
   std::uint64_t stack_bytes() const { return stack_bytes_; }
 
  private:
-  std::set<std::pair<std::uint64_t, std::uint32_t>> dropped_loops_;
+  std::set<std::tuple<format::Language, std::uint64_t, std::uint32_t>> dropped_loops_;
   std::string floating_environment_;
   bool depends_on_library_state_ = false;
   bool has_threadprivate_ = false;

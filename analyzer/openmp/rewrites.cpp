@@ -1,44 +1,19 @@
-// A rewrite only adds lines, and leaves the loop as it is. Where the loop must see other storage
-// under the same name, a declaration in an inner block hides the original. Each rewrite is also
-// right in a build without OpenMP.
+// A rewrite adds lines around the loop. Where the loop must see other storage under the same name,
+// a declaration in an inner block hides the original. Each rewrite is also right in a build without
+// OpenMP.
 #include "analyzer/openmp/rewrites.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "analyzer/openmp/formula_text.h"
 
 namespace tbda::openmp {
 namespace {
 
-void append(Words& lines, const Words& more) {
-  lines.insert(lines.end(), more.begin(), more.end());
-}
-
-/// A new variable like another.
-std::string declaration(const format::LoopVariable& model, const std::string& model_name,
-                        const std::string& name, bool is_fortran) {
-  if (!is_fortran) return fmt::format("__typeof__({}) {} = {};", model_name, name, model_name);
-  const Words colons(model.rank, ":");
-  return fmt::format("{}(kind({})){} :: {}{}", model.type_keyword, model_name,
-                     model.rank > 0 ? ", allocatable" : "", name,
-                     model.rank > 0 ? fmt::format("({})", fmt::join(colons, ", ")) : "");
-}
-
-std::string stand_in(const std::string& name) { return "tbda_copy_" + name; }
-
 std::string without_scope(const std::string& item) {
   return item.substr(item.find_last_of(":>") + 1);
-}
-
-/// Hides the name behind a pointer to a thread's own memory.
-void allocate_for_thread(const std::string& name, const std::string& bytes, Rewrite& rewrite) {
-  rewrite.thread.declarations.push_back(fmt::format(
-      "__typeof__({0}) {1} = (__typeof__({0}))__builtin_aligned_alloc(64, ({2} + 64) / 64 * 64);",
-      stand_in(name), name, bytes));
-  rewrite.thread.before.push_back(fmt::format("if (!{}) __builtin_abort();", name));
 }
 
 /// The loop of a second construct has an iteration for each thread, and runs them one by one.
@@ -85,77 +60,20 @@ void share_results(const format::OpenMpLoop& loop, Directive& directive) {
 
 }  // namespace
 
-void move_to_heap(const format::LoopVariable& variable, bool is_written_back,
-                  Directive& directive) {
-  const std::string& name = variable.item;
-  const std::string copy = stand_in(name);
-  Rewrite& rewrite = directive.rewrite;
-  rewrite.outer.declarations.push_back(declaration(variable, name, copy, true));
-  rewrite.outer.before.push_back(fmt::format("allocate({}, source={})", copy, name));
-  rewrite.inner.declarations.push_back(declaration(variable, copy, name, true));
-  rewrite.inner.before.push_back(fmt::format("call move_alloc({}, {})", copy, name));
-  rewrite.inner.after.push_back(fmt::format("call move_alloc({}, {})", name, copy));
-  if (is_written_back) rewrite.outer.after.push_back(fmt::format("{} = {}", name, copy));
-  rewrite.outer.after.push_back(fmt::format("deallocate({})", copy));
-  directive.remarks.push_back(fmt::format("the copies of {} are on the heap", name));
+void append(Words& lines, const Words& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
 }
 
-void copy_section(const std::string& pointer, const polyhedral::ArrayProof& section,
-                  Directive& directive) {
-  const std::string name = without_scope(pointer);
-  const std::string original = stand_in(name);
-  const std::string bytes = "tbda_bytes_" + name;
-  const std::string last = "tbda_last_" + name;
-  const std::string first =
-      section.first.value == 0 ? "" : " + " + spell_number(section.first, false);
-  const std::string gap = first.empty() ? "" : fmt::format("{} * sizeof *{}", first, original);
-  Rewrite& rewrite = directive.rewrite;
-  append(rewrite.outer.declarations,
-         {fmt::format("__typeof__(*{0}) *{1} = {0}, *{2} = 0;", name, original, last),
-          fmt::format("unsigned long {} = ({}) * sizeof *{};", bytes,
-                      spell_number(section.length, false), name)});
-  allocate_for_thread(name, bytes + gap, rewrite);
-  rewrite.thread.before.push_back(fmt::format("__builtin_memcpy((void *)({0}{3}), {1}{3}, {2});",
-                                              name, original, bytes, first));
-  rewrite.iteration.push_back(fmt::format("{} = {};", last, name));
-  append(rewrite.thread.after,
-         {fmt::format("if ({0} == {4}) __builtin_memcpy((void *)({1}{3}), {0}{3}, {2});", name,
-                      original, bytes, first, last),
-          fmt::format("__builtin_free((void *){});", name)});
-  append(directive.clauses,
-         {fmt::format("firstprivate({})", last), fmt::format("lastprivate({})", last)});
-  directive.remarks.push_back(fmt::format("each thread has a copy of what {} points to", name));
+std::string declaration(const format::LoopVariable& model, const std::string& model_name,
+                        const std::string& name, bool is_fortran) {
+  if (!is_fortran) return fmt::format("__typeof__({}) {} = {};", model_name, name, model_name);
+  const Words colons(model.rank, ":");
+  return fmt::format("{}(kind({})){} :: {}{}", model.type_keyword, model_name,
+                     model.rank > 0 ? ", allocatable" : "", name,
+                     model.rank > 0 ? fmt::format("({})", fmt::join(colons, ", ")) : "");
 }
 
-void sum_copies(const format::LoopArray& array, format::ScalarType type, Directive& directive) {
-  static const std::map<format::ScalarType, std::string_view> names{
-      {format::ScalarType::integer_32, "unsigned"},
-      {format::ScalarType::integer_64, "unsigned long"},
-      {format::ScalarType::real_32, "float"},
-      {format::ScalarType::real_64, "double"}};
-  const std::string name = without_scope(array.item);
-  const std::string bytes = "tbda_bytes_" + name;
-  Rewrite& rewrite = directive.rewrite;
-  append(rewrite.outer.declarations,
-         {fmt::format("__typeof__({0}[0]) *{1} = (__typeof__({0}[0]) *){2};", array.item,
-                      stand_in(name), array.begin),
-          fmt::format("unsigned long {} = {} - {};", bytes, array.end, array.begin)});
-  allocate_for_thread(name, bytes, rewrite);
-  rewrite.thread.before.push_back(fmt::format("__builtin_memset((void *){}, 0, {});", name, bytes));
-  // Only the elements that the serial loop changes are written.
-  append(rewrite.thread.after,
-         {"omp critical (tbda_sum)", "{",
-          fmt::format("  typedef {} __attribute__((may_alias)) tbda_term;", names.at(type)),
-          fmt::format("  tbda_term *tbda_sum = (tbda_term *){}, *tbda_part = (tbda_term *){};",
-                      stand_in(name), name),
-          "  unsigned long tbda_k;",
-          fmt::format("  for (tbda_k = 0; tbda_k < {} / sizeof *tbda_sum; tbda_k++)", bytes),
-          "    if (tbda_part[tbda_k] != 0) tbda_sum[tbda_k] += tbda_part[tbda_k];", "}",
-          fmt::format("__builtin_free((void *){});", name)});
-  directive.sums_copies = true;
-  directive.reassociates |= type >= format::ScalarType::real_32;
-  directive.remarks.push_back(fmt::format("each thread adds to its own copy of {}", name));
-}
+std::string stand_in(const std::string& name) { return "tbda_copy_" + name; }
 
 void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& structure,
                     Directive& directive) {

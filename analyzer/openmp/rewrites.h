@@ -12,16 +12,14 @@ inline bool may_rewrite(const format::OpenMpLoop& loop, Construct construct) {
   return construct == Construct::parallel_for && loop.text.end;
 }
 
-/// Gives a Fortran array that is too large for a stack an allocatable stand-in of the same name,
-/// whose private copies are on the heap.
-void move_to_heap(const format::LoopVariable& variable, bool is_written_back, Directive& directive);
+void append(Words& lines, const Words& more);
 
-/// Gives each thread its own copy of what a C pointer leads to.
-void copy_section(const std::string& pointer, const polyhedral::ArrayProof& section,
-                  Directive& directive);
+/// Of a new variable like another.
+std::string declaration(const format::LoopVariable& model, const std::string& model_name,
+                        const std::string& name, bool is_fortran);
 
-/// Gives each thread zeros of its own on the heap to add to, in place of a C array or a vector.
-void sum_copies(const format::LoopArray& array, format::ScalarType type, Directive& directive);
+/// The name of such a variable.
+std::string stand_in(const std::string& name);
 
 /// Gives each thread a copy of the structure, and reduces the members that the loop updates.
 void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& structure,

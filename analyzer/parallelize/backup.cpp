@@ -53,8 +53,9 @@ std::string write_backup(const SourceText& source) {
 std::vector<Insertion> recorded_insertions(const std::string& source, std::size_t size) {
   std::istringstream in(format::text_of_file(record_of(source)).value_or(""));
   std::vector<Insertion> insertions;
-  for (Insertion one; in >> one.offset >> one.closes >> one.extent >> std::quoted(one.text);) {
-    if (one.offset <= size && !one.text.empty()) insertions.push_back(one);
+  for (Insertion one;
+       in >> one.offset >> one.closes >> one.extent >> one.replaced >> std::quoted(one.text);) {
+    if (one.offset + one.replaced <= size && !one.text.empty()) insertions.push_back(one);
   }
   return insertions;
 }
@@ -140,8 +141,8 @@ Backup::Backup(std::string source) : source_(std::move(source)), lock_(backup_of
 void Backup::record(const std::vector<Insertion>& insertions) const {
   std::ostringstream out;
   for (const Insertion& one : insertions) {
-    out << one.offset << ' ' << one.closes << ' ' << one.extent << ' ' << std::quoted(one.text)
-        << '\n';
+    out << one.offset << ' ' << one.closes << ' ' << one.extent << ' ' << one.replaced << ' '
+        << std::quoted(one.text) << '\n';
   }
   format::write_file(record_of(source_), out.str());
 }

@@ -242,9 +242,9 @@ class CLayout final : public Layout {
     const std::size_t end = offset(body.body_end);
     const std::string outer = indent_at(body.begin);
     const std::string inner = outer + "  #pragma omp ";
-    if (body.has_braces)
-      return {source().lines_after(begin, {inner + first}),
-              source().lines_before(end, {inner + last})};
+    if (body.has_braces)  // its destructors must run before the last
+      return {source().lines_after(begin, {inner + first, outer + "  {"}),
+              source().lines_before(end, {outer + "  }", inner + last})};
     return {source().lines_before(begin, {outer + "{", inner + first}),
             source().lines_after(end, {inner + last, outer + "}"})};
   }
@@ -362,14 +362,17 @@ std::vector<Insertion> lay_out(const Layout& layout, const format::Function& fun
         fmt::format("ordered {}", fmt::join(directive.waits, " ")), "ordered depend(source)");
     insertions.insert(insertions.end(), waits.begin(), waits.end());
   }
+  if (!directive.rewrite.iteration.empty())
+    std::ranges::copy(layout.at_start_of_body(directive.rewrite.iteration),
+                      std::back_inserter(insertions));
+  // These come last, as each must stand right before its statement.
   for (const format::AtomicUpdate& update : directive.atomics) {
     if (update.callee != format::none) continue;
     insertions.push_back(source.lines_before(layout.offset(update.begin),
                                              layout.directive_at(update.begin, "atomic")));
   }
-  if (!directive.rewrite.iteration.empty())
-    std::ranges::copy(layout.at_start_of_body(directive.rewrite.iteration),
-                      std::back_inserter(insertions));
+  for (const format::Renaming& renaming : directive.rewrite.renamings)
+    insertions.push_back({layout.offset(renaming.begin), renaming.text, false, 0, renaming.length});
   if (const Lines closing = layout.closing(); !closing.empty())
     insertions.push_back(layout.behind_loop(closing));
   return insertions;

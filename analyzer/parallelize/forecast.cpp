@@ -34,6 +34,7 @@ constexpr double negligible = 0.001;        // of the run's cost
 constexpr double negligible_in_all = 0.02;  // the same, for all loops that are left out
 constexpr double tolerable_loss = 0.005;    // the same; more is worth a serial copy of a loop
 constexpr double bytes_per_cost = 32;       // in setting up a copy
+constexpr double summed_bytes_per_cost = 8;
 constexpr double cache_bytes = 1 << 20;     // of a core's own; moving one of them costs a unit
 constexpr double further_core_gain = 0.85;  // cores share the memory bus, and wait for the slowest
 constexpr double inspection_cost = 8;       // of each index
@@ -145,19 +146,22 @@ Payoff Forecast::of_directive(LoopId id, const openmp::Directive& directive,
       directive.collapsed > 1
           ? collapse_cost * verdicts_.facts()[innermost(id, directive.collapsed)].iterations
           : 0;
-  const Team team = team_for(id,
-                             std::max((cost + synchronising + carrying) / speedup, queueing) +
-                                 rewriting(id, directive.rewrite),
-                             copying);
+  const Team team = team_for(
+      id,
+      std::max((cost + synchronising + carrying) / speedup, queueing) + rewriting(id, directive),
+      copying);
   if (team.saved_share <= 0) return {};
   const std::optional<SizeTest> test = size_test(id, directive, team);
   return {gain_of(id, team, test), test};
 }
 
 /// An inspector is serial. A thread's copy of a buffer is as large as what an iteration touches.
-double Forecast::rewriting(LoopId id, const openmp::Rewrite& rewrite) const {
+/// Threads add their sums to the original one after the other.
+double Forecast::rewriting(LoopId id, const openmp::Directive& directive) const {
   const graph::LoopFacts& facts = verdicts_.facts()[id];
-  return (rewrite.inspection.is_empty() ? 0 : inspection_cost * facts.iterations) +
+  const openmp::Rewrite& rewrite = directive.rewrite;
+  return 1.0 * machine_.cores * facts.iterations * directive.summed_bytes / summed_bytes_per_cost +
+         (rewrite.inspection.is_empty() ? 0 : inspection_cost * facts.iterations) +
          (rewrite.iteration.empty()
               ? 0
               : costs_.of_loop(id) * graph::share(facts.invocations, facts.iterations) / 2);

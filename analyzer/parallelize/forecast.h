@@ -52,7 +52,7 @@ class Forecast {
   double ideal_gain(graph::LoopId id, limit::Model model) const;
   bool is_short_run() const;
   double planned_fork_cost() const;
-  double rewriting(graph::LoopId id, const openmp::Rewrite& rewrite) const;
+  double rewriting(graph::LoopId id, const openmp::Directive& directive) const;
   Team team_for(graph::LoopId id, double time, double copying) const;
   double speedup_as_profiled(graph::LoopId id, limit::Model model) const;
   double speedup_in_production(graph::LoopId id, int collapsed) const;

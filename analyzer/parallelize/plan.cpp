@@ -273,7 +273,7 @@ class Planner {
   std::string burden_of(LoopId id, Directive directive) const {
     const bool has_atomics = !directive.atomics.empty();
     const bool inspects = !directive.rewrite.inspection.is_empty();
-    directive.copied_bytes = 0;
+    directive.copied_bytes = directive.summed_bytes = 0;
     directive.rewrite = {};
     if (forecast_.of_directive(id, directive, {}).gain <= forecast_.least_gain()) return "";
     if (inspects)
@@ -412,13 +412,17 @@ class Planner {
                                                               &format::AtomicUpdate::callee) > 0);
   }
 
-  /// Another instance of a template may want a directive between the loops that one has joined.
-  bool would_split_nest(const Edit& inner, const Edit& outer) const {
-    const graph::Loop& loop = program_.loop(outer.loop);
-    for (int level = 1; level < outer.directive.collapsed; ++level) {
-      if (program_.loop(program_.loop_id(loop.function, loop.index + level)).position.key() ==
-          program_.loop(inner.loop).position.key())
-        return true;
+  /// Another instance of a template may want a directive within the text of one that is taken. Only
+  /// `simd` may stand there, and not between the loops that `collapse` has joined.
+  bool would_nest(const Edit& inner, const Edit& outer) const {
+    const graph::Loop& loop = program_.loop(inner.loop);
+    const std::vector<format::Loop>& loops = program_.function(loop.function).loops;
+    int level = 1;
+    for (format::Index around = loops[loop.index].parent; around != format::none;
+         around = loops[around].parent, ++level) {
+      if (program_.loop(program_.loop_id(loop.function, around)).position.key() ==
+          program_.loop(outer.loop).position.key())
+        return inner.directive.construct != Construct::simd || level < outer.directive.collapsed;
     }
     return false;
   }
@@ -449,7 +453,7 @@ class Planner {
   void take(LoopId id) {
     const Edit& edit = candidates_.at(id);
     const auto spoils = [&](const Edit& one, const Edit& other) {
-      return would_change_callee(one, other) || would_split_nest(one, other) ||
+      return would_change_callee(one, other) || would_nest(one, other) ||
              would_hide_global(one, other);
     };
     const auto clashes = [&](const Edit& taken) {

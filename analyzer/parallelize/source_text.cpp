@@ -17,13 +17,13 @@ bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\f\r\n"
 
 std::string with_insertions(std::string_view text, std::size_t start, std::vector<Insertion> all) {
   std::ranges::stable_sort(all, {}, [](const Insertion& one) {
-    return std::tuple(one.offset, !one.closes, one.extent);
+    return std::tuple(one.offset, one.replaced, !one.closes, one.extent);
   });
   std::string result;
   std::size_t done = 0;
-  for (const auto& [offset, inserted, closes, extent] : all) {
+  for (const auto& [offset, inserted, closes, extent, replaced] : all) {
     result.append(text.substr(done, offset - start - done)).append(inserted);
-    done = offset - start;
+    done = offset - start + replaced;
   }
   return result.append(text.substr(done));
 }
@@ -43,7 +43,7 @@ struct Hunk {
   }
 
   void add_change(std::string_view before, std::string_view after) {
-    std::string_view front = after.substr(0, after.size() - before.size());
+    std::string_view front = after.substr(0, after.size() - std::min(before.size(), after.size()));
     const bool is_kept = after.ends_with(before) && (front.empty() || front.ends_with('\n'));
     if (!is_kept) add('-', before);
     add('+', is_kept ? front : after);

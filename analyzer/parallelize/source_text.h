@@ -1,4 +1,4 @@
-// A source file's bytes, and what a patch inserts into them. Nothing else of a file ever changes.
+// A source file's bytes, and what a patch inserts into them.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,9 @@ namespace tbda::parallelize {
 struct Insertion {
   std::size_t offset = 0;
   std::string text;
-  bool closes = false;     // it belongs to what ends there, and so precedes others at its offset
-  std::size_t extent = 0;  // the length of that; what closes a shorter one comes first
+  bool closes = false;       // it belongs to what ends there, and so precedes others at its offset
+  std::size_t extent = 0;    // the length of that; what closes a shorter one comes first
+  std::size_t replaced = 0;  // the bytes of its line that it takes the place of
 
   bool operator==(const Insertion&) const = default;
 };

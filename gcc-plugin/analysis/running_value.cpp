@@ -140,7 +140,10 @@ bool RunningValue::follow_test(gcond* condition, tree_code code, tree left, tree
   tree other = left == value ? right : left;
   // An extremum's branch only reads again what it has compared, unless it tests more.
   const bool is_logic = code == NE_EXPR || code == EQ_EXPR;
-  if (branch->may_trap() && (is_logic ? !lang_GNU_Fortran() : branch->has_conditions())) {
+  // Fortran may evaluate both operands of `.and.`, whose result is a temporary, but obeys an `if`.
+  const bool is_fortran_operator = lang_GNU_Fortran() && branch->merge() != nullptr &&
+                                   register_variable(gimple_phi_result(branch->merge())).empty();
+  if (branch->may_trap() && (is_logic ? !is_fortran_operator : branch->has_conditions())) {
     hazard_ = format::UpdateHazard::skipped_operand;
   }
   switch (code) {

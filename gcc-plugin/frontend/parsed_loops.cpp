@@ -84,7 +84,8 @@ bool has_dropped_instance(location_t loop) {
 std::vector<location_t> loops_with_dropped_instances() {
   std::vector<location_t> loops;
   for (const auto& [loop, instances] : unconfirmed_instances) {
-    if (!instances.empty() && loops_of_templates.contains(loop)) loops.push_back(loop);
+    if (!instances.empty() && (lang_GNU_C() || loops_of_templates.contains(loop)))
+      loops.push_back(loop);
   }
   return loops;
 }

@@ -26,6 +26,16 @@ bool is_within(Index loop, Index inner) {
   return inner == loop;
 }
 
+/// gfortran keeps the bounds and the length of a BLOCK's variable in the procedure's scope.
+bool has_shared_bounds(tree decl) {
+  if (!lang_GNU_Fortran() || DECL_ARTIFICIAL(decl)) return false;
+  tree type = TREE_TYPE(decl);
+  tree name = TREE_CODE(type) == RECORD_TYPE ? TYPE_IDENTIFIER(type) : NULL_TREE;
+  return name != NULL_TREE ? std::string_view(IDENTIFIER_POINTER(name)).find("_character(") !=
+                                 std::string_view::npos
+                           : variably_modified_type_p(type, NULL_TREE);
+}
+
 class ScopeRecorder {
  public:
   void record(gimple_seq body) {
@@ -65,7 +75,7 @@ class ScopeRecorder {
         loop.locals.insert(DECL_UID(decl));
         const bool is_fixed = tree_fits_uhwi_p(DECL_SIZE_UNIT(decl));
         loop.local_bytes += is_fixed ? tree_to_uhwi(DECL_SIZE_UNIT(decl)) : 0;
-        loop.has_variable_size |= !is_fixed;
+        loop.has_variable_size |= !is_fixed || has_shared_bounds(decl);
       }
     });
   }

@@ -14,15 +14,24 @@ std::span<const cl_decoded_option> given_options() {
   return {save_decoded_options, save_decoded_options_count};
 }
 
-bool has_unmarked_parallel_region(const text::SourceFile& file) {
-  bool is_marked = false;
+/// Whether the line starts a directive that makes a team, or that binds to its caller's.
+bool concerns_team(const std::string& line) {
+  const std::size_t sentinel = line.find(text::contains(line, "$omp") ? "$omp" : "omp",
+                                         text::contains(line, "pragma") ? line.find("pragma") : 0);
+  if (sentinel == line.npos || (line[sentinel] != '$' && !text::contains(line, "pragma")))
+    return false;
+  const std::size_t start =
+      std::min(line.find_first_not_of(" \t", line.find('p', sentinel) + 1), line.size());
+  const std::string_view rest = std::string_view(line).substr(start);
+  return std::ranges::any_of(
+      std::array{"parallel", "for", "do", "loop", "sections", "single", "workshare", "master",
+                 "masked", "barrier", "task", "teams", "target", "ordered", "\\", "&", "#"},
+      [&](const char* word) { return rest.starts_with(word); });
+}
+
+bool has_team_directive(const text::SourceFile& file) {
   for (std::uint32_t number = 1; number <= file.line_count(); ++number) {
-    const std::string line = text::lower_case(file.line(number));
-    is_marked |= text::contains(line, " tbda: ") && !text::contains(line, "save");
-    const bool is_directive = text::contains(line, "$omp") ||
-                              (text::contains(line, "pragma") && text::contains(line, "omp "));
-    if (is_directive && !std::exchange(is_marked, false) && text::contains(line, "parallel"))
-      return true;
+    if (concerns_team(text::lower_case(file.line(number)))) return true;
   }
   return false;
 }
@@ -38,8 +47,10 @@ const SourceText& SourceText::of(const char* file) {
 SourceText::SourceText(const char* file)
     : file_(format::text_of_file(file).value_or("")),
       has_threadprivate_(text::contains(text::lower_case(file_.bytes()), "threadprivate")),
-      asks_for_openmp_(text::contains(file_.bytes(), "_OPENMP")),
-      has_own_directives_(has_unmarked_parallel_region(file_)) {}
+      asks_for_openmp_(text::contains(file_.bytes(), "_OPENMP") ||
+                       (text::contains(file_.bytes(), "$ ") &&
+                        text::contains(text::lower_case(file_.bytes()), "omp_"))),
+      has_own_directives_(has_team_directive(file_)) {}
 
 const text::CText& SourceText::c() const {
   if (!c_) c_.emplace(file_);
@@ -50,6 +61,24 @@ const text::FortranText& SourceText::fortran() const {
   const std::size_t width = flag_fixed_line_length > 0 ? flag_fixed_line_length : INT_MAX;
   if (!fortran_) fortran_.emplace(file_, has_fixed_form() ? width : 0);
   return *fortran_;
+}
+
+bool may_differ_with_openmp() {
+  return !DECL_IN_SYSTEM_HEADER(current_function_decl) &&
+         SourceText::of(DECL_SOURCE_FILE(current_function_decl)).asks_for_openmp();
+}
+
+bool has_macro_for_directives() {
+  static const bool has_one = [] {
+    for (unsigned at = 0; at < LINEMAPS_ORDINARY_USED(line_table); ++at) {
+      const line_map_ordinary* map = LINEMAPS_ORDINARY_MAP_AT(line_table, at);
+      if (LINEMAP_SYSP(map) != 0) continue;
+      const SourceText& source = SourceText::of(LINEMAP_FILE(map));
+      if (source.holds("_Pragma") && (source.holds("omp ") || source.holds("(omp"))) return true;
+    }
+    return false;
+  }();
+  return has_one;
 }
 
 std::vector<std::string> arguments_of_option(std::string_view prefix) {

@@ -21,7 +21,7 @@ class SourceText {
   bool has_threadprivate() const { return has_threadprivate_; }
   bool asks_for_openmp() const { return asks_for_openmp_; }
 
-  /// Whether it starts threads with OpenMP, other than by the directives that TBDA wrote.
+  /// Whether it starts threads with OpenMP, or shares work among them.
   bool has_own_directives() const { return has_own_directives_; }
 
   /// Each only in a unit of its language.
@@ -36,6 +36,13 @@ class SourceText {
   mutable std::optional<text::CText> c_;
   mutable std::optional<text::FortranText> fortran_;
 };
+
+/// Whether a constant of the current function may be none with -fopenmp, as in `int threads = 1;`
+/// where that build asks how many there are.
+bool may_differ_with_openmp();
+
+/// Whether a file of the unit may make a directive of OpenMP with `_Pragma`.
+bool has_macro_for_directives();
 
 /// What follows the prefix in each of the compiler's options that has it, as a folder follows "-I".
 std::vector<std::string> arguments_of_option(std::string_view prefix);

@@ -20,6 +20,7 @@
 #include "polyhedral/proof/inspection.h"
 #include "polyhedral/proof/privatisation.h"
 #include "polyhedral/proof/sections.h"
+#include "polyhedral/proof/thread_copies.h"
 #include "polyhedral/proof/waits.h"
 
 namespace tbda::polyhedral {
@@ -49,6 +50,7 @@ class ArrayProver {
         result_(proof.arrays[array]) {}
 
   void prove() {
+    if (may_change_counter()) proof_.objection = "a callee or a library may change its counter";
     if (!leaves_trusted_loads_alone()) {
       return give_up(
           fmt::format("what it reads from {} for a bound or an address stays the same", name_));
@@ -84,7 +86,7 @@ class ArrayProver {
         use == Use::partly_set) {
       return take(Treatment::scalar_clause);
     }
-    if (!(try_test() || try_reduction() || try_section() || try_copy() || try_waits() ||
+    if (!(try_test() || try_reduction() || try_sum_behind_pointer() || try_copy() || try_waits() ||
           try_inspector(Inspection::Kind::apart) || try_sum_of_copies() || try_atomics() ||
           try_inspector(Inspection::Kind::distinct))) {
       give_up(
@@ -116,6 +118,13 @@ class ArrayProver {
     return scop_.footprint(a)
         .elements.apply_range(scop_.footprint(b).elements.reverse())
         .intersect_params(possible());
+  }
+
+  bool may_change_counter() const {
+    return note_.is_counter && std::ranges::any_of(sites_, [&](Index at) {
+             return site(at).is_write() &&
+                    (site(at).access->frame != 0 || !site(at).reference->is_step);
+           });
   }
 
   /// OpenMP makes the counter of each `do` within the loop private.
@@ -159,6 +168,16 @@ class ArrayProver {
                row, [&](Index level) { return structure_.depth_of_expression(level) == 0; });
   }
 
+  std::optional<Conflict> conflict_between(Index source, Index sink) const {
+    if (site(source).is_read() && site(sink).is_read()) return std::nullopt;
+    const StaticEdge edge{source, sink, {}, 0, structure_.region().blocks[0].loop};
+    isl::map pairs = meetings(source, sink).intersect(possible_pairs(scop_, edge));
+    if (counts_within_vectors_only()) pairs = within_one_vector(pairs);
+    if (pairs.is_empty() || guards_.in_valid_programs(pairs.wrap().params()).is_empty())
+      return std::nullopt;
+    return Conflict{source, sink, pairs, ordered_pairs(scop_, edge).wrap().params()};
+  }
+
   void find_conflicts() {
     const bool is_one_enough = needs_one_conflict();
     std::set<std::tuple<Index, Index, Index, Index, Index, Index>> seen;
@@ -172,13 +191,9 @@ class ArrayProver {
                  .second) {
           continue;
         }
-        const StaticEdge edge{source, sink, {}, 0, structure_.region().blocks[0].loop};
-        isl::map pairs = meetings(source, sink).intersect(possible_pairs(scop_, edge));
-        if (counts_within_vectors_only()) pairs = within_one_vector(pairs);
-        if (pairs.is_empty() || guards_.in_valid_programs(pairs.wrap().params()).is_empty())
-          continue;
-        conflicts_.push_back({source, sink, pairs, ordered_pairs(scop_, edge).wrap().params()});
-        if (is_one_enough) return;
+        if (const std::optional<Conflict> conflict = conflict_between(source, sink))
+          conflicts_.push_back(*conflict);
+        if (is_one_enough && !conflicts_.empty()) return;
       }
     }
   }
@@ -243,9 +258,18 @@ class ArrayProver {
                : guards_.exclude(violations, guards_.with_iterations(2), Kind::order);
   }
 
-  /// The operator, if all accesses are updates with it and their order cannot matter.
-  std::optional<Operator> only_update() const {
-    const format::Reference& first = *site(sites_.front()).reference;
+  /// The sites that are parts of updates, and the others.
+  std::pair<std::vector<Index>, std::vector<Index>> updates_and_others() const {
+    std::pair<std::vector<Index>, std::vector<Index>> parts;
+    for (const Index at : sites_)
+      (site(at).reference->role.update ? parts.first : parts.second).push_back(at);
+    return parts;
+  }
+
+  /// The operator, if all of these are updates with it and their order cannot matter.
+  std::optional<Operator> only_update(const std::vector<Index>& sites) const {
+    if (sites.empty()) return std::nullopt;
+    const format::Reference& first = *site(sites.front()).reference;
     const auto is_alike = [&](Index at) {
       const format::Reference& reference = *site(at).reference;
       return reference.role.update == first.role.update && reference.size == first.size &&
@@ -256,22 +280,45 @@ class ArrayProver {
         first.role.update >= Operator::logical_and ||
         ((first.role.update == Operator::min || first.role.update == Operator::max) &&
          loop_.has_floating_point);
-    return std::ranges::all_of(sites_, is_alike) && !needs_test ? first.role.update : std::nullopt;
+    return std::ranges::all_of(sites, is_alike) && !needs_test ? first.role.update : std::nullopt;
   }
 
-  bool has_room_for_copy() const {
-    return variable_->bytes <= stack_bytes_ ||
-           (question_.may_rewrite && variable_->rank > 0 && !variable_->type_keyword.empty());
+  bool can_be_on_heap() const {
+    return question_.may_rewrite && variable_->rank > 0 && !variable_->type_keyword.empty();
+  }
+
+  bool must_be_on_heap() const {
+    return variable_->bytes > stack_bytes_ || note_.handle.kind == format::Handle::Kind::component;
+  }
+
+  bool has_room_for_copy() const { return !must_be_on_heap() || can_be_on_heap(); }
+
+  /// A section is about as long as an inner loop, which in production has the square of its count.
+  bool may_outgrow_stack() const {
+    const std::uint64_t iterations = question_.hints.inner_iterations;
+    return variable_ == nullptr &&
+           iterations * iterations * note_.element_size > stack_bytes_ / 2 &&
+           !has_constant_section();
+  }
+
+  bool has_constant_section() const {
+    const std::optional<Bounds> offsets = offsets_of(scop_, array_, guards_.translator());
+    return offsets && offsets->low.is_constant() && offsets->high.is_constant();
+  }
+
+  bool put_on_heap() {
+    const Formula size = source(variable_->size, address_bits);
+    if (!can_be_on_heap() || (!variable_->size.empty() &&
+                              !require_small_copies(scop_, loop_, size, question_.hints, guards_)))
+      return false;
+    result_.is_on_heap = true;
+    proof_.copied_bytes += variable_->bytes;
+    return true;
   }
 
   /// Takes a copy of the variable from the room on the stack, if it fits there.
   bool reserve_copy() {
-    if (!has_room_for_copy()) return false;
-    if (variable_->bytes > stack_bytes_) {
-      result_.is_on_heap = true;
-      proof_.copied_bytes += variable_->bytes;
-      return true;
-    }
+    if (must_be_on_heap()) return put_on_heap();
     if (!variable_->size.empty()) {
       const std::uint64_t share = stack_bytes_ / 2;
       if (!guards_.require(at_most(source(variable_->size, address_bits), number(share)),
@@ -285,28 +332,41 @@ class ArrayProver {
   }
 
   bool try_reduction() {
-    const std::optional<Operator> update = only_update();
+    const std::optional<Operator> update = only_update(sites_);
     if (!update || !has_threads() || !question_.may_write_back || variable_ == nullptr ||
-        !variable_->no_reduction.empty() || may_be_shown() || !reserve_copy())
+        !variable_->no_reduction.empty() || may_be_shown())
       return false;
+    // A size that only the run knows would bound the input, and a constant must not be written.
+    const bool prefers_heap =
+        variable_->may_stay_constant || (!variable_->size.empty() && can_be_on_heap());
+    if (!(prefers_heap ? put_on_heap() : reserve_copy())) return false;
+    if (variable_->bytes == 0) proof_.summed_bytes += site(sites_.front()).reference->size;
     take(Treatment::reduction);
     result_.update = *update;
     return true;
   }
 
-  std::optional<Section> usable_section() {
+  std::optional<Section> usable_section(std::int64_t element_size) {
     const std::optional<Section> section =
-        has_threads() ? find_section(scop_, loop_, array_, guards_) : std::nullopt;
+        has_threads() ? find_section(scop_, loop_, array_, element_size, guards_) : std::nullopt;
     return section && (question_.may_write_back || section->elements.is_singleton()) ? section
                                                                                      : std::nullopt;
   }
 
+  /// A section must fit on a stack, and so would bound the input.
+  bool try_sum_behind_pointer() {
+    if (!only_update(sites_) || !may_outgrow_stack()) return try_section();
+    return question_.may_sum_copies && (try_sum_of_copies() || try_section());
+  }
+
   bool try_section() {
-    const std::optional<Operator> update = only_update();
+    const std::optional<Operator> update = only_update(sites_);
     const std::int64_t size = note_.element_size;
     const std::optional<Section> section =
-        update && site(sites_.front()).reference->size == note_.element_size ? usable_section()
-                                                                             : std::nullopt;
+        update && !note_.pointer.empty() &&
+                site(sites_.front()).reference->size == note_.element_size
+            ? usable_section(size)
+            : std::nullopt;
     if (!section || depends_on_clause(section->first_text) ||
         depends_on_clause(section->length_text))
       return false;
@@ -348,12 +408,20 @@ class ArrayProver {
     return exposed_elements(scop, array_).intersect_params(scop.symbols().type_ranges()).is_empty();
   }
 
+  /// Where its test fails, the serial loop may read other elements than the model says.
+  bool rests_on_assumption() const {
+    return std::ranges::any_of(scop_.assumptions(), [&](const Assumption& one) {
+      return !proof_.conditions.empty() && (one.wrap != none || one.array == array_);
+    });
+  }
+
   bool try_copy() {
-    const std::optional<Section> section =
-        variable_ == nullptr && question_.may_rewrite && loop_.text.body_begin ? usable_section()
-                                                                               : std::nullopt;
-    if (!has_threads() || (variable_ != nullptr ? !variable_->no_copy.empty() : !section))
+    const bool has_handle = variable_ == nullptr && has_usable_handle();
+    if (!has_threads() || (variable_ != nullptr ? !variable_->no_copy.empty() : !has_handle))
       return false;
+    const std::optional<Section> section =
+        has_handle && loop_.text.body_begin ? usable_section(scop_.unit(array_)) : std::nullopt;
+    if (has_handle && !section && !note_.handle.is_dead_after) return false;
     isl::set exposed = exposed_elements(scop_, array_).intersect_params(possible());
     if (!exposed.is_empty() && has_bounds_from_data() && reads_only_its_own())
       exposed = isl::set::empty(exposed.space());
@@ -361,7 +429,10 @@ class ArrayProver {
         exposed.intersect(written_elements(scop_, array_, false).range()).params();
     const bool needs_first = !exposed.is_empty();
     if (needs_first && variable_ != nullptr && variable_->moved_local) return false;
-    const bool needs_last = section || variable_->is_live_out || (needs_first && loop_.may_reenter);
+    const bool may_be_read_again =
+        needs_first || rests_on_assumption() || (has_handle && !loop_.links.barriers.empty());
+    const bool needs_last = (has_handle ? !note_.handle.is_dead_after : variable_->is_live_out) ||
+                            (may_be_read_again && loop_.may_reenter);
     if (needs_last && !question_.may_write_back) return false;
     if (needs_last) violations = violations.unite(unrewritten(scop_, loop_, array_));
     const auto stays = [&](const Conflict& conflict) {
@@ -370,7 +441,8 @@ class ArrayProver {
     if (!leaves_accesses_running(violations) ||
         (!needs_one_conflict() && !conflicts_.empty() && std::ranges::none_of(conflicts_, stays)))
       return false;
-    if (section) return take_section_copy(*section, violations);
+    if (has_handle)
+      return take_heap_copy(section, needs_first || may_be_shown(), needs_last, violations);
     if (!has_room_for_copy() ||
         !guards_.exclude(violations, guards_.with_iterations(1), Kind::clauses) || !reserve_copy())
       return false;
@@ -380,13 +452,37 @@ class ArrayProver {
     return true;
   }
 
-  bool take_section_copy(const Section& section, const isl::set& violations) {
-    if (!section.first_text.is_constant() || section.first_text.value < 0 ||
-        !guards_.exclude(possible().subtract(section.elements.params()), possible(), Kind::form) ||
-        !guards_.exclude(violations, possible(), Kind::clauses) ||
-        !guards_.require_safe(section.length_text, Kind::form))
-      return false;
-    result_ = {Treatment::section_copy, {}, section.first_text, section.length_text};
+  /// OpenMP may read the header before a thread has filled its copy, or after.
+  bool has_usable_handle() const {
+    return question_.may_rewrite && note_.handle.kind != format::Handle::Kind::absent &&
+           note_.handle.kind != format::Handle::Kind::component && !note_.is_in_header;
+  }
+
+  bool take_heap_copy(const std::optional<Section>& section, bool needs_first, bool needs_last,
+                      const isl::set& violations) {
+    const std::int64_t unit = scop_.unit(array_);
+    ThreadCopy copy{.has_contents = needs_first || needs_last};
+    const bool uses_section =
+        needs_last || (section && note_.handle.kind == format::Handle::Kind::pointer);
+    if (uses_section) {
+      if (!section || !section->first_text.is_constant() || section->first_text.value < 0 ||
+          !guards_.exclude(possible().subtract(section->elements.params()), possible(),
+                           Kind::form) ||
+          !guards_.require_safe(section->length_text, Kind::form))
+        return false;
+      copy.first_kept = static_cast<std::int64_t>(section->first_text.value) * unit;
+      copy.kept_bytes = multiply(number(unit), section->length_text);
+      copy.bytes = add(number(copy.first_kept), copy.kept_bytes);
+    }
+    if (!guards_.exclude(violations, possible(), Kind::clauses)) return false;
+    if (!uses_section || note_.handle.kind != format::Handle::Kind::pointer) {
+      const std::optional<Formula> bytes =
+          size_of_copy(scop_, loop_, array_, copy.has_contents, question_.hints, guards_);
+      if (!bytes) return false;
+      copy.bytes = *bytes;
+    }
+    if (!needs_last) copy.kept_bytes = number(0);
+    result_ = {.treatment = Treatment::heap_copy, .copy = copy};
     return true;
   }
 
@@ -435,45 +531,64 @@ class ArrayProver {
     }
   }
 
+  /// The other members of an array's structures may be read, in a copy that starts with them.
   bool try_sum_of_copies() {
-    const format::Reference& first = *site(sites_.front()).reference;
+    const auto [updates, others] = updates_and_others();
+    if (!question_.may_sum_copies || !has_usable_handle() || may_be_shown() ||
+        only_update(updates) != Operator::add)
+      return false;
+    const format::Reference& first = *site(updates.front()).reference;
     const auto is_term = [&](Index at) {
       return site(at).reference->type == first.type &&
              scop_.evaluator().polynomial(site(at).access->offset).content() % first.size == 0;
     };
-    const std::string name = note_.item.substr(note_.item.find_last_of(":>") + 1);
-    const bool is_plain =
-        note_.item == name || note_.item == "::" + name || note_.item == "this->" + name;
-    if (!question_.may_sum_copies || !question_.may_rewrite || !note_.can_be_hidden || !is_plain ||
-        note_.begin.empty() || std::ranges::count(loop_.text.tables, name) == 0 ||
-        loop_.links.endings.has_any() || only_update() != Operator::add ||
-        first.type < format::ScalarType::integer_32 || first.type > format::ScalarType::real_64 ||
-        !std::ranges::all_of(sites_, is_term))
+    if (first.type < format::ScalarType::integer_32 || first.type > format::ScalarType::real_64 ||
+        !std::ranges::all_of(updates, is_term))
       return false;
-    const std::uint64_t bytes = variable_ != nullptr ? variable_->bytes : 0;
-    // Only the run knows the size of a vector, whose copies must not outweigh the loop.
-    const Integer bytes_of_iteration = std::max<std::uint64_t>(question_.hints.work / 2, 1);
-    const Formula room = multiply(
-        number(bytes_of_iteration),
-        trip_count(scop_, loop_.header, guards_).value_or(number(question_.hints.iterations)));
-    const Formula size =
-        add(source(note_.end, address_bits), source(note_.begin, address_bits), -1);
-    if (bytes == 0 && !guards_.require(at_most(size, room), Kind::clauses)) return false;
-    proof_.copied_bytes += bytes > 0 ? bytes : first.size * question_.hints.iterations;
-    result_ = {.treatment = Treatment::sum_of_copies, .type = first.type};
+    ThreadCopy copy{.has_contents = !others.empty(), .type = first.type};
+    const std::uint64_t element_size = note_.handle.element_size;
+    if (copy.has_contents) {
+      if (element_size == 0 || element_size % first.size != 0 ||
+          !std::ranges::all_of(others, [&](Index at) { return site(at).is_read(); }))
+        return false;
+      const auto summed = summed_members(scop_, updates, others, element_size);
+      if (!summed || summed->empty()) return false;
+      copy.summed = *summed;
+    }
+    const std::optional<Formula> bytes =
+        size_of_copy(scop_, loop_, array_, copy.has_contents, question_.hints, guards_);
+    if (!bytes) return false;
+    copy.bytes = *bytes;
+    const std::uint64_t known = variable_ != nullptr   ? variable_->bytes
+                                : bytes->is_constant() ? static_cast<std::uint64_t>(bytes->value)
+                                                       : 0;
+    proof_.copied_bytes += known;
+    proof_.summed_bytes += known > 0 ? 0 : std::max(element_size, first.size);
+    result_ = {.treatment = Treatment::sum_of_copies, .copy = copy};
     return true;
   }
 
+  /// The other members of an array's structures may be read and written, where that is no conflict.
   bool try_atomics() {
+    const auto [updates, others] = updates_and_others();
     const auto has_statement = [&](Index at) {
       return site(at).is_read() || std::ranges::count(loop_.updates, site(at).access->reference,
                                                       &format::AtomicUpdate::reference) > 0;
     };
-    const std::optional<Operator> update = only_update();
+    const auto has_conflict = [&](Index other) {
+      return std::ranges::any_of(sites_, [&](Index at) {
+        return conflict_between(other, at) || conflict_between(at, other);
+      });
+    };
+    const std::optional<Operator> update = only_update(updates);
     if (!update || !has_threads() || !question_.may_use_atomics ||
-        !std::ranges::all_of(sites_, has_statement))
+        !std::ranges::all_of(updates, has_statement) ||
+        (!others.empty() && (!is_in_one_row() || std::ranges::any_of(others, has_conflict))))
       return false;
     result_ = {Treatment::atomic, *update};
+    for (const Index at : updates) {
+      if (site(at).is_write()) result_.updates.push_back(site(at).access->reference);
+    }
     return true;
   }
 
@@ -503,6 +618,27 @@ std::vector<Index> sites_of(const Structure& structure, Index array) {
     ++at;
   }
   return sites;
+}
+
+bool require_one_of(const Scop& scop, const format::OpenMpLoop& loop,
+                    const std::vector<Index>& sites, Guards& guards) {
+  if (loop.links.endings.has_any() || !loop.links.barriers.empty()) return false;
+  const isl::set& possible = scop.symbols().type_ranges();
+  return std::ranges::any_of(sites, [&](Index site) {
+    const Domain& domain = scop.domain_of_site(site);
+    return domain.is_exact && scop.structure().sites()[site].reference->size > 0 &&
+           guards.exclude(possible.subtract(domain.iterations.params()), possible, Kind::form);
+  });
+}
+
+std::optional<Bounds> offsets_of(const Scop& scop, Index array, Translator& translator) {
+  std::vector<Translator::Use> uses;
+  for (const Index at : sites_of(scop.structure(), array)) {
+    const Site& site = scop.structure().sites()[at];
+    uses.push_back({scop.evaluator().polynomial(site.access->offset),
+                    scop.evaluator().polynomial(site.access->size), scop.full_domain(site.block)});
+  }
+  return translator.bounds_of(uses);
 }
 
 std::string name_of_array(const Structure& structure, Index array) {

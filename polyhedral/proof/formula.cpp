@@ -52,7 +52,11 @@ Formula multiply(const Formula& a, const Formula& b) {
 }
 
 Formula compare(Op op, const Formula& number) {
-  if (!number.is_constant()) return {op, 0, {as_sum(number)}};
+  if (!number.is_constant()) {
+    Formula sum = as_sum(number);
+    if (sum.value == 0 && sum.factors.size() == 1) sum.factors[0] = sum.factors[0] < 0 ? -1 : 1;
+    return {op, 0, {sum}};
+  }
   return truth(op == Op::is_not_negative ? number.value >= 0
                                          : (number.value == 0) == (op == Op::is_zero));
 }

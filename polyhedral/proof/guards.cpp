@@ -104,7 +104,15 @@ bool Guards::exclude(const isl::set& all_violations, const isl::set& context,
                      Condition::Kind kind) {
   const isl::set violations = in_valid_programs(all_violations);
   const isl::set relevant = violations.intersect(context).intersect(established_);
-  if (relevant.is_disjoint(declared_sizes(scop_).intersect(practical_))) return true;
+  const isl::set real = declared_sizes(scop_).intersect(practical_);
+  if (relevant.is_disjoint(real)) {
+    // Where the earlier tests stand in for this one, as much depends on them.
+    if (kind != Condition::Kind::order && !proof_.conditions.empty() &&
+        !violations.intersect(context).is_disjoint(real)) {
+      for (Condition& earlier : proof_.conditions) earlier.kind = std::max(earlier.kind, kind);
+    }
+    return true;
+  }
   if (!leaves_room(relevant, likely_)) return false;
   const std::optional<Formula> test =
       translator_.excluding(violations, context.intersect(established_));

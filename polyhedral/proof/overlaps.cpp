@@ -141,14 +141,7 @@ class OverlapProver {
         return Bounds{*base, add(*base, size), truth(true)};
       }
     } else if (base && !note.is_container) {
-      std::vector<Translator::Use> uses;
-      for (const Index at : sites_of(structure_, array)) {
-        const Site& site = structure_.sites()[at];
-        uses.push_back({scop_.evaluator().polynomial(site.access->offset),
-                        scop_.evaluator().polynomial(site.access->size),
-                        scop_.full_domain(site.block)});
-      }
-      if (const std::optional<Bounds> offsets = guards_.translator().bounds_of(uses)) {
+      if (const std::optional<Bounds> offsets = offsets_of(scop_, array, guards_.translator())) {
         return Bounds{add(*base, offsets->low), add(*base, offsets->high), offsets->given};
       }
     }

@@ -70,7 +70,7 @@ class Attempt {
   /// A copy that is right only for the elements that the model says.
   static bool rests_on_model(const ArrayProof& array) {
     return (array.treatment >= Treatment::private_copy &&
-            array.treatment <= Treatment::section_copy) ||
+            array.treatment <= Treatment::heap_copy) ||
            array.treatment == Treatment::section_reduction;
   }
 
@@ -116,7 +116,7 @@ class Attempt {
     return true;
   }
 
-  /// `reduction` and `lastprivate` write their variable even after no iteration.
+  /// `reduction` and `lastprivate` write their variable even where the serial loop does not.
   void spare_constants(const Scop& scop, Guards& guards, Proof& proof) const {
     for (Index index = 0; const format::LoopVariable& variable : loop_.variables) {
       const std::size_t array =
@@ -127,16 +127,23 @@ class Attempt {
       const bool is_written_back = variable.is_scalar || !variable.members.empty() ||
                                    treatment == Treatment::reduction ||
                                    treatment == Treatment::first_and_last_copy;
-      if (variable.may_be_constant && is_written_back &&
-          !require_iteration(scop, loop_.header, guards, proof))
-        proof.gaps.push_back(variable.name + " is no constant");
+      const bool is_only_read = array < proof.arrays.size() && !is_written(array);
+      if (!variable.may_be_constant || !is_written_back || is_only_read) continue;
+      const bool is_spared = variable.may_stay_constant && array < proof.arrays.size()
+                                 ? proof.arrays[array].is_on_heap ||
+                                       require_one_of(scop, loop_, writes_of(array), guards)
+                                 : require_iteration(scop, loop_.header, guards, proof);
+      if (!is_spared) proof.gaps.push_back(variable.name + " is no constant");
     }
   }
 
-  bool is_written(Index array) const {
-    return std::ranges::any_of(sites_of(structure_, array),
-                               [&](Index site) { return structure_.sites()[site].is_write(); });
+  std::vector<Index> writes_of(Index array) const {
+    std::vector<Index> sites = sites_of(structure_, array);
+    std::erase_if(sites, [&](Index site) { return !structure_.sites()[site].is_write(); });
+    return sites;
   }
+
+  bool is_written(Index array) const { return !writes_of(array).empty(); }
 
   bool matters(Index array) const {
     return is_written(array) || may_overlap(structure_, loop_, array);

@@ -21,10 +21,11 @@ enum class Concurrency : std::uint8_t {
 /// A run never makes a proof. It only chooses among the conditions, so that they are likely to
 /// hold.
 struct Hints {
-  std::uint64_t iterations = 2;   // the most in one invocation
-  std::uint64_t work = 1;         // of an iteration
-  std::set<Index> executed = {};  // references
-  std::set<Index> carrying = {};  // those at an end of an edge that the loop carried
+  std::uint64_t iterations = 2;        // the most in one invocation
+  std::uint64_t work = 1;              // of an iteration
+  std::set<Index> executed = {};       // references
+  std::set<Index> carrying = {};       // those at an end of an edge that the loop carried
+  std::uint64_t inner_iterations = 0;  // the most of any loop in its text
 };
 
 struct Question {
@@ -47,7 +48,7 @@ enum class Treatment : std::uint8_t {
   private_copy,
   first_copy,  // it also needs the values from before the loop
   first_and_last_copy,
-  section_copy,  // the same, of what a pointer leads to
+  heap_copy,  // one of those three, for an array with a handle
   reduction,
   section_reduction,
   sum_of_copies,  // each thread adds to zeros on the heap
@@ -56,13 +57,36 @@ enum class Treatment : std::uint8_t {
   unproved,
 };
 
+/// The same bytes of each element of an array.
+struct Members {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+  bool operator==(const Members&) const = default;
+};
+
+/// The name by which a formula calls `malloc_usable_size`.
+inline constexpr std::string_view usable_size = "tbda_usable_size";
+
+/// What each thread gets on the heap, in place of an array with a handle.
+struct ThreadCopy {
+  Formula bytes = {};
+  bool has_contents = false;  // it starts with those of the original
+  // Of scratch storage, the bytes that the last iteration leaves in the original.
+  std::int64_t first_kept = 0;
+  Formula kept_bytes = {};
+  // Of a sum, the type of its terms, and where they lie unless that is everywhere.
+  format::ScalarType type = format::ScalarType::any;
+  std::vector<Members> summed = {};
+};
+
 struct ArrayProof {
   Treatment treatment = Treatment::shared;
   format::Operator update = format::Operator::add;
   Formula first = {};  // of a section, in elements
   Formula length = {};
-  format::ScalarType type = format::ScalarType::any;  // of the terms of a sum of copies
-  bool is_on_heap = false;  // its copies are, as they would not fit on a stack
+  ThreadCopy copy = {};
+  std::vector<Index> updates = {};  // the references that must be atomic
+  bool is_on_heap = false;          // in Fortran: its clause is for an allocatable stand-in
 };
 
 /// A loop ahead of the real one, which finds where each iteration will touch an array. Its own
@@ -118,6 +142,7 @@ struct Proof {
   std::set<format::DistanceVector> waits = {};
   std::uint64_t stack_bytes_left = 0;
   std::uint64_t copied_bytes = 0;  // of arrays, as far as that is constant
+  std::uint64_t summed_bytes = 0;  // of the others that are sums: a guess, for each iteration
 };
 
 /// The loop must be free of a `no_directive`.

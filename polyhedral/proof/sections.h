@@ -14,6 +14,6 @@ struct Section {
 
 /// Its copies are read and written whole, so its ends must be ones that the serial loop touches.
 std::optional<Section> find_section(const Scop& scop, const format::OpenMpLoop& loop, Index array,
-                                    Guards& guards);
+                                    std::int64_t size, Guards& guards);
 
 }  // namespace tbda::polyhedral

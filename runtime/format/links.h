@@ -174,9 +174,10 @@ struct Links {
   Endings endings = {};
   std::vector<Fill> fills = {};
   bool has_vector_mathematics = false;  // which rounds otherwise than the scalar function
-  std::vector<Lookup> lookups = {};     // not stored: the analyzer finds them
+  bool uses_allocator = false;
+  std::vector<Lookup> lookups = {};  // not stored: the analyzer finds them
   TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings, fills,
-              has_vector_mathematics)
+              has_vector_mathematics, uses_allocator)
 };
 
 /// What a call of a function does. The model is of the whole body, and its first block opens no

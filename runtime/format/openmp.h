@@ -25,7 +25,7 @@ struct TextPosition {
   TBDA_STORED(line, column)
 };
 
-/// Other text for a copy of a loop, such as a new label or name of a construct in Fortran.
+/// Other text for a part of a loop, such as a new label for its copy in Fortran.
 struct Renaming {
   TextPosition begin = {};
   std::uint32_t length = 0;
@@ -64,9 +64,8 @@ struct LoopText {
   std::vector<Renaming> renamings = {};  // in the order of the text
   std::vector<std::string> header_names = {};  // all that its header has, without macros
   NewHeader new_header = {};
-  std::vector<std::string> tables = {};  // the names that it has only as in `name[...]`
   TBDA_STORED(no_pragma, begin, end, body_begin, body_end, has_braces, is_substatement,
-              is_whole_body, renamings, header_names, new_header, tables)
+              is_whole_body, renamings, header_names, new_header)
 };
 
 struct IntegerType {
@@ -153,13 +152,52 @@ struct LoopVariable {
   bool is_referent = false;                 // what it stands for may be part of something larger
   bool may_be_pointed_to = false;           // from before the loop
   std::vector<UpdatedMember> members = {};  // if there are any, the loop writes no other
+  bool may_stay_constant = false;           // as `may_be_constant`, even if the loop has iterations
   // Not stored. Of a callee's `MovedLocal`, which is private unless a patch saves it.
   std::optional<std::pair<Index, Index>> moved_local = {};  // the function, and which of its
   bool is_threadprivate = false;                            // not stored: a patch declares it so
   TBDA_STORED(name, item, use, is_live_out, is_scalar, is_structure, step, update, precondition,
               doubt, no_copy, no_reduction, no_conditional, bytes, size, is_real, is_logical,
               copy_precondition, may_be_constant, type_keyword, rank, extremum, is_referent,
-              may_be_pointed_to, members)
+              may_be_pointed_to, members, may_stay_constant)
+};
+
+/// The function has read a pointer ahead of the loop, so that was set and not yet freed.
+struct Sighting {
+  std::string test = {};  // source: it has done so if this holds; empty for always
+  // What may have freed it since: calls and references of the function, and `realloc`.
+  std::vector<Index> calls = {};
+  std::vector<Index> releases = {};
+  bool may_move = false;
+  TBDA_STORED(test, calls, releases, may_move)
+};
+
+/// The one path, as `mesh->force`, by which the loop's text comes to an array. A patch can put a
+/// thread's own storage in its place.
+struct Handle {
+  enum class Kind : std::uint8_t {
+    absent,
+    array,  // of C, as the next two
+    pointer,
+    vector,
+    component,  // an allocatable one of Fortran
+    last = component,
+  };
+  Kind kind = Kind::absent;
+  std::string path = {};  // source
+  std::string stand_in = {};
+  std::vector<Renaming> mentions = {};  // none if the stand-in hides the only name of the path
+  std::uint64_t element_size = 0;       // 0 unless it is a constant
+  bool is_readable = false;             // ahead of the loop, even if that never comes to it
+  bool is_dead_after = false;           // no code after the loop reads its elements
+  bool can_ask_allocator = false;       // a patch can declare `malloc_usable_size` here
+  std::optional<Sighting> sighting = {};
+  // Not stored. What a pointer leads to, with the calls that the program has today.
+  std::uint64_t most_bytes = 0;  // 0 unless all of those objects have constant sizes
+  bool starts_allocation = false;
+  bool is_alive = false;  // nothing can have freed it since the sighting
+  TBDA_STORED(kind, path, stand_in, mentions, element_size, is_readable, is_dead_after,
+              can_ask_allocator, sighting)
 };
 
 /// Where an array of the loop's model lies.
@@ -175,15 +213,16 @@ struct LoopArray {
   std::uint64_t element_size = 0;
   ScalarType element_type = ScalarType::any;  // as its variable or `pointer` is declared
   std::vector<Index> separate = {};  // the arrays that lie in other objects, whatever the offsets
-  // Source for its variable or its vector. The next two are as in `LoopVariable`.
+  // Source for its variable. The next two are as in `LoopVariable`.
   std::string item = {};
   std::string type_keyword = {};
   std::uint8_t rank = 0;
   bool is_reached_by_address = false;  // by a pointer that may have been taken in another thread
-  bool can_be_hidden = false;          // behind a pointer of the same name
+  Handle handle = {};
+  bool is_counter = false;
   TBDA_STORED(is_local, is_in_header, is_container, variable, begin, end, precondition, pointer,
               element_size, element_type, separate, item, type_keyword, rank, is_reached_by_address,
-              can_be_hidden)
+              handle, is_counter)
 };
 
 /// A statement of the form `x op= y`, before which `#pragma omp atomic` can stand.
@@ -226,7 +265,7 @@ struct OpenMpLoop {
   void forbid_copies(Index index, const Reason& reason) {
     LoopArray& array = arrays[index];
     array.pointer.clear();
-    array.can_be_hidden = false;
+    array.handle = {};
     if (array.variable == none) return;
     LoopVariable& variable = variables[array.variable];
     variable.no_copy = variable.no_reduction = reason(variable.name);
@@ -249,7 +288,7 @@ struct ThreadDeclaration {
   TBDA_STORED(symbol, common, lines)
 };
 
-/// A loop of a template in a header, of which the unit has an instance that it never uses.
+/// A loop in a header, of a template or in C, of which the unit has an instance that it never uses.
 struct DroppedLoop {
   std::uint64_t checksum = 0;  // of its file
   std::uint32_t line = 0;

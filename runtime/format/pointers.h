@@ -34,11 +34,12 @@ struct PointerFlow {
 };
 
 struct PointerObject {
-  std::string symbol = {};    // empty unless it is a global
-  bool is_public = false;     // a variable that other units can name, and may define
-  bool is_allocated = false;  // on the heap
-  std::uint64_t size = 0;     // 0 unless it is a constant
-  TBDA_STORED(symbol, is_public, is_allocated, size)
+  std::string symbol = {};      // empty unless it is a global
+  bool is_public = false;       // a variable that other units can name, and may define
+  bool is_allocated = false;    // on the heap
+  std::uint64_t size = 0;       // 0 unless it is a constant
+  bool is_from_malloc = false;  // or from its kin, or from `new`
+  TBDA_STORED(symbol, is_public, is_allocated, size, is_from_malloc)
 };
 
 inline constexpr std::uint64_t whole_object = UINT64_MAX;
@@ -64,7 +65,9 @@ struct Pointers {
   std::vector<Index> references = {};     // for each, the node of its address or none
   std::vector<std::string> exposed = {};  // the symbols whose addresses unseen code may get
   std::vector<std::string> defined = {};  // the unit's public variables, in one of its functions
-  TBDA_STORED(nodes, objects, flows, calls, parameters, result, references, exposed, defined)
+  std::vector<Index> reallocated = {};    // the nodes that it gives to `realloc`
+  TBDA_STORED(nodes, objects, flows, calls, parameters, result, references, exposed, defined,
+              reallocated)
 };
 
 }  // namespace tbda::format

@@ -71,8 +71,11 @@ struct ReferenceRole {
   UpdateHazard hazard = UpdateHazard::nothing;  // of an update
   Derivation from = {};                         // of a pointee
   bool is_atomic = false;
+  // Of a pointee. It tells apart the arrays that the members of one variable lead to.
+  std::uint32_t member = 0;
   TBDA_STORED(home, scope, is_address_taken, is_named_whole, is_one_value, is_release, update,
-              is_reread, is_structure, is_thread_local, is_step_amount, hazard, from, is_atomic)
+              is_reread, is_structure, is_thread_local, is_step_amount, hazard, from, is_atomic,
+              member)
 };
 
 /// What an argument of a call leads to.

@@ -170,6 +170,7 @@ void validate_pointers(const Function& function) {
   require(pointers.nodes < max_nodes && is_node(pointers.result) &&
               std::ranges::all_of(pointers.parameters, is_node) &&
               std::ranges::all_of(pointers.references, is_node) &&
+              std::ranges::all_of(pointers.reallocated, is_node) &&
               (pointers.references.size() == function.references.size() ||
                function.openmp.symbols.empty()),
           "pointers");
@@ -207,7 +208,13 @@ void validate_openmp(const Function& function, Index loop) {
     require(all_below(parameter.loads, function.references.size()), "parameter");
   }
   require(facts.arrays.size() == model.arrays.size(), "array");
-  for (const LoopArray& array : facts.arrays) require(is_variable(array.variable), "array");
+  for (const LoopArray& array : facts.arrays) {
+    const Sighting sighting = array.handle.sighting.value_or(Sighting());
+    require(is_variable(array.variable) && all_below(sighting.calls, function.calls.size()) &&
+                all_below(sighting.releases, function.references.size()) &&
+                array.handle.element_size <= INT64_MAX,
+            "array");
+  }
   for (const LoopVariable& variable : facts.variables) {
     require((variable.use != Use::updated || variable.update) && is_variable(variable.extremum),
             "variable");

@@ -31,7 +31,7 @@ class Mesh {
     for (int cell = 0; cell < cells; cell++) volume_[cell] = size_of(cell);
     // expect: proved
     for (int cell = 0; cell < cells; cell++) volume_[cell] *= weight_of(cell);
-    // expect: guarded.*load_.size
+    // expect: proved
     for (int cell = 0; cell < cells; cell++) {
       long share = 0;
       for (int k = 0; k < 20; k++) share += size_of(cell) + k;

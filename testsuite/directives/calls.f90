@@ -37,7 +37,7 @@ end subroutine
 
 subroutine by_columns(a, m, n, length)
   integer :: m, n, length, a(m, n), j
-  ! expect: guarded.*where n > 0$
+  ! expect: proved
   do j = 1, n
     call bump(a(1, j), m, j)
   end do

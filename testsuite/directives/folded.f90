@@ -38,7 +38,7 @@ contains
   subroutine histogram(bins, keys)
     integer, intent(inout) :: bins(:)
     integer :: keys(3000), i
-    ! expect: guarded.* reduction\(\+:bins\).*is_contiguous\(bins\)
+    ! expect: guarded.* reduction\(\+:bins\).*sizeof\(bins\)
     do i = 1, 3000
       bins(mod(keys(i), 4) + 1) = bins(mod(keys(i), 4) + 1) + 1
     end do

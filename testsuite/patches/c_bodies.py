@@ -147,6 +147,22 @@ SIDES = [
     Piece("bins@[<<key[I] ~ w[I] % 64>>] <<+= SMALL ~ |= 4 ~ -= 1>>;",
           top="static int bins@[<<64 ~ 64 ~ 100000>>];", after="show_int(bins@, 64);", trap=True,
           weight=2),
+    Piece(f"if ({SOMETIMES}) mesh@->bins[<<key[I] ~ w[I] % 64>>] += SMALL;",
+          top="struct Mesh@ { long *bins; };",
+          before="struct Mesh@ whole@, *mesh@ = &whole@;\n"
+          "mesh@->bins = (long *)__builtin_calloc(64, sizeof(long));\nmesh@->bins[3] = 5;",
+          after="for (int j = 0; j < 64; j++) keep(mesh@->bins[j]);\n__builtin_free(mesh@->bins);",
+          trap=True, weight=2),
+    Piece("cells@[key[I]].load += cells@[<<I ~ key[I + 1]>>].<<mass ~ mass ~ load>> % 7 + SMALL;",
+          top="struct Cell@ { int mass, load; };",
+          before="struct Cell@ *cells@ = (struct Cell@ *)__builtin_calloc(64, sizeof *cells@);\n"
+          "for (int j = 0; j < 64; j++) cells@[j].mass = j;",
+          after="for (int j = 0; j < 64; j++) keep(cells@[j].load);\n__builtin_free(cells@);", trap=True,
+          weight=2),
+    Piece("for (int j = 0; j < <<4 ~ 4 ~ 4 - flag * (w[I] % 2)>>; j++) room@.work[j] = w[I + j];\n"
+          "s@ += room@.work[3];", top="struct Room@ { int *work; };",
+          before="static int cells@[4];\nstruct Room@ room@ = {cells@};\nlong s@ = 0;",
+          after="keep(s@);\nkeep(cells@[3]);", trap=True),
     Piece("<<*count -= 1 ~ if (w[I] > 4) --*count>>;", valid_on="aimed", trap=True),
     Piece("add@(&s@, SMALL);", top="static void add@(long *to, int term) { *to += term; }",
           before="long s@ = 0;", after="keep(s@);", trap=True),

@@ -81,6 +81,13 @@ WHOLES = [
 VECTOR = "std::vector<T> cells(b, b + n);\n"
 SHOW_VECTOR = "\nshow_KIND(cells.data(), n);"
 VECTOR_WHOLES = [
+    whole("Mesh@ mesh;\nauto &sums = mesh.sums;\nLOOP for (int i = 0; i < n; i++) {\n"
+          "<<mesh.sums ~ sums>>[key[i]] += w[i];\n<<mesh.sums ~ sums>>[key[i + 1]] -= 1;\n}\n"
+          "show_int(mesh.sums.data(), 64);",
+          top="struct Mesh@ { std::vector<int> sums = std::vector<int>(64, 1); };"),
+    whole("std::vector<int> work(8, 1);\nLOOP for (int i = 0; i < n; i++) {\n"
+          "for (int j = 0; j < <<8 ~ 8 - flag ~ 1 + w[i] % 8>>; j++) work[j] = w[i + j];\n"
+          "a[i] = work[<<0 ~ 7>>];\n}\n<<keep(work[7]); ~ >>"),
     whole(f"{VECTOR}LOOP for (auto &cell : cells) cell += m;{SHOW_VECTOR}", trap=False),
     whole(f"{VECTOR}LOOP for (auto it = cells.begin(); <<it != ~ it < >> cells.end(); "
           "++it) *it += m;"

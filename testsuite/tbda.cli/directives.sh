@@ -3,14 +3,8 @@
 # A comment `expect: PATTERN` holds what `tbda parallelize` says of the loop on the next line,
 # and `inputs:` lists arguments, with `|` between the runs. A program is profiled without any.
 
-# Empty or with a single thread a wrong clause shows at once; a race may need a few runs.
-expect_serial_result() {
-  ./serial "$@" >expected
-  for threads in 1 2 4 4; do
-    OMP_WAIT_POLICY=passive OMP_NUM_THREADS=$threads timeout 60 ./patched "$@" >got
-    cmp got expected || fail "on '$*' with $threads threads: $(<got), for $(<expected)"
-  done
-}
+# shellcheck source=testsuite/lib/patches.sh
+source "$TESTSUITE/lib/patches.sh"
 
 expect_remarks() {
   local line pattern
@@ -80,6 +74,9 @@ test_neighbours_share_a_team() {
 
 test_calls_in_cxx() { fork_cost=200 check g++ calls.cpp; }
 test_calls_in_fortran() { fork_cost=200 check gfortran calls.f90; }
+test_a_threads_own_array_in_c() { fork_cost=200 check gcc handles.c; }
+test_a_threads_own_array_in_cxx() { fork_cost=200 check g++ handles.cpp; }
+test_a_threads_own_array_in_fortran() { fork_cost=200 check gfortran handles.f90; }
 test_rewrites_in_c() { fork_cost=200 check gcc rewrites.c; }
 test_bounds_from_memory_in_c() { fork_cost=200 check gcc stretches.c; }
 test_bounds_from_memory_in_fortran() { fork_cost=200 check gfortran stretches.f90; }
@@ -164,8 +161,7 @@ C
     tbda cc g++ app.cpp -o app
     tbda run -o app.tbda -- ./app
     expect_status 0 tbda parallelize app.tbda
-    expect_empty stdout
-    expect_match 'app.cpp:5: declined' stderr
+    expect_no_match 'omp atomic' stdout
   done
 }
 
@@ -276,16 +272,6 @@ $loop
 whole%cells(iargc() + 1) = 1
 end
 F
-}
-
-# expect_declined FILE REASON OPTIONS...: of the program on standard input.
-expect_declined() {
-  cat >"$1"
-  tbda cc "$([[ $1 == *.c ]] && echo gcc || echo gfortran)" "$1" "${@:3}" -o app
-  tbda run -o app.tbda -- ./app >/dev/null
-  expect_status 0 tbda parallelize app.tbda
-  expect_empty stdout
-  expect_match "declined .*$2" stderr
 }
 
 test_programs_with_threads_or_children_of_their_own() {
@@ -461,7 +447,7 @@ test_copies_in_c() {
 
 test_copies_in_cxx() {
   fork_cost=200 check g++ copies.cpp
-  expect_match 'tbda_copy_force_' copies.cpp
+  expect_match 'tbda_all_force_' copies.cpp
 }
 
 test_copies_in_fortran() {
@@ -606,20 +592,6 @@ C
 test_what_reviews_have_broken_in_c() { fork_cost=200 check gcc reviewed.c; }
 test_what_reviews_have_broken_in_fortran() { fork_cost=200 check gfortran reviewed.f90; }
 
-# expect_patch_builds FILE OPTIONS...: and runs as the serial program does, with one argument.
-expect_patch_builds() {
-  local compiler=gfortran
-  [[ $1 == *.c ]] && compiler=gcc
-  [[ $1 == *.cpp ]] && compiler=g++
-  cat >"$1"
-  "$compiler" "$@" -o serial
-  tbda cc "$compiler" "$@" -o app
-  tbda run -o app.tbda -- ./app >/dev/null
-  tbda parallelize app.tbda --fork-cost 200 --apply 2>summary
-  "$compiler" -fopenmp "$@" -o patched
-  expect_serial_result 1
-}
-
 test_a_guard_names_no_member_of_a_captured_pack() {
   expect_patch_builds app.cpp -std=c++17 <<'C'
 double a[20000];
@@ -643,7 +615,7 @@ void reverse(double *w, int rows, int n) {
 }
 int main(void) { reverse(row, 2000, 100); return a[0] != 99; }
 C
-  expect_match 'a copy of what w points to' app.c
+  expect_match 'its own elements of w' app.c
 }
 
 test_a_guard_is_valid_fortran_95() {
@@ -707,7 +679,7 @@ int main(void) {
     for (int k = 0; k < 64; k++) {
       long x = 0;
       for (int j = 0; j < 8; j++) x = x * 3 + values[j] + i;
-      all.sum[k] += x;
+      all.sum[k] ^= x;
     }
 }
 C

@@ -61,7 +61,7 @@ void columns(int* y, int n) {
     for (int j = 0; j < n; j++) y[j] += a[i][j] + i;
 }
 void histogram(int* h) {
-  for (int i = 0; i < 300; i++) h[(a[i][0] + i) % 16]++;
+  for (int i = 0; i < 300; i++) h[(a[i][0] + i) % 16] ^= i;
 }
 int main(void) {
   columns(total, 4);

@@ -118,21 +118,24 @@ std::string_view callee_name(gimple* statement) {
   return name;
 }
 
-bool is_from_users_accessor(gimple* statement) {
+std::vector<tree> inlined_functions(gimple* statement) {
+  std::vector<tree> callees;
   for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;
        scope = BLOCK_SUPERCONTEXT(scope)) {
     tree callee = inlined_function_outer_scope_p(scope) ? block_ultimate_origin(scope) : NULL_TREE;
-    if (callee != NULL_TREE && !DECL_IN_SYSTEM_HEADER(callee)) return true;
+    if (callee != NULL_TREE) callees.push_back(callee);
   }
-  return false;
+  return callees;
+}
+
+bool is_from_users_accessor(gimple* statement) {
+  return std::ranges::any_of(inlined_functions(statement),
+                             [](tree callee) { return !DECL_IN_SYSTEM_HEADER(callee); });
 }
 
 tree inlined_from(gimple* statement) {
-  for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;
-       scope = BLOCK_SUPERCONTEXT(scope)) {
-    if (inlined_function_outer_scope_p(scope)) return block_ultimate_origin(scope);
-  }
-  return NULL_TREE;
+  const std::vector<tree> callees = inlined_functions(statement);
+  return callees.empty() ? NULL_TREE : callees.front();
 }
 
 }  // namespace tbda::plugin::openmp

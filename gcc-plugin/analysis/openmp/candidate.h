@@ -95,7 +95,10 @@ std::string_view stem_of(tree name);
 /// Of the function that the statement calls, without "__builtin_". Empty if there is none.
 std::string_view callee_name(gimple* statement);
 
-/// The function that the statement was inlined from, or null.
+/// Those that the statement was inlined from, innermost first.
+std::vector<tree> inlined_functions(gimple* statement);
+
+/// The first of them, or null.
 tree inlined_from(gimple* statement);
 
 /// Whether it was inlined from an accessor that can name the user's variables, or into one.

@@ -178,6 +178,17 @@ tree only_lower_bound(tree descriptor) {
 
 int declared_rank(tree type) { return shape_of(type) != nullptr ? shape_of(type)->rank : 0; }
 
+bool has_last_extent(tree type) {
+  const GfortranArray* shape = shape_of(type);
+  if (shape == nullptr || shape->rank == 0) return false;
+  tree lower = shape->lower[shape->rank - 1];
+  tree upper = shape->upper[shape->rank - 1];
+  if (lower == NULL_TREE || upper == NULL_TREE || TYPE_MAX_VALUE(TYPE_DOMAIN(type)) == NULL_TREE)
+    return false;
+  return !tree_fits_shwi_p(lower) || !tree_fits_shwi_p(upper) ||
+         tree_to_shwi(upper) - tree_to_shwi(lower) >= 2;
+}
+
 std::vector<BoundedSubscript> bounded_subscripts(tree element) {
   if (TREE_CODE(element) != ARRAY_REF || declared_rank(TREE_TYPE(TREE_OPERAND(element, 0))) < 2)
     return {};

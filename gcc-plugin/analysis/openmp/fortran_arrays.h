@@ -25,6 +25,10 @@ std::optional<std::pair<tree, int>> dummy_with_stride(tree name);
 /// The number of subscripts of an array type without a descriptor. 0 for any other type.
 int declared_rank(tree type);
 
+/// Whether the last extent of such a type can be believed, if it is above 1. It may be `*`, or the
+/// 1 or the 2 that old code has for that.
+bool has_last_extent(tree type);
+
 /// `array.dim[dimension].member`, as a descriptor has it.
 struct BoundInDescriptor {
   tree array;

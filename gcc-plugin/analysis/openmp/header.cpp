@@ -60,9 +60,12 @@ class HeaderFinder {
     } else if (std::string objection = check_counter(); !objection.empty()) {
       return {objection};
     }
+    if (is_step_set_within()) return {"its body sets the variable that its counter steps by"};
     collect_statements();
     if (has_overloaded_operator())
       return {"its header calls an operator that OpenMP does not know"};
+    if (lang_GNU_Fortran() && std::ranges::any_of(header_.statements, reads_temporary_array))
+      return {"each thread would make the temporary array that its bounds need"};
     for (gimple* statement : header_.statements) {
       if (gimple_clobber_p(statement) || only_computes(statement) || is_a<gcond*>(statement) ||
           gimple_vdef(statement) == NULL_TREE || statement == initial_store_ ||
@@ -300,6 +303,25 @@ class HeaderFinder {
     return TREE_CODE(whole) == COMPONENT_REF && !lang_GNU_Fortran() ? not_canonical : "";
   }
 
+  /// OpenMP reads the step ahead of the loop.
+  bool is_step_set_within() const {
+    bool is_set = false;
+    const auto operands = [](tree name) {
+      return operand_names(SSA_NAME_DEF_STMT(name), SSA_OP_USE);
+    };
+    const auto visit = [&](tree name) {
+      gimple* definition = SSA_NAME_DEF_STMT(name);
+      if (!loop_.contains(definition)) return false;
+      is_set |= is_users_variable(SSA_NAME_VAR(name)) && SSA_NAME_VAR(name) != header_.variable;
+      return !is_a<gphi*>(definition);
+    };
+    for (gimple* statement : loop_.statements()) {
+      if (induction_set_by(statement) != header_.counter) continue;
+      for (tree name : operand_names(statement, SSA_OP_USE)) flood(name, operands, visit);
+    }
+    return is_set;
+  }
+
   /// One that compares or steps, other than those of libstdc++'s plain iterators.
   bool has_overloaded_operator() const {
     const auto is_overloaded = [](gimple* statement) {
@@ -315,6 +337,12 @@ class HeaderFinder {
       return is_overloaded(statement) && (induction_set_by(statement) == header_.counter ||
                                           std::ranges::count(header_.statements, statement) > 0);
     });
+  }
+
+  static bool reads_temporary_array(gimple* statement) {
+    tree place = gimple_assign_load_p(statement) ? gimple_assign_rhs1(statement) : void_node;
+    return TREE_CODE(place) == ARRAY_REF && root_variable(place).empty() &&
+           !is_constant_object(get_base_address(place));
   }
 
   /// Such as the argument of an accessor, or the range of a `for`.
@@ -339,16 +367,47 @@ class HeaderFinder {
         std::ranges::count(header_.statements, definition) > 0) {
       return;
     }
-    add(definition);
+    add_with_operands(definition);
     if (auto* phi = dyn_cast<gphi*>(definition)) {
-      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
+      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
         add_temporaries_behind(gimple_phi_arg_def(phi, i));
-      }
-      definition = last_statement(get_immediate_dominator(CDI_DOMINATORS, gimple_bb(phi)));
-      if (definition == nullptr) return;
-      add(definition);
+      add_tests_behind(gimple_bb(phi));
+    } else if (gimple_assign_load_p(definition)) {
+      add_stores_to(get_base_address(gimple_assign_rhs1(definition)));
     }
-    for (tree operand : operand_names(definition, SSA_OP_USE)) add_temporaries_behind(operand);
+  }
+
+  void add_with_operands(gimple* statement) {
+    if (header_.holds(statement)) return;
+    add(statement);
+    if (is_a<gphi*>(statement)) return;
+    for (tree operand : operand_names(statement, SSA_OP_USE)) add_temporaries_behind(operand);
+  }
+
+  /// Those that decide by which edge control comes to the block.
+  void add_tests_behind(basic_block merge) {
+    basic_block fork = get_immediate_dominator(CDI_DOMINATORS, merge);
+    std::unordered_set<basic_block> visited{merge};
+    for (std::vector<basic_block> pending{merge}; !pending.empty();) {
+      basic_block block = pending.back();
+      pending.pop_back();
+      for (edge jump : block->preds) {
+        if (!single_succ_p(jump->src)) add_with_operands(last_statement(jump->src));
+        if (jump->src != fork && visited.insert(jump->src).second) pending.push_back(jump->src);
+      }
+    }
+  }
+
+  /// As gfortran makes for a section.
+  void add_stores_to(tree temporary) {
+    if (!lang_GNU_Fortran() || !VAR_P(temporary) || !DECL_ARTIFICIAL(temporary) ||
+        is_global_var(temporary) || is_implied(temporary))
+      return;
+    for (gimple* statement : all_statements()) {
+      if (!loop_.contains(statement) && gimple_store_p(statement) && !gimple_clobber_p(statement) &&
+          get_base_address(gimple_get_lhs(statement)) == temporary)
+        add_with_operands(statement);
+    }
   }
 
   /// In C the statements of the header's first part are those just ahead that follow the keyword.
@@ -372,7 +431,7 @@ class HeaderFinder {
     }
   }
 
-  /// A function of libgfortran may leave its result in memory, where no operand leads.
+  /// A function may leave its result in memory, where no operand leads.
   void add_calls_on_its_line() {
     const int line = LOCATION_LINE(loop_.source().location);
     for (gimple* statement : all_statements()) {
@@ -380,7 +439,7 @@ class HeaderFinder {
       if (callee != NULL_TREE && gimple_vdef(statement) != NULL_TREE &&
           written_at(statement).line == line && !loop_.contains(statement) &&
           dominated_by_p(CDI_DOMINATORS, loop_.entry()->src, gimple_bb(statement)) &&
-          name_of(callee).starts_with("_gfortran"))
+          !fndecl_built_in_p(callee))
         add(statement);
     }
   }
@@ -462,7 +521,9 @@ bool has_side_effect(const Candidate& loop, const Header& header, format::TextPo
     return at.file == keyword.file &&
            std::pair(at.line, at.column) > std::pair(keyword.line, keyword.column) &&
            std::pair(at.line, at.column) < std::pair<int, int>(end.line, end.column) &&
-           sets_other(statement);
+           (sets_other(statement) ||
+            (std::ranges::count(loop.calls(), statement) > 0 &&
+             gimple_vdef(statement) != NULL_TREE && !header.holds(statement)));
   };
   return std::ranges::any_of(header.statements, sets_other) ||
          (header.variable != NULL_TREE &&

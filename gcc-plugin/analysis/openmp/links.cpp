@@ -23,13 +23,15 @@ using OriginKind = format::Origin::Kind;
 constexpr std::size_t max_cells = 64;
 
 /// `std::max` chooses between two addresses, and loads again what it has compared.
-bool reads_again(const Reference& reference) {
+bool reads_again(const Reference& reference, const Extent& extent) {
   tree place = reference.operand;
   if (reference.is_write || place == NULL_TREE || TREE_CODE(place) != MEM_REF) return false;
   tree pointer = copied_value(TREE_OPERAND(place, 0));
   auto* phi =
       TREE_CODE(pointer) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(pointer)) : nullptr;
-  if (phi == nullptr || gimple_bb(phi)->loop_father->header == gimple_bb(phi)) return false;
+  if (phi == nullptr || !extent.contains(gimple_bb(phi)) ||
+      gimple_bb(phi)->loop_father->header == gimple_bb(phi))
+    return false;
   const std::vector<gimple*> compared =
       statements_of(get_immediate_dominator(CDI_DOMINATORS, gimple_bb(phi)));
   for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
@@ -90,14 +92,6 @@ bool is_allocation(gimple* statement, const Operations& operations) {
   return std::ranges::count(operations.births, statement, &std::pair<gimple*, HookCall>::first) > 0;
 }
 
-/// Whether it is the pointer to the elements that a container owns.
-bool leads_into_container(tree place) {
-  if (TREE_CODE(place) != COMPONENT_REF) return false;
-  tree field = TREE_OPERAND(place, 1);
-  if (is_descriptor(DECL_CONTEXT(field))) return TYPE_RESTRICT(TREE_TYPE(field));
-  return name_of(field) == "_M_start" && is_library_class(DECL_CONTEXT(field), "_Vector_impl_data");
-}
-
 /// Whether the pointer was once that to a container's elements, or has just been allocated.
 bool starts_allocation(tree pointer, const Operations& operations) {
   for (;;) {
@@ -122,6 +116,13 @@ void describe_container(tree place, format::Origin& origin) {
 
 }  // namespace
 
+bool leads_into_container(tree place) {
+  if (TREE_CODE(place) != COMPONENT_REF) return false;
+  tree field = TREE_OPERAND(place, 1);
+  if (is_descriptor(DECL_CONTEXT(field))) return TYPE_RESTRICT(TREE_TYPE(field));
+  return name_of(field) == "_M_start" && is_library_class(DECL_CONTEXT(field), "_Vector_impl_data");
+}
+
 std::vector<format::Block> Linker::describe_blocks() {
   const Operations& operations = function_.operations;
   for (const Reference& reference : operations.references) {
@@ -130,7 +131,7 @@ std::vector<format::Block> Linker::describe_blocks() {
   const auto is_wanted = [&](Index index) {
     const Reference& reference = operations.references[index];
     return !reference.is_scalar() && !reference.is_hidden && !reference.is_array &&
-           !reads_again(reference);
+           !reads_again(reference, modeller_.extent);
   };
   const Extent& extent = modeller_.extent;
   const int own_depth = extent.depth(extent.members()[0].block);
@@ -155,7 +156,10 @@ void Linker::visit(gimple* statement, Index block, Index position) {
     if (reference.is_hidden)
       add_barrier({block, "uses the hidden state of " + reference.variable, none, index});
     add_bounds(reference.operand, statement, block, 0);
+    links_.uses_allocator |= reference.is_release;
   }
+  links_.uses_allocator |=
+      is_gimple_call(statement) && is_allocation(statement, function_.operations);
   if (std::ranges::count(function_.operations.calls, statement) > 0) {
     add_call(statement, block, position);
   } else if (gimple_alloca_call_p(statement)) {
@@ -303,34 +307,15 @@ void Linker::add_cells(tree pointer, tree place, gcall* call, format::ModelledCa
 /// A loop has a finer analysis of its own, by variable.
 void Linker::add_escapes(gimple* statement) {
   if (modeller_.extent.members()[0].loop != none) return;
-  const auto escape = [&](tree pointer) {
-    if (pointer != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(pointer)) && is_gimple_val(pointer))
-      links_.escapes.push_back(modeller_.values.of(pointer, statement));
-  };
-  // A copy would not be aligned as it is promised to be.
-  if (gimple_call_builtin_p(statement, BUILT_IN_ASSUME_ALIGNED))
-    return escape(gimple_call_arg(statement, 0));
-  if (auto* exit = dyn_cast<greturn*>(statement)) return escape(gimple_return_retval(exit));
-  if (!is_gimple_assign(statement) && !is_a<gcond*>(statement)) return;
-  tree result = gimple_get_lhs(statement);
-  tree first = result == NULL_TREE ? gimple_cond_lhs(statement) : gimple_assign_rhs1(statement);
-  tree second = result == NULL_TREE ? gimple_cond_rhs(statement) : gimple_assign_rhs2(statement);
-  if (second != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(second))) {
-    const auto base_of = [&](tree pointer) {
-      return modeller_.algebra.base_of(modeller_.values.of(pointer, statement));
-    };
-    if (integer_zerop(second) || base_of(first) == base_of(second)) return;
-    escape(first);
-    escape(second);
-  } else if (result != NULL_TREE && TREE_CODE(result) != SSA_NAME) {
-    if (!is_in_descriptor(result) ||
-        is_users_variable(DECL_P(get_base_address(result)) ? get_base_address(result)
-                                                           : NULL_TREE) ||
-        !DECL_P(get_base_address(result)))
-      escape(first);
-  } else if (result != NULL_TREE && !POINTER_TYPE_P(TREE_TYPE(result))) {
-    escape(first);
+  std::vector<tree> pointers = escapes_.kept_by(statement);
+  const auto value_of = [&](tree pointer) { return modeller_.values.of(pointer, statement); };
+  const auto [one, other] = compared_pointers(statement);
+  if (other != NULL_TREE &&
+      modeller_.algebra.base_of(value_of(one)) != modeller_.algebra.base_of(value_of(other))) {
+    for (tree side : {one, other})
+      std::ranges::copy(escapes_.choices_for(side), std::back_inserter(pointers));
   }
+  std::ranges::transform(pointers, std::back_inserter(links_.escapes), value_of);
 }
 
 void Linker::describe_name(tree name, format::Origin& origin) const {

@@ -3,6 +3,7 @@
 
 #include "gcc-plugin/analysis/model/accesses.h"
 #include "gcc-plugin/analysis/openmp/candidate.h"
+#include "gcc-plugin/analysis/openmp/escapes.h"
 
 namespace tbda::plugin::openmp {
 
@@ -26,6 +27,9 @@ struct Modeller {
   Accesses accesses;
   Exporter exporter;
 };
+
+/// Whether it is the pointer to the elements that a container owns.
+bool leads_into_container(tree place);
 
 class Linker {
  public:
@@ -66,6 +70,7 @@ class Linker {
   const Analyses& function_;
   Modeller& modeller_;
   format::Links& links_;
+  Escapes escapes_{function_.operations, [](gimple*) { return true; }};
   std::unordered_map<gimple*, Index> calls_;  // among those of the links
   std::multimap<gimple*, const Reference*> references_;
   std::set<std::pair<Index, Value>> bounds_;

@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/openmp/loop_arrays.h"
 
 #include "gcc-plugin/analysis/memory.h"
+#include "gcc-plugin/analysis/openmp/handles.h"
 #include "gcc-plugin/analysis/scalar_type.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
 
@@ -10,10 +11,12 @@ namespace {
 class ArrayDescriber {
  public:
   ArrayDescriber(const Candidate& loop, const Header& header, const Sharing& sharing,
-                 const Speller& speller, Modeller& modeller, format::OpenMpLoop& note)
+                 const text::LoopReading& reading, const Speller& speller, Modeller& modeller,
+                 format::OpenMpLoop& note)
       : loop_(loop),
         header_(header),
         sharing_(sharing),
+        reading_(reading),
         speller_(speller),
         modeller_(modeller),
         note_(note) {}
@@ -27,13 +30,18 @@ class ArrayDescriber {
                                       header_.test);
     }
     model.arrays = modeller_.accesses.arrays();
-    for (const format::Array& array : model.arrays) note_.arrays.push_back(describe_array(array));
+    for (const format::Array& array : model.arrays)
+      note_.arrays.push_back(describe_array(array, may_be_written(note_.arrays.size(), linker)));
     for (const format::Block& block : model.blocks) {
       for (const format::Access& access : block.accesses) {
         if (access.reference != none) note_access(access.reference, access.array);
       }
     }
     for (const Linker::Target& target : linker.targets()) note_target(target);
+    for (const auto& [array, stand_in] : stand_ins_) {
+      note_.arrays[array].variable = note_.variables.size();
+      note_.variables.push_back(stand_in);
+    }
     if (has_calls_) note_separate_objects();
     modeller_.exporter.export_blocks();
     for (format::Array& array : model.arrays) {
@@ -44,6 +52,17 @@ class ArrayDescriber {
   }
 
  private:
+  bool may_be_written(Index array, const Linker& linker) const {
+    const auto writes_it = [&](const format::Access& access) {
+      return access.array == array && access.reference != none &&
+             loop_.reference(access.reference).is_write;
+    };
+    return std::ranges::count(linker.targets(), array, &Linker::Target::array) > 0 ||
+           std::ranges::any_of(note_.model.blocks, [&](const format::Block& block) {
+             return std::ranges::any_of(block.accesses, writes_it);
+           });
+  }
+
   /// A clause acts on a name, and a reduction combines the elements that the name is declared with.
   void note_access(Index index, Index array) {
     format::LoopArray& note = note_.arrays[array];
@@ -52,8 +71,8 @@ class ArrayDescriber {
     if (!has_name(array)) return;
     const Object object = object_at(loop_, parameters_.source(note_.model.arrays[array].base));
     const bool is_by_name = object_of(loop_, reference) == object;
-    const bool is_element = is_whole_element(reference.operand, object, loop_.role(index));
     if (!is_by_name) return reach_indirectly(array);
+    const bool is_element = is_whole_element(reference.operand, object, loop_.role(index));
     if (!is_element) note.pointer.clear();
     if (note.variable == none) return;
     format::LoopVariable& variable = note_.variables[note.variable];
@@ -69,7 +88,6 @@ class ArrayDescriber {
 
   /// A callee gets a thread's copy only if the call names the variable.
   void note_target(const Linker::Target& target) {
-    note_.arrays[target.array].can_be_hidden = false;
     if (!has_name(target.array)) return;
     const Object given = object_at(loop_, target.pointer);
     const Object object =
@@ -84,8 +102,11 @@ class ArrayDescriber {
 
   bool has_name(Index array) const {
     const format::LoopArray& note = note_.arrays[array];
-    return note.variable != none || !note.pointer.empty() ||
-           (!note.item.empty() && !note.is_container);
+    const Value base = note_.model.arrays[array].base;
+    const bool has_own_pointer =
+        note.handle.kind == format::Handle::Kind::pointer &&
+        object_at(loop_, parameters_.source(base)).kind == Object::Kind::pointee;
+    return note.variable != none || !note.pointer.empty() || !note.item.empty() || has_own_pointer;
   }
 
   void reach_indirectly(Index array) {
@@ -123,20 +144,24 @@ class ArrayDescriber {
            types_compatible_p(TREE_TYPE(operand), strip_array_types(object.type()));
   }
 
-  format::LoopArray describe_array(const format::Array& array) const {
+  format::LoopArray describe_array(const format::Array& array, bool may_be_written) {
     format::LoopArray note;
     tree base = array.base != none ? parameters_.source(array.base) : NULL_TREE;
     if (base == NULL_TREE) return note;
     const Object object = object_at(loop_, base);
     const auto found = std::ranges::find(sharing_.objects, object);
     if (found != sharing_.objects.end()) note.variable = found - sharing_.objects.begin();
+    note.is_counter = header_.variable != NULL_TREE && !is_gimple_reg(header_.variable) &&
+                      object == object_at(loop_, build_fold_addr_expr(header_.variable));
     note.is_local = object.kind == Object::Kind::variable && loop_.is_local(object.decl);
     if (object.kind == Object::Kind::pointee &&
         std::ranges::count(sharing_.escaping, object) == 0 &&
         std::ranges::count(sharing_.objects, Object{Object::Kind::variable, object.decl}) == 0) {
       tree element = object.type();
       const bool is_number = TREE_CODE(element) == INTEGER_TYPE || TREE_CODE(element) == REAL_TYPE;
-      const bool is_named = loop_.scope().mentioned.contains(DECL_UID(object.decl));
+      // GCC evaluates the header with a thread's pointer.
+      const bool is_named = loop_.scope().mentioned.contains(DECL_UID(object.decl)) &&
+                            std::ranges::count(note_.text.header_names, name_of(object.decl)) == 0;
       note.pointer =
           is_number && is_named && !traps_on_overflow(element) ? speller_.name(object.decl) : "";
       note.element_size = is_number ? int_size_in_bytes(element) : 0;
@@ -147,12 +172,12 @@ class ArrayDescriber {
                             : scalar_type_in(object.type());
     note.is_reached_by_address = std::ranges::count(sharing_.escaping, object) > 0;
     if (object.kind == Object::Kind::variable && !note.is_local) describe_variable(object, note);
-    const std::optional<Spelled> pointer = lang_GNU_CXX() ? speller_.value(base) : std::nullopt;
-    if (pointer && !pointer->may_trap && !pointer->container.empty()) {
-      note.item = pointer->container;
-      note.can_be_hidden = is_subscripted_by_name(array.base, note.item);
+    if (may_be_written && !note.is_local) {
+      const auto [handle, stand_in] =
+          find_handle(loop_, header_, sharing_, reading_, speller_, modeller_, array.base);
+      note.handle = handle;
+      if (stand_in) stand_ins_.emplace(note_.arrays.size(), *stand_in);
     }
-    note.can_be_hidden &= !note.is_reached_by_address;
     if (may_need_test(array) || !note.item.empty()) describe_bounds(base, object, note);
     return note;
   }
@@ -164,31 +189,6 @@ class ArrayDescriber {
     if (object.is_permanent() && lang_GNU_Fortran() && sharing_.fits_in_block &&
         speller_.has_intrinsics({"loc"}))
       note.type_keyword = variable.type_keyword;
-    note.can_be_hidden = !lang_GNU_Fortran() && TREE_CODE(object.type()) == ARRAY_TYPE &&
-                         note.variable != none && note_.variables[note.variable].no_copy.empty();
-  }
-
-  /// Whether only the library's accessors lie between the loop's text and the elements of a vector.
-  bool is_subscripted_by_name(Value elements, const std::string& vector) const {
-    const auto is_by_name = [&](tree name) {
-      gimple* load = SSA_NAME_DEF_STMT(name);
-      if (!loop_.contains(load) || !gimple_assign_load_p(load) || is_from_users_accessor(load))
-        return false;
-      bool is_aliased = false;
-      tree whole = target_of(build_fold_addr_expr(gimple_assign_rhs1(load)), &is_aliased);
-      return !is_aliased && !(VAR_P(whole) && is_behind_constant(whole));
-    };
-    // A vector takes a real subscript, and a pointer does not.
-    const auto makes_subscript = [](gimple* statement) {
-      return is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == FIX_TRUNC_EXPR &&
-             types_compatible_p(TREE_TYPE(gimple_assign_lhs(statement)), size_type_node);
-    };
-    if (std::ranges::any_of(loop_.statements(), makes_subscript)) return false;
-    // Nothing has been optimised yet, so each mention has a load of its own.
-    const auto& loads = parameters_.names(elements);
-    return std::ranges::all_of(loads, is_by_name) &&
-           std::ranges::count(note_.text.tables, vector.substr(vector.find_last_of(":>") + 1)) ==
-               std::ssize(loads);
   }
 
   void describe_bounds(tree base, const Object& object, format::LoopArray& note) const {
@@ -242,9 +242,11 @@ class ArrayDescriber {
   const Candidate& loop_;
   const Header& header_;
   const Sharing& sharing_;
+  const text::LoopReading& reading_;
   const Speller& speller_;
   Modeller& modeller_;
   format::OpenMpLoop& note_;
+  std::map<Index, format::LoopVariable> stand_ins_;  // by array
   Parameters& parameters_ = modeller_.parameters;
   bool has_calls_ = has_calls(loop_, modeller_.extent);
 };
@@ -257,9 +259,9 @@ bool has_calls(const Candidate& loop, const Extent& extent) {
 }
 
 void note_arrays(const Candidate& loop, const Header& header, const Sharing& sharing,
-                 const Speller& speller, const Linker& linker, Modeller& modeller,
-                 format::OpenMpLoop& note) {
-  ArrayDescriber(loop, header, sharing, speller, modeller, note).describe(linker);
+                 const text::LoopReading& reading, const Speller& speller, const Linker& linker,
+                 Modeller& modeller, format::OpenMpLoop& note) {
+  ArrayDescriber(loop, header, sharing, reading, speller, modeller, note).describe(linker);
 }
 
 }  // namespace tbda::plugin::openmp

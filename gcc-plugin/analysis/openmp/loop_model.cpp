@@ -42,11 +42,13 @@ bool is_not_negative(tree value, std::set<tree>& assumed) {
 class ModelBuilder final : public SourceTerms {
  public:
   ModelBuilder(const Candidate& loop, const Extent& extent, const Header& header,
-               const Sharing& sharing, const Speller& speller, format::OpenMpLoop& note)
+               const Sharing& sharing, const text::LoopReading& reading, const Speller& speller,
+               format::OpenMpLoop& note)
       : loop_(loop),
         extent_(extent),
         header_(header),
         sharing_(sharing),
+        reading_(reading),
         speller_(speller),
         note_(note),
         modeller_(extent, loop.function().operations, *this, note.model),
@@ -112,11 +114,6 @@ class ModelBuilder final : public SourceTerms {
   }
 
  private:
-  /// As in `int threads = 1;` where the patched build asks how many there are.
-  bool may_differ_with_openmp() const {
-    return SourceText::of(LOCATION_FILE(loop_.source().location)).asks_for_openmp();
-  }
-
   /// A callee may seem to have changed what a stride was computed from. Then a test asks for
   /// `size`.
   bool is_followed(tree name) const {
@@ -195,7 +192,7 @@ class ModelBuilder final : public SourceTerms {
     for (format::ModelledCall& call : note_.links.calls) {
       if (call.block == 0) call.position += first.size() - own;
     }
-    note_arrays(loop_, header_, sharing_, speller_, linker_, modeller_, note_);
+    note_arrays(loop_, header_, sharing_, reading_, speller_, linker_, modeller_, note_);
   }
 
   void add_header() {
@@ -348,6 +345,7 @@ class ModelBuilder final : public SourceTerms {
   const Extent& extent_;
   const Header& header_;
   const Sharing& sharing_;
+  const text::LoopReading& reading_;
   const Speller& speller_;
   format::OpenMpLoop& note_;
   Modeller modeller_;
@@ -378,8 +376,9 @@ Extent extent_of(const Candidate& loop, const Body& body) {
 }
 
 void note_model(const Candidate& loop, const Extent& extent, const Header& header,
-                const Sharing& sharing, const Speller& speller, format::OpenMpLoop& note) {
-  ModelBuilder(loop, extent, header, sharing, speller, note).build();
+                const Sharing& sharing, const text::LoopReading& reading, const Speller& speller,
+                format::OpenMpLoop& note) {
+  ModelBuilder(loop, extent, header, sharing, reading, speller, note).build();
 }
 
 }  // namespace tbda::plugin::openmp

@@ -3,6 +3,7 @@
 
 #include "gcc-plugin/analysis/openmp/body.h"
 #include "gcc-plugin/analysis/openmp/sharing.h"
+#include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
 
@@ -11,6 +12,7 @@ Extent extent_of(const Candidate& loop, const Body& body);
 
 /// Fills in the model, its arrays and the header's expressions. `note.no_model` must be known.
 void note_model(const Candidate& loop, const Extent& extent, const Header& header,
-                const Sharing& sharing, const Speller& speller, format::OpenMpLoop& note);
+                const Sharing& sharing, const text::LoopReading& reading, const Speller& speller,
+                format::OpenMpLoop& note);
 
 }  // namespace tbda::plugin::openmp

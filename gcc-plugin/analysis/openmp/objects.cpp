@@ -134,7 +134,7 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
     return name + " is a pointer, or is allocated anew";
   }
   if (object.kind == Kind::referent && lang_GNU_Fortran() &&
-      TREE_CODE(object.type()) == ARRAY_TYPE) {
+      TREE_CODE(object.type()) == ARRAY_TYPE && !has_last_extent(object.type())) {
     return "the dummy argument " + name + " may be longer than it is declared";
   }
   if (lang_GNU_Fortran()) return "";
@@ -161,38 +161,48 @@ bool has_address_taken_outside(const Candidate& loop, tree decl) {
           }));
 }
 
+/// A procedure reads the descriptor of an array of assumed shape once, when it is entered.
+bool is_allocatable(const Candidate& loop, const Object& object) {
+  return object.kind == Kind::described &&
+         (TREE_CODE(object.decl) != PARM_DECL || loop.contains(SSA_NAME_DEF_STMT(object.pointer)));
+}
+
 void describe_size(const Candidate& loop, const Speller& speller, const Object& object,
                    format::LoopVariable& variable) {
   const std::int64_t bytes = int_size_in_bytes(object.type());
-  // A procedure reads the descriptor of an array of assumed shape once, when it is entered.
-  const bool is_allocatable =
-      object.kind == Kind::described &&
-      (TREE_CODE(object.decl) != PARM_DECL || loop.contains(SSA_NAME_DEF_STMT(object.pointer)));
   if (object.kind != Kind::described && bytes >= 0) {
     variable.bytes = bytes;
   } else if (!lang_GNU_Fortran() && !COMPLETE_TYPE_P(object.type())) {
     variable.no_copy = variable.no_reduction =
         "the size of " + variable.name + " is not known here";
-  } else if (is_allocatable) {  // its copies are on the heap
+  } else if (is_allocatable(loop, object)) {  // its copies are on the heap
     variable.precondition = "allocated(" + variable.item + ")";
     if (!speller.has_intrinsics({"allocated"}))
       variable.no_copy = variable.no_reduction = variable.name + " may not be allocated";
-  } else if (!lang_GNU_Fortran() || speller.has_intrinsics({"sizeof", "is_contiguous"})) {
+  } else if (!lang_GNU_Fortran() || speller.has_intrinsics({"sizeof", "is_contiguous", "size"})) {
     // GCC sizes the copy of an array of assumed shape by its last stride, which may be negative.
     if (object.kind == Kind::described)
       variable.copy_precondition = "is_contiguous(" + variable.item + ")";
+    // Old code says 1 where it means `*`.
+    if (object.kind == Kind::referent && lang_GNU_Fortran()) {
+      variable.precondition =
+          "size(" + variable.item + ", " + std::to_string(declared_rank(object.type())) + ") > 1";
+    }
     variable.size = (lang_GNU_Fortran() ? "sizeof(" : "(long)sizeof(") + variable.item + ")";
   } else {
     variable.no_copy = variable.no_reduction = "no test can tell the size of " + variable.name;
   }
 }
 
-void describe_declaration(const Object& object, format::LoopVariable& variable) {
-  constexpr std::size_t longest_name = 50;  // that of a stand-in is longer, and Fortran allows 63
-  if (!lang_GNU_Fortran() || variable.name.size() > longest_name) return;
-  variable.rank = object.kind == Kind::variable ? declared_rank(object.type()) : 0;
-  tree element = variable.rank > 0 ? TREE_TYPE(object.type()) : object.type();
-  variable.type_keyword = type_keyword_of(element);
+constexpr std::size_t longest_name = 50;  // that of a stand-in is longer, and Fortran allows 63
+
+void describe_declaration(const Candidate& loop, const Object& object,
+                          format::LoopVariable& variable) {
+  if (!lang_GNU_Fortran() || variable.name.size() > longest_name || is_allocatable(loop, object))
+    return;
+  tree type = object.type();
+  variable.rank = object.kind == Kind::described ? rank_of(type) : declared_rank(type);
+  variable.type_keyword = type_keyword_of(variable.rank > 0 ? element_type(type) : type);
 }
 
 }  // namespace
@@ -307,7 +317,7 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
   variable.is_real = FLOAT_TYPE_P(element);
   variable.is_logical = lang_GNU_Fortran() && TREE_CODE(element) == BOOLEAN_TYPE;
   describe_size(loop, speller, object, variable);
-  describe_declaration(object, variable);
+  describe_declaration(loop, object, variable);
 
   const std::string& name = variable.name;
   const bool is_of_module =
@@ -341,6 +351,27 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
     variable.no_copy = variable.no_reduction = objection;
   }
   return variable;
+}
+
+std::optional<format::LoopVariable> describe_component(const Speller& speller,
+                                                       const format::Handle& handle,
+                                                       tree descriptor) {
+  tree element = element_type(descriptor);
+  // The test of its size would fail the checks of -fcheck where it is not allocated.
+  if (type_keyword_of(element).empty() || handle.stand_in.size() > longest_name ||
+      !speller.has_intrinsics({"allocated", "sizeof"}) || !arguments_of_option("-fcheck").empty() ||
+      traps_on_overflow(element) || !arguments_of_option("-ffpe-trap=").empty())
+    return std::nullopt;
+  return format::LoopVariable{.name = handle.path,
+                              .item = handle.stand_in,
+                              .is_live_out = true,
+                              .precondition = "allocated(" + handle.path + ")",
+                              .size = "sizeof(" + handle.path + ")",
+                              .is_real = FLOAT_TYPE_P(element),
+                              .is_logical = TREE_CODE(element) == BOOLEAN_TYPE,
+                              .type_keyword = type_keyword_of(element),
+                              .rank = static_cast<std::uint8_t>(rank_of(descriptor)),
+                              .may_be_pointed_to = true};
 }
 
 }  // namespace tbda::plugin::openmp

@@ -49,4 +49,9 @@ inline bool traps_on_overflow(tree type) {
 format::LoopVariable describe_object(const Candidate& loop, const Speller& speller,
                                      const Object& object);
 
+/// Of the stand-in for an allocatable component, if Fortran can declare one.
+std::optional<format::LoopVariable> describe_component(const Speller& speller,
+                                                       const format::Handle& handle,
+                                                       tree descriptor);
+
 }  // namespace tbda::plugin::openmp

@@ -9,6 +9,7 @@
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/compat/renamed.h"
+#include "gcc-plugin/frontend/fortran_unit.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/frontend/source_text.h"
@@ -60,7 +61,9 @@ bool may_run_in_compiler(tree function) {
   if (!lang_GNU_CXX() || function == NULL_TREE || !DECL_DECLARED_CONSTEXPR_P(function))
     return false;
   tree owner = closure_of(function);
-  if (owner == NULL_TREE) return true;
+  const expanded_location at = expand_location(DECL_SOURCE_LOCATION(function));
+  if (owner == NULL_TREE || SourceText::of(at.file).c().is_declared_constexpr(position_in_text(at)))
+    return true;
   for (tree member = TYPE_FIELDS(owner); member != NULL_TREE; member = DECL_CHAIN(member)) {
     if (TREE_CODE(member) == FIELD_DECL && is_capture(member) && !may_capture_constant(member)) {
       return may_run_in_compiler(decl_function_context(TYPE_NAME(owner)));
@@ -84,7 +87,8 @@ std::string objection_to_place(location_t loop) {
        {"omp",        "parallel", "private(",  "firstprivate(", "lastprivate(", "conditional",
         "reduction(", "linear(",  "schedule(", "dynamic",       "guided",       "static",
         "atomic",     "ordered(", "depend(",   "sink",          "source",       "simd",
-        "safelen(",   "min",      "max"}) {
+        "safelen(",   "min",      "max",       "collapse(",     "nowait",       "critical",
+        "copyin(",    "shared("}) {
     const std::string_view macro = word.substr(0, word.find('('));
     if (is_macro(loop, macro, macro != word))
       return "the macro " + std::string(macro) + " would change a directive";
@@ -105,7 +109,9 @@ std::string objection_to_form(const SourceLoop& loop, const format::LoopShape& s
       (!shape.is_canonical && (lang_GNU_Fortran() || !shape.has_counted_test)))
     return form_refused;
   return scope_of_loop(loop.marked).has_variable_size
-             ? "it declares an array that may not fit on the stack of a thread"
+             ? lang_GNU_Fortran()
+                   ? "gfortran would let the threads share the size of a variable that it declares"
+                   : "it declares an array that may not fit on the stack of a thread"
              : "";
 }
 
@@ -259,10 +265,22 @@ std::string objection_to_reference(const Reference& reference) {
 /// Each thread evaluates the header too.
 std::string objection_to_variables(const Candidate& loop, const Header& header) {
   std::string objection;
+  std::map<tree, tree> globals;  // by symbol
   const auto check = [&](tree decl) {
     if (objection.empty()) objection = objection_to_variable(decl);
+    if (lang_GNU_CXX() && VAR_P(decl) && TREE_PUBLIC(decl) &&
+        globals.try_emplace(DECL_ASSEMBLER_NAME(decl), decl).first->second != decl)
+      objection =
+          "GCC takes the two declarations of " + std::string(name_of(decl)) + " for two variables";
   };
-  for (gimple* statement : loop.statements()) for_each_variable(statement, check);
+  for (gimple* statement : loop.statements()) {
+    for_each_variable(statement, check);
+    for (const std::string_view name :
+         {"va_start", "va_arg_pack", "return_address", "frame_address"}) {
+      if (callee_name(statement) == name)
+        return "OpenMP would move its " + std::string(name) + " into another function";
+    }
+  }
   for (gimple* statement : header.statements) for_each_variable(statement, check);
   for (tree bound : {header.first, header.limit}) for_each_variable(bound, check);
   for (const Index index : loop.references()) {
@@ -358,6 +376,25 @@ std::string objection_to_moved_variables(const Candidate& loop, const Sharing& s
   return "";
 }
 
+/// The copy of a lambda has statics of its own, and so has a template that is given its type.
+bool calls_function_with_static(const Candidate& loop) {
+  varpool_node* variable = nullptr;
+  FOR_EACH_VARIABLE(variable) {
+    tree decl = variable->decl;
+    if (decl_function_context(decl) != NULL_TREE && !TREE_READONLY(decl) &&
+        is_named_by_callee(loop.scope(), decl))
+      return true;
+  }
+  return false;
+}
+
+/// The new labels of a copy are only known to differ from those of its own file.
+bool includes_labels(std::string_view file) {
+  return lang_GNU_Fortran() && std::ranges::any_of(files_of_unit(), [&](const std::string& other) {
+           return other != file && SourceText::of(other.c_str()).fortran().has_labels();
+         });
+}
+
 /// Returns the objection to any directive.
 std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop& note) {
   const SourceLoop& source = function.loops[index];
@@ -384,7 +421,9 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
                       reading.changes.moves_steps ? TextPosition() : reading.header_end))
     return "its header has a side effect, which OpenMP would repeat or leave out";
   note_state(*loop, note);
-  if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty())
+  if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty() ||
+      (reading.may_have_lambda && calls_function_with_static(*loop)) ||
+      (!note.text.renamings.empty() && includes_labels(LOCATION_FILE(source.location))))
     note.text.end = {};
   const bool has_new_header = !note.text.new_header.lines.empty();
   if (has_new_header && !note.text.end) return form_refused;
@@ -406,6 +445,9 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
       variable.members.clear();
     }
   }
+  for (format::LoopVariable& variable : sharing.variables) {
+    if (reading.needs_declared_arrays && variable.rank > 0) variable.type_keyword.clear();
+  }
   find_selections(*loop, sharing);
   for (const std::string& reason :
        {sharing.objection, objection_to_moved_variables(*loop, sharing),
@@ -421,7 +463,7 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   note.header = header.note;
   note.header.counter = sharing.counter;
   note.header.name = header.counter->name;
-  note_model(*loop, extent, header, sharing, speller, note);
+  note_model(*loop, extent, header, sharing, reading, speller, note);
   note.updates = atomic_updates(function, loop->references(), LOCATION_FILE(source.location));
   if (lang_GNU_Fortran()) {
     for (const char* name : {"max", "min", "iand", "ior", "ieor", "merge", "modulo"}) {

@@ -39,8 +39,11 @@ std::optional<format::MovedLocal> moved_variable(tree decl) {
       text.is_saved(is_included ? declared.line : procedure.line, declared.line, local.name)) {
     return std::nullopt;
   }
-  const bool is_main = DECL_ASSEMBLER_NAME(current_function_decl) == get_identifier("MAIN__");
-  if (!is_included && (!is_derived || is_main))
+  // The main program is entered once, unlike a BLOCK in it.
+  const bool is_made_once =
+      DECL_ASSEMBLER_NAME(current_function_decl) == get_identifier("MAIN__") &&
+      chain_member(decl, BLOCK_VARS(DECL_INITIAL(current_function_decl)));
+  if (!is_included && (!is_derived || is_made_once))
     local.save_at = text.place_for_save(procedure.line, declared.line);
   return local;
 }

@@ -8,6 +8,7 @@
 // Which elements of an array an iteration touches is left to the model.
 #include "gcc-plugin/analysis/openmp/sharing.h"
 
+#include "gcc-plugin/analysis/openmp/escapes.h"
 #include "gcc-plugin/analysis/openmp/liveness.h"
 #include "gcc-plugin/analysis/openmp/members.h"
 #include "gcc-plugin/analysis/values.h"
@@ -270,7 +271,8 @@ class SharingFinder {
     if (!is_new) return forbid(note, "the parts of " + note.name + " need different clauses");
     if (may_be_constant(object, note.name)) {
       note.may_be_constant = true;
-      if (note.no_reduction.empty() && !flow.is_always_set && !always_writes(object)) {
+      note.may_stay_constant = !flow.is_always_set && !always_writes(object);
+      if (note.no_reduction.empty() && note.may_stay_constant && note.rank == 0) {
         note.no_reduction = "a reduction would write " + note.name + ", which may be a constant" +
                             (lang_GNU_Fortran() ? " as it has no intent(inout)" : "");
       }
@@ -351,69 +353,28 @@ class SharingFinder {
            (inlined_from(reference.statement) == NULL_TREE && DECL_P(reference.operand));
   }
 
-  void escape(tree value) {
-    if (!POINTER_TYPE_P(TREE_TYPE(value))) return;
-    auto* phi = TREE_CODE(value) == SSA_NAME
-                    ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(copied_name(value)))
-                    : nullptr;
-    if (phi == nullptr || !loop_.contains(phi)) {
-      sharing_.escaping.push_back(object_at(loop_, value));
-    } else if (escaped_merges_.insert(phi).second) {
-      for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) escape(gimple_phi_arg_def(phi, i));
-    }
-  }
-
-  /// The name that a pointer is copied or moved from, within the loop.
-  tree copied_name(tree name) const {
-    for (;;) {
-      gimple* definition = SSA_NAME_DEF_STMT(name);
-      if (!loop_.contains(definition) || !is_gimple_assign(definition)) return name;
-      tree from = gimple_assign_rhs1(definition);
-      if (TREE_CODE(from) == ADDR_EXPR) from = get_base_address(TREE_OPERAND(from, 0));
-      if (TREE_CODE(from) == MEM_REF && !gimple_assign_load_p(definition))
-        from = TREE_OPERAND(from, 0);
-      if (TREE_CODE(from) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(from))) return name;
-      name = from;
-    }
-  }
-
-  /// A library may give back a pointer into its argument, as `strchr` and `strtol` do.
-  void find_escapes_through(gcall* call) {
-    tree result = gimple_call_lhs(call);
-    bool gives_pointer = result != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(result));
-    for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
-      tree argument = gimple_call_arg(call, i);
-      gives_pointer |= POINTER_TYPE_P(TREE_TYPE(argument)) && !integer_zerop(argument) &&
-                       POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(argument)));
-    }
-    for (unsigned i = 0; gives_pointer && i < gimple_call_num_args(call); ++i)
-      escape(gimple_call_arg(call, i));
-  }
-
   void find_escapes() {
-    for (gimple* statement : loop_.statements()) {
-      if (auto* call = dyn_cast<gcall*>(statement);
-          call != nullptr && !lang_GNU_Fortran() &&
-          std::ranges::count(loop_.calls(), statement) == 0)
-        find_escapes_through(call);
-      if (!is_gimple_assign(statement) && !is_a<gcond*>(statement)) continue;
-      tree result = gimple_get_lhs(statement);
-      const bool is_test = result == NULL_TREE;
-      tree first = is_test ? gimple_cond_lhs(statement) : gimple_assign_rhs1(statement);
-      tree second = is_test ? gimple_cond_rhs(statement) : gimple_assign_rhs2(statement);
-      if (!POINTER_TYPE_P(TREE_TYPE(first)) || gimple_assign_load_p(statement)) continue;
-      if (second != NULL_TREE && POINTER_TYPE_P(TREE_TYPE(second))) {
-        if (integer_zerop(second) || object_at(loop_, first) == object_at(loop_, second)) continue;
-        escape(first);
-        escape(second);
-      } else if (TREE_CODE(result) != SSA_NAME) {
-        // The descriptor of a Fortran argument is a temporary.
-        tree base = get_base_address(result);
-        if (!lang_GNU_Fortran() || !loop_.is_local(base) || is_users_variable(base)) escape(first);
-      } else if (!POINTER_TYPE_P(TREE_TYPE(result)) || is_live_pointer(result)) {
-        escape(first);
+    const Escapes escapes(loop_.function().operations,
+                          [&](gimple* statement) { return loop_.contains(statement); });
+    std::vector<tree>& pointers = sharing_.escaping_pointers;
+    const auto add_choices = [&](tree pointer) {
+      std::ranges::copy(escapes.choices_for(pointer), std::back_inserter(pointers));
+    };
+    std::vector<gimple*> statements = loop_.statements();
+    std::ranges::copy(header_.statements, std::back_inserter(statements));
+    for (gimple* statement : statements) {
+      std::ranges::copy(escapes.kept_by(statement), std::back_inserter(pointers));
+      const auto [one, other] = compared_pointers(statement);
+      if (other != NULL_TREE && object_at(loop_, one) != object_at(loop_, other)) {
+        add_choices(one);
+        add_choices(other);
       }
+      tree result = is_gimple_assign(statement) ? gimple_assign_lhs(statement) : void_node;
+      if (TREE_CODE(result) == SSA_NAME && POINTER_TYPE_P(TREE_TYPE(result)) &&
+          is_live_pointer(result))
+        add_choices(result);
     }
+    for (tree pointer : pointers) sharing_.escaping.push_back(object_at(loop_, pointer));
   }
 
   bool is_live_pointer(tree name) const {
@@ -461,7 +422,6 @@ class SharingFinder {
   Sharing sharing_;
   std::vector<Object> passed_;  // to callees
   std::unordered_set<tree> set_by_accessors_;
-  std::unordered_set<gphi*> escaped_merges_;
 };
 
 }  // namespace

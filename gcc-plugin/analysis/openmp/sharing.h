@@ -11,6 +11,7 @@ struct Sharing {
   std::vector<format::LoopVariable> variables;
   std::vector<Object> objects;   // for each variable
   std::vector<Object> escaping;  // whose addresses the loop keeps, compares or turns into numbers
+  std::vector<tree> escaping_pointers;  // those addresses
   Index counter = none;
   bool fits_in_block = false;  // a Fortran rewrite can declare variables around the loop
 };

@@ -241,7 +241,8 @@ std::optional<Spelled> Speller::value(tree expression) const {
 }
 
 std::optional<Spelled> Speller::target(tree pointer) const {
-  if (tree origin = copied_value(pointer); TREE_CODE(origin) == ADDR_EXPR) {
+  if (tree origin = keeps_aliases_ ? pointer : copied_value(pointer);
+      TREE_CODE(origin) == ADDR_EXPR) {
     if (std::optional<Spelled> object = place(TREE_OPERAND(origin, 0))) return object;
   }
   const std::optional<Spelled> spelled = value(pointer);

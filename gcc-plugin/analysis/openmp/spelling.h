@@ -26,6 +26,13 @@ class Speller {
   Speller(const Candidate& loop, const Stores& stores, tree counter)
       : loop_(loop), stores_(stores), counter_(counter) {}
 
+  /// One that stops at a reference or a pointer of the user's, though it knows where that leads.
+  Speller as_written() const {
+    Speller literal = *this;
+    literal.keeps_aliases_ = true;
+    return literal;
+  }
+
   /// A GIMPLE value, a memory operand that the loop leaves alone, or a difference of pointers.
   std::optional<Spelled> value(tree expression) const;
 
@@ -61,6 +68,7 @@ class Speller {
   const Candidate& loop_;
   const Stores& stores_;
   tree counter_;
+  bool keeps_aliases_ = false;
 };
 
 /// gfortran's record of where an array lies.

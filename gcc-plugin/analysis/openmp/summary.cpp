@@ -5,6 +5,9 @@
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/openmp/links.h"
 #include "gcc-plugin/analysis/openmp/spelling.h"
+#include "gcc-plugin/analysis/values.h"
+#include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -12,7 +15,10 @@ namespace {
 /// Each value is followed back to the function's arguments, and to the memory that it starts with.
 class EntryTerms final : public SourceTerms {
  public:
-  bool is_parameter(tree /*name*/) const override { return false; }
+  bool is_parameter(tree name) const override {
+    return may_differ_with_openmp() && is_users_variable(SSA_NAME_VAR(name)) &&
+           TREE_CODE(copied_value(name)) == INTEGER_CST;
+  }
   bool is_variable(tree place) const override { return is_member_variable(place); }
   std::string row_size(tree /*base*/, tree /*row*/) const override { return ""; }
   tree stand_in(tree name) const override { return uncorrected_stride(name); }
@@ -61,7 +67,7 @@ void add_returns(const Extent& extent, Modeller& modeller, format::Summary& summ
                        ? modeller.values.of(value, exit)
                        : none);
   }
-  if (results.size() == 1) summary.result = *results.begin();
+  if (results.size() == 1 && !may_differ_with_openmp()) summary.result = *results.begin();
 }
 
 }  // namespace

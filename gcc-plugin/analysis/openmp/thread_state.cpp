@@ -68,6 +68,32 @@ bool prints_errno(gimple* call) {
   return names.contains(callee_name(call));
 }
 
+/// A message at the start of a function is about the call that has just failed in its caller, if it
+/// depends on a test or the function never returns.
+bool is_about_callers_failure(gimple* message) {
+  return gimple_bb(message) != single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)) ||
+         EDGE_COUNT(EXIT_BLOCK_PTR_FOR_FN(cfun)->preds) == 0;
+}
+
+bool is_in_other_loop(gimple* call, gimple* reader) {
+  return !flow_bb_inside_loop_p(gimple_bb(call)->loop_father, gimple_bb(reader));
+}
+
+/// Whether the function has the address of `errno` under another name.
+bool keeps_errnos_address(gimple* call) {
+  tree address = callee_name(call) == "__errno_location" ? gimple_call_lhs(call) : NULL_TREE;
+  if (address == NULL_TREE ||
+      DECL_IN_SYSTEM_HEADER(inlined_from(call) != NULL_TREE ? inlined_from(call)
+                                                            : current_function_decl))
+    return false;
+  const auto goes_through_it = [&](gimple* user) {
+    return gimple_assign_single_p(user) ? gimple_assign_rhs1(user) != address
+                                        : gimple_store_p(user);
+  };
+  return TREE_CODE(address) != SSA_NAME || is_users_variable(SSA_NAME_VAR(address)) ||
+         !std::ranges::all_of(users_of(address), goes_through_it);
+}
+
 /// Such a message is about the call that has just failed, unless it follows the program's own code
 /// or mathematics whatever they have given.
 bool may_print_loops_errno(gimple* message) {
@@ -80,9 +106,11 @@ bool may_print_loops_errno(gimple* message) {
     if (auto* phi = dyn_cast<gphi*>(writer)) {
       for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
         states.push_back(gimple_phi_arg_def(phi, i));
+    } else if (SSA_NAME_IS_DEFAULT_DEF(state)) {
+      if (!is_about_callers_failure(message)) return true;
     } else if (!is_gimple_call(writer)) {
       states.push_back(gimple_vuse(writer));
-    } else if (is_system_call(writer) ? only_computes(writer)
+    } else if (is_system_call(writer) ? only_computes(writer) || is_in_other_loop(writer, message)
                                       : gimple_bb(writer) == gimple_bb(message)) {
       return true;
     }
@@ -147,9 +175,9 @@ bool may_see_loops_errno(gimple* load) {
       for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
         states.push_back(gimple_phi_arg_def(phi, i));
     } else if (SSA_NAME_IS_DEFAULT_DEF(state)) {
-      if (!is_for_message) return true;
+      if (!is_for_message || !is_about_callers_failure(load)) return true;
     } else if (is_gimple_call(writer) &&
-               (!is_system_call(writer) ||
+               (!is_system_call(writer) || is_in_other_loop(writer, load) ||
                 (only_computes(writer) && gimple_bb(writer) != gimple_bb(load)))) {
       return true;
     } else if (is_gimple_call(writer)
@@ -162,9 +190,27 @@ bool may_see_loops_errno(gimple* load) {
   return false;
 }
 
-/// What <iostream> registers only flushes the standard streams.
+/// glibc renews only the calling thread's tables of characters. That does no harm at the start of
+/// `main`, where there is no other yet.
+bool may_leave_threads_in_old_locale(gimple* call) {
+  const std::string_view callee = callee_name(call);
+  if (callee == "uselocale") return true;
+  const bool sets_it = callee == "setlocale" ? gimple_call_num_args(call) == 2 &&
+                                                   !integer_zerop(gimple_call_arg(call, 1))
+                                             : callee == "global" && is_system_call(call);
+  if (!sets_it) return false;
+  for (gimple* earlier : statements_of(single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)))) {
+    if (earlier == call) return !MAIN_NAME_P(DECL_ASSEMBLER_NAME(current_function_decl));
+    if (is_gimple_call(earlier) && !is_system_call(earlier)) break;
+  }
+  return true;
+}
+
+/// What <iostream> registers only flushes the standard streams. That matters once they have
+/// buffers of their own, as a second thread in `exit` would not wait for it.
 bool registers_exit_handler(gimple* statement) {
   const std::string_view callee = callee_name(statement);
+  if (callee == "sync_with_stdio" || callee == "__cxa_thread_atexit") return true;
   if (callee != "atexit" && callee != "on_exit" && callee != "__cxa_atexit" &&
       callee != "at_quick_exit")
     return false;
@@ -215,13 +261,15 @@ format::OpenMpFunction describe_function(const Operations& operations) {
   check_file(current_function_decl);
   note.starts_threads =
       !DECL_IN_SYSTEM_HEADER(current_function_decl) &&
-      SourceText::of(DECL_SOURCE_FILE(current_function_decl)).has_own_directives();
+      (SourceText::of(DECL_SOURCE_FILE(current_function_decl)).has_own_directives() ||
+       has_macro_for_directives());
   for (gimple* statement : all_statements()) {
     if (note.floating_environment.empty())
       note.floating_environment = floating_environment_use(statement);
     const std::string_view callee = callee_name(statement);
-    note.depends_on_library_state |=
-        callee == "uselocale" || (prints_errno(statement) && may_print_loops_errno(statement));
+    note.depends_on_library_state |= may_leave_threads_in_old_locale(statement) ||
+                                     keeps_errnos_address(statement) ||
+                                     (prints_errno(statement) && may_print_loops_errno(statement));
     note.starts_threads |=
         callee == "pthread_create" || callee == "thrd_create" || callee == "_M_start_thread";
     note.catches |= callee == "__cxa_begin_catch";

@@ -27,7 +27,11 @@ void add_common_blocks(std::vector<format::ThreadDeclaration>& declarations) {
   bool refuses_all = false;
   for (const std::string& path : files_of_unit()) {
     const text::FortranText& text = SourceText::of(path.c_str()).fortran();
-    refuses_all |= text.may_refuse_threadprivate();
+    const auto makes_common = [](const std::string& macro) {
+      return text::contains(text::lower_case(macro), "common");
+    };
+    refuses_all |= text.may_refuse_threadprivate() ||
+                   std::ranges::any_of(text.macro_definitions(), makes_common);
     for (const auto& [name, lines] : text.places_for_threadprivate()) {
       // With another file's statement, a procedure may have two.
       if (blocks.contains(name) || name.size() > longest_item || std::ranges::count(lines, 0) > 0)
@@ -36,6 +40,11 @@ void add_common_blocks(std::vector<format::ThreadDeclaration>& declarations) {
         blocks[name].lines.push_back(
             {describe_file(path.c_str()), line, 1, {threadprivate("/" + name + "/")}, true});
     }
+  }
+  varpool_node* variable = nullptr;
+  FOR_EACH_VARIABLE(variable) {
+    if (refuses_all && DECL_COMMON(variable->decl))
+      declarations.push_back({link_name(variable->decl)});
   }
   for (auto& [name, block] : blocks) {
     if (refuses_all || refused.contains(name)) block.lines.clear();
@@ -56,7 +65,10 @@ format::TextPosition place_after(tree decl, const expanded_location& at) {
   tree owner = decl_function_context(decl);
   const SourceText& source = SourceText::of(at.file);
   if (!lang_GNU_Fortran()) {
-    const bool is_plain = !TREE_PUBLIC(decl) && (owner == NULL_TREE || !is_in_template(owner)) &&
+    const bool is_template =
+        lang_GNU_CXX() && DECL_LANG_SPECIFIC(decl) != nullptr && DECL_USE_TEMPLATE(decl);
+    const bool is_plain = !TREE_PUBLIC(decl) && !is_template &&
+                          (owner == NULL_TREE || !is_in_template(owner)) &&
                           !TYPE_NEEDS_CONSTRUCTING(strip_array_types(TREE_TYPE(decl))) &&
                           !is_macro(DECL_SOURCE_LOCATION(decl), "omp") &&
                           !is_macro(DECL_SOURCE_LOCATION(decl), "threadprivate", true);
@@ -79,14 +91,17 @@ format::TextPosition place_after(tree decl, const expanded_location& at) {
 
 void add_variables(std::vector<format::ThreadDeclaration>& declarations) {
   varpool_node* variable = nullptr;
-  FOR_EACH_DEFINED_VARIABLE(variable) {
+  FOR_EACH_VARIABLE(variable) {
     tree decl = variable->decl;
+    if (TREE_PUBLIC(decl) && lang_GNU_Fortran() && is_in_initial_value(variable))
+      declarations.push_back({link_name(decl)});
     const expanded_location at = expand_location(DECL_SOURCE_LOCATION(decl));
-    if (at.file == nullptr || std::string_view(at.file) != main_input_filename ||
-        !is_users_variable(decl) || DECL_EXTERNAL(decl) || DECL_COMMON(decl) ||
-        TREE_READONLY(decl) || DECL_THREAD_LOCAL_P(decl) || variable->alias ||
-        variable->get_section() != nullptr || !is_plain_data(TREE_TYPE(decl)) ||
-        name_of(decl).size() > longest_item || is_in_initial_value(variable))
+    if (!variable->definition || at.file == nullptr ||
+        std::string_view(at.file) != main_input_filename || !is_users_variable(decl) ||
+        DECL_EXTERNAL(decl) || DECL_COMMON(decl) || TREE_READONLY(decl) ||
+        DECL_THREAD_LOCAL_P(decl) || variable->alias || variable->get_section() != nullptr ||
+        !is_plain_data(TREE_TYPE(decl)) || name_of(decl).size() > longest_item ||
+        is_in_initial_value(variable))
       continue;
     if (const format::TextPosition place = place_after(decl, at)) {
       declarations.push_back({link_name(decl),

@@ -68,6 +68,15 @@ bool may_hide_pointers(tree holder, tree other) {
 
 }  // namespace
 
+bool is_malloc(gimple* statement) {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  if (callee == NULL_TREE || !is_system_symbol(callee)) return false;
+  const std::string name = link_name(callee);
+  static const std::set<std::string> names{"malloc",        "calloc",   "realloc", "reallocarray",
+                                           "aligned_alloc", "memalign", "_Znwm",   "_Znam"};
+  return names.contains(name);
+}
+
 PointerFlow::PointerFlow(const Operations& operations, format::Pointers& notes) : notes_(notes) {
   notes.nodes = outside_node + 1;
   notes.result = new_node();
@@ -356,7 +365,8 @@ bool PointerFlow::add_allocation(gcall* call, const Effects& effects) {
   tree result = gimple_call_lhs(call);
   tree first = gimple_call_num_args(call) > 0 ? gimple_call_arg(call, 0) : NULL_TREE;
   if (gimple_call_builtin_p(call, BUILT_IN_POSIX_MEMALIGN)) {
-    add(Kind::store, node_of(first), new_object({.is_allocated = true}), 0, POINTER_SIZE_UNITS);
+    add(Kind::store, node_of(first), new_object({.is_allocated = true, .is_from_malloc = true}), 0,
+        POINTER_SIZE_UNITS);
     return true;
   }
   if (gimple_call_builtin_p(call, BUILT_IN_ASSUME_ALIGNED)) {
@@ -364,9 +374,12 @@ bool PointerFlow::add_allocation(gcall* call, const Effects& effects) {
     return true;
   }
   if (effects.afterwards.empty()) return false;
-  write(result, new_object({.is_allocated = true}));
+  write(result, new_object({.is_allocated = true, .is_from_malloc = is_malloc(call)}));
   // `realloc` leaves the contents in the old object.
-  if (POINTER_TYPE_P(TREE_TYPE(first))) write(result, node_of(first));
+  if (POINTER_TYPE_P(TREE_TYPE(first))) {
+    write(result, node_of(first));
+    notes_.reallocated.push_back(node_of(first));
+  }
   return true;
 }
 

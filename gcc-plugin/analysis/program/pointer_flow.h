@@ -6,6 +6,9 @@
 
 namespace tbda::plugin {
 
+/// Whether the statement gives a block of which `malloc_usable_size` knows.
+bool is_malloc(gimple* statement);
+
 class PointerFlow {
  public:
   /// Goes on from the nodes that `notes` has, which must outlive it.

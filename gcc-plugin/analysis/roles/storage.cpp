@@ -124,6 +124,24 @@ format::Derivation derivation_of(tree pointer, const std::string& variable) {
   return {};
 }
 
+/// A number made of the offsets of the members on the way to the pointer.
+std::uint32_t member_behind(tree pointer) {
+  constexpr std::uint32_t factor = 65599;
+  std::uint32_t member = 0;
+  for (std::unordered_set<tree> seen;
+       TREE_CODE(pointer = start_of_walk(pointer)) == SSA_NAME && seen.insert(pointer).second;) {
+    gimple* load = SSA_NAME_DEF_STMT(pointer);
+    tree place = is_member(pointer)           ? DECL_DEBUG_EXPR(SSA_NAME_VAR(pointer))
+                 : gimple_assign_load_p(load) ? gimple_assign_rhs1(load)
+                                              : void_node;
+    if (TREE_CODE(place) != COMPONENT_REF) break;
+    const std::optional<ByteRange> bytes = byte_range_of(place);
+    member = member * factor + (bytes ? bytes->offset : inner_reference(place).first_byte);
+    pointer = build_fold_addr_expr(place);
+  }
+  return member;
+}
+
 Home home_of(tree variable) {
   if (!is_global_var(variable)) return Home::local;
   return TREE_PUBLIC(variable) ? Home::program : Home::unit;
@@ -205,6 +223,7 @@ format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
   if (!DECL_P(target) || reference.is_array) {
     role.from = derivation_of(target, reference.variable);
     role.is_address_taken = true;
+    role.member = reference.is_array ? 0 : member_behind(target);
     role.is_named_whole = !is_aliased && (is_passed_by_reference(target) || is_array_data(target) ||
                                           is_variable_length_array(target));
     role.is_structure =

@@ -101,8 +101,8 @@ class Respeller {
     for (const Tokens item : split_at(part, ",")) {
       if (item.size() >= 3 && item.last(3)[0] == counter_ && item.last(3)[1] == "=" &&
           is_number_token(item.back()) && std::ranges::count(plain, counter_) == 1 &&
-          count_uses(item, counter_) == 1 && !holds_any(plain, {"?", "&&", "||", "and", "or"}) &&
-          !holds_any(item, {"*"}))
+          std::ranges::equal(plain, part) && count_uses(item, counter_) == 1 &&
+          !holds_any(plain, {"?", "&&", "||", "and", "or"}) && !holds_any(item, {"*"}))
         return text_of(item.last(3));
     }
     // OpenMP does not let the counter's first value name it.

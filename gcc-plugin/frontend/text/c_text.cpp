@@ -1,9 +1,9 @@
 #include "gcc-plugin/frontend/text/c_text.h"
 
 #include <algorithm>
-#include <set>
 
 #include "gcc-plugin/frontend/text/c_header.h"
+#include "gcc-plugin/frontend/text/mentions.h"
 
 namespace tbda::plugin::text {
 namespace {
@@ -101,25 +101,14 @@ bool is_spelled_canonically(Tokens header, std::string_view counter) {
   // GCC looks for the counter in the bounds before it folds them.
   const bool is_invariant = count_uses(test, counter) == 1 &&
                             count_uses(step, counter) == (token_at(step, 1) == "=" ? 2 : 1);
-  return sets_only(parts[0], counter) && compares && steps && is_invariant &&
+  // In a bound, `<` and `>` may only be the brackets of a template.
+  const Tokens bound = !compares            ? test
+                       : test[0] == counter ? test.subspan(2)
+                                            : test.first(test.size() - 2);
+  const bool compares_once = split_at(bound, "<").size() == split_at(bound, ">").size() &&
+                             !has_outside_brackets(bound, {"<=", ">=", "!="});
+  return sets_only(parts[0], counter) && compares && compares_once && steps && is_invariant &&
          !has_outside_brackets(test, looser) && !has_outside_brackets(step, looser);
-}
-
-/// Each as often as it stands there.
-std::vector<std::string> tables_in(Tokens tokens) {
-  std::vector<std::string> names;
-  std::set<std::string_view> others;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (token_at(tokens, at + 1) == "[" && !is_among(token_at(tokens, at - 1), {".", "->", "::"})) {
-      names.emplace_back(tokens[at]);
-    } else {
-      others.insert(tokens[at]);
-    }
-  }
-  std::erase_if(names, [&](const std::string& name) {
-    return others.contains(name) || !is_name_token(name);
-  });
-  return names;
 }
 
 constexpr const char* header_refused = "its header is not in OpenMP's canonical form";
@@ -186,12 +175,17 @@ bool CText::starts_statement(std::size_t token) const {
                   {"if", "constexpr", "for", "while", "switch"});
 }
 
+bool CText::follows_directive(std::size_t keyword) const {
+  for (std::size_t at = keyword; at-- > 0 && tokens_[at].starts_with('#');) {
+    if (must_precede_loop(tokens_[at])) return true;
+  }
+  return false;
+}
+
 std::string CText::objection_to_pragma(std::size_t keyword, Tokens expanded) const {
   if (!is_among(token_at(tokens_, keyword), {"for", "while"})) return "a macro makes it";
   if (!starts_statement(keyword)) return "a macro or an attribute stands before it";
-  for (std::size_t at = keyword; at-- > 0 && tokens_[at].starts_with('#');) {
-    if (must_precede_loop(tokens_[at])) return "it has a directive already";
-  }
+  if (follows_directive(keyword)) return "it has a directive already";
   return std::ranges::any_of(expanded, is_for_openmp) ? "it has a directive already" : "";
 }
 
@@ -242,8 +236,8 @@ bool CText::respell(std::size_t keyword, const LoopClues& clues, LoopReading& re
 LoopReading CText::read_loop(const LoopClues& clues) const {
   LoopReading reading;
   const std::size_t keyword = token_index(clues.keyword);
-  const std::vector<std::string_view> expanded = expand_macros(
-      Tokens(tokens_).first(skip_statement(tokens_, keyword)).subspan(keyword), clues.macros);
+  const Tokens loop = Tokens(tokens_).first(skip_statement(tokens_, keyword)).subspan(keyword);
+  const std::vector<std::string_view> expanded = expand_macros(loop, clues.macros);
   reading.text.no_pragma = objection_to_pragma(keyword, expanded);
   if (!reading.text.no_pragma.empty()) return reading;
   reading.text.begin = clues.keyword;
@@ -253,14 +247,12 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
 
   for (const TextPosition outer : clues.outer_keywords) {
     const std::size_t at = token_index(outer);
-    if (token_at(tokens_, at) == "for" &&
-        (!starts_statement(at) || must_precede_loop(token_at(tokens_, at - 1)) ||
-         (token_at(tokens_, at - 1).starts_with('#') &&
-          must_precede_loop(token_at(tokens_, at - 2))))) {
+    if (token_at(tokens_, at) == "for" && (!starts_statement(at) || follows_directive(at))) {
       reading.objection = "a loop around it has a directive";
     }
   }
-  reading.text.tables = tables_in(expanded);
+  reading.may_have_lambda = may_have_lambda(expanded);
+  reading.mentions = c_mentions(file_, loop, clues.macros);
   for (const std::string_view token : header_of(expanded)) {
     if (is_name_token(token)) reading.text.header_names.emplace_back(token);
   }
@@ -274,6 +266,11 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
   return reading;
 }
 
+bool CText::is_declared_constexpr(TextPosition lambda) const {
+  const Tokens rest = Tokens(tokens_).subspan(token_index(lambda));
+  return has_outside_brackets(rest.first(find_outside(rest, {"{"})), {"constexpr", "consteval"});
+}
+
 TextPosition CText::end_of_declaration(std::string_view name, TextPosition position,
                                        bool is_in_function, bool may_have_value) const {
   const std::size_t declared = token_index(position);
@@ -285,6 +282,8 @@ TextPosition CText::end_of_declaration(std::string_view name, TextPosition posit
       !is_among(token_at(rest, 1), {"", "[", ",", "="}) || count_uses(rest, rest[0]) > 1 ||
       (!may_have_value && has_outside_brackets(rest, {"=", "(", "{"})))
     return {};
+  const Tokens later = Tokens(tokens_).subspan(end + 1);
+  if (token_at(later, find_outside(later, {")", "}"})) == ")") return {};  // it is in an `if`
   // A use that the compiler evaluates needs a constant address.
   bool is_lasting = false;
   int depth = 0;
@@ -319,8 +318,11 @@ TextPosition CText::start_of_update(TextPosition operation, const Macros& macros
   const Tokens statement = Tokens(tokens_).first(skip_statement(tokens_, start)).subspan(start);
   const Tokens target = statement.first(std::min(at - start, statement.size()));
   const bool is_plain =
-      statement.back() == ";" && token_at(tokens_, start - 1) != ":" &&
-      !token_at(tokens_, start - 1).starts_with('#') && !has_outside_brackets(statement, {","}) &&
+      statement.back() == ";" &&
+      // A brace may also end a temporary, as in `View{data}.at(k)`.
+      !(token_at(tokens_, start - 1) == "}" && is_among(statement[0], {".", "->", "[", "("})) &&
+      token_at(tokens_, start - 1) != ":" && !token_at(tokens_, start - 1).starts_with('#') &&
+      !has_outside_brackets(statement, {","}) &&
       !has_outside_brackets(target, {"?", "&&", "||", "=", "return", "+", "-"}) &&
       is_plain_target(target, macros) && (!is_step || start == at || tokens_[at + 1] == ";") &&
       // In the header of a `for`, the next token would close it.

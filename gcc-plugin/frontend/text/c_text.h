@@ -24,6 +24,9 @@ class CText {
   TextPosition end_of_declaration(std::string_view name, TextPosition position, bool is_in_function,
                                   bool may_have_value) const;
 
+  /// Whether the lambda that starts there says so itself.
+  bool is_declared_constexpr(TextPosition lambda) const;
+
   /// Whether the name follows a `::` anywhere.
   bool qualifies(std::string_view name) const;
 
@@ -37,6 +40,7 @@ class CText {
   std::size_t previous(std::size_t token) const;
   std::size_t opening_of(std::size_t closing) const;
   bool starts_statement(std::size_t token) const;
+  bool follows_directive(std::size_t keyword) const;
   // `expanded` is the whole loop, without macros.
   std::string objection_to_pragma(std::size_t keyword, Tokens expanded) const;
   void find_extent(std::size_t keyword, Tokens expanded, const LoopClues& clues,

@@ -127,6 +127,15 @@ std::size_t count_uses(Tokens tokens, std::string_view name) {
   return uses;
 }
 
+bool may_have_lambda(Tokens tokens) {
+  const auto opens_one = [](std::string_view before, std::string_view bracket) {
+    const bool ends_operand =
+        (is_name_token(before) && before != "return") || is_among(before, {")", "]"});
+    return bracket == "[" && !ends_operand;
+  };
+  return std::ranges::adjacent_find(tokens, opens_one) != tokens.end();
+}
+
 Tokens header_of(Tokens loop) {
   const std::size_t body = skip_group(loop, 1);
   return body < 3 ? Tokens() : loop.first(body - 1).subspan(2);

@@ -39,6 +39,9 @@ bool has_outside_brackets(Tokens tokens, Words wanted);
 /// How often the variable is named.
 std::size_t count_uses(Tokens tokens, std::string_view name);
 
+/// Whether a `[` stands where no subscript can.
+bool may_have_lambda(Tokens tokens);
+
 /// What stands between the parentheses of the loop that the tokens open with.
 Tokens header_of(Tokens loop);
 

@@ -58,10 +58,10 @@ std::string store_mask(std::string_view mask, const std::vector<IndexRange>& ran
     append_item(indices, range.name);
   }
   std::string element = "tbda_mask(" + indices + ")";
-  note.setup.insert(note.setup.end(),
-                    {"logical(1), allocatable :: tbda_mask(" + shape + ")",
-                     "allocate(tbda_mask(" + bounds + "))", "do concurrent (" + controls + ")",
-                     "  " + element + " = logical(" + std::string(mask) + ", 1)", "end do"});
+  note.setup.insert(
+      note.setup.end(),
+      {"logical(1), allocatable :: tbda_mask(" + shape + ")", "allocate(tbda_mask(" + bounds + "))",
+       "do concurrent (" + controls + ")", "  " + element + " = " + std::string(mask), "end do"});
   return element;
 }
 
@@ -85,6 +85,8 @@ std::optional<format::NewHeader> respell_concurrent(const Statement& header,
     const std::optional<IndexRange> range = range_in(items[at]);
     const bool is_inner = at + 1 < kinds.size();
     if (!range || (has_mask && range->parts.size() > 2) ||
+        // An ordinary loop would not end at the largest value of a narrow kind.
+        (is_inner && kinds[kinds.size() - 1 - at] < 4) ||
         (is_inner && !only_inquires(lower_case(range->bounds))))
       return std::nullopt;
     ranges.push_back(*range);

@@ -160,9 +160,9 @@ class Renamer {
     if (!action.ends_with(name)) return;
     const std::string_view keyword = action.substr(0, action.size() - name.size());
     static const std::set<std::string_view> keywords{
-        "cycle",     "exit",        "else",         "enddo",    "endif",
-        "endselect", "endblock",    "endassociate", "endwhere", "elsewhere",
-        "endforall", "casedefault", "classdefault"};
+        "cycle",     "exit",        "else",         "enddo",      "endif",
+        "endselect", "endblock",    "endassociate", "endwhere",   "elsewhere",
+        "endforall", "casedefault", "classdefault", "rankdefault"};
     if (keywords.contains(keyword) || keyword.ends_with(")then") || keyword.ends_with(')')) {
       replace(statement.last_line, code_of(statement.last_line).rfind(name), name, text);
     }

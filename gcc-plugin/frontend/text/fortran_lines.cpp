@@ -85,6 +85,8 @@ bool FortranText::has_protected() const {
                              [](const Statement& one) { return contains(one.text, "protected"); });
 }
 
+bool FortranText::has_labels() const { return std::ranges::any_of(statements_, &Statement::label); }
+
 bool FortranText::may_refuse_threadprivate() const {
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
     const std::string prefix = is_assignment(statement.text) ? "" : prefix_of(statement.first_line);

@@ -6,12 +6,22 @@
 #include "gcc-plugin/compat/openmp.h"
 #include "gcc-plugin/frontend/text/fortran_concurrent.h"
 #include "gcc-plugin/frontend/text/fortran_copy.h"
+#include "gcc-plugin/frontend/text/mentions.h"
 
 namespace tbda::plugin::text {
 namespace {
 
 bool mentions(std::string_view text, std::string_view name) {
   return std::ranges::count(names_in(text), name) > 0;
+}
+
+/// Whether it may ask for an array to be a TARGET, or for its bounds to be constants.
+bool needs_declared_arrays(const Statement& statement) {
+  const std::string_view text = statement.text;
+  const bool inquires =
+      contains(text, "size") || contains(text, "bound(") || contains(text, "shape(");
+  return contains(text, "c_loc(") || (inquires && (text.starts_with("case(") ||
+                                                   contains(text, "::") || contains(text, "kind")));
 }
 
 /// A directive or a line of conditional compilation, which a build with OpenMP reads.
@@ -252,6 +262,10 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   reading.objection = objection_to(loop, procedure);
   reading.text.begin = {statements_[loop].first_line, 1};
   find_extent(loop, clues, reading.text);
+  reading.mentions =
+      fortran_mentions(file_, Statements(statements_).subspan(loop, body_of(loop).size() + 1),
+                       fixed_width_, clues.macros);
+  reading.needs_declared_arrays = std::ranges::any_of(body_of(loop), needs_declared_arrays);
   for (const std::string_view name : names_in(statements_[loop].control))
     reading.text.header_names.emplace_back(name);
   if (is_concurrent) {
@@ -292,7 +306,8 @@ bool FortranText::may_redefine(std::string_view intrinsic) const {
              const std::string_view rest = text.substr(name.data() + name.size() - text.data());
              const bool is_member = name.data() > text.data() && name.data()[-1] == '%';
              const bool is_defined = name.ends_with("function" + std::string(intrinsic)) ||
-                                     name.ends_with("subroutine" + std::string(intrinsic));
+                                     name.ends_with("subroutine" + std::string(intrinsic)) ||
+                                     name == "external" + std::string(intrinsic);
              return is_defined || (name == intrinsic && !is_member && !rest.starts_with('('));
            });
   });
@@ -320,10 +335,13 @@ std::uint32_t FortranText::stray_sentinel() const {
     if (is_openmp_line(line) && (contains(line, "$omp") || contains(line, "omp_"))) return 0;
     const std::size_t sentinel = fixed_width_ > 0 ? 0 : line.find_first_not_of(" \t");
     const bool is_conditional =
-        is_openmp_line(line) && line.compare(sentinel + 1, 2, "$ ") == 0 &&
+        is_openmp_line(line) &&
+        (line.compare(sentinel + 1, 2, "$ ") == 0 || line.compare(sentinel + 1, 2, "$\t") == 0) &&
         line.find_first_not_of(" \t", sentinel + 2) != line.npos &&
-        (fixed_width_ == 0 || line.find_first_not_of(" 0123456789", 2) >= 5);
-    if (found == 0 && is_conditional && !contains(line, " save ")) found = number;
+        (fixed_width_ == 0 || line.find_first_not_of(" 0123456789", 2) >= 5 ||
+         line[line.find_first_not_of(" 0123456789", 2)] == '\t');
+    const bool is_from_patch = number > 1 && contains(file_.line(number - 1), "! tbda: ");
+    if (found == 0 && is_conditional && !is_from_patch) found = number;
   }
   return found;
 }
@@ -472,7 +490,10 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
     if ((text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
         opens_block(text) || (at > declared && text.starts_with("end") && !ends_declaration))
       break;
-    if (text == "save" || (text.starts_with("save") && mentions(text.substr(4), name)))
+    const std::string_view saved =
+        text.substr(text.starts_with("save::") ? 6 : std::min<std::size_t>(4, text.size()));
+    if (text == "save" ||
+        (text.starts_with("save") && std::ranges::count(split_list(saved), name) > 0))
       return !has_comment(procedure, statements_[at].first_line, is_conditional);
   }
   return false;

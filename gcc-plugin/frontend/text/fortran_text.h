@@ -87,6 +87,7 @@ class FortranText {
   bool may_refuse_threadprivate() const;
 
   bool has_protected() const;
+  bool has_labels() const;
 
  private:
   using Statements = std::span<const Statement>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,6 +53,14 @@ struct HeaderChanges {
   bool casts_limit = false;
 };
 
+/// Of a variable or a member in a loop.
+struct Mention {
+  std::string path;       // that leads to it, as "mesh->force"
+  format::Stretch place;  // of that; none if other text cannot take it
+  bool is_subscripted = false;
+};
+using Mentions = std::map<std::string, std::vector<Mention>>;  // by the last name
+
 struct LoopReading {
   format::LoopText text = {.no_pragma = ""};
   std::string objection;  // a spelling that OpenMP refuses, although the compiled code is in order
@@ -59,6 +68,9 @@ struct LoopReading {
   std::vector<std::string> inner_counters = {};
   TextPosition header_end = {};  // in C
   HeaderChanges changes = {};
+  Mentions mentions = {};
+  bool may_have_lambda = false;
+  bool needs_declared_arrays = false;  // in Fortran: an allocatable stand-in would not compile
 };
 
 std::string lower_case(std::string_view text);

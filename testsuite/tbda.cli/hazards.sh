@@ -1,0 +1,555 @@
+# Small programs in which something beside the loop's arrays could make a patch wrong. Each is
+# profiled without an argument, and compared with its serial form on the argument 1.
+
+# shellcheck source=testsuite/lib/patches.sh
+source "$TESTSUITE/lib/patches.sh"
+
+test_a_later_invocation_may_read_a_private_array_by_a_pointer() {
+  expect_patch_builds app.c <<'C'
+double out[9000], other[4];
+int main(int argc, char **argv) {
+  double t[4] = {0};
+  for (int round = 0; round < 2; round++) {
+    double *p = round == 1 && argc > 1 ? t : other;
+    for (int i = 0; i < 9000; i++) {
+      double first = p[0];
+      for (int k = 0; k < 4; k++) t[k] = i + k;
+      out[i] = first + t[i & 3];
+    }
+  }
+  __builtin_printf("%g\n", out[0]);
+}
+C
+  expect_match 'app.c:6: guarded.*lastprivate\(t\)' summary
+}
+
+test_a_cold_call_may_read_what_callees_keep_for_each_thread() {
+  expect_patch_builds app.c <<'C'
+double out[9000];
+static double w[4];
+static void dump(void) { __builtin_printf("%g\n", w[0]); }
+static double f(int i) { for (int k = 0; k < 4; k++) w[k] = i + k; return w[i & 3]; }
+void run(int verbose) {
+  for (int i = 0; i < 9000; i++) { if (verbose && i == 0) dump(); out[i] = f(i); }
+}
+int main(int argc, char **argv) { run(0); run(argc > 1); }
+C
+  expect_match 'app.c:6: declined' summary
+}
+
+test_a_header_sees_no_threads_pointer() {
+  expect_patch_builds app.c <<'C'
+double out[9000], cells[20];
+void run(double *restrict work, double *base) {
+  for (long i = work - base; i < 9000; i++) {
+    for (int k = 0; k < 8; k++) work[k] = i + k;
+    out[i] = work[7] * work[0];
+  }
+}
+int main(void) { run(cells + 2, cells); __builtin_printf("%g %g\n", out[1], out[2]); }
+C
+  expect_match 'app.c:3: declined' summary
+}
+
+test_an_atomic_stands_within_the_block_of_a_rewrite() {
+  expect_patch_builds app.c <<'C'
+long bins[64], cells[400];
+int bin(long *work, int i) {
+  for (int k = 0; k < 400; k++) work[k] = i + k;
+  return work[399] * work[7] % 64;
+}
+void run(long *restrict work, long *restrict all) {
+  for (int i = 0; i < 2000; i++)
+    all[bin(work, i)] ^= i;
+}
+int main(void) { run(cells, bins); __builtin_printf("%ld\n", bins[8]); }
+C
+  expect_match 'omp atomic' app.c
+}
+
+test_an_atomic_splits_no_statement() {
+  expect_patch_builds app.cpp <<'C'
+struct View { long *cells; long &at(int k) const { return cells[k]; } };
+long bins[9];
+int key[2000];
+int main() {
+  for (int i = 0; i < 2000; i++) {
+    long term = i;
+    for (int k = 0; k < 200; k++) term = term * 3 % 1001;
+    View{bins}.at(key[i]) ^= term;
+  }
+  __builtin_printf("%ld\n", bins[0]);
+}
+C
+}
+
+test_a_callee_writes_no_member_back_under_its_callers_threads() {
+  expect_patch_builds app.c <<'C'
+struct { long a, b; } s;
+int x[90000];
+long out[8];
+void add(int which) {
+  for (int i = 0; i < 90000; i++) { if (which == 0) s.a += x[i]; if (which == 1) s.b += x[i]; }
+}
+int main(int argc, char **argv) {
+  add(0);
+  for (int w = 0; w < 8; w++) {
+    if (argc > 1) add(w);
+    for (int i = 0; i < 90000; i++) out[w] = (out[w] * 3 + x[i]) % 1001;
+  }
+}
+C
+  expect_match 'app.c:9: (proved|guarded)' summary
+  expect_no_match tbda_member app.c
+}
+
+test_nothing_is_written_back_beside_the_programs_own_threads() {
+  expect_declined app.c "another of the program's threads may own" -pthread <<'C'
+#include <pthread.h>
+double last, out[900000];
+void run(int n) { for (int i = 0; i < n; i++) last = i, out[i] = last * last; }
+void *idle(void *none) { run(0); return none; }
+int main(int argc, char **argv) {
+  pthread_t other;
+  if (argc > 1) pthread_create(&other, 0, idle, 0);
+  run(900000);
+}
+C
+}
+
+test_a_macro_may_have_the_name_of_any_clause() {
+  for name in 'collapse(x) x' 'nowait 1' 'copyin(x) x'; do
+    expect_declined app.c "the macro ${name%%[( ]*} would change" <<C
+#define $name
+double a[900000];
+int main(void) { for (int i = 0; i < 900000; i++) a[i] = i; }
+C
+  done
+}
+
+test_any_comment_that_opens_with_the_sentinel_is_code() {
+  for comment in '!$ now we save the roots' $'!$\troots'; do
+    expect_declined app.f90 'would take the comment at app.f90:2' <<F
+real, save :: a(900000)
+$comment
+do i = 1, 900000
+  a(i) = sqrt(real(i))
+end do
+end
+F
+  done
+}
+
+test_an_if_protects_the_operand_of_a_logical_reduction() {
+  expect_declined app.f90 'can be evaluated in every iteration' <<'F'
+integer, save :: a(900000) = 12, b(900000) = 3
+logical :: found
+found = .false.
+do i = 1, 900000
+  if (found) cycle
+  if (mod(a(i), b(i)) /= 0) found = .true.
+end do
+if (found) print *, 'found'
+end
+F
+}
+
+test_a_header_that_c_includes_gets_no_directive_of_cxx() {
+  printf '%s\n' 'extern double total, data[90000];' 'static inline void add(void) {' \
+    '  for (int i = 0; i < 90000; i++) total += data[i];' '}' >sum.h
+  printf '%s\n' '#include "sum.h"' 'double total, data[90000];' 'void unused(void) {}' >data.c
+  printf '%s\n' 'extern "C" {' '#include "sum.h"' '}' 'int main() { add(); }' >main.cpp
+  tbda cc gcc -O1 -c data.c
+  tbda cc g++ main.cpp data.o -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 0 tbda parallelize app.tbda
+  expect_match 'sum.h:3: declined.*C includes its header too' stderr
+}
+
+test_all_that_a_fortran_bound_reads_counts() {
+  for bound in 'findloc(a, 0, 1)' 'maxval([k, 0])' 'size(a(2:k))' 'maxval(pair(k))'; do
+    cat >app.f90 <<F
+integer, save :: a(90000) = 1, b(90000) = 1
+a(89000) = 0
+k = 89000
+best = 9
+do i = 1, $bound
+  k = b(i)
+  a(i) = 0
+  if (k < best) then
+    best = k
+    place = i
+  end if
+end do
+print *, place
+contains
+function pair(n)
+  integer :: pair(2)
+  print *, 'asked'
+  pair = n
+end function
+end
+F
+    tbda cc gfortran app.f90 -o app
+    tbda run -o app.tbda -- ./app >/dev/null
+    expect_status 0 tbda parallelize app.tbda
+    expect_match 'app.f90:5: declined' stderr
+  done
+}
+
+test_an_exit_on_another_thread_would_lose_output() {
+  for setup in 'static thread_local struct Log { ~Log() { std::cout << 1; } } log' \
+    'std::ios::sync_with_stdio(false)'; do
+    expect_patch_builds app.cpp <<C
+#include <cstdlib>
+#include <iostream>
+int a[90000];
+int main() {
+  $setup;
+  for (int i = 0; i < 90000; i++) if (a[i]++ < 0) std::exit(1);
+}
+C
+    expect_match "app.cpp:6: declined.*may exit" summary
+  done
+}
+
+test_a_saved_block_is_no_saved_variable() {
+  expect_patch_builds app.f90 <<'F'
+subroutine roots()
+  real(8) :: w(3000000)
+  common /w/ k
+  save /w/
+  do i = 1, 90000
+    w(i) = sqrt(real(i, 8))
+  end do
+  k = 77
+  print *, w(k), sum(w(1:k))
+end
+call roots()
+end
+F
+  expect_match '^ *!\$ save :: w' app.f90
+}
+
+test_a_variable_of_a_block_is_made_anew_each_time() {
+  expect_patch_builds app.f90 <<'F'
+type counts
+  integer :: cells(20000) = 0
+end type
+real(8), save :: roots(90000)
+do i = 1, 90000
+  roots(i) = sqrt(real(i))
+end do
+do k = 1, 3
+  block
+    type(counts) :: fresh
+    fresh%cells(5) = fresh%cells(5) + 1
+    print *, fresh%cells(5), roots(7)
+  end block
+end do
+end
+F
+}
+
+test_the_destructors_of_a_body_run_before_others_may_go_on() {
+  expect_patch_builds app.cpp <<'C'
+unsigned long a[408];
+static unsigned long mixed(unsigned long x) { for (int k = 0; k < 3000; k++) x = x * 3 + k; return x; }
+struct Commit { unsigned long &to, from; ~Commit() { to = mixed(from); } };
+int main() {
+  for (int i = 8; i < 408; i++) {
+    Commit last{a[i], a[i - 8]};
+  }
+  __builtin_printf("%lu\n", a[407]);
+}
+C
+  expect_equal "$(grep -B1 'depend(source)' app.cpp | head -1 | xargs)" '}'
+}
+
+test_the_bounds_of_an_array_in_a_block_would_be_shared() {
+  expect_declined app.f90 'share the size of a variable' <<'F'
+real(8), save :: a(90000)
+do i = 1, 90000
+  k = 2 + mod(i, 40)
+  block
+    real(8) :: t(k)
+    t = i
+    a(i) = sum(t)
+  end block
+end do
+end
+F
+}
+
+test_no_variable_in_an_initial_value_of_another_file_is_threadprivate() {
+  cat >work.f90 <<'F'
+module work
+  real(8), target :: w(8)
+contains
+  subroutine fill(x)
+    w = x
+  end subroutine
+  subroutine run(a)
+    real :: a(40000)
+    do i = 1, 40000
+      call fill(a(i))
+      a(i) = w(2) * w(5)
+    end do
+  end subroutine
+end module
+F
+  printf '%s\n' 'use work' 'real(8), pointer :: p => w(3)' 'real :: a(40000) = 1' 'call run(a)' \
+    'print *, p' 'end' >main.f90
+  tbda cc gfortran work.f90 main.f90 -o app
+  tbda run -o app.tbda -- ./app >/dev/null
+  expect_status 0 tbda parallelize app.tbda
+  expect_match 'work.f90:9: declined' stderr
+}
+
+test_variable_arguments_stay_in_their_function() {
+  expect_declined app.c 'would move its va_start' <<'C'
+#include <stdarg.h>
+double y[400000];
+void fill(int n, ...) {
+  for (int i = 0; i < 400000; i++) { va_list all; va_start(all, n); y[i] = va_arg(all, double); va_end(all); }
+}
+int main(void) { fill(1, 2.0); }
+C
+}
+
+test_a_lambda_may_be_declared_constexpr() {
+  expect_patch_builds app.cpp <<'C'
+double cells[90000];
+int main() {
+  auto fill = [to = cells](int n) constexpr { for (int i = 0; i < n; i++) to[i] = i; };
+  double *from = cells;
+  auto scale = [from](int n) constexpr { for (int i = 0; i < n; i++) from[i] *= 2; };
+  fill(90000), scale(90000);
+}
+C
+  expect_match 'app.cpp:5: declined.*constexpr' summary
+}
+
+test_two_instances_put_no_directive_within_another() {
+  expect_patch_builds app.cpp <<'C'
+template <class T> long find(const T *__restrict a, T *__restrict out, int rows, int columns) {
+  long last = -1;
+  for (int i = 0; i < rows; i++) {
+    out[i] = i;
+    for (int j = 0; j < columns; j++) if (a[(long)i * columns + j] > 0) last = (long)i * columns + j;
+  }
+  return last;
+}
+float a[200000] = {0, 1}, p[20000];
+double b[200000] = {0, 1}, q[20000];
+int main() { __builtin_printf("%ld %ld\n", find(a, p, 1, 200000), find(b, q, 20000, 10)); }
+C
+  expect_equal "$(grep -c 'omp parallel' app.cpp)" 1
+}
+
+test_a_serial_copy_makes_no_second_static() {
+  expect_patch_builds app.cpp <<'C'
+double out[9000];
+void step(int verbose) {
+  for (int i = 0; i < 9000; i++) {
+    if (verbose && i == 0) __builtin_puts("again");
+    out[i] = [&] { static double before[9000]; return before[i] += i; }();
+  }
+}
+int main(int argc, char **) { step(0); step(argc > 1); __builtin_printf("%g\n", out[77]); }
+C
+}
+
+test_any_directive_of_the_programs_own_counts() {
+  echo '#define SHARED _Pragma("omp for")' >macros.h
+  touch empty.h
+  for lines in $'empty.h\n#pragma omp for' $'macros.h\nSHARED' $'empty.h\n#pragma omp \\\nfor' \
+    $'empty.h\n#pragma omp parallel for /* tbda: proved */'; do
+    expect_declined app.c 'whose file has directives' <<C
+#include "${lines%%$'\n'*}"
+double a[9000][50];
+void fill(double *row) {
+${lines#*$'\n'}
+  for (int j = 0; j < 50; j++) row[j] = j;
+}
+int main(void) { for (int i = 0; i < 9000; i++) fill(a[i]); }
+C
+  done
+}
+
+test_a_maximum_from_before_the_loop_is_read_like_any_reference() {
+  expect_patch_builds app.cpp <<'C'
+#include <algorithm>
+double a[9002];
+int main(int argc, char **) {
+  for (int i = 0; i < 9002; i++) a[i] = i + 2;
+  const int k = argc > 1 ? 4000 : 9000;
+  const double &most = std::max(a[k], a[k + 1]);
+  for (int i = 0; i < 9000; i++) a[i] /= most;
+  __builtin_printf("%g\n", a[8999]);
+}
+C
+  expect_match 'app.cpp:7: guarded' summary
+}
+
+test_an_allocator_of_the_programs_own_may_keep_state() {
+  for operator in 'void *operator new[](std::size_t size) { ++calls; return std::malloc(size); }' \
+    'void operator delete[](void *block) noexcept { ++calls; std::free(block); }'; do
+    printf '%s\n' '#include <cstdlib>' 'long calls;' "$operator" >allocator.cpp
+    cat >app.cpp <<'C'
+double *rows[90000];
+int main() { for (int i = 0; i < 90000; i++) delete[] (rows[i] = new double[4]); }
+C
+    tbda cc g++ app.cpp allocator.cpp -o app
+    tbda run -o app.tbda -- ./app
+    expect_status 0 tbda parallelize app.tbda
+    expect_match 'app.cpp:2: declined' stderr
+  done
+}
+
+test_errno_and_the_locale_belong_to_a_thread() {
+  for after in 'return errno == ERANGE' 'int *error = &errno; return *error' 'report()' \
+    'setlocale(LC_ALL, "C")'; do
+    expect_declined app.c 'its own errno and locale' <<C
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+char words[200000][4];
+long values[200000];
+static inline void report(void) { puts(strerror(errno)); }
+int main(void) {
+  errno = 0;
+  for (int i = 0; i < 200000; i++) values[i] = strtol(words[i], 0, 10);
+  $after;
+}
+C
+  done
+}
+
+test_no_address_of_a_copy_is_kept() {
+  for keep in 'choose(&kept[i], t, i % 3)' 'find(&kept[i], t)' 'store(&kept[i], i % 3 ? t : other)'; do
+    expect_patch_builds app.c <<C
+char other[8], *kept[9000];
+__attribute__((noinline)) void store(char **to, char *one) { *to = one; }
+__attribute__((noinline)) void choose(char **to, char *one, int which) { *to = which ? one : other; }
+__attribute__((noinline)) void find(char **to, char *in) { *to = __builtin_memchr(in, 0, 8); }
+int main(void) {
+  char t[8];
+  for (int i = 0; i < 9000; i++) { for (int k = 0; k < 8; k++) t[k] = k * i; $keep; }
+  __builtin_printf("%d\n", kept[1] == t);
+}
+C
+    expect_match 'app.c:7: declined' summary
+  done
+}
+
+test_no_address_of_a_copy_is_kept_in_fortran() {
+  for keep in 'items(i) = item(t(1))' 'if (associated(p, t)) out(i) = 0'; do
+    expect_patch_builds app.f90 <<F
+type item
+  real, pointer :: owner
+end type
+type(item), save :: items(9000)
+real, target :: t(4)
+real, pointer :: p(:)
+real :: out(9000)
+p => t
+do i = 1, 9000
+  t = i
+  out(i) = t(2)
+  $keep
+end do
+print *, sum(out), associated(items(1)%owner, t(1))
+end
+F
+    expect_match 'app.f90:9: declined.*address of t' summary
+  done
+}
+
+test_only_the_header_steps_the_counter() {
+  for loop in 'i += step) { step = 2;' 'i++) { skip(&i, argc);' 'i += one()) {'; do
+    expect_patch_builds app.c <<C
+long a[9009], calls;
+__attribute__((noinline)) void skip(int *counter, int argc) { if (argc > 1) ++*counter; }
+__attribute__((noinline)) void count(void) { calls++; }
+static inline int one(void) { count(); return 1; }
+int main(int argc, char **argv) {
+  int step = 1;
+  for (int i = 0; i < 9000; $loop a[i] += i; }
+  __builtin_printf("%ld %ld\n", a[8998], calls);
+}
+C
+    expect_match 'app.c:7: declined' summary
+  done
+}
+
+test_a_test_that_stands_for_another_needs_its_serial_copy() {
+  expect_patch_builds app.c <<'C'
+long total, cells[90000];
+void show(int i) { if (i == 500) __builtin_printf("%ld\n", total); }
+void (*warn)(int) = show;
+void run(int width, int stride) {
+  for (int i = 0; i < 4000; i++) {
+    if (width > stride && stride > 0) warn(i);
+    for (int j = 0; j < width; j++) cells[i * stride + j] = j;
+    total += i;
+  }
+}
+int main(int argc, char **argv) { run(argc > 1 ? 12 : 8, 10); }
+C
+  expect_match 'app.c:5: guarded.*, where' summary
+}
+
+test_a_constant_argument_is_never_written_back() {
+  expect_patch_builds app.f90 <<'F'
+subroutine run(a, x, m)
+  real(8) :: a(4000), x
+  do i = 1, 4000
+    do k = 1, m
+      x = i + k
+      a(i) = a(i) + x * x
+    end do
+  end do
+end
+real(8) :: a(4000) = 0, x
+call run(a, x, 8)
+if (command_argument_count() > 0) call run(a, 0d0, 0)
+print *, sum(a)
+end
+F
+  expect_match 'app.f90:3: guarded' summary
+}
+
+test_a_stand_in_serves_no_constant_expression() {
+  expect_patch_builds app.f90 <<'F'
+real(8), save :: w(40000), a(50)
+do i = 1, 50
+  w = i
+  select case (i)
+  case (size(w) / 1000)
+    a(i) = w(7)
+  end select
+end do
+print *, sum(a)
+end
+F
+}
+
+test_a_number_of_threads_is_no_constant() {
+  expect_patch_builds app.f90 <<'F'
+!$ use omp_lib
+integer, save :: a(90000)
+n = 1
+!$ n = omp_get_max_threads()
+do i = 1, 90000
+  a(i) = i
+  do k = 2, n
+    a(1) = a(1) * 0
+  end do
+end do
+end
+F
+  expect_match 'app.f90:5: (guarded|declined)' summary
+}
