@@ -44,6 +44,13 @@ std::string word_for(const std::string& path) {
   return word;
 }
 
+/// Its elements are `restrict`, though in a CLASS or a TARGET only the original of the type says
+/// so.
+bool describes_allocatable(tree descriptor) {
+  return is_descriptor(descriptor) &&
+         TYPE_RESTRICT(TREE_TYPE(TYPE_FIELDS(TYPE_MAIN_VARIANT(descriptor))));
+}
+
 bool is_in_unnamed_namespace() {
   for (tree scope = DECL_ORIGIN(current_function_decl); scope != NULL_TREE;
        scope = get_containing_scope(scope)) {
@@ -149,7 +156,8 @@ class HandleFinder {
     handle_.path = spelled.container.empty() ? spelled.text : spelled.container;
     if (lang_GNU_Fortran()) {
       handle_.kind = Handle::Kind::component;
-      return spelled.rank > 0 && leads_into_container(place) && sharing_.fits_in_block &&
+      return spelled.rank > 0 && TREE_CODE(place) == COMPONENT_REF &&
+             describes_allocatable(TREE_TYPE(TREE_OPERAND(place, 0))) && sharing_.fits_in_block &&
              !reading_.needs_declared_arrays;
     }
     handle_.kind = spelled.container.empty() ? Handle::Kind::pointer : Handle::Kind::vector;
