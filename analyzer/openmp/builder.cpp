@@ -252,7 +252,8 @@ class Builder::Writer {
   bool is_too_large(const format::Region& model) const {
     std::size_t accesses = 0;
     for (const format::Block& block : model.blocks) accesses += block.accesses.size();
-    const bool is_hot = builder_.facts_[asked_].work > hot_share * run_.profile().work;
+    const graph::LoopFacts& facts = builder_.facts_[asked_];
+    const bool is_hot = facts.most_iterations > 1 && facts.work > hot_share * run_.profile().work;
     return !is_hot && (model.blocks.size() > max_cold_blocks || accesses > max_cold_accesses);
   }
 

@@ -114,7 +114,8 @@ void Nest::count(const format::OpenMpLoop& loop) {
 bool Nest::is_known_ahead(const std::string& source) const {
   return !source.empty() &&
          std::ranges::any_of(outer_.model.parameters, [&](const format::Parameter& parameter) {
-           return parameter.source == source && (parameter.loads.empty() || always_iterates_);
+           return parameter.source == source &&
+                  (!parameter.may_trap() || (always_iterates_ && !parameter.loads.empty()));
          });
 }
 

@@ -152,7 +152,7 @@ bool may_trap(const format::Region& region, Index expression) {
   const format::Expression& node = region.expressions[expression];
   if (node.op == format::Opcode::parameter) {
     const format::Parameter& parameter = region.parameters[node.value];
-    return parameter.source.empty() || !parameter.loads.empty();
+    return parameter.source.empty() || parameter.may_trap();
   }
   return node.op == format::Opcode::data || std::ranges::any_of(node.operands, [&](Index operand) {
            return may_trap(region, operand);

@@ -257,14 +257,15 @@ std::optional<Formula> Translator::safety_of(const format::Parameter& parameter,
     if (const std::optional<Formula> earlier = safety_of(*loads, depth + 1))
       return both(*earlier, *loads);
   }
-  return std::nullopt;
+  return parameter.readable_if.empty() ? std::nullopt
+                                       : std::optional(source(parameter.readable_if));
 }
 
 std::optional<Formula> Translator::safety_of(const Formula& formula, int depth) {
   constexpr int max_depth = 4;
   Formula safety = truth(true);
   for (const format::Parameter& parameter : scop_.structure().region().parameters) {
-    if (parameter.loads.empty() || !mentions(formula, parameter.source)) continue;
+    if (!parameter.may_trap() || !mentions(formula, parameter.source)) continue;
     const std::optional<Formula> own =
         depth < max_depth ? safety_of(parameter, depth) : std::nullopt;
     if (!own) return std::nullopt;

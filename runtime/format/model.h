@@ -28,8 +28,12 @@ struct Parameter {
   bool is_not_negative = false;
   LayoutRole layout = LayoutRole::other;
   std::int64_t declared_value = 0;  // of the size of a row, which a macro may change
+  std::string readable_if =
+      {};  // source; unless empty, `source` is safe only if this holds, or as above
   TBDA_STORED(name, is_base, bits, is_unsigned, source, loads, is_not_negative, layout,
-              declared_value)
+              declared_value, readable_if)
+
+  bool may_trap() const { return !loads.empty() || !readable_if.empty(); }
 };
 
 /// `a`, `b` and `c` are an expression's operands. A truth is 0 or 1.

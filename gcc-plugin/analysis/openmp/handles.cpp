@@ -10,7 +10,6 @@
 
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
-#include "gcc-plugin/analysis/openmp/sightings.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
 
@@ -62,14 +61,15 @@ bool is_in_unnamed_namespace() {
 class HandleFinder {
  public:
   HandleFinder(const Candidate& loop, const Header& header, const Sharing& sharing,
-               const text::LoopReading& reading, const Speller& speller, Modeller& modeller,
-               Value base)
+               const text::LoopReading& reading, const Speller& speller, Sightings& sightings,
+               Modeller& modeller, Value base)
       : loop_(loop),
         header_(header),
         sharing_(sharing),
         reading_(reading),
         canonical_(speller),
         speller_(speller.as_written()),
+        sightings_(sightings),
         modeller_(modeller),
         base_(base),
         source_(modeller.parameters.source(base)) {}
@@ -110,7 +110,7 @@ class HandleFinder {
       return false;
     element_ = object.type();
     handle_ = {.kind = Handle::Kind::pointer, .path = name, .stand_in = name, .is_readable = true};
-    handle_.sighting = sighting_of_variable(loop_, object.pointer);
+    handle_.sighting = sightings_.of_variable(object.pointer);
     handle_.is_dead_after = is_only_freed_outside(loop_, object.pointer);
     return true;
   }
@@ -130,12 +130,11 @@ class HandleFinder {
     };
     if (!std::ranges::all_of(loads, comes_by_path) || !match_text()) return false;
     handle_.is_readable =
-        !first->may_trap ||
-        has_sighted_holder(loop_, speller_,
-                           first->container.empty() ? first->text : first->container);
+        !first->may_trap || sightings_.test_for_reading(
+                                first->container.empty() ? first->text : first->container) == "";
     if (handle_.kind == Handle::Kind::vector) return fits_copy_of_vector();
     if (handle_.kind == Handle::Kind::component) return handle_.is_readable;
-    handle_.sighting = sighting_of_path(loop_, speller_, first->text);
+    handle_.sighting = sightings_.of_path(first->text);
     return !is_in_header(last_name_of(handle_.path));
   }
 
@@ -297,6 +296,7 @@ class HandleFinder {
   const text::LoopReading& reading_;
   const Speller& canonical_;
   Speller speller_;
+  Sightings& sightings_;
   Modeller& modeller_;
   Value base_;
   tree source_;
@@ -310,8 +310,8 @@ class HandleFinder {
 
 FoundHandle find_handle(const Candidate& loop, const Header& header, const Sharing& sharing,
                         const text::LoopReading& reading, const Speller& speller,
-                        Modeller& modeller, Value base) {
-  return HandleFinder(loop, header, sharing, reading, speller, modeller, base).find();
+                        Sightings& sightings, Modeller& modeller, Value base) {
+  return HandleFinder(loop, header, sharing, reading, speller, sightings, modeller, base).find();
 }
 
 }  // namespace tbda::plugin::openmp

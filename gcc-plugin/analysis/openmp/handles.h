@@ -3,6 +3,7 @@
 
 #include "gcc-plugin/analysis/openmp/links.h"
 #include "gcc-plugin/analysis/openmp/sharing.h"
+#include "gcc-plugin/analysis/openmp/sightings.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -16,6 +17,6 @@ struct FoundHandle {
 /// `base` is the parameter that the array starts from.
 FoundHandle find_handle(const Candidate& loop, const Header& header, const Sharing& sharing,
                         const text::LoopReading& reading, const Speller& speller,
-                        Modeller& modeller, Value base);
+                        Sightings& sightings, Modeller& modeller, Value base);
 
 }  // namespace tbda::plugin::openmp

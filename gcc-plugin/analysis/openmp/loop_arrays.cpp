@@ -11,13 +11,14 @@ namespace {
 class ArrayDescriber {
  public:
   ArrayDescriber(const Candidate& loop, const Header& header, const Sharing& sharing,
-                 const text::LoopReading& reading, const Speller& speller, Modeller& modeller,
-                 format::OpenMpLoop& note)
+                 const text::LoopReading& reading, const Speller& speller, Sightings& sightings,
+                 Modeller& modeller, format::OpenMpLoop& note)
       : loop_(loop),
         header_(header),
         sharing_(sharing),
         reading_(reading),
         speller_(speller),
+        sightings_(sightings),
         modeller_(modeller),
         note_(note) {}
 
@@ -173,8 +174,8 @@ class ArrayDescriber {
     note.is_reached_by_address = std::ranges::count(sharing_.escaping, object) > 0;
     if (object.kind == Object::Kind::variable && !note.is_local) describe_variable(object, note);
     if (may_be_written && !note.is_local) {
-      const auto [handle, stand_in] =
-          find_handle(loop_, header_, sharing_, reading_, speller_, modeller_, array.base);
+      const auto [handle, stand_in] = find_handle(loop_, header_, sharing_, reading_, speller_,
+                                                  sightings_, modeller_, array.base);
       note.handle = handle;
       if (stand_in) stand_ins_.emplace(note_.arrays.size(), *stand_in);
     }
@@ -244,6 +245,7 @@ class ArrayDescriber {
   const Sharing& sharing_;
   const text::LoopReading& reading_;
   const Speller& speller_;
+  Sightings& sightings_;
   Modeller& modeller_;
   format::OpenMpLoop& note_;
   std::map<Index, format::LoopVariable> stand_ins_;  // by array
@@ -259,9 +261,10 @@ bool has_calls(const Candidate& loop, const Extent& extent) {
 }
 
 void note_arrays(const Candidate& loop, const Header& header, const Sharing& sharing,
-                 const text::LoopReading& reading, const Speller& speller, const Linker& linker,
-                 Modeller& modeller, format::OpenMpLoop& note) {
-  ArrayDescriber(loop, header, sharing, reading, speller, modeller, note).describe(linker);
+                 const text::LoopReading& reading, const Speller& speller, Sightings& sightings,
+                 const Linker& linker, Modeller& modeller, format::OpenMpLoop& note) {
+  ArrayDescriber(loop, header, sharing, reading, speller, sightings, modeller, note)
+      .describe(linker);
 }
 
 }  // namespace tbda::plugin::openmp

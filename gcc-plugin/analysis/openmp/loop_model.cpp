@@ -192,7 +192,8 @@ class ModelBuilder final : public SourceTerms {
     for (format::ModelledCall& call : note_.links.calls) {
       if (call.block == 0) call.position += first.size() - own;
     }
-    note_arrays(loop_, header_, sharing_, reading_, speller_, linker_, modeller_, note_);
+    note_arrays(loop_, header_, sharing_, reading_, speller_, sightings_, linker_, modeller_,
+                note_);
   }
 
   void add_header() {
@@ -214,7 +215,7 @@ class ModelBuilder final : public SourceTerms {
     note.step = exporter_.export_value(step);
   }
 
-  void describe_parameter(Value parameter, format::Parameter& note) const {
+  void describe_parameter(Value parameter, format::Parameter& note) {
     tree source = parameters_.source(parameter);
     if (source == NULL_TREE) return;
     note.layout = repoints_arrays() ? LayoutRole::other : layout_role_of(source);
@@ -231,9 +232,16 @@ class ModelBuilder final : public SourceTerms {
     if (!spelled || (!note.is_base && !is_number(spelled->type, note))) return;
     note.is_not_negative |= !note.is_base && !spelled->container.empty();
     if (spelled->may_trap && !is_evaluated_first(parameter)) {
-      if (lang_GNU_Fortran()) return;  // which may evaluate all operands of `.and.`
-      note.loads = loads_of(parameter);
-      if (note.loads.empty()) return;
+      const std::optional<Spelled> place = speller_.value(source);
+      const std::optional<std::string> test = place && TREE_CODE(source) != MINUS_EXPR
+                                                  ? sightings_.test_for_reading(place->text)
+                                                  : std::nullopt;
+      if (test != "") {
+        if (lang_GNU_Fortran()) return;  // which may evaluate all operands of `.and.`
+        note.readable_if = test.value_or("");
+        note.loads = loads_of(parameter);
+        if (note.loads.empty() && !test) return;
+      }
     }
     note.source = spelled->text;
   }
@@ -350,6 +358,7 @@ class ModelBuilder final : public SourceTerms {
   format::OpenMpLoop& note_;
   Modeller modeller_;
   Linker linker_;
+  Sightings sightings_{loop_, speller_};
   Algebra& algebra_ = modeller_.algebra;
   Parameters& parameters_ = modeller_.parameters;
   Values& values_ = modeller_.values;

@@ -106,57 +106,63 @@ bool is_in_librarys_destructor(gimple* statement) {
          DECL_IN_SYSTEM_HEADER(callees.back());
 }
 
-/// The one with the least between it and the loop.
-std::optional<Sighting> best_sighting(const Candidate& loop, const Speller& speller,
-                                      const std::function<bool(gimple*)>& is_wanted) {
+}  // namespace
+
+std::optional<Sighting> Sightings::of_variable(tree pointer) const {
+  if (TREE_CODE(pointer) != SSA_NAME) return std::nullopt;
+  if (SSA_NAME_IS_DEFAULT_DEF(pointer)) {
+    if (TREE_CODE(SSA_NAME_VAR(pointer)) != PARM_DECL) return std::nullopt;
+    return sighting_at(loop_, nullptr, nullptr);
+  }
+  gimple* definition = SSA_NAME_DEF_STMT(pointer);
+  if (is_a<gphi*>(definition)) return std::nullopt;
+  return sighting_at(loop_, definition, gimple_bb(definition));
+}
+
+const std::vector<Sightings::Load>& Sightings::earlier_loads() {
+  if (earlier_loads_) return *earlier_loads_;
+  std::vector<Load> loads;
+  for (gimple* statement : all_statements()) {
+    if (!gimple_assign_load_p(statement) || !may_precede(statement, loop_)) continue;
+    if (const std::optional<Spelled> place = speller_.value(gimple_assign_rhs1(statement)))
+      loads.push_back({statement, place->container.empty() ? place->text : place->container});
+  }
+  return earlier_loads_.emplace(std::move(loads));
+}
+
+std::optional<Sighting> Sightings::best_of(const std::function<bool(const Load&)>& is_wanted) {
   const auto burden = [](const Sighting& one) {
     return std::tuple(one.may_move, one.calls.size() + one.releases.size(), one.test.size());
   };
   std::optional<Sighting> best;
-  for (gimple* statement : all_statements()) {
-    if (!gimple_assign_load_p(statement) || TREE_CODE(gimple_assign_lhs(statement)) != SSA_NAME)
-      continue;
-    const std::optional<Sighting> own = may_precede(statement, loop) && is_wanted(statement)
-                                            ? sighting_of_load(loop, speller, statement)
-                                            : std::nullopt;
+  // The later ones have less behind them.
+  for (auto load = earlier_loads().rbegin(); load != earlier_loads().rend() && best != Sighting();
+       ++load) {
+    const std::optional<Sighting> own =
+        is_wanted(*load) ? sighting_of_load(loop_, speller_, load->statement) : std::nullopt;
     if (own && (!best || burden(*own) < burden(*best))) best = own;
   }
   return best;
 }
 
-}  // namespace
-
-std::optional<Sighting> sighting_of_variable(const Candidate& loop, tree pointer) {
-  if (TREE_CODE(pointer) != SSA_NAME) return std::nullopt;
-  if (SSA_NAME_IS_DEFAULT_DEF(pointer)) {
-    return TREE_CODE(SSA_NAME_VAR(pointer)) == PARM_DECL
-               ? std::optional(sighting_at(loop, nullptr, nullptr))
-               : std::nullopt;
-  }
-  gimple* definition = SSA_NAME_DEF_STMT(pointer);
-  return is_a<gphi*>(definition)
-             ? std::nullopt
-             : std::optional(sighting_at(loop, definition, gimple_bb(definition)));
-}
-
-std::optional<Sighting> sighting_of_path(const Candidate& loop, const Speller& speller,
-                                         const std::string& path) {
-  return best_sighting(loop, speller, [&](gimple* load) {
-    if (!POINTER_TYPE_P(TREE_TYPE(gimple_assign_lhs(load)))) return false;
-    const std::optional<Spelled> spelled = speller.value(gimple_assign_rhs1(load));
-    return spelled && spelled->text == path && speller.is_unchanged(load);
+std::optional<Sighting> Sightings::of_path(const std::string& path) {
+  return best_of([&](const Load& load) {
+    return load.place == path && speller_.is_unchanged(load.statement);
   });
 }
 
-bool has_sighted_holder(const Candidate& loop, const Speller& speller, const std::string& path) {
-  const std::size_t last = lang_GNU_Fortran() ? path.rfind('%') : path.rfind("->");
-  if (last == std::string::npos) return false;
-  const std::string holder = path.substr(0, last + (lang_GNU_Fortran() ? 1 : 2));
-  const std::optional<Sighting> sighting = best_sighting(loop, speller, [&](gimple* load) {
-    const std::optional<Spelled> spelled = speller.value(gimple_assign_rhs1(load));
-    return spelled && (spelled->text.starts_with(holder) || spelled->container.starts_with(holder));
-  });
-  return sighting && *sighting == Sighting();
+std::optional<std::string> Sightings::test_for_reading(const std::string& path) {
+  const std::string_view mark = lang_GNU_Fortran() ? "%" : "->";
+  const std::size_t last = path.rfind(mark);
+  if (last == std::string::npos || path.find_first_of("*[") != std::string::npos)
+    return std::nullopt;
+  const std::string holder = path.substr(0, last + mark.size());
+  const auto [found, is_new] = tests_.try_emplace(holder);
+  if (!is_new) return found->second;
+  const std::optional<Sighting> sighting =
+      best_of([&](const Load& load) { return load.place.starts_with(holder); });
+  if (sighting && *sighting == Sighting{sighting->test}) found->second = sighting->test;
+  return found->second;
 }
 
 bool is_only_freed_outside(const Candidate& loop, tree pointer) {
