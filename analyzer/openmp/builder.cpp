@@ -138,8 +138,6 @@ class Builder::Writer {
       update.reference = linked_->sources(update.reference).front().reference;
     directive_.callees = linked_->callees();
     directive_.writes_back = writes_back(proof);
-    if (directive_.writes_back && builder_.program_.has_own_threads())
-      throw Declined("a clause would write back what another of the program's threads may own");
     directive_.copied_bytes = proof.copied_bytes;
     directive_.summed_bytes = proof.summed_bytes;
     for (const link::ThreadGlobal& global : directive_.thread_globals)

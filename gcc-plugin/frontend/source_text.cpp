@@ -15,17 +15,15 @@ std::span<const cl_decoded_option> given_options() {
 }
 
 /// Whether the line starts a directive that makes a team, or that binds to its caller's.
-bool concerns_team(const std::string& line) {
-  const std::size_t sentinel = line.find(text::contains(line, "$omp") ? "$omp" : "omp",
-                                         text::contains(line, "pragma") ? line.find("pragma") : 0);
-  if (sentinel == line.npos || (line[sentinel] != '$' && !text::contains(line, "pragma")))
-    return false;
-  const std::size_t start =
-      std::min(line.find_first_not_of(" \t", line.find('p', sentinel) + 1), line.size());
-  const std::string_view rest = std::string_view(line).substr(start);
-  return std::ranges::any_of(
-      std::array{"parallel", "for", "do", "loop", "sections", "single", "workshare", "master",
-                 "masked", "barrier", "task", "teams", "target", "ordered", "\\", "&", "#"},
+bool concerns_team(std::string line) {
+  std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
+  const bool is_fortran = line.size() > 1 && text::contains("!c*", line.substr(0, 1)) &&
+                          line.compare(1, 4, "$omp") == 0;
+  constexpr std::string_view pragma = "#pragmaomp";
+  if (!is_fortran && !line.starts_with(pragma)) return false;
+  const std::string_view rest = std::string_view(line).substr(is_fortran ? 5 : pragma.size());
+  return std::ranges::none_of(
+      std::array{"simd", "declare", "atomic", "critical", "threadprivate", "flush", "end"},
       [&](const char* word) { return rest.starts_with(word); });
 }
 

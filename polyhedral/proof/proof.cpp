@@ -57,6 +57,7 @@ class Attempt {
       prove_arrays(scop, loop_, question_, guards, proof);
       prove_apart(scop, loop_, guards, proof);
       spare_constants(scop, guards, proof);
+      if (!question_.may_write_back) spare_other_threads(scop, guards, proof);
       proof.trip_count = trip_count(scop, loop_.header, guards);
       if (std::ranges::any_of(proof.arrays, rests_on_model)) {
         for (Condition& condition : proof.conditions)
@@ -134,6 +135,17 @@ class Attempt {
                                        require_one_of(scop, loop_, writes_of(array), guards)
                                  : require_iteration(scop, loop_.header, guards, proof);
       if (!is_spared) proof.gaps.push_back(variable.name + " is no constant");
+    }
+  }
+
+  /// A variable that the serial loop leaves alone may belong to another of the program's threads.
+  void spare_other_threads(const Scop& scop, Guards& guards, Proof& proof) const {
+    for (Index array = 0; array < proof.arrays.size(); ++array) {
+      if (proof.arrays[array].treatment != Treatment::scalar_clause) continue;
+      const format::LoopVariable& variable = loop_.variables[loop_.arrays[array].variable];
+      if (variable.is_live_out && variable.may_be_pointed_to &&
+          !(variable.members.empty() && require_one_of(scop, loop_, writes_of(array), guards)))
+        proof.gaps.push_back("no other thread of the program uses " + variable.name);
     }
   }
 

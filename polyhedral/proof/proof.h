@@ -36,7 +36,7 @@ struct Question {
   bool may_use_atomics = true;
   bool may_inspect = true;
   bool may_sum_copies = true;
-  bool may_write_back = true;     // the elements of an array that the serial loop leaves alone
+  bool may_write_back = true;     // memory that the serial loop leaves alone
   bool may_rewrite = false;       // a patch can put statements around the loop
   std::uint64_t stack_bytes = 0;  // that copies of arrays may take
   Hints hints = {};

@@ -104,10 +104,10 @@ C
 }
 
 test_nothing_is_written_back_beside_the_programs_own_threads() {
-  expect_declined app.c "another of the program's threads may own" -pthread <<'C'
+  expect_declined app.c "no other thread of the program uses last" -pthread <<'C'
 #include <pthread.h>
 double last, out[900000];
-void run(int n) { for (int i = 0; i < n; i++) last = i, out[i] = last * last; }
+void run(int n) { for (int i = 0; i < n; i++) if (out[i] >= 0) last += out[i]++; }
 void *idle(void *none) { run(0); return none; }
 int main(int argc, char **argv) {
   pthread_t other;
