@@ -30,12 +30,18 @@ class Releases {
   }
 
   bool may_free(const format::Function& caller, const format::Call& call) {
-    const Index callee = program_.callee(call.symbol);
-    if (callee == none)
-      return call.symbol.empty() ||
-             may_be_same(&caller - program_.functions().data(), format::outside_node) ||
-             program_.is_open();
-    if (!visited_.insert(callee).second) return false;
+    // Several units may have a function of that name.
+    bool is_known = false;
+    for (Index callee = 0; callee < program_.functions().size(); ++callee) {
+      if (std::ranges::count(program_.functions()[callee].symbols, call.symbol) == 0) continue;
+      if (visited_.insert(callee).second && may_free(callee)) return true;
+      is_known = true;
+    }
+    return !is_known && (call.symbol.empty() || program_.is_open() ||
+                         may_be_same(&caller - program_.functions().data(), format::outside_node));
+  }
+
+  bool may_free(Index callee) {
     const format::Function& notes = program_.functions()[callee];
     for (Index reference = 0; reference < notes.references.size(); ++reference) {
       if (frees(callee, reference)) return true;

@@ -102,7 +102,9 @@ class Compactor {
 
   bool add_to_run(format::Access access, std::int64_t size, std::map<Key, Run>& runs) {
     const std::int64_t start = draft_.algebra.sum_of(access.offset).constant;
-    if (start > INT64_MAX - size || reference(access).size == 0) return false;
+    if (start > INT64_MAX - size || reference(access).size == 0 ||
+        reference(access).role.sets_bit_field)
+      return false;
     access.offset = draft_.algebra.subtract(access.offset, draft_.algebra.constant(start));
     Run& run =
         runs.try_emplace({access.array, access.row, access.offset}, Run{access}).first->second;

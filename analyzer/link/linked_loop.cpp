@@ -132,6 +132,11 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdC
       if (!own.links.calls.empty() && array.indexing == format::Indexing::from_origin)
         array.indexing = format::Indexing::by_subscripts;
     }
+    // The threads would call it for their copies.
+    for (format::LoopArray& array : draft.note().arrays) {
+      if (program.has_own_allocator() && array.handle.kind != format::Handle::Kind::component)
+        array.handle = {};
+    }
     adopt(std::move(draft));
   } catch (const Unmodelled& reason) {
     drop_model(std::string("it ") + reason.what());

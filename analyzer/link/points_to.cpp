@@ -145,6 +145,7 @@ class PointsTo::Solver {
         const Index object = note.symbol.empty() ? new_object() : global(note.symbol);
         Facts& facts = result_.facts_[object];
         facts.size = std::max<std::int64_t>(facts.size, note.size);
+        facts.is_size_certain |= note.size > 0 && !note.may_be_longer;
         facts.is_from_malloc = note.is_from_malloc;
         if (note.is_public && program_.is_open()) escape(object);
         add_value(sink(first, flow.to), location(object, {}));
@@ -362,7 +363,7 @@ bool PointsTo::starts_allocation(const Pointer& pointer) const {
 std::uint64_t PointsTo::most_bytes_behind(const Pointer& pointer) const {
   std::int64_t most = 0;
   for (const Target& target : targets_of(pointer)) {
-    if (!target.is_start || facts_[target.object].size == 0) return 0;
+    if (!target.is_start || !facts_[target.object].is_size_certain) return 0;
     most = std::max(most, facts_[target.object].size);
   }
   return most;

@@ -44,6 +44,7 @@ class PointsTo {
 
   struct Facts {
     std::int64_t size = 0;  // 0 unless it is a constant
+    bool is_size_certain = false;
     bool is_from_malloc = false;
     bool is_shown = false;  // unseen code may point to it
   };

@@ -129,8 +129,7 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
     directive_.remarks.push_back(fmt::format("its callee's {} must not be saved", variable->name));
     return directive_.unsaved.push_back(*variable->moved_local);
   }
-  if (proved.is_on_heap)
-    move_to_heap(*variable, handle, proved.treatment >= Treatment::first_and_last_copy, directive_);
+  if (proved.is_on_heap) move_to_heap(*variable, handle, proved.treatment, directive_);
   if (proved.treatment == Treatment::atomic) return add_atomics(writes);
   if (proved.treatment == Treatment::section_reduction) {
     return add_reduced_item(

@@ -82,6 +82,7 @@ struct Directive {
   bool sums_copies = false;
   std::set<format::Index> callees = {};  // the functions whose code its proof has covered
   bool writes_back = false;              // memory that the serial loop may leave alone
+  bool measures_arrays = false;          // by the objects that its callers pass today
   bool rests_on_callers = false;  // another call of its function could make two arrays overlap
   bool may_end_program = false;
   std::vector<format::AtomicUpdate> atomics = {};

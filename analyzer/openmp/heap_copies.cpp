@@ -3,9 +3,9 @@
 //   double *tbda_all_mesh_force = mesh->force;              the original, which the threads share
 //   #pragma omp parallel
 //   {
-//     double *tbda_mesh_force = ...;                        a thread's zeros, under the stand-in
+//     double *tbda_own_mesh_force = ...;                    a thread's zeros, under the stand-in
 //     #pragma omp for
-//     for (...) tbda_mesh_force[node[e]] += f;
+//     for (...) tbda_own_mesh_force[node[e]] += f;
 //     #pragma omp critical
 //     ...                                                   adds them to the original
 //   }
@@ -24,6 +24,11 @@ namespace {
 
 using format::Handle;
 using polyhedral::ThreadCopy;
+using polyhedral::Treatment;
+
+[[noreturn]] void decline_for_name(const Handle& handle) {
+  throw Declined(fmt::format("a copy of {} would need the name of another", handle.path));
+}
 
 /// Puts the stand-in into the loop's text.
 void rename(const Handle& handle, Rewrite& rewrite) {
@@ -34,8 +39,7 @@ void rename(const Handle& handle, Rewrite& rewrite) {
                             mention.begin.column < other.begin.column + other.length;
       return overlaps || has_word(other.text, handle.stand_in);
     };
-    if (std::ranges::any_of(rewrite.renamings, clashes))
-      throw Declined(fmt::format("a copy of {} would need the name of another", handle.path));
+    if (std::ranges::any_of(rewrite.renamings, clashes)) decline_for_name(handle);
   }
   std::ranges::copy(handle.mentions, std::back_inserter(rewrite.renamings));
 }
@@ -43,9 +47,14 @@ void rename(const Handle& handle, Rewrite& rewrite) {
 /// Declares a thread's copy of a C array, and the variables that go with it.
 class HeapCopy {
  public:
-  HeapCopy(const Handle& handle, const ThreadCopy& copy, Rewrite& rewrite)
-      : handle_(handle), rewrite_(rewrite) {
+  HeapCopy(const Handle& handle, const ThreadCopy& copy, Directive& directive)
+      : handle_(handle), rewrite_(directive.rewrite) {
+    Rewrite& rewrite = rewrite_;
+    directive.measures_arrays |= handle.kind == Handle::Kind::pointer;
     rename(handle, rewrite);
+    if (std::ranges::any_of(rewrite.outer.declarations,
+                            [&](const std::string& line) { return has_word(line, bytes()); }))
+      decline_for_name(handle);
     const std::string size = spell_number(copy.bytes, false);
     if (has_word(size, polyhedral::usable_size)) {
       rewrite.first_part.declarations = {
@@ -59,7 +68,7 @@ class HeapCopy {
     rewrite.outer.declarations.push_back(fmt::format("unsigned long {} = {};", bytes(), size));
     if (is_vector()) {
       rewrite.thread.declarations.push_back(
-          fmt::format("__typeof__({1}) {0}({1});", handle.stand_in, variable("all")));
+          fmt::format("__typeof__({1}) {0} = {1};", handle.stand_in, variable("all")));
     } else {
       allocate(copy.has_contents);
     }
@@ -73,7 +82,7 @@ class HeapCopy {
   std::string variable(std::string_view role) const {
     const std::string& name = handle_.stand_in;
     return fmt::format("tbda_{}_{}", role,
-                       handle_.mentions.empty() ? name : name.substr(name.find('_') + 1));
+                       handle_.mentions.empty() ? name : name.substr(sizeof "tbda_own"));
   }
 
   void release() const {
@@ -132,9 +141,39 @@ Words for_each_term(const HeapCopy& storage, const ThreadCopy& copy, std::int64_
   return lines;
 }
 
+/// In Fortran. What may be a constant is written only where it has changed, if only in the sign of
+/// a zero.
+Words write_back(const format::LoopVariable& variable, const std::string& original,
+                 const std::string& copy, bool is_reduced) {
+  const std::string assignment = fmt::format("{} = {}", original, copy);
+  if (!variable.may_stay_constant) return {assignment};
+  const auto where = [&](const std::string& test) {
+    return fmt::format("where ({}) {}", fmt::format(fmt::runtime(test), original, copy),
+                       assignment);
+  };
+  Words lines{where(variable.is_logical ? "{0} .neqv. {1}" : "{0} /= {1}")};
+  const Words parts = variable.type_keyword == "real"      ? Words{"real"}
+                      : variable.type_keyword == "complex" ? Words{"real", "aimag"}
+                                                           : Words();
+  if (parts.empty() || is_reduced) return lines;
+  const auto is_hidden = [&](const std::string& name) { return has_word(original, name); };
+  if (is_hidden("sign") || std::ranges::any_of(parts, is_hidden))
+    throw Declined(fmt::format("{} has the name of an intrinsic that its copy needs", original));
+  append(lines, {"block", fmt::format("  intrinsic sign, {}", fmt::join(parts, ", "))});
+  for (const std::string& part : parts) {
+    const auto sign_of = [&](int which) {
+      return fmt::format("sign(real(1, kind({{1}})), {}({{{}}}{}))", part, which,
+                         part == "real" ? ", kind({1})" : "");
+    };
+    lines.push_back("  " + where(sign_of(0) + " /= " + sign_of(1)));
+  }
+  lines.emplace_back("end block");
+  return lines;
+}
+
 }  // namespace
 
-void move_to_heap(const format::LoopVariable& variable, const Handle& handle, bool is_written_back,
+void move_to_heap(const format::LoopVariable& variable, const Handle& handle, Treatment treatment,
                   Directive& directive) {
   const std::string& name = variable.item;
   const std::string original = handle.kind == Handle::Kind::component ? handle.path : name;
@@ -146,18 +185,16 @@ void move_to_heap(const format::LoopVariable& variable, const Handle& handle, bo
   rewrite.inner.declarations.push_back(declaration(variable, copy, name, true));
   rewrite.inner.before.push_back(fmt::format("call move_alloc({}, {})", copy, name));
   rewrite.inner.after.push_back(fmt::format("call move_alloc({}, {})", name, copy));
-  if (is_written_back) {
-    rewrite.outer.after.push_back(fmt::format(
-        fmt::runtime(variable.may_stay_constant ? "where ({0} /= {1}) {0} = {1}" : "{0} = {1}"),
-        original, copy));
-  }
+  if (treatment >= Treatment::first_and_last_copy)
+    append(rewrite.outer.after,
+           write_back(variable, original, copy, treatment == Treatment::reduction));
   rewrite.outer.after.push_back(fmt::format("deallocate({})", copy));
   directive.remarks.push_back(fmt::format("the copies of {} are on the heap", original));
 }
 
 void copy_scratch(const Handle& handle, const ThreadCopy& copy, Directive& directive) {
   Rewrite& rewrite = directive.rewrite;
-  const HeapCopy storage(handle, copy, rewrite);
+  const HeapCopy storage(handle, copy, directive);
   if (copy.kept_bytes != polyhedral::number(0)) {
     const std::string last = storage.variable("last");
     const std::string first = copy.first_kept == 0 ? "" : fmt::format(" + {}", copy.first_kept);
@@ -166,9 +203,12 @@ void copy_scratch(const Handle& handle, const ThreadCopy& copy, Directive& direc
                         spell_number(copy.kept_bytes, false)),
             fmt::format("const void *{} = 0;", last)});
     rewrite.iteration.push_back(fmt::format("{} = {};", last, storage.own()));
-    rewrite.thread.after.push_back(
-        fmt::format("if ({0} == {1}) __builtin_memcpy((char *){2}{3}, (char *){1}{3}, {4});", last,
-                    storage.own(), storage.original(), first, storage.variable("kept")));
+    // Elements that no iteration has changed may be constants.
+    const std::string ranges = fmt::format("(char *){1}{2}, (char *){0}{2}, {3}", storage.own(),
+                                           storage.original(), first, storage.variable("kept"));
+    append(rewrite.thread.after,
+           {fmt::format("if ({} == {} && __builtin_memcmp({}))", last, storage.own(), ranges),
+            fmt::format("  __builtin_memcpy({});", ranges)});
     append(directive.clauses,
            {fmt::format("firstprivate({})", last), fmt::format("lastprivate({})", last)});
   }
@@ -178,7 +218,7 @@ void copy_scratch(const Handle& handle, const ThreadCopy& copy, Directive& direc
 
 void sum_copies(const Handle& handle, const ThreadCopy& copy, Directive& directive) {
   Rewrite& rewrite = directive.rewrite;
-  const HeapCopy storage(handle, copy, rewrite);
+  const HeapCopy storage(handle, copy, directive);
   append(rewrite.thread.before,
          copy.summed.empty()
              ? Words{fmt::format("if ({1}) __builtin_memset((void *){0}, 0, {1});", storage.own(),

@@ -8,7 +8,7 @@ namespace tbda::openmp {
 
 /// Gives a Fortran array an allocatable stand-in, whose private copies are on the heap.
 void move_to_heap(const format::LoopVariable& variable, const format::Handle& handle,
-                  bool is_written_back, Directive& directive);
+                  polyhedral::Treatment treatment, Directive& directive);
 
 /// Gives each thread its own copy of scratch storage in C or C++.
 void copy_scratch(const format::Handle& handle, const polyhedral::ThreadCopy& copy,

@@ -69,7 +69,7 @@ std::string declaration(const format::LoopVariable& model, const std::string& mo
   if (!is_fortran) return fmt::format("__typeof__({}) {} = {};", model_name, name, model_name);
   const Words colons(model.rank, ":");
   return fmt::format("{}(kind({})){} :: {}{}", model.type_keyword, model_name,
-                     model.rank > 0 ? ", allocatable" : "", name,
+                     model.rank > 0 ? ", allocatable, target" : "", name,
                      model.rank > 0 ? fmt::format("({})", fmt::join(colons, ", ")) : "");
 }
 

@@ -14,7 +14,7 @@ inline bool may_rewrite(const format::OpenMpLoop& loop, Construct construct) {
 
 void append(Words& lines, const Words& more);
 
-/// Of a new variable like another.
+/// Of a new variable like another. A Fortran array is a TARGET, in case the other is.
 std::string declaration(const format::LoopVariable& model, const std::string& model_name,
                         const std::string& name, bool is_fortran);
 

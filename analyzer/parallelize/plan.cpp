@@ -405,11 +405,13 @@ class Planner {
   }
 
   /// The outer one's proof is of its callees as they are. It may call one where the run never did.
+  /// The inner one knows nothing of the copies that the outer one may pass to it.
   bool would_change_callee(const Edit& inner, const Edit& outer) const {
     const format::Index function = program_.loop(inner.loop).function;
     return outer.directive.callees.contains(function) &&
-           (inner.directive.writes_back || std::ranges::count(outer.directive.atomics, function,
-                                                              &format::AtomicUpdate::callee) > 0);
+           (inner.directive.writes_back || inner.directive.measures_arrays ||
+            std::ranges::count(outer.directive.atomics, function, &format::AtomicUpdate::callee) >
+                0);
   }
 
   /// Another instance of a template may want a directive within the text of one that is taken. Only

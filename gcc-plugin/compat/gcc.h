@@ -218,6 +218,11 @@ class Override {
   int saved_;
 };
 
+/// For a scope, GCC tells accesses apart by their types, as it does when it optimises this unit.
+inline Override aliasing_as_optimised() {
+  return {flag_strict_aliasing, flag_strict_aliasing || !global_options_set.x_flag_strict_aliasing};
+}
+
 /// Makes a function the current one for a scope.
 class InFunction {
  public:

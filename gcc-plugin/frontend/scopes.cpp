@@ -36,6 +36,48 @@ bool has_shared_bounds(tree decl) {
                            : variably_modified_type_p(type, NULL_TREE);
 }
 
+bool is_variable_default(tree value) {
+  return value != NULL_TREE && !CONSTANT_CLASS_P(tree_strip_any_location_wrapper(value)) &&
+         !TREE_CONSTANT(value);
+}
+
+/// Of a function's arguments, or of a variable's members.
+bool has_variable_defaults(tree decl) {
+  tree type = strip_array_types(TREE_TYPE(decl));
+  if (!lang_GNU_CXX() || DECL_IN_SYSTEM_HEADER(decl)) return false;
+  for (tree argument = FUNC_OR_METHOD_TYPE_P(type) ? TYPE_ARG_TYPES(type) : NULL_TREE;
+       argument != NULL_TREE; argument = TREE_CHAIN(argument)) {
+    if (is_variable_default(TREE_PURPOSE(argument))) return true;
+  }
+  for (tree member = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE;
+       member != NULL_TREE; member = DECL_CHAIN(member)) {
+    if (TREE_CODE(member) == FIELD_DECL &&
+        (is_variable_default(DECL_INITIAL(member)) || has_variable_defaults(member)))
+      return true;
+  }
+  return false;
+}
+
+/// The type of the elements, if the function returns the place of a pointer or of a vector.
+tree elements_reached_by(tree function) {
+  tree result = TREE_TYPE(TREE_TYPE(function));
+  tree owner = DECL_CONTEXT(function);
+  if (!POINTER_TYPE_P(result) ||
+      (owner != NULL_TREE && (has_random_access(owner) || is_library_class(owner, "vector"))))
+    return NULL_TREE;
+  tree place = TREE_TYPE(result);
+  if (is_library_class(place, "vector"))
+    return TREE_VEC_ELT(CLASSTYPE_TI_ARGS(TYPE_MAIN_VARIANT(place)), 0);
+  return POINTER_TYPE_P(place) ? TREE_TYPE(place) : NULL_TREE;
+}
+
+std::span<const tree> copied_operands(gimple* statement) {
+  if (is_gimple_call(statement) && gimple_call_num_args(statement) > 0)
+    return {gimple_call_arg_ptr(statement, 0), gimple_call_num_args(statement)};
+  if (gimple_assign_load_p(statement)) return {gimple_assign_rhs1_ptr(statement), 1};
+  return {};
+}
+
 class ScopeRecorder {
  public:
   void record(gimple_seq body) {
@@ -73,6 +115,8 @@ class ScopeRecorder {
         if (!DECL_ARTIFICIAL(decl)) loop.statics.emplace(name_of(decl));
       } else if (phase == Phase::body) {
         loop.locals.insert(DECL_UID(decl));
+        loop.local_names.emplace(name_of(decl));
+        loop.has_default_values |= has_variable_defaults(decl);
         const bool is_fixed = tree_fits_uhwi_p(DECL_SIZE_UNIT(decl));
         loop.local_bytes += is_fixed ? tree_to_uhwi(DECL_SIZE_UNIT(decl)) : 0;
         loop.has_variable_size |= !is_fixed || has_shared_bounds(decl);
@@ -118,11 +162,27 @@ class ScopeRecorder {
   void note_symbol(tree decl) const {
     if (VAR_P(decl) && !is_global_var(decl)) return;
     symbols_of_functions[symbol_uid(current_function_decl)].insert(symbol_uid(decl));
-    if (!VAR_P(decl))
-      for_open_loops([&](LoopScope& loop, Phase) { loop.callees.insert(symbol_uid(decl)); });
+    if (VAR_P(decl)) return;
+    for_open_loops([&](LoopScope& loop, Phase) {
+      loop.callees.insert(symbol_uid(decl));
+      loop.has_default_values |= has_variable_defaults(decl);
+      if (tree element = elements_reached_by(decl))
+        loop.reached_elements.insert(TYPE_UID(TYPE_MAIN_VARIANT(element)));
+    });
+  }
+
+  /// With the structures within it.
+  void note_copy(tree type) const {
+    type = TYPE_MAIN_VARIANT(strip_array_types(type));
+    if (!RECORD_OR_UNION_TYPE_P(type)) return;
+    for_open_loops([&](LoopScope& loop, Phase) { loop.copied_types.insert(TYPE_UID(type)); });
+    for (tree member = TYPE_FIELDS(type); member != NULL_TREE; member = DECL_CHAIN(member)) {
+      if (TREE_CODE(member) == FIELD_DECL) note_copy(TREE_TYPE(member));
+    }
   }
 
   void note(gimple* statement) {
+    for (tree operand : copied_operands(statement)) note_copy(TREE_TYPE(operand));
     if (is_marker(statement)) return arrive(marked_position(statement).value_or(position_));
     if (auto* label = dyn_cast<glabel*>(statement)) {
       unplaced_labels_.push_back(gimple_label_label(label));

@@ -16,9 +16,14 @@ struct LoopScope {
   bool has_variable_size = false;  // it declares such an array
   std::set<std::string> statics;   // the names of those that it declares
   std::set<unsigned> locals;       // that its body declares
+  std::set<std::string> local_names;
   std::set<unsigned> mentioned;
   std::set<unsigned> callees;
   std::set<unsigned> set_indirectly;  // as the result of a call, or perhaps by its address
+  // By these three, code can come to an array with no word of the loop's text.
+  std::set<unsigned> copied_types;      // TYPE_UIDs of structures
+  bool has_default_values = false;      // of arguments or members, other than constants
+  std::set<unsigned> reached_elements;  // TYPE_UIDs: a call returns where a pointer to them is kept
   std::uint64_t local_bytes = 0;
 };
 

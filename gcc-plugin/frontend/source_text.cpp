@@ -34,6 +34,17 @@ bool has_team_directive(const text::SourceFile& file) {
   return false;
 }
 
+/// Of the unit: the main one, and those that it includes.
+bool any_users_file(bool (*test)(const SourceText&)) {
+  std::set<std::string> names;
+  for (unsigned at = 0; at < LINEMAPS_ORDINARY_USED(line_table); ++at) {
+    const line_map_ordinary* map = LINEMAPS_ORDINARY_MAP_AT(line_table, at);
+    if (LINEMAP_SYSP(map) == 0 && LINEMAP_FILE(map) != nullptr) names.emplace(LINEMAP_FILE(map));
+  }
+  return std::ranges::any_of(
+      names, [&](const std::string& name) { return test(SourceText::of(name.c_str())); });
+}
+
 }  // namespace
 
 const SourceText& SourceText::of(const char* file) {
@@ -44,11 +55,7 @@ const SourceText& SourceText::of(const char* file) {
 
 SourceText::SourceText(const char* file)
     : file_(format::text_of_file(file).value_or("")),
-      has_threadprivate_(text::contains(text::lower_case(file_.bytes()), "threadprivate")),
-      asks_for_openmp_(text::contains(file_.bytes(), "_OPENMP") ||
-                       (text::contains(file_.bytes(), "$ ") &&
-                        text::contains(text::lower_case(file_.bytes()), "omp_"))),
-      has_own_directives_(has_team_directive(file_)) {}
+      has_threadprivate_(text::contains(text::lower_case(file_.bytes()), "threadprivate")) {}
 
 const text::CText& SourceText::c() const {
   if (!c_) c_.emplace(file_);
@@ -62,21 +69,20 @@ const text::FortranText& SourceText::fortran() const {
 }
 
 bool may_differ_with_openmp() {
-  return !DECL_IN_SYSTEM_HEADER(current_function_decl) &&
-         SourceText::of(DECL_SOURCE_FILE(current_function_decl)).asks_for_openmp();
+  static const bool asks = any_users_file([](const SourceText& source) {
+    return source.holds("_OPENMP") ||
+           (source.holds("$ ") && text::contains(text::lower_case(source.file().bytes()), "omp_"));
+  });
+  return asks && !DECL_IN_SYSTEM_HEADER(current_function_decl);
 }
 
-bool has_macro_for_directives() {
-  static const bool has_one = [] {
-    for (unsigned at = 0; at < LINEMAPS_ORDINARY_USED(line_table); ++at) {
-      const line_map_ordinary* map = LINEMAPS_ORDINARY_MAP_AT(line_table, at);
-      if (LINEMAP_SYSP(map) != 0) continue;
-      const SourceText& source = SourceText::of(LINEMAP_FILE(map));
-      if (source.holds("_Pragma") && (source.holds("omp ") || source.holds("(omp"))) return true;
-    }
-    return false;
-  }();
-  return has_one;
+bool has_own_directives() {
+  static const bool has_one = any_users_file([](const SourceText& source) {
+    return has_team_directive(source.file()) || source.holds("omp::directive") ||
+           source.holds("omp::sequence") || source.holds("using omp") ||
+           (source.holds("_Pragma") && (source.holds("omp ") || source.holds("(omp")));
+  });
+  return has_one && !DECL_IN_SYSTEM_HEADER(current_function_decl);
 }
 
 std::vector<std::string> arguments_of_option(std::string_view prefix) {

@@ -19,10 +19,7 @@ class SourceText {
   bool is_empty() const { return file_.bytes().empty(); }
   bool holds(std::string_view part) const { return text::contains(file_.bytes(), part); }
   bool has_threadprivate() const { return has_threadprivate_; }
-  bool asks_for_openmp() const { return asks_for_openmp_; }
-
-  /// Whether it starts threads with OpenMP, or shares work among them.
-  bool has_own_directives() const { return has_own_directives_; }
+  const text::SourceFile& file() const { return file_; }
 
   /// Each only in a unit of its language.
   const text::CText& c() const;
@@ -31,8 +28,6 @@ class SourceText {
  private:
   text::SourceFile file_;
   bool has_threadprivate_;
-  bool asks_for_openmp_;
-  bool has_own_directives_;
   mutable std::optional<text::CText> c_;
   mutable std::optional<text::FortranText> fortran_;
 };
@@ -41,8 +36,10 @@ class SourceText {
 /// where that build asks how many there are.
 bool may_differ_with_openmp();
 
-/// Whether a file of the unit may make a directive of OpenMP with `_Pragma`.
-bool has_macro_for_directives();
+/// Whether the current function may start threads with OpenMP, or share work among them. A
+/// directive in any file of its unit counts, as a macro or an `include` can bring that into the
+/// function.
+bool has_own_directives();
 
 /// What follows the prefix in each of the compiler's options that has it, as a folder follows "-I".
 std::vector<std::string> arguments_of_option(std::string_view prefix);

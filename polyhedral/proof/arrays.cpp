@@ -455,7 +455,9 @@ class ArrayProver {
   /// OpenMP may read the header before a thread has filled its copy, or after.
   bool has_usable_handle() const {
     return question_.may_rewrite && note_.handle.kind != format::Handle::Kind::absent &&
-           note_.handle.kind != format::Handle::Kind::component && !note_.is_in_header;
+           note_.handle.kind != format::Handle::Kind::component && !note_.is_in_header &&
+           std::ranges::none_of(sites_,
+                                [&](Index at) { return site(at).reference->role.is_release; });
   }
 
   bool take_heap_copy(const std::optional<Section>& section, bool needs_first, bool needs_last,

@@ -30,13 +30,17 @@ bool is_certain_for(const Scop& scop, Index block, Index later) {
   return structure.dominates(header, later);
 }
 
+bool sets_all_bits(const Site& site) {
+  return site.is_write() && !site.reference->role.sets_bit_field;
+}
+
 /// From each execution of the read to the elements that its own iteration is sure to have written.
 isl::map written_before(const Scop& scop, std::span<const Index> sites, Index read) {
   const Structure& structure = scop.structure();
   const Index later = structure.sites()[read].block;
   isl::map written = isl::map::empty(scop.footprint(read).elements.space());
   for (const Index write : sites) {
-    if (!structure.sites()[write].is_write() || !scop.footprint(write).is_exact) continue;
+    if (!sets_all_bits(structure.sites()[write]) || !scop.footprint(write).is_exact) continue;
     const Index block = structure.sites()[write].block;
     const int shared = structure.common_depth(block, later);
     const isl::map all = all_pairs(scop.domain(block).iterations, scop.domain(later).iterations);
@@ -74,7 +78,8 @@ isl::map written_elements(const Scop& scop, Index array, bool is_sure) {
   const isl::set elements = no_elements(scop, sites);
   isl::map written = all_pairs(universe(elements.ctx(), 1), elements);
   for (const Index at : sites) {
-    if (scop.structure().sites()[at].is_write() && (!is_sure || scop.is_certain(at)))
+    const Site& site = scop.structure().sites()[at];
+    if (is_sure ? sets_all_bits(site) && scop.is_certain(at) : site.is_write())
       written = written.unite(domain_prefix(scop.footprint(at).elements, 1)).coalesce();
   }
   return written;

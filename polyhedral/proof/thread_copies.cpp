@@ -82,12 +82,14 @@ bool require_small_copies(const Scop& scop, const format::OpenMpLoop& loop, cons
   const auto is_constant = [&](Index part) {
     return scop.evaluator().polynomial(part).is_constant();
   };
-  const std::optional<Formula> count = is_constant(header.first) && is_constant(header.limit)
-                                           ? number(hints.iterations)
-                                           : trip_count(scop, header, guards);
-  const Formula bytes_of_iteration = number(std::max<std::uint64_t>(hints.work / 2, 1));
-  return !count ||
-         guards.require(at_most(bytes, multiply(bytes_of_iteration, *count)), Kind::clauses);
+  const Formula profiled = number(hints.iterations);
+  const Formula count =
+      is_constant(header.first) && is_constant(header.limit)
+          ? profiled
+          : trip_count(scop, header, guards).value_or(multiply(profiled, profiled));
+  return guards.require(
+      at_most(bytes, multiply(number(std::max<std::uint64_t>(hints.work / 2, 1)), count)),
+      Kind::clauses);
 }
 
 std::optional<Formula> size_of_copy(const Scop& scop, const format::OpenMpLoop& loop, Index array,
@@ -100,13 +102,13 @@ std::optional<Formula> size_of_copy(const Scop& scop, const format::OpenMpLoop& 
   }
   if (handle.kind == Handle::Kind::pointer) {
     size = size_behind_pointer(scop, loop, array, has_contents, guards);
+    // The loop may ask that too, and a copy is never null.
+    if (size && !guards.require(source(handle.path + " != 0"), Kind::form)) return std::nullopt;
   } else if (handle.kind == Handle::Kind::vector && require_readable(scop, loop, array, guards)) {
     size =
         source("(long)(" + handle.path + ".size() * sizeof " + handle.path + "[0])", address_bits);
   }
-  return size && (size->is_constant() || require_small_copies(scop, loop, *size, hints, guards))
-             ? size
-             : std::nullopt;
+  return size && require_small_copies(scop, loop, *size, hints, guards) ? size : std::nullopt;
 }
 
 std::optional<std::vector<Members>> summed_members(const Scop& scop, std::span<const Index> updates,

@@ -39,7 +39,8 @@ struct PointerObject {
   bool is_allocated = false;    // on the heap
   std::uint64_t size = 0;       // 0 unless it is a constant
   bool is_from_malloc = false;  // or from its kin, or from `new`
-  TBDA_STORED(symbol, is_public, is_allocated, size, is_from_malloc)
+  bool may_be_longer = false;   // `extern double a[1]` may stand for any length
+  TBDA_STORED(symbol, is_public, is_allocated, size, is_from_malloc, may_be_longer)
 };
 
 inline constexpr std::uint64_t whole_object = UINT64_MAX;

@@ -73,9 +73,10 @@ struct ReferenceRole {
   bool is_atomic = false;
   // Of a pointee. It tells apart the arrays that the members of one variable lead to.
   std::uint32_t member = 0;
+  bool sets_bit_field = false;  // and so leaves the other bits of its bytes as they are
   TBDA_STORED(home, scope, is_address_taken, is_named_whole, is_one_value, is_release, update,
               is_reread, is_structure, is_thread_local, is_step_amount, hazard, from, is_atomic,
-              member)
+              member, sets_bit_field)
 };
 
 /// What an argument of a call leads to.

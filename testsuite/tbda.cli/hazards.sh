@@ -553,3 +553,32 @@ end
 F
   expect_match 'app.f90:5: (guarded|declined)' summary
 }
+
+test_a_header_may_stand_in_for_openmp() {
+  printf '%s\n' '#ifdef _OPENMP' '#include <omp.h>' '#else' '#define omp_get_max_threads() 1' '#endif' >team.h
+  expect_patch_builds app.c <<'C'
+#include "team.h"
+int a[90000];
+int main(void) {
+  int threads = omp_get_max_threads();
+  for (int i = 0; i < 90000; i++) { a[i] = i; for (int t = 1; t < threads; t++) a[0] *= 0; }
+}
+C
+  expect_match 'app.c:5: (guarded|declined)' summary
+}
+
+test_an_own_directive_may_be_included_or_an_attribute() {
+  for directive in '#pragma omp parallel for' '[[omp::directive(parallel for)]]'; do
+    printf '%s\n' "$directive" 'for (int i = 0; i < 9000; i++) out[i] += w[3];' >finish.inc
+    expect_patch_builds app.cpp -w <<'C'
+static double w[8], out[9000];
+__attribute__((noinline)) void fill(int i) { for (int k = 0; k < 8; k++) w[k] = i + k; }
+int main() {
+  for (int i = 0; i < 9000; i++) { fill(i); out[i] = w[2] * w[5]; }
+#include "finish.inc"
+  __builtin_printf("%g %g\n", out[3000], out[8999]);
+}
+C
+    expect_match 'app.cpp:4: declined' summary
+  done
+}

@@ -18,6 +18,10 @@ bool may_overlap(const Reference& a, const Reference& b) {
   if (a.is_scalar() || b.is_scalar() || (!a.is_write && !b.is_write)) return false;
   ao_ref first = memory_of(a);
   ao_ref second = memory_of(b);
+  // A clause copies all of a variable, so it matters whether a pointer may lead to any part.
+  if (DECL_P(ao_ref_base(&second))) std::swap(first, second);
+  if (DECL_P(ao_ref_base(&first)) && !DECL_P(ao_ref_base(&second)))
+    ao_ref_init(&first, ao_ref_base(&first));
   return refs_may_alias_p_1(&first, &second, false);
 }
 

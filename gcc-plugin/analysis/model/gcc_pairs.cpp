@@ -74,9 +74,7 @@ bool test_nest(const Extent& extent, Index loop, const Operations& operations,
 void ask_gcc(const std::vector<Extent>& extents, const Operations& operations,
              format::Model& model) {
   if (extents.empty()) return;
-  // The answer of interest is the one that GCC gives when it optimises.
-  const Override use_types(flag_strict_aliasing,
-                           flag_strict_aliasing || !global_options_set.x_flag_strict_aliasing);
+  const Override use_types = aliasing_as_optimised();
   scev_initialize();
   for (Index index = 0; index < extents.size(); ++index) {
     const Extent& extent = extents[index];

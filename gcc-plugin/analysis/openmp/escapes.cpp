@@ -1,7 +1,9 @@
 #include "gcc-plugin/analysis/openmp/escapes.h"
 
+#include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/openmp/spelling.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/analysis/walks.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -19,6 +21,18 @@ std::vector<tree> pointer_arguments(gimple* call) {
   return pointers;
 }
 
+/// A POINTER dummy can be copied whole, which shows no address in the callee's model.
+bool may_keep_descriptor(gimple* call, unsigned argument) {
+  if (callee_name(call) == "_gfortran_associated") return true;
+  tree dummy =
+      gimple_call_fntype(call) != NULL_TREE
+          ? chain_index(static_cast<int>(argument), TYPE_ARG_TYPES(gimple_call_fntype(call)))
+          : NULL_TREE;
+  if (dummy == NULL_TREE || !POINTER_TYPE_P(TREE_VALUE(dummy))) return false;
+  tree descriptor = TREE_TYPE(TREE_VALUE(dummy));
+  return is_descriptor(descriptor) && !has_own_elements(descriptor);
+}
+
 }  // namespace
 
 Escapes::Escapes(const Operations& operations, std::function<bool(gimple*)> is_inside)
@@ -26,26 +40,45 @@ Escapes::Escapes(const Operations& operations, std::function<bool(gimple*)> is_i
   for (gimple* statement : lang_GNU_Fortran() ? all_statements() : std::vector<gimple*>()) {
     if (gimple_assign_single_p(statement) && DECL_P(gimple_assign_rhs1(statement)))
       kept_descriptors_.insert(gimple_assign_rhs1(statement));
-    if (callee_name(statement) != "_gfortran_associated") continue;
-    for (tree pointer : pointer_arguments(statement)) {
-      if (TREE_CODE(pointer) == ADDR_EXPR) kept_descriptors_.insert(TREE_OPERAND(pointer, 0));
+    if (!is_gimple_call(statement)) continue;
+    for (unsigned i = 0; i < gimple_call_num_args(statement); ++i) {
+      tree pointer = gimple_call_arg(statement, i);
+      if (TREE_CODE(pointer) == ADDR_EXPR && may_keep_descriptor(statement, i))
+        kept_descriptors_.insert(TREE_OPERAND(pointer, 0));
     }
   }
 }
 
-/// The PHI node that a pointer is copied or moved from.
-gphi* Escapes::merge_behind(tree pointer) const {
+/// What a pointer is copied or moved from.
+tree Escapes::origin_of(tree pointer) const {
   for (;;) {
     if (TREE_CODE(pointer) == ADDR_EXPR) pointer = get_base_address(TREE_OPERAND(pointer, 0));
     if (TREE_CODE(pointer) == MEM_REF) pointer = TREE_OPERAND(pointer, 0);
-    if (TREE_CODE(pointer) != SSA_NAME || !POINTER_TYPE_P(TREE_TYPE(pointer)) ||
-        SSA_NAME_IS_DEFAULT_DEF(pointer))
-      return nullptr;
-    gimple* definition = SSA_NAME_DEF_STMT(pointer);
-    if (!is_inside_(definition) || gimple_assign_load_p(definition)) return nullptr;
-    if (!is_gimple_assign(definition)) return dyn_cast<gphi*>(definition);
+    gimple* definition = definition_inside(pointer);
+    if (definition == nullptr || !is_gimple_assign(definition) || gimple_assign_load_p(definition))
+      return pointer;
     pointer = gimple_assign_rhs1(definition);
   }
+}
+
+gimple* Escapes::definition_inside(tree pointer) const {
+  const bool has_one = TREE_CODE(pointer) == SSA_NAME && POINTER_TYPE_P(TREE_TYPE(pointer)) &&
+                       !SSA_NAME_IS_DEFAULT_DEF(pointer) && is_inside_(SSA_NAME_DEF_STMT(pointer));
+  return has_one ? SSA_NAME_DEF_STMT(pointer) : nullptr;
+}
+
+/// To the model it is then an array of its own.
+bool Escapes::may_lead_into_several(tree pointer) const {
+  std::vector<tree> origins;
+  for (tree choice : choices_for(pointer)) {
+    tree origin = origin_of(choice);
+    gimple* definition = TREE_CODE(origin) == SSA_NAME ? SSA_NAME_DEF_STMT(origin) : nullptr;
+    // gfortran's own choices are between an array and a new one that stands for it.
+    if (definition != nullptr && is_gimple_call(definition) && lang_GNU_Fortran()) continue;
+    const bool is_loaded = definition != nullptr && gimple_assign_load_p(definition);
+    origins.push_back(is_loaded ? gimple_assign_rhs1(definition) : origin);
+  }
+  return !std::ranges::all_of(origins, [&](tree one) { return is_same_memory(one, origins[0]); });
 }
 
 std::vector<tree> Escapes::choices_for(tree pointer) const {
@@ -54,7 +87,7 @@ std::vector<tree> Escapes::choices_for(tree pointer) const {
   for (std::vector<tree> pending{pointer}; !pending.empty();) {
     tree value = pending.back();
     pending.pop_back();
-    gphi* merge = merge_behind(value);
+    gphi* merge = safe_dyn_cast<gphi*>(definition_inside(origin_of(value)));
     if (merge == nullptr && is_pointer_value(value)) choices.push_back(value);
     for (unsigned i = 0;
          merge != nullptr && !visited.contains(merge) && i < gimple_phi_num_args(merge); ++i)
@@ -67,7 +100,10 @@ std::vector<tree> Escapes::choices_for(tree pointer) const {
 std::vector<tree> Escapes::kept_by_call(gcall* call) const {
   std::vector<tree> pointers = pointer_arguments(call);
   if (std::ranges::count(operations_.calls, call) > 0) {
-    // The callee's own model tells, if the argument leads into one array.
+    // The callee's own model tells, if the argument has a name there and leads into one array.
+    if (gimple_call_fntype(call) != NULL_TREE && stdarg_p(gimple_call_fntype(call)) &&
+        !lang_GNU_Fortran())
+      return pointers;
     std::erase_if(pointers, [&](tree pointer) { return choices_for(pointer).size() < 2; });
     return pointers;
   }
@@ -99,6 +135,10 @@ std::vector<tree> Escapes::kept_by(gimple* statement) const {
     if (TREE_CODE(result) == SSA_NAME ? !POINTER_TYPE_P(TREE_TYPE(result))
                                       : !is_only_for_call(result))
       pointers = {gimple_assign_rhs1(statement)};
+  }
+  if (gimple_vuse(statement) != NULL_TREE) {
+    std::ranges::copy_if(operand_names(statement, SSA_OP_USE), std::back_inserter(pointers),
+                         [&](tree name) { return may_lead_into_several(name); });
   }
   std::vector<tree> kept;
   for (tree pointer : pointers) {

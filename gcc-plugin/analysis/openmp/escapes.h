@@ -10,15 +10,17 @@ class Escapes {
   /// `is_inside` tells the statements of the loop or the function.
   Escapes(const Operations& operations, std::function<bool(gimple*)> is_inside);
 
-  /// The pointers that the statement stores, returns or turns into numbers, and those that it gives
-  /// to a call which no model follows them through.
+  /// The pointers that the statement stores, returns or turns into numbers, and those that it uses
+  /// where no model follows them: in some calls, or as one of several choices.
   std::vector<tree> kept_by(gimple* statement) const;
 
   /// The pointer, or those among which the code has chosen it.
   std::vector<tree> choices_for(tree pointer) const;
 
  private:
-  gphi* merge_behind(tree pointer) const;
+  tree origin_of(tree pointer) const;
+  gimple* definition_inside(tree pointer) const;
+  bool may_lead_into_several(tree pointer) const;
   std::vector<tree> kept_by_call(gcall* call) const;
   bool is_only_for_call(tree place) const;
 

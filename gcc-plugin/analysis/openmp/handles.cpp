@@ -32,7 +32,7 @@ bool is_spelled_as(const std::string& path, const std::string& mention) {
 
 /// One word for a path. In Fortran it is no longer, so that each line still fits.
 std::string word_for(const std::string& path) {
-  std::string word = lang_GNU_Fortran() ? "" : "tbda_";
+  std::string word = lang_GNU_Fortran() ? "" : "tbda_own_";
   for (const char c : path) {
     if (!text::contains("->.:%", {&c, 1})) {
       word += c;
@@ -41,13 +41,6 @@ std::string word_for(const std::string& path) {
     }
   }
   return word;
-}
-
-/// Its elements are `restrict`, though in a CLASS or a TARGET only the original of the type says
-/// so.
-bool describes_allocatable(tree descriptor) {
-  return is_descriptor(descriptor) &&
-         TYPE_RESTRICT(TREE_TYPE(TYPE_FIELDS(TYPE_MAIN_VARIANT(descriptor))));
 }
 
 bool is_in_unnamed_namespace() {
@@ -81,7 +74,9 @@ class HandleFinder {
                                                                  : find_array_variable(object);
     if (!is_found || escapes() || is_compared() || (!lang_GNU_Fortran() && !describe_elements()))
       return {};
-    handle_.can_ask_allocator = !is_in_unnamed_namespace();
+    // There g++ would not link a declaration in a block to the symbol that it names.
+    handle_.can_ask_allocator =
+        !is_in_unnamed_namespace() && !is_in_template(current_function_decl);
     if (handle_.kind != Handle::Kind::component) return {handle_};
     const auto stand_in = describe_component(speller_, handle_, TREE_TYPE(TREE_OPERAND(place_, 0)));
     return stand_in ? FoundHandle{handle_, stand_in} : FoundHandle();
@@ -99,7 +94,8 @@ class HandleFinder {
     element_ = TREE_TYPE(object.type());
     handle_ = {
         .kind = Handle::Kind::array, .path = speller_.name(object.decl), .is_readable = true};
-    return match_text() && std::ranges::all_of(mentions(), &text::Mention::is_subscripted);
+    return !may_be_default_value(object.decl) && match_text() &&
+           std::ranges::all_of(mentions(), &text::Mention::is_subscripted);
   }
 
   bool find_pointer_variable(const Object& object) {
@@ -126,9 +122,12 @@ class HandleFinder {
     const auto comes_by_path = [&](tree name) {
       const std::optional<Spelled> own = speller_.value(name);
       return own && own->text == first->text && own->container == first->container &&
-             is_own_load(SSA_NAME_DEF_STMT(name));
+             is_own_load(SSA_NAME_DEF_STMT(name)) &&
+             (handle_.kind == Handle::Kind::vector ||
+              inlined_from(SSA_NAME_DEF_STMT(name)) == NULL_TREE);
     };
-    if (!std::ranges::all_of(loads, comes_by_path) || !match_text()) return false;
+    if (!std::ranges::all_of(loads, comes_by_path) || !match_text() || has_unseen_mention())
+      return false;
     handle_.is_readable =
         !first->may_trap || sightings_.test_for_reading(
                                 first->container.empty() ? first->text : first->container) == "";
@@ -156,12 +155,12 @@ class HandleFinder {
     if (lang_GNU_Fortran()) {
       handle_.kind = Handle::Kind::component;
       return spelled.rank > 0 && TREE_CODE(place) == COMPONENT_REF &&
-             describes_allocatable(TREE_TYPE(TREE_OPERAND(place, 0))) && sharing_.fits_in_block &&
+             has_own_elements(TREE_TYPE(TREE_OPERAND(place, 0))) && sharing_.fits_in_block &&
              !reading_.needs_declared_arrays;
     }
     handle_.kind = spelled.container.empty() ? Handle::Kind::pointer : Handle::Kind::vector;
     if (handle_.kind == Handle::Kind::vector) return leads_into_container(place);
-    return TREE_CODE(spelled.type) == POINTER_TYPE && inlined_from(load) == NULL_TREE;
+    return TREE_CODE(spelled.type) == POINTER_TYPE;
   }
 
   /// Whether only the library's accessors lie between the loop's text and the load.
@@ -173,6 +172,34 @@ class HandleFinder {
     const bool has_name = TREE_CODE(place) == COMPONENT_REF || DECL_P(place) ||
                           (TREE_CODE(place) == MEM_REF && is_reference(TREE_OPERAND(place, 0)));
     return has_name && !(VAR_P(whole) && is_behind_constant(whole));
+  }
+
+  bool may_be_default_value(tree root) const {
+    return loop_.scope().has_default_values && VAR_P(root) && is_global_var(root);
+  }
+
+  /// Whether code may come to the array with no word of the loop's text, or takes the address of
+  /// the pointer or the vector itself.
+  bool has_unseen_mention() const {
+    if (lang_GNU_Fortran()) return false;
+    tree root = target_of(build_fold_addr_expr(place_));
+    while (TREE_CODE(root) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(root)))
+      root = target_of(build_fold_addr_expr(gimple_assign_rhs1(SSA_NAME_DEF_STMT(root))));
+    const bool is_copied_along =
+        TREE_CODE(place_) == COMPONENT_REF &&
+        loop_.scope().copied_types.contains(TYPE_UID(DECL_CONTEXT(TREE_OPERAND(place_, 1))));
+    if (is_copied_along || may_be_default_value(root) ||
+        loop_.scope().reached_elements.contains(TYPE_UID(TYPE_MAIN_VARIANT(element_))))
+      return true;
+    if (handle_.kind == Handle::Kind::vector)
+      return !std::ranges::all_of(mentions(), &text::Mention::is_operand);
+    return std::ranges::any_of(loop_.statements(), [&](gimple* statement) {
+      return std::ranges::any_of(std::span(gimple_ops(statement), gimple_num_ops(statement)),
+                                 [&](tree operand) {
+                                   return operand != NULL_TREE && TREE_CODE(operand) == ADDR_EXPR &&
+                                          is_same_memory(TREE_OPERAND(operand, 0), place_);
+                                 });
+    });
   }
 
   static bool is_reference(tree address) { return TREE_CODE(TREE_TYPE(address)) == REFERENCE_TYPE; }
@@ -190,8 +217,19 @@ class HandleFinder {
         return false;
       ends_.insert(base_of(gimple_assign_lhs(statement), statement));
     }
-    return is_plain_data(element_) && !reading_.mentions.contains("capacity") &&
+    return is_plain_data(element_) && !is_member_reached_from_end() &&
+           !reading_.mentions.contains("capacity") &&
            !(header_.note.is_pointer && is_in_header(name)) && has_default_allocator();
+  }
+
+  /// The model takes that for another array, which a member's type may keep apart from this one.
+  bool is_member_reached_from_end() const {
+    return AGGREGATE_TYPE_P(element_) && std::ranges::any_of(loop_.statements(), [&](gimple* user) {
+             return gimple_vuse(user) != NULL_TREE && modeller_.extent.contains(gimple_bb(user)) &&
+                    std::ranges::any_of(operand_names(user, SSA_OP_USE), [&](tree name) {
+                      return POINTER_TYPE_P(TREE_TYPE(name)) && ends_.contains(base_of(name, user));
+                    });
+           });
   }
 
   /// By any path.
@@ -241,14 +279,7 @@ class HandleFinder {
   }
 
   bool declares(const std::string& name) const {
-    bool is_declared = false;
-    for (gimple* statement : loop_.statements()) {
-      for_each_variable(statement, [&](tree decl) {
-        is_declared |=
-            loop_.is_local(decl) && is_users_variable(decl) && name_of(whole_of(decl)) == name;
-      });
-    }
-    return is_declared;
+    return loop_.scope().local_names.contains(name) || loop_.scope().statics.contains(name);
   }
 
   /// GCC would evaluate it with a thread's own pointer.
@@ -284,7 +315,8 @@ class HandleFinder {
 
   bool describe_elements() {
     if (!COMPLETE_TYPE_P(element_) || TYPE_ALIGN_UNIT(element_) > most_alignment ||
-        TYPE_VOLATILE(element_))
+        TYPE_VOLATILE(element_) ||
+        (!FLOAT_TYPE_P(element_) && traps_on_overflow(integer_type_node)))
       return false;
     handle_.element_size = std::max<std::int64_t>(int_size_in_bytes(element_), 0);
     return true;

@@ -233,9 +233,8 @@ class ModelBuilder final : public SourceTerms {
     note.is_not_negative |= !note.is_base && !spelled->container.empty();
     if (spelled->may_trap && !is_evaluated_first(parameter)) {
       const std::optional<Spelled> place = speller_.value(source);
-      const std::optional<std::string> test = place && TREE_CODE(source) != MINUS_EXPR
-                                                  ? sightings_.test_for_reading(place->text)
-                                                  : std::nullopt;
+      const std::optional<std::string> test =
+          place && is_member(source) ? sightings_.test_for_reading(place->text) : std::nullopt;
       if (test != "") {
         if (lang_GNU_Fortran()) return;  // which may evaluate all operands of `.and.`
         note.readable_if = test.value_or("");
@@ -291,6 +290,13 @@ class ModelBuilder final : public SourceTerms {
   bool may_stop_early() const {
     return note_.links.endings.has_any() || !note_.links.calls.empty() ||
            !note_.links.barriers.empty();
+  }
+
+  /// Fortran spells what a pointer leads to like the pointer.
+  static bool is_member(tree source) {
+    if (TREE_CODE(source) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(source)))
+      source = gimple_assign_rhs1(SSA_NAME_DEF_STMT(source));
+    return TREE_CODE(source) == COMPONENT_REF;
   }
 
   static bool is_number(tree type, const format::Parameter& note) {

@@ -189,6 +189,7 @@ std::vector<format::AtomicUpdate> atomic_updates(const Analyses& function,
     const bool is_number = TREE_CODE(type) == INTEGER_TYPE || TREE_CODE(type) == REAL_TYPE;
     if (!is_number || int_size_in_bytes(type) > 8 ||
         contains_bitfld_component_ref_p(write.operand) ||
+        reverse_storage_order_for_component_p(write.operand) ||
         get_object_alignment(write.operand) < TYPE_ALIGN(TYPE_MAIN_VARIANT(type))) {
       continue;
     }

@@ -322,7 +322,7 @@ class SharingFinder {
     for (const Index at : references) {
       tree operand = loop_.reference(at).operand;
       if (operand == NULL_TREE) continue;
-      sets_bits |= loop_.reference(at).is_write && contains_bitfld_component_ref_p(operand);
+      sets_bits |= loop_.role(at).sets_bit_field;
       if (object.kind == Object::Kind::referent && !lang_GNU_Fortran() &&
           TYPE_ALIGN(TREE_TYPE(operand)) > TYPE_ALIGN(object.type()))
         forbid(note, "a copy of " + note.name + " would not be aligned as the loop needs");

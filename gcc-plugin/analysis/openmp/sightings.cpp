@@ -41,15 +41,35 @@ Sighting sighting_at(const Candidate& loop, gimple* seen, basic_block start) {
     if (reference.is_release && between.contains(reference.statement))
       sighting.releases.push_back(index);
   }
-  // `realloc` frees too.
-  sighting.may_move = std::ranges::any_of(operations.births, [&](const auto& birth) {
-    return between.contains(birth.first) && callee_name(birth.first).starts_with("realloc");
+  // These take memory away too.
+  sighting.may_move = std::ranges::any_of(between, [](gimple* statement) {
+    const std::string_view callee = callee_name(statement);
+    return callee.starts_with("realloc") ||
+           text::is_among(callee, {"munmap", "mremap", "mprotect"});
   });
   return sighting;
 }
 
 bool dominates_loop(basic_block block, const Candidate& loop) {
   return dominated_by_p(CDI_DOMINATORS, loop.entry()->src, block);
+}
+
+bool may_change(class loop* earlier, tree place) {
+  const Override use_types = aliasing_as_optimised();
+  return std::ranges::any_of(statements_of_loop(earlier), [&](gimple* statement) {
+    return gimple_vdef(statement) != NULL_TREE && stmt_may_clobber_ref_p(statement, place, true);
+  });
+}
+
+/// Whether it is the same in each iteration, and so is still that after the last.
+bool is_invariant_in(class loop* earlier, tree value) {
+  if (TREE_CODE(value) != SSA_NAME || !is_defined_in(earlier, value)) return true;
+  gimple* definition = SSA_NAME_DEF_STMT(value);
+  return is_gimple_assign(definition) &&
+         !(gimple_assign_load_p(definition) &&
+           may_change(earlier, gimple_assign_rhs1(definition))) &&
+         std::ranges::all_of(operand_names(definition, SSA_OP_USE),
+                             [&](tree name) { return is_invariant_in(earlier, name); });
 }
 
 /// Source for the test by which an earlier loop starts its first iteration.
@@ -68,7 +88,8 @@ std::optional<std::string> test_for_entering(class loop* earlier, const Speller&
   tree limit = gimple_cond_rhs(test);
   if (TREE_CODE(limit) == INTEGER_CST)
     return tree_int_cst_sgn(limit) > 0 ? std::optional("") : std::nullopt;
-  const std::optional<Spelled> spelled = speller.value(limit);
+  const std::optional<Spelled> spelled =
+      is_invariant_in(earlier, limit) ? speller.value(limit) : std::nullopt;
   return spelled ? std::optional(spelled->text + " > 0") : std::nullopt;
 }
 
@@ -94,7 +115,7 @@ std::optional<Sighting> sighting_of_load(const Candidate& loop, const Speller& s
       !dominated_by_p(CDI_DOMINATORS, earlier->latch, block))
     return std::nullopt;
   const std::optional<std::string> test = test_for_entering(earlier, speller);
-  if (!test) return std::nullopt;
+  if (!test || !is_invariant_in(earlier, gimple_assign_lhs(load))) return std::nullopt;
   Sighting sighting = sighting_at(loop, nullptr, loop_preheader_edge(earlier)->src);
   sighting.test = *test;
   return sighting;

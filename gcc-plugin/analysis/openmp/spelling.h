@@ -76,6 +76,13 @@ inline bool is_descriptor(tree type) {
   return lang_GNU_Fortran() && TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);
 }
 
+/// Not that of a POINTER. Its elements are `restrict`, though in a CLASS or a TARGET only the
+/// original of the type says so.
+inline bool has_own_elements(tree descriptor) {
+  return is_descriptor(descriptor) &&
+         TYPE_RESTRICT(TREE_TYPE(TYPE_FIELDS(TYPE_MAIN_VARIANT(descriptor))));
+}
+
 /// Whether it is a dummy argument that may be absent.
 inline bool is_optional(tree decl) {
   return lang_GNU_Fortran() && TREE_CODE(decl) != FIELD_DECL &&

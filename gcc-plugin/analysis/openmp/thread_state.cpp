@@ -259,10 +259,7 @@ format::OpenMpFunction describe_function(const Operations& operations) {
       note.has_threadprivate |= SourceText::of(DECL_SOURCE_FILE(decl)).has_threadprivate();
   };
   check_file(current_function_decl);
-  note.starts_threads =
-      !DECL_IN_SYSTEM_HEADER(current_function_decl) &&
-      (SourceText::of(DECL_SOURCE_FILE(current_function_decl)).has_own_directives() ||
-       has_macro_for_directives());
+  note.starts_threads = has_own_directives();
   for (gimple* statement : all_statements()) {
     if (note.floating_environment.empty())
       note.floating_environment = floating_environment_use(statement);

@@ -66,6 +66,13 @@ bool may_hide_pointers(tree holder, tree other) {
          (lang_GNU_Fortran() || !VOID_TYPE_P(element(other)));
 }
 
+/// An initialised flexible array makes a variable longer than its type.
+std::uint64_t size_of_variable(tree decl) {
+  return VAR_P(decl) && tree_fits_uhwi_p(DECL_SIZE_UNIT(decl))
+             ? tree_to_uhwi(DECL_SIZE_UNIT(decl))
+             : std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(decl)), 0);
+}
+
 }  // namespace
 
 bool is_malloc(gimple* statement) {
@@ -139,14 +146,17 @@ Index PointerFlow::new_object(const format::PointerObject& object) {
 Index PointerFlow::address_of_variable(tree decl) {
   if (const auto found = nodes_.find(decl); found != nodes_.end()) return found->second;
   if (TREE_CODE(decl) == FUNCTION_DECL) return nodes_[decl] = new_object({link_name(decl)});
-  const std::uint64_t size = std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(decl)), 0);
+  const std::uint64_t size = size_of_variable(decl);
   if (!VAR_P(decl) || !is_global_var(decl)) return nodes_[decl] = new_object({.size = size});
   const std::string symbol = symbol_name(decl);
   const bool is_public = TREE_PUBLIC(decl);
   if ((is_public && is_system_symbol(decl)) || symbol.starts_with("_ZTI") ||
       symbol.starts_with("_ZTS"))
     return nodes_[decl] = outside_node;
-  const Index node = nodes_[decl] = new_object({link_name(decl), is_public, false, size});
+  const Index node = nodes_[decl] = new_object({.symbol = link_name(decl),
+                                                .is_public = is_public,
+                                                .size = size,
+                                                .may_be_longer = DECL_EXTERNAL(decl) != 0});
   if (!is_public) add_definition(decl);
   return node;
 }

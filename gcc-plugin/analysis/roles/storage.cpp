@@ -216,6 +216,8 @@ format::ReferenceRole role_of(const Reference& reference, const LoopTree& loops,
     return role;
   }
   role.is_release = reference.is_release;
+  role.sets_bit_field = reference.is_write && reference.operand != NULL_TREE &&
+                        contains_bitfld_component_ref_p(reference.operand);
   role.is_one_value = is_named_scalar(reference.operand, reference.variable);
   bool is_aliased = false;
   tree target = target_of(reference.address, &is_aliased);

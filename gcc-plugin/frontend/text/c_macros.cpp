@@ -19,28 +19,37 @@ class Expander {
   explicit Expander(const Macros& macros) : macros_(macros) {}
 
   void expand(Tokens tokens, TokenList& out) {
-    for (std::size_t at = 0; at < tokens.size() && out.size() < max_expanded_tokens;) {
-      const std::string_view name = tokens[at++];
-      const std::string* definition =
-          std::ranges::count(open_, name) == 0 ? macros_(name) : nullptr;
-      const bool has_parameters = definition != nullptr && (*definition)[name.size()] == '(';
-      if (definition == nullptr || (has_parameters && token_at(tokens, at) != "(")) {
-        out.push_back(name);
-        continue;
-      }
-      TokenList body = tokenize_definition(std::string_view(*definition).substr(name.size()));
-      if (has_parameters) {
-        const std::size_t end = skip_group(tokens, at);
-        body = substitute(body, items_of(tokens.first(end).subspan(at)));
-        at = end;
-      }
-      open_.push_back(name);
-      expand(body, out);
-      open_.pop_back();
-    }
+    for (std::size_t at = 0; at < tokens.size() && out.size() < max_expanded_tokens;)
+      at = expand_name(tokens[at], tokens, at + 1, out);
   }
 
  private:
+  /// Its arguments, if any, start at `at`. Returns where they end.
+  std::size_t expand_name(std::string_view name, Tokens tokens, std::size_t at, TokenList& out) {
+    const std::string* definition = std::ranges::count(open_, name) == 0 ? macros_(name) : nullptr;
+    const bool has_parameters = definition != nullptr && (*definition)[name.size()] == '(';
+    if (definition == nullptr || (has_parameters && token_at(tokens, at) != "(")) {
+      out.push_back(name);
+      return at;
+    }
+    TokenList body = tokenize_definition(std::string_view(*definition).substr(name.size()));
+    if (has_parameters) {
+      const std::size_t end = skip_group(tokens, at);
+      body = substitute(body, items_of(tokens.first(end).subspan(at)));
+      at = end;
+    }
+    const std::size_t start = out.size();
+    open_.push_back(name);
+    expand(body, out);
+    open_.pop_back();
+    // The body may end in a macro whose arguments follow it.
+    const std::string_view last = out.size() > start ? out.back() : name;
+    const std::string* next = last != name && token_at(tokens, at) == "(" ? macros_(last) : nullptr;
+    if (next == nullptr || (*next)[last.size()] != '(') return at;
+    out.pop_back();
+    return expand_name(last, tokens, at, out);
+  }
+
   /// Here a `#` opens no preprocessor line.
   static TokenList tokenize_definition(std::string_view text) {
     TokenList tokens = tokenize(text);

@@ -15,13 +15,12 @@ bool mentions(std::string_view text, std::string_view name) {
   return std::ranges::count(names_in(text), name) > 0;
 }
 
-/// Whether it may ask for an array to be a TARGET, or for its bounds to be constants.
+/// Whether it may ask for the bounds of an array to be constants.
 bool needs_declared_arrays(const Statement& statement) {
   const std::string_view text = statement.text;
   const bool inquires =
       contains(text, "size") || contains(text, "bound(") || contains(text, "shape(");
-  return contains(text, "c_loc(") || (inquires && (text.starts_with("case(") ||
-                                                   contains(text, "::") || contains(text, "kind")));
+  return inquires && (text.starts_with("case(") || contains(text, "::") || contains(text, "kind"));
 }
 
 /// A directive or a line of conditional compilation, which a build with OpenMP reads.

@@ -78,6 +78,9 @@ Mentions c_mentions(const SourceFile& file, Tokens loop, const Macros& macros) {
     if (!is_name_token(expanded[at])) continue;
     const Tokens path = path_to_last(Tokens(expanded).first(at + 1));
     Mention mention{"", place_of(file, loop, path), token_at(expanded, at + 1) == "["};
+    mention.is_operand = is_among(token_at(expanded, at + 1), {"[", "."}) ||
+                         (token_at(expanded, at - path.size()) == ":" &&
+                          token_at(expanded, at + 1) == ")" && !holds_any(expanded, {"?"}));
     for (const std::string_view token : path) mention.path += token;
     mentions[std::string(expanded[at])].push_back(std::move(mention));
   }

@@ -58,6 +58,7 @@ struct Mention {
   std::string path;       // that leads to it, as "mesh->force"
   format::Stretch place;  // of that; none if other text cannot take it
   bool is_subscripted = false;
+  bool is_operand = false;  // of a subscript, a method or a range-based `for`
 };
 using Mentions = std::map<std::string, std::vector<Mention>>;  // by the last name
 
