@@ -119,7 +119,7 @@ Words for_each_term(const HeapCopy& storage, const ThreadCopy& copy, std::int64_
       {format::ScalarType::real_32, {"float", 4}},
       {format::ScalarType::real_64, {"double", 8}}};
   const auto [type, size] = types.at(copy.type);
-  Words lines{"{", fmt::format("  typedef {} __attribute__((may_alias)) tbda_term;", type),
+  Words lines{"{", fmt::format("  typedef {} __attribute__((__may_alias__)) tbda_term;", type),
               fmt::format("  tbda_term *tbda_part = (tbda_term *){};", storage.own())};
   if (has_word(statement, "tbda_sum"))
     lines.push_back(fmt::format("  tbda_term *tbda_sum = (tbda_term *){};", storage.original()));

@@ -137,7 +137,7 @@ Words declarations_for(std::span<const Inspection> all, bool is_fortran) {
       numbers.insert(element.variable);
       // It may be a pointer, or either of the two integers of that size.
       if (element.bytes == 8 && !is_fortran)
-        others.insert("typedef long __attribute__((may_alias)) tbda_word;");
+        others.insert("typedef long __attribute__((__may_alias__)) tbda_word;");
     }
   }
   if (is_fortran)

@@ -1,5 +1,7 @@
 #include "gcc-plugin/analysis/running_value.h"
 
+#include "gcc-plugin/analysis/variables.h"
+
 namespace tbda::plugin {
 namespace {
 

@@ -424,6 +424,36 @@ end
 F
 }
 
+test_a_pointer_may_be_aimed_at_a_component() {
+  expect_patch_builds app.f90 <<'F'
+type workspace
+  real(8), allocatable :: t(:)
+end type
+type node
+  real(8), pointer :: p(:)
+end type
+type(workspace), target :: space
+type(node) nodes(500)
+real(8) o(500)
+allocate(space%t(80))
+call fill(space)
+print *, sum(o), associated(nodes(5)%p, space%t)
+contains
+subroutine fill(w)
+  type(workspace), target :: w
+  integer i, k
+  do i = 1, 500
+    do k = 1, 80
+      w%t(k) = i + k
+    end do
+    nodes(i)%p => w%t
+    o(i) = w%t(3) * w%t(7)
+  end do
+end subroutine
+end
+F
+}
+
 test_a_guard_reads_no_pointer_component() {
   expect_patch_builds app.f90 <<'F'
 type grid

@@ -582,3 +582,21 @@ C
     expect_match 'app.cpp:4: declined' summary
   done
 }
+
+test_a_serial_copy_repeats_no_static_of_a_local_function() {
+  expect_patch_builds app.cpp <<'C'
+double out[9000];
+void step(int verbose) {
+  for (int i = 0; i < 9000; i++) {
+    if (verbose && i == 0) __builtin_puts("class");
+    struct Memo { static double next(int i) { static double seen[9000]; return seen[i] += i; } };
+    out[i] += Memo::next(i);
+  }
+  for (int i = 0; i < 9000; i++) {
+    if (verbose && i == 0) __builtin_puts("lambda");
+    if (i) [&] { static double seen[9000]; out[i] += seen[i] += i; }();
+  }
+}
+int main(int argc, char **) { step(0); step(argc > 1); __builtin_printf("%g\n", out[77]); }
+C
+}

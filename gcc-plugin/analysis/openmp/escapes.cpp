@@ -38,14 +38,7 @@ bool may_keep_descriptor(gimple* call, unsigned argument) {
 Escapes::Escapes(const Operations& operations, std::function<bool(gimple*)> is_inside)
     : operations_(operations), is_inside_(std::move(is_inside)) {
   for (gimple* statement : lang_GNU_Fortran() ? all_statements() : std::vector<gimple*>()) {
-    if (gimple_assign_single_p(statement) && DECL_P(gimple_assign_rhs1(statement)))
-      kept_descriptors_.insert(gimple_assign_rhs1(statement));
-    if (!is_gimple_call(statement)) continue;
-    for (unsigned i = 0; i < gimple_call_num_args(statement); ++i) {
-      tree pointer = gimple_call_arg(statement, i);
-      if (TREE_CODE(pointer) == ADDR_EXPR && may_keep_descriptor(statement, i))
-        kept_descriptors_.insert(TREE_OPERAND(pointer, 0));
-    }
+    for (tree place : places_kept_whole(statement)) kept_descriptors_.insert(place);
   }
 }
 
@@ -146,6 +139,19 @@ std::vector<tree> Escapes::kept_by(gimple* statement) const {
       std::ranges::copy(choices_for(pointer), std::back_inserter(kept));
   }
   return kept;
+}
+
+std::vector<tree> places_kept_whole(gimple* statement) {
+  if (gimple_assign_single_p(statement)) return {gimple_assign_rhs1(statement)};
+  std::vector<tree> places;
+  for (unsigned i = 0; is_gimple_call(statement) && i < gimple_call_num_args(statement); ++i) {
+    tree pointer = gimple_call_arg(statement, i);
+    if (TREE_CODE(pointer) == SSA_NAME && gimple_assign_single_p(SSA_NAME_DEF_STMT(pointer)))
+      pointer = gimple_assign_rhs1(SSA_NAME_DEF_STMT(pointer));
+    if (TREE_CODE(pointer) == ADDR_EXPR && may_keep_descriptor(statement, i))
+      places.push_back(TREE_OPERAND(pointer, 0));
+  }
+  return places;
 }
 
 std::pair<tree, tree> compared_pointers(gimple* statement) {

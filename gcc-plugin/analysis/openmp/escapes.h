@@ -29,6 +29,9 @@ class Escapes {
   std::unordered_set<tree> kept_descriptors_;  // they are copied whole, or compared
 };
 
+/// What a Fortran statement copies, or gives to a call that may keep or compare it as a descriptor.
+std::vector<tree> places_kept_whole(gimple* statement);
+
 /// The two that the statement compares or subtracts, unless one is null. Otherwise no trees.
 std::pair<tree, tree> compared_pointers(gimple* statement);
 

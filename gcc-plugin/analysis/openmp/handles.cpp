@@ -9,8 +9,10 @@
 #include "gcc-plugin/analysis/openmp/handles.h"
 
 #include "gcc-plugin/analysis/memory.h"
+#include "gcc-plugin/analysis/openmp/escapes.h"
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
 
 namespace tbda::plugin::openmp {
@@ -113,7 +115,7 @@ class HandleFinder {
 
   bool find_loaded() {
     const std::vector<tree> loads = loads_of_base();
-    const tree ahead = modeller_.parameters.value_at_entry(base_);
+    tree ahead = modeller_.parameters.value_at_entry(base_);
     if (loads.empty() || (ahead != NULL_TREE && TREE_CODE(ahead) == SSA_NAME) ||
         loop_.scope().has_binding)
       return false;
@@ -181,7 +183,7 @@ class HandleFinder {
   /// Whether code may come to the array with no word of the loop's text, or takes the address of
   /// the pointer or the vector itself.
   bool has_unseen_mention() const {
-    if (lang_GNU_Fortran()) return false;
+    if (lang_GNU_Fortran()) return is_descriptor_kept();
     tree root = target_of(build_fold_addr_expr(place_));
     while (TREE_CODE(root) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(root)))
       root = target_of(build_fold_addr_expr(gimple_assign_rhs1(SSA_NAME_DEF_STMT(root))));
@@ -199,6 +201,14 @@ class HandleFinder {
                                    return operand != NULL_TREE && TREE_CODE(operand) == ADDR_EXPR &&
                                           is_same_memory(TREE_OPERAND(operand, 0), place_);
                                  });
+    });
+  }
+
+  bool is_descriptor_kept() const {
+    return std::ranges::any_of(loop_.statements(), [&](gimple* statement) {
+      return std::ranges::any_of(places_kept_whole(statement), [&](tree place) {
+        return is_same_memory(place, TREE_OPERAND(place_, 0));
+      });
     });
   }
 

@@ -44,8 +44,8 @@ Sighting sighting_at(const Candidate& loop, gimple* seen, basic_block start) {
   // These take memory away too.
   sighting.may_move = std::ranges::any_of(between, [](gimple* statement) {
     const std::string_view callee = callee_name(statement);
-    return callee.starts_with("realloc") ||
-           text::is_among(callee, {"munmap", "mremap", "mprotect"});
+    return callee.starts_with("realloc") || callee == "munmap" || callee == "mremap" ||
+           callee == "mprotect";
   });
   return sighting;
 }
@@ -75,7 +75,7 @@ bool is_invariant_in(class loop* earlier, tree value) {
 /// Source for the test by which an earlier loop starts its first iteration.
 std::optional<std::string> test_for_entering(class loop* earlier, const Speller& speller) {
   auto* test = safe_dyn_cast<gcond*>(last_statement(earlier->header));
-  const edge exit = single_exit(earlier);
+  edge exit = single_exit(earlier);
   if (test == nullptr || exit == nullptr || exit->src != earlier->header ||
       (exit->flags & EDGE_FALSE_VALUE) == 0 || gimple_cond_code(test) != LT_EXPR)
     return std::nullopt;

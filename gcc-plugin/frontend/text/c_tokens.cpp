@@ -128,12 +128,21 @@ std::size_t count_uses(Tokens tokens, std::string_view name) {
 }
 
 bool may_have_lambda(Tokens tokens) {
-  const auto opens_one = [](std::string_view before, std::string_view bracket) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::string_view before = token_at(tokens, at - 1);
+    if (tokens[at] == "{" && is_among(token_at(tokens, at - 2), {"struct", "class", "union"}))
+      return true;
+    if (tokens[at] != "[") continue;
     const bool ends_operand =
-        (is_name_token(before) && before != "return") || is_among(before, {")", "]"});
-    return bracket == "[" && !ends_operand;
-  };
-  return std::ranges::adjacent_find(tokens, opens_one) != tokens.end();
+        (is_name_token(before) && !is_among(before, {"return", "else", "do"})) ||
+        is_among(before, {")", "]"});
+    // A lambda can follow `if (c)` as a subscript follows `(p)`, but only it has a body.
+    std::size_t next = skip_group(tokens, at);
+    if (before == ")" && token_at(tokens, next) == "(") next = skip_group(tokens, next);
+    const bool has_body = is_among(token_at(tokens, next), {"{", "mutable", "noexcept"});
+    if (!ends_operand || (before == ")" && has_body)) return true;
+  }
+  return false;
 }
 
 Tokens header_of(Tokens loop) {

@@ -39,7 +39,7 @@ bool has_outside_brackets(Tokens tokens, Words wanted);
 /// How often the variable is named.
 std::size_t count_uses(Tokens tokens, std::string_view name);
 
-/// Whether a `[` stands where no subscript can.
+/// Or a class of its own, whose functions are as much part of the text.
 bool may_have_lambda(Tokens tokens);
 
 /// What stands between the parentheses of the loop that the tokens open with.
