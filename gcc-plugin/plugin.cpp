@@ -109,6 +109,8 @@ void join_compiler(const char* plugin) {
     if (!seen_error()) label_c_loops(static_cast<tree>(decl));
   };
   register_callback(plugin, PLUGIN_PRE_GENERICIZE, label, nullptr);
+  const auto define = [](void* function, void*) { note_definition(static_cast<tree>(function)); };
+  register_callback(plugin, PLUGIN_PRE_GENERICIZE, define, nullptr);
   register_callback(
       plugin, PLUGIN_START_UNIT, [](void*, void*) { watch_macros(); }, nullptr);
 

@@ -54,6 +54,13 @@ void note_declaration(tree decl) {
   if (type != NULL_TREE && SCALAR_FLOAT_TYPE_P(type)) real_names.emplace(name_of(decl));
 }
 
+void note_definition(tree function) {
+  tree result = TREE_TYPE(TREE_TYPE(function));
+  if (lang_GNU_CXX() && DECL_DECLARED_CONSTEXPR_P(function) &&
+      (POINTER_TYPE_P(result) || AGGREGATE_TYPE_P(result)))
+    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), note_target, nullptr);
+}
+
 void note_surviving_loops(cgraph_node* function) {
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, function->get_fun()) {

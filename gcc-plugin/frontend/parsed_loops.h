@@ -10,6 +10,7 @@ namespace tbda::plugin {
 void note_parsed_loop(location_t loop, tree test, tree body, tree function);
 
 void note_declaration(tree decl);
+void note_definition(tree function);
 
 /// For each function that is compiled, while it has its markers.
 void note_surviving_loops(cgraph_node* function);
@@ -27,8 +28,8 @@ bool has_real_test(location_t loop);
 /// Whether it assigns the result of a call to a variable of this name, even if GCC folds the call.
 bool assigns_call_to(location_t loop, std::string_view name);
 
-/// Whether a constant pointer or a reference leads to the global. GCC puts the global in its place,
-/// but not within a parallel region.
+/// Whether a constant pointer, a reference or a `constexpr` call leads to the global. GCC puts the
+/// global in its place, but not within a parallel region.
 bool is_behind_constant(tree global);
 
 /// Whether the unit has a real constant, type or function of this name, with which a test may fold.

@@ -69,6 +69,17 @@ void run(int) {
 C
 }
 
+test_a_constant_expression_may_name_a_vector() {
+  with_main app.cpp <<'C'
+#include <vector>
+std::vector<double> t(16);
+constexpr std::vector<double> &work() { return t; }
+void run(int) {
+  for (int i = 0; i < N; i++) { for (int k = 0; k < 16; k++) t[k] = i + k; out[i] = work()[i & 7]; }
+}
+C
+}
+
 test_a_macro_may_name_a_macro() {
   with_main app.c <<'C'
 #define ELEMENT(k) work->tmp[k]
