@@ -63,8 +63,7 @@ bool describe_storage(const Program& program, Index function, const Pointer& poi
                       format::Handle& handle) {
   if (handle.kind != format::Handle::Kind::pointer) return false;
   handle.most_bytes = program.points_to().most_bytes_behind(pointer);
-  handle.starts_allocation =
-      !program.has_own_allocator() && program.points_to().starts_allocation(pointer);
+  handle.starts_allocation = program.points_to().starts_allocation(pointer);
   handle.is_alive = handle.starts_allocation && handle.sighting &&
                     !Releases(program, pointer).may_follow(function, *handle.sighting);
   return handle.most_bytes > 0 || handle.starts_allocation;

@@ -12,6 +12,7 @@
 #include <functional>
 
 #include "analyzer/link/linked_loop.h"
+#include "analyzer/link/linked_region.h"
 #include "analyzer/openmp/clauses.h"
 #include "analyzer/openmp/collapse.h"
 #include "analyzer/openmp/formula_text.h"
@@ -336,7 +337,8 @@ class Builder::Writer {
     polyhedral::Hints hints{std::max<std::uint64_t>(facts.most_iterations, 2)};
     hints.work = facts.work / std::max<std::uint64_t>(facts.iterations, 1);
     for (Index inner = instance_.loop + 1;
-         inner < function_.loops.size() && is_within(function_, instance_.loop, inner); ++inner) {
+         inner < function_.loops.size() && link::is_within_loop(function_, inner, instance_.loop);
+         ++inner) {
       const graph::LoopFacts& own =
           builder_.facts_[run_.program().loop_id(instance_.function, inner)];
       hints.inner_iterations = std::max(hints.inner_iterations, own.most_iterations);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analyzer/link/linked_region.h"
 #include "analyzer/openmp/formula_text.h"
 #include "analyzer/openmp/heap_copies.h"
 #include "analyzer/openmp/rewrites.h"
@@ -47,11 +48,6 @@ bool moves_with_loop(const format::Region& model, Index expression) {
 }
 
 }  // namespace
-
-bool is_within(const format::Function& function, Index loop, Index inner) {
-  while (inner != none && inner != loop) inner = function.loops[inner].parent;
-  return inner == loop;
-}
 
 Clauses::Clauses(const format::Function& function, Index loop, const analysis::Findings& findings,
                  polyhedral::Proof& proof, Directive& directive)
@@ -376,7 +372,7 @@ void Clauses::check_against_run() {
     std::set<Index> writes;
     for (Index index = 0; const format::Reference& reference : function_.references) {
       if (reference.is_write && reference.variable == seen.name &&
-          is_within(function_, index_, reference.place.loop))
+          link::is_within_loop(function_, reference.place.loop, index_))
         writes.insert(index);
       ++index;
     }

@@ -10,9 +10,6 @@
 
 namespace tbda::openmp {
 
-/// Whether `inner` is the loop, or lies in its text.
-bool is_within(const format::Function& function, format::Index loop, format::Index inner);
-
 class Clauses {
  public:
   /// Adds to the proof's conditions and gaps, and to all of the directive but its clauses.

@@ -11,7 +11,6 @@ std::vector<Index> sites_of(const Structure& structure, Index array);
 /// For people.
 std::string name_of_array(const Structure& structure, Index array);
 
-/// Sets the proof's `arrays`, and adds their conditions and gaps. Arrays are taken to be apart.
 /// Adds the test that one of the sites is sure to run. False if there is none.
 [[nodiscard]] bool require_one_of(const Scop& scop, const format::OpenMpLoop& loop,
                                   const std::vector<Index>& sites, Guards& guards);
@@ -19,6 +18,7 @@ std::string name_of_array(const Structure& structure, Index array);
 /// From the first byte that the loop may touch of it to the one past the last.
 std::optional<Bounds> offsets_of(const Scop& scop, Index array, Translator& translator);
 
+/// Sets the proof's `arrays`, and adds their conditions and gaps. Arrays are taken to be apart.
 void prove_arrays(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
                   Guards& guards, Proof& proof);
 
