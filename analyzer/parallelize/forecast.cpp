@@ -35,7 +35,8 @@ constexpr double negligible_in_all = 0.02;  // the same, for all loops that are 
 constexpr double tolerable_loss = 0.005;    // the same; more is worth a serial copy of a loop
 constexpr double bytes_per_cost = 32;       // in setting up a copy
 constexpr double summed_bytes_per_cost = 8;
-constexpr double cache_bytes = 1 << 20;     // of a core's own; moving one of them costs a unit
+constexpr double cache_bytes = 1 << 20;  // of a core's own
+constexpr double moved_byte_cost = 1.6;
 constexpr double further_core_gain = 0.85;  // cores share the memory bus, and wait for the slowest
 constexpr double inspection_cost = 8;       // of each index
 constexpr double vector_lanes = 2;          // what any machine can be expected to gain
@@ -176,10 +177,9 @@ double Forecast::of_speculation(LoopId id, std::uint64_t buffered_accesses) cons
 /// `time` is what all invocations take on threads, once those have started.
 Forecast::Team Forecast::team_for(LoopId id, double time, double copying) const {
   const double cost = costs_.of_loop(id);
-  const double on_other_cores = 1 - 1.0 / machine_.cores;
+  const double moving = moved_byte_cost * (1 - 1.0 / machine_.cores);  // the rest stays on its core
   const double exchanged = exchanged_.empty() ? 0 : exchanged_[id];
-  return {1 - time / cost, fork_cost_ + copying, on_other_cores * exchanged / cost,
-          on_other_cores * cache_bytes};
+  return {1 - time / cost, fork_cost_ + copying, moving * exchanged / cost, moving * cache_bytes};
 }
 
 double Forecast::speedup_as_profiled(LoopId id, limit::Model model) const {

@@ -28,8 +28,9 @@ std::vector<std::uint64_t> lasting_values(const format::Profile& profile) {
   values.reserve(profile.sites.size());
   for (const format::Site& site : profile.sites) values.push_back(site.executions);
   for (const format::Edge& edge : profile.edges) {
-    if (edge.kind == format::Dependence::output &&
-        edge.shared == profile.sites[edge.source].context)
+    const format::Index loop = profile.sites[edge.source].context;
+    const format::Index replacer = edge.carrier == format::none ? edge.shared : edge.carrier;
+    if (edge.kind == format::Dependence::output && replacer == loop)
       values[edge.source] -= std::min(edge.count, values[edge.source]);
   }
   return values;

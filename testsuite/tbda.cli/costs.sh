@@ -186,7 +186,7 @@ int main(int argc, char** argv) {
 C
   plan
   expect_equal "$(jq -c '[.directives[] | [.line, .size_test]] | sort' plan.json)" \
-    '[[5,"n >= 3700"],[6,"n >= 210000"]]'
+    '[[5,"n >= 3700"],[6,"n >= 340000"]]'
 }
 
 test_loops_that_divide_their_data_differently_move_it() {
@@ -224,6 +224,23 @@ int main(int argc, char** argv) {
 C
   plan
   expect_json '.directives | length == 1 and .[0].line == 5 and .[0].size_test == null' plan.json
+}
+
+test_values_that_the_next_step_replaces_still_move() {
+  record <<'C'
+double planes[90000][16], total;
+int main(int argc, char** argv) {
+  int n = 2000 / argc;
+  for (int step = 0; step < 50; step++) {
+    for (int i = 0; i < n; i++)
+      for (int k = 0; k < 16; k++) planes[i][k] = step * 0.5 + i;
+    for (int i = 0; i < n; i++)
+      for (int k = 0; k < 16; k++) total = total * 0.5 + planes[i][k];
+  }
+}
+C
+  plan
+  expect_equal "$(jq -c '[.directives[] | [.line, .size_test]]' plan.json)" '[[5,"n >= 17000"]]'
 }
 
 test_many_small_loops_are_not_negligible_together() {
