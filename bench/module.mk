@@ -11,9 +11,13 @@ $(BENCH_OUTPUT)/engine: $(BUILD)/obj/bench/engine_benchmark.o $(ENGINE_OBJECTS) 
 	$(call step,LINK)
 	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) $^ $(FORMAT_LIBS) -lbenchmark -o $@
 
+# The runtime with a stand-in for its engine.
+$(BUILD)/obj/runtime/floor.o: $(BUILD)/obj/bench/floor_engine.o
+$(BENCH_OUTPUT)/floor/libtbda.so: $(BUILD)/obj/runtime/floor.o
+
 .PHONY: bench bench-engine bench-speculation
 
-bench: all $(BENCH_OUTPUT)/count-accesses $(GCC_SOURCE)/unpacked
+bench: all $(BENCH_OUTPUT)/count-accesses $(BENCH_OUTPUT)/floor/libtbda.so $(GCC_SOURCE)/unpacked
 	$(Q)python3 -B bench/overhead.py --prefix $(BUILD) --zlib $(GCC_SOURCE)/zlib \
 	  --only $(ONLY) --tables $(TABLES) $(BENCH_FLAGS)
 

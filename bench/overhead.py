@@ -61,6 +61,13 @@ def scaling(program: Program, data: float) -> Row:
     return row
 
 
+def floor(program: Program, data: float) -> Row:
+    plain = program.run_plain(data)
+    records, cells = program.run_floor(data, False), program.run_floor(data, True)
+    memory = cells.peak / plain.peak if plain.peak >= LARGE_MEGABYTES else None
+    return [records.wall / plain.wall, cells.wall / plain.wall, memory]
+
+
 def compile_time(program: Program, _data: float) -> Row:
     plain, tsan, tbda = (program.compile(build).wall for build in Build)
     return [plain, tsan / plain, tbda / plain]
@@ -96,6 +103,11 @@ TABLES = {
         f"Time an access, profiled and plain, and peak memory, from {SCALING_BASE} of the data.",
         [NANOSECONDS, *scaling_columns("data"), *scaling_columns("steps")],
         scaling,
+    ),
+    "floor": Table(
+        "With an engine that discards its records, and with one that only visits a cell each time.",
+        [Column("records"), Column("cells"), Column("memory")],
+        floor,
     ),
     "compile": Table(
         "Wall time to compile and link, against plain -O2.",

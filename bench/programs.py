@@ -114,6 +114,13 @@ class Program:
             sys.exit(f"{self.name}: the {build.value} build prints a wrong result")
         return cost
 
+    def run_floor(self, data: float, keeps_cells: bool) -> Cost:
+        """With the stand-in for the engine."""
+        settings = [f"LD_PRELOAD={self._setup.scratch / 'floor/libtbda.so'}"]
+        settings += ["TBDA_FLOOR=cells"] if keeps_cells else []
+        command = ["env", *settings, *self._command(Build.TBDA, data, 1)]
+        return self._setup.measure([self._tbda, "run", "-o", self._profile, "--", *command])
+
     def accesses(self) -> int:
         """Those of the latest profiled run, which must not have been cut short."""
         return int(check([self._setup.scratch / "count-accesses", self._profile]))

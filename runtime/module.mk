@@ -32,7 +32,8 @@ THREAD_FUNCTIONS := sched_yield $(addprefix pthread_,once create join detach can
 # the program's even in a static link. Section groups are dissolved, since a linker would drop them
 # for the program's groups of the same name. libstdc++ brings a call of arc4random that never runs,
 # and that glibc lacks before 2.36.
-$(RUNTIME)/core.o: $(PROCESS_OBJECTS) $(ENGINE_OBJECTS) $(FORMAT_OBJECTS)
+$(RUNTIME)/core.o: $(ENGINE_OBJECTS)
+$(RUNTIME)/core.o $(RUNTIME)/floor.o: $(PROCESS_OBJECTS) $(FORMAT_OBJECTS)
 	$(call step,LINK)
 	$(Q)$(CXX) -r $^ -Wl,--force-group-allocation -Wl,-Bstatic $(FORMAT_LIBS) -lstdc++ -lgcc_eh -o $@ $(THREAD_FUNCTIONS:%=-u %) \
 	  $$($(call defined,$(PROCESS_OBJECTS)) | sed -n 's/^__wrap_/-Wl,--wrap=/p')
@@ -47,7 +48,8 @@ $(RUNTIME)/interceptors.o $(RUNTIME)/wrappers.o: $(RUNTIME)/core.o
 	$(Q)grep -v '^__wrap_' $<.names | objcopy --redefine-syms=/dev/stdin $@
 
 # It is never unloaded, since the handlers that it sets up outlive a `dlclose`.
-$(BUILD)/lib/libtbda.so: $(RUNTIME)/core.o $(RUNTIME)/interceptors.o runtime/exports.map
+$(BUILD)/lib/libtbda.so: $(RUNTIME)/core.o
+$(BUILD)/lib/libtbda.so $(BUILD)/bench/floor/libtbda.so: $(RUNTIME)/interceptors.o runtime/exports.map
 	$(call step,LINK)
 	$(Q)$(CXX) -shared $(LDFLAGS) $(filter %.o,$^) -nodefaultlibs -lc -lgcc -o $@ \
 	  -Wl,-soname,$(@F),--version-script=runtime/exports.map,--gc-sections,-z,defs,-z,now,-z,nodelete
