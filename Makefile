@@ -48,5 +48,5 @@ all:
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard $(addsuffix /module.mk,gcc-plugin runtime runtime/speculation polyhedral analyzer packaging testsuite bench examples .ci))
+include $(wildcard $(addsuffix /module.mk,gcc-plugin runtime runtime/speculation runtime/threads polyhedral analyzer packaging testsuite bench examples .ci))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

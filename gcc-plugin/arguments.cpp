@@ -25,6 +25,10 @@ Arguments parse_arguments(const plugin_name_args& plugin) {
       arguments.speculates = true;
     } else if (key == "per-access" && value == nullptr) {
       arguments.instrumentation.per_access = true;
+    } else if (key == "threads" && value == nullptr) {
+      arguments.uses_threads = true;
+    } else if (key == "reschedule-all" && value == nullptr) {
+      arguments.reschedules_all = true;
     } else if (key == "use" && value != nullptr && *value != '\0') {
       arguments.profile = value;
     } else if (key == "drop-below" && value != nullptr) {
@@ -32,12 +36,17 @@ Arguments parse_arguments(const plugin_name_args& plugin) {
     } else {
       fatal_error(UNKNOWN_LOCATION,
                   "unknown argument %<-fplugin-arg-%s-%s%>; the plugin takes only %<per-access%>, "
-                  "%<speculate%>, %<use=PROFILE%> and %<drop-below=PROBABILITY%>",
+                  "%<speculate%>, %<use=PROFILE%>, %<threads%>, %<reschedule-all%> and "
+                  "%<drop-below=PROBABILITY%>",
                   plugin.base_name, name);
     }
   }
   if (arguments.drop_below > 0 && arguments.profile.empty()) {
     fatal_error(UNKNOWN_LOCATION, "%<-fplugin-arg-%s-drop-below%> needs %<-fplugin-arg-%s-use%>",
+                plugin.base_name, plugin.base_name);
+  }
+  if (arguments.uses_threads && arguments.profile.empty() && !arguments.reschedules_all) {
+    fatal_error(UNKNOWN_LOCATION, "%<-fplugin-arg-%s-threads%> needs %<-fplugin-arg-%s-use%>",
                 plugin.base_name, plugin.base_name);
   }
   return arguments;

@@ -11,6 +11,8 @@ struct Arguments {
   bool speculates = false;
   std::string profile;    // to be used in place of instrumenting
   double drop_below = 0;  // the probability below which its edges are dropped without a test
+  bool uses_threads = false;
+  bool reschedules_all = false;  // whatever a profile or the cost model would say
 };
 
 /// Ends the compilation on a bad one.

@@ -23,13 +23,13 @@ $(BUILD)/obj/gcc-plugin/target: FORCE
 
 $(PASSES): $(filter-out $(LOADER_OBJECTS),$(PLUGIN_OBJECTS)) $(FORMAT_OBJECTS)
 	$(call step,LINK)
-	$(Q)$(CXX) -shared $(LDFLAGS) $^ $(FORMAT_LIBS) -o $@
+	$(Q)$(CXX) -shared $(LDFLAGS) $^ $(FORMAT_LIBS) -liberty -Wl,--exclude-libs,libiberty.a -o $@
 
-# ccache knows a plugin by its bytes, so the loader's must change with those of the passes.
-$(PLUGIN): $(LOADER_OBJECTS) $(PASSES)
+# ccache knows a plugin by its bytes, so the loader's must change with those of what it runs.
+$(PLUGIN): $(LOADER_OBJECTS) $(PASSES) $(BUILD)/lib/tbda/planner
 	$(call step,LINK)
 	$(Q)$(CXX) -shared $(LDFLAGS) $(LOADER_OBJECTS) -o $@ \
-	  -Wl,-soname,$(@F),-z,defs,--build-id=0x$$(sha1sum <$(PASSES) | cut -c-40)
+	  -Wl,-soname,$(@F),-z,defs,--build-id=0x$$(cat $^ | sha1sum | cut -c-40)
 
 .PHONY: FORCE
 all: $(PLUGIN)

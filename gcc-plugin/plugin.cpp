@@ -4,7 +4,9 @@
 //   lowering         the labels become markers (frontend/markers.h)
 //   SSA form         accessors are inlined, and the unit is instrumented (instrument/instrument.h)
 //   early passes     the unit's constructor is added (instrument/unit_object.h)
-//   loop passes      in place of all that, a profile is used (transform/versioning/)
+//
+// With a profile to use, none of that happens. Nests get new schedules after the early passes
+// (transform/schedule/), and innermost loops are versioned among the loop passes (versioning/).
 #include "gcc-plugin/arguments.h"
 #include "gcc-plugin/compat/assertions.h"
 #include "gcc-plugin/compat/gcc.h"
@@ -15,6 +17,7 @@
 #include "gcc-plugin/frontend/strings.h"
 #include "gcc-plugin/instrument/instrument.h"
 #include "gcc-plugin/instrument/unit_object.h"
+#include "gcc-plugin/transform/schedule/reschedule.h"
 #include "gcc-plugin/transform/speculation/marks.h"
 #include "gcc-plugin/transform/speculation/speculate.h"
 #include "gcc-plugin/transform/versioning/feedback.h"
@@ -92,13 +95,26 @@ void join_to_speculate(const char* plugin) {
            PASS_POS_INSERT_AFTER, "opt_local_passes");
 }
 
+std::optional<Evidence> evidence;
+
+void join_to_reschedule(const char* plugin) {
+  const auto run = [] {
+    schedule::reschedule_unit(arguments.reschedules_all ? nullptr : &*evidence,
+                              arguments.uses_threads);
+  };
+  const pass_data data =
+      describe_pass(SIMPLE_IPA_PASS, "tbda_schedule", OPTGROUP_LOOP | OPTGROUP_VEC);
+  add_pass(plugin, new Pass<simple_ipa_opt_pass>(data, run), PASS_POS_INSERT_AFTER,
+           "opt_local_passes");
+}
+
 void join_to_use_profile(const char* plugin) {
-  static feedback::Evidence evidence = feedback::read_evidence(arguments.profile);
-  const auto prepare = [] { feedback::drop_hints(evidence); };
+  evidence = read_evidence(arguments.profile);
+  const auto prepare = [] { feedback::drop_hints(*evidence); };
   add_pass(plugin, new Pass<gimple_opt_pass>(describe_pass(GIMPLE_PASS, "tbda_hints"), prepare),
            PASS_POS_INSERT_BEFORE, "cselim");
   const pass_data data = describe_pass(GIMPLE_PASS, "tbda_use", OPTGROUP_LOOP | OPTGROUP_VEC);
-  const auto run = [] { feedback::use_profile(evidence, arguments.drop_below); };
+  const auto run = [] { feedback::use_profile(*evidence, arguments.drop_below); };
   add_pass(plugin, new Pass<gimple_opt_pass>(data, run), PASS_POS_INSERT_BEFORE, "unswitch");
 }
 
@@ -152,7 +168,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args* plugin,
     if (!uses_profile) silence_warnings();
   } else if (arguments.speculates) {
     join_to_speculate(plugin->base_name);
-  } else if (uses_profile) {
+  } else if (uses_profile || arguments.reschedules_all) {
+    join_to_reschedule(plugin->base_name);
     speculation::register_pragma(plugin->base_name, false);
   } else {
     join_compiler(plugin->base_name);

@@ -14,7 +14,8 @@ DRIVERS := $(addprefix tbda-,gcc g++ gfortran)
 ARCHIVERS := $(addprefix tbda-,gcc-ar gcc-ranlib)
 PROGRAM_FILES := $(addprefix bin/,tbda $(DRIVERS) $(ARCHIVERS))
 DATA_FILES := lib/tbda.so lib/tbda/passes.so lib/libtbda.so lib/libtbda.a lib/tbda/link.specs \
-  include/tbda.h lib/libtbda-speculation.a lib/tbda/speculation.specs $(VERSIONED) $(COPIED) \
+  include/tbda.h lib/libtbda-speculation.a lib/tbda/speculation.specs \
+  lib/libtbda-threads.a lib/tbda/threads.specs $(VERSIONED) $(COPIED) \
   $(PROGRAM_FILES:bin/%=share/man/man1/%.1)
 DOCUMENTS := $(wildcard README.md CHANGELOG.md docs/*.*)
 

@@ -30,7 +30,10 @@ Words expanded(const std::string& word) {
 }
 
 bool is_plugin_argument(const std::string& word) { return word.starts_with("-fplugin-arg-tbda-"); }
-bool uses_profile(const std::string& word) { return word.starts_with("-fplugin-arg-tbda-use="); }
+bool optimises(const std::string& word) {
+  return word.starts_with("-fplugin-arg-tbda-use=") || word == "-fplugin-arg-tbda-reschedule-all";
+}
+bool uses_threads(const std::string& word) { return word == "-fplugin-arg-tbda-threads"; }
 bool speculates(const std::string& word) { return word == "-fplugin-arg-tbda-speculate"; }
 
 bool loads_plugin(const std::string& word) {
@@ -46,7 +49,8 @@ class Cc final : public Command {
     options.flag("--speculate", speculates_,
                  "Run the loops marked `#pragma tbda speculate` on threads, and do not profile");
     options.text("--use", "PROFILE", profile_,
-                 "Vectorise more loops with the help of a profile, and do not profile");
+                 "Optimise the hot loops of a profile, and do not profile");
+    options.flag("--threads", uses_threads_, "With --use, also run those loops on threads");
     options.rest("COMPILER", words_, "gcc, g++, gfortran or a wrapper of one, and its arguments");
     options.example("tbda cc gcc -O2 app.c -o app");
     options.example("make CC='tbda cc gcc'");
@@ -56,6 +60,8 @@ class Cc final : public Command {
     if (std::filesystem::path(words_[0]).filename().string().starts_with("clang")) {
       throw Error("TBDA is a plugin for GCC; use gcc, g++ or gfortran in place of " + words_[0]);
     }
+    if (uses_threads_ && profile_.empty()) throw Error("--threads needs --use PROFILE");
+    if (uses_threads_) words_.emplace_back("-fplugin-arg-tbda-threads");
     if (speculates_) words_.emplace_back("-fplugin-arg-tbda-speculate");
     if (!profile_.empty()) words_.push_back("-fplugin-arg-tbda-use=" + profile_);
 
@@ -76,7 +82,9 @@ class Cc final : public Command {
 
     if (std::ranges::any_of(all, speculates)) {
       words_.push_back("-specs=" + installed("lib/tbda/speculation.specs").string());
-    } else if (std::ranges::none_of(all, uses_profile)) {
+    } else if (std::ranges::any_of(all, uses_threads)) {
+      words_.push_back("-specs=" + installed("lib/tbda/threads.specs").string());
+    } else if (std::ranges::none_of(all, optimises)) {
       words_.push_back("-specs=" + installed("lib/tbda/link.specs").string());
     }
     words_.insert(words_.end(), {"-idirafter", installed("include/tbda.h").parent_path()});
@@ -88,6 +96,7 @@ class Cc final : public Command {
   Words words_;
   std::string profile_;
   bool speculates_ = false;
+  bool uses_threads_ = false;
 };
 
 }  // namespace

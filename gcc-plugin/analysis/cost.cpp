@@ -80,51 +80,18 @@ class Prices {
   }
 
   int of(gimple* statement) const {
-    if (auto* call = dyn_cast<gcall*>(statement)) return of_call(call);
-    if (!is_gimple_assign(statement) || gimple_assign_single_p(statement)) return 0;
-    tree result = gimple_assign_lhs(statement);
-    const int parts = TREE_CODE(TREE_TYPE(result)) == COMPLEX_TYPE ? 2 : 1;
-    switch (gimple_assign_rhs_code(statement)) {
-      case RDIV_EXPR:
-      case TRUNC_DIV_EXPR:
-      case FLOOR_DIV_EXPR:
-      case TRUNC_MOD_EXPR:
-      case FLOOR_MOD_EXPR:
-        // A constant divisor may have become a factor already, depending on the -O level.
-        if (!CONSTANT_CLASS_P(gimple_assign_rhs2(statement))) return parts * division_cost;
-        [[fallthrough]];
-      case MULT_EXPR:
-        return is_data(result) ? 1 + 5 * (parts - 1) : 0;
-      case PLUS_EXPR:
-      case MINUS_EXPR:
-      case MIN_EXPR:
-      case MAX_EXPR:
-      case LSHIFT_EXPR:
-      case RSHIFT_EXPR:
-      case LROTATE_EXPR:
-      case RROTATE_EXPR:
-      case BIT_AND_EXPR:
-      case BIT_IOR_EXPR:
-      case BIT_XOR_EXPR:
-      case FLOAT_EXPR:
-      case FIX_TRUNC_EXPR:
-        return is_data(result) ? parts : 0;
-      default:
-        return 0;
+    if (auto* call = dyn_cast<gcall*>(statement)) {
+      if (counted_calls_.contains(call)) return 0;
+      return io_calls_.contains(call) ? io_cost : price_of(call);
     }
+    const int price = price_of(statement);
+    return price >= division_cost || (price > 0 && is_data(gimple_get_lhs(statement))) ? price : 0;
   }
 
  private:
   bool is_data(tree name) const {
     return data_.contains(name) && !inductions_.is_stepped(name) &&
            TREE_CODE(TREE_TYPE(name)) != BOOLEAN_TYPE;
-  }
-
-  int of_call(gcall* call) const {
-    tree callee = gimple_call_fndecl(call);
-    if (callee == NULL_TREE || counted_calls_.contains(call) || is_inexpensive_builtin(callee))
-      return 0;
-    return io_calls_.contains(call) ? io_cost : cost_of_library_function(name_of(callee));
   }
 
   const Inductions& inductions_;
@@ -154,6 +121,45 @@ double share_of_branch(const LoopTree& loops, basic_block block) {
 }
 
 }  // namespace
+
+int price_of(gimple* statement) {
+  if (is_gimple_call(statement)) {
+    tree callee = gimple_call_fndecl(statement);
+    return callee == NULL_TREE || is_inexpensive_builtin(callee)
+               ? 0
+               : cost_of_library_function(name_of(callee));
+  }
+  if (!is_gimple_assign(statement) || gimple_assign_single_p(statement)) return 0;
+  const int parts = TREE_CODE(TREE_TYPE(gimple_assign_lhs(statement))) == COMPLEX_TYPE ? 2 : 1;
+  switch (gimple_assign_rhs_code(statement)) {
+    case RDIV_EXPR:
+    case TRUNC_DIV_EXPR:
+    case FLOOR_DIV_EXPR:
+    case TRUNC_MOD_EXPR:
+    case FLOOR_MOD_EXPR:
+      // A constant divisor may have become a factor already, depending on the -O level.
+      if (!CONSTANT_CLASS_P(gimple_assign_rhs2(statement))) return parts * division_cost;
+      [[fallthrough]];
+    case MULT_EXPR:
+      return 1 + 5 * (parts - 1);
+    case PLUS_EXPR:
+    case MINUS_EXPR:
+    case MIN_EXPR:
+    case MAX_EXPR:
+    case LSHIFT_EXPR:
+    case RSHIFT_EXPR:
+    case LROTATE_EXPR:
+    case RROTATE_EXPR:
+    case BIT_AND_EXPR:
+    case BIT_IOR_EXPR:
+    case BIT_XOR_EXPR:
+    case FLOAT_EXPR:
+    case FIX_TRUNC_EXPR:
+      return parts;
+    default:
+      return 0;
+  }
+}
 
 void note_arithmetic(const LoopTree& loops, const Inductions& inductions,
                      const Operations& operations, format::Function& notes) {

@@ -11,4 +11,7 @@ namespace tbda::plugin {
 void note_arithmetic(const LoopTree& loops, const Inductions& inductions,
                      const Operations& operations, format::Function& notes);
 
+/// In that unit, if its result is data.
+int price_of(gimple* statement);
+
 }  // namespace tbda::plugin

@@ -34,10 +34,15 @@ isl::schedule schedule_within(const Structure& structure,
 }  // namespace
 
 Scop::Scop(isl::ctx ctx, const Structure& structure, const Doubts& doubts)
-    : structure_(structure), footprints_(structure.sites().size()) {
+    : structure_(structure),
+      footprints_(structure.sites().size()),
+      endless_(isl::set::empty(isl::space::unit(ctx))) {
   Domains found = settle_wraps(ctx, doubts);
   for (Index block = 0; block < found.blocks.size(); ++block) {
     Domain& domain = found.blocks[block];
+    started_.push_back(domain.iterations);
+    if (structure.is_header(block))
+      endless_ = endless_.unite(domain.iterations.subtract(found.ending[block]).params());
     domain.iterations = domain.iterations.intersect(found.ending[block]).coalesce();
     full_domains_.push_back(domain.iterations);
     domains_.push_back({prefix(domain.iterations, structure.depth(block)), domain.is_exact});

@@ -28,6 +28,9 @@ class Scop {
   /// The same in the evaluator's space.
   const isl::set& full_domain(Index block) const { return full_domains_[block]; }
 
+  /// The same, even for the parameter values with which a loop around it never ends.
+  const isl::set& started(Index block) const { return started_[block]; }
+
   /// Its maps start from the iterations in which the site may run.
   const Footprint& footprint(Index site) const { return footprints_[site]; }
   std::int64_t unit(Index array) const { return units_[array]; }
@@ -42,6 +45,9 @@ class Scop {
 
   /// Whether data decides the end of none of its loops.
   bool are_loops_counted() const { return are_loops_counted_; }
+
+  /// The parameter values for which one of its counted loops never ends.
+  const isl::set& endless() const { return endless_; }
 
   /// The order of execution, or its reverse, of named sets of iterations. Each comes with its
   /// block, and they are in the order of the text.
@@ -58,9 +64,11 @@ class Scop {
   std::vector<Assumption> assumptions_;
   std::vector<Domain> domains_;
   std::vector<isl::set> full_domains_;
+  std::vector<isl::set> started_;
   std::vector<Footprint> footprints_;
   std::vector<std::int64_t> units_;
   std::set<Index> approximate_loops_;
+  isl::set endless_;
   bool are_loops_counted_ = false;
 };
 

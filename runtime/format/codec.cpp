@@ -13,6 +13,7 @@
 #include "runtime/format/error.h"
 #include "runtime/format/file.h"
 #include "runtime/format/header.h"
+#include "runtime/format/nest.h"
 #include "runtime/format/validate.h"
 
 // A record is the array of its stored members, and an enumeration is its number.
@@ -76,15 +77,8 @@ std::string encode(const T& record, Content content) {
 }
 
 template <Record T>
-T take(std::string_view& bytes, Content content) {
-  take_header(bytes, content);
-  // Real content shrinks some tens of times. The bound keeps a small file from filling the memory.
-  constexpr std::size_t max_ratio = 2000;
-  constexpr std::size_t always_allowed = std::size_t{1} << 20;
-  const std::string body = take_decompressed(bytes, always_allowed + bytes.size() * max_ratio);
-
+T unpacked(std::string_view body, std::size_t max_depth) {
   // No array or string is longer than the bytes that hold it.
-  constexpr std::size_t max_depth = 64;
   const msgpack::unpack_limit limit(body.size(), 0, body.size(), 0, 0, max_depth);
   T record;
   try {
@@ -94,6 +88,18 @@ T take(std::string_view& bytes, Content content) {
   } catch (const msgpack::type_error&) {
     throw Damaged("a value of the wrong type");
   }
+  return record;
+}
+
+template <Record T>
+T take(std::string_view& bytes, Content content) {
+  take_header(bytes, content);
+  // Real content shrinks some tens of times. The bound keeps a small file from filling the memory.
+  constexpr std::size_t max_ratio = 2000;
+  constexpr std::size_t always_allowed = std::size_t{1} << 20;
+  const std::string body = take_decompressed(bytes, always_allowed + bytes.size() * max_ratio);
+  constexpr std::size_t max_depth = 64;
+  T record = unpacked<T>(body, max_depth);
   validate(record);
   return record;
 }
@@ -137,4 +143,22 @@ std::uint64_t checksum_of_file(const std::string& path) {
   return text ? XXH64(text->data(), text->size(), 0) : 0;
 }
 
+namespace nest {
+
+constexpr std::size_t max_depth = 1000;
+
+std::string encode(const Request& request) {
+  const msgpack::sbuffer buffer = packed(request);
+  return {buffer.data(), buffer.size()};
+}
+
+std::string encode(const Plan& plan) {
+  const msgpack::sbuffer buffer = packed(plan);
+  return {buffer.data(), buffer.size()};
+}
+
+Request decode_request(std::string_view bytes) { return unpacked<Request>(bytes, max_depth); }
+Plan decode_plan(std::string_view bytes) { return unpacked<Plan>(bytes, max_depth); }
+
+}  // namespace nest
 }  // namespace tbda::format

@@ -57,6 +57,7 @@ class BlockBuilder {
       basic_block block = extent_.members()[position].block;
       if (!continues_last(position)) open(position);
       numbers_.push_back(blocks_.size() - 1);
+      if (hooks_.place) hooks_.place(block, numbers_.back());
       const Index loop = extent_.loop_of(block);
       blocks_.back().repeats = loop != none && extent_.natural(loop)->latch == block;
       for (gimple* statement : statements_of(block)) add_accesses(statement);

@@ -44,6 +44,9 @@ class Values {
   /// A GIMPLE value, or a GENERIC expression over such, as the statement `user` sees it.
   Value of(tree expression, gimple* user);
 
+  /// The same for an SSA name that is an integer or a pointer, as a block sees it.
+  Value of_name(tree name, basic_block user) { return seen_from({name}, user); }
+
   /// For the operand of an access, a subscript that is data is known to stay within its bounds.
   Value address_of(tree place, gimple* user, bool is_accessed);
 

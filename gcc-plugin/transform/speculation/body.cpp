@@ -6,6 +6,7 @@
 #include "gcc-plugin/transform/speculation/body.h"
 
 #include "gcc-plugin/analysis/evolution.h"
+#include "gcc-plugin/transform/speculation/declarations.h"
 
 namespace tbda::plugin::speculation {
 namespace {
@@ -24,9 +25,9 @@ edge find_clean_exit(class loop* loop) {
 
 /// `void update(T* variable, const U* operand)`, which does what the statement does.
 tree build_update(gimple* statement, bool is_running_value_first) {
-  tree update = declare_function(current_function_decl,
-                                 {make_parameter(ptr_type_node), make_parameter(ptr_type_node)},
-                                 make_result(void_type_node));
+  tree update = declare_speculative(current_function_decl,
+                                    {make_parameter(ptr_type_node), make_parameter(ptr_type_node)},
+                                    make_result(void_type_node));
   define_function(update, [&](Builder& builder) {
     const auto operand = [&](tree original, bool is_running_value) {
       return Slot{original, 0}.within(parameter_value(is_running_value ? 0 : 1));
@@ -157,7 +158,7 @@ tree build_body(class loop* loop, const Region& region, const LoopState& state, 
   for (tree type : {ptr_type_node, uint64_type_node, uint64_type_node, ptr_type_node}) {
     parameters.push_back(make_parameter(type));
   }
-  tree body = declare_function(current_function_decl, parameters, make_result(uint64_type_node));
+  tree body = declare_speculative(current_function_decl, parameters, make_result(uint64_type_node));
   edge clean_exit = find_clean_exit(loop);
   define_function(body, [&](Builder& builder) {
     BodyWriter(builder, state, copies).write(loop, region, clean_exit);

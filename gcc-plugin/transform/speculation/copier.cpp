@@ -1,5 +1,6 @@
 #include "gcc-plugin/transform/speculation/copier.h"
 
+#include "gcc-plugin/transform/speculation/declarations.h"
 #include "gcc-plugin/transform/speculation/state.h"
 
 namespace tbda::plugin::speculation {
@@ -20,7 +21,7 @@ tree declare_copy(tree original) {
   }
   tree result = make_result(portable_type(TREE_TYPE(DECL_RESULT(original))));
   DECL_BY_REFERENCE(result) = DECL_BY_REFERENCE(DECL_RESULT(original));
-  return declare_function(original, parameters, result);
+  return declare_speculative(original, parameters, result);
 }
 
 /// Gives a parameter, or the pointer to a result in memory, the value that the copy was called

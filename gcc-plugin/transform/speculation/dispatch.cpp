@@ -2,7 +2,8 @@
 
 #include "gcc-plugin/analysis/evolution.h"
 #include "gcc-plugin/analysis/places.h"
-#include "gcc-plugin/transform/speculation/builder.h"
+#include "gcc-plugin/transform/builder.h"
+#include "gcc-plugin/transform/speculation/declarations.h"
 #include "runtime/speculation/abi.h"
 
 namespace tbda::plugin::speculation {

@@ -2,6 +2,7 @@
 
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/transform/speculation/declarations.h"
 #include "gcc-plugin/transform/speculation/state.h"
 
 namespace tbda::plugin::speculation {

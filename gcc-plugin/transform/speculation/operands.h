@@ -3,7 +3,7 @@
 // address is never taken stay plain.
 #pragma once
 
-#include "gcc-plugin/transform/speculation/builder.h"
+#include "gcc-plugin/transform/builder.h"
 #include "runtime/speculation/abi.h"
 
 namespace tbda::plugin::speculation {

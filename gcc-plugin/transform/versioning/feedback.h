@@ -1,7 +1,7 @@
 // Feeds a profile back into the optimiser. docs/feedback.md says what a user sees of it.
 #pragma once
 
-#include "gcc-plugin/transform/versioning/evidence.h"
+#include "gcc-plugin/transform/evidence.h"
 
 namespace tbda::plugin::feedback {
 

@@ -2,7 +2,7 @@
 // it counts as an exit of its loop, which could then be neither versioned nor vectorised.
 #pragma once
 
-#include "gcc-plugin/transform/versioning/evidence.h"
+#include "gcc-plugin/transform/evidence.h"
 
 namespace tbda::plugin::feedback {
 

@@ -3,7 +3,7 @@
 
 #include "gcc-plugin/compat/gcc.h"
 
-namespace tbda::plugin::feedback {
+namespace tbda::plugin {
 
 /// Summed over all contexts, template instances and loops on the same line.
 struct LoopEvidence {
@@ -24,6 +24,9 @@ class Evidence {
   /// if not.
   bool is_current(const char* file);
 
+  /// Of all loops together.
+  std::uint64_t iterations() const { return iterations_; }
+
   /// Of the loop whose header holds that line. Null if the profile knows none.
   const LoopEvidence* find(const expanded_location& test);
 
@@ -37,6 +40,7 @@ class Evidence {
 
   std::string path_;
   bool is_partial_ = false;
+  std::uint64_t iterations_ = 0;
   std::map<Line, LoopEvidence> loops_;  // by the line of the keyword
   std::map<Line, Line> header_lines_;   // from the further lines of a header to that
   std::set<std::uint64_t> known_texts_;
@@ -48,4 +52,4 @@ class Evidence {
 /// Ends the compilation unless the file is a profile.
 Evidence read_evidence(const std::string& path);
 
-}  // namespace tbda::plugin::feedback
+}  // namespace tbda::plugin

@@ -3,7 +3,7 @@
 
 #include "gcc-plugin/compat/gcc.h"
 
-namespace tbda::plugin::speculation {
+namespace tbda::plugin {
 
 /// Appends to a block of the current function.
 class Builder {
@@ -13,6 +13,8 @@ class Builder {
   basic_block block() const { return block_; }
   void move_to(basic_block block) { block_ = block; }
   void set_location(location_t location) { location_ = LOCATION_LOCUS(location); }
+  /// With its scope, which must be one of the current function's.
+  void set_scoped_location(location_t location) { location_ = location; }
 
   void add(gimple* statement);
   /// Computes an expression into an operand.
@@ -37,7 +39,8 @@ tree make_local(tree type);
 
 /// A static function, named after `origin` and compiled with its options. The parameters and the
 /// result are declarations that nothing else uses.
-tree declare_function(tree origin, const std::vector<tree>& parameters, tree result);
+tree declare_function(tree origin, const char* suffix, const std::vector<tree>& parameters,
+                      tree result);
 tree make_parameter(tree type);
 tree make_result(tree type);
 
@@ -47,7 +50,6 @@ void define_function(tree decl, const std::function<void(Builder&)>& write);
 /// Of the current function, which must be in a register.
 tree parameter_value(unsigned position);
 
-/// A function of runtime/speculation/abi.h, by the part of its name after `__tbda_`.
-tree runtime_function(const std::string& name);
+tree function_type(tree result, std::vector<tree> parameters);
 
-}  // namespace tbda::plugin::speculation
+}  // namespace tbda::plugin

@@ -1,28 +1,10 @@
-#include "gcc-plugin/transform/speculation/builder.h"
+#include "gcc-plugin/transform/builder.h"
 
-namespace tbda::plugin::speculation {
-namespace {
+namespace tbda::plugin {
 
 tree function_type(tree result, std::vector<tree> parameters) {
   return build_function_type_array(result, static_cast<int>(parameters.size()), parameters.data());
 }
-
-tree runtime_type(const std::string& name) {
-  tree size = size_type_node;
-  tree pointer = ptr_type_node;
-  if (name == "speculate") return function_type(uint64_type_node, std::vector(5, pointer));
-  const std::map<std::string, std::vector<tree>> parameters{
-      {"spec_load", {size, pointer, pointer, size}},
-      {"spec_store", {size, pointer, pointer, size}},
-      {"spec_move", {size, pointer, pointer, size}},
-      {"spec_fill", {size, pointer, integer_type_node, size}},
-      {"spec_defer", {pointer, pointer, pointer, size}},
-      {"spec_poll", {}},
-      {"spec_leave", {}}};
-  return function_type(void_type_node, parameters.at(name));
-}
-
-}  // namespace
 
 void Builder::add(gimple* statement) {
   gimple_set_location(statement, location_);
@@ -104,14 +86,15 @@ tree make_result(tree type) {
   return result;
 }
 
-tree declare_function(tree origin, const std::vector<tree>& parameters, tree result) {
+tree declare_function(tree origin, const char* suffix, const std::vector<tree>& parameters,
+                      tree result) {
   std::vector<tree> types;
   types.reserve(parameters.size());
   for (tree parameter : parameters) types.push_back(TREE_TYPE(parameter));
   tree returned = DECL_BY_REFERENCE(result) ? TREE_TYPE(TREE_TYPE(result)) : TREE_TYPE(result);
-  tree decl = build_decl(DECL_SOURCE_LOCATION(origin), FUNCTION_DECL,
-                         clone_function_name_numbered(origin, "speculative"),
-                         function_type(returned, types));
+  tree decl =
+      build_decl(DECL_SOURCE_LOCATION(origin), FUNCTION_DECL,
+                 clone_function_name_numbered(origin, suffix), function_type(returned, types));
   SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
   TREE_STATIC(decl) = 1;
   TREE_USED(decl) = 1;
@@ -120,10 +103,7 @@ tree declare_function(tree origin, const std::vector<tree>& parameters, tree res
   DECL_IGNORED_P(decl) = 1;
   DECL_FUNCTION_SPECIFIC_TARGET(decl) = DECL_FUNCTION_SPECIFIC_TARGET(origin);
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(origin);
-  // A run on stale data is no fault of the program's, and one that is abandoned never returns.
   DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = 1;
-  DECL_ATTRIBUTES(decl) =
-      tree_cons(get_identifier("no_sanitize"), build_all_ones_cst(unsigned_type_node), NULL_TREE);
 
   DECL_RESULT(decl) = result;
   DECL_CONTEXT(result) = decl;
@@ -170,16 +150,4 @@ tree parameter_value(unsigned position) {
   return get_or_create_ssa_default_def(cfun, parameter);
 }
 
-tree runtime_function(const std::string& name) {
-  // They are declared and used within one pass, so the garbage collector cannot take them between.
-  static std::map<std::string, tree> declared;
-  tree& decl = declared[name];
-  if (decl == NULL_TREE) {
-    decl = build_fn_decl(("__tbda_" + name).c_str(), runtime_type(name));
-    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
-    TREE_THIS_VOLATILE(decl) = name == "spec_leave";  // noreturn
-  }
-  return decl;
-}
-
-}  // namespace tbda::plugin::speculation
+}  // namespace tbda::plugin

@@ -1,9 +1,9 @@
-#include "gcc-plugin/transform/versioning/evidence.h"
+#include "gcc-plugin/transform/evidence.h"
 
 #include "gcc-plugin/analysis/places.h"
 #include "runtime/format/file.h"
 
-namespace tbda::plugin::feedback {
+namespace tbda::plugin {
 namespace {
 
 /// The notes have no checksum of a system header, whose path stands in for it.
@@ -49,6 +49,7 @@ void Evidence::add_loops(const format::Profile& profile) {
     LoopEvidence& loop = loops_[keyword_line(profile.functions[context.function], context.loop)];
     loop.invocations += context.invocations;
     loop.iterations += context.iterations;
+    iterations_ += context.iterations;
   }
 }
 
@@ -108,4 +109,4 @@ Evidence read_evidence(const std::string& path) {
   }
 }
 
-}  // namespace tbda::plugin::feedback
+}  // namespace tbda::plugin

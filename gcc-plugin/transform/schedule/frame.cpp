@@ -1,0 +1,181 @@
+// Sums and products are computed in unsigned words, so nothing that is thrown away can overflow.
+// The planner has seen to it that the rest fits.
+#include "gcc-plugin/transform/schedule/frame.h"
+
+// clang-format off
+#include <alias.h>
+// clang-format on
+
+namespace tbda::plugin::schedule {
+namespace {
+
+constexpr unsigned least_alignment = 16 * BITS_PER_UNIT;  // of malloc
+
+tree memory_at(tree pointer, std::int64_t offset, tree type, tree alias_type, unsigned alignment) {
+  if (alignment != TYPE_ALIGN(type)) type = build_aligned_type(type, alignment);
+  return fold_build2(MEM_REF, type, pointer, build_int_cst(alias_type, offset));
+}
+
+}  // namespace
+
+tree captured_place(tree pointer, const Frame::Capture& capture) {
+  return memory_at(pointer, capture.offset, TREE_TYPE(capture.outer),
+                   build_pointer_type(char_type_node), BITS_PER_UNIT);
+}
+
+Frame::Frame(Frame& caller, Builder& builder, basic_block prologue, tree captured)
+    : plan_(caller.plan_),
+      builder_(builder),
+      caller_(&caller),
+      prologue_(prologue),
+      captured_(captured) {}
+
+tree Frame::capture(tree outer) {
+  captures_.push_back({outer, captured_bytes_});
+  captured_bytes_ += ROUND_UP(int_size_in_bytes(TREE_TYPE(outer)), UNITS_PER_WORD);
+  tree own = make_ssa_name(TREE_TYPE(outer));
+  Builder(prologue_).add(gimple_build_assign(own, captured_place(captured_, captures_.back())));
+  return own;
+}
+
+void Frame::set(Index variable, tree value) {
+  const auto [found, is_new] = variables_.try_emplace(variable);
+  if (is_new) {
+    found->second = create_tmp_reg(TYPE_MAIN_VARIANT(TREE_TYPE(value)));
+    suppress_warning(found->second);
+  } else {
+    known_.clear();
+  }
+  builder_.add(gimple_build_assign(found->second, convert(value, TREE_TYPE(found->second))));
+}
+
+tree Frame::variable(Index number) {
+  if (!variables_.contains(number)) variables_[number] = capture(caller_->variable(number));
+  return variables_.at(number);
+}
+
+tree Frame::import(tree name) {
+  if (caller_ == nullptr) return name;
+  if (!imports_.contains(name)) imports_[name] = capture(name);
+  return imports_.at(name);
+}
+
+tree Frame::compute(tree_code code, tree type, tree a, tree b, tree c) {
+  tree result = make_ssa_name(type);
+  builder_.add(gimple_build_assign(result, code, a, b, c));
+  return result;
+}
+
+tree Frame::convert(tree value, tree type) {
+  if (useless_type_conversion_p(type, TREE_TYPE(value))) return value;
+  if (TREE_CODE(value) == INTEGER_CST) return fold_convert(type, value);
+  return compute(NOP_EXPR, type, value);
+}
+
+tree Frame::formula(Index number) {
+  if (std::exchange(block_of_known_, builder_.block()) != builder_.block()) known_.clear();
+  if (const auto found = known_.find(number); found != known_.end()) return found->second;
+  tree value = evaluate(plan_.formulas[number]);
+  return known_[number] = value;
+}
+
+tree Frame::truth(Index number) {
+  tree value = formula(number);
+  return TREE_CODE(TREE_TYPE(value)) == BOOLEAN_TYPE
+             ? value
+             : compute(NE_EXPR, boolean_type_node, value, build_zero_cst(TREE_TYPE(value)));
+}
+
+tree Frame::evaluate(const format::Expression& expression) {
+  const auto operand = [&](int at) { return signed_formula(expression.operands[at]); };
+  const auto bits = [&](int at) { return convert(formula(expression.operands[at]), sizetype); };
+  switch (expression.op) {
+    case Opcode::sum:
+      return sum(expression, expression.value);
+    case Opcode::parameter:
+      return variable(expression.value);
+    case Opcode::product:
+      return compute(MULT_EXPR, sizetype, bits(0), bits(1));
+    case Opcode::floor_quotient:
+      if (pow2p_hwi(expression.value))
+        return compute(RSHIFT_EXPR, ssizetype, operand(0), size_int(exact_log2(expression.value)));
+      return compute(FLOOR_DIV_EXPR, ssizetype, operand(0), ssize_int(expression.value));
+    case Opcode::quotient:
+      return compute(TRUNC_DIV_EXPR, ssizetype, operand(0), ssize_int(expression.value));
+    case Opcode::minimum:
+    case Opcode::maximum:
+      return compute(expression.op == Opcode::minimum ? MIN_EXPR : MAX_EXPR, ssizetype, operand(0),
+                     operand(1));
+    case Opcode::wrap_signed:
+    case Opcode::wrap_unsigned:
+      return convert(bits(0), build_nonstandard_integer_type(
+                                  expression.value, expression.op == Opcode::wrap_unsigned));
+    case Opcode::is_not_negative:
+      return compute(GE_EXPR, boolean_type_node, operand(0), ssize_int(0));
+    case Opcode::is_zero:
+      return compute(EQ_EXPR, boolean_type_node, operand(0), ssize_int(0));
+    case Opcode::select: {
+      tree test = truth(expression.operands[0]);
+      tree if_true = formula(expression.operands[1]);
+      tree if_false = formula(expression.operands[2]);
+      if (integer_zerop(if_false) && TREE_CODE(TREE_TYPE(if_true)) == BOOLEAN_TYPE)
+        return compute(BIT_AND_EXPR, boolean_type_node, test, if_true);
+      if (integer_onep(if_true) && TREE_CODE(TREE_TYPE(if_false)) == BOOLEAN_TYPE)
+        return compute(BIT_IOR_EXPR, boolean_type_node, test, if_false);
+      return compute(COND_EXPR, ssizetype, test, operand(1), operand(2));
+    }
+    default:
+      gcc_unreachable();
+  }
+}
+
+tree Frame::sum(const format::Expression& expression, std::int64_t constant) {
+  std::vector<tree> terms;
+  for (const Index operand : expression.operands) terms.push_back(formula(operand));
+  const auto is_pointer = [](tree term) { return POINTER_TYPE_P(TREE_TYPE(term)); };
+  const bool has_base = std::ranges::count_if(terms, is_pointer) == 1;
+  tree base = NULL_TREE;
+  tree total = NULL_TREE;
+  const auto add = [&](tree term) {
+    total = total == NULL_TREE ? term : compute(PLUS_EXPR, sizetype, total, term);
+  };
+  for (std::size_t at = 0; at < terms.size(); ++at) {
+    const std::int64_t factor = expression.factors[at];
+    if (has_base && is_pointer(terms[at]) && factor == 1) {
+      base = terms[at];
+    } else {
+      tree term = convert(terms[at], sizetype);
+      add(factor == 1 ? term : compute(MULT_EXPR, sizetype, term, size_int(factor)));
+    }
+  }
+  if (constant != 0 || terms.empty()) add(size_int(constant));
+  if (base == NULL_TREE) return convert(total, ssizetype);
+  return total == NULL_TREE ? base : compute(POINTER_PLUS_EXPR, ptr_type_node, base, total);
+}
+
+/// Without the constant, which goes into the operand, neighbours share their address.
+tree Frame::reference(Index address, tree type, tree alias_type, unsigned alignment) {
+  const format::Expression& expression = plan_.formulas[address];
+  const bool is_sum = expression.op == Opcode::sum;
+  tree pointer = is_sum ? sum(expression, 0) : formula(address);
+  if (TREE_CODE(pointer) != SSA_NAME) pointer = compute(NOP_EXPR, ptr_type_node, pointer);
+  return memory_at(convert(pointer, ptr_type_node), is_sum ? expression.value : 0, type, alias_type,
+                   alignment);
+}
+
+tree Frame::place(Index address, tree model) {
+  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(model));
+  tree alias_type = reference_alias_ptr_type(model);
+  if (variably_modified_type_p(alias_type, NULL_TREE))
+    alias_type = build_pointer_type(char_type_node);
+  return reference(address, type, alias_type,
+                   std::min(get_object_alignment(model), TYPE_ALIGN(type)));
+}
+
+tree Frame::scalar_place(Index address, tree type) {
+  type = TYPE_MAIN_VARIANT(type);
+  return reference(address, type, build_pointer_type(type),
+                   std::min(least_alignment, TYPE_ALIGN(type)));
+}
+
+}  // namespace tbda::plugin::schedule

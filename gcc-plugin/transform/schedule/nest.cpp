@@ -1,0 +1,91 @@
+#include "gcc-plugin/transform/schedule/nest.h"
+
+#include "gcc-plugin/analysis/model/blocks.h"
+#include "gcc-plugin/analysis/scalar_type.h"
+#include "gcc-plugin/transform/schedule/contents.h"
+#include "gcc-plugin/transform/schedule/declined.h"
+#include "gcc-plugin/transform/schedule/fetches.h"
+
+namespace tbda::plugin::schedule {
+namespace {
+
+void describe_accesses(Parts& parts, Accesses& accesses, format::nest::Request& request) {
+  const auto place = [&](basic_block member, Index block) { parts.blocks[member] = block; };
+  format::Region& region = request.region;
+  region.blocks = describe_blocks(parts.extent, parts.operations, parts.algebra, parts.values,
+                                  accesses, {.place = place});
+  for (format::Block& block : region.blocks) {
+    // The new code lets a local array live through the whole nest.
+    std::erase_if(block.accesses,
+                  [](const format::Access& access) { return access.reference == none; });
+    for (const format::Access& access : block.accesses) {
+      if (!access.row.empty()) throw Declined{"it reaches an array through a pointer that changes"};
+      if (parts.algebra.has_data(access.offset)) throw Declined{"a subscript is not affine"};
+      parts.accesses[parts.operations.references[access.reference].statement] = access;
+    }
+  }
+  region.arrays = accesses.arrays();
+  for (const Reference& reference : parts.operations.references) {
+    request.function.references.push_back({.place = {},
+                                           .is_write = reference.is_write,
+                                           .size = reference.fixed_size(),
+                                           .variable = reference.variable,
+                                           .type = scalar_type_in(TREE_TYPE(reference.operand))});
+  }
+}
+
+void export_model(Parts& parts, Nest& nest) {
+  format::nest::Request& request = nest.request;
+  Fetches fetches(parts);
+  Exporter exporter(parts.algebra, std::bind_front(&Parameters::note, &parts.parameters),
+                    request.region);
+  exporter.put_first([&](Value value) {
+    return parts.algebra[value].op == Opcode::parameter ? fetches.of(value).fetch.values
+                                                        : std::vector<Value>();
+  });
+  exporter.export_blocks();
+  for (format::Array& array : request.region.arrays)
+    array.base = request.region.expressions[exporter.export_value(array.base)].value;
+  for (format::nest::Statement& statement : request.statements) {
+    for (Index& value : statement.values) value = exporter.export_value(value);
+  }
+  for (const Value parameter : exporter.parameters()) {
+    auto [fetch, recipe] = fetches.of(parameter);
+    for (Index& value : fetch.values) value = exporter.expressions().at(value);
+    request.fetches.push_back(std::move(fetch));
+    nest.fetches.push_back(std::move(recipe));
+  }
+  request.doubts_later_iterations = fetches.are_in_doubt();
+
+  // Only now is it known which loads the model relies on.
+  for (format::Block& block : request.region.blocks) {
+    for (format::Access& access : block.accesses)
+      access.is_trusted =
+          parts.values.trusts(parts.operations.references[access.reference].statement);
+  }
+}
+
+}  // namespace
+
+Nest take_apart(const LoopTree& loops, std::span<const Index> run) {
+  const Extent extent = extent_of(loops, run);
+  const Contents contents = inspect(extent);
+  Algebra algebra;
+  Parameters parameters(extent, algebra);
+  Values values(extent, contents.operations, algebra, parameters);
+  Accesses accesses(algebra, parameters, values);
+  Parts parts{extent, contents.operations, algebra, parameters, values};
+
+  Nest nest;
+  nest.entry = extent.entry();
+  for (const Extent::Member& member : extent.members()) nest.blocks.push_back(member.block);
+  for (const SourceLoop& loop : loops.loops())
+    nest.request.function.loops.push_back({{}, loop.outside.loop, loop.form, {}});
+  nest.request.options.uses_threads = contents.suits_threads;
+  describe_accesses(parts, accesses, nest.request);
+  form_statements(parts, nest);
+  export_model(parts, nest);
+  return nest;
+}
+
+}  // namespace tbda::plugin::schedule

@@ -1,0 +1,105 @@
+// The statements of a nest as isl's sets and maps, and the order that they must keep.
+#pragma once
+
+#include "polyhedral/model/scop.h"
+#include "polyhedral/planner/formulas.h"
+
+namespace tbda::polyhedral::planner {
+
+using Vector = std::vector<std::int64_t>;
+
+/// Subscripts that are affine functions of a statement's iteration, with nothing rounded.
+struct Subscripts {
+  std::vector<Vector> factors;  // by subscript: of each loop, and then of each parameter
+  Vector constants;
+
+  /// How they change when the iteration does.
+  Vector moved_by(const Vector& step) const;
+};
+
+/// An access to memory, or to a scalar, which counts as an array after those of the model.
+struct Operand {
+  Index array = 0;
+  Index site = none;
+  bool is_write = false;
+  bool is_certain = true;  // no test of data stands before it
+  std::int64_t size = 0;
+  std::int64_t unit = 0;      // the bytes of a step of its last subscript
+  bool fits_register = true;  // all operands of its array have one type
+  isl::map elements = {};
+  std::optional<Subscripts> subscripts = {};
+
+  /// Whether the two are always the same distance apart.
+  bool moves_with(const Operand& other) const {
+    return array == other.array && subscripts && other.subscripts &&
+           subscripts->factors == other.subscripts->factors;
+  }
+};
+
+/// A statement that runs for some parameter values.
+struct Task {
+  Index number;  // in the request
+  const format::nest::Statement* statement;
+  isl::set domain;
+  std::vector<Operand> operands = {};
+  std::vector<double> trips = {};  // by depth, as expected of a large input
+  std::vector<bool> grows = {};    // likewise: whether the input decides that
+
+  int depth() const { return static_cast<int>(domain.tuple_dim()); }
+  double instances() const;
+};
+
+using Tasks = std::vector<const Task*>;
+
+/// Throws `Refusal` unless the model is exact.
+class Body {
+ public:
+  Body(const Request& request, const Scop& scop);
+
+  const Request& request() const { return request_; }
+  const Scop& scop() const { return scop_; }
+  Formulas& formulas() { return formulas_; }
+  const Tasks& tasks() const { return all_; }
+
+  /// Between iterations of tasks. With its transitive closure, it orders all conflicts.
+  isl::union_map dependences() const;
+
+  /// Between iterations of different heavy tasks that touch one element, which no others of them
+  /// do.
+  isl::union_map shared_reads() const;
+
+  bool is_written(Index array) const;
+
+  Value address(const Operand& operand, Iteration iteration);
+  Step run(const Task& task, Iteration iteration);
+
+  /// Steps that find room for the scalars that have become arrays.
+  Steps allocate_scalars();
+
+ private:
+  /// A scalar has an element for each iteration of the loops from depth `first` up to `end`.
+  struct Expansion {
+    int first = 0;
+    int end = 0;
+    Index row_length = none;  // a variable, if there are two
+    Tasks users = {};
+  };
+
+  void add_task(Index number);
+  void expand_scalars();
+  void add_operands(Task& task) const;
+  Operand operand_of_site(const Task& task, Index reference) const;
+  Operand operand_of_scalar(const Task& task, Index scalar, bool is_write) const;
+
+  const Request& request_;
+  const Scop& scop_;
+  Formulas formulas_;
+  std::vector<Task> tasks_;
+  Tasks all_;
+  std::vector<Expansion> expansions_;  // by scalar
+};
+
+isl::union_set domain_of(const Tasks& tasks);
+const Task& heaviest_of(const Tasks& tasks);
+
+}  // namespace tbda::polyhedral::planner

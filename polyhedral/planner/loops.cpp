@@ -1,0 +1,360 @@
+// An innermost band becomes loops over its tiles, and within those a nest for each part. Before
+// each loop of such a nest its tasks are distributed as far as the dependences allow (Allen and
+// Kennedy, 1987). A part with kernels has loops over blocks, around code that we write without isl:
+//
+//     for (from = first; from <= last; from = stop + 1) {
+//       start, stop = the next stretch of the innermost row that lies in a piece of a kernel;
+//       the iterations of the block from `from` up to `start - 1`, one at a time;
+//       the kernel from `start` to `stop`;
+//     }
+//
+// So the edges of a nest share one copy of its code, however many shapes they have.
+#include "polyhedral/planner/loops.h"
+
+#include <algorithm>
+
+#include "polyhedral/planner/kernel.h"
+#include "polyhedral/planner/refusal.h"
+#include "polyhedral/planner/shapes.h"
+#include "polyhedral/planner/syntax.h"
+
+namespace tbda::polyhedral::planner {
+namespace {
+
+constexpr double least_shared_trips = 8;
+constexpr std::uint32_t arithmetic_per_cycle = 4;
+
+/// Some tasks, and the loops around them so far.
+struct Scope {
+  Tasks tasks;
+  isl::union_map counters;  // from their iterations
+  isl::union_map live;      // no fewer than the dependences that those loops leave
+  std::vector<LoopTraits> loops = {};
+  std::vector<const Row*> outer = {};  // around the current band
+  Vector reach = {};  // by row of that: the most steps that it has left, or 0 for any number
+  bool may_share = false;
+  bool is_rare = false;
+
+  Scope narrowed(const Tasks& some) const {
+    Scope scope = *this;
+    scope.tasks = some;
+    scope.counters = counters.intersect_domain(domain_of(some).universe());
+    scope.live = among(live, some);
+    return scope;
+  }
+};
+
+isl::union_map in_blocks(const isl::union_map& row, std::int64_t size) {
+  if (size == 1) return row;
+  return row.apply_range(dimension_of(universe(row.ctx(), 1), 0).scale_down(size).floor().as_map());
+}
+
+isl::union_map side_by_side(const isl::union_map& a, const isl::union_map& b) {
+  return isl::manage(isl_union_map_flat_range_product(a.copy(), b.copy()));
+}
+
+bool is_worth_sharing(const Row& row, const Tasks& tasks, const Body& body) {
+  return body.request().options.ignores_cost ||
+         trips_of(row, heaviest_of(tasks)) >= least_shared_trips;
+}
+
+/// Told that a loop is independent, GCC may reorder accesses of one iteration that it gathers into
+/// a group, as it does with a[2*i] and a[2*i + 1].
+bool has_plain_accesses(const Tasks& tasks, const Row& row) {
+  std::map<Index, const Operand*> firsts;
+  std::set<Index> written;
+  std::set<Index> varied;
+  bool is_dense = true;
+  for (const Task* task : tasks) {
+    const auto step = row.steps.find(task);
+    if (step == row.steps.end()) return false;
+    for (const Operand& operand : task->operands) {
+      const Operand* first = firsts.try_emplace(operand.array, &operand).first->second;
+      if (operand.is_write) written.insert(operand.array);
+      if (!operand.elements.is_equal(first->elements)) varied.insert(operand.array);
+      is_dense = is_dense && motion_of(operand, step->second) != Motion::strided;
+    }
+  }
+  return is_dense ||
+         std::ranges::none_of(written, [&](Index array) { return varied.contains(array); });
+}
+
+class LoopWriter {
+ public:
+  explicit LoopWriter(Body& body) : body_(body), formulas_(body.formulas()), syntax_(formulas_) {}
+
+  Steps write(const Band& root) {
+    Scope scope{root.tasks, from_nothing(domain_of(root.tasks)), root.live};
+    scope.may_share = body_.request().options.uses_threads;
+    return syntax_.write(band(root, scope));
+  }
+
+ private:
+  using Inner = std::function<isl::schedule(const Scope&)>;
+
+  static isl::union_map from_nothing(const isl::union_set& iterations) {
+    return isl::union_map::from_domain_and_range(iterations, universe(iterations.ctx(), 0));
+  }
+
+  template <class Range, class Make>
+  static isl::schedule in_sequence(const Range& items, Make make) {
+    isl::schedule all = make(items.front());
+    for (std::size_t i = 1; i < items.size(); ++i) all = sequence(all, make(items[i]));
+    return all;
+  }
+
+  static isl::schedule loop(Scope scope, const isl::union_map& counter, const LoopTraits& traits,
+                            const Inner& inner) {
+    const int depth = static_cast<int>(scope.loops.size());
+    scope.counters = side_by_side(scope.counters, counter);
+    scope.loops.push_back(traits);
+    scope.may_share = scope.may_share && traits.work == none;
+    return loop_around(inner(scope), depth, false);
+  }
+
+  isl::schedule band(const Band& band, Scope scope) {
+    scope = scope.narrowed(band.tasks);
+    scope.live = band.live;
+    scope.reach.assign(band.rows.size(), 0);
+    if (!band.children.empty()) return outer_loops(band, 0, scope);
+    if (band.tiles.empty()) return parts(band, scope);
+
+    std::vector<int> order = heaviest_part(band).shape.order;
+    const auto can_share = [&](int row) {
+      return band.rows[row].is_parallel && is_worth_sharing(band.rows[row], band.tasks, body_);
+    };
+    const auto shared = scope.may_share ? std::ranges::find_if(order, can_share) : order.begin();
+    if (shared != order.end()) {
+      std::rotate(order.begin(), shared, shared + 1);
+      return tile_loops(band, order, scope, scope.may_share);
+    }
+    const isl::union_map two =
+        side_by_side(tile_counter(band, order[0]), tile_counter(band, order[1]));
+    const isl::set pair = universe(two.ctx(), 2);
+    scope.reach[order[0]] = band.tiles[order[0]];
+    return loop(scope, two.apply_range(dimension_of(pair, 0).add(dimension_of(pair, 1)).as_map()),
+                {}, [&](const Scope& front) {
+                  return tile_loops(band, std::span(order).subspan(1), front, true);
+                });
+  }
+
+  static const Part& heaviest_part(const Band& band) {
+    return *std::ranges::max_element(
+        band.parts, {}, [](const Part& part) { return heaviest_of(part.tasks).instances(); });
+  }
+
+  static isl::union_map tile_counter(const Band& band, int row) {
+    return in_blocks(band.rows[row].values, band.tiles[row]);
+  }
+
+  isl::schedule outer_loops(const Band& band, int row, Scope scope) {
+    if (row == std::ssize(band.rows)) {
+      for (const Row& one : band.rows) scope.outer.push_back(&one);
+      return in_sequence(band.children,
+                         [&](const Band& child) { return this->band(child, scope); });
+    }
+    return row_loop(band, row, 1, false, scope,
+                    [&](const Scope& inner) { return outer_loops(band, row + 1, inner); });
+  }
+
+  isl::schedule tile_loops(const Band& band, std::span<const int> rows, Scope scope, bool shares) {
+    if (rows.empty()) return parts(band, scope);
+    scope.reach[rows[0]] = band.tiles[rows[0]];
+    scope.may_share = false;
+    const LoopTraits traits = shares ? sharing(band, scope) : LoopTraits();
+    return loop(scope, tile_counter(band, rows[0]), traits, [&](const Scope& inner) {
+      return tile_loops(band, rows.subspan(1), inner, false);
+    });
+  }
+
+  /// Over a row, `stride` steps at a time.
+  isl::schedule row_loop(const Band& band, int number, std::int64_t stride, bool may_vectorise,
+                         Scope scope, const Inner& inner) {
+    const Row& row = band.rows[number];
+    const isl::union_map left = within_iteration(scope.live, row.values);
+    const bool is_parallel = (scope.may_share || may_vectorise) && scope.live.is_subset(left);
+    scope.reach[number] = stride;
+    const bool shares = is_parallel && scope.may_share && is_worth_sharing(row, scope.tasks, body_);
+    LoopTraits traits = shares ? sharing(band, scope) : LoopTraits();
+    if (is_parallel && may_vectorise && has_plain_accesses(scope.tasks, row))
+      traits.hint = LoopHint::independent;
+    if (scope.is_rare) traits.hint = LoopHint::rare;
+    if (stride == 1) scope.live = left;
+    return loop(scope, in_blocks(row.values, stride), traits, inner);
+  }
+
+  LoopTraits sharing(const Band& band, const Scope& scope) {
+    const Task& task = heaviest_of(scope.tasks);
+    Value work = formulas_.constant(1 + task.statement->arithmetic / arithmetic_per_cycle);
+    bool is_even = isl_set_is_box(task.domain.get()) == isl_bool_true;
+    for (const Band* inner = &band; inner != nullptr;) {
+      for (std::size_t number = 0; number < inner->rows.size(); ++number) {
+        const Row* row = &inner->rows[number];
+        const std::int64_t reach = inner == &band ? scope.reach[number] : 0;
+        if (reach == 1 || !row->steps.contains(&task)) continue;
+        const Value extent = formulas_.extent_of(task.domain.apply(values_of(task, {&row, 1})), 0);
+        work = formulas_.multiply(
+            work, reach == 0 ? extent : formulas_.minimum(extent, formulas_.constant(reach)));
+      }
+      is_even = is_even && inner->tiles.empty();
+      const auto child = std::ranges::find_if(inner->children, [&](const Band& one) {
+        return std::ranges::count(one.tasks, &task) > 0;
+      });
+      inner = child != inner->children.end() ? &*child : nullptr;
+    }
+    if (body_.request().options.ignores_cost) work = formulas_.constant(INT32_MAX);
+    return {LoopHint::none, work, !is_even};
+  }
+
+  isl::schedule parts(const Band& band, const Scope& scope) {
+    return in_sequence(band.parts, [&](const Part& part) {
+      const Scope own = scope.narrowed(part.tasks);
+      return part.kernels.empty() ? points(band, part.shape, part.shape.order, own)
+                                  : blocks(band, part, part.shape.order, own);
+    });
+  }
+
+  isl::schedule points(const Band& band, const Shape& shape, std::span<const int> rows,
+                       const Scope& scope) {
+    return in_sequence(components(scope.tasks, scope.live), [&](const Tasks& tasks) {
+      const Scope own = scope.narrowed(tasks);
+      if (rows.empty()) return statement(own);
+      return row_loop(
+          band, rows[0], 1, rows.size() == 1 && shape.is_vectorised, own,
+          [&](const Scope& inner) { return points(band, shape, rows.subspan(1), inner); });
+    });
+  }
+
+  isl::schedule statement(const Scope& scope) {
+    if (!scope.live.is_empty()) throw Refusal{"isl's schedule leaves a dependence open"};
+    const Task& task = *scope.tasks.front();
+    const isl::space pairs =
+        all_pairs(task.domain, universe(task.domain.ctx(), scope.loops.size())).space();
+    const isl::set points = scope.counters.extract_map(pairs).reverse().wrap().flatten();
+    return syntax_.leaf(points, scope.loops, [this, &task](const std::vector<Value>& coordinates) {
+      return Steps{body_.run(task, std::span(coordinates).last(task.depth()))};
+    });
+  }
+
+  isl::schedule blocks(const Band& band, const Part& part, std::span<const int> rows,
+                       const Scope& scope) {
+    if (rows.size() > 1) {
+      return row_loop(
+          band, rows[0], part.shape.jam[rows[0]], false, scope,
+          [&](const Scope& inner) { return blocks(band, part, rows.subspan(1), inner); });
+    }
+    // Some of these points may have nothing to run, which does no harm.
+    const isl::set all = isl::manage(isl_set_from_union_set(
+        side_by_side(scope.counters, band.rows[rows[0]].values).range().release()));
+    const isl::basic_set hull = isl::manage(isl_set_simple_hull(isl_set_remove_divs(all.copy())));
+    const isl::set outer =
+        isl::manage(isl_set_remove_divs(prefix(hull, scope.loops.size()).release()));
+    return syntax_.leaf(outer, scope.loops,
+                        [=, this, &band, &part](const std::vector<Value>& counters) {
+                          return block(band, part, scope, counters, hull);
+                        });
+  }
+
+  Steps block(const Band& band, const Part& part, const Scope& scope, std::vector<Value> point,
+              const isl::basic_set& hull) {
+    const Interval all = formulas_.line_through(hull, point).range;
+    point.erase(point.begin() + scope.outer.size(), point.end() - (band.rows.size() - 1));
+
+    const auto set = [](Steps& steps, Index variable, Value value) {
+      steps.push_back({Action::set, variable, {value}});
+    };
+    const auto kept = [&](Steps& steps, Value value) {
+      set(steps, formulas_.new_variable(), value);
+      return formulas_.variable(steps.back().target);
+    };
+    const auto number_of = [&](Value variable) {
+      return static_cast<Index>(formulas_[variable].value);
+    };
+    Steps steps;
+    const Value last = kept(steps, all.high);
+    Step loop{Action::loop, formulas_.new_variable(), {all.low, last}};
+    loop.hint = LoopHint::rare;
+    const Value from = formulas_.variable(loop.target);
+    Value start = formulas_.plus(last, 1);
+    Value stop = last;
+    Value chosen = formulas_.constant(-1);
+    for (std::size_t number = 0; number < part.kernels.size(); ++number) {
+      for (const isl::basic_set& piece : part.kernels[number].pieces) {
+        const auto [exists, range] = formulas_.line_through(piece, point);
+        const Value low = formulas_.maximum(range.low, from);
+        const Value high = formulas_.minimum(range.high, last);
+        const Value is_next = formulas_.both(
+            exists, formulas_.both(formulas_.at_most(low, high), formulas_.less(low, start)));
+        stop = formulas_.choice(is_next, high, stop);
+        start = formulas_.choice(is_next, low, start);
+        chosen = formulas_.choice(is_next, formulas_.constant(number), chosen);
+      }
+    }
+    start = kept(loop.body, start);
+    stop = kept(loop.body, stop);
+    chosen = kept(loop.body, chosen);
+    loop.body.push_back(
+        {Action::branch,
+         none,
+         {formulas_.less(from, start)},
+         LoopWriter(body_).edge(band, part, scope, point, {from, formulas_.plus(start, -1)})});
+    for (std::size_t number = 0; number < part.kernels.size(); ++number) {
+      loop.body.push_back({Action::branch,
+                           none,
+                           {formulas_.equal(chosen, formulas_.constant(number))},
+                           write_kernel(part.kernels[number], part.shape.is_vectorised, point,
+                                        {start, stop}, body_)});
+    }
+    set(loop.body, number_of(from), formulas_.plus(stop, 1));
+    steps.push_back(std::move(loop));
+    return steps;
+  }
+
+  /// The iterations of the blocks at a point, for a range of the innermost row.
+  Steps edge(const Band& band, const Part& part, const Scope& around, std::vector<Value> point,
+             Interval range) {
+    const Sweep sweep = sweep_of(part.tasks, around.outer, band, part.shape);
+    const int innermost = static_cast<int>(point.size());
+    isl::set points = universe(formulas_.context().ctx(), innermost + 1);
+    const auto as_function = [&](Value value) {
+      return points.space().universe_set().param_pw_aff_on_domain(formulas_.name(value));
+    };
+    for (int row = 0; row < innermost; ++row)
+      points = points.intersect(dimension_of(points, row).eq_set(as_function(point[row])));
+    points = points.intersect(dimension_of(points, innermost).ge_set(as_function(range.low)))
+                 .intersect(dimension_of(points, innermost).le_set(as_function(range.high)));
+    const isl::set values = points.apply(spread_of(sweep));
+    isl::union_set iterations = isl::union_set::empty(points.ctx());
+    for (const Task* task : part.tasks)
+      iterations = iterations.unite(
+          task->domain.intersect(values.apply(values_of(*task, sweep.rows).reverse())));
+
+    std::vector<int> rows = part.shape.order;
+    std::erase_if(
+        rows, [&](int row) { return part.shape.jam[row] == 1 && row != part.shape.order.back(); });
+    Scope scope{part.tasks, from_nothing(iterations), around.live};
+    scope.reach.resize(band.rows.size());
+    scope.is_rare = true;
+    return syntax_.write(this->points(band, {}, rows, scope));
+  }
+
+  Body& body_;
+  Formulas& formulas_;
+  Syntax syntax_;
+};
+
+}  // namespace
+
+bool can_share(const Band& root, const Body& body) {
+  const auto is_shared = [&](const Row& row) {
+    return row.is_parallel && is_worth_sharing(row, root.tasks, body);
+  };
+  return body.request().options.uses_threads &&
+         (!root.tiles.empty() || std::ranges::any_of(root.rows, is_shared) ||
+          std::ranges::any_of(root.children,
+                              [&](const Band& child) { return can_share(child, body); }));
+}
+
+Steps write_loops(const Band& root, Body& body) { return LoopWriter(body).write(root); }
+
+}  // namespace tbda::polyhedral::planner

@@ -1,0 +1,13 @@
+// Turns bands with shapes into the loops that run them.
+#pragma once
+
+#include "polyhedral/planner/band.h"
+
+namespace tbda::polyhedral::planner {
+
+/// Whether some loop would go to threads.
+bool can_share(const Band& root, const Body& body);
+
+Steps write_loops(const Band& root, Body& body);
+
+}  // namespace tbda::polyhedral::planner

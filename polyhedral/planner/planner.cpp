@@ -1,0 +1,125 @@
+#include "polyhedral/planner/planner.h"
+
+#include <fmt/format.h>
+
+#include "polyhedral/planner/guard.h"
+#include "polyhedral/planner/loops.h"
+#include "polyhedral/planner/magnitudes.h"
+#include "polyhedral/planner/refusal.h"
+#include "polyhedral/planner/shapes.h"
+#include "polyhedral/planner/summary.h"
+
+namespace tbda::polyhedral::planner {
+namespace {
+
+using format::nest::Plan;
+
+constexpr std::uint64_t nest_budget = 4'000'000;  // in isl's operations
+constexpr double least_gain = 1.2;
+constexpr double least_gain_by_fusing = 1.1;
+constexpr LeastSize for_any_gain{16, 0};
+constexpr LeastSize for_gain_by_cache{16, 4 << 20};
+
+void specialise(Request& request) {
+  for (format::Expression& expression : request.region.expressions) {
+    if (expression.op == Opcode::parameter && request.fetches[expression.value].expected != 0)
+      expression = {Opcode::sum, request.fetches[expression.value].expected};
+  }
+}
+
+/// Copies the formulas that the steps use into the plan.
+class Export {
+ public:
+  Export(const Formulas& formulas, Plan& plan) : formulas_(formulas), plan_(plan) {}
+
+  void add(Steps& steps) {
+    for (Step& step : steps) {
+      for (Index& formula : step.formulas) formula = add(formula);
+      add(step.body);
+      add(step.otherwise);
+    }
+  }
+
+ private:
+  Index add(Value value) {
+    if (const auto found = indices_.find(value); found != indices_.end()) return found->second;
+    format::Expression expression = formulas_[value];
+    if (expression.op == Opcode::data) throw Refusal{"its numbers are too large"};
+    for (Index& operand : expression.operands) operand = add(operand);
+    plan_.formulas.push_back(std::move(expression));
+    return indices_[value] = plan_.formulas.size() - 1;
+  }
+
+  const Formulas& formulas_;
+  Plan& plan_;
+  std::map<Value, Index> indices_;
+};
+
+struct Schedule {
+  Band root;
+  Times times;
+};
+
+Schedule best_schedule(Body& body, const isl::union_map& dependences) {
+  const auto with = [&](Fusion fusion) {
+    Schedule schedule{find_bands(body, dependences, fusion), {}};
+    schedule.times = choose_shapes(schedule.root, body);
+    return schedule;
+  };
+  const Request& request = body.request();
+  if (request.options.ignores_cost)
+    return with(request.region.blocks.size() % 2 == 0 ? Fusion::least : Fusion::most);
+  Schedule apart = with(Fusion::least);
+  if (body.shared_reads().is_empty()) return apart;
+  Schedule fused = with(Fusion::most);
+  return std::move(fused.times.large * least_gain_by_fusing < apart.times.large ? fused : apart);
+}
+
+void fill(Plan& plan, const Request& request, isl::ctx ctx) {
+  const Structure structure(request.function, request.region);
+  const Scop scop(ctx, structure, {});
+  Body body(request, scop);
+  const isl::union_map dependences = body.dependences();
+  const Schedule schedule = best_schedule(body, dependences);
+  const Times before = time_as_written(body, dependences);
+  plan.gain = before.large / schedule.times.large;
+
+  const bool shares = can_share(schedule.root, body) && plan.gain * least_gain > 1;
+  if (plan.gain < least_gain && !shares && !request.options.ignores_cost) {
+    plan.is_modelled = true;
+    throw Refusal{fmt::format("its best schedule would run {:.2f} times as fast", plan.gain)};
+  }
+  const bool gains_in_cache = before.small > schedule.times.small;
+  Guard guard = build_guard(body, request.options.ignores_cost ? LeastSize()
+                                  : gains_in_cache || shares   ? for_any_gain
+                                                               : for_gain_by_cache);
+  Steps steps = std::move(guard.steps);
+  for (const Steps& more : {body.allocate_scalars(), write_loops(schedule.root, body)})
+    steps.insert(steps.end(), more.begin(), more.end());
+  steps.front().formulas = {body.formulas().constant(safe_limit(request, body.formulas(), steps))};
+
+  plan.changes = summarise(schedule.root, body, steps);
+  plan.tests = guard.tests;
+  Export(body.formulas(), plan).add(steps);
+  plan.steps = std::move(steps);
+}
+
+}  // namespace
+
+Plan make_plan(Request request) {
+  specialise(request);
+  Plan plan;
+  Workspace workspace;
+  const auto work = [&] {
+    try {
+      fill(plan, request, workspace.ctx());
+    } catch (const Refusal& refusal) {
+      plan.obstacle = refusal.reason;
+    } catch (const Unwieldy&) {
+      plan.obstacle = "its numbers are too large";
+    }
+  };
+  return workspace.within(nest_budget, work) ? plan : Plan{"isl takes more than its budget"};
+}
+
+}  // namespace tbda::polyhedral::planner

@@ -1,0 +1,43 @@
+// Has isl write the loops of a schedule, and turns its AST into the steps of a plan.
+#pragma once
+
+#include <functional>
+
+#include "polyhedral/planner/formulas.h"
+
+namespace tbda::polyhedral::planner {
+
+struct LoopTraits {
+  LoopHint hint = LoopHint::none;
+  Value work = none;  // if it goes to threads: the cycles of an iteration
+  bool is_uneven = false;
+};
+
+class Syntax {
+ public:
+  using Writer = std::function<Steps(const std::vector<Value>& coordinates)>;
+
+  explicit Syntax(Formulas& formulas) : formulas_(formulas) {}
+
+  /// A statement for each of the points, whose first coordinates are the counters of these loops.
+  isl::schedule leaf(const isl::set& points, std::vector<LoopTraits> loops, Writer write);
+
+  /// All statements of the schedule must be leaves.
+  Steps write(const isl::schedule& schedule);
+
+ private:
+  struct Leaf {
+    std::vector<LoopTraits> loops;
+    Writer write;
+  };
+
+  void add(const isl::ast_node& node, Steps& steps);
+  void add_loop(const isl::ast_node_for& node, Steps& steps);
+
+  Formulas& formulas_;
+  std::map<std::string, Leaf> leaves_;
+  std::map<std::string, std::size_t> depths_;  // of isl's counters
+  const Leaf* latest_ = nullptr;
+};
+
+}  // namespace tbda::polyhedral::planner
