@@ -44,9 +44,6 @@ std::vector<Polynomial> find_strides(const std::vector<Polynomial>& offsets, Eva
 constexpr std::int64_t least_extent = 4;
 constexpr std::int64_t greatest_step = std::int64_t{1} << 48;
 
-/// For each offset, what its variables are multiplied with.
-using Steps = std::vector<std::vector<std::int64_t>>;
-
 /// Nothing if an offset is not affine.
 Steps steps_of(const std::vector<Polynomial>& offsets, Evaluator& evaluator) {
   Steps steps;
@@ -136,7 +133,8 @@ std::optional<std::vector<Polynomial>> Shape::extents() const {
   return extents;
 }
 
-Shape find_shape(const std::vector<Polynomial>& offsets, Evaluator& evaluator) {
+Shape find_shape(const std::vector<Polynomial>& offsets, Evaluator& evaluator,
+                 const Steps& as_written) {
   Shape shape;
   shape.subscripts.resize(offsets.size());
   std::vector<Polynomial> rests = offsets;
@@ -152,7 +150,9 @@ Shape find_shape(const std::vector<Polynomial>& offsets, Evaluator& evaluator) {
     shape.strides.emplace_back().add(stride, shared);
   }
   if (shape.strides.empty()) {
-    for (const std::int64_t stride : find_constant_strides(steps_of(offsets, evaluator))) {
+    std::vector<std::int64_t> strides = find_constant_strides(as_written);
+    if (strides.empty()) strides = find_constant_strides(steps_of(offsets, evaluator));
+    for (const std::int64_t stride : strides) {
       for (std::size_t i = 0; i < rests.size(); ++i) {
         shape.subscripts[i].push_back(divide_by_constant(rests[i], stride));
       }

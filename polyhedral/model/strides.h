@@ -13,7 +13,12 @@ struct Shape {
   std::optional<std::vector<Polynomial>> extents() const;
 };
 
-/// Throws `Unwieldy`.
-Shape find_shape(const std::vector<Polynomial>& offsets, Evaluator& evaluator);
+/// For each offset, the constants that its variables are multiplied with.
+using Steps = std::vector<std::vector<std::int64_t>>;
+
+/// The steps of the source's own variables may be unknown. They tell more than those of the
+/// iterations: if j starts at i, `a[i][j]` moves by a row and an element with i. Throws `Unwieldy`.
+Shape find_shape(const std::vector<Polynomial>& offsets, Evaluator& evaluator,
+                 const Steps& as_written = {});
 
 }  // namespace tbda::polyhedral

@@ -256,8 +256,18 @@ class LayoutBuilder {
     return layout;
   }
 
+  Steps steps_as_written() const {
+    Steps steps(sites_.size());
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+      for (const std::int64_t bytes : structure_.sites()[sites_[i]].access->multipliers) {
+        if (bytes % unit_ == 0) steps[i].push_back(bytes / unit_);
+      }
+    }
+    return steps;
+  }
+
   std::optional<Layout> split(bool may_assume) {
-    Shape shape = find_shape(offsets_, evaluator_);
+    Shape shape = find_shape(offsets_, evaluator_, steps_as_written());
     const std::optional<std::vector<Polynomial>> extents = shape.extents();
     if (shape.strides.size() == 1 || (!extents && !may_assume)) return std::nullopt;
     const std::vector<Dimension> dimensions = dimensions_of(shape, extents);

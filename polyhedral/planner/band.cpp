@@ -1,3 +1,8 @@
+// isl's scheduler gives each task a list of rows, with the skews and shifts that make many of them
+// interchangeable. We keep the rows and find the bands anew, since isl prefers a deep band around
+// all tasks to deep innermost ones. Tasks that no cycle ties together go their own ways; where
+// those of a cycle have rows that are not interchangeable, the first becomes a plain loop, and we
+// try again.
 #include "polyhedral/planner/band.h"
 
 #include <isl/options.h>
@@ -12,11 +17,6 @@ constexpr int greatest_skew = 4;
 constexpr int greatest_shift = 20;
 
 isl::set all_iterations(const Task& task) { return task.domain.space().universe_set(); }
-
-bool has_band(const isl::schedule_node& node) {
-  return !node.every_descendant(
-      [](const isl::schedule_node& one) { return !one.isa<isl::schedule_node_band>(); });
-}
 
 /// Nothing unless it is one constant vector.
 std::optional<Vector> step_along(const isl::map& values, int row) {
@@ -33,57 +33,111 @@ std::optional<Vector> step_along(const isl::map& values, int row) {
   return step;
 }
 
-class BandReader {
+class BandFinder {
  public:
-  Band read(isl::schedule_node node, const Tasks& tasks, const isl::union_map& live) {
-    Band band{tasks, {}, among(live, tasks)};
-    isl::union_map inner = band.live;
-    if (node.isa<isl::schedule_node_band>()) {
-      const isl::multi_union_pw_aff members = node.as<isl::schedule_node_band>().partial_schedule();
-      // A band that is not permutable has a single row.
-      for (unsigned member = 0; member < members.size(); ++member) {
-        Row row{unconstrained(members.at(member), tasks)};
-        row.is_parallel = band.live.is_subset(within_iteration(band.live, row.values));
-        inner = within_iteration(inner, row.values);
-        band.rows.push_back(std::move(row));
-      }
-      node = node.child(0);
-    }
-    for (Row& row : band.rows) path_.push_back(&row);
-    if (!has_band(node)) {
-      for (const Task* task : tasks) add_steps(*task);
-      for (const Tasks& component : components(tasks, band.live)) band.parts.push_back({component});
+  BandFinder(const isl::schedule& schedule, const Tasks& tasks, Fusion fusion) : fusion_(fusion) {
+    collect(schedule.root(), tasks, {});
+  }
+
+  Band find(const isl::union_map& dependences) { return arrange(in_order_, dependences, 0); }
+
+ private:
+  using Path = std::vector<std::size_t>;  // of numbers of rows
+
+  void collect(const isl::schedule_node& node, Tasks tasks, Path path) {
+    if (node.isa<isl::schedule_node_filter>()) {
+      const isl::union_set filter = node.as<isl::schedule_node_filter>().filter();
+      std::erase_if(tasks, [&](const Task* task) { return filter.is_disjoint(task->domain); });
     } else if (node.isa<isl::schedule_node_band>()) {
-      band.children.push_back(read(node, tasks, inner));
-    } else {
-      for (unsigned child = 0; child < node.n_children(); ++child) {
-        const isl::union_set filter = node.child(child).as<isl::schedule_node_filter>().filter();
-        Tasks some = tasks;
-        std::erase_if(some, [&](const Task* task) { return filter.is_disjoint(task->domain); });
-        band.children.push_back(read(node.child(child).child(0), some, inner));
+      const isl::multi_union_pw_aff members = node.as<isl::schedule_node_band>().partial_schedule();
+      for (unsigned member = 0; member < members.size(); ++member) {
+        path.push_back(rows_.size());
+        rows_.push_back(isl::manage(
+            isl_union_map_from_union_pw_aff(members.at(member).gist(domain_of(tasks)).release())));
       }
+    } else if (node.isa<isl::schedule_node_leaf>()) {
+      for (const Task* task : tasks) paths_[task] = path;
+      in_order_.insert(in_order_.end(), tasks.begin(), tasks.end());
     }
-    path_.resize(path_.size() - band.rows.size());
+    for (unsigned child = 0; child < node.n_children(); ++child)
+      collect(node.child(child), tasks, path);
+  }
+
+  /// The rows of the tasks' paths before `next` have been used.
+  Band arrange(const Tasks& tasks, const isl::union_map& outer_live, std::size_t next) {
+    Band band{tasks, {}, among(outer_live, tasks)};
+    std::vector<Tasks> groups = components(tasks, band.live);
+    if ((groups.size() == 1 || fusion_ == Fusion::most) && take_as_innermost(band, next)) {
+      for (const Tasks& group : groups) band.parts.push_back({group});
+    } else if (groups.size() > 1) {
+      for (const Tasks& group : joined(groups, tasks.size()))
+        band.children.push_back(arrange(group, band.live, next));
+    } else {
+      Row& row = band.rows.emplace_back(row_of(band, paths_.at(tasks.front()).at(next)));
+      outer_.push_back(&row);
+      band.children.push_back(arrange(tasks, within_iteration(band.live, row.values), next + 1));
+      outer_.pop_back();
+    }
     return band;
   }
 
- private:
-  static isl::union_map unconstrained(const isl::union_pw_aff& row, const Tasks& tasks) {
-    const isl::union_set domain = domain_of(tasks);
-    return isl::manage(isl_union_map_from_union_pw_aff(row.gist(domain).release()))
-        .intersect_domain(domain.universe());
-  }
-
-  void add_steps(const Task& task) {
-    const std::vector<const Row*> rows(path_.begin(), path_.end());
-    const isl::map values = values_of(task, rows).intersect_domain(task.domain.affine_hull());
-    for (std::size_t row = 0; row < path_.size(); ++row) {
-      if (const std::optional<Vector> step = step_along(values, row))
-        path_[row]->steps[&task] = *step;
+  /// Neighbours that isl has fused stay together, unless that is all of them again.
+  std::vector<Tasks> joined(const std::vector<Tasks>& groups, std::size_t count) const {
+    std::vector<Tasks> fewer;
+    for (const Tasks& group : groups) {
+      if (fusion_ == Fusion::least || fewer.empty() ||
+          paths_.at(fewer.back().front()) != paths_.at(group.front()))
+        fewer.emplace_back();
+      fewer.back().insert(fewer.back().end(), group.begin(), group.end());
     }
+    return fewer.front().size() < count ? fewer : groups;
   }
 
-  std::vector<Row*> path_;
+  Row row_of(const Band& band, std::size_t number) const {
+    Row row{rows_[number].intersect_domain(domain_of(band.tasks).universe())};
+    row.is_parallel = band.live.is_subset(within_iteration(band.live, row.values));
+    return row;
+  }
+
+  bool take_as_innermost(Band& band, std::size_t next) {
+    const Path& path = paths_.at(band.tasks.front());
+    if (std::ranges::any_of(band.tasks, [&](const Task* task) { return paths_.at(task) != path; }))
+      return false;
+    std::vector<Row> rows;
+    rows.reserve(path.size());
+    std::vector<Row*> all = outer_;
+    for (; next < path.size(); ++next) {
+      Row row = row_of(band, path[next]);
+      const isl::union_map backwards =
+          isl::manage(isl_union_map_lex_gt_union_map(row.values.copy(), row.values.copy()));
+      if (!row.is_parallel && !band.live.is_disjoint(backwards)) return false;
+      const auto is_settled = [&](const Task* task) {
+        return on_hull(*task, all).reverse().apply_range(on_hull(*task, {&row})).is_single_valued();
+      };
+      if (!row.is_parallel || !std::ranges::all_of(band.tasks, is_settled))
+        all.push_back(&rows.emplace_back(std::move(row)));
+    }
+    for (const Task* task : band.tasks) {
+      const isl::map values = on_hull(*task, all);
+      for (std::size_t row = 0; row < all.size(); ++row) {
+        if (const std::optional<Vector> step = step_along(values, row))
+          all[row]->steps[task] = *step;
+      }
+    }
+    band.rows = std::move(rows);
+    return true;
+  }
+
+  static isl::map on_hull(const Task& task, const std::vector<Row*>& rows) {
+    return values_of(task, std::vector<const Row*>(rows.begin(), rows.end()))
+        .intersect_domain(task.domain.affine_hull());
+  }
+
+  Fusion fusion_;
+  std::vector<isl::union_map> rows_;
+  std::map<const Task*, Path> paths_;
+  Tasks in_order_;
+  std::vector<Row*> outer_;
 };
 
 }  // namespace
@@ -92,18 +146,15 @@ Band find_bands(Body& body, const isl::union_map& dependences, Fusion fusion) {
   isl_ctx* ctx = dependences.ctx().get();
   isl_options_set_schedule_max_coefficient(ctx, greatest_skew);
   isl_options_set_schedule_max_constant_term(ctx, greatest_shift);
-  isl_options_set_schedule_maximize_band_depth(ctx, 1);
   isl_options_set_schedule_serialize_sccs(ctx, fusion == Fusion::least ? 1 : 0);
-  isl_options_set_schedule_whole_component(ctx, 0);
-  isl::union_map proximity = dependences;
-  if (fusion == Fusion::most) proximity = proximity.unite(body.shared_reads());
-  const isl::schedule schedule = isl::schedule_constraints::on_domain(domain_of(body.tasks()))
-                                     .set_context(body.formulas().context())
-                                     .set_validity(dependences)
-                                     .set_coincidence(dependences)
-                                     .set_proximity(proximity)
-                                     .compute_schedule();
-  return BandReader().read(schedule.root().child(0), body.tasks(), dependences);
+  auto constraints = isl::schedule_constraints::on_domain(domain_of(body.tasks()))
+                         .set_context(body.formulas().context())
+                         .set_validity(dependences);
+  // Otherwise the simplest rows are the best, since the cost model chooses their order.
+  if (fusion == Fusion::most)
+    constraints = constraints.set_proximity(dependences.unite(body.shared_reads()));
+  if (body.request().options.uses_threads) constraints = constraints.set_coincidence(dependences);
+  return BandFinder(constraints.compute_schedule(), body.tasks(), fusion).find(dependences);
 }
 
 isl::union_map within_iteration(const isl::union_map& dependences, const isl::union_map& row) {

@@ -209,6 +209,15 @@ Operand Body::operand_of_scalar(const Task& task, Index scalar, bool is_write) c
   return operand;
 }
 
+std::uint32_t Body::lanes_for(const Tasks& tasks) const {
+  std::uint32_t lanes = 0;
+  for (const Task* task : tasks) {
+    for (const Operand& operand : task->operands)
+      lanes = std::max<std::uint32_t>(lanes, request_.options.vector_bytes / operand.size);
+  }
+  return lanes;
+}
+
 bool Body::is_written(Index array) const {
   return std::ranges::any_of(scop_.structure().sites(), [&](const Site& site) {
     return site.is_write() && site.access->array == array;
@@ -230,10 +239,12 @@ isl::union_map Body::dependences() const {
         certain_writes = certain_writes.unite(operand.elements);
     }
   }
+  // Coalescing would make one shape of a stencil's many distances, which the scheduler takes long
+  // over.
   const isl::schedule order = scop_.schedule(in_order, false);
   const auto since_last_write = [&](const isl::union_map& sinks, const isl::union_map& sources) {
-    return isl::union_access_info(sinks.coalesce())
-        .set_may_source(sources.coalesce())
+    return isl::union_access_info(sinks)
+        .set_may_source(sources)
         .set_must_source(certain_writes)
         .set_schedule(order)
         .compute_flow()
@@ -242,7 +253,6 @@ isl::union_map Body::dependences() const {
   return since_last_write(reads, writes)
       .unite(since_last_write(writes, reads.unite(writes)))
       .intersect_params(formulas_.context())
-      .coalesce()
       .gist_params(formulas_.context());
 }
 

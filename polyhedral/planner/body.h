@@ -68,6 +68,9 @@ class Body {
   /// do.
   isl::union_map shared_reads() const;
 
+  /// So many of the tasks' narrowest operands fit into a vector.
+  std::uint32_t lanes_for(const Tasks& tasks) const;
+
   bool is_written(Index array) const;
 
   Value address(const Operand& operand, Iteration iteration);

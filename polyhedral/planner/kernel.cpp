@@ -37,7 +37,10 @@ class KernelWriter {
   Steps write(bool is_vectorised, std::vector<Value> point, Interval range) {
     Step loop{Action::loop, formulas_.new_variable(), {range.low, range.high}};
     loop.number = 1;
-    if (kernel_.is_independent && is_vectorised) loop.hint = LoopHint::independent;
+    loop.hint = !is_vectorised           ? LoopHint::scalar
+                : kernel_.is_independent ? LoopHint::independent
+                                         : LoopHint::none;
+    loop.lanes = body_.lanes_for({&task_});
     point.push_back(formulas_.variable(loop.target));
     const std::vector<Value> first = iteration_at(point);
     point.back() = range.low;

@@ -176,8 +176,10 @@ class LoopWriter {
     scope.reach[number] = stride;
     const bool shares = is_parallel && scope.may_share && is_worth_sharing(row, scope.tasks, body_);
     LoopTraits traits = shares ? sharing(band, scope) : LoopTraits();
-    if (is_parallel && may_vectorise && has_plain_accesses(scope.tasks, row))
+    if (is_parallel && may_vectorise && has_plain_accesses(scope.tasks, row)) {
       traits.hint = LoopHint::independent;
+      traits.lanes = body_.lanes_for(scope.tasks);
+    }
     if (scope.is_rare) traits.hint = LoopHint::rare;
     if (stride == 1) scope.live = left;
     return loop(scope, in_blocks(row.values, stride), traits, inner);

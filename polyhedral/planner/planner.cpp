@@ -15,12 +15,17 @@ namespace {
 using format::nest::Plan;
 
 constexpr std::uint64_t nest_budget = 4'000'000;  // in isl's operations
+constexpr std::size_t most_fused_tasks = 8;
 constexpr double least_gain = 1.2;
 constexpr double least_gain_by_fusing = 1.1;
 constexpr LeastSize for_any_gain{16, 0};
 constexpr LeastSize for_gain_by_cache{16, 4 << 20};
 
-void specialise(Request& request) {
+void complete_model(Request& request) {
+  for (format::Block& block : request.region.blocks) {
+    for (format::Access& access : block.accesses)
+      access.multipliers = request.multipliers[access.reference];
+  }
   for (format::Expression& expression : request.region.expressions) {
     if (expression.op == Opcode::parameter && request.fetches[expression.value].expected != 0)
       expression = {Opcode::sum, request.fetches[expression.value].expected};
@@ -70,7 +75,7 @@ Schedule best_schedule(Body& body, const isl::union_map& dependences) {
   if (request.options.ignores_cost)
     return with(request.region.blocks.size() % 2 == 0 ? Fusion::least : Fusion::most);
   Schedule apart = with(Fusion::least);
-  if (body.shared_reads().is_empty()) return apart;
+  if (body.tasks().size() > most_fused_tasks || body.shared_reads().is_empty()) return apart;
   Schedule fused = with(Fusion::most);
   return std::move(fused.times.large * least_gain_by_fusing < apart.times.large ? fused : apart);
 }
@@ -107,7 +112,7 @@ void fill(Plan& plan, const Request& request, isl::ctx ctx) {
 }  // namespace
 
 Plan make_plan(Request request) {
-  specialise(request);
+  complete_model(request);
   Plan plan;
   Workspace workspace;
   const auto work = [&] {

@@ -72,6 +72,7 @@ void Syntax::add_loop(const isl::ast_node_for& node, Steps& steps) {
 
   const LoopTraits& traits = latest_->loops[depths_.at(counter.name())];
   loop.hint = traits.hint;
+  loop.lanes = traits.lanes;
   if (traits.work == none) return steps.push_back(std::move(loop));
   // A thread runs the same loop over a stretch of the iterations' numbers.
   const Value count = formulas_.plus(

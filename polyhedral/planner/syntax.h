@@ -11,6 +11,7 @@ struct LoopTraits {
   LoopHint hint = LoopHint::none;
   Value work = none;  // if it goes to threads: the cycles of an iteration
   bool is_uneven = false;
+  std::uint32_t lanes = 0;
 };
 
 class Syntax {

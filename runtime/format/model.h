@@ -101,6 +101,8 @@ struct Access {
   // whose last callee is `last_frame`.
   Index frame = 0;
   Index last_frame = none;
+  // Not stored either. The bytes by which the source multiplies the variables in its address.
+  std::vector<std::int64_t> multipliers = {};
   TBDA_STORED(reference, array, row, offset, size, is_trusted, root)
 };
 

@@ -57,7 +57,8 @@ struct Options {
 struct Request {
   Function function;  // only its loops' parents, and its references
   Region region;
-  std::vector<Fetch> fetches;  // by parameter
+  std::vector<Fetch> fetches;                          // by parameter
+  std::vector<std::vector<std::int64_t>> multipliers;  // by reference, as in `Access`
   std::vector<Scalar> scalars;
   std::vector<Statement> statements;  // in the order of the text
   std::vector<double> iterations;     // by loop: those of a profiled invocation
@@ -65,8 +66,8 @@ struct Request {
   // model holds only for the first iteration of each loop.
   bool doubts_later_iterations = false;
   Options options;
-  TBDA_STORED(function, region, fetches, scalars, statements, iterations, doubts_later_iterations,
-              options)
+  TBDA_STORED(function, region, fetches, multipliers, scalars, statements, iterations,
+              doubts_later_iterations, options)
 };
 
 /// The **variables** of a plan are the parameters, then the addresses of the scalars, then its own.
@@ -89,7 +90,8 @@ enum class Action : std::uint8_t {
 enum class LoopHint : std::uint8_t {
   none,
   independent,  // its iterations may run in the lanes of a vector
-  rare,         // not worth vectorising
+  scalar,       // not worth vectorising
+  rare,         // nor does it run long
   uneven,       // a shared loop whose iterations differ in length
   last = uneven,
 };
@@ -103,7 +105,8 @@ struct Step {
   std::int64_t number = 0;
   LoopHint hint = LoopHint::none;
   std::vector<Index> registers = {};  // unless empty, these stand in for a statement's operands
-  TBDA_STORED(action, target, formulas, body, otherwise, number, hint, registers)
+  std::uint32_t lanes = 0;            // of an independent loop's vectors
+  TBDA_STORED(action, target, formulas, body, otherwise, number, hint, registers, lanes)
 };
 
 using Steps = std::vector<Step>;

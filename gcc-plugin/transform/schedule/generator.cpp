@@ -124,16 +124,22 @@ class StepWriter {
                  frame_.compute(PLUS_EXPR, ssizetype, counter, ssize_int(step.number)));
     cycle->latch = builder_.jump_to(cycle->header)->src;
     builder_.move_to(behind);
-    advise(cycle, step.hint);
+    advise(cycle, step);
   }
 
-  static void advise(class loop* cycle, LoopHint hint) {
+  static void advise(class loop* cycle, const Step& step) {
     // A length of 1 claims nothing, but keeps the loop from being versioned by the profile.
-    cycle->safelen = hint == LoopHint::independent ? INT_MAX : 1;
-    if (hint == LoopHint::rare) {
-      cycle->dont_vectorize = true;
-    } else if (hint == LoopHint::independent) {
+    cycle->safelen = step.hint == LoopHint::independent ? INT_MAX : 1;
+    if (step.hint == LoopHint::none) return;
+    // Copies of the body take long to compile, and gain little. With a given length of vectors, GCC
+    // does not vectorise the remainder again.
+    cycle->unroll = 1;
+    cfun->has_unroll = true;
+    if (step.hint == LoopHint::independent) {
+      cycle->simdlen = step.lanes;
       cycle->force_vectorize = cfun->has_force_vectorize_loops = true;
+    } else {
+      cycle->dont_vectorize = true;
     }
   }
 
@@ -173,6 +179,14 @@ class StepWriter {
   basic_block original_;
   tree allocated_ = NULL_TREE;
 };
+
+/// So that a test can tell whether the new code has run.
+void count_run(Builder& builder) {
+  varpool_node* counter = varpool_node::get_for_asmname(get_identifier("tbda_rescheduled_runs"));
+  if (counter == nullptr || !INTEGRAL_TYPE_P(TREE_TYPE(counter->decl))) return;
+  tree type = TREE_TYPE(counter->decl);
+  builder.assign(counter->decl, build2(PLUS_EXPR, type, counter->decl, build_one_cst(type)));
+}
 
 /// The uses behind the nest of a name from within it, debuggers' included.
 void replace_later_uses(tree name, tree replacement,
@@ -239,6 +253,7 @@ void generate(const Nest& nest, const format::nest::Plan& plan) {
   StepWriter writer(nest, frame, original);
   writer.write(plan.steps);
   writer.release();
+  if (nest.request.options.ignores_cost) count_run(builder);
   std::vector<tree> results;
   for (const auto& [scalar, name] : nest.results) results.push_back(builder.value(scalars[scalar]));
   edge from_original = single_pred_edge(end);

@@ -9,6 +9,41 @@
 namespace tbda::plugin::schedule {
 namespace {
 
+/// Of the variables in an address, or in the part of one that is multiplied by `factor`.
+void add_multipliers(tree value, std::int64_t factor, int depth,
+                     std::vector<std::int64_t>& multipliers) {
+  constexpr int deepest = 12;
+  constexpr std::int64_t greatest = std::int64_t{1} << 40;
+  const auto add = [&](tree part, tree times = integer_one_node) {
+    const std::int64_t number =
+        TREE_CODE(times) == INTEGER_CST
+            ? sext_hwi(TREE_INT_CST_LOW(times), TYPE_PRECISION(TREE_TYPE(times)))
+            : 0;
+    if (number != 0 && depth < deepest &&
+        absu_hwi(number) <= static_cast<std::uint64_t>(greatest / factor))
+      add_multipliers(part, factor * abs_hwi(number), depth + 1, multipliers);
+  };
+  if (TREE_CODE(value) == ARRAY_REF) add(TREE_OPERAND(value, 1), array_ref_element_size(value));
+  if (handled_component_p(value) || TREE_CODE(value) == MEM_REF || TREE_CODE(value) == ADDR_EXPR)
+    return add(TREE_OPERAND(value, 0));
+  if (TREE_CODE(value) != SSA_NAME) return;
+  gimple* definition = SSA_NAME_DEF_STMT(value);
+  switch (is_gimple_assign(definition) ? gimple_assign_rhs_code(definition) : ERROR_MARK) {
+    case PLUS_EXPR:
+    case MINUS_EXPR:
+    case POINTER_PLUS_EXPR:
+      add(gimple_assign_rhs2(definition));
+      [[fallthrough]];
+    CASE_CONVERT:
+    case ADDR_EXPR:
+      return add(gimple_assign_rhs1(definition));
+    case MULT_EXPR:
+      return add(gimple_assign_rhs1(definition), gimple_assign_rhs2(definition));
+    default:
+      if (!POINTER_TYPE_P(TREE_TYPE(value))) multipliers.push_back(factor);
+  }
+}
+
 void describe_accesses(Parts& parts, Accesses& accesses, format::nest::Request& request) {
   const auto place = [&](basic_block member, Index block) { parts.blocks[member] = block; };
   format::Region& region = request.region;
@@ -26,6 +61,7 @@ void describe_accesses(Parts& parts, Accesses& accesses, format::nest::Request& 
   }
   region.arrays = accesses.arrays();
   for (const Reference& reference : parts.operations.references) {
+    add_multipliers(reference.operand, 1, 0, request.multipliers.emplace_back());
     request.function.references.push_back({.place = {},
                                            .is_write = reference.is_write,
                                            .size = reference.fixed_size(),

@@ -11,7 +11,8 @@
 namespace tbda::plugin::schedule {
 namespace {
 
-constexpr double hot_share = 0.01;  // of all iterations
+constexpr double hot_share = 0.02;  // of all iterations
+constexpr double hot_share_for_threads = 0.002;
 constexpr double unprofiled_iterations = 30;
 constexpr std::size_t longest_run = 4;
 
@@ -79,7 +80,9 @@ class FunctionScheduler {
   bool is_hot(int number) const {
     const auto found = loops_.find(number);
     return found != loops_.end() && !found->second.is_settled &&
-           (evidence_ == nullptr || found->second.work > hot_share * evidence_->iterations());
+           (evidence_ == nullptr ||
+            found->second.work >
+                (uses_threads_ ? hot_share_for_threads : hot_share) * evidence_->iterations());
   }
 
   /// So that each edge into a PHI node, and each way out of a loop, has a block to itself.
