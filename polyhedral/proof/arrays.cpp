@@ -74,6 +74,7 @@ class ArrayProver {
         (variable_ != nullptr && variable_->extremum != none))
       return take(Treatment::scalar_clause);
     find_conflicts();
+    if (counts_within_vectors_only()) find_overtakings();
     if (conflicts_.empty()) return;
     if (variable_ != nullptr && !variable_->members.empty() && variable_->no_copy.empty() &&
         question_.may_rewrite && !may_be_shown())
@@ -172,7 +173,8 @@ class ArrayProver {
     if (site(source).is_read() && site(sink).is_read()) return std::nullopt;
     const StaticEdge edge{source, sink, {}, 0, structure_.region().blocks[0].loop};
     isl::map pairs = meetings(source, sink).intersect(possible_pairs(scop_, edge));
-    if (counts_within_vectors_only()) pairs = within_one_vector(pairs);
+    if (counts_within_vectors_only())
+      pairs = at_distances(pairs, 1, static_cast<long>(question_.vector_length));
     if (pairs.is_empty() || guards_.in_valid_programs(pairs.wrap().params()).is_empty())
       return std::nullopt;
     return Conflict{source, sink, pairs, ordered_pairs(scop_, edge).wrap().params()};
@@ -203,12 +205,62 @@ class ArrayProver {
     return !has_threads() && !note_.is_in_header && (variable_ == nullptr || !variable_->is_scalar);
   }
 
-  isl::map within_one_vector(const isl::map& pairs) const {
+  /// The pairs whose iterations are at least `least` and less than `limit` apart.
+  static isl::map at_distances(const isl::map& pairs, long least, long limit) {
     const isl::set both = pairs.wrap();
     const isl::pw_aff distance =
         dimension_of(both, pairs.domain_tuple_dim()).sub(dimension_of(both, 0));
-    const isl::val length(pairs.ctx(), static_cast<long>(question_.vector_length));
-    return both.intersect(distance.lt_set(constant_on(both, length))).unwrap();
+    const auto constant = [&](long value) {
+      return constant_on(both, isl::val(pairs.ctx(), value));
+    };
+    return both.intersect(distance.ge_set(constant(least)))
+        .intersect(distance.lt_set(constant(limit)))
+        .unwrap();
+  }
+
+  /// Whether each iteration touches the bytes next to those of the one before.
+  bool is_contiguous(Index at) const {
+    const Polynomial offset = scop_.evaluator().polynomial(site(at).access->offset);
+    const auto size = static_cast<std::int64_t>(site(at).reference->size);
+    const auto moves = [&](Index factor) { return structure_.depth_of_expression(factor) > 0; };
+    return std::ranges::all_of(offset.terms(), [&](const auto& term) {
+      const auto& [factors, coefficient] = term;
+      return std::ranges::none_of(factors, moves) ||
+             (factors.size() == 1 && (coefficient == size || coefficient == -size) &&
+              structure_.region().expressions[factors.front()].op == format::Opcode::iteration);
+    });
+  }
+
+  /// Whether GCC may make one vector access of it and a neighbour, as of `p[i].x` and `p[i].y`.
+  bool is_interleaved(Index at) const {
+    const auto moving_part = [&](Index one) {
+      Polynomial::Terms terms = scop_.evaluator().polynomial(site(one).access->offset).terms();
+      terms.erase(Polynomial::Terms::key_type());
+      return terms;
+    };
+    return !is_contiguous(at) && std::ranges::any_of(sites_, [&](Index other) {
+      return site(other).is_write() == site(at).is_write() &&
+             site(other).access->offset != site(at).access->offset &&
+             moving_part(other) == moving_part(at);
+    });
+  }
+
+  /// GCC makes interleaved loads at the first of them, and stores at the last. With `safelen` it
+  /// does so even past an access of the same iteration, if it cannot tell where that lies.
+  void find_overtakings() {
+    for (const Index write : sites_) {
+      if (!site(write).is_write()) continue;
+      for (const Index later : sites_) {
+        const bool may_follow =
+            later > write ||
+            structure_.common_depth(site(write).block, site(later).block) > structure_.depth(0);
+        if (!may_follow || !(is_interleaved(write) || is_interleaved(later))) continue;
+        const isl::map pairs = at_distances(meetings(write, later), 0, 1);
+        if (pairs.is_empty()) continue;
+        const auto runs = [&](Index at) { return scop_.domain_of_site(at).iterations.params(); };
+        conflicts_.push_back({write, later, pairs, runs(write).intersect(runs(later))});
+      }
+    }
   }
 
   bool is_carrying() const {

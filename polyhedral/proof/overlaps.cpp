@@ -2,6 +2,8 @@
 // begin. They may also be the very same, if that adds no access that one of them does not make:
 //
 //   to[i] = from[i] + 1      to + 8*n <= from || from + 8*n <= to || to == from
+//
+// Not so under `simd`, where GCC may reorder the accesses of one iteration to two arrays.
 #include "polyhedral/proof/overlaps.h"
 
 #include <fmt/format.h>
@@ -15,12 +17,19 @@ namespace {
 
 class OverlapProver {
  public:
-  OverlapProver(const Scop& scop, const format::OpenMpLoop& loop, Guards& guards, Proof& proof)
-      : scop_(scop), structure_(scop.structure()), loop_(loop), guards_(guards), proof_(proof) {}
+  OverlapProver(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
+                Guards& guards, Proof& proof)
+      : scop_(scop),
+        structure_(scop.structure()),
+        loop_(loop),
+        question_(question),
+        guards_(guards),
+        proof_(proof) {}
 
   void prove(Index a, Index b) {
     const bool are_shared = is_plainly_shared(a) && is_plainly_shared(b);
-    const bool may_be_same = are_shared && (covers(a, b) || covers(b, a));
+    const bool may_be_same = are_shared && question_.concurrency != Concurrency::vector &&
+                             (covers(a, b) || covers(b, a));
     const bool are_whole = starts_object(a) && starts_object(b);
     if (are_whole && may_be_same) return;
 
@@ -153,6 +162,7 @@ class OverlapProver {
   const Scop& scop_;
   const Structure& structure_;
   const format::OpenMpLoop& loop_;
+  const Question& question_;
   Guards& guards_;
   Proof& proof_;
   std::map<Index, std::optional<Bounds>> bytes_;
@@ -171,8 +181,9 @@ bool may_overlap(const Structure& structure, const format::OpenMpLoop& loop, Ind
                              [&](Index other) { return is_open(loop, array, other); });
 }
 
-void prove_apart(const Scop& scop, const format::OpenMpLoop& loop, Guards& guards, Proof& proof) {
-  OverlapProver prover(scop, loop, guards, proof);
+void prove_apart(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
+                 Guards& guards, Proof& proof) {
+  OverlapProver prover(scop, loop, question, guards, proof);
   const std::vector<format::Array>& arrays = scop.structure().region().arrays;
   for (Index a = 0; a < arrays.size(); ++a) {
     for (const Index b : arrays[a].overlaps) {

@@ -6,7 +6,8 @@
 namespace tbda::polyhedral {
 
 /// Adds a condition or a gap for each such pair. The proof's `arrays` must be known.
-void prove_apart(const Scop& scop, const format::OpenMpLoop& loop, Guards& guards, Proof& proof);
+void prove_apart(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
+                 Guards& guards, Proof& proof);
 
 /// Whether the array may share bytes with another, and one of the two is written.
 bool may_overlap(const Structure& structure, const format::OpenMpLoop& loop, Index array);

@@ -55,7 +55,7 @@ class Attempt {
       if (!avoid_barriers(scop, guards, proof)) return proof;
       limit_unsigned_offsets(scop, guards, proof);
       prove_arrays(scop, loop_, question_, guards, proof);
-      prove_apart(scop, loop_, guards, proof);
+      prove_apart(scop, loop_, question_, guards, proof);
       spare_constants(scop, guards, proof);
       if (!question_.may_write_back) spare_other_threads(scop, guards, proof);
       proof.trip_count = trip_count(scop, loop_.header, guards);
