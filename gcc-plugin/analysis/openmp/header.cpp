@@ -211,7 +211,7 @@ class HeaderFinder {
     header_.note.relation = Relation::inclusive;
     header_.note.rises = step > 0;
     header_.note.is_precounted = std::abs(step) > 1;
-    header_.index_kinds = nest.kinds;
+    header_.nest = &nest;
     return "";
   }
 

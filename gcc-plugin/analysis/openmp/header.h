@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gcc-plugin/analysis/openmp/candidate.h"
+#include "gcc-plugin/frontend/concurrent.h"
 
 namespace tbda::plugin::openmp {
 
@@ -13,7 +14,7 @@ struct Header {
   tree first = NULL_TREE;
   tree limit = NULL_TREE;  // a GENERIC expression, in the type of the comparison
   format::LoopHeader note = {};
-  std::vector<int> index_kinds = {};  // of a `do concurrent`
+  const ConcurrentNest* nest = nullptr;  // of a `do concurrent`
 
   /// What evaluates it, ahead of the loop and in the test. With OpenMP each thread may do so once.
   std::vector<gimple*> statements = {};

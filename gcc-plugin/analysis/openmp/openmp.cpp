@@ -132,6 +132,16 @@ bool is_extent_of(const LoopTree& loops, Index loop, TextPosition body, TextPosi
   });
 }
 
+/// By the names that the source has for them.
+std::vector<text::ConcurrentIndex> indices_of(const ConcurrentNest* nest) {
+  std::vector<text::ConcurrentIndex> indices;
+  for (std::size_t level = 0; nest != nullptr && level < nest->indices.size(); ++level) {
+    const std::string& numbered = nest->indices[level];
+    indices.push_back({numbered.substr(0, numbered.find('.')), nest->kinds[level]});
+  }
+  return indices;
+}
+
 text::LoopReading read_text(const Analyses& function, Index index, const Header& header) {
   const LoopTree& loops = function.loops;
   const auto keyword_of = [&](Index loop) {
@@ -151,7 +161,7 @@ text::LoopReading read_text(const Analyses& function, Index index, const Header&
       [&](TextPosition body, TextPosition end) { return is_extent_of(loops, index, body, end); },
       [&](std::string_view name) { return macro_at(loops[index].location, name); },
       may_fold_to_real,
-      header.index_kinds};
+      indices_of(header.nest)};
   for (Index outer = loops.parent(index); outer != none; outer = loops.parent(outer)) {
     clues.outer_keywords.push_back(keyword_of(outer));
   }

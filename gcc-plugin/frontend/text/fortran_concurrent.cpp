@@ -68,7 +68,7 @@ std::string store_mask(std::string_view mask, const std::vector<IndexRange>& ran
 }  // namespace
 
 std::optional<format::NewHeader> respell_concurrent(const Statement& header,
-                                                    const std::vector<int>& kinds) {
+                                                    const std::vector<ConcurrentIndex>& indices) {
   const std::size_t open = header.text.find('(');
   const std::string_view list =
       std::string_view(header.spelling).substr(open + 1, header.text.size() - open - 2);
@@ -77,29 +77,30 @@ std::optional<format::NewHeader> respell_concurrent(const Statement& header,
       contains(list, "::") || list.find_first_of("'\"") != list.npos || !can_be_wrapped(list))
     return std::nullopt;
   const std::vector<std::string_view> items = split_list(list);
-  const bool has_mask = items.size() == kinds.size() + 1;
-  if (items.size() != kinds.size() && !has_mask) return std::nullopt;
+  const bool has_mask = items.size() == indices.size() + 1;
+  if (items.size() != indices.size() && !has_mask) return std::nullopt;
 
-  std::vector<IndexRange> ranges;
-  for (std::size_t at = 0; at < kinds.size(); ++at) {
-    const std::optional<IndexRange> range = range_in(items[at]);
-    const bool is_inner = at + 1 < kinds.size();
+  std::vector<IndexRange> ranges;  // the innermost first, as a mask is best stored
+  for (const ConcurrentIndex& index : indices) {
+    const auto item = std::ranges::find_if(
+        items, [&](std::string_view one) { return lower_case(one).starts_with(index.name + "="); });
+    const std::optional<IndexRange> range = item != items.end() ? range_in(*item) : std::nullopt;
+    const bool is_inner = !ranges.empty();
     if (!range || (has_mask && range->parts.size() > 2) ||
         // An ordinary loop would not end at the largest value of a narrow kind.
-        (is_inner && kinds[kinds.size() - 1 - at] < 4) ||
-        (is_inner && !only_inquires(lower_case(range->bounds))))
+        (is_inner && index.kind < 4) || (is_inner && !only_inquires(lower_case(range->bounds))))
       return std::nullopt;
-    ranges.push_back(*range);
+    ranges.insert(ranges.begin(), *range);
   }
 
   format::NewHeader note{.dropped = {{{header.first_line, 1}, {header.last_line + 1, 1}}}};
-  for (std::size_t level = 0; level < kinds.size(); ++level) {
-    const IndexRange& range = ranges[kinds.size() - 1 - level];
+  for (std::size_t level = 0; level < indices.size(); ++level) {
+    const IndexRange& range = ranges[indices.size() - 1 - level];
     for (const IndexRange& other : ranges) {
       if (std::ranges::count(names_in(lower_case(other.bounds)), lower_case(range.name)) > 0)
         return std::nullopt;
     }
-    note.setup.push_back("integer(" + std::to_string(kinds[level]) + ") :: " + range.name);
+    note.setup.push_back("integer(" + std::to_string(indices[level].kind) + ") :: " + range.name);
     std::string control;
     for (const std::string_view part : range.parts) append_item(control, part);
     note.lines.push_back("do " + range.name + " = " + control);

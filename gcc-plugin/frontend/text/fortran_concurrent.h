@@ -3,7 +3,8 @@
 //   do concurrent (i = 1:n, j = 1:m)      do j = 1, m
 //                                         do i = 1, n
 //
-// The order is gfortran's own. A BLOCK keeps the indices local. A mask is evaluated for all
+// The order is gfortran's own, which from -O1 follows the subscripts and not the header.
+// A BLOCK keeps the indices local. A mask is evaluated for all
 // indices before the first iteration, so a serial loop stores it.
 #pragma once
 
@@ -13,8 +14,8 @@
 
 namespace tbda::plugin::text {
 
-/// `kinds` are those of the indices, the outermost first.
+/// `indices` are in the order of gfortran's loops, the outermost first.
 std::optional<format::NewHeader> respell_concurrent(const Statement& header,
-                                                    const std::vector<int>& kinds);
+                                                    const std::vector<ConcurrentIndex>& indices);
 
 }  // namespace tbda::plugin::text

@@ -250,7 +250,7 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   LoopReading reading;
   const std::size_t loop = statement_at(clues.keyword.line);
   const bool is_concurrent =
-      loop < statements_.size() && statements_[loop].is_concurrent && !clues.index_kinds.empty();
+      loop < statements_.size() && statements_[loop].is_concurrent && !clues.indices.empty();
   if (loop == statements_.size() || (statements_[loop].control.empty() && !is_concurrent) ||
       statements_[loop].end == 0) {
     const bool shares_line = loop < statements_.size() && statements_[loop].shares_line;
@@ -268,7 +268,7 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   for (const std::string_view name : names_in(statements_[loop].control))
     reading.text.header_names.emplace_back(name);
   if (is_concurrent) {
-    const auto header = respell_concurrent(statements_[loop], clues.index_kinds);
+    const auto header = respell_concurrent(statements_[loop], clues.indices);
     reading.text.is_whole_body = false;
     if (header && reading.text.end) {
       reading.text.new_header = *header;

@@ -32,6 +32,12 @@ class SourceFile {
   std::vector<std::size_t> line_starts_;
 };
 
+/// Of a `do concurrent`.
+struct ConcurrentIndex {
+  std::string name;
+  int kind = 0;
+};
+
 /// What the compiler knows of a loop, by which its text is found and checked.
 struct LoopClues {
   TextPosition keyword;
@@ -41,7 +47,7 @@ struct LoopClues {
   std::function<bool(TextPosition body, TextPosition end)> is_extent;
   Macros macros;  // in force at the loop
   std::function<bool(std::string_view name)> is_real;
-  std::vector<int> index_kinds = {};  // of the outermost loop of a `do concurrent`
+  std::vector<ConcurrentIndex> indices = {};  // of a whole `do concurrent`, the outermost first
 };
 
 inline constexpr const char* real_limit = "its limit is a real number, which OpenMP does not take";
