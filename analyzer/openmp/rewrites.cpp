@@ -141,6 +141,8 @@ void copy_out(const format::LoopVariable& variable, Directive& directive) {
         "if ({0} == loc({1})) {2}{3} = {1}", last, item, copy,
         variable.rank > 0 ? fmt::format("({})", fmt::join(Words(variable.rank, ":"), ", ")) : ""));
     rewrite.outer.after.push_back(fmt::format("{} = {}", item, copy));
+    // With -fno-automatic the end of a BLOCK frees nothing.
+    if (variable.rank > 0) rewrite.outer.after.push_back(fmt::format("deallocate({})", copy));
   } else {
     const std::string address = fmt::format("(void *)&{}", item);
     rewrite.outer.declarations.push_back(

@@ -108,6 +108,12 @@ bool starts_allocation(tree pointer, const Operations& operations) {
   }
 }
 
+/// With -fno-automatic its descriptor looks like that of a saved allocatable array. The flag is
+/// gfortran's GFC_DECL_ASSOCIATE_VAR_P.
+bool is_static_associate_name(tree base) {
+  return base != NULL_TREE && VAR_P(base) && is_global_var(base) && DECL_LANG_FLAG_7(base);
+}
+
 void describe_container(tree place, format::Origin& origin) {
   origin.is_container = leads_into_container(place);
   if (origin.is_container)
@@ -119,7 +125,8 @@ void describe_container(tree place, format::Origin& origin) {
 bool leads_into_container(tree place) {
   if (TREE_CODE(place) != COMPONENT_REF) return false;
   tree field = TREE_OPERAND(place, 1);
-  if (is_descriptor(DECL_CONTEXT(field))) return TYPE_RESTRICT(TREE_TYPE(field));
+  if (is_descriptor(DECL_CONTEXT(field)))
+    return TYPE_RESTRICT(TREE_TYPE(field)) && !is_static_associate_name(get_base_address(place));
   return name_of(field) == "_M_start" && is_library_class(DECL_CONTEXT(field), "_Vector_impl_data");
 }
 

@@ -62,6 +62,8 @@ std::string store_mask(std::string_view mask, const std::vector<IndexRange>& ran
       note.setup.end(),
       {"logical(1), allocatable :: tbda_mask(" + shape + ")", "allocate(tbda_mask(" + bounds + "))",
        "do concurrent (" + controls + ")", "  " + element + " = " + std::string(mask), "end do"});
+  // With -fno-automatic the end of a BLOCK frees nothing.
+  note.closing.emplace_back("deallocate(tbda_mask)");
   return element;
 }
 
