@@ -166,7 +166,7 @@ class Builder::Writer {
       const polyhedral::Treatment treatment = proof.arrays[index].treatment;
       if (treatment == scalar_clause
               ? is_seen_outside(note.variables[note.arrays[index].variable])
-              : treatment >= first_and_last_copy && treatment <= section_reduction)
+              : treatment >= first_and_last_copy && treatment <= sum_of_copies)
         return true;
     }
     return false;
@@ -551,6 +551,11 @@ Directive Builder::build(graph::LoopId id, Request request) const {
   const graph::Loop& loop = run_.program().loop(id);
   Directive directive = Writer(*this, id, {loop.function, loop.index}, request).write();
   std::vector<Instance> served{{loop.function, loop.index}};
+  const auto new_header_of = [&](const Instance& one) {
+    const format::NewHeader& header =
+        run_.program().function(one.function).loops[one.loop].openmp.text.new_header;
+    return std::tie(header.lines, header.setup, header.closing);
+  };
   for (const Instance& other : instances_.at(loop.position.key())) {
     // The loops of one `do concurrent` have one place.
     if (other.function == loop.function && (other.loop == loop.index || directive.is_fortran))
@@ -588,8 +593,8 @@ Directive Builder::build(graph::LoopId id, Request request) const {
         return std::tuple(one.tests, one.needs_copy, one.waits, places, one.rewrite, one.unsaved,
                           one.evidence);
       };
-      if (text(own) == text(directive) && own.thread_globals.empty() &&
-          directive.thread_globals.empty() &&
+      if (text(own) == text(directive) && new_header_of(other) == new_header_of(served.front()) &&
+          own.thread_globals.empty() && directive.thread_globals.empty() &&
           can_also_have(other, own.clauses, directive.clauses) &&
           (is_vouched_for || seen.verdict == analysis::Verdict::not_run ||
            own.evidence != Evidence::observed))
