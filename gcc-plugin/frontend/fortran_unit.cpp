@@ -58,6 +58,16 @@ std::string source_of_module(const std::string& module) {
   return path_of(std::string(title.substr(title.rfind(' ') + 1)));
 }
 
+const std::vector<std::string>& fortran_macros() {
+  static const std::vector<std::string> definitions = [] {
+    std::vector<std::string> all = arguments_of_option("-D");
+    for (const std::string& path : files_of_unit())
+      std::ranges::copy(text_of(path).macro_definitions(), std::back_inserter(all));
+    return all;
+  }();
+  return definitions;
+}
+
 }  // namespace
 
 const std::set<std::string>& files_of_unit() {
@@ -93,15 +103,24 @@ bool is_in_namelist_statement(std::string_view name) {
 }
 
 bool is_fortran_macro(std::string_view name, bool is_called) {
-  static const std::vector<std::string> definitions = [] {
-    std::vector<std::string> all = arguments_of_option("-D");
-    for (const std::string& path : files_of_unit())
-      std::ranges::copy(text_of(path).macro_definitions(), std::back_inserter(all));
-    return all;
-  }();
-  return std::ranges::any_of(definitions, [&](std::string_view definition) {
+  return std::ranges::any_of(fortran_macros(), [&](std::string_view definition) {
     return definition.substr(0, definition.find_first_of(is_called ? " \t=(" : " \t=")) == name;
   });
+}
+
+bool is_in_fortran_macro(std::string_view word) {
+  return std::ranges::any_of(fortran_macros(), [&](const std::string& definition) {
+    return std::ranges::count(text::names_in(text::lower_case(definition)), word) > 0;
+  });
+}
+
+bool may_be_saved_from_elsewhere(const char* file, std::string_view name) {
+  const auto may_save = [&](const std::string& path) {
+    return path != path_of(file) && path != path_of(main_input_filename) &&
+           text_of(path).may_save_for_includer(name);
+  };
+  return is_in_fortran_macro("save") || is_in_fortran_macro("static") ||
+         is_in_fortran_macro(name) || std::ranges::any_of(files_of_unit(), may_save);
 }
 
 const std::string& stray_sentinel_in_unit() {

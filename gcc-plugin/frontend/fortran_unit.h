@@ -18,6 +18,12 @@ bool is_in_namelist_statement(std::string_view name);
 /// Whether the name is a macro without parameters anywhere; with `is_called`, any macro.
 bool is_fortran_macro(std::string_view name, bool is_called);
 
+/// Whether the definition of a macro has the word, which is in lower case.
+bool is_in_fortran_macro(std::string_view word);
+
+/// Whether a macro or an included file may give a SAVE to a variable that `file` declares.
+bool may_be_saved_from_elsewhere(const char* file, std::string_view name);
+
 /// "FILE:LINE" of a comment that -fopenmp would take for code, or nothing.
 const std::string& stray_sentinel_in_unit();
 

@@ -9,6 +9,7 @@
 #include "gcc-plugin/analysis/model/blocks.h"
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/openmp/lists.h"
+#include "gcc-plugin/analysis/openmp/option.h"
 #include "gcc-plugin/analysis/openmp/spelling.h"
 #include "gcc-plugin/analysis/program/symbols.h"
 #include "gcc-plugin/analysis/values.h"
@@ -373,7 +374,8 @@ format::Origin Linker::origin_of(Value atom) const {
       origin.symbol = link_name(place);
       const std::vector<format::MovedLocal>& moved = function_.notes.openmp.moved_locals;
       const auto found = std::ranges::find(moved, name_of(place), &format::MovedLocal::name);
-      if (found != moved.end() && found->save_at && DECL_CONTEXT(place) == current_function_decl)
+      if (found != moved.end() && found->save_at && DECL_CONTEXT(place) == current_function_decl &&
+          is_surely_moved(place))
         origin.number = found - moved.begin();
     } else {
       origin.kind = OriginKind::local;

@@ -93,6 +93,17 @@ std::vector<format::MovedLocal> moved_locals() {
   return moved;
 }
 
+bool is_surely_moved(tree decl) {
+  const expanded_location declared = expand_location(DECL_SOURCE_LOCATION(decl));
+  // The value that DATA gives cannot be told from that of -finit-real and its like.
+  return DECL_INITIAL(decl) == NULL_TREE &&
+         !SourceText::of(declared.file)
+              .fortran()
+              .may_be_saved(DECL_SOURCE_LINE(current_function_decl), declared.line,
+                            name_of(decl)) &&
+         !may_be_saved_from_elsewhere(declared.file, name_of(decl));
+}
+
 std::string objection_to_comments() {
   return lang_GNU_Fortran() && !stray_sentinel_in_unit().empty()
              ? "-fopenmp would take the comment at " + stray_sentinel_in_unit() + " for code"

@@ -6,8 +6,12 @@
 
 namespace tbda::plugin::openmp {
 
-/// The storage that gfortran then moves onto the stack.
+/// The storage that gfortran may then move onto the stack. A variable that is saved only perhaps
+/// is among it, since gfortran tolerates a second SAVE.
 std::vector<format::MovedLocal> moved_locals();
+
+/// Whether such a variable, which the procedure's own file declares, is known to have no SAVE.
+bool is_surely_moved(tree decl);
 
 /// Why that would break the program, or nothing.
 std::string objection_to_build(const std::vector<format::MovedLocal>& moved);

@@ -185,6 +185,17 @@ bool is_assignment(std::string_view action) {
   return contains(outside, "=") && !contains(outside, ",") && !contains(outside, "::");
 }
 
+bool opens_interface(const Statement& statement) {
+  return (statement.text.starts_with("interface") && !is_assignment(statement.text)) ||
+         statement.text == "abstractinterface";
+}
+
+bool is_in_type(std::span<const Statement> rest) {
+  const auto end = std::ranges::find_if(
+      rest, [](const Statement& statement) { return statement.text.starts_with("end"); });
+  return end != rest.end() && end->text.starts_with("endtype");
+}
+
 std::vector<std::string_view> split_list(std::string_view text, char separator) {
   std::vector<std::string_view> items;
   std::size_t start = 0;

@@ -1,6 +1,7 @@
 // Just enough of Fortran's two source forms to find its statements and the ends of its loops.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,12 @@ std::string without_groups(std::string_view text);
 
 /// Without blanks, the name that one sets may look like any keyword.
 bool is_assignment(std::string_view action);
+
+/// Whether it is the first statement of an interface block.
+bool opens_interface(const Statement& statement);
+
+/// Whether the first of the statements lies in the definition of a type, by the next END.
+bool is_in_type(std::span<const Statement> rest);
 
 /// Splits at the separators outside of brackets.
 std::vector<std::string_view> split_list(std::string_view text, char separator = ',');

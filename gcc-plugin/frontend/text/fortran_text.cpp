@@ -97,11 +97,28 @@ bool is_macro_call(const Statement& statement) {
              opens);
 }
 
-/// Whether the first of the statements lies in the definition of a type, by the next END.
-bool is_in_type(std::span<const Statement> rest) {
-  const auto end = std::ranges::find_if(
-      rest, [](const Statement& statement) { return statement.text.starts_with("end"); });
-  return end != rest.end() && end->text.starts_with("endtype");
+bool opens_block(const Statement& statement) {
+  return statement.text == "block" || statement.text.ends_with(":block");
+}
+
+/// Whether it is a SAVE statement for this variable, or for all.
+bool saves(const Statement& statement, std::string_view name) {
+  std::string_view text = statement.text;
+  if (!text.starts_with("save") || is_assignment(text)) return false;
+  text.remove_prefix(text.starts_with("save::") ? 6 : 4);
+  return text.empty() || std::ranges::count(split_list(text), name) > 0;
+}
+
+/// By a statement or an attribute, which with -fdec may be STATIC.
+bool may_save(const Statement& statement, std::string_view name) {
+  const std::string text = without_groups(statement.text);
+  if (is_assignment(text)) return false;
+  const std::size_t colons = text.find("::");
+  const std::string attributes = colons != text.npos ? text.substr(0, colons) : "";
+  return saves(statement, name) || text == "static" ||
+         (text.starts_with("static") && mentions(text.substr(6), name)) ||
+         ((mentions(attributes, "save") || mentions(attributes, "static")) &&
+          mentions(text.substr(colons), name));
 }
 
 bool is_jump(const Statement& statement) {
@@ -454,6 +471,32 @@ std::vector<std::string_view> FortranText::typed_names_with_arguments(std::uint3
   return names;
 }
 
+/// Those of the procedure or the BLOCK that can say more of what this statement declares.
+std::vector<const Statement*> FortranText::specification_around(std::uint32_t procedure,
+                                                                std::size_t declared) const {
+  // The SAVE of a procedure does not reach into a BLOCK.
+  std::size_t start = declared;
+  while (start > statement_at(procedure) && !opens_block(statements_[start - 1])) --start;
+  std::vector<const Statement*> found;
+  int interfaces = 0;
+  for (std::size_t at = start; at < statements_.size(); ++at) {
+    const std::string_view text = statements_[at].text;
+    if (is_assignment(text)) continue;
+    if (opens_interface(statements_[at])) ++interfaces;
+    if (interfaces > 0) {
+      interfaces -= text.starts_with("endinterface") ? 1 : 0;
+      continue;
+    }
+    const bool ends_declaration = text.starts_with("endtype") || text.starts_with("endenum");
+    if ((text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
+        opens_block(statements_[at]) ||
+        (at > declared && text.starts_with("end") && !ends_declaration))
+      break;
+    found.push_back(&statements_[at]);
+  }
+  return found;
+}
+
 bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
                            std::string_view name) const {
   const std::size_t declared = statement_at(declaration);
@@ -463,39 +506,28 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
     const auto has_value = [&](std::string_view entity) {
       return contains(without_groups(entity), "=") && names_in(entity).at(0) == name;
     };
-    if (mentions(attributes.substr(0, colons), "save") ||
+    if (mentions(without_groups(attributes.substr(0, colons)), "save") ||
         std::ranges::any_of(split_list(attributes.substr(colons + 2)), has_value)) {
       return true;
     }
   }
-  // In doubt it is not, since gfortran tolerates a second SAVE.
   const auto is_conditional = [](std::string_view line) { return line.starts_with("#if"); };
-  const auto opens_block = [](std::string_view text) {
-    return text == "block" || text.ends_with(":block");
-  };
-  // The SAVE of a procedure does not reach into a BLOCK.
-  std::size_t start = declared;
-  while (start > statement_at(procedure) && !opens_block(statements_[start - 1].text)) --start;
-  int interfaces = 0;
-  for (std::size_t at = start; at < statements_.size(); ++at) {
-    const std::string_view text = statements_[at].text;
-    if (is_assignment(text)) continue;
-    if (text.starts_with("interface") || text == "abstractinterface") ++interfaces;
-    if (interfaces > 0) {
-      interfaces -= text.starts_with("endinterface") ? 1 : 0;
-      continue;
-    }
-    const bool ends_declaration = text.starts_with("endtype") || text.starts_with("endenum");
-    if ((text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
-        opens_block(text) || (at > declared && text.starts_with("end") && !ends_declaration))
-      break;
-    const std::string_view saved =
-        text.substr(text.starts_with("save::") ? 6 : std::min<std::size_t>(4, text.size()));
-    if (text == "save" ||
-        (text.starts_with("save") && std::ranges::count(split_list(saved), name) > 0))
-      return !has_comment(procedure, statements_[at].first_line, is_conditional);
-  }
-  return false;
+  return std::ranges::any_of(specification_around(procedure, declared), [&](const Statement* one) {
+    return saves(*one, name) && !has_comment(procedure, one->first_line, is_conditional);
+  });
+}
+
+bool FortranText::may_be_saved(std::uint32_t procedure, std::uint32_t declaration,
+                               std::string_view name) const {
+  const std::size_t declared = statement_at(declaration);
+  return declared == statements_.size() ||
+         std::ranges::any_of(specification_around(procedure, declared),
+                             [&](const Statement* one) { return may_save(*one, name); });
+}
+
+bool FortranText::may_save_for_includer(std::string_view name) const {
+  return std::ranges::any_of(statements_,
+                             [&](const Statement& one) { return may_save(one, name); });
 }
 
 TextPosition FortranText::place_for_save(std::uint32_t procedure, std::uint32_t declaration) const {

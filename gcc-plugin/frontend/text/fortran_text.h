@@ -66,8 +66,15 @@ class FortranText {
   /// Where the statement `x = x op y` on this line starts.
   TextPosition start_of_update(std::uint32_t line) const;
 
-  /// Whether the procedure may have a SAVE for a variable that is declared on that line.
+  /// Whether the procedure surely has a SAVE for a variable that is declared on that line.
   bool is_saved(std::uint32_t procedure, std::uint32_t declaration, std::string_view name) const;
+
+  /// Whether it has one in this file, if only under `#if`.
+  bool may_be_saved(std::uint32_t procedure, std::uint32_t declaration,
+                    std::string_view name) const;
+
+  /// Whether a procedure that includes this file may get one from it.
+  bool may_save_for_includer(std::string_view name) const;
 
   /// Where it could be given one.
   TextPosition place_for_save(std::uint32_t procedure, std::uint32_t declaration) const;
@@ -95,6 +102,8 @@ class FortranText {
   /// The size of `statements_` if the line has none.
   std::size_t statement_at(std::uint32_t line) const;
   Statements statements_ahead(std::uint32_t procedure, std::uint32_t loop) const;
+  std::vector<const Statement*> specification_around(std::uint32_t procedure,
+                                                     std::size_t declared) const;
   Statements body_of(std::size_t loop) const;
   std::string prefix_of(std::uint32_t procedure) const;
   bool follows_directive(std::size_t statement) const;
