@@ -61,18 +61,23 @@ std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line) c
 
 std::map<std::string, std::vector<std::uint32_t>> FortranText::places_for_threadprivate() const {
   std::map<std::string, std::vector<std::uint32_t>> places;
-  std::set<std::string> declared;  // in the present procedure
-  for (const Statement& statement : statements_) {
+  // In the present procedure, and then in each interface body that is open within it.
+  std::vector<std::set<std::string>> declared(1);
+  for (std::size_t at = 0; at < statements_.size(); ++at) {
+    const Statement& statement = statements_[at];
     const std::string text = without_groups(statement.text);
     if (is_assignment(statement.text)) continue;
-    if (text == "end" || text == "contains" || text.starts_with("endsubroutine") ||
-        text.starts_with("endfunction") || text.starts_with("endprogram"))
-      declared.clear();
+    if (opens_interface(statement)) declared.emplace_back();
+    if (text.starts_with("endinterface") && declared.size() > 1) declared.pop_back();
+    if (text == "end" || (text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
+        text.starts_with("endsubroutine") || text.starts_with("endfunction") ||
+        text.starts_with("endprogram"))
+      declared.back().clear();
     for (std::size_t open = text.starts_with("common") ? text.find('/') : std::string::npos;
          open != std::string::npos;) {
       const std::size_t close = text.find('/', open + 1);
       const std::string name = text.substr(open + 1, close - open - 1);
-      const bool is_new = declared.insert(name).second;
+      const bool is_new = declared.back().insert(name).second;
       places[name].push_back(is_new && !statement.shares_line ? statement.last_line + 1 : 0);
       open = close != std::string::npos ? text.find('/', close + 1) : close;
     }
