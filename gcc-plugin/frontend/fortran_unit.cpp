@@ -1,6 +1,7 @@
 #include "gcc-plugin/frontend/fortran_unit.h"
 
 #include "gcc-plugin/frontend/source_text.h"
+#include "gcc-plugin/frontend/text/fortran_module.h"
 
 // Only gfortran is sure to have zlib, with which it writes its modules.
 extern "C" {
@@ -28,34 +29,23 @@ const text::FortranText& text_of(const std::string& path) {
   return SourceText::of(path.c_str()).fortran();
 }
 
-/// Empty for an intrinsic module.
-const std::string& module_file(const std::string& module) {
-  static std::map<std::string, std::string> texts;
-  const auto [found, is_new] = texts.try_emplace(module);
-  void* file =
-      is_new && gzopen != nullptr ? gzopen(path_of(module + ".mod").c_str(), "rb") : nullptr;
-  if (file == nullptr) return found->second;
+std::string uncompressed(const std::string& path) {
+  std::string content;
+  void* file = gzopen != nullptr ? gzopen(path.c_str(), "rb") : nullptr;
+  if (file == nullptr) return content;
   std::array<char, 4096> buffer{};
   for (int size = 0; (size = gzread(file, buffer.data(), buffer.size())) > 0;)
-    found->second.append(buffer.data(), size);
+    content.append(buffer.data(), size);
   gzclose(file);
+  return content;
+}
+
+/// Empty for an intrinsic module.
+const text::ModuleNames& names_of_module(const std::string& file) {
+  static std::map<std::string, text::ModuleNames> modules;
+  const auto [found, is_new] = modules.try_emplace(file);
+  if (is_new) found->second = text::read_module(uncompressed(path_of(file)));
   return found->second;
-}
-
-/// The last paragraph of a module's file lists its public names, with the intrinsics that it calls.
-bool exports(const std::string& module, std::string_view name) {
-  const std::string_view text = module_file(module);
-  const std::string quoted = "'" + std::string(name) + "'";
-  return text.find(quoted, text.rfind("\n\n(")) != text.npos &&
-         !text::contains(text, quoted + " '(intrinsic)'") &&
-         !text::contains(text, quoted + "\n'(intrinsic)'");
-}
-
-/// A module without procedures may have been built without TBDA, so its users speak for it.
-std::string source_of_module(const std::string& module) {
-  const std::string_view text = module_file(module);
-  const std::string_view title = text.substr(0, text.find('\n'));
-  return path_of(std::string(title.substr(title.rfind(' ') + 1)));
 }
 
 const std::vector<std::string>& fortran_macros() {
@@ -91,7 +81,19 @@ bool may_be_redefined(std::string_view intrinsic) {
   for (const std::string& path : files_of_unit()) {
     answer->second |= text_of(path).may_redefine(intrinsic);
     for (const auto& [module, is_whole] : text_of(path).used_modules())
-      answer->second |= is_whole && exports(module, intrinsic);
+      answer->second |= is_whole && names_of_module(module).exported.contains(intrinsic);
+  }
+  return answer->second;
+}
+
+bool may_be_renamed(std::string_view name) {
+  static std::map<std::string, bool> answers;
+  const auto [answer, is_new] = answers.try_emplace(std::string(name));
+  if (!is_new) return answer->second;
+  for (const std::string& path : files_of_unit()) {
+    answer->second |= text_of(path).may_rename(name);
+    for (const auto& use : text_of(path).used_modules())
+      answer->second |= names_of_module(use.file).renamed.contains(name);
   }
   return answer->second;
 }
@@ -127,7 +129,9 @@ const std::string& stray_sentinel_in_unit() {
   static const std::string place = []() -> std::string {
     std::set<std::string> paths = files_of_unit();
     for (const std::string& path : files_of_unit()) {
-      for (const auto& use : text_of(path).used_modules()) paths.insert(source_of_module(use.name));
+      // A module without procedures may have been built without TBDA, so its users speak for it.
+      for (const auto& use : text_of(path).used_modules())
+        paths.insert(path_of(names_of_module(use.file).source));
     }
     for (const std::string& path : paths) {
       if (const std::uint32_t line = text_of(path).stray_sentinel())

@@ -12,6 +12,10 @@ const std::set<std::string>& files_of_unit();
 /// Whether the name may mean something other than the intrinsic function.
 bool may_be_redefined(std::string_view intrinsic);
 
+/// Whether a USE, here or in a module that the unit uses, may take the name from a variable or give
+/// it to another.
+bool may_be_renamed(std::string_view name);
+
 /// Whether a NAMELIST statement has the name.
 bool is_in_namelist_statement(std::string_view name);
 

@@ -67,6 +67,13 @@ std::optional<Spelled> within_container(const Spelled& whole, std::int64_t offse
   return std::nullopt;
 }
 
+/// gfortran keeps what a type inherits in a first component, which has the name of the parent type.
+bool may_be_parent_component(tree field) {
+  tree type = TREE_TYPE(field);
+  return lang_GNU_Fortran() && field == TYPE_FIELDS(DECL_CONTEXT(field)) &&
+         TREE_CODE(type) == RECORD_TYPE && TYPE_IDENTIFIER(type) == DECL_NAME(field);
+}
+
 bool defines(gimple* statement, tree variable) {
   tree result = gimple_get_lhs(statement);
   if (is_a<gphi*>(statement)) result = gimple_phi_result(statement);
@@ -106,7 +113,7 @@ bool Speller::is_declared(tree decl) const {
 
 bool Speller::keeps_name(std::string_view name) const {
   const expanded_location at = expand_location(loop_.source().location);
-  return SourceText::of(at.file).fortran().keeps_name(at.line, name);
+  return !may_be_renamed(name) && SourceText::of(at.file).fortran().knows_at_header(at.line, name);
 }
 
 std::string Speller::global_name(tree decl) const {
@@ -326,6 +333,14 @@ std::optional<Spelled> Speller::field_of(const Spelled& whole, tree field) const
       TREE_THIS_VOLATILE(field) ||
       (member.starts_with('_') && (lang_GNU_Fortran() || DECL_IN_SYSTEM_HEADER(field)))) {
     return std::nullopt;
+  }
+  // The parent type may be private, so its component is named only where the text does so.
+  if (const expanded_location at = expand_location(loop_.source().location);
+      may_be_parent_component(field) &&
+      !SourceText::of(at.file).fortran().selects_component(DECL_SOURCE_LINE(current_function_decl),
+                                                           at.line, member)) {
+    if (is_in_fortran_macro(member)) return std::nullopt;
+    return Spelled{whole.text, type, whole.may_trap};
   }
   return Spelled{with_member(whole.text, member), type, whole.may_trap};
 }

@@ -300,17 +300,40 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   return reading;
 }
 
-bool FortranText::keeps_name(std::uint32_t loop, std::string_view name) const {
-  const std::size_t at = statement_at(loop);
-  const auto renames = [&](const Statement& statement) {
+bool FortranText::may_rename(std::string_view name) const {
+  return std::ranges::any_of(statements_, [&](const Statement& statement) {
     return statement.text.starts_with("use") && contains(statement.text, "=>") &&
            mentions(statement.text.substr(statement.text.find(',') + 1), name);
-  };
+  });
+}
+
+bool FortranText::knows_at_header(std::uint32_t loop, std::string_view name) const {
+  const std::size_t at = statement_at(loop);
+  if (at == statements_.size() || statements_[at].end == 0) return false;
   // Without blanks, a keyword runs into the name that follows it.
   const auto uses = [&](const Statement& statement) { return mentions(statement.text, name); };
-  return at < statements_.size() && statements_[at].end != 0 &&
-         std::ranges::none_of(statements_, renames) &&
+  const auto may_import = [&](const Statement& statement) {
+    const std::string_view text = statement.text;
+    if (text == "include'" || text == "include\"") return true;
+    return text.starts_with("use") && !is_assignment(text) && !text.starts_with("use,intrinsic") &&
+           (!contains(text, ",only:") || uses(statement));
+  };
+  return std::ranges::none_of(body_of(at), may_import) &&
          (mentions(statements_[at].control, name) || std::ranges::any_of(body_of(at), uses));
+}
+
+bool FortranText::selects_component(std::uint32_t procedure, std::uint32_t loop,
+                                    std::string_view name) const {
+  const std::size_t at = statement_at(loop);
+  if (at == statements_.size()) return false;
+  const Statements through_loop =
+      Statements(statements_).first(std::max(at, statements_[at].end) + 1);
+  return std::ranges::any_of(
+      through_loop.subspan(std::min(statement_at(procedure), at)), [&](const Statement& statement) {
+        return std::ranges::any_of(names_in(statement.text), [&](std::string_view one) {
+          return one == name && one.data() > statement.text.data() && one.data()[-1] == '%';
+        });
+      });
 }
 
 bool FortranText::may_redefine(std::string_view intrinsic) const {
@@ -323,7 +346,8 @@ bool FortranText::may_redefine(std::string_view intrinsic) const {
              const bool is_member = name.data() > text.data() && name.data()[-1] == '%';
              const bool is_defined = name.ends_with("function" + std::string(intrinsic)) ||
                                      name.ends_with("subroutine" + std::string(intrinsic)) ||
-                                     name == "external" + std::string(intrinsic);
+                                     name == "external" + std::string(intrinsic) ||
+                                     name == "interface" + std::string(intrinsic);
              return is_defined || (name == intrinsic && !is_member && !rest.starts_with('('));
            });
   });
@@ -372,9 +396,16 @@ std::vector<FortranText::UsedModule> FortranText::used_modules() const {
   std::vector<UsedModule> modules;
   for (const Statement& statement : statements_) {
     std::string_view text = statement.text;
-    if (!text.starts_with("use") || is_assignment(text)) continue;
+    if (is_assignment(text)) continue;
+    if (constexpr std::string_view opening = "submodule("; text.starts_with(opening)) {
+      std::string parent(text.substr(opening.size(), text.find(')') - opening.size()));
+      std::ranges::replace(parent, ':', '@');
+      modules.push_back({parent + ".smod", true});
+    }
+    if (!text.starts_with("use")) continue;
     text.remove_prefix(contains(text, "::") ? text.find("::") + 2 : 3);
-    modules.push_back({std::string(text.substr(0, text.find(','))), !contains(text, ",only:")});
+    modules.push_back(
+        {std::string(text.substr(0, text.find(','))) + ".mod", !contains(text, ",only:")});
   }
   return modules;
 }

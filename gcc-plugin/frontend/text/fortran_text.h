@@ -22,17 +22,24 @@ class FortranText {
   /// `procedure` is a line of the statement that opens that.
   LoopReading read_loop(const LoopClues& clues, std::uint32_t procedure) const;
 
-  /// Whether the loop on this line knows a module's variable by the name that the module gave it.
-  bool keeps_name(std::uint32_t loop, std::string_view name) const;
+  /// Whether a USE statement with a renaming has the name.
+  bool may_rename(std::string_view name) const;
+
+  /// Whether the loop on this line has the name, and no BLOCK in its body may import it.
+  bool knows_at_header(std::uint32_t loop, std::string_view name) const;
+
+  /// Whether the procedure says `%name` ahead of the loop or in it.
+  bool selects_component(std::uint32_t procedure, std::uint32_t loop, std::string_view name) const;
 
   /// Whether the name stands anywhere but in a call, so that it may not be the intrinsic function.
   bool may_redefine(std::string_view intrinsic) const;
 
   bool has_in_namelist(std::string_view name) const;
 
+  /// By USE, or as the parent of a submodule.
   struct UsedModule {
-    std::string name;
-    bool is_whole;  // there is no ONLY
+    std::string file;  // in which gfortran keeps it
+    bool is_whole;     // there is no ONLY
   };
   std::vector<UsedModule> used_modules() const;
 
