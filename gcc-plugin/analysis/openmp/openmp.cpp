@@ -177,12 +177,42 @@ bool is_in_array_statement(const LoopTree& loops, gimple* statement) {
   return loop != none && loops[loop].form == format::LoopForm::implicit;
 }
 
+/// gfortran's optimiser declares it in a BLOCK that takes the place of the statement.
+bool is_optimisers_variable(tree decl) {
+  return lang_GNU_Fortran() && name_of(decl).starts_with("__var_");
+}
+
+/// Where it has done so for arithmetic on a constant array, which it does under `atomic` too.
+std::set<int> lines_with_expanded_arrays() {
+  std::set<int> lines;
+  if (!lang_GNU_Fortran()) return lines;
+  for (gimple* statement : all_statements()) {
+    for_each_variable(statement, [&](tree decl) {
+      if (is_optimisers_variable(decl) && name_of(decl).ends_with("_constr"))
+        lines.insert(written_at(statement).line);
+    });
+  }
+  return lines;
+}
+
+/// `atomic` takes none. By default the test for its allocation keeps it from being an update.
+bool may_be_allocatable_scalar(tree place) {
+  if (!lang_GNU_Fortran() || flag_realloc_lhs != 0 || TREE_CODE(place) != MEM_REF) return false;
+  tree pointer = TREE_OPERAND(place, 0);
+  if (TREE_CODE(pointer) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(pointer) ||
+      TREE_CODE(TREE_TYPE(pointer)) != POINTER_TYPE)
+    return false;
+  gimple* definition = SSA_NAME_DEF_STMT(pointer);
+  return !is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != POINTER_PLUS_EXPR;
+}
+
 /// Among these references, which stand in the file.
 std::vector<format::AtomicUpdate> atomic_updates(const Analyses& function,
                                                  std::span<const Index> references,
                                                  const char* file) {
   std::vector<format::AtomicUpdate> updates;
   const SourceText& source = SourceText::of(file);
+  const std::set<int> expanded_lines = lines_with_expanded_arrays();
   std::map<std::uint32_t, int> writes_on_line;
   for (const Index index : references) {
     const Reference& write = function.operations.references[index];
@@ -193,7 +223,8 @@ std::vector<format::AtomicUpdate> atomic_updates(const Analyses& function,
     const expanded_location at = expand_location(gimple_location(write.statement));
     if (!write.is_write || !function.notes.references[index].role.update || !is_in_file(at, file) ||
         inlined_from(write.statement) != NULL_TREE ||
-        is_in_array_statement(function.loops, write.statement))
+        is_in_array_statement(function.loops, write.statement) ||
+        expanded_lines.contains(at.line) || may_be_allocatable_scalar(write.operand))
       continue;
     tree type = TREE_TYPE(write.operand);
     const bool is_number = TREE_CODE(type) == INTEGER_TYPE || TREE_CODE(type) == REAL_TYPE;
@@ -298,6 +329,22 @@ std::string objection_to_variables(const Candidate& loop, const Header& header) 
     if (objection.empty()) objection = objection_to_reference(loop.reference(index));
   }
   return objection;
+}
+
+/// gfortran's optimiser merges equal calls in a bound, and the directive then stands on no DO.
+bool has_calls_to_merge(const Candidate& loop, const Header& header,
+                        const text::LoopReading& reading) {
+  bool are_merged = false;
+  const auto check = [&](tree decl) { are_merged |= is_optimisers_variable(decl); };
+  for (gimple* statement : header.statements) for_each_variable(statement, check);
+  for (tree bound : {header.first, header.limit}) for_each_variable(bound, check);
+  // Where it has not run, it may yet do so in the build of the patched program.
+  if (flag_frontend_optimize != 0 || (TREE_CONSTANT(header.first) && TREE_CONSTANT(header.limit)))
+    return are_merged;
+  return std::ranges::any_of(reading.repeated_in_bounds, [&](const std::string& name) {
+    return std::ranges::count(loop.function().operations.references, name, &Reference::variable) ==
+           0;
+  });
 }
 
 /// gfortran makes the counter of an inner `do` private even if it then folds that loop away.
@@ -431,6 +478,8 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   if (has_side_effect(*loop, header,
                       reading.changes.moves_steps ? TextPosition() : reading.header_end))
     return "its header has a side effect, which OpenMP would repeat or leave out";
+  if (lang_GNU_Fortran() && has_calls_to_merge(*loop, header, reading))
+    return "gfortran would crash on its directive, as a bound has the same call twice";
   note_state(*loop, note);
   if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty() ||
       (reading.may_have_lambda && calls_function_with_static(*loop)) ||

@@ -18,16 +18,6 @@ int take_number(std::string_view& text) {
   return number;
 }
 
-/// Past the parenthesis that closes the first one.
-std::string_view after_group(std::string_view text) {
-  int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '(') ++depth;
-    if (text[at] == ')' && --depth == 0) return text.substr(at + 1);
-  }
-  return "";
-}
-
 class Reader {
  public:
   explicit Reader(std::size_t fixed_width) : fixed_width_(fixed_width) {}
@@ -115,6 +105,15 @@ int read_do(Statement& statement) {
 }
 
 }  // namespace
+
+std::string_view after_group(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '(') ++depth;
+    if (text[at] == ')' && --depth == 0) return text.substr(at + 1);
+  }
+  return "";
+}
 
 std::string_view action_of(const Statement& statement) {
   return statement.text.starts_with("if(") ? after_group(statement.text) : statement.text;

@@ -26,6 +26,9 @@ struct Statement {
 /// `fixed_width` is the last column of fixed form, or 0 for free form.
 std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed_width);
 
+/// Past the parenthesis that closes the first one.
+std::string_view after_group(std::string_view text);
+
 /// What a logical `if` would do, or else the statement itself.
 std::string_view action_of(const Statement& statement);
 

@@ -97,6 +97,29 @@ bool is_macro_call(const Statement& statement) {
              opens);
 }
 
+/// The `f` of each `f(...)` that one bound of the loop has twice.
+std::vector<std::string> repeated_in_bounds(const Statement& header) {
+  std::string_view list = header.control;
+  if (header.is_concurrent) {
+    list = std::string_view(header.text).substr(header.text.find('(') + 1);
+    list.remove_suffix(1);
+  }
+  std::vector<std::string> repeated;
+  for (const std::string_view item : split_list(list)) {
+    for (const std::string_view bound : split_list(item, ':')) {
+      std::set<std::string_view> calls;
+      for (const std::string_view name : names_in(bound)) {
+        const std::string_view rest = bound.substr(name.data() - bound.data());
+        const bool is_member = name.data() > bound.data() && name.data()[-1] == '%';
+        if (is_member || !rest.substr(name.size()).starts_with('(')) continue;
+        if (!calls.insert(rest.substr(0, rest.size() - after_group(rest).size())).second)
+          repeated.emplace_back(name);
+      }
+    }
+  }
+  return repeated;
+}
+
 bool opens_block(const Statement& statement) {
   return statement.text == "block" || statement.text.ends_with(":block");
 }
@@ -281,6 +304,7 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   reading.mentions =
       fortran_mentions(file_, Statements(statements_).subspan(loop, body_of(loop).size() + 1),
                        fixed_width_, clues.macros);
+  reading.repeated_in_bounds = repeated_in_bounds(statements_[loop]);
   reading.needs_declared_arrays = std::ranges::any_of(body_of(loop), needs_declared_arrays);
   for (const std::string_view name : names_in(statements_[loop].control))
     reading.text.header_names.emplace_back(name);
@@ -437,7 +461,9 @@ TextPosition FortranText::start_of_update(std::uint32_t line) const {
   // gfortran refuses any other mention of the array, even of another element.
   const bool is_plain =
       is_one_operand(term, text[start.size()]) && !mentions(term, names_in(target).at(0));
-  return is_plain ? TextPosition{statement.first_line, 1} : TextPosition{};
+  // Its optimiser may put a BLOCK around arithmetic on a constructor, and then crashes on `atomic`.
+  const bool has_constructor = contains(text, "[") || contains(text, "(/");
+  return is_plain && !has_constructor ? TextPosition{statement.first_line, 1} : TextPosition{};
 }
 
 bool FortranText::is_known_as_procedure(std::uint32_t procedure, std::uint32_t loop,

@@ -73,6 +73,8 @@ struct LoopReading {
   std::string objection;  // a spelling that OpenMP refuses, although the compiled code is in order
   // OpenMP makes these private, even in code that is folded away.
   std::vector<std::string> inner_counters = {};
+  // In Fortran, the functions and arrays that one bound has twice with the same arguments.
+  std::vector<std::string> repeated_in_bounds = {};
   TextPosition header_end = {};  // in C
   HeaderChanges changes = {};
   Mentions mentions = {};
