@@ -10,6 +10,13 @@ namespace {
 // A patch adds at most 256 KB to any stack. The rest is for libgomp's frames, and for scalars.
 constexpr std::uint64_t max_stack_bytes = 248 * 1024;
 
+/// gfortran gives these the place of a procedure: what calls the main program, and what holds the
+/// code of all ENTRY points.
+auto kind_of_procedure(const format::Function& function) {
+  return std::pair(std::ranges::count(function.openmp.symbols, "main") > 0,
+                   function.name.find("master.") != std::string::npos);
+}
+
 }  // namespace
 
 ProgramFacts::ProgramFacts(const format::Profile& profile)
@@ -17,6 +24,10 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
           profile.functions,
           [](const format::Function& one) { return one.openmp.starts_threads; })),
       stack_bytes_(max_stack_bytes) {
+  for (const format::Function& function : profile.functions) {
+    if (function.language == format::Language::fortran)
+      procedures_.emplace(graph::position_of(function, function.location).key(), &function);
+  }
   for (const format::Function& function : profile.functions) {
     const format::OpenMpFunction& facts = function.openmp;
     if (floating_environment_.empty() && !facts.floating_environment.empty()) {
@@ -29,7 +40,7 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
       dropped_loops_.emplace(function.language, checksum, line);
     if (objection_to_build_.empty()) objection_to_build_ = facts.no_build;
     for (const format::MovedLocal& local : facts.moved_locals) {
-      if (local.save_at && !has_own_threads_) continue;
+      if (can_save(function, local)) continue;
       if (local.bytes > stack_bytes_ && objection_to_build_.empty()) {
         objection_to_build_ = fmt::format("-fopenmp would move {} of {} ({} KB) onto the stack",
                                           local.name, function.name, local.bytes / 1024);
@@ -37,6 +48,28 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
       stack_bytes_ -= std::min(stack_bytes_, local.bytes);
     }
   }
+}
+
+ProgramFacts::Instances ProgramFacts::instances_of(const format::Function& procedure) const {
+  Instances instances;
+  for (auto [at, end] =
+           procedures_.equal_range(graph::position_of(procedure, procedure.location).key());
+       at != end; ++at) {
+    if (kind_of_procedure(*at->second) == kind_of_procedure(procedure))
+      instances.push_back(at->second);
+  }
+  return instances;
+}
+
+bool ProgramFacts::can_save(const format::Function& procedure,
+                            const format::MovedLocal& local) const {
+  const auto is_same = [&](const format::MovedLocal& other) {
+    return other.name == local.name && other.save_at.line == local.save_at.line;
+  };
+  return local.save_at && !has_own_threads_ &&
+         std::ranges::all_of(instances_of(procedure), [&](const format::Function* instance) {
+           return std::ranges::any_of(instance->openmp.moved_locals, is_same);
+         });
 }
 
 std::string ProgramFacts::objection_to_instances(const format::Function& function,

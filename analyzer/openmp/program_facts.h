@@ -1,9 +1,11 @@
 // What all of a program's functions together mean for each of its directives.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 
+#include "analyzer/graph/program.h"
 #include "runtime/format/profile.h"
 
 namespace tbda::openmp {
@@ -24,10 +26,22 @@ class ProgramFacts {
   /// Then another thread may be in the same procedure, or own a part of the same array.
   bool has_own_threads() const { return has_own_threads_; }
 
+  /// Whether the Fortran procedure's text is also that of another, as in a file included twice.
+  bool has_other_instance(const format::Function& procedure) const {
+    return instances_of(procedure).size() > 1;
+  }
+
+  /// Whether a patch can keep it off the stack. A SAVE is for all instances of its procedure.
+  bool can_save(const format::Function& procedure, const format::MovedLocal& local) const;
+
   /// What a directive may add to a stack, besides what -fopenmp does.
   std::uint64_t stack_bytes() const { return stack_bytes_; }
 
  private:
+  using Instances = std::vector<const format::Function*>;
+  Instances instances_of(const format::Function& procedure) const;
+
+  std::multimap<graph::Position::Key, const format::Function*> procedures_;  // of Fortran
   std::set<std::tuple<format::Language, std::uint64_t, std::uint32_t>> dropped_loops_;
   std::string floating_environment_;
   bool depends_on_library_state_ = false;

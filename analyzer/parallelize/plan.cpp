@@ -161,11 +161,21 @@ class Planner {
     }
     add_lines(directive.locks, edit);
     for (const link::ThreadGlobal& global : directive.thread_globals) add_lines(global.lines, edit);
-    for (const auto& [function, local] : directive.unsaved)
-      edit.withheld.push_back(save_for(program_.function(function),
-                                       program_.function(function).openmp.moved_locals[local]));
+    for (const auto& [function, local] : directive.unsaved) {
+      const format::Function& callee = program_.function(function);
+      withhold_save(callee, callee.openmp.moved_locals[local], edit);
+    }
     if (directive.construct != Construct::speculative)
       std::ranges::copy(saves(), std::back_inserter(edit.insertions));
+  }
+
+  void withhold_save(const format::Function& callee, const format::MovedLocal& local, Edit& edit) {
+    const openmp::ProgramFacts& facts = verdicts_.builder().program();
+    if (facts.has_other_instance(callee) && facts.can_save(callee, local)) {
+      throw Declined(
+          fmt::format("another instance of {} needs a SAVE for {}", callee.name, local.name));
+    }
+    edit.withheld.push_back(save_for(callee, local));
   }
 
   void add_lines(const std::vector<format::AddedLines>& all, Edit& edit) {
@@ -186,8 +196,8 @@ class Planner {
     std::vector<FileInsertion> all;
     for (const format::Function& function : verdicts_.run().profile().functions) {
       for (const format::MovedLocal& local : function.openmp.moved_locals) {
-        if (!local.save_at || verdicts_.builder().program().has_own_threads()) continue;
-        all.push_back(save_for(function, local));
+        if (verdicts_.builder().program().can_save(function, local))
+          all.push_back(save_for(function, local));
       }
     }
     return saves_.emplace(std::move(all));
