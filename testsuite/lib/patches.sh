@@ -9,6 +9,9 @@ expect_serial_result() {
   done
 }
 
+# The machine that `expect_patch_builds` plans for. A test may set another.
+MACHINE=(--fork-cost 200)
+
 # expect_patch_builds FILE OPTIONS...: and runs as the serial program does, with one argument.
 expect_patch_builds() {
   local compiler=gfortran
@@ -18,7 +21,7 @@ expect_patch_builds() {
   "$compiler" "$@" -o serial
   tbda cc "$compiler" "$@" -o app
   tbda run -o app.tbda -- ./app >/dev/null
-  tbda parallelize app.tbda --fork-cost 200 --apply 2>summary
+  tbda parallelize app.tbda "${MACHINE[@]}" --apply 2>summary
   "$compiler" -fopenmp "$@" -o patched
   expect_serial_result 1
 }

@@ -491,3 +491,32 @@ end subroutine
 end
 F
 }
+
+test_no_sum_of_copies_is_added_while_a_callers_threads_update_the_original() {
+  MACHINE=(--fork-cost 1 --sync-cost 30)
+  expect_patch_builds app.cpp -O2 <<'C'
+#include <vector>
+int key[40000];
+__attribute__((noinline)) void add(long &to, long x) {
+  to += x;
+}
+__attribute__((noinline)) void scatter(std::vector<long> &v, int n) {
+  for (int i = 0; i < n; i++) { long s = i; for (int k = 0; k < 6; k++) s = s * 5 % 1001; add(v[key[i]], s); }
+}
+int main(int argc, char **) {
+  for (int i = 0; i < 40000; i++) key[i] = i * 7 % 4;
+  std::vector<long> v(4);
+  scatter(v, 40000);
+  int refines = argc > 1, n = refines ? 50000 : 3000, rounds = refines ? 1 : 3000;
+  for (int i = 0; i < n; i++) {
+    long s = i;
+    for (int k = 0; k < rounds; k++) s = s * 5 % 1001;
+    for (int k = 0; k < 20; k++) add(v[key[k]], s);
+    if (refines) scatter(v, 8);
+  }
+  __builtin_printf("%ld %ld\n", v[0], v[3]);
+}
+C
+  expect_match 'omp atomic' app.cpp
+  expect_no_match 'tbda_sum' app.cpp
+}

@@ -600,3 +600,74 @@ void step(int verbose) {
 int main(int argc, char **) { step(0); step(argc > 1); __builtin_printf("%g\n", out[77]); }
 C
 }
+
+test_simd_keeps_a_store_ahead_of_a_load_of_its_own_iteration() {
+  MACHINE=(--fork-cost 1 --sync-cost 100000)
+  expect_patch_builds app.c -O2 <<'C'
+struct { float x, y; } p[200000];
+float seen[200000];
+__attribute__((noinline)) void echo(int n, int lag, int k) {
+  for (int i = lag; i < n; i++) {
+    p[i].x += p[i - lag].x * 0.5f;
+    seen[i] = p[i - k].x;
+    p[i].y += p[i - lag].y * 0.5f;
+  }
+}
+int main(int argc, char **argv) {
+  for (int i = 0; i < 200000; i++) p[i].x = p[i].y = 1;
+  echo(200000, 8, argc > 1 ? 0 : 8);
+  __builtin_printf("%g\n", seen[77]);
+}
+C
+  expect_match 'app.c:4: guarded.*simd' summary
+}
+
+test_simd_takes_no_two_pointers_that_are_the_same() {
+  MACHINE=(--fork-cost 1 --sync-cost 100000)
+  expect_patch_builds app.c -O2 <<'C'
+float one[400000], other[400000], seen[200000];
+__attribute__((noipa)) void echo(float *sound, const float *tap, float *restrict meter, int n) {
+  for (int i = 8; i < n; i++) {
+    sound[2 * i] += sound[2 * i - 16] * 0.5f;
+    meter[i] = tap[2 * i];
+    sound[2 * i + 1] += sound[2 * i - 15] * 0.5f;
+  }
+}
+int main(int argc, char **argv) {
+  for (int i = 0; i < 400000; i++) one[i] = other[i] = i % 13;
+  echo(one, argc > 1 ? one : other, seen, 200000);
+  __builtin_printf("%g\n", seen[77]);
+}
+C
+  expect_match 'app.c:3: guarded.*simd' summary
+}
+
+test_simd_may_read_a_contiguous_element_again() {
+  MACHINE=(--fork-cost 1 --sync-cost 100000)
+  expect_patch_builds app.c -O2 <<'C'
+unsigned a[200000], b[200000];
+int main(void) {
+  for (int i = 8; i < 200000; i++) { a[i] = a[i - 8] * 5 + i; b[i] = a[i] + 1; }
+  __builtin_printf("%u\n", b[77]);
+}
+C
+  expect_match 'app.c:3: proved.*simd' summary
+}
+
+test_all_instances_of_a_loop_must_want_the_same_header() {
+  printf '%s\n' 'static void NAME(double *a) {' \
+    '  for (int i = 0; i < LENGTH; i++) a[i] = i / 3.0;' '}' >fill.inc
+  expect_patch_builds app.c <<'C'
+#define NAME large
+#define LENGTH 40000
+#include "fill.inc"
+#undef NAME
+#undef LENGTH
+#define NAME small
+#define LENGTH 1e3
+#include "fill.inc"
+double a[40000];
+int main(void) { large(a); small(a); __builtin_printf("%g\n", a[7]); }
+C
+  expect_match 'fill.inc:2: declined.*another instance' summary
+}

@@ -1,0 +1,451 @@
+# Small Fortran programs in which a name, an option or gfortran's own optimiser could make a patch
+# wrong. Each is profiled without an argument, and compared with its serial form on the argument 1.
+
+# shellcheck source=testsuite/lib/patches.sh
+source "$TESTSUITE/lib/patches.sh"
+
+# module_in FILE: saves standard input as the file, and writes its modules for those that use them.
+module_in() {
+  cat >"$1"
+  gfortran -fsyntax-only "$1"
+}
+
+# with_scratch_array FILE OPTIONS...: standard input declares the `w(20000)` of a loop's callee.
+with_scratch_array() {
+  {
+    echo 'subroutine smooth(x, s)'
+    cat
+    cat <<'F'
+  do k = 1, 20000
+    w(k) = x + k
+  end do
+  s = 0
+  do k = 1, 20000
+    s = s / 2 + w(20001 - k)
+  end do
+end
+real a(400)
+do i = 1, 400
+  call smooth(real(i), a(i))
+end do
+print *, sum(a)
+end
+F
+  } | expect_patch_builds "$@"
+}
+
+test_do_concurrent_is_nested_as_gfortran_nests_it() {
+  for level in -O0 -O2; do
+    expect_patch_builds app.f90 "$level" <<'F'
+real(8), save :: a(2000, 40)
+integer(8) i
+do concurrent (j = 1:40, i = 1:2000)
+  a(i, j) = wave(i, j)
+end do
+print *, a(7, 9), a(2000, 40)
+contains
+pure real(8) function wave(i, j)
+  integer(8), intent(in) :: i
+  integer, intent(in) :: j
+  wave = sin(1d0 * i * j)
+end function
+end
+F
+    expect_match 'app.f90:3: proved' summary
+    grep -A1 'omp parallel do' app.f90 >"outermost$level"
+  done
+  expect_match 'do i = 1, 2000' outermost-O0
+  expect_match 'do j = 1, 40' outermost-O2
+}
+
+test_a_save_that_the_text_hides_keeps_an_array_shared() {
+  echo 'save w' >save.inc
+  for lines in '#ifdef USE_MPI\nuse mpi\n#endif\nreal w(20000)\nsave w' \
+    'real w(20000)\ninclude "save.inc"' '#define KEEP save\nreal, KEEP :: w(20000)'; do
+    printf '%b\n' "$lines" | with_scratch_array app.F90
+    expect_match 'declined.*can make w private' summary
+  done
+  printf '%s\n' 'real w(20000)' 'data w /20000*0./' | with_scratch_array app.F90 -finit-local-zero
+  expect_match 'declined.*can make w private' summary
+}
+
+test_a_save_of_something_else_leaves_an_array_to_each_call() {
+  printf '%s\n' 'common /other/ z' 'save /other/' >other.inc
+  printf '%s\n' '#ifdef USE_MPI' 'use mpi' '#endif' 'real w(20000)' 'include "other.inc"' |
+    with_scratch_array app.F90
+  expect_match 'w must not be saved' app.F90
+}
+
+test_a_constant_named_save_saves_nothing() {
+  expect_patch_builds app.f90 <<'F'
+subroutine show(k)
+  integer, parameter :: save = 4000000
+  real(8), dimension(save) :: w
+  w(:9) = k
+  print *, w(k), sum(w(:9))
+end
+real(8), save :: a(90000)
+do i = 1, 90000
+  a(i) = sqrt(1d0 * i)
+end do
+call show(int(a(9)))
+end
+F
+  expect_match '^ *!\$ save :: w' app.f90
+}
+
+test_an_included_procedure_gets_no_save_that_only_one_instance_needs() {
+  cat >body.inc <<'F'
+function smooth(x) result(s)
+  real(wp), intent(in) :: x
+  real(wp) :: s, w(10000)
+  do k = 1, 10000
+    w(k) = x + k
+  end do
+  s = 0
+  do k = 1, 10000
+    s = s / 2 + w(10001 - k)
+  end do
+end function
+F
+  expect_patch_builds app.f90 <<'F'
+module single
+  integer, parameter :: wp = 4
+contains
+  include 'body.inc'
+end
+module double
+  integer, parameter :: wp = 8
+contains
+  include 'body.inc'
+end
+use single, only: rough => smooth
+use double, only: fine => smooth
+real a(400)
+do i = 1, 400
+  a(i) = rough(real(i))
+end do
+print *, sum(a), fine(1d0)
+end
+F
+  expect_match 'app.f90:14: proved' summary
+  expect_no_match 'save' body.inc
+}
+
+test_a_bound_with_the_same_call_twice_gets_no_directive() {
+  for level in -O0 -O2; do
+    expect_declined app.f90 'a bound has the same call twice' "$level" <<'F'
+real(8), save :: a(900001)
+call roots(a)
+contains
+subroutine roots(y)
+  real(8) y(:)
+  do i = 1, size(y) - mod(size(y), 2), 2
+    y(i) = sqrt(y(i) + i)
+  end do
+end subroutine
+end
+F
+  done
+}
+
+test_a_bound_may_have_an_element_twice_and_a_call_of_another_bound() {
+  for level in -O0 -O2; do
+    expect_patch_builds app.f90 "$level" <<'F'
+real(8), save :: a(90000)
+call roots(a, [300])
+print *, a(60000)
+contains
+subroutine roots(y, n)
+  real(8) y(:)
+  integer n(1)
+  do i = size(y) / 2, min(size(y), n(1) * n(1))
+    y(i) = sqrt(y(i) + i)
+  end do
+end subroutine
+end
+F
+    expect_match 'app.f90:8: (proved|guarded)' summary
+  done
+}
+
+# with_update STATEMENT OPTIONS...: in a loop that only `atomic` can serve.
+with_update() {
+  MACHINE=(--fork-cost 1 --sync-cost 1)
+  expect_patch_builds app.f90 -O2 "${@:2}" <<F
+module sums
+  integer, parameter :: weights(2) = [1, 2]
+contains
+  subroutine count(h, total)
+    integer h(*)
+    integer, allocatable :: total
+    do i = 1, 4000
+      k = 5 + nint(sin(1. * i) * sin(2. * i) + cos(3. * i))
+      $1
+    end do
+  end subroutine
+end
+use sums
+integer :: h(9) = 0
+integer, allocatable :: total
+allocate(total, source=0)
+call count(h, total)
+print *, h, total
+end
+F
+}
+
+test_no_atomic_stands_on_arithmetic_with_a_constant_array() {
+  for array in '[1, 2]' '(/1, 2/)' weights; do
+    with_update "h(k) = h(k) + sum($array * (k + 1))"
+    expect_no_match 'omp atomic' app.f90
+  done
+}
+
+test_no_atomic_stands_on_an_allocatable_scalar() {
+  with_update 'total = total + k' -fno-realloc-lhs
+  expect_no_match 'omp atomic' app.f90
+  with_update 'h(k) = h(k) + k' -fno-realloc-lhs
+  expect_match 'omp atomic' app.f90
+}
+
+test_a_test_names_no_private_parent_type() {
+  expect_patch_builds app.f90 <<'F'
+module grids
+  type, private :: base
+    integer :: n, shift
+  end type
+  type, extends(base) :: grid
+  end type
+  type :: sizes
+    integer :: n, shift
+  end type
+  type :: mesh
+    type(sizes) :: sizes
+  end type
+end
+subroutine move(g, m, a)
+  use grids
+  type(grid) g
+  type(mesh) m
+  real(8) a(*)
+  do i = 1, g%n
+    a(i) = sin(a(i + g%shift))
+  end do
+  do i = 1, m%sizes%n
+    a(i) = sin(a(i + m%sizes%shift))
+  end do
+end
+use grids
+real(8), save :: a(40000) = 1
+k = merge(1, 20000, command_argument_count() > 0)
+call move(grid(20000, k), mesh(sizes(20000, k)), a)
+print *, sum(a)
+end
+F
+  expect_match 'app.f90:19: guarded' summary
+  expect_match 'app.f90:22: guarded' summary
+}
+
+test_a_variable_may_be_renamed_in_another_file() {
+  module_in modules.f90 <<'F'
+module first
+  integer :: n
+end
+module second
+  integer :: n
+end
+module renaming
+  use first, only: shift => n
+end
+F
+  echo 'use first, only: shift => n' >renaming.inc
+  for import in 'use renaming' 'include "renaming.inc"'; do
+    expect_patch_builds app.f90 modules.f90 <<F
+module mover
+  $import
+  use second
+contains
+  subroutine move(x)
+    real(8) x(*)
+    do i = 1, n
+      x(i) = sqrt(x(i + shift) + 1) + x(i)
+    end do
+  end subroutine
+end
+use mover
+real(8), save :: x(40000) = 1
+n = 20000
+shift = merge(1, 20000, command_argument_count() > 0)
+call move(x)
+print *, sum(x)
+end
+F
+    expect_match 'app.f90:7: declined' summary
+  done
+}
+
+test_a_block_in_the_body_may_import_a_variable() {
+  for outside in '' 'use sums'; do
+    expect_patch_builds app.f90 <<F
+module sums
+  integer :: total = 0, bins(90000) = 0
+end
+subroutine add()
+  $outside
+  do i = 1, 400000
+    k = 1 + int(3 * abs(sin(1d0 * i)))
+    block
+      use sums, only: total, bins
+      total = total + k
+      bins(k) = bins(k) + 1
+    end block
+  end do
+end
+use sums
+call add()
+print *, total, bins(:3)
+end
+F
+    expect_no_match 'reduction' app.f90
+  done
+}
+
+test_a_submodule_has_the_names_of_its_parent() {
+  module_in parent.f90 <<'F'
+module parent
+  integer :: size
+  interface
+    module subroutine count(h, n)
+      real(8), intent(inout) :: h(n)
+    end subroutine
+  end interface
+end
+F
+  printf '%s\n' 'use parent' 'real(8) :: h(9) = 0' 'call count(h, 9)' 'print *, h' 'end' >main.f90
+  MACHINE=(--fork-cost 1 --sync-cost 1)
+  expect_patch_builds app.f90 parent.f90 main.f90 <<'F'
+submodule (parent) child
+contains
+  module subroutine count(h, n)
+    real(8), intent(inout) :: h(n)
+    do i = 1, 40000
+      k = 1 + int((n - 1) * abs(sin(1d0 * i)))
+      h(k) = h(k) + 1
+    end do
+  end subroutine
+end
+F
+  expect_match 'omp parallel do' app.f90
+  expect_no_match 'size\(' app.f90
+}
+
+test_an_interface_may_extend_max() {
+  local module='module duals
+  type dual
+    real(8) value
+  end type
+  interface max
+    module procedure larger
+  end interface
+contains
+  type(dual) function larger(a, b)
+    type(dual), intent(in) :: a, b
+    larger = dual(max(a%value, b%value))
+  end function
+end' main='use duals
+k = 0
+do i = 1, 400000
+  k = max(k, mod(3 * i, 1001))
+end do
+print *, k
+end'
+  printf '%s\n' "$module" "$main" | expect_patch_builds both.f90
+  expect_match 'both.f90:16: declined.*max' summary
+  module_in duals.f90 <<<"$module"
+  expect_patch_builds app.f90 duals.f90 <<<"$main"
+  expect_match 'app.f90:3: declined.*max' summary
+}
+
+test_a_common_block_may_go_on_after_an_interface() {
+  expect_patch_builds app.f90 <<'F'
+subroutine smooth(x, s)
+  common /work/ w(10), z
+  w = x
+  s = w(3) + w(4)
+end
+real, save :: a(40000)
+common /work/ w(10)
+interface
+  subroutine other()
+  end subroutine
+end interface
+common /work/ z
+do i = 1, 40000
+  call smooth(real(i), a(i))
+end do
+print *, a(7)
+end
+F
+  expect_match 'app.f90:13: declined' summary
+}
+
+test_static_associate_names_may_overlap() {
+  expect_patch_builds app.f90 -O2 -fno-automatic <<'F'
+subroutine advance(a, n, k)
+  real(8) a(2 * n)
+  associate(new => a(k + 1:), old => a(1:))
+    do i = 1, n
+      new(i) = old(i) + sqrt(1d0 * i)
+    end do
+  end associate
+end
+real(8) :: a(400000) = 1
+call advance(a, 200000, merge(1, 200000, command_argument_count() > 0))
+print *, a(200001)
+end
+F
+  expect_match 'app.f90:4: guarded' summary
+}
+
+test_a_patch_frees_its_copy_even_if_that_is_saved() {
+  expect_patch_builds app.f90 -O2 -fno-automatic <<'F'
+module work
+  real(8) w(4), roots(20000)
+contains
+  subroutine fill(x)
+    real(8) x
+    w = x
+  end subroutine
+  subroutine step(a)
+    real(8) a(20000)
+    integer i
+    do i = 1, 20000
+      call fill(a(i))
+      roots(i) = sqrt(w(2) + i)
+    end do
+  end subroutine
+end
+use work
+real(8) :: a(20000) = 1
+call step(a)
+call step(a)
+print *, roots(700), w
+end
+F
+  expect_match 'deallocate\(tbda_copy_w\)' app.f90
+}
+
+test_a_patch_frees_its_mask_even_if_that_is_saved() {
+  expect_patch_builds app.f90 -O2 -fno-automatic <<'F'
+real(8) :: a(20000) = 1
+do k = 1, 2
+  do concurrent (i = 1:20000, a(i) > 0)
+    a(i) = sin(a(i) + i)
+  end do
+end do
+print *, a(700)
+end
+F
+  expect_match 'deallocate\(tbda_mask\)' app.f90
+}
