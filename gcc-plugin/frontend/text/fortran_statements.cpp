@@ -18,16 +18,6 @@ int take_number(std::string_view& text) {
   return number;
 }
 
-/// Past the parenthesis that closes the first one.
-std::string_view after_group(std::string_view text) {
-  int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '(') ++depth;
-    if (text[at] == ')' && --depth == 0) return text.substr(at + 1);
-  }
-  return "";
-}
-
 class Reader {
  public:
   explicit Reader(std::size_t fixed_width) : fixed_width_(fixed_width) {}
@@ -116,6 +106,15 @@ int read_do(Statement& statement) {
 
 }  // namespace
 
+std::string_view after_group(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '(') ++depth;
+    if (text[at] == ')' && --depth == 0) return text.substr(at + 1);
+  }
+  return "";
+}
+
 std::string_view action_of(const Statement& statement) {
   return statement.text.starts_with("if(") ? after_group(statement.text) : statement.text;
 }
@@ -183,6 +182,17 @@ std::string without_groups(std::string_view text) {
 bool is_assignment(std::string_view action) {
   const std::string outside = without_groups(action);
   return contains(outside, "=") && !contains(outside, ",") && !contains(outside, "::");
+}
+
+bool opens_interface(const Statement& statement) {
+  return (statement.text.starts_with("interface") && !is_assignment(statement.text)) ||
+         statement.text == "abstractinterface";
+}
+
+bool is_in_type(std::span<const Statement> rest) {
+  const auto end = std::ranges::find_if(
+      rest, [](const Statement& statement) { return statement.text.starts_with("end"); });
+  return end != rest.end() && end->text.starts_with("endtype");
 }
 
 std::vector<std::string_view> split_list(std::string_view text, char separator) {

@@ -97,11 +97,51 @@ bool is_macro_call(const Statement& statement) {
              opens);
 }
 
-/// Whether the first of the statements lies in the definition of a type, by the next END.
-bool is_in_type(std::span<const Statement> rest) {
-  const auto end = std::ranges::find_if(
-      rest, [](const Statement& statement) { return statement.text.starts_with("end"); });
-  return end != rest.end() && end->text.starts_with("endtype");
+/// The `f` of each `f(...)` that one bound of the loop has twice.
+std::vector<std::string> repeated_in_bounds(const Statement& header) {
+  std::string_view list = header.control;
+  if (header.is_concurrent) {
+    list = std::string_view(header.text).substr(header.text.find('(') + 1);
+    list.remove_suffix(1);
+  }
+  std::vector<std::string> repeated;
+  for (const std::string_view item : split_list(list)) {
+    for (const std::string_view bound : split_list(item, ':')) {
+      std::set<std::string_view> calls;
+      for (const std::string_view name : names_in(bound)) {
+        const std::string_view rest = bound.substr(name.data() - bound.data());
+        const bool is_member = name.data() > bound.data() && name.data()[-1] == '%';
+        if (is_member || !rest.substr(name.size()).starts_with('(')) continue;
+        if (!calls.insert(rest.substr(0, rest.size() - after_group(rest).size())).second)
+          repeated.emplace_back(name);
+      }
+    }
+  }
+  return repeated;
+}
+
+bool opens_block(const Statement& statement) {
+  return statement.text == "block" || statement.text.ends_with(":block");
+}
+
+/// Whether it is a SAVE statement for this variable, or for all.
+bool saves(const Statement& statement, std::string_view name) {
+  std::string_view text = statement.text;
+  if (!text.starts_with("save") || is_assignment(text)) return false;
+  text.remove_prefix(text.starts_with("save::") ? 6 : 4);
+  return text.empty() || std::ranges::count(split_list(text), name) > 0;
+}
+
+/// By a statement or an attribute, which with -fdec may be STATIC.
+bool may_save(const Statement& statement, std::string_view name) {
+  const std::string text = without_groups(statement.text);
+  if (is_assignment(text)) return false;
+  const std::size_t colons = text.find("::");
+  const std::string attributes = colons != text.npos ? text.substr(0, colons) : "";
+  return saves(statement, name) || text == "static" ||
+         (text.starts_with("static") && mentions(text.substr(6), name)) ||
+         ((mentions(attributes, "save") || mentions(attributes, "static")) &&
+          mentions(text.substr(colons), name));
 }
 
 bool is_jump(const Statement& statement) {
@@ -250,7 +290,7 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   LoopReading reading;
   const std::size_t loop = statement_at(clues.keyword.line);
   const bool is_concurrent =
-      loop < statements_.size() && statements_[loop].is_concurrent && !clues.index_kinds.empty();
+      loop < statements_.size() && statements_[loop].is_concurrent && !clues.indices.empty();
   if (loop == statements_.size() || (statements_[loop].control.empty() && !is_concurrent) ||
       statements_[loop].end == 0) {
     const bool shares_line = loop < statements_.size() && statements_[loop].shares_line;
@@ -264,11 +304,12 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   reading.mentions =
       fortran_mentions(file_, Statements(statements_).subspan(loop, body_of(loop).size() + 1),
                        fixed_width_, clues.macros);
+  reading.repeated_in_bounds = repeated_in_bounds(statements_[loop]);
   reading.needs_declared_arrays = std::ranges::any_of(body_of(loop), needs_declared_arrays);
   for (const std::string_view name : names_in(statements_[loop].control))
     reading.text.header_names.emplace_back(name);
   if (is_concurrent) {
-    const auto header = respell_concurrent(statements_[loop], clues.index_kinds);
+    const auto header = respell_concurrent(statements_[loop], clues.indices);
     reading.text.is_whole_body = false;
     if (header && reading.text.end) {
       reading.text.new_header = *header;
@@ -283,17 +324,40 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
   return reading;
 }
 
-bool FortranText::keeps_name(std::uint32_t loop, std::string_view name) const {
-  const std::size_t at = statement_at(loop);
-  const auto renames = [&](const Statement& statement) {
+bool FortranText::may_rename(std::string_view name) const {
+  return std::ranges::any_of(statements_, [&](const Statement& statement) {
     return statement.text.starts_with("use") && contains(statement.text, "=>") &&
            mentions(statement.text.substr(statement.text.find(',') + 1), name);
-  };
+  });
+}
+
+bool FortranText::knows_at_header(std::uint32_t loop, std::string_view name) const {
+  const std::size_t at = statement_at(loop);
+  if (at == statements_.size() || statements_[at].end == 0) return false;
   // Without blanks, a keyword runs into the name that follows it.
   const auto uses = [&](const Statement& statement) { return mentions(statement.text, name); };
-  return at < statements_.size() && statements_[at].end != 0 &&
-         std::ranges::none_of(statements_, renames) &&
+  const auto may_import = [&](const Statement& statement) {
+    const std::string_view text = statement.text;
+    if (text == "include'" || text == "include\"") return true;
+    return text.starts_with("use") && !is_assignment(text) && !text.starts_with("use,intrinsic") &&
+           (!contains(text, ",only:") || uses(statement));
+  };
+  return std::ranges::none_of(body_of(at), may_import) &&
          (mentions(statements_[at].control, name) || std::ranges::any_of(body_of(at), uses));
+}
+
+bool FortranText::selects_component(std::uint32_t procedure, std::uint32_t loop,
+                                    std::string_view name) const {
+  const std::size_t at = statement_at(loop);
+  if (at == statements_.size()) return false;
+  const Statements through_loop =
+      Statements(statements_).first(std::max(at, statements_[at].end) + 1);
+  return std::ranges::any_of(
+      through_loop.subspan(std::min(statement_at(procedure), at)), [&](const Statement& statement) {
+        return std::ranges::any_of(names_in(statement.text), [&](std::string_view one) {
+          return one == name && one.data() > statement.text.data() && one.data()[-1] == '%';
+        });
+      });
 }
 
 bool FortranText::may_redefine(std::string_view intrinsic) const {
@@ -306,7 +370,8 @@ bool FortranText::may_redefine(std::string_view intrinsic) const {
              const bool is_member = name.data() > text.data() && name.data()[-1] == '%';
              const bool is_defined = name.ends_with("function" + std::string(intrinsic)) ||
                                      name.ends_with("subroutine" + std::string(intrinsic)) ||
-                                     name == "external" + std::string(intrinsic);
+                                     name == "external" + std::string(intrinsic) ||
+                                     name == "interface" + std::string(intrinsic);
              return is_defined || (name == intrinsic && !is_member && !rest.starts_with('('));
            });
   });
@@ -355,9 +420,16 @@ std::vector<FortranText::UsedModule> FortranText::used_modules() const {
   std::vector<UsedModule> modules;
   for (const Statement& statement : statements_) {
     std::string_view text = statement.text;
-    if (!text.starts_with("use") || is_assignment(text)) continue;
+    if (is_assignment(text)) continue;
+    if (constexpr std::string_view opening = "submodule("; text.starts_with(opening)) {
+      std::string parent(text.substr(opening.size(), text.find(')') - opening.size()));
+      std::ranges::replace(parent, ':', '@');
+      modules.push_back({parent + ".smod", true});
+    }
+    if (!text.starts_with("use")) continue;
     text.remove_prefix(contains(text, "::") ? text.find("::") + 2 : 3);
-    modules.push_back({std::string(text.substr(0, text.find(','))), !contains(text, ",only:")});
+    modules.push_back(
+        {std::string(text.substr(0, text.find(','))) + ".mod", !contains(text, ",only:")});
   }
   return modules;
 }
@@ -389,7 +461,9 @@ TextPosition FortranText::start_of_update(std::uint32_t line) const {
   // gfortran refuses any other mention of the array, even of another element.
   const bool is_plain =
       is_one_operand(term, text[start.size()]) && !mentions(term, names_in(target).at(0));
-  return is_plain ? TextPosition{statement.first_line, 1} : TextPosition{};
+  // Its optimiser may put a BLOCK around arithmetic on a constructor, and then crashes on `atomic`.
+  const bool has_constructor = contains(text, "[") || contains(text, "(/");
+  return is_plain && !has_constructor ? TextPosition{statement.first_line, 1} : TextPosition{};
 }
 
 bool FortranText::is_known_as_procedure(std::uint32_t procedure, std::uint32_t loop,
@@ -454,6 +528,32 @@ std::vector<std::string_view> FortranText::typed_names_with_arguments(std::uint3
   return names;
 }
 
+/// Those of the procedure or the BLOCK that can say more of what this statement declares.
+std::vector<const Statement*> FortranText::specification_around(std::uint32_t procedure,
+                                                                std::size_t declared) const {
+  // The SAVE of a procedure does not reach into a BLOCK.
+  std::size_t start = declared;
+  while (start > statement_at(procedure) && !opens_block(statements_[start - 1])) --start;
+  std::vector<const Statement*> found;
+  int interfaces = 0;
+  for (std::size_t at = start; at < statements_.size(); ++at) {
+    const std::string_view text = statements_[at].text;
+    if (is_assignment(text)) continue;
+    if (opens_interface(statements_[at])) ++interfaces;
+    if (interfaces > 0) {
+      interfaces -= text.starts_with("endinterface") ? 1 : 0;
+      continue;
+    }
+    const bool ends_declaration = text.starts_with("endtype") || text.starts_with("endenum");
+    if ((text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
+        opens_block(statements_[at]) ||
+        (at > declared && text.starts_with("end") && !ends_declaration))
+      break;
+    found.push_back(&statements_[at]);
+  }
+  return found;
+}
+
 bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
                            std::string_view name) const {
   const std::size_t declared = statement_at(declaration);
@@ -463,39 +563,28 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
     const auto has_value = [&](std::string_view entity) {
       return contains(without_groups(entity), "=") && names_in(entity).at(0) == name;
     };
-    if (mentions(attributes.substr(0, colons), "save") ||
+    if (mentions(without_groups(attributes.substr(0, colons)), "save") ||
         std::ranges::any_of(split_list(attributes.substr(colons + 2)), has_value)) {
       return true;
     }
   }
-  // In doubt it is not, since gfortran tolerates a second SAVE.
   const auto is_conditional = [](std::string_view line) { return line.starts_with("#if"); };
-  const auto opens_block = [](std::string_view text) {
-    return text == "block" || text.ends_with(":block");
-  };
-  // The SAVE of a procedure does not reach into a BLOCK.
-  std::size_t start = declared;
-  while (start > statement_at(procedure) && !opens_block(statements_[start - 1].text)) --start;
-  int interfaces = 0;
-  for (std::size_t at = start; at < statements_.size(); ++at) {
-    const std::string_view text = statements_[at].text;
-    if (is_assignment(text)) continue;
-    if (text.starts_with("interface") || text == "abstractinterface") ++interfaces;
-    if (interfaces > 0) {
-      interfaces -= text.starts_with("endinterface") ? 1 : 0;
-      continue;
-    }
-    const bool ends_declaration = text.starts_with("endtype") || text.starts_with("endenum");
-    if ((text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
-        opens_block(text) || (at > declared && text.starts_with("end") && !ends_declaration))
-      break;
-    const std::string_view saved =
-        text.substr(text.starts_with("save::") ? 6 : std::min<std::size_t>(4, text.size()));
-    if (text == "save" ||
-        (text.starts_with("save") && std::ranges::count(split_list(saved), name) > 0))
-      return !has_comment(procedure, statements_[at].first_line, is_conditional);
-  }
-  return false;
+  return std::ranges::any_of(specification_around(procedure, declared), [&](const Statement* one) {
+    return saves(*one, name) && !has_comment(procedure, one->first_line, is_conditional);
+  });
+}
+
+bool FortranText::may_be_saved(std::uint32_t procedure, std::uint32_t declaration,
+                               std::string_view name) const {
+  const std::size_t declared = statement_at(declaration);
+  return declared == statements_.size() ||
+         std::ranges::any_of(specification_around(procedure, declared),
+                             [&](const Statement* one) { return may_save(*one, name); });
+}
+
+bool FortranText::may_save_for_includer(std::string_view name) const {
+  return std::ranges::any_of(statements_,
+                             [&](const Statement& one) { return may_save(one, name); });
 }
 
 TextPosition FortranText::place_for_save(std::uint32_t procedure, std::uint32_t declaration) const {

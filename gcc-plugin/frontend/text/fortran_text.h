@@ -22,17 +22,24 @@ class FortranText {
   /// `procedure` is a line of the statement that opens that.
   LoopReading read_loop(const LoopClues& clues, std::uint32_t procedure) const;
 
-  /// Whether the loop on this line knows a module's variable by the name that the module gave it.
-  bool keeps_name(std::uint32_t loop, std::string_view name) const;
+  /// Whether a USE statement with a renaming has the name.
+  bool may_rename(std::string_view name) const;
+
+  /// Whether the loop on this line has the name, and no BLOCK in its body may import it.
+  bool knows_at_header(std::uint32_t loop, std::string_view name) const;
+
+  /// Whether the procedure says `%name` ahead of the loop or in it.
+  bool selects_component(std::uint32_t procedure, std::uint32_t loop, std::string_view name) const;
 
   /// Whether the name stands anywhere but in a call, so that it may not be the intrinsic function.
   bool may_redefine(std::string_view intrinsic) const;
 
   bool has_in_namelist(std::string_view name) const;
 
+  /// By USE, or as the parent of a submodule.
   struct UsedModule {
-    std::string name;
-    bool is_whole;  // there is no ONLY
+    std::string file;  // in which gfortran keeps it
+    bool is_whole;     // there is no ONLY
   };
   std::vector<UsedModule> used_modules() const;
 
@@ -66,8 +73,15 @@ class FortranText {
   /// Where the statement `x = x op y` on this line starts.
   TextPosition start_of_update(std::uint32_t line) const;
 
-  /// Whether the procedure may have a SAVE for a variable that is declared on that line.
+  /// Whether the procedure surely has a SAVE for a variable that is declared on that line.
   bool is_saved(std::uint32_t procedure, std::uint32_t declaration, std::string_view name) const;
+
+  /// Whether it has one in this file, if only under `#if`.
+  bool may_be_saved(std::uint32_t procedure, std::uint32_t declaration,
+                    std::string_view name) const;
+
+  /// Whether a procedure that includes this file may get one from it.
+  bool may_save_for_includer(std::string_view name) const;
 
   /// Where it could be given one.
   TextPosition place_for_save(std::uint32_t procedure, std::uint32_t declaration) const;
@@ -95,6 +109,8 @@ class FortranText {
   /// The size of `statements_` if the line has none.
   std::size_t statement_at(std::uint32_t line) const;
   Statements statements_ahead(std::uint32_t procedure, std::uint32_t loop) const;
+  std::vector<const Statement*> specification_around(std::uint32_t procedure,
+                                                     std::size_t declared) const;
   Statements body_of(std::size_t loop) const;
   std::string prefix_of(std::uint32_t procedure) const;
   bool follows_directive(std::size_t statement) const;
