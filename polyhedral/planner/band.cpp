@@ -154,7 +154,13 @@ Band find_bands(Body& body, const isl::union_map& dependences, Fusion fusion) {
   if (fusion == Fusion::most)
     constraints = constraints.set_proximity(dependences.unite(body.shared_reads()));
   if (body.request().options.uses_threads) constraints = constraints.set_coincidence(dependences);
-  return BandFinder(constraints.compute_schedule(), body.tasks(), fusion).find(dependences);
+  isl::schedule schedule;
+  try {
+    schedule = constraints.compute_schedule();
+  } catch (const isl::exception_unknown&) {  // it finds none within the bounds
+    schedule = body.order_as_written();
+  }
+  return BandFinder(schedule, body.tasks(), fusion).find(dependences);
 }
 
 isl::union_map within_iteration(const isl::union_map& dependences, const isl::union_map& row) {

@@ -224,13 +224,18 @@ bool Body::is_written(Index array) const {
   });
 }
 
+isl::schedule Body::order_as_written() const {
+  std::vector<Scop::Statement> statements;
+  statements.reserve(tasks_.size());
+  for (const Task& task : tasks_) statements.emplace_back(task.statement->block, task.domain);
+  return scop_.schedule(statements, false);
+}
+
 isl::union_map Body::dependences() const {
   isl::union_map reads = isl::union_map::empty(formulas_.context().ctx());
   isl::union_map writes = reads;
   isl::union_map certain_writes = reads;
-  std::vector<Scop::Statement> in_order;
   for (const Task& task : tasks_) {
-    in_order.emplace_back(task.statement->block, task.domain);
     for (const Operand& operand : task.operands) {
       if (operand.site != none && !is_written(operand.array)) continue;
       isl::union_map& kind = operand.is_write ? writes : reads;
@@ -241,7 +246,7 @@ isl::union_map Body::dependences() const {
   }
   // Coalescing would make one shape of a stencil's many distances, which the scheduler takes long
   // over.
-  const isl::schedule order = scop_.schedule(in_order, false);
+  const isl::schedule order = order_as_written();
   const auto since_last_write = [&](const isl::union_map& sinks, const isl::union_map& sources) {
     return isl::union_access_info(sinks)
         .set_may_source(sources)

@@ -61,6 +61,8 @@ class Body {
   Formulas& formulas() { return formulas_; }
   const Tasks& tasks() const { return all_; }
 
+  isl::schedule order_as_written() const;
+
   /// Between iterations of tasks. With its transitive closure, it orders all conflicts.
   isl::union_map dependences() const;
 

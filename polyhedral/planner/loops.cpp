@@ -32,6 +32,8 @@ struct Scope {
   std::vector<LoopTraits> loops = {};
   std::vector<const Row*> outer = {};  // around the current band
   Vector reach = {};  // by row of that: the most steps that it has left, or 0 for any number
+  std::map<int, std::size_t> tile_depths = {};  // likewise
+  std::optional<std::size_t> front_depth = {};  // of the loop over its wavefronts
   bool may_share = false;
   bool is_rare = false;
 
@@ -131,11 +133,12 @@ class LoopWriter {
     const isl::union_map two =
         side_by_side(tile_counter(band, order[0]), tile_counter(band, order[1]));
     const isl::set pair = universe(two.ctx(), 2);
+    // The front and the second row's tile leave one value for the first's.
     scope.reach[order[0]] = band.tiles[order[0]];
+    scope.front_depth = scope.loops.size();
+    std::swap(order[0], order[1]);
     return loop(scope, two.apply_range(dimension_of(pair, 0).add(dimension_of(pair, 1)).as_map()),
-                {}, [&](const Scope& front) {
-                  return tile_loops(band, std::span(order).subspan(1), front, true);
-                });
+                {}, [&](const Scope& front) { return tile_loops(band, order, front, true); });
   }
 
   static const Part& heaviest_part(const Band& band) {
@@ -160,6 +163,7 @@ class LoopWriter {
   isl::schedule tile_loops(const Band& band, std::span<const int> rows, Scope scope, bool shares) {
     if (rows.empty()) return parts(band, scope);
     scope.reach[rows[0]] = band.tiles[rows[0]];
+    scope.tile_depths[rows[0]] = scope.loops.size();
     scope.may_share = false;
     const LoopTraits traits = shares ? sharing(band, scope) : LoopTraits();
     return loop(scope, tile_counter(band, rows[0]), traits, [&](const Scope& inner) {
@@ -248,13 +252,34 @@ class LoopWriter {
     // Some of these points may have nothing to run, which does no harm.
     const isl::set all = isl::manage(isl_set_from_union_set(
         side_by_side(scope.counters, band.rows[rows[0]].values).range().release()));
-    const isl::basic_set hull = isl::manage(isl_set_simple_hull(isl_set_remove_divs(all.copy())));
+    const isl::basic_set hull = within_tiles(
+        band, part.shape, scope, isl::manage(isl_set_simple_hull(isl_set_remove_divs(all.copy()))));
     const isl::set outer =
-        isl::manage(isl_set_remove_divs(prefix(hull, scope.loops.size()).release()));
+        isl::manage(isl_basic_set_remove_dims(hull.copy(), isl_dim_set, scope.loops.size(), 1));
     return syntax_.leaf(outer, scope.loops,
                         [=, this, &band, &part](const std::vector<Value>& counters) {
                           return block(band, part, scope, counters, hull);
                         });
+  }
+
+  /// A hull may reach into the neighbouring tiles, whose blocks must not run twice.
+  static isl::basic_set within_tiles(const Band& band, const Shape& shape, const Scope& scope,
+                                     isl::basic_set points) {
+    const isl::multi_aff counters = points.space().identity_multi_aff_on_domain();
+    for (std::size_t at = 0; at < shape.order.size() && !band.tiles.empty(); ++at) {
+      const int row = shape.order[at];
+      const isl::aff counter = counters.at(counters.size() - shape.order.size() + at);
+      const std::int64_t length = band.tiles[row] / shape.jam[row];
+      const isl::aff first = counters.at(scope.tile_depths.at(row)).scale(length);
+      points = points.intersect(isl::manage(isl_aff_ge_basic_set(counter.copy(), first.copy())))
+                   .intersect(isl::manage(
+                       isl_aff_lt_basic_set(counter.copy(), first.add_constant(length).release())));
+    }
+    if (!scope.front_depth) return points;
+    const isl::aff sum =
+        counters.at(*scope.front_depth + 1).add(counters.at(*scope.front_depth + 2));
+    return points.intersect(
+        isl::manage(isl_aff_eq_basic_set(counters.at(*scope.front_depth).release(), sum.copy())));
   }
 
   Steps block(const Band& band, const Part& part, const Scope& scope, std::vector<Value> point,

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define HALF 0.5f
@@ -20,15 +21,10 @@ double results[3];
 static void* pool;
 static unsigned long hash;
 
-#define FILL(Real) \
-  for (int at = 0; at < pool_size; at++) ((Real*)pool)[at] = at * 7919 % 1009 / 504.5 - 1
-#define HASH(Real) \
-  for (int at = 0; at < pool_size; at++) add_to_hash(((Real*)pool)[at])
-
-#define HELD(Real)          \
-  struct Held_##Real {      \
+#define HELD(Real)           \
+  struct Held_##Real {       \
     Real *a, *b, *c, *x, *y; \
-    int n, m, w;            \
+    int n, m, w;             \
   }
 HELD(float);
 HELD(double);
@@ -39,10 +35,24 @@ static void add_to_hash(double value) {
   hash = (hash ^ bits ^ bits >> 32) * 0x100000001b3;
 }
 
-static void try_nest(int seed, void (*run)(int n, int m, int w, int gap)) {
+// Below -O2 no loop is rescheduled, so only the nests count as runs.
+#define DRIVER __attribute__((noipa, optimize(1))) static void
+
+DRIVER fill_pool(size_t size) {
+  for (int at = 0; at < pool_size; at++) {
+    const double value = at * 7919 % 1009 / 504.5 - 1;
+    size == sizeof value ? (((double*)pool)[at] = value) : (((float*)pool)[at] = value);
+  }
+}
+
+DRIVER hash_pool(size_t size) {
+  for (int at = 0; at < pool_size; at++)
+    add_to_hash(size == sizeof(double) ? ((double*)pool)[at] : ((float*)pool)[at]);
+}
+
+DRIVER try_nest(int seed, void (*run)(int n, int m, int w, int gap)) {
   static const int inputs[][4] = {INPUTS};
-  static double storage[pool_size];
-  pool = storage;
+  if (pool == NULL) pool = malloc(pool_size * sizeof(double));
   tbda_rescheduled_runs = 0;
   for (size_t input = 0; input < sizeof inputs / sizeof *inputs; input++) {
     hash = 0;
@@ -66,10 +76,12 @@ struct Vectors {
 
   void keep() {
     int number = 0;
-    for (const auto* one : {&a, &b, &c, &x, &y}) std::copy(one->begin(), one->end(), part(number++));
+    for (const auto* one : {&a, &b, &c, &x, &y})
+      std::copy(one->begin(), one->end(), part(number++));
   }
 
-  std::vector<Real> a{part(0), part(1)}, b{part(1), part(2)}, c{part(2), part(3)}, x{part(3), part(4)}, y{part(4), part(5)};
+  std::vector<Real> a{part(0), part(1)}, b{part(1), part(2)}, c{part(2), part(3)},
+      x{part(3), part(4)}, y{part(4), part(5)};
   int n, m, w;
 };
 #endif

@@ -98,9 +98,9 @@ __attribute__((noipa)) void nest{seed}({parameters}) {{
 {results}
 }}
 static void run{seed}(int n, int m, int w, int gap) {{
-  FILL({real});
+  fill_pool(sizeof({real}));
   {call}
-  HASH({real});
+  hash_pool(sizeof({real}));
 }}
 """
 
@@ -157,14 +157,16 @@ end subroutine
         sizes = ", ".join(f"{n}, {m}, {w}" for n, m, w, _ in INPUTS)
         runs = "".join(
             f"""
-tbda_rescheduled_runs = 0
+runs = 0
 do input = 1, size(sizes, 2)
   call fill(input)
+  tbda_rescheduled_runs = 0
   call nest{seed}(sizes(1, input), sizes(2, input), sizes(3, input), pool(::every, :, 1), pool(::every, :, 2), &
     pool(::every, :, 3), pool(::every, 1, 4), pool(::every, 2, 4))
+  runs = runs + tbda_rescheduled_runs
   call show({seed})
 end do
-write (0, '(i0, 1x, i0)') {seed}, tbda_rescheduled_runs
+write (0, '(i0, 1x, i0)') {seed}, runs
 """
             for seed in seeds
         )
@@ -172,7 +174,7 @@ write (0, '(i0, 1x, i0)') {seed}, tbda_rescheduled_runs
 module nests
 use iso_c_binding
 implicit none
-integer(c_int), bind(c) :: tbda_rescheduled_runs
+integer(c_int), bind(c), volatile :: tbda_rescheduled_runs
 real(8) :: pool({2 * SIDE}, {SIDE}, 4), results(3)
 integer :: every
 contains
@@ -195,7 +197,7 @@ print '(i0, 1x, i0)', seed, hash
 end subroutine
 end module
 use nests
-integer :: input, sizes(3, {len(INPUTS)}) = reshape([{sizes}], [3, {len(INPUTS)}])
+integer :: input, runs, sizes(3, {len(INPUTS)}) = reshape([{sizes}], [3, {len(INPUTS)}])
 {runs}
 end
 """

@@ -42,6 +42,13 @@ class StepWriter {
     for (const Step& step : steps) write(step);
   }
 
+  /// The original must not seem so rare that GCC would optimise it for size.
+  void require(tree condition) {
+    const auto [passed, failed] = fork_on(condition, percent(97));
+    Builder(failed).jump_to(original_);
+    builder_.move_to(passed);
+  }
+
   void release() {
     if (allocated_ != NULL_TREE) builder_.call(builtin_decl_explicit(BUILT_IN_FREE), {allocated_});
   }
@@ -79,13 +86,6 @@ class StepWriter {
 
   std::pair<basic_block, basic_block> fork_on(tree value, profile_probability if_true) {
     return builder_.branch(NE_EXPR, value, build_zero_cst(TREE_TYPE(value)), if_true);
-  }
-
-  /// The original must not seem so rare that GCC would optimise it for size.
-  void require(tree condition) {
-    const auto [passed, failed] = fork_on(condition, percent(97));
-    Builder(failed).jump_to(original_);
-    builder_.move_to(passed);
   }
 
   void branch(const Step& step) {
@@ -251,6 +251,8 @@ void generate(const Nest& nest, const format::nest::Plan& plan) {
   }
   for (const auto& [scalar, value] : nest.inputs) builder.assign(scalars[scalar], value);
   StepWriter writer(nest, frame, original);
+  // The original must stay within reach until the states of memory have been renamed.
+  writer.require(boolean_true_node);
   writer.write(plan.steps);
   writer.release();
   if (nest.request.options.ignores_cost) count_run(builder);
@@ -263,8 +265,8 @@ void generate(const Nest& nest, const format::nest::Plan& plan) {
   if (nest.request.options.uses_threads) pt_solution_reset(&cfun->gimple_df->escaped);
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
-  cleanup_tree_cfg(TODO_update_ssa);
   update_ssa(TODO_update_ssa);
+  cleanup_tree_cfg();
   execute_update_addresses_taken();
   rebuild_frequencies();
   cgraph_edge::rebuild_edges();
