@@ -4,7 +4,7 @@
 # sees the packages that the first one installed.
 AFRESH = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: check check-gcc-15 check-static check-torture lint lint-format lint-includes lint-python lint-tidy
+.PHONY: check check-gcc-15 check-rescheduled check-static check-torture lint lint-format lint-includes lint-python lint-tidy
 
 check:
 	@.ci/install-packages build test
@@ -13,6 +13,10 @@ check:
 check-static:
 	@.ci/install-packages build test
 	@$(MAKE) $(AFRESH) test-static
+
+check-rescheduled:
+	@.ci/install-packages build test
+	@$(MAKE) $(AFRESH) test-rescheduled
 
 check-torture:
 	@.ci/install-packages build test
@@ -23,7 +27,7 @@ check-torture:
 GCC_15_BUILD := $(BUILD)/gcc-15
 GCC_15_FOLDER ?= $(abspath $(GCC_15_BUILD))/compiler
 GCC_15_TESTS := $(addprefix tbda.dg/,cxx/strings control fortran proofs) \
-  $(addprefix tbda.cli/,builds feedback footprints linking parallelize prefix_maps random_patches speculation)
+  $(addprefix tbda.cli/,builds feedback footprints linking parallelize prefix_maps random_patches schedules speculation)
 
 check-gcc-15:
 	@.ci/install-packages build test

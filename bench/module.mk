@@ -15,11 +15,15 @@ $(BENCH_OUTPUT)/engine: $(BUILD)/obj/bench/engine_benchmark.o $(ENGINE_OBJECTS) 
 $(BUILD)/obj/runtime/floor.o: $(BUILD)/obj/bench/floor_engine.o
 $(BENCH_OUTPUT)/floor/libtbda.so: $(BUILD)/obj/runtime/floor.o
 
-.PHONY: bench bench-engine bench-speculation
+.PHONY: bench bench-engine bench-schedules bench-speculation
 
 bench: all $(BENCH_OUTPUT)/count-accesses $(BENCH_OUTPUT)/floor/libtbda.so $(GCC_SOURCE)/unpacked
 	$(Q)python3 -B bench/overhead.py --prefix $(BUILD) --zlib $(GCC_SOURCE)/zlib \
 	  --only $(ONLY) --tables $(TABLES) $(BENCH_FLAGS)
+	$(if $(ONLY)$(TABLES),,@$(MAKE) --no-print-directory bench-schedules)
+
+bench-schedules: all
+	$(Q)python3 -B bench/schedules.py --prefix $(BUILD)
 
 bench-engine: $(BENCH_OUTPUT)/engine
 	$(Q)$< --benchmark_filter='$(or $(ONLY),all)' $(BENCH_FLAGS)

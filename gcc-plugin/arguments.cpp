@@ -31,14 +31,17 @@ Arguments parse_arguments(const plugin_name_args& plugin) {
       arguments.reschedules_all = true;
     } else if (key == "use" && value != nullptr && *value != '\0') {
       arguments.profile = value;
+    } else if (key == "version" && value != nullptr) {
+      // It only makes the command differ for ccache when the profile does.
     } else if (key == "drop-below" && value != nullptr) {
       arguments.drop_below = parse_probability(plugin.base_name, value);
     } else {
-      fatal_error(UNKNOWN_LOCATION,
-                  "unknown argument %<-fplugin-arg-%s-%s%>; the plugin takes only %<per-access%>, "
-                  "%<speculate%>, %<use=PROFILE%>, %<threads%>, %<reschedule-all%> and "
-                  "%<drop-below=PROBABILITY%>",
-                  plugin.base_name, name);
+      fatal_error(
+          UNKNOWN_LOCATION,
+          "unknown argument %<-fplugin-arg-%s-%s%>; the plugin takes only %<per-access%>, "
+          "%<speculate%>, %<use=PROFILE%>, %<version=TEXT%>, %<threads%>, %<reschedule-all%> and "
+          "%<drop-below=PROBABILITY%>",
+          plugin.base_name, name);
     }
   }
   if (arguments.drop_below > 0 && arguments.profile.empty()) {

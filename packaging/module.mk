@@ -51,7 +51,7 @@ $(BUILD)/share/man/man1/tbda.1: packaging/manual.sh packaging/tbda.1.in $(BUILD)
 install uninstall: export prefix = $(PREFIX)
 install uninstall: export stage = $(DESTDIR)
 install uninstall: export plugin_folder = $(GCC_PLUGIN_DIR)
-install uninstall: export programs = $(PROGRAM_FILES)
+install uninstall: export programs = $(PROGRAM_FILES) lib/tbda/planner
 install uninstall: export data = $(DATA_FILES)
 install uninstall: export documents = $(DOCUMENTS)
 

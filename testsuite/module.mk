@@ -27,11 +27,11 @@ $(UNIT_TESTS): $(UNIT_OBJECTS) $(ANALYZER_OBJECTS) $(FORMAT_OBJECTS) $(ENGINE_OB
 TORTURE_PARTS := $(shell seq 0 23)
 TORTURE_SAMPLE := 0 1
 
-TEST_CASES := $(addprefix unit/,$(UNIT_SHARDS)) $(addprefix torture/,$(TORTURE_SAMPLE)) \
+TEST_CASES := $(addprefix unit/,$(UNIT_SHARDS)) $(addprefix torture/,$(TORTURE_SAMPLE)) rescheduled/0 \
   $(patsubst testsuite/%,%,$(sort $(wildcard \
   testsuite/tbda.cli/*.sh $(addprefix testsuite/tbda.dg/*/*.,c cpp f f90))))
 TEST_SUMMARIES := $(patsubst %,$(TEST_OUTPUT)/%/tbda.sum, \
-  $(filter $(addsuffix %,$(or $(ONLY:testsuite/%=%),tbda unit torture)),$(TEST_CASES)))
+  $(filter $(addsuffix %,$(or $(ONLY:testsuite/%=%),tbda unit torture rescheduled)),$(TEST_CASES)))
 
 .PHONY: test test-torture
 
@@ -49,6 +49,11 @@ STATIC_PARTS := 0 1 2 3
 .PHONY: test-static
 test-static: $(STATIC_PARTS:%=$(TEST_OUTPUT)/gcc-loops/%/tbda.sum)
 	@awk -f testsuite/lib/summary.awk $^ && cat $(TEST_OUTPUT)/gcc-loops/0/totals.txt
+
+# The same, and the torture tests, with each nest rescheduled that can be. A share runs in `make check`.
+.PHONY: test-rescheduled
+test-rescheduled: $(TORTURE_PARTS:%=$(TEST_OUTPUT)/rescheduled/%/tbda.sum)
+	@awk -f testsuite/lib/summary.awk $^
 
 # Those tests, and zlib for the benchmarks, come from Debian's package of GCC's source.
 GCC_ARCHIVE ?= $(wildcard /usr/src/gcc-12/gcc-12*.tar.xz)
@@ -82,6 +87,11 @@ $(TEST_OUTPUT)/gcc-loops/%/tbda.sum: $(GCC_SOURCE)/unpacked $(TEST_COMPILERS) al
 	$(call step,TEST)
 	$(call run_test,python3 -B $(CURDIR)/testsuite/torture/static.py \
 	  $(abspath $(GCC_SOURCE))/gcc/testsuite --part $* $(words $(STATIC_PARTS)))
+
+$(TEST_OUTPUT)/rescheduled/%/tbda.sum: $(GCC_SOURCE)/unpacked $(TEST_COMPILERS) all
+	$(call step,TEST)
+	$(call run_test,python3 -B $(CURDIR)/testsuite/torture/rescheduled.py \
+	  $(abspath $(GCC_SOURCE))/gcc/testsuite --part $* $(words $(TORTURE_PARTS)))
 
 $(TEST_OUTPUT)/%/tbda.sum: testsuite/% $(TEST_COMPILERS) all
 	$(call step,TEST)

@@ -8,6 +8,7 @@ namespace tbda::analysis {
 
 struct ComparedRegion : polyhedral::Findings {
   std::shared_ptr<const LinkedNotes> linked = nullptr;  // if it is a loop with its callees
+  std::optional<double> expected_gain = {};             // by a new schedule
 };
 
 /// The function whose region, references and loops the findings name.

@@ -6,9 +6,11 @@
 #include "analyzer/analysis/in_parallel.h"
 #include "analyzer/analysis/observations.h"
 #include "analyzer/analysis/promises.h"
+#include "analyzer/graph/loop_facts.h"
 #include "analyzer/graph/names.h"
 #include "analyzer/progress/progress.h"
 #include "polyhedral/cross_check/cross_check.h"
+#include "polyhedral/planner/estimate.h"
 
 namespace tbda::analysis {
 namespace {
@@ -191,6 +193,28 @@ Comparison compare(const graph::Run& run) { return compare(run, {}); }
 
 Comparison compare(const graph::Run& run, const graph::View& view) {
   return Comparer(run, view).compare();
+}
+
+void estimate_gains(const graph::Run& run, Comparison& comparison) {
+  constexpr double hot_share = 0.02;
+  const graph::LoopTable facts(run);
+  std::set<std::size_t> hot;
+  for (const LoopModel& loop : comparison.loops) {
+    if (loop.kind == ModelKind::scop && loop.work > hot_share * run.profile().work &&
+        facts[loop.id].own_work < facts[loop.id].work && !comparison.regions[*loop.region].linked)
+      hot.insert(*loop.region);
+  }
+  for (const std::size_t index : hot) {
+    ComparedRegion& region = comparison.regions[index];
+    const format::Function& function = run.program().function(region.function);
+    std::vector<double> iterations;
+    for (Index loop = 0; loop < function.loops.size(); ++loop) {
+      const graph::LoopFacts& seen = facts[run.program().loop_id(region.function, loop)];
+      iterations.push_back(graph::share(seen.iterations, seen.invocations));
+    }
+    region.expected_gain = polyhedral::planner::estimate_gain(
+        function, function.model.regions[region.region], iterations);
+  }
 }
 
 graph::Position region_position(const format::Function& function, Index region) {

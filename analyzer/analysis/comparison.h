@@ -59,6 +59,9 @@ Comparison compare(const graph::Run& run);
 /// Only the view's loops, their regions, and edges of the view's kind.
 Comparison compare(const graph::Run& run, const graph::View& view);
 
+/// Of those regions that `tbda cc --use` would take, because they are hot and nested.
+void estimate_gains(const graph::Run& run, Comparison& comparison);
+
 /// That of its first loop.
 graph::Position region_position(const format::Function& function, format::Index region);
 

@@ -9,6 +9,7 @@
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/installation.h"
 #include "analyzer/recording/supervision.h"
+#include "runtime/format/codec.h"
 #include "runtime/format/error.h"
 
 namespace tbda::cli {
@@ -63,7 +64,11 @@ class Cc final : public Command {
     if (uses_threads_ && profile_.empty()) throw Error("--threads needs --use PROFILE");
     if (uses_threads_) words_.emplace_back("-fplugin-arg-tbda-threads");
     if (speculates_) words_.emplace_back("-fplugin-arg-tbda-speculate");
-    if (!profile_.empty()) words_.push_back("-fplugin-arg-tbda-use=" + profile_);
+    if (!profile_.empty()) {
+      words_.push_back("-fplugin-arg-tbda-use=" + profile_);
+      words_.push_back("-fplugin-arg-tbda-version=" +
+                       std::to_string(format::checksum_of_file(profile_)));
+    }
 
     // GCC takes a plugin's arguments only after the plugin, which it may be given twice. Otherwise
     // the plugin comes last, so that a launcher such as ccache may stand before the compiler.

@@ -33,7 +33,8 @@ class CompareCommand final : public Command {
     output_.check_spares(profile_, profile);
     warn_of_backups(profile, source_);
     const graph::Run run(profile);
-    const analysis::Comparison comparison = analysis::compare(run, view_);
+    analysis::Comparison comparison = analysis::compare(run, view_);
+    analysis::estimate_gains(run, comparison);
     report::Sources sources = source_.sources();
     output_.write(profile_, [&](std::ostream& out) {
       if (output_.format() == "json") return report::write_compare_json(run, comparison, out);

@@ -138,6 +138,7 @@ class CompareJson {
         .set("analysed", region.is_analysed)
         .set("out_of_time", region.is_out_of_time)
         .set("executions", region.run != nullptr ? region.run->executions : 0)
+        .set("expected_gain", region.expected_gain ? Json(*region.expected_gain) : Json())
         .set("parameters", parameters)
         .set("bases", bases)
         .set("assumptions", assumptions_json(region.assumptions))

@@ -153,6 +153,12 @@ class CompareText {
       fmt::print(out_, "  Assumption ({}): {}\n", analysis::name_of(assumption.outcome),
                  printable(assumption.text));
     }
+    if (region.expected_gain) {
+      fmt::print(
+          out_,
+          "  New schedule: about {:.1f} times as fast on a large input, with `tbda cc --use`\n",
+          *region.expected_gain);
+    }
     if (region.is_analysed) write_rows(compare_rows(run_.program(), region, shows_all_));
   }
 

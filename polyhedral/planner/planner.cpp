@@ -80,7 +80,7 @@ Schedule best_schedule(Body& body, const isl::union_map& dependences) {
   return std::move(fused.times.large * least_gain_by_fusing < apart.times.large ? fused : apart);
 }
 
-void fill(Plan& plan, const Request& request, isl::ctx ctx) {
+void fill(Plan& plan, const Request& request, bool wants_steps, isl::ctx ctx) {
   const Structure structure(request.function, request.region);
   const Scop scop(ctx, structure, {});
   Body body(request, scop);
@@ -94,6 +94,7 @@ void fill(Plan& plan, const Request& request, isl::ctx ctx) {
     plan.is_modelled = true;
     throw Refusal{fmt::format("its best schedule would run {:.2f} times as fast", plan.gain)};
   }
+  if (!wants_steps) return;
   const bool gains_in_cache = before.small > schedule.times.small;
   Guard guard = build_guard(body, request.options.ignores_cost ? LeastSize()
                                   : gains_in_cache || shares   ? for_any_gain
@@ -109,15 +110,13 @@ void fill(Plan& plan, const Request& request, isl::ctx ctx) {
   plan.steps = std::move(steps);
 }
 
-}  // namespace
-
-Plan make_plan(Request request) {
+Plan plan_for(Request request, bool wants_steps) {
   complete_model(request);
   Plan plan;
   Workspace workspace;
   const auto work = [&] {
     try {
-      fill(plan, request, workspace.ctx());
+      fill(plan, request, wants_steps, workspace.ctx());
     } catch (const Refusal& refusal) {
       plan.obstacle = refusal.reason;
     } catch (const Unwieldy&) {
@@ -125,6 +124,15 @@ Plan make_plan(Request request) {
     }
   };
   return workspace.within(nest_budget, work) ? plan : Plan{"isl takes more than its budget"};
+}
+
+}  // namespace
+
+Plan make_plan(Request request) { return plan_for(std::move(request), true); }
+
+std::optional<double> expected_gain(Request request) {
+  const Plan plan = plan_for(std::move(request), false);
+  return plan.obstacle.empty() ? std::optional(plan.gain) : std::nullopt;
 }
 
 }  // namespace tbda::polyhedral::planner

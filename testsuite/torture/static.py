@@ -44,7 +44,7 @@ def judge_graphite(source: Path) -> str:
     return outcome(f"{name} scops", problem or complaint(["tbda", "scops", "case", "--reschedule"]))
 
 
-def write_tsvc(folder: Path) -> None:
+def write_tsvc(folder: Path, after_each: str = "") -> None:
     """All kernels as one program, tsvc.c, since they share most of their code."""
     header = (folder / "tsvc.h").read_text()
     for size, value in TSVC_SIZES.items():
@@ -55,7 +55,7 @@ def write_tsvc(folder: Path) -> None:
     for number, source in enumerate(sorted(folder.glob("vect-tsvc-*.c"))):
         Path(source.name).write_text(source.read_text())
         text += f'#define main main{number}\n#include "{source.name}"\n#undef main\n'
-        calls += f"main{number}(0, 0);\n"
+        calls += f"main{number}(0, 0); {after_each}\n"
     Path("tsvc.c").write_text(f"{text}int main(void) {{\n{calls}}}\n")
 
 
