@@ -210,7 +210,7 @@ void estimate_gains(const graph::Run& run, Comparison& comparison) {
     std::vector<double> iterations;
     for (Index loop = 0; loop < function.loops.size(); ++loop) {
       const graph::LoopFacts& seen = facts[run.program().loop_id(region.function, loop)];
-      iterations.push_back(graph::share(seen.iterations, seen.invocations));
+      iterations.push_back(1.0 * seen.iterations / std::max<std::uint64_t>(seen.invocations, 1));
     }
     region.expected_gain = polyhedral::planner::estimate_gain(
         function, function.model.regions[region.region], iterations);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "polyhedral/planner/refusal.h"
+
 namespace tbda::polyhedral::planner {
 
 isl::schedule Syntax::leaf(const isl::set& points, std::vector<LoopTraits> loops, Writer write) {
@@ -63,6 +65,8 @@ void Syntax::add_loop(const isl::ast_node_for& node, Steps& steps) {
     steps.push_back({Action::set, variable, {first}});
     return add(node.body(), steps);
   }
+  if (!node.cond().isa<isl::ast_expr_op>())
+    throw Refusal{"isl finds no bounds for one of its loops"};
   const auto test = node.cond().as<isl::ast_expr_op>();
   const Value last =
       formulas_.plus(formulas_.of(test.arg(1)), test.isa<isl::ast_expr_op_lt>() ? -1 : 0);

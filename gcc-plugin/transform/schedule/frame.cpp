@@ -91,7 +91,7 @@ tree Frame::evaluate(const format::Expression& expression) {
   const auto bits = [&](int at) { return convert(formula(expression.operands[at]), sizetype); };
   switch (expression.op) {
     case Opcode::sum:
-      return sum(expression, expression.value);
+      return sum(expression);
     case Opcode::parameter:
       return variable(expression.value);
     case Opcode::product:
@@ -129,7 +129,7 @@ tree Frame::evaluate(const format::Expression& expression) {
   }
 }
 
-tree Frame::sum(const format::Expression& expression, std::int64_t constant) {
+tree Frame::sum(const format::Expression& expression) {
   std::vector<tree> terms;
   for (const Index operand : expression.operands) terms.push_back(formula(operand));
   const auto is_pointer = [](tree term) { return POINTER_TYPE_P(TREE_TYPE(term)); };
@@ -148,19 +148,17 @@ tree Frame::sum(const format::Expression& expression, std::int64_t constant) {
       add(factor == 1 ? term : compute(MULT_EXPR, sizetype, term, size_int(factor)));
     }
   }
-  if (constant != 0 || terms.empty()) add(size_int(constant));
+  if (expression.value != 0 || terms.empty()) add(size_int(expression.value));
   if (base == NULL_TREE) return convert(total, ssizetype);
   return total == NULL_TREE ? base : compute(POINTER_PLUS_EXPR, ptr_type_node, base, total);
 }
 
-/// Without the constant, which goes into the operand, neighbours share their address.
+/// The constant of an address cannot go into the operand: the rest may lie outside the object, and
+/// GCC takes for granted that no pointer does.
 tree Frame::reference(Index address, tree type, tree alias_type, unsigned alignment) {
-  const format::Expression& expression = plan_.formulas[address];
-  const bool is_sum = expression.op == Opcode::sum;
-  tree pointer = is_sum ? sum(expression, 0) : formula(address);
+  tree pointer = formula(address);
   if (TREE_CODE(pointer) != SSA_NAME) pointer = compute(NOP_EXPR, ptr_type_node, pointer);
-  return memory_at(convert(pointer, ptr_type_node), is_sum ? expression.value : 0, type, alias_type,
-                   alignment);
+  return memory_at(convert(pointer, ptr_type_node), 0, type, alias_type, alignment);
 }
 
 tree Frame::place(Index address, tree model) {

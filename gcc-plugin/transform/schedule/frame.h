@@ -48,7 +48,7 @@ class Frame {
  private:
   tree capture(tree outer);
   tree evaluate(const format::Expression& expression);
-  tree sum(const format::Expression& expression, std::int64_t constant);
+  tree sum(const format::Expression& expression);
   tree reference(Index address, tree type, tree alias_type, unsigned alignment);
   tree signed_formula(Index number) { return convert(formula(number), ssizetype); }
 

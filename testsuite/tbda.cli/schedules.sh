@@ -1,0 +1,156 @@
+# New schedules for loop nests. FIRST_SEED and SEEDS run more random ones.
+
+KERNELS=$TESTSUITE/../bench/schedules
+
+# build_with_profile COMPILER ARGUMENTS...: builds `plain`, and `new` with app.tbda. Leaves the remarks in stderr.
+build_with_profile() {
+  "$@" -O3 -ffp-contract=off -o plain
+  expect_status 0 tbda cc --use app.tbda ${THREADS:+--threads} "$@" -O3 -g -Wall -Werror -ffp-contract=off \
+    -fchecking=2 -fopt-info-vec-optimized-missed -o new
+}
+
+# force COMPILER FILE FLAGS...: builds the program on standard input plainly, and with every nest
+# rescheduled that can be. They must print the same. Leaves the remarks in stderr.
+force() {
+  cat >"$2"
+  "$@" -O2 -ffp-contract=off -lm -o plain
+  expect_status 0 tbda cc "$@" -fplugin-arg-tbda-reschedule-all ${THREADS:+-fplugin-arg-tbda-threads} \
+    -O2 -ffp-contract=off -fchecking=2 -fopt-info-vec-optimized-missed -lm -o new
+  ./plain >expected
+  OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive ./new >got
+  cmp expected got
+}
+
+test_random_nests_give_the_plain_bits() {
+  python3 -B "$TESTSUITE/schedules/hunt.py" --first "${FIRST_SEED:-0}" --count "${SEEDS:-60}" >&2
+}
+
+# expect_kernels_tiled COMPILER ARGUMENTS...
+expect_kernels_tiled() {
+  tbda cc "$@" -I"$TESTSUITE/.." -O1 -o app
+  tbda run -o app.tbda -- ./app 40 >/dev/null
+  build_with_profile "$@" -I"$TESTSUITE/.."
+  expect_equal "$(grep -c 'nest rescheduled: .*tiled' stderr)" 4
+  expect_equal "$(grep -c 'nest rescheduled: .*jammed' stderr)" 3
+  expect_match 'loop vectorized' stderr
+  for side in 1 15 67 300; do
+    expect_equal "$(OMP_WAIT_POLICY=passive ./new $side | tail -1)" "$(./plain $side | tail -1)"
+  done
+}
+
+test_flattened_arrays() { expect_kernels_tiled gcc -DFLAT "$KERNELS/pointers.c"; }
+test_rows_of_a_fixed_length() { expect_kernels_tiled gcc -DSIDE=300 "$KERNELS/pointers.c"; }
+test_vectors() { expect_kernels_tiled g++ "$KERNELS/vectors.cpp"; }
+test_arrays_of_assumed_shape() { expect_kernels_tiled gfortran -fno-inline "$KERNELS/shapes.f90"; }
+
+test_variable_length_arrays_on_threads() {
+  THREADS=1 expect_kernels_tiled gcc "$KERNELS/pointers.c"
+  expect_equal "$(grep -c 'nest rescheduled: .*on threads' stderr)" 4
+  teams() { OMP_NUM_THREADS=2 OMP_DISPLAY_AFFINITY=true OMP_WAIT_POLICY=passive ./new "$1" 2>&1 | grep -c 'thread' || true; }
+  expect_equal "$(teams 20)" 0
+  expect_equal "$(teams 300)" 2
+  ldd new >libraries
+  expect_no_match libtbda libraries
+}
+
+test_compare_shows_the_expected_gain() {
+  tbda cc gcc -DFLAT -I"$TESTSUITE/.." "$KERNELS/pointers.c" -o app
+  tbda run -o app.tbda -- ./app 40 >/dev/null
+  tbda compare app.tbda --format=json >compare.json
+  expect_json 'def gain(f): first(.regions[] | select(.function == f)).expected_gain;
+    gain("product") > 5 and gain("gram") > 5 and gain("run_kernels") == null' compare.json
+  expect_status 0 tbda compare app.tbda
+  expect_match 'New schedule: about [0-9.]+ times as fast' stdout
+}
+
+test_a_nest_that_is_left_alone_has_a_reason() {
+  cat >app.c <<'C'
+#include <stdio.h>
+double a[90][90], b[90][90];
+int at[90], n = 90;
+void gather(void) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[i][at[j]] += i; }
+void print(void) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) printf("%g", a[j][i]); }
+void copy(void) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) b[i][j] = a[i][j] + 1; }
+int main(void) { gather(), print(), copy(); }
+C
+  profile app.c >/dev/null
+  build_with_profile gcc app.c -fno-inline
+  expect_match 'app.c:4:.*not rescheduled, because a subscript is not affine' stderr
+  expect_match 'app.c:5:.*not rescheduled, because it calls printf' stderr
+  expect_match 'app.c:6:.*not rescheduled, because its best schedule would run [01]\.[0-9]+ times as fast' stderr
+}
+
+test_builds_are_reproducible_and_ccache_sees_a_new_profile() {
+  local build=(gcc -O2 -DFLAT -I"$TESTSUITE/.." "$KERNELS/pointers.c")
+  tbda cc "${build[@]}" -o app
+  tbda run -o app.tbda -- ./app 40 >/dev/null
+  tbda cc --use app.tbda "${build[@]}" -c -o first.o
+  export CCACHE_DIR=$PWD/cache
+  tbda cc --use app.tbda ccache "${build[@]}" -c -o second.o
+  cmp first.o second.o
+  tbda run -o app.tbda -- ./app 2 >/dev/null
+  tbda cc --use app.tbda ccache "${build[@]}" -c -o third.o
+  expect_status 1 cmp first.o third.o
+}
+
+test_threads_need_a_profile() {
+  expect_error '--threads needs --use' tbda cc --threads gcc -c "$KERNELS/pointers.c"
+}
+
+test_threads_keep_the_rounding_mode_the_flags_and_errno_and_survive_a_fork() {
+  THREADS=1 force gcc app.c <<'C'
+#include <errno.h>
+#include <fenv.h>
+#include <math.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+double a[99], b[99];
+__attribute__((noipa)) void roots(int n) { for (int i = 0; i < n; i++) b[i] = sqrt(a[i]) / 3; }
+int main(void) {
+  for (int i = 0; i < 99; i++) a[i] = 97.5 - i;
+  roots(90);
+  fesetround(FE_UPWARD), feclearexcept(FE_ALL_EXCEPT), errno = 0;
+  roots(99);
+  printf("%d %d\n", errno == EDOM, fetestexcept(FE_INVALID) != 0);
+  for (int i = 0; i < 98; i++) printf("%a\n", b[i]);
+  fflush(stdout);
+  if (fork() == 0) return roots(90), puts("child") < 0;
+  wait(NULL);
+}
+C
+  expect_match 'app.c:8:.*on threads' stderr
+}
+
+test_the_test_loads_only_what_the_nest_would() {
+  force gcc app.c <<'C'
+#include <stdio.h>
+struct Grid { int columns; double* cells; };
+volatile int tbda_rescheduled_runs;
+__attribute__((noipa)) void twice(struct Grid* grid, long rows) {
+  for (long i = 0; i < rows; i++)
+    for (int j = 0; j < grid->columns; j++) grid->cells[j * rows + i] *= 2;
+}
+int main(void) {
+  double cells[6] = {1, 2, 3, 4, 5, 6};
+  twice(NULL, 0), twice(NULL, -9223372036854775807L - 1);
+  twice(&(struct Grid){3, cells}, 2);
+  printf("%g %g\n", cells[0], cells[5]);
+  fprintf(stderr, "%d runs\n", tbda_rescheduled_runs);
+}
+C
+  expect_status 0 ./new
+  expect_match '^1 runs' stderr
+}
+
+test_a_falling_address_never_leaves_its_array() {
+  force gcc app.c <<'C'
+#include <stdio.h>
+int main(int argc, char** argv) {
+  int cells[256] = {0};
+  for (int* end = cells + 256; end != cells; end -= 2) end[-1] = argc, end[-2] = 7;
+  printf("%d %d\n", cells[0], cells[1]);
+}
+C
+  expect_match 'nest rescheduled' stderr
+}
