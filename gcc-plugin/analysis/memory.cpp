@@ -94,6 +94,17 @@ bool is_same_operand(tree a, tree b) {
   return operand_equal_p(a, b, 0) && types_compatible_p(TREE_TYPE(a), TREE_TYPE(b));
 }
 
+tree across_iterations(tree place) {
+  constexpr unsigned own_clique = 1;  // of the current function's parameters
+  tree copy = unshare_expr(place);
+  tree base = copy;
+  while (handled_component_p(base)) base = TREE_OPERAND(base, 0);
+  if (TREE_CODE(base) != MEM_REF || MR_DEPENDENCE_CLIQUE(base) <= own_clique) return place;
+  MR_DEPENDENCE_CLIQUE(base) = 0;
+  MR_DEPENDENCE_BASE(base) = 0;
+  return copy;
+}
+
 tree target_of(tree pointer, bool* is_aliased) {
   for (;;) {
     STRIP_NOPS(pointer);

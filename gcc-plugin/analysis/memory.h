@@ -48,6 +48,10 @@ bool is_same_memory(tree a, tree b, int depth = 0);
 /// is not enough for that, since GCC draws conclusions from the type of an access.
 bool is_same_operand(tree a, tree b);
 
+/// The operand as GCC's oracle may compare it with those of other iterations. What `restrict` says
+/// in an inlined callee holds only within one call.
+tree across_iterations(tree place);
+
 /// The variable that a pointer is known to point into, else the pointer that it derives from.
 /// `is_aliased` is set if the way there leads through a variable of the user's.
 tree target_of(tree pointer, bool* is_aliased = nullptr);

@@ -257,8 +257,7 @@ isl::union_map Body::dependences() const {
   };
   return since_last_write(reads, writes)
       .unite(since_last_write(writes, reads.unite(writes)))
-      .intersect_params(formulas_.context())
-      .gist_params(formulas_.context());
+      .intersect_params(formulas_.context());
 }
 
 isl::union_map Body::shared_reads() const {

@@ -108,6 +108,8 @@ class LoopWriter {
   static isl::schedule loop(Scope scope, const isl::union_map& counter, const LoopTraits& traits,
                             const Inner& inner) {
     const int depth = static_cast<int>(scope.loops.size());
+    if (!scope.counters.domain().is_subset(counter.domain()))
+      throw Refusal{"isl's schedule leaves out a statement"};
     scope.counters = side_by_side(scope.counters, counter);
     scope.loops.push_back(traits);
     scope.may_share = scope.may_share && traits.work == none;

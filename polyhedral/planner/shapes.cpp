@@ -186,7 +186,10 @@ class ShapeChooser {
         continue;
       part.shape = shape;
       part.shape.is_vectorised =
-          options_.ignores_cost || cycles_in(part, shape, {}, any_trips).is_vectorised;
+          options_.ignores_cost
+              ? std::ranges::all_of(
+                    part.tasks, [](const Task* task) { return task->statement->is_vectorisable; })
+              : cycles_in(part, shape, {}, any_trips).is_vectorised;
       return;
     }
   }

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdint>
+#include <utility>
 
 #include "runtime/speculation/floating_point.h"
 
@@ -31,6 +33,16 @@ bool is_forked = false;
   pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
 }
 
+/// The program expects a signal on one of its own threads, or to find it pending.
+void keep_signals_away() {
+  static thread_local bool is_done = false;
+  if (std::exchange(is_done, true)) return;
+  sigset_t signals;
+  sigfillset(&signals);
+  for (const int fault : {SIGBUS, SIGFPE, SIGILL, SIGSEGV}) sigdelset(&signals, fault);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
 struct SharedLoop {
   Body body;
   void* captured;
@@ -53,6 +65,7 @@ struct SharedLoop {
   }
 
   void join() {
+    if (omp_get_thread_num() != 0) keep_signals_away();
     errno = 0;
     const std::fenv_t raised = tbda::speculation::run_in(environment, [this] { run_own_part(); });
     flags |= (raised.__status_word | raised.__mxcsr) & FE_ALL_EXCEPT;

@@ -154,3 +154,174 @@ int main(int argc, char** argv) {
 C
   expect_match 'nest rescheduled' stderr
 }
+
+test_restrict_in_an_inlined_callee_holds_only_within_one_call() {
+  force gcc app.c <<'C'
+#include <stdio.h>
+static inline void halve(double* restrict to, const double* restrict from) { *to = *from / 2 + 1; }
+__attribute__((noipa)) void sweep(double* a, double* b, int n) {
+  for (int i = 1; i < n; i++)
+    for (int j = 0; j < n - 1; j++) halve(a + j * n + i, b + (j + 1) * n + i - 1);
+}
+double cells[900];
+int main(void) {
+  sweep(cells, cells, 30);
+  for (int i = 0; i < 900; i++) printf("%a\n", cells[i]);
+}
+C
+  expect_match 'app.c:4:.*1 pair of arrays apart' stderr
+}
+
+test_a_dependence_of_other_inputs_loses_no_statement() {
+  force gcc app.c -fwrapv -fno-strict-aliasing <<'C'
+#include <stdio.h>
+__attribute__((noipa)) void mix(long* a, int n, int m) {
+  for (short i = n; i-- > 0;) {
+    for (int j = 1; j <= n; j++)
+      for (int k = 0; k < m; k++) a[232 + j * 33] = i, a[200 + i * 32 + k] ^= 5;
+    ((int*)a)[201 + i * 33] += 1;
+  }
+}
+long cells[2000];
+int main(void) { mix(cells, 7, 6), printf("%d\n", ((int*)cells)[201]); }
+C
+}
+
+test_a_divisor_that_the_nest_sets_is_not_used_ahead_of_it() {
+  force gcc app.c <<'C'
+#include <stdio.h>
+__attribute__((noipa)) void count(int* a, int* b, int* divisor, int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) a[j * 32 + i] = 3, b[j * 32 + i + 12 / *divisor] += 1;
+}
+int a[1024], b[1100];
+int main(void) { count(a, b, a, 20), printf("%d\n", b[5]); }
+C
+}
+
+test_a_member_is_not_loaded_once_its_object_may_be_gone() {
+  force g++ app.cpp <<'C'
+#include <sys/mman.h>
+#include <cstdio>
+struct Grid {
+  int columns;
+  __attribute__((noipa)) void last(double* cells, int rows) {
+    if (rows == 0) munmap(this, sizeof *this);
+    for (int i = 0; i < rows; i++)
+      for (int j = 0; j < columns; j++) cells[j * 32 + i] += 1;
+  }
+};
+int main() {
+  void* page = mmap(nullptr, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  static_cast<Grid*>(page)->last(nullptr, 0);
+  std::puts("done");
+}
+C
+  expect_match 'nest rescheduled' stderr
+}
+
+test_intricate_subscripts_are_declined_at_once() {
+  force gcc app.c <<'C'
+#define THRICE(step) step step step
+void count(long* a, long n) {
+  for (long i = 0; i < n; i++) {
+    long h = i;
+    THRICE(THRICE(THRICE(h = h < n ? h + 1 : h - n; h += h / 3;)))
+    for (long j = 0; j < n; j++) a[j * n + h] += 1;
+  }
+}
+int main(void) {}
+C
+  expect_match 'app.c:3:.*too intricate' stderr
+}
+
+test_memory_for_scalars_is_optional_and_leaves_errno_alone() {
+  force gcc app.c <<'C'
+#include <errno.h>
+#include <stdio.h>
+#include <sys/resource.h>
+float a[3000], last[3000];
+__attribute__((noipa)) void sums(int n, int m) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      double sum = 0;
+      for (int k = 0; k < m; k++) sum += a[k] + j;
+      last[j] = sum;
+    }
+}
+int main(void) {
+  setrlimit(RLIMIT_AS, &(struct rlimit){40 << 20, 40 << 20});
+  errno = 0, sums(3000, 2);
+  printf("%d %g\n", errno, last[7]);
+}
+C
+  expect_match 'scalars expanded' stderr
+}
+
+test_a_unit_may_have_a_variable_called_free() {
+  force gcc app.c -w <<'C'
+int printf(const char*, ...);
+static volatile int free;
+double a[9][9], rows[9];
+__attribute__((noipa)) void sums(int n) {
+  for (int i = 0; i < n; i++) {
+    double sum = free;
+    for (int j = 0; j < n; j++) sum += a[j][i] + 1;
+    rows[i] = sum;
+  }
+  for (int i = 0; i < n; i++) {
+    double sum = 0;
+    for (int j = 0; j < n; j++) sum += a[j][i] + 2;
+    rows[i] += sum;
+  }
+}
+int main(void) { sums(9), printf("%g\n", rows[3]); }
+C
+}
+
+test_vectors_give_no_new_warning_and_no_mask_for_a_pointer() {
+  force gcc app.c -msse4.2 -Wall -Werror <<'C'
+#include <stdio.h>
+double cells[1024];
+void* marks[64];
+__attribute__((noipa)) void scale(int n, int is_set) {
+  double factor;
+  if (is_set) factor = getchar();
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) cells[j * 32 + i] = is_set ? cells[j * 32 + i] * factor : 0;
+}
+__attribute__((noipa)) void mark(void* wanted, int n) {
+  for (int i = 0; i < n; i++) marks[i] = (void*)(long)(marks[i] == wanted);
+}
+int main(void) { scale(9, 0), mark(NULL, 64), printf("%p\n", marks[5]); }
+C
+  expect_match 'nest rescheduled' stderr
+}
+
+test_threads_take_no_signal() {
+  THREADS=1 force gcc app.c <<'C'
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+double a[99];
+__attribute__((noipa)) void fill(int n) { for (int i = 0; i < n; i++) a[i] = i; }
+int main(void) {
+  fill(99);
+  sigset_t set;
+  sigemptyset(&set), sigaddset(&set, SIGUSR1), sigprocmask(SIG_BLOCK, &set, NULL);
+  kill(getpid(), SIGUSR1), usleep(20000);
+  int number = 0;
+  sigwait(&set, &number);
+  printf("%d\n", number);
+}
+C
+  expect_match 'on threads' stderr
+}
+
+test_a_library_with_threads_stays_loaded() {
+  echo 'void fill(double* a, int n) { for (int i = 0; i < n; i++) a[i] = i; }' >fill.c
+  tbda cc gcc -O2 -fplugin-arg-tbda-reschedule-all -fplugin-arg-tbda-threads -shared -fPIC fill.c -o fill.so
+  readelf --dynamic fill.so >dynamic
+  expect_match NODELETE dynamic
+  expect_match libgomp dynamic
+}

@@ -6,7 +6,7 @@ namespace {
 ao_ref memory_of(const Reference& reference) {
   ao_ref memory;
   if (reference.operand != NULL_TREE) {
-    ao_ref_init(&memory, reference.operand);
+    ao_ref_init(&memory, across_iterations(reference.operand));
   } else {
     ao_ref_init_from_ptr_and_size(&memory, reference.address, NULL_TREE);
   }

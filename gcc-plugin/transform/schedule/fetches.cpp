@@ -7,7 +7,7 @@
 namespace tbda::plugin::schedule {
 namespace {
 
-/// A reference and `this` lead to a whole object.
+/// A reference and `this` lead to a whole object, unless a call has freed that.
 bool may_trap(gimple* definition) {
   if (!gimple_could_trap_p(definition)) return false;
   const std::optional<ByteRange> range = gimple_assign_load_p(definition)
@@ -15,6 +15,10 @@ bool may_trap(gimple* definition) {
                                              : std::nullopt;
   if (!range || TREE_CODE(range->base) != SSA_NAME || !SSA_NAME_IS_DEFAULT_DEF(range->base))
     return true;
+  const auto may_free = [](gimple* one) {
+    return is_gimple_call(one) && gimple_vdef(one) != NULL_TREE;
+  };
+  if (!lang_GNU_Fortran() && std::ranges::any_of(all_statements(), may_free)) return true;
   tree argument = SSA_NAME_VAR(range->base);
   tree referent = TREE_TYPE(TREE_TYPE(range->base));
   const bool is_this = argument == DECL_ARGUMENTS(current_function_decl) &&
@@ -53,7 +57,7 @@ Fetches::Fetches(Parts& parts) : parts_(parts) {
   for (const Reference& store : references) {
     for (const Reference& load : references) {
       if (store.is_write && parts.values.trusts(load.statement) &&
-          refs_may_alias_p(load.operand, store.operand))
+          refs_may_alias_p(across_iterations(load.operand), across_iterations(store.operand)))
         first_doubt_ = std::min(first_doubt_, parts.extent.position(gimple_bb(store.statement)));
     }
   }
@@ -95,14 +99,27 @@ void Fetches::add_definition(Value parameter, Entry& entry) {
   const std::vector<tree>& names = parts_.parameters.names(parameter);
   if (!std::ranges::all_of(names, [](tree name) { return may_trap(SSA_NAME_DEF_STMT(name)); }))
     return;
+  const bool needs_fetch =
+      std::ranges::any_of(entry.fetch.values, [&](Value value) { return rests_on_nest(value); });
   for (tree name : names) {
-    // A store cannot keep the rest of its own block from running.
+    // A store cannot keep the rest of its own block from running, but may change what that loads.
     basic_block block = gimple_bb(SSA_NAME_DEF_STMT(name));
-    if (parts_.extent.position(block) <= first_doubt_)
+    const Index position = parts_.extent.position(block);
+    if (position < first_doubt_ || (position == first_doubt_ && !needs_fetch))
       entry.fetch.blocks.push_back(parts_.blocks.at(block));
   }
   if (entry.fetch.blocks.empty())
     throw Declined{"it loads a bound or a pointer only after a store that may change another"};
+}
+
+/// Whether the nest itself loads or computes one of the value's parameters.
+bool Fetches::rests_on_nest(Value value) const {
+  const format::Expression& expression = parts_.algebra[value];
+  if (expression.op != Opcode::parameter)
+    return std::ranges::any_of(expression.operands, [&](Value one) { return rests_on_nest(one); });
+  tree source = parts_.parameters.value_at_entry(value);
+  return source == NULL_TREE || !parts_.parameters.names(value).empty() ||
+         (TREE_CODE(source) != SSA_NAME && TREE_CODE(source) != ADDR_EXPR);
 }
 
 void Fetches::add_operand(tree name, Entry& entry) {

@@ -22,6 +22,7 @@ class Fetches {
 
  private:
   void add_definition(Value parameter, Entry& entry);
+  bool rests_on_nest(Value value) const;
   void add_operand(tree name, Entry& entry);
   std::int64_t expected_value(Value parameter) const;
 

@@ -55,6 +55,9 @@ tree Frame::variable(Index number) {
 }
 
 tree Frame::import(tree name) {
+  // The vectoriser may read a variable ahead of the test that says whether it has been set.
+  if (SSA_NAME_VAR(name) != NULL_TREE && is_a<gphi*>(SSA_NAME_DEF_STMT(name)))
+    suppress_warning(SSA_NAME_VAR(name));
   if (caller_ == nullptr) return name;
   if (!imports_.contains(name)) imports_[name] = capture(name);
   return imports_.at(name);

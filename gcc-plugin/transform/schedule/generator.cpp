@@ -22,14 +22,17 @@ profile_probability percent(int share) {
   return profile_probability::guessed_always().apply_scale(share, 100);
 }
 
+tree library_function(const char* name, tree result, const std::vector<tree>& parameters) {
+  if (cgraph_node* known = cgraph_node::get_for_asmname(get_identifier(name))) return known->decl;
+  tree decl = build_fn_decl(name, function_type(result, parameters));
+  SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+  return decl;
+}
+
 /// In runtime/threads/share.cpp.
 tree share_function() {
-  tree decl = build_fn_decl("__tbda_share",
-                            function_type(void_type_node, {ptr_type_node, ptr_type_node, ssizetype,
-                                                           ssizetype, integer_type_node}));
-  SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
-  cgraph_node* known = cgraph_node::get_for_asmname(DECL_NAME(decl));
-  return known != nullptr ? known->decl : decl;
+  return library_function("__tbda_share", void_type_node,
+                          {ptr_type_node, ptr_type_node, ssizetype, ssizetype, integer_type_node});
 }
 
 class StepWriter {
@@ -60,10 +63,7 @@ class StepWriter {
       case Action::require:
         return require(frame_.truth(step.formulas[0]));
       case Action::allocate:
-        allocated_ = builder_.call(builtin_decl_explicit(BUILT_IN_MALLOC),
-                                   {frame_.formula(step.formulas[0])});
-        frame_.set(step.target, allocated_);
-        return require(allocated_);
+        return allocate(step);
       case Action::set:
         return frame_.set(step.target, word_or_pointer(step.formulas[0]));
       case Action::branch:
@@ -86,6 +86,18 @@ class StepWriter {
 
   std::pair<basic_block, basic_block> fork_on(tree value, profile_probability if_true) {
     return builder_.branch(NE_EXPR, value, build_zero_cst(TREE_TYPE(value)), if_true);
+  }
+
+  /// A failure must not show in `errno`.
+  void allocate(const Step& step) {
+    tree error = build_simple_mem_ref(
+        builder_.call(library_function("__errno_location", integer_ptr_type_node, {}), {}));
+    tree earlier = builder_.value(error);
+    allocated_ =
+        builder_.call(builtin_decl_explicit(BUILT_IN_MALLOC), {frame_.formula(step.formulas[0])});
+    builder_.assign(error, earlier);
+    frame_.set(step.target, allocated_);
+    require(allocated_);
   }
 
   void branch(const Step& step) {

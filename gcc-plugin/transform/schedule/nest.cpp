@@ -50,12 +50,17 @@ void describe_accesses(Parts& parts, Accesses& accesses, format::nest::Request& 
   region.blocks = describe_blocks(parts.extent, parts.operations, parts.algebra, parts.values,
                                   accesses, {.place = place});
   for (format::Block& block : region.blocks) {
+    for (const format::Branch& branch : block.branches) {
+      if (!is_small(parts.algebra, branch.condition))
+        throw Declined{"a condition is too intricate"};
+    }
     // The new code lets a local array live through the whole nest.
     std::erase_if(block.accesses,
                   [](const format::Access& access) { return access.reference == none; });
     for (const format::Access& access : block.accesses) {
       if (!access.row.empty()) throw Declined{"it reaches an array through a pointer that changes"};
       if (parts.algebra.has_data(access.offset)) throw Declined{"a subscript is not affine"};
+      if (!is_small(parts.algebra, access.offset)) throw Declined{"a subscript is too intricate"};
       parts.accesses[parts.operations.references[access.reference].statement] = access;
     }
   }

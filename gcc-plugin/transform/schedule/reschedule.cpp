@@ -183,6 +183,14 @@ class FunctionScheduler {
   std::set<std::pair<int, std::size_t>> tried_;  // runs, by their first loop and their length
 };
 
+/// New code may call these, and must get the library's.
+bool hides_allocator() {
+  return std::ranges::any_of(std::array{"malloc", "free"}, [](const char* name) {
+    symtab_node* own = symtab_node::get_for_asmname(get_identifier(name));
+    return own != nullptr && own->definition;
+  });
+}
+
 bool may_reschedule(tree function) {
   return opt_for_fn(function, optimize) >= 2 && !opt_for_fn(function, optimize_size) &&
          !opt_for_fn(function, flag_trapv) && builtin_decl_explicit_p(BUILT_IN_MALLOC) &&
@@ -194,7 +202,8 @@ bool may_reschedule(tree function) {
 }  // namespace
 
 void reschedule_unit(Evidence* evidence, bool uses_threads) {
-  if (evidence != nullptr && !evidence->is_current(main_input_filename)) return;
+  if (hides_allocator() || (evidence != nullptr && !evidence->is_current(main_input_filename)))
+    return;
   std::vector<cgraph_node*> functions;
   cgraph_node* node = nullptr;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) functions.push_back(node);

@@ -346,6 +346,9 @@ class StatementFormer {
 
       tree result = gimple_get_lhs(part);
       if (result == NULL_TREE) continue;
+      // In a vector, GCC 12 makes -1 of a truth that becomes a pointer.
+      if (POINTER_TYPE_P(TREE_TYPE(result)) && gimple_store_p(part))
+        statement.is_vectorisable = false;
       if (gimple_store_p(part) || TREE_CODE(result) == SSA_NAME)
         statement.may_reassociate = !FLOAT_TYPE_P(TREE_TYPE(result)) || flag_associative_math;
       std::uint32_t ready = 0;
@@ -372,7 +375,16 @@ class StatementFormer {
 
 }  // namespace
 
+bool is_small(const Algebra& algebra, Value value) {
+  constexpr std::size_t most_operations = 100;
+  std::vector<Value> parts{value};
+  for (std::size_t at = 0; at < parts.size() && parts.size() <= most_operations; ++at)
+    std::ranges::copy(algebra[parts[at]].operands, std::back_inserter(parts));
+  return parts.size() <= most_operations;
+}
+
 bool is_formula(const Algebra& algebra, Value value) {
+  if (!is_small(algebra, value)) return false;
   const format::Expression& expression = algebra[value];
   switch (expression.op) {
     case Opcode::data:

@@ -17,6 +17,9 @@ struct Parts {
   std::unordered_map<gimple*, format::Access> accesses = {};
 };
 
+/// Written out in full, as the planner will.
+bool is_small(const Algebra& algebra, Value value);
+
 /// Whether the generated code can compute it from the iteration and the parameters.
 bool is_formula(const Algebra& algebra, Value value);
 
