@@ -169,6 +169,8 @@ Interval Formulas::range_of(const isl::set& set, int dimension) {
 }
 
 Formulas::Line Formulas::line_through(const isl::basic_set& set, std::span<const Value> outer) {
+  if (isl_basic_set_dim(set.get(), isl_dim_div) > 0)
+    throw Refusal{"isl finds no bounds for one of its loops"};
   std::vector<Value> terms(outer.begin(), outer.end());
   terms.push_back(constant(0));
   for (int at = 0; at < isl_basic_set_dim(set.get(), isl_dim_param); ++at) {

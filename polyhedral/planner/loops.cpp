@@ -256,7 +256,8 @@ class LoopWriter {
         side_by_side(scope.counters, band.rows[rows[0]].values).range().release()));
     const isl::basic_set hull =
         within_tiles(band, part.shape, scope,
-                     isl::manage(isl_set_bounded_simple_hull(isl_set_remove_divs(all.copy()))));
+                     isl::manage(isl_basic_set_remove_divs(
+                         isl_set_bounded_simple_hull(isl_set_remove_divs(all.copy())))));
     const isl::set outer =
         isl::manage(isl_basic_set_remove_dims(hull.copy(), isl_dim_set, scope.loops.size(), 1));
     return syntax_.leaf(outer, scope.loops,

@@ -14,7 +14,7 @@ namespace {
 
 using format::nest::Plan;
 
-constexpr std::uint64_t nest_budget = 4'000'000;  // in isl's operations
+constexpr std::uint64_t nest_budget = 1'500'000;  // in isl's operations
 constexpr std::size_t most_fused_tasks = 8;
 constexpr double least_gain = 1.2;
 constexpr double least_gain_by_fusing = 1.1;

@@ -26,6 +26,7 @@ struct Sizes {
   std::int64_t inner;
 };
 constexpr std::array tile_sizes{Sizes{64, 256}, Sizes{32, 512}, Sizes{16, 256}, Sizes{32, 32}};
+constexpr Sizes tile_sizes_for_threads{256, 512};  // where no cache gains by them
 constexpr std::array jam_factors{Sizes{1, 1}, Sizes{1, 4}, Sizes{1, 8},
                                  Sizes{2, 4}, Sizes{4, 2}, Sizes{4, 4}};
 constexpr std::array tiny_tile_sizes{Sizes{4, 8}};
@@ -80,11 +81,15 @@ class ShapeChooser {
 
   Times choose() {
     std::vector<Choice> choices;
-    if (!must_tile()) choices.push_back(best_with(std::nullopt));
+    choices.push_back(best_with(std::nullopt));
+    if (must_tile(choices.front()))
+      choices.front() =
+          best_with(options_.ignores_cost ? tiny_tile_sizes[0] : tile_sizes_for_threads);
     for (const Sizes& sizes :
          options_.ignores_cost ? std::span<const Sizes>(tiny_tile_sizes) : tile_sizes) {
       if (band_.rows.size() > 1) choices.push_back(best_with(sizes));
     }
+    choices.front().rank /= code_penalty;
     const Choice best = std::ranges::min(choices, {}, &Choice::rank);
     for (std::size_t number = 0; number < band_.parts.size(); ++number)
       settle(band_.parts[number], best.shapes[number]);
@@ -101,11 +106,11 @@ class ShapeChooser {
   };
 
   /// Then a row of tiles, or a wavefront of them, can go to threads.
-  bool must_tile() const {
+  bool must_tile(const Choice& untiled) const {
     const auto is_parallel = [](const Row* row) { return row->is_parallel; };
     return options_.uses_threads && band_.rows.size() > 1 &&
            std::ranges::none_of(outer_, is_parallel) &&
-           (band_.parts.size() > 1 || !std::ranges::all_of(band_.rows, &Row::is_parallel));
+           (band_.parts.size() > 1 || !band_.rows[untiled.shapes[0][0].order[0]].is_parallel);
   }
 
   double rank(double time) { return options_.ignores_cost ? static_cast<double>(random_()) : time; }
@@ -139,8 +144,7 @@ class ShapeChooser {
       for (const auto& [time, shape] : ranked) shapes.push_back(shape);
       best.push_back(shapes.front());
     }
-    choice.rank = rank(sizes ? code_penalty * time_of(best, tiles_for(best, *sizes), any_trips)
-                             : time_of(best, {}, any_trips));
+    choice.rank = rank(time_of(best, sizes ? tiles_for(best, *sizes) : Vector(), any_trips));
     return choice;
   }
 

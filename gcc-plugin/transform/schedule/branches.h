@@ -23,7 +23,7 @@ class Branches {
   basic_block stretch_of(basic_block block) const { return stretches_.at(block); }
 
  private:
-  Arms arms_from(basic_block fork) const;
+  std::optional<Arms> arms_from(basic_block fork) const;
   void add(basic_block fork);
 
   const Extent& extent_;

@@ -125,6 +125,12 @@ Nest take_apart(const LoopTree& loops, std::span<const Index> run) {
   nest.request.options.uses_threads = contents.suits_threads;
   describe_accesses(parts, accesses, nest.request);
   form_statements(parts, nest);
+  for (const auto& [fork, arms] : nest.arms) {
+    for (basic_block arm : arms) {
+      for (format::Branch& branch : nest.request.region.blocks[parts.blocks.at(arm)].branches)
+        branch.condition = algebra.data(extent.depth(arm));
+    }
+  }
   export_model(parts, nest);
   return nest;
 }
