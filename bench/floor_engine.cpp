@@ -90,6 +90,7 @@ struct Engine::Parts {
   std::vector<std::array<Word, 3>> ranges;
 };
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as the engine declares it
 Engine::Engine(FunctionLookup /*lookup*/, Options options)
     : parts_(std::make_unique<Parts>(std::move(options.scripts))) {}
 

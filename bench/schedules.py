@@ -53,7 +53,11 @@ def main() -> None:
             *times, checksum = times_of(command, arguments)
             if not math.isclose(checksum, expected, rel_tol=1e-7):
                 sys.exit(f"{form}: the build with {name} prints a wrong result")
-            print(f"{form:17}{name:11}" + "".join(f"{old / new:10.1f}×" for old, new in zip(plain, times)), flush=True)
+            print(
+                f"{form:17}{name:11}"
+                + "".join(f"{old / new:10.1f}×" for old, new in zip(plain, times)),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ set -euo pipefail
 umask 022
 
 tree=$(realpath "$1") version=$2 gcc=$3 output=$4
-binaries=("$tree"/usr/{bin/tbda,lib/tbda.so,lib/tbda/passes.so,lib/libtbda.so})
+binaries=("$tree"/usr/{bin/tbda,lib/tbda.so,lib/tbda/{passes.so,planner},lib/libtbda.so})
 strip --strip-unneeded "${binaries[@]}"
 maintainer=${DEB_MAINTAINER:-TBDA developers}
 cat >"$tree/usr/share/doc/tbda/changelog" <<END

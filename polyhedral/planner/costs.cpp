@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/range/adaptor/reversed.hpp>
 #include <cmath>
 #include <utility>
 
@@ -100,8 +101,8 @@ double waiting_for(const Cache& cache, const Sweep& sweep, const std::set<Stream
     points *= loop.trips;
   };
   std::ranges::for_each(sweep.jammed, widen);
-  for (auto loop = sweep.loops.rbegin(); loop != sweep.loops.rend(); ++loop) {
-    widen(*loop);
+  for (const Sweep::Loop& loop : boost::adaptors::reverse(sweep.loops)) {
+    widen(loop);
     double lines = 0;
     double misses = 0;
     for (const Stream& stream : streams) {
@@ -199,7 +200,8 @@ Cycles cycles_of(const Sweep& sweep, std::uint32_t vector_bytes) {
     return ((body + iteration_cycles) / lanes + (start + remainder) / sweep.loops.back().trips) /
            mix.copies;
   };
-  const double lanes = mix.is_vectorisable ? std::max<double>(1, vector_bytes / mix.widest) : 1;
+  const double lanes =
+      mix.is_vectorisable ? std::max<double>(1, 1.0 * vector_bytes / mix.widest) : 1;
   return {std::min(cycles_in(1), cycles_in(lanes)),
           waiting_for(first_cache, sweep, streams_of(sweep)), cycles_in(lanes) < cycles_in(1)};
 }

@@ -12,10 +12,10 @@ std::int64_t integer_of(const isl::val& number) {
   return number.num_si();
 }
 
-Formulas::Formulas(const Request& request, Evaluator& evaluator, isl::set context)
+Formulas::Formulas(const Request& request, Evaluator& evaluator, const isl::set& context)
     : region_(request.region),
       evaluator_(evaluator),
-      context_(std::move(context)),
+      context_(context),
       variables_(region_.parameters.size() + request.scalars.size()) {
   for (Index parameter = 0; parameter < region_.parameters.size(); ++parameter) {
     if (!region_.parameters[parameter].is_base)
@@ -77,7 +77,8 @@ Value Formulas::of(const Polynomial& polynomial, Iteration iteration) {
   Value total = constant(0);
   for (const auto& [monomial, coefficient] : polynomial.terms()) {
     Monomial factors = monomial;
-    std::ranges::stable_partition(factors, [&](Index one) { return evaluator_.is_invariant(one); });
+    std::stable_partition(factors.begin(), factors.end(),
+                          [&](Index one) { return evaluator_.is_invariant(one); });
     Value product = constant(1);
     for (const Index factor : factors) product = distributed(product, of(factor, iteration));
     total = add(total, product, coefficient);

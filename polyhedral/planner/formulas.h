@@ -29,7 +29,7 @@ struct Interval {
 class Formulas : public format::Algebra {
  public:
   /// What isl's objects come to is right only for the parameter values in `context`.
-  Formulas(const Request& request, Evaluator& evaluator, isl::set context);
+  Formulas(const Request& request, Evaluator& evaluator, const isl::set& context);
 
   const isl::set& context() const { return context_; }
 

@@ -1,4 +1,4 @@
-// What the C and C++ programs of programs.py share.
+// What the C and C++ programs of nest_programs.py share.
 #pragma once
 
 #include <stddef.h>

@@ -72,7 +72,9 @@ class Inventor:
         counter = COUNTERS[len(outer)]
         first, end = choose("001"), choose("nnm")
         if outer and self._random.random() < 0.3:
-            first, end = choose([(choose(outer), end), (f"{outer[-1]} + 1", end), (first, choose(outer))])
+            first, end = choose(
+                [(choose(outer), end), (f"{outer[-1]} + 1", end), (first, choose(outer))]
+            )
         elif self._is_odd():
             end = choose(["7", "(n + 1) / 2", "MIN(n, m)"])
         step = choose([2, 3, -1, -1]) if self._is_odd() else 1
@@ -86,7 +88,10 @@ class Inventor:
             inner = counters + COUNTERS[len(counters)]
             scalar = Formula(self._random.choice("st"))
             update = Assignment(scalar, Formula("{} + {}", (scalar, self._product(inner))))
-            body = [self._loop(counters, update), Assignment(self._element(counters), Formula("{} * QUARTER", (scalar,)))]
+            body = [
+                self._loop(counters, update),
+                Assignment(self._element(counters), Formula("{} * QUARTER", (scalar,))),
+            ]
             if not self._is_odd():
                 body.insert(0, Assignment(scalar, self._element(counters)))
         else:
@@ -115,33 +120,52 @@ class Inventor:
         return Choice(condition, [self._assignment(counters)], otherwise)
 
     def _assignment(self, counters: str) -> Assignment:
-        target: Value = Formula(self._random.choice("st")) if self._is_odd() else self._element(counters)
+        target: Value = (
+            Formula(self._random.choice("st")) if self._is_odd() else self._element(counters)
+        )
         if self._random.random() < 0.5:
             return Assignment(target, Formula("{} * HALF + {}", (target, self._product(counters))))
         operands = tuple(self._operand(counters) for _ in range(3))
-        text = self._random.choice(["({} + {} - {}) * QUARTER", "MAX({}, {}) * HALF - {} * QUARTER"])
+        text = self._random.choice(
+            ["({} + {} - {}) * QUARTER", "MAX({}, {}) * HALF - {} * QUARTER"]
+        )
         return Assignment(target, Formula(text, operands))
 
     def _product(self, counters: str) -> Formula:
         """It is small, so that no error is lost in an overflow."""
         operands = (self._operand(counters), self._operand(counters))
-        return Formula("SQUASH({} * {})" if self._random.random() < 0.2 else "{} * QUARTER - {} * QUARTER * HALF", operands)
+        return Formula(
+            "SQUASH({} * {})"
+            if self._random.random() < 0.2
+            else "{} * QUARTER - {} * QUARTER * HALF",
+            operands,
+        )
 
     def _operand(self, counters: str) -> Value:
         if not self._is_odd():
             return self._element(counters)
-        return Formula(self._random.choice(["s", "t", f"REAL({counters[-1]} * {counters[0]}) * QUARTER"]))
+        return Formula(
+            self._random.choice(["s", "t", f"REAL({counters[-1]} * {counters[0]}) * QUARTER"])
+        )
 
     def _element(self, counters: str) -> Element:
         if self._random.random() < 0.2:
-            return Element(self._random.choice("xy"), (self._subscript(self._random.choice(counters), counters),))
+            return Element(
+                self._random.choice("xy"),
+                (self._subscript(self._random.choice(counters), counters),),
+            )
         pair = self._random.sample(counters, 2) if len(counters) > 1 else [counters, "3"]
         if self._random.random() < 0.6:
             pair.sort()
-        return Element(self._random.choice(self._matrices), tuple(self._subscript(one, counters) for one in pair))
+        return Element(
+            self._random.choice(self._matrices),
+            tuple(self._subscript(one, counters) for one in pair),
+        )
 
     def _subscript(self, counter: str, counters: str) -> str:
         if self._is_odd():
             other = self._random.choice(counters)
-            return self._random.choice([f"2 * {counter}", f"{counter} + {other}", f"24 - {counter}", "n", "0"])
+            return self._random.choice(
+                [f"2 * {counter}", f"{counter} + {other}", f"24 - {counter}", "n", "0"]
+            )
         return counter + self._random.choice(["", "", "", " + 1", " + 2"])

@@ -22,7 +22,7 @@ force() {
 }
 
 test_random_nests_give_the_plain_bits() {
-  python3 -B "$TESTSUITE/schedules/hunt.py" --first "${FIRST_SEED:-0}" --count "${SEEDS:-60}" >&2
+  python3 -B "$TESTSUITE/schedules/compare_builds.py" --first "${FIRST_SEED:-0}" --count "${SEEDS:-60}" >&2
 }
 
 # expect_kernels_tiled COMPILER ARGUMENTS...

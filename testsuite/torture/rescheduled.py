@@ -37,13 +37,24 @@ def judge(name: str, build: list[str], uses_threads: bool) -> str:
     status, output = result_of_run()
     if complaint(build) or (expected := result_of_run())[0] != 0:
         return f"UNSUPPORTED: {name}"
-    return outcome(f"{name} runs", "" if (status, output) == expected else f"status {status}, or other output")
+    return outcome(
+        f"{name} runs", "" if (status, output) == expected else f"status {status}, or other output"
+    )
 
 
 def graphite_tests(root: Path) -> Iterator[tuple[str, list[str]]]:
     for source in sorted(root.glob("gcc.dg/graphite/*.c")):
-        runs = re.search(r"\bmain\s*\(", source.read_text()) and not re.search(r"dg-do\s+compile", source.read_text())
-        yield f"graphite/{source.name}", ["gcc", "-w", str(source), "-lm" if runs else "-c", "-o", "case"]
+        runs = re.search(r"\bmain\s*\(", source.read_text()) and not re.search(
+            r"dg-do\s+compile", source.read_text()
+        )
+        yield f"graphite/{source.name}", [
+            "gcc",
+            "-w",
+            str(source),
+            "-lm" if runs else "-c",
+            "-o",
+            "case",
+        ]
 
 
 def main() -> None:
@@ -57,13 +68,19 @@ def main() -> None:
     part, parts = options.part
     with open("tbda.sum", "w", buffering=1) as summary:
         if part in (1, 2):
-            dumps = " ".join(f"fwrite({array}, sizeof {array}, 1, stdout);" for array in TSVC_ARRAYS)
+            dumps = " ".join(
+                f"fwrite({array}, sizeof {array}, 1, stdout);" for array in TSVC_ARRAYS
+            )
             write_tsvc(options.root / "gcc.dg/vect/tsvc", dumps)
-            print(judge("TSVC", ["gcc", "-w", "tsvc.c", "-lm", "-o", "case"], part == 2), file=summary)
+            print(
+                judge("TSVC", ["gcc", "-w", "tsvc.c", "-lm", "-o", "case"], part == 2), file=summary
+            )
         for name, build in [*graphite_tests(options.root), *find_tests(options.root)]:
             checksum = zlib.crc32(name.encode())
             source = Path(next(word for word in build if word.startswith(str(options.root))))
-            if checksum % parts == part and re.search(rb"(?i)\b(for|while|do|forall)\b(?! run| compile)", source.read_bytes()):
+            if checksum % parts == part and re.search(
+                rb"(?i)\b(for|while|do|forall)\b(?! run| compile)", source.read_bytes()
+            ):
                 print(judge(name, build, checksum // parts % 3 == 0), file=summary)
 
 

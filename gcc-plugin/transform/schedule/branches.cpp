@@ -16,7 +16,7 @@ bool has_division(const Algebra& algebra, Value value) {
 }  // namespace
 
 Branches::Branches(const Extent& extent, const Algebra& algebra, Values& values) : extent_(extent) {
-  for (const auto& [block, loop] : extent.members()) {
+  for (auto [block, loop] : extent.members()) {
     const bool is_covered = forks_.contains(block) && arms_.at(forks_.at(block)).back() != block;
     if (is_covered || EDGE_COUNT(block->succs) < 2) continue;
     const Value condition = values.condition_of(EDGE_SUCC(block, 0));
@@ -25,7 +25,7 @@ Branches::Branches(const Extent& extent, const Algebra& algebra, Values& values)
     if (algebra.has_data(condition) || (has_division(algebra, condition) && arms_from(block)))
       add(block);
   }
-  for (const auto& [block, loop] : extent.members()) {
+  for (auto [block, loop] : extent.members()) {
     basic_block before = forks_.contains(block) ? forks_.at(block) : nullptr;
     if (before == nullptr && single_pred_p(block) && single_succ_p(single_pred(block)))
       before = single_pred(block);

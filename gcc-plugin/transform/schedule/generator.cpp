@@ -261,7 +261,7 @@ void generate(const Nest& nest, const format::nest::Plan& plan) {
     frame.set(nest.fetches.size() + scalars.size() - 1,
               frame.compute(NOP_EXPR, ptr_type_node, build_fold_addr_expr(scalars.back())));
   }
-  for (const auto& [scalar, value] : nest.inputs) builder.assign(scalars[scalar], value);
+  for (auto [scalar, value] : nest.inputs) builder.assign(scalars[scalar], value);
   StepWriter writer(nest, frame, original);
   // The original must stay within reach until the states of memory have been renamed.
   writer.require(boolean_true_node);
@@ -269,7 +269,7 @@ void generate(const Nest& nest, const format::nest::Plan& plan) {
   writer.release();
   if (nest.request.options.ignores_cost) count_run(builder);
   std::vector<tree> results;
-  for (const auto& [scalar, name] : nest.results) results.push_back(builder.value(scalars[scalar]));
+  for (auto [scalar, name] : nest.results) results.push_back(builder.value(scalars[scalar]));
   edge from_original = single_pred_edge(end);
   merge_results(nest, results, from_original, builder.jump_to(end));
 

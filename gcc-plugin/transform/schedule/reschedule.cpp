@@ -17,9 +17,10 @@ constexpr double unprofiled_iterations = 30;
 constexpr std::size_t longest_run = 4;
 
 std::uint32_t vector_bytes() {
+  // Before GCC 12, -O2 vectorises only the loops that ask for it.
   const bool is_refused =
       !flag_tree_loop_vectorize &&
-      global_options_set.x_flag_tree_loop_vectorize + global_options_set.x_flag_tree_vectorize > 0;
+      (BUILDING_GCC_MAJOR >= 12 || global_options_set.x_flag_tree_loop_vectorize);
   return is_refused ? 0
                     : GET_MODE_SIZE(targetm.vectorize.preferred_simd_mode(SFmode)).to_constant();
 }

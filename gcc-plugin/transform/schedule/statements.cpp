@@ -69,12 +69,12 @@ class StatementFormer {
 
   void form() {
     nest_.arms = branches_.arms();
-    for (const auto& [block, loop] : extent_.members()) {
+    for (auto [block, loop] : extent_.members()) {
       for (gphi* phi : phis_of(block)) note(phi, gimple_phi_result(phi));
       for (gimple* statement : statements_of(block)) note(statement, gimple_get_lhs(statement));
     }
     for (Index unit = 0; unit < units_.size(); ++unit) supply(unit);
-    for (const auto& [block, loop] : extent_.members()) {
+    for (auto [block, loop] : extent_.members()) {
       for (const std::vector<Index>& units : statements_in(block)) add_statement(units, block);
     }
     if (nest_.recipes.size() > most_statements) throw Declined{"it is too large"};
@@ -301,7 +301,7 @@ class StatementFormer {
       const Unit& unit = units_[number];
       for (tree name : inputs_of(unit)) add_input(name, unit.block);
       if (unit.statement != nullptr) add_step(unit.statement);
-      for (const auto& [scalar, value] : unit.writes) {
+      for (auto [scalar, value] : unit.writes) {
         nest_.request.statements.back().scalars_written.push_back(scalar);
         nest_.recipes.back().written.push_back(value);
         if (TREE_CODE(value) == ADDR_EXPR) nest_.request.options.uses_threads = false;

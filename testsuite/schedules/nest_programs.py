@@ -11,10 +11,25 @@ from nests import SIDE, Assignment, Choice, Element, Inventor, Statement, Value
 
 # n, m, the length of a row, and the distance of the arrays. Fortran's arguments never overlap.
 APART = SIDE * SIDE
-INPUTS = [(0, 0, SIDE, APART), (0, 5, SIDE, APART), (1, 1, SIDE, APART), (2, 3, SIDE, APART), (7, 0, SIDE, APART),
-          (9, 13, SIDE, APART), (16, 16, SIDE, APART), (23, 19, SIDE, APART), (21, 23, 51, APART)]
-OVERLAPPING = [(11, 12, SIDE, 0), (13, 9, SIDE, 1), (12, 12, SIDE, 3 * SIDE + 2), (14, 11, 5, APART), (9, 9, 0, APART),
-               (17, 17, 17, APART)]
+INPUTS = [
+    (0, 0, SIDE, APART),
+    (0, 5, SIDE, APART),
+    (1, 1, SIDE, APART),
+    (2, 3, SIDE, APART),
+    (7, 0, SIDE, APART),
+    (9, 13, SIDE, APART),
+    (16, 16, SIDE, APART),
+    (23, 19, SIDE, APART),
+    (21, 23, 51, APART),
+]
+OVERLAPPING = [
+    (11, 12, SIDE, 0),
+    (13, 9, SIDE, 1),
+    (12, 12, SIDE, 3 * SIDE + 2),
+    (14, 11, 5, APART),
+    (9, 9, 0, APART),
+    (17, 17, 17, APART),
+]
 
 
 class Printer:
@@ -53,7 +68,11 @@ class CPrinter(Printer):
         array = f"d->{element.array}" if self.is_held else element.array
         if row and self.form in ("variable", "fixed"):
             return f"{array}[{row[0]}][{column}]"
-        return f"{array}[{row[0]} * {'d->w' if self.is_held else 'w'} + {column}]" if row else f"{array}[{column}]"
+        return (
+            f"{array}[{row[0]} * {'d->w' if self.is_held else 'w'} + {column}]"
+            if row
+            else f"{array}[{column}]"
+        )
 
     def lines(self, body: list[Statement]) -> list[str]:
         lines = []
@@ -61,13 +80,23 @@ class CPrinter(Printer):
             if isinstance(one, Assignment):
                 lines += [f"{self.value(one.target)} = {self.value(one.value)};"]
             elif isinstance(one, Choice):
-                lines += [f"if ({self.value(one.condition)}) {{", *self.lines(one.body), "} else {", *self.lines(one.otherwise), "}"]
+                lines += [
+                    f"if ({self.value(one.condition)}) {{",
+                    *self.lines(one.body),
+                    "} else {",
+                    *self.lines(one.otherwise),
+                    "}",
+                ]
             else:
                 v, first, end = one.counter, self.text(one.first), self.text(one.end)
                 header = f"{v} = {first}; {v} < {end}; {v} += {one.step}"
                 if one.step < 0:
                     is_signed = self.counter in ("int", "long")
-                    header = f"{v} = {end} - 1; {v} >= {first}; {v}--" if is_signed else f"{v} = {end}; {v}-- > {first};"
+                    header = (
+                        f"{v} = {end} - 1; {v} >= {first}; {v}--"
+                        if is_signed
+                        else f"{v} = {end}; {v}-- > {first};"
+                    )
                 lines += [f"for ({header}) {{", *self.lines(one.body), "}"]
         return lines
 
@@ -118,7 +147,13 @@ class CxxPrinter(CPrinter):
 
 
 class FortranPrinter(Printer):
-    words = {"AND": ".and.", "HALF": "0.5d0", "QUARTER": "0.25d0", "REAL": "dble", "SQUASH": "0.01d0 * abs"}
+    words = {
+        "AND": ".and.",
+        "HALF": "0.5d0",
+        "QUARTER": "0.25d0",
+        "REAL": "dble",
+        "SQUASH": "0.01d0 * abs",
+    }
     suffix = ".f90"
     shapes = [("(0:w - 1, 0:*)", "(0:*)"), ("(0:, 0:)", "(0:)"), (f"(0:{SIDE - 1}, 0:*)", "(0:*)")]
 
@@ -131,10 +166,20 @@ class FortranPrinter(Printer):
             if isinstance(one, Assignment):
                 lines += [f"{self.value(one.target)} = {self.value(one.value)}"]
             elif isinstance(one, Choice):
-                lines += [f"if ({self.value(one.condition)}) then", *self.lines(one.body), "else", *self.lines(one.otherwise), "end if"]
+                lines += [
+                    f"if ({self.value(one.condition)}) then",
+                    *self.lines(one.body),
+                    "else",
+                    *self.lines(one.otherwise),
+                    "end if",
+                ]
             else:
                 ends = [one.first, f"{one.end} - 1"][:: 1 if one.step > 0 else -1]
-                lines += [f"do {one.counter} = {ends[0]}, {ends[1]}, {one.step}", *self.lines(one.body), "end do"]
+                lines += [
+                    f"do {one.counter} = {ends[0]}, {ends[1]}, {one.step}",
+                    *self.lines(one.body),
+                    "end do",
+                ]
         return lines
 
     def function(self, seed: int) -> str:

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from programs import CPrinter, CxxPrinter, FortranPrinter
+from nest_programs import CPrinter, CxxPrinter, FortranPrinter
 
 NESTS_PER_PROGRAM = 10
 LANGUAGES: list[tuple[str, type[CPrinter] | type[FortranPrinter]]] = [
@@ -34,7 +34,9 @@ class Outcome:
 
 def run(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
     threads = {"OMP_NUM_THREADS": "3", "OMP_WAIT_POLICY": "passive"}
-    return subprocess.run(command, cwd=folder, env=os.environ | threads, capture_output=True, text=True, timeout=300)
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | threads, capture_output=True, text=True, timeout=300
+    )
 
 
 def try_program(number: int, tbda: str, root: Path) -> Outcome:
@@ -42,7 +44,9 @@ def try_program(number: int, tbda: str, root: Path) -> Outcome:
     folder = root / str(number)
     folder.mkdir(parents=True, exist_ok=True)
     source = "nests" + printer.suffix
-    (folder / source).write_text(printer.program(range(number * NESTS_PER_PROGRAM, (number + 1) * NESTS_PER_PROGRAM)))
+    (folder / source).write_text(
+        printer.program(range(number * NESTS_PER_PROGRAM, (number + 1) * NESTS_PER_PROGRAM))
+    )
     flags = COMMON_FLAGS + (["-ffree-line-length-none"] if printer is FortranPrinter else [])
     variant = VARIANTS[number % len(VARIANTS)]
     plugin = ["-fplugin-arg-tbda-reschedule-all", "-fchecking", "-fopt-info-vec-optimized-missed"]
@@ -56,13 +60,25 @@ def try_program(number: int, tbda: str, root: Path) -> Outcome:
         results.append(run(command, folder))
         if results[-1].returncode != 0:
             errors = re.findall(r".*rror.*", results[-1].stderr)[:3]
-            return Outcome([f"{folder}: status {results[-1].returncode} from {' '.join(command)}: {errors}"])
+            return Outcome(
+                [f"{folder}: status {results[-1].returncode} from {' '.join(command)}: {errors}"]
+            )
     _, build, plain, new = results
-    wrong = {old.split()[0] for old, line in zip(plain.stdout.splitlines(), new.stdout.splitlines(), strict=True) if old != line}
-    failures = [f"{folder}: nest {seed} is wrong with {' '.join(variant)}" for seed in sorted(wrong)]
-    failures += [f"{folder}: {line}" for line in re.findall(r".*because the planner.*", build.stderr)]
+    wrong = {
+        old.split()[0]
+        for old, line in zip(plain.stdout.splitlines(), new.stdout.splitlines(), strict=True)
+        if old != line
+    }
+    failures = [
+        f"{folder}: nest {seed} is wrong with {' '.join(variant)}" for seed in sorted(wrong)
+    ]
+    failures += [
+        f"{folder}: {line}" for line in re.findall(r".*because the planner.*", build.stderr)
+    ]
     rescheduled = sum(runs != "0" for runs in re.findall(r"^\d+ (\d+)$", new.stderr, re.MULTILINE))
-    return Outcome(failures, rescheduled, re.findall(r"not rescheduled, because (.*)", build.stderr))
+    return Outcome(
+        failures, rescheduled, re.findall(r"not rescheduled, because (.*)", build.stderr)
+    )
 
 
 def main() -> int:
@@ -74,7 +90,9 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, help="a folder for the programs")
     options = parser.parse_args()
 
-    numbers = range(options.first // NESTS_PER_PROGRAM, (options.first + options.count) // NESTS_PER_PROGRAM)
+    numbers = range(
+        options.first // NESTS_PER_PROGRAM, (options.first + options.count) // NESTS_PER_PROGRAM
+    )
     failures = rescheduled = 0
     remarks: collections.Counter[str] = collections.Counter()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
