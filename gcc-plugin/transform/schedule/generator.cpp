@@ -273,6 +273,10 @@ void generate(const Nest& nest, const format::nest::Plan& plan) {
   edge from_original = single_pred_edge(end);
   merge_results(nest, results, from_original, builder.jump_to(end));
 
+  // From GCC 14 on, only counts that are there are worked out anew.
+  for (basic_block block : all_blocks()) {
+    if (!block->count.initialized_p()) block->count = start->count;
+  }
   // More variables escape than the early passes found.
   if (nest.request.options.uses_threads) pt_solution_reset(&cfun->gimple_df->escaped);
   loops_state_set(LOOPS_NEED_FIXUP);
