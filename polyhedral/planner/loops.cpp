@@ -260,6 +260,8 @@ class LoopWriter {
                          isl_set_bounded_simple_hull(isl_set_remove_divs(all.copy())))));
     const isl::set outer =
         isl::manage(isl_basic_set_remove_dims(hull.copy(), isl_dim_set, scope.loops.size(), 1));
+    if (isl_set_is_bounded(outer.get()) != isl_bool_true)
+      throw Refusal{"isl finds no bounds for one of its loops"};
     return syntax_.leaf(outer, scope.loops,
                         [=, this, &band, &part](const std::vector<Value>& counters) {
                           return block(band, part, scope, counters, hull);
