@@ -23,6 +23,11 @@ Formulas::Formulas(const Request& request, Evaluator& evaluator, const isl::set&
   }
 }
 
+Value Formulas::kept(Value value, Steps& steps) {
+  steps.push_back({Action::set, new_variable(), {value}});
+  return variable(steps.back().target);
+}
+
 isl::id Formulas::name(Value value) {
   // No name of the model has a dot.
   isl::id made = identifier(context_.ctx(), "v." + std::to_string(named_.size()));

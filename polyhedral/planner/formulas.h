@@ -37,6 +37,9 @@ class Formulas : public format::Algebra {
   Value variable(Index number) { return make(Opcode::parameter, number); }
   Value address_of_scalar(Index scalar) { return variable(region_.parameters.size() + scalar); }
 
+  /// A new variable with this value, which is then computed once, by a step added to `steps`.
+  Value kept(Value value, Steps& steps);
+
   /// A new parameter of isl's that stands for the value.
   isl::id name(Value value);
   isl::multi_id names(std::span<const Value> values);

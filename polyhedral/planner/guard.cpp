@@ -253,15 +253,10 @@ class GuardBuilder {
     }
     if (all) {
       const Value base = formulas_.variable(region_.arrays[array].base);
-      all = {kept(formulas_.add(base, all->low)), kept(formulas_.add(base, all->high))};
+      all = {formulas_.kept(formulas_.add(base, all->low), steps_),
+             formulas_.kept(formulas_.add(base, all->high), steps_)};
     }
     return bytes_[array] = all;
-  }
-
-  /// A variable with this value, which is then computed once.
-  Value kept(Value value) {
-    steps_.push_back({Action::set, formulas_.new_variable(), {value}});
-    return formulas_.variable(steps_.back().target);
   }
 
   /// Right wherever the domain is not empty.

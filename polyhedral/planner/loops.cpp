@@ -293,18 +293,8 @@ class LoopWriter {
     const Interval all = formulas_.line_through(hull, point).range;
     point.erase(point.begin() + scope.outer.size(), point.end() - (band.rows.size() - 1));
 
-    const auto set = [](Steps& steps, Index variable, Value value) {
-      steps.push_back({Action::set, variable, {value}});
-    };
-    const auto kept = [&](Steps& steps, Value value) {
-      set(steps, formulas_.new_variable(), value);
-      return formulas_.variable(steps.back().target);
-    };
-    const auto number_of = [&](Value variable) {
-      return static_cast<Index>(formulas_[variable].value);
-    };
     Steps steps;
-    const Value last = kept(steps, all.high);
+    const Value last = formulas_.kept(all.high, steps);
     Step loop{Action::loop, formulas_.new_variable(), {all.low, last}};
     loop.hint = LoopHint::rare;
     const Value from = formulas_.variable(loop.target);
@@ -323,9 +313,9 @@ class LoopWriter {
         chosen = formulas_.choice(is_next, formulas_.constant(number), chosen);
       }
     }
-    start = kept(loop.body, start);
-    stop = kept(loop.body, stop);
-    chosen = kept(loop.body, chosen);
+    start = formulas_.kept(start, loop.body);
+    stop = formulas_.kept(stop, loop.body);
+    chosen = formulas_.kept(chosen, loop.body);
     loop.body.push_back(
         {Action::branch,
          none,
@@ -338,7 +328,7 @@ class LoopWriter {
                            write_kernel(part.kernels[number], part.shape.is_vectorised, point,
                                         {start, stop}, body_)});
     }
-    set(loop.body, number_of(from), formulas_.plus(stop, 1));
+    loop.body.push_back({Action::set, loop.target, {formulas_.plus(stop, 1)}});
     steps.push_back(std::move(loop));
     return steps;
   }

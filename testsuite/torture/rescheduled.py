@@ -4,15 +4,13 @@ A test must compile with -fchecking=2. If a nest of it was rescheduled, it must 
 build does, with the same output. Tests without a loop are left out.
 """
 
-import argparse
 import re
-import resource
 import subprocess
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from run import MEMORY_LIMIT, complaint, find_tests
+from run import complaint, find_tests, limit_resources, parser_for_parts
 from static import outcome, write_tsvc
 
 PLUGIN = ["-fplugin-arg-tbda-reschedule-all", "-fchecking=2", "-fopt-info-vec=remarks"]
@@ -58,13 +56,8 @@ def graphite_tests(root: Path) -> Iterator[tuple[str, list[str]]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("root", type=Path, help="the folder gcc/testsuite of GCC's source")
-    parser.add_argument("--part", nargs=2, type=int, default=(0, 1), metavar=("K", "OF"))
-    options = parser.parse_args()
-
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    options = parser_for_parts(__doc__).parse_args()
+    limit_resources()
     part, parts = options.part
     with open("tbda.sum", "w", buffering=1) as summary:
         if part in (1, 2):

@@ -83,16 +83,25 @@ def find_tests(root: Path) -> Iterator[tuple[str, list[str]]]:
             yield str(source.relative_to(root)), [*compiler, *files, *flags, "-lm", "-o", "case"]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parser_for_parts(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("root", type=Path, help="the folder gcc/testsuite of GCC's source")
     parser.add_argument("--part", nargs=2, type=int, default=(0, 1), metavar=("K", "OF"))
+    return parser
+
+
+def limit_resources() -> None:
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def main() -> None:
+    parser = parser_for_parts(__doc__)
     parser.add_argument("--match", default="", help="a regular expression that picks tests by name")
     parser.add_argument("--levels", nargs="+", default=["0", "2"], help="as in -O2")
     options = parser.parse_args()
 
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    limit_resources()
     exceptions = read_exceptions()
     part, parts = options.part
     with open("tbda.sum", "w", buffering=1) as summary:

@@ -3,15 +3,13 @@
 A program must pass `tbda compare --check`. A test that cannot run must pass `tbda scops`.
 """
 
-import argparse
 import json
 import re
-import resource
 import zlib
 from collections import Counter
 from pathlib import Path
 
-from run import MEMORY_LIMIT, complaint
+from run import complaint, limit_resources, parser_for_parts
 
 # Small enough to run in seconds. The suite's checksums hold only for its own sizes.
 TSVC_SIZES = {"iterations": 40, "LEN_1D": 800, "LEN_2D": 40}
@@ -71,13 +69,8 @@ def tsvc_totals() -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("root", type=Path, help="the folder gcc/testsuite of GCC's source")
-    parser.add_argument("--part", nargs=2, type=int, default=(0, 1), metavar=("K", "OF"))
-    options = parser.parse_args()
-
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    options = parser_for_parts(__doc__).parse_args()
+    limit_resources()
     part, parts = options.part
     with open("tbda.sum", "w", buffering=1) as summary:
         if part == 0:
