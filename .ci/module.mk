@@ -62,8 +62,8 @@ flags_of = $(COMMON_FLAGS) $(if $(filter gcc-plugin%,$(1)),$(PLUGIN_FLAGS)) $(CP
 
 # In a folder's unit, one file may lean on the includes of another. So each is also parsed alone,
 # after the first of these precompiled headers that it includes anyway.
-COSTLY_HEADERS := gcc-plugin/compat/gcc.h analyzer/analysis/verdicts.h polyhedral/isl/isl.h \
-  analyzer/graph/program.h runtime/format/profile.h
+COSTLY_HEADERS := gcc-plugin/compat/gcc.h analyzer/verdicts/verdicts.h polyhedral/isl/isl.h \
+  analyzer/core/program.h runtime/format/profile.h
 PRECOMPILED := $(BUILD)/obj/precompiled
 ALONE_SOURCES := $(call sources,$(patsubst $(BUILD)/obj/%.unit.o,%,$(filter %.unit.o, \
   $(PLUGIN_OBJECTS) $(ANALYZER_OBJECTS) $(ENGINE_OBJECTS) $(UNIT_OBJECTS))))

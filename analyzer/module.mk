@@ -10,7 +10,7 @@ $(ANALYZER_OBJECTS): COMPONENT_FLAGS += -D_GLIBCXX_ASSERTIONS
 # Parsing a command line takes no time, and optimising CLI11 takes long.
 $(ANALYZER_MAIN): override CXXFLAGS += -O0
 
-$(call units,analyzer/report): $(wildcard analyzer/report/page/*)
+$(call units,analyzer/page): $(wildcard analyzer/page/assets/*)
 
 all: $(BUILD)/bin/tbda
 

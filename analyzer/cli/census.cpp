@@ -1,8 +1,8 @@
+#include "analyzer/census/census_report.h"
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/threshold.h"
 #include "analyzer/recording/binary.h"
-#include "analyzer/report/census_report.h"
 
 namespace tbda::cli {
 namespace {

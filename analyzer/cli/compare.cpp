@@ -4,8 +4,8 @@
 #include "analyzer/cli/filter.h"
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/source_option.h"
-#include "analyzer/report/compare_report.h"
-#include "analyzer/report/text.h"
+#include "analyzer/compare/compare_report.h"
+#include "analyzer/render/text.h"
 #include "runtime/format/file.h"
 
 namespace tbda::cli {

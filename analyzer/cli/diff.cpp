@@ -3,7 +3,7 @@
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/source_option.h"
 #include "analyzer/cli/threshold.h"
-#include "analyzer/report/diff_report.h"
+#include "analyzer/diff/diff_report.h"
 #include "runtime/format/file.h"
 
 namespace tbda::cli {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/cli/command.h"
-#include "analyzer/graph/view.h"
+#include "analyzer/core/view.h"
 
 namespace tbda::cli {
 

@@ -2,8 +2,8 @@
 #include "analyzer/cli/filter.h"
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/threshold.h"
+#include "analyzer/limit/limit_report.h"
 #include "analyzer/recording/replay.h"
-#include "analyzer/report/limit_report.h"
 #include "runtime/format/file.h"
 
 namespace tbda::cli {

@@ -2,8 +2,8 @@
 
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/results.h"
+#include "analyzer/recording/merge_report.h"
 #include "analyzer/recording/merging.h"
-#include "analyzer/report/merge_report.h"
 
 namespace tbda::cli {
 namespace {

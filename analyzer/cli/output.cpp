@@ -10,7 +10,7 @@
 #include <iostream>
 
 #include "analyzer/cli/overwriting.h"
-#include "analyzer/report/colour.h"
+#include "analyzer/render/colour.h"
 #include "runtime/format/file.h"
 
 namespace tbda::cli {

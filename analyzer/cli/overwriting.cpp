@@ -10,7 +10,7 @@
 #include <set>
 #include <sstream>
 
-#include "analyzer/graph/whereabouts.h"
+#include "analyzer/core/whereabouts.h"
 #include "runtime/format/codec.h"
 #include "runtime/format/file.h"
 

@@ -5,8 +5,8 @@
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/source_option.h"
-#include "analyzer/parallelize/working_copy.h"
-#include "analyzer/report/plan_report.h"
+#include "analyzer/patch/plan_report.h"
+#include "analyzer/patch/working_copy.h"
 #include "runtime/format/file.h"
 
 namespace tbda::cli {

@@ -4,13 +4,13 @@
 #include <filesystem>
 #include <ostream>
 
+#include "analyzer/census/program_tree.h"
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/threshold.h"
 #include "analyzer/recording/binary.h"
-#include "analyzer/report/json.h"
-#include "analyzer/report/program_tree.h"
-#include "analyzer/report/text.h"
+#include "analyzer/render/json.h"
+#include "analyzer/render/text.h"
 #include "runtime/format/error.h"
 
 namespace tbda::cli {

@@ -3,8 +3,8 @@
 #include "analyzer/cli/output.h"
 #include "analyzer/cli/source_option.h"
 #include "analyzer/cli/threshold.h"
+#include "analyzer/page/page.h"
 #include "analyzer/report/graph_report.h"
-#include "analyzer/report/page.h"
 #include "analyzer/report/remarks.h"
 #include "runtime/format/file.h"
 

@@ -1,8 +1,8 @@
 #include "analyzer/cli/command.h"
 #include "analyzer/cli/filter.h"
 #include "analyzer/cli/output.h"
+#include "analyzer/compare/scops_report.h"
 #include "analyzer/recording/binary.h"
-#include "analyzer/report/scops_report.h"
 
 namespace tbda::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdio>
 
 #include "analyzer/cli/command.h"
-#include "analyzer/parallelize/backup.h"
-#include "analyzer/report/sources.h"
+#include "analyzer/patch/backup.h"
+#include "analyzer/render/sources.h"
 #include "runtime/format/error.h"
 
 namespace tbda::cli {

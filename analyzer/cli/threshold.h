@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analyzer/analysis/verdicts.h"
 #include "analyzer/cli/command.h"
+#include "analyzer/verdicts/verdicts.h"
 
 namespace tbda::cli {
 

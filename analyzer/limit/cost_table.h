@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "analyzer/analysis/verdicts.h"
+#include "analyzer/verdicts/verdicts.h"
 
 namespace tbda::limit {
 

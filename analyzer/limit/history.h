@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "analyzer/graph/program.h"
+#include "analyzer/core/program.h"
 
 namespace tbda::limit {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "analyzer/graph/frequency.h"
+#include "analyzer/core/frequency.h"
 
 namespace tbda::limit {
 namespace {

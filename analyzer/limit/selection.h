@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "analyzer/analysis/verdicts.h"
+#include "analyzer/verdicts/verdicts.h"
 
 namespace tbda::limit {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analyzer/graph/names.h"
+#include "analyzer/core/names.h"
 #include "analyzer/limit/estimate.h"
 #include "analyzer/limit/positions.h"
 #include "analyzer/limit/selection.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analyzer/graph/frequency.h"
+#include "analyzer/core/frequency.h"
 
 namespace tbda::limit {
 namespace {

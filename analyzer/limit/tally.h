@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
-#include "analyzer/analysis/verdicts.h"
 #include "analyzer/limit/schedule.h"
+#include "analyzer/verdicts/verdicts.h"
 
 namespace tbda::limit {
 

@@ -5,10 +5,10 @@
 #include <set>
 #include <span>
 
-#include "analyzer/analysis/findings.h"
-#include "analyzer/graph/loop_facts.h"
+#include "analyzer/core/loop_facts.h"
 #include "analyzer/link/program.h"
 #include "analyzer/openmp/program_facts.h"
+#include "analyzer/verdicts/findings.h"
 
 namespace tbda::openmp {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "analyzer/analysis/findings.h"
 #include "analyzer/openmp/directive.h"
+#include "analyzer/verdicts/findings.h"
 #include "polyhedral/proof/proof.h"
 
 namespace tbda::openmp {

@@ -4,7 +4,7 @@
 
 #include <cctype>
 
-#include "analyzer/graph/names.h"
+#include "analyzer/core/names.h"
 
 namespace tbda::openmp {
 

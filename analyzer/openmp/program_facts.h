@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "analyzer/graph/program.h"
+#include "analyzer/core/program.h"
 #include "runtime/format/profile.h"
 
 namespace tbda::openmp {

@@ -8,7 +8,7 @@
 #include <set>
 #include <utility>
 
-#include "analyzer/progress/progress.h"
+#include "analyzer/core/progress.h"
 #include "runtime/format/file.h"
 #include "runtime/format/merge.h"
 

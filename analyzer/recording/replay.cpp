@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "analyzer/progress/progress.h"
+#include "analyzer/core/progress.h"
 #include "runtime/engine/engine.h"
 #include "runtime/format/catalog.h"
 #include "runtime/format/merge.h"

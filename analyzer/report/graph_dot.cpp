@@ -3,10 +3,10 @@
 #include <map>
 #include <ostream>
 
-#include "analyzer/graph/dependence_graph.h"
-#include "analyzer/graph/names.h"
+#include "analyzer/core/dependence_graph.h"
+#include "analyzer/core/names.h"
+#include "analyzer/render/text.h"
 #include "analyzer/report/graph_report.h"
-#include "analyzer/report/text.h"
 
 namespace tbda::report {
 namespace {

@@ -1,12 +1,12 @@
 #include <map>
 #include <set>
 
-#include "analyzer/graph/dependence_graph.h"
-#include "analyzer/graph/frequency.h"
-#include "analyzer/graph/names.h"
-#include "analyzer/report/advice.h"
+#include "analyzer/core/dependence_graph.h"
+#include "analyzer/core/frequency.h"
+#include "analyzer/core/names.h"
+#include "analyzer/render/json.h"
 #include "analyzer/report/graph_report.h"
-#include "analyzer/report/json.h"
+#include "analyzer/verdicts/advice.h"
 
 namespace tbda::report {
 namespace {

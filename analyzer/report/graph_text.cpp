@@ -5,15 +5,15 @@
 #include <ostream>
 #include <utility>
 
-#include "analyzer/analysis/ranking.h"
-#include "analyzer/graph/dependence_graph.h"
-#include "analyzer/graph/names.h"
-#include "analyzer/report/advice.h"
-#include "analyzer/report/colour.h"
+#include "analyzer/core/dependence_graph.h"
+#include "analyzer/core/names.h"
+#include "analyzer/render/colour.h"
+#include "analyzer/render/table.h"
+#include "analyzer/render/text.h"
 #include "analyzer/report/graph_report.h"
-#include "analyzer/report/loop_text.h"
-#include "analyzer/report/table.h"
-#include "analyzer/report/text.h"
+#include "analyzer/verdicts/advice.h"
+#include "analyzer/verdicts/loop_text.h"
+#include "analyzer/verdicts/ranking.h"
 
 namespace tbda::report {
 namespace {

@@ -5,10 +5,10 @@
 #include <array>
 #include <ostream>
 
-#include "analyzer/report/advice.h"
-#include "analyzer/report/colour.h"
-#include "analyzer/report/text.h"
-#include "analyzer/report/witness.h"
+#include "analyzer/render/colour.h"
+#include "analyzer/render/text.h"
+#include "analyzer/verdicts/advice.h"
+#include "analyzer/verdicts/witness.h"
 
 namespace tbda::report {
 namespace {

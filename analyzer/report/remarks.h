@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/analysis/verdicts.h"
-#include "analyzer/graph/view.h"
-#include "analyzer/report/sources.h"
+#include "analyzer/core/view.h"
+#include "analyzer/render/sources.h"
+#include "analyzer/verdicts/verdicts.h"
 
 namespace tbda::report {
 

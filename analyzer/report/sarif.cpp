@@ -3,7 +3,7 @@
 #include <map>
 #include <ostream>
 
-#include "analyzer/report/json.h"
+#include "analyzer/render/json.h"
 #include "analyzer/report/remarks.h"
 
 namespace tbda::report {

@@ -8,9 +8,9 @@
 
 #include <cstdlib>
 
-#include "analyzer/analysis/comparison.h"
-#include "analyzer/analysis/scops.h"
-#include "analyzer/analysis/verdicts.h"
+#include "analyzer/compare/comparison.h"
+#include "analyzer/compare/scops.h"
+#include "analyzer/verdicts/verdicts.h"
 #include "runtime/format/file.h"
 #include "testsuite/generator/seeds.h"
 
