@@ -40,7 +40,7 @@ $(BUILD)/obj/%.unit.o: $$(call sources,$$*)
 
 FORMAT_OBJECTS := $(call objects,runtime/format)
 FORMAT_LIBS := -lzstd
-ENGINE_OBJECTS := $(call units,runtime/engine runtime/engine/*)
+ENGINE_OBJECTS := $(call units,runtime/engine runtime/engine/* runtime/races)
 
 .PHONY: all clean
 all:

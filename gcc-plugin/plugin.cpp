@@ -1,6 +1,7 @@
 // Where the plugin joins the compiler:
 //
-//   parsing          loops get labels (frontend/loop_labels.h)
+//   parsing          directives are lowered (frontend/directives/), and loops get labels
+//                    (frontend/loop_labels.h)
 //   lowering         the labels become markers (frontend/markers.h)
 //   SSA form         accessors are inlined, and the unit is instrumented (instrument/instrument.h)
 //   early passes     the unit's constructor is added (instrument/unit_object.h)
@@ -10,6 +11,7 @@
 #include "gcc-plugin/arguments.h"
 #include "gcc-plugin/compat/assertions.h"
 #include "gcc-plugin/compat/gcc.h"
+#include "gcc-plugin/frontend/directives/lowering.h"
 #include "gcc-plugin/frontend/loop_labels.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/markers.h"
@@ -82,7 +84,9 @@ void label_fortran_after_parsing() {
     parse_file();
     cgraph_node* procedure = nullptr;
     FOR_EACH_FUNCTION(procedure) {
-      if (!seen_error()) label_fortran_loops(procedure);
+      if (seen_error()) return;
+      lower_directives(procedure->decl);
+      label_fortran_loops(procedure);
     }
   };
 }
@@ -122,7 +126,9 @@ void join_compiler(const char* plugin) {
   speculation::register_pragma(plugin, false);
   if (lang_GNU_Fortran()) label_fortran_after_parsing();
   const auto label = [](void* decl, void*) {
-    if (!seen_error()) label_c_loops(static_cast<tree>(decl));
+    if (seen_error()) return;
+    lower_directives(static_cast<tree>(decl));
+    label_c_loops(static_cast<tree>(decl));
   };
   register_callback(plugin, PLUGIN_PRE_GENERICIZE, label, nullptr);
   const auto define = [](void* function, void*) { note_definition(static_cast<tree>(function)); };

@@ -3,7 +3,7 @@
 # interceptors.
 
 RUNTIME := $(BUILD)/obj/runtime
-PROCESS_OBJECTS := $(call objects,runtime/process)
+PROCESS_OBJECTS := $(call objects,runtime/process) $(call units,runtime/openmp)
 INTERCEPTOR_OBJECTS := $(call objects,runtime/interceptors)
 WRAPPER_OBJECTS := $(INTERCEPTOR_OBJECTS:.o=.static.o)
 RUNTIME_PRODUCTS := $(addprefix $(BUILD)/,lib/libtbda.so lib/libtbda.a lib/tbda/link.specs include/tbda.h)

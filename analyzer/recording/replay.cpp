@@ -9,6 +9,7 @@
 #include "runtime/format/merge.h"
 #include "runtime/format/packed_events.h"
 #include "runtime/format/trace.h"
+#include "runtime/races/dispatcher.h"
 
 namespace tbda::recording {
 namespace {
@@ -31,7 +32,7 @@ class Replay {
         catalog_.add(chunk.payload);
         return;
       case ChunkKind::events:
-        return engine_of(chunk.stream).consume(format::unpack_events(chunk.payload));
+        return analysis_of(chunk.stream).consume(format::unpack_events(chunk.payload));
       case ChunkKind::stream_end:
         return end_stream(chunk.stream);
       case ChunkKind::gap:
@@ -39,7 +40,7 @@ class Replay {
       case ChunkKind::end:
         return;
       case ChunkKind::cut:
-        while (!engines_.empty()) end_stream(engines_.begin()->first, true);
+        while (!streams_.empty()) end_stream(streams_.begin()->first, true);
         return merger_.add_gap("the trace ends early: a process was killed, or the disk was full");
     }
     throw Damaged("an unknown kind of chunk");
@@ -51,18 +52,30 @@ class Replay {
   }
 
  private:
-  engine::Engine& engine_of(std::uint32_t stream) {
+  struct Analysis {
+    Analysis(const engine::FunctionLookup& lookup, const engine::Options& options)
+        : engine(lookup, options), dispatcher(lookup, options) {}
+
+    void consume(std::span<const abi::Word> records) { engine.consume(dispatcher.sift(records)); }
+
+    engine::Engine engine;
+    races::Dispatcher dispatcher;
+  };
+
+  Analysis& analysis_of(std::uint32_t stream) {
     const auto lookup = [this](std::uint32_t number) { return catalog_.find(number); };
-    return engines_.try_emplace(stream, lookup, engine::Options{.pairs = pairs_}).first->second;
+    return streams_.try_emplace(stream, lookup, engine::Options{.pairs = pairs_}).first->second;
   }
 
   void end_stream(std::uint32_t stream, bool is_cut_short = false) {
-    if (const auto ended = engines_.extract(stream))
-      merger_.add(ended.mapped().profile(is_cut_short));
+    if (const auto ended = streams_.extract(stream)) {
+      merger_.add(ended.mapped().engine.profile(is_cut_short));
+      ended.mapped().dispatcher.add_to(merger_);
+    }
   }
 
   void end_process() {
-    while (!engines_.empty()) end_stream(engines_.begin()->first);
+    while (!streams_.empty()) end_stream(streams_.begin()->first);
     for (const format::Function& function : catalog_.functions()) merger_.add(function);
     catalog_ = {};
   }
@@ -70,7 +83,7 @@ class Replay {
   format::Pairs pairs_;
   format::Merger merger_;
   format::Catalog catalog_;
-  std::map<std::uint32_t, engine::Engine> engines_;
+  std::map<std::uint32_t, Analysis> streams_;
 };
 
 }  // namespace

@@ -52,23 +52,42 @@ void move_to_keyword(std::string_view keyword, const std::string& file,
   }
 }
 
-/// From an OpenMP directive on to the statement that it governs, which starts a later line.
-void move_past_directive(const std::string& file, format::Location& location) {
-  constexpr std::uint32_t max_lines = 20;
+/// Where a `do` or `for` statement starts in the line, after any label or name.
+std::optional<std::size_t> find_loop_keyword(std::string_view text) {
+  const std::string_view keyword = lang_GNU_Fortran() ? "do" : "for";
+  std::size_t start = text.find_first_not_of(lang_GNU_Fortran() ? " \t0123456789" : " \t{");
+  const std::size_t colon = text.find(':');
+  const auto is_name = [](char letter) { return ISIDNUM(letter) || ISBLANK(letter); };
+  if (colon != std::string_view::npos && std::ranges::all_of(text.substr(0, colon), is_name))
+    start = text.find_first_not_of(" \t", colon + 1);
+  const std::string_view rest = text.substr(std::min(start, text.size()));
+  const bool is_found = rest.size() > keyword.size() && !ISIDST(rest[keyword.size()]) &&
+                        strncasecmp(rest.data(), keyword.data(), keyword.size()) == 0;
+  return is_found ? std::optional(start) : std::nullopt;
+}
+
+/// From an OpenMP directive on to a loop that it governs, which starts a line.
+void move_past_directive(const std::string& file, Index depth, format::Location& location) {
+  constexpr std::uint32_t max_lines = 40;
   for (std::uint32_t line = location.line; line < location.line + max_lines; ++line) {
     const char_span source = source_line(file.c_str(), line);
     if (!source) return;
-    const std::string_view text(source.get_buffer(), source.length());
-    const std::size_t start = text.find_first_not_of(" \t");
-    if (start == std::string_view::npos) continue;
-    const std::string_view keyword = lang_GNU_Fortran() ? "do" : "for";
-    const std::string_view rest = text.substr(start);
-    if (rest.size() > keyword.size() && !ISIDNUM(rest[keyword.size()]) &&
-        strncasecmp(rest.data(), keyword.data(), keyword.size()) == 0) {
-      location = {location.file, line, static_cast<std::uint32_t>(start + 1)};
+    const std::optional<std::size_t> start =
+        find_loop_keyword({source.get_buffer(), source.length()});
+    if (start && depth-- == 0) {
+      location = {location.file, line, static_cast<std::uint32_t>(*start + 1)};
       return;
     }
   }
+}
+
+/// From a place in the header of a `for` back to its keyword, if that is on the same line.
+void move_to_for(const std::string& file, format::Location& location) {
+  const char_span source = source_line(file.c_str(), location.line);
+  if (!source) return;
+  const std::size_t start =
+      std::string_view(source.get_buffer(), source.length()).rfind("for", location.column);
+  if (start != std::string_view::npos) location.column = start + 1;
 }
 
 }  // namespace
@@ -84,11 +103,22 @@ format::Location Places::location(location_t location) {
 
 format::Location Places::keyword(const SourceLoop& loop) {
   format::Location found = location(loop.location);
-  if (loop.is_openmp) move_past_directive(given_names_[found.file], found);
+  if (loop.is_openmp) move_past_directive(given_names_[found.file], 0, found);
   // The C front end places these loops at the token after their keyword.
   const bool is_do = loop.form == format::LoopForm::do_while_loop;
   if (lang_GNU_C() && (is_do || loop.form == format::LoopForm::while_loop)) {
     move_to_keyword(is_do ? "do" : "while", given_names_[found.file], found);
+  }
+  return found;
+}
+
+format::Location Places::governed_keyword(const SourceLoop& loop, Index depth) {
+  format::Location found = location(loop.location);
+  const std::string& file = given_names_[found.file];
+  if (lang_GNU_Fortran() || depth == 0) {
+    if (!from_macro_expansion_at(loop.location)) move_past_directive(file, depth, found);
+  } else {
+    move_to_for(file, found);
   }
   return found;
 }

@@ -14,6 +14,8 @@ class Places {
   /// For code from a macro, the place where the macro is used.
   format::Location location(location_t location);
   format::Location keyword(const SourceLoop& loop);
+  /// The same for a loop that a directive governs, with so many of its loops around it.
+  format::Location governed_keyword(const SourceLoop& loop, Index depth);
   format::Place place(gimple* statement);
 
  private:

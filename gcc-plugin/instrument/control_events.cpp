@@ -108,13 +108,15 @@ PlainFunctions find_plain_functions() {
   return plain;
 }
 
-void emit_arrivals(Index function, const LoopTree& loops, const std::vector<gimple*>& calls,
-                   const PlainFunctions& plain, Emitter& emitter) {
+tree emit_arrivals(Index function, const LoopTree& loops, const std::vector<gimple*>& calls,
+                   const PlainFunctions& plain, bool needs_token, Emitter& emitter) {
   // An address in the frame tells live activations apart, and is the same when a call repeats.
-  tree token = word(0);
+  const auto new_token = [] {
+    return build_fold_addr_expr(create_tmp_var(char_type_node, "tbda_token"));
+  };
+  tree token = needs_token ? new_token() : word(0);
   const auto resume = [&](basic_block block) {
-    if (integer_zerop(token))
-      token = build_fold_addr_expr(create_tmp_var(char_type_node, "tbda_token"));
+    if (integer_zerop(token)) token = new_token();
     return event(Op::resume, function, {token, word(loops.position(block).loop)});
   };
   for (basic_block block : all_blocks()) {
@@ -129,6 +131,7 @@ void emit_arrivals(Index function, const LoopTree& loops, const std::vector<gimp
     }
   }
   emitter.at_entry(event(Op::enter, function, {token, own_address()}));
+  return token;
 }
 
 void emit_transitions(const LoopTree& loops, Emitter& emitter) {

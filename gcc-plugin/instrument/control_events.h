@@ -14,8 +14,8 @@ PlainFunctions find_plain_functions();
 
 /// Entering the function, and resuming it wherever control may return in other than a plain way.
 /// These must be the first events at their points. `function` is its number in the unit.
-void emit_arrivals(Index function, const LoopTree& loops, const std::vector<gimple*>& calls,
-                   const PlainFunctions& plain, Emitter& emitter);
+tree emit_arrivals(Index function, const LoopTree& loops, const std::vector<gimple*>& calls,
+                   const PlainFunctions& plain, bool needs_token, Emitter& emitter);
 
 /// Entering, iterating and leaving loops, and leaving the function. These must be the last.
 void emit_transitions(const LoopTree& loops, Emitter& emitter);

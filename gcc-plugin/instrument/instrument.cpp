@@ -19,6 +19,8 @@
 #include "gcc-plugin/instrument/ranges/scripts.h"
 #include "gcc-plugin/instrument/ranges/sweeps.h"
 #include "gcc-plugin/instrument/selection.h"
+#include "gcc-plugin/instrument/teams/calls.h"
+#include "gcc-plugin/instrument/teams/constructs.h"
 #include "gcc-plugin/instrument/thread_count.h"
 #include "gcc-plugin/instrument/unit_object.h"
 
@@ -85,6 +87,7 @@ format::Function instrument_function(cgraph_node* node, Index number, Appender& 
   const InFunction scope(node);
   assume_several_threads();
   const LoopTree loops;
+  teams::Constructs constructs(loops);
   if (!loops.loops().empty()) compute_points_to_sets();
   const Inductions inductions(loops);
   const Operations operations = find_operations(loops, inductions);
@@ -93,6 +96,7 @@ format::Function instrument_function(cgraph_node* node, Index number, Appender& 
   Places places(loops, notes);
   describe_function(node, places, notes);
   describe_loops(loops, inductions, places, notes);
+  constructs.describe(places, notes);
   describe(operations, loops, places, notes);
   roles.note(loops, inductions, operations, places, notes);
   note_arithmetic(loops, inductions, operations, notes);
@@ -103,12 +107,19 @@ format::Function instrument_function(cgraph_node* node, Index number, Appender& 
   if (speaks_for_unit) note_unit(notes.openmp);
 
   Emitter emitter;
-  emit_arrivals(number, loops, operations.calls, plain, emitter);
-  emit_lifetimes(loops, emitter);
+  tree token =
+      emit_arrivals(number, loops, operations.calls, plain, constructs.needs_token(), emitter);
+  emit_lifetimes(
+      loops, [&](tree local) { return constructs.fork_of(local); }, emitter);
   emit_operations(operations, emitter);
   notes.model = model_function(loops, operations, regions, places, emitter);
   emit_transitions(loops, emitter);
+  teams::emit_polls(loops, inductions, operations, notes, emitter);
+  constructs.watch_reads(operations, places, notes);
+  constructs.announce(number, token, emitter);
   emitter.commit();
+  constructs.complete(notes);
+  teams::redirect_library_calls();
   if (!options.per_access) summarise_loops(loops);
   update_memory_operands();
   write_scripts(!options.per_access, appender);
@@ -116,6 +127,7 @@ format::Function instrument_function(cgraph_node* node, Index number, Appender& 
   loop_optimizer_finalize();
   forget_points_to_sets();
   update_memory_operands();
+  constructs.outline_regions();
   cgraph_edge::rebuild_edges();
   notes.identity = format::identity_of(notes);
   return notes;

@@ -86,9 +86,14 @@ void scope_temporaries() {
   }
 }
 
-void emit_lifetimes(const LoopTree& loops, Emitter& emitter) {
+void emit_lifetimes(const LoopTree& loops, const std::function<gimple*(tree)>& fork_of,
+                    Emitter& emitter) {
   const Locals locals = used_locals();
-  for (const auto& [uid, local] : locals) emitter.at_entry(extent_event(abi::Op::local, local));
+  for (const auto& [uid, local] : locals) {
+    gimple* fork = fork_of(local);
+    const HookCall birth = extent_event(abi::Op::local, local);
+    fork != nullptr ? emitter.after(fork, birth) : emitter.at_entry(birth);
+  }
 
   for (gimple* statement : all_statements()) {
     basic_block block = gimple_bb(statement);

@@ -1,6 +1,7 @@
 #include "gcc-plugin/instrument/unit_object.h"
 
 #include "gcc-plugin/instrument/emitter.h"
+#include "gcc-plugin/instrument/teams/calls.h"
 
 namespace tbda::plugin {
 namespace {
@@ -62,8 +63,10 @@ void define_unit_object(tree object, const format::Unit& notes,
 void build_unit_constructor() {
   if (defined_object == NULL_TREE) return;
   tree hook = declare_hook("__tbda_register", void_type_node, {ptr_type_node});
-  tree call = build_call_expr(hook, 1, build_fold_addr_expr(defined_object));
-  cgraph_build_static_cdtor('I', call, MAX_RESERVED_INIT_PRIORITY - 1);
+  tree calls = NULL_TREE;
+  append_to_statement_list(build_call_expr(hook, 1, build_fold_addr_expr(defined_object)), &calls);
+  append_to_statement_list(teams::set_up_call(), &calls);
+  cgraph_build_static_cdtor('I', calls, MAX_RESERVED_INIT_PRIORITY - 1);
 }
 
 }  // namespace tbda::plugin

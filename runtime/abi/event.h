@@ -2,8 +2,8 @@
 //
 // A stream is a sequence of records, each a head word and then `operand_count(op)` words. The head
 // holds the operation and an index into the notes of the function that is running, so the plugin
-// writes it as a constant. Traces store these records, except for the last three kinds: numbers and
-// meanings never change.
+// writes it as a constant. Traces store these records, except for scripts and those of a budget:
+// numbers and meanings never change.
 #pragma once
 
 #include <cstddef>
@@ -77,6 +77,10 @@ enum class Op : std::uint8_t {
   // again.
   accesses_off = 35,
   accesses_on = 36,
+
+  // The threads of a team run one at a time, and append to the first one's stream.
+  openmp = 37,  // a step and a directive; three operands: see openmp.h
+  token = 38,   // token: the running activation has this one from now on
 };
 
 constexpr bool concerns_accesses(Op op) {
@@ -115,6 +119,7 @@ constexpr int operand_count(Op op) {
     case Op::release:
     case Op::parameter:
     case Op::sweep:
+    case Op::token:
       return 1;
     case Op::access_bytes:
     case Op::enter:
@@ -128,6 +133,7 @@ constexpr int operand_count(Op op) {
     case Op::range:
       return 2;
     case Op::reallocate:
+    case Op::openmp:
       return 3;
     case Op::script:
       break;

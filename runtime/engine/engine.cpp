@@ -38,6 +38,13 @@ void Engine::consume(std::span<const abi::Word> records) {
   parts_->has_failed = false;
 }
 
+void Engine::forget_memory() {
+  parts_->settle();
+  State& state = parts_->interpreter.state();
+  ++state.irregularities;
+  state.shadow.forget_all();
+}
+
 format::Profile Engine::profile(bool is_cut_short) {
   parts_->settle();
   return parts_->interpreter.profile(is_cut_short || parts_->has_failed);

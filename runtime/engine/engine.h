@@ -63,6 +63,9 @@ class Engine {
   /// `std::bad_alloc`; after either the engine takes no more, but `profile` still works.
   void consume(std::span<const abi::Word> records);
 
+  /// For when other threads may have written anywhere.
+  void forget_memory();
+
   /// Everything so far, as if the open loops ended here. It lists only the functions that ran.
   /// If the stream `is_cut_short`, that is no early exit of theirs.
   format::Profile profile(bool is_cut_short = false);

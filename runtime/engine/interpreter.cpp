@@ -102,6 +102,7 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
     case Op::loop_enter:
     case Op::loop_next:
     case Op::script:
+    case Op::openmp:
       return;  // these never come here
     case Op::access_bytes:
       return access_bytes(index, operands[0], checked(operands[0], operands[1]));
@@ -134,6 +135,9 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
       interruptions_.resume();
       do_chores();
       return notice_recursion();
+
+    case Op::token:
+      return state_.stack.set_token(operands[0]);
 
     case Op::local:
     case Op::stack_allocate:

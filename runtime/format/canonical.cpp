@@ -86,6 +86,12 @@ void put_in_canonical_order(Profile& profile) {
   });
   renumber_and_sort(profile.region_runs, to,
                     [](const RegionRun& run) { return std::tie(run.function, run.region); });
+  renumber_and_sort(profile.directive_runs, to,
+                    [](const DirectiveRun& run) { return run.directive; });
+  renumber_and_sort(profile.breaches, to, [](const Breach& breach) {
+    return std::tie(breach.directive, breach.kind, breach.source, breach.sink);
+  });
+  renumber_and_sort(profile.divided_loops, to, [](const Item& loop) { return loop; });
 }
 
 }  // namespace tbda::format

@@ -88,6 +88,24 @@ void combine(RegionRun& into, const RegionRun& more) {
   }
 }
 
+void combine(DirectiveRun& into, const DirectiveRun& more) {
+  into.in_team += more.in_team;
+  into.alone += more.alone;
+  into.outside += more.outside;
+  into.most_units = std::max(into.most_units, more.most_units);
+  into.is_personal |= more.is_personal;
+  std::set<Item> own(into.own_storage.begin(), into.own_storage.end());
+  own.insert(more.own_storage.begin(), more.own_storage.end());
+  into.own_storage.assign(own.begin(), own.end());
+}
+
+void combine(Breach& into, const Breach& more) {
+  into.is_alone &= more.is_alone;
+  into.is_source_protected |= more.is_source_protected;
+  into.is_sink_protected |= more.is_sink_protected;
+  into.units = std::min(into.units, more.units);
+}
+
 }  // namespace
 
 template <class Record, class... Key>
@@ -131,6 +149,18 @@ void Merger::add(const Profile& part) {
     to.apply(run);
     region_runs_.add(run, run.function, run.region);
   }
+  for (DirectiveRun run : part.directive_runs) {
+    to.apply(run);
+    directive_runs_.add(run, run.directive);
+  }
+  for (Breach breach : part.breaches) {
+    to.apply(breach);
+    breaches_.add(breach, breach.directive, breach.kind, breach.source, breach.sink);
+  }
+  for (Item loop : part.divided_loops) {
+    to.apply(loop);
+    divided_loops_.insert(loop);
+  }
 }
 
 Profile Merger::result() const {
@@ -141,6 +171,9 @@ Profile Merger::result() const {
   profile.sites = sites_.records;
   profile.edges = edges_.records;
   profile.region_runs = region_runs_.records;
+  profile.directive_runs = directive_runs_.records;
+  profile.breaches = breaches_.records;
+  profile.divided_loops.assign(divided_loops_.begin(), divided_loops_.end());
   profile.pairs = pairs_.value_or(Pairs::direct);
   profile.work = work_;
   profile.has_peers = has_peers_;

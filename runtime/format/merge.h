@@ -46,6 +46,9 @@ class Merger {
   Table<Site, Index, Index> sites_;
   Table<Edge, Index, Index, Dependence, Index, Index> edges_;
   Table<RegionRun, Index, Index> region_runs_;
+  Table<DirectiveRun, Item> directive_runs_;
+  Table<Breach, Item, BreachKind, Item, Item> breaches_;
+  std::set<Item> divided_loops_;
   std::optional<Pairs> pairs_;
   std::uint64_t work_ = 0;
   std::set<std::string> gaps_;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/format/directives.h"
 #include "runtime/format/location.h"
 #include "runtime/format/model.h"
 #include "runtime/format/openmp.h"
@@ -106,9 +107,11 @@ struct Function {
   std::vector<Place> memory_calls;  // those that allocate or release heap memory
   std::uint32_t code_lines = 0;     // its own lines that hold a statement
   OpenMpFunction openmp;
-  std::uint32_t arithmetic = 0;  // with each call
+  std::uint32_t arithmetic = 0;       // with each call
+  std::vector<Directive> directives;  // that its source has
   TBDA_STORED(identity, name, symbols, language, has_thunks, location, files, inlined_calls, loops,
-              references, calls, scalar_slots, model, memory_calls, code_lines, openmp, arithmetic)
+              references, calls, scalar_slots, model, memory_calls, code_lines, openmp, arithmetic,
+              directives)
 };
 
 struct Unit {

@@ -145,8 +145,12 @@ struct Profile {
   // Why events are missing, ascending. A profile with any such reason is partial.
   std::vector<std::string> gaps;
   bool has_peers = false;  // a process had several threads, or a shared mapping
+  std::vector<DirectiveRun> directive_runs;
+  std::vector<Breach> breaches;
+  // Several threads ran parts of these loops, and no engine related their accesses. Ascending.
+  std::vector<Item> divided_loops;
   TBDA_STORED(functions, contexts, call_sites, sites, edges, region_runs, pairs, work, gaps,
-              has_peers)
+              has_peers, directive_runs, breaches, divided_loops)
 };
 
 }  // namespace tbda::format

@@ -37,6 +37,20 @@ struct Renumbering {
   }
 
   void apply(RegionRun& record) const { record.function = functions[record.function]; }
+
+  void apply(Item& record) const {
+    if (record.function != none) record.function = functions[record.function];
+  }
+
+  void apply(DirectiveRun& record) const {
+    apply(record.directive);
+    for (Item& reference : record.own_storage) apply(reference);
+    std::ranges::sort(record.own_storage, std::less());
+  }
+
+  void apply(Breach& record) const {
+    for (Item* item : {&record.directive, &record.source, &record.sink}) apply(*item);
+  }
 };
 
 }  // namespace tbda::format

@@ -16,6 +16,17 @@ bool holds(const Function& function, const Place& place) {
          is_none_or_below(place.inlined_call, function.inlined_calls.size());
 }
 
+void validate_directive(const Function& function, const Directive& directive) {
+  const std::size_t loops = function.loops.size();
+  require(holds(function, directive.location) && is_none_or_below(directive.outer_loop, loops) &&
+              std::ranges::all_of(directive.loops, [&](Index loop) { return loop < loops; }) &&
+              directive.collapsed > 0 &&
+              (directive.loops.empty() || directive.collapsed <= directive.loops.size()),
+          "directive");
+  for (const SuspectRead& read : directive.suspect_reads)
+    require(holds(function, read.location) && read.clause < directive.clauses.size(), "clause");
+}
+
 void validate_function(const Function& function) {
   require(!function.symbols.empty() && holds(function, function.location) &&
               function.scalar_slots <= function.references.size(),
@@ -40,6 +51,7 @@ void validate_function(const Function& function) {
     }
   }
   for (const Place& call : function.memory_calls) require(holds(function, call), "call");
+  for (const Directive& directive : function.directives) validate_directive(function, directive);
   validate_model(function);
 }
 
@@ -54,6 +66,9 @@ class ProfileValidator {
     for (const Site& site : profile_.sites) check(site);
     for (const Edge& edge : profile_.edges) check(edge);
     for (const RegionRun& run : profile_.region_runs) check(run);
+    for (const DirectiveRun& run : profile_.directive_runs) check(run);
+    for (const Breach& breach : profile_.breaches) check(breach);
+    for (const Item loop : profile_.divided_loops) find(loop, &Function::loops);
   }
 
  private:
@@ -120,6 +135,35 @@ class ProfileValidator {
     require(run.hull.size() == parameters, "region");
     for (const ParameterTuple& tuple : run.tuples) {
       require(tuple.values.size() == parameters, "region");
+    }
+  }
+
+  template <class Record>
+  const Record& find(Item item, std::vector<Record> Function::*list) const {
+    require(item.function < profile_.functions.size() &&
+                item.index < (profile_.functions[item.function].*list).size(),
+            "index");
+    return (profile_.functions[item.function].*list)[item.index];
+  }
+
+  void check(const DirectiveRun& run) const {
+    find(run.directive, &Function::directives);
+    for (const Item reference : run.own_storage) find(reference, &Function::references);
+  }
+
+  void check(const Breach& breach) const {
+    const Directive& directive = find(breach.directive, &Function::directives);
+    require(breach.units.empty() || breach.units.size() == 2, "breach");
+    if (breach.kind < BreachKind::no_value) {
+      find(breach.source, &Function::references);
+    } else {
+      require(breach.source.function == none && breach.source.index < directive.clauses.size(),
+              "breach");
+    }
+    if (breach.kind < BreachKind::no_value || breach.sink.function != none) {
+      find(breach.sink, &Function::references);
+    } else {
+      require(breach.sink.index < directive.suspect_reads.size(), "breach");
     }
   }
 

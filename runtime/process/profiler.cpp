@@ -9,10 +9,12 @@
 #include "runtime/format/codec.h"
 #include "runtime/format/file.h"
 #include "runtime/format/merge.h"
+#include "runtime/openmp/records.h"
 #include "runtime/process/arena.h"
 #include "runtime/process/pace.h"
 #include "runtime/process/recorder.h"
 #include "runtime/process/warning.h"
+#include "runtime/races/dispatcher.h"
 
 namespace tbda::process {
 namespace {
@@ -48,7 +50,13 @@ class Profiler final : public Recorder {
     explicit Analysis(Profiler& owner)
         : owner_(owner),
           pace_(owner.settings_.budget.value_or(0)),
-          engine_([&owner](std::uint32_t number) { return owner.units_.find(number); }, options()) {
+          engine_(lookup(), options()),
+          dispatcher_(lookup(), options()) {}
+
+    std::span<const abi::Word> sift(std::span<const abi::Word> records) override {
+      if (!openmp::has_records) return records;
+      const MemoryLimit limit(owner_.settings_.memory_limit);
+      return dispatcher_.sift(records);
     }
 
     void consume(std::span<const abi::Word> records) override {
@@ -68,6 +76,10 @@ class Profiler final : public Recorder {
     void close() override { add_to(owner_.ended_, true); }
 
    private:
+    engine::FunctionLookup lookup() const {
+      return [&units = owner_.units_](std::uint32_t number) { return units.find(number); };
+    }
+
     engine::Options options() const {
       engine::Options chosen{.scripts = Units::find_script,
                              .selection = owner_.settings_.selection};
@@ -82,11 +94,13 @@ class Profiler final : public Recorder {
       const format::Profile profile = engine_.profile(!is_complete);
       const std::lock_guard lock(owner_.mutex_);
       merger.add(profile);
+      dispatcher_.add_to(merger);
     }
 
     Profiler& owner_;
     Pace pace_;
     engine::Engine engine_;
+    races::Dispatcher dispatcher_;
     std::atomic<bool> wants_accesses_ = true;
     std::atomic<bool> is_quick_ = false;
   };

@@ -28,6 +28,9 @@ class Consumer {
 
   // These are for the program's thread, and may come during a `consume`.
 
+  /// Returns those of the records that are for `consume`. They last until the next call.
+  virtual std::span<const abi::Word> sift(std::span<const abi::Word> records) { return records; }
+
   /// It brings so many words, and later goes back to the program.
   virtual void note_arrival(std::size_t /*words*/) {}
   virtual void note_departure() {}

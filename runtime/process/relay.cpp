@@ -63,6 +63,7 @@ void Relay::throw_failure() {
 
 void Relay::consume(std::span<const abi::Word> records) {
   consumer_->note_arrival(records.size());
+  records = consumer_->sift(records);
   const bool stays_here = !is_running_ || consumer_->is_quick();
   if (stays_here) wait_until_idle();
   throw_failure();

@@ -14,10 +14,10 @@ namespace tbda::process {
 Stream::Stream(Recorder& recorder, std::span<abi::Word> words)
     : recorder_(recorder),
       words_(words),
-      buffer_(__tbda_buffer),
+      buffer_(&__tbda_buffer),
       thread_(gettid()),
       unconsumed_(words.data()) {
-  buffer_.omits_accesses = 0;
+  buffer_->omits_accesses = 0;
   attempt(recorder_, [&] { consumer_ = std::make_unique<Relay>(recorder_.open_stream()); });
 }
 
@@ -33,8 +33,8 @@ void Stream::restore_omission(bool omits) {
 }
 
 void Stream::note_omission(bool omits) {
-  if (omits == (buffer_.omits_accesses != 0)) return;
-  buffer_.omits_accesses = omits ? 1 : 0;
+  if (omits == (buffer_->omits_accesses != 0)) return;
+  buffer_->omits_accesses = omits ? 1 : 0;
   const std::array record{head(omits ? abi::Op::accesses_off : abi::Op::accesses_on)};
   if (consumer_) consume(record);
 }
@@ -42,6 +42,12 @@ void Stream::note_omission(bool omits) {
 void Stream::restart(const abi::Word* cursor) {
   const std::lock_guard lock(mutex_);
   unconsumed_ = holds(cursor) ? cursor : words_.data();
+}
+
+void Stream::move_to_this_thread() {
+  const std::lock_guard lock(mutex_);
+  buffer_ = &__tbda_buffer;
+  thread_ = gettid();
 }
 
 void Stream::start_relay() {
@@ -63,7 +69,7 @@ void Stream::add(std::initializer_list<abi::Word> record) {
 void Stream::catch_up() {
   // A thread that ran instrumented code after its last destructor has taken its cursor with it.
   if (tgkill(getpid(), thread_, 0) == 0) {
-    consume_up_to(std::atomic_ref(buffer_.cursor).load(std::memory_order_acquire));
+    consume_up_to(std::atomic_ref(buffer_->cursor).load(std::memory_order_acquire));
   }
 }
 

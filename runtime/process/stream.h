@@ -28,6 +28,9 @@ class Stream {
   /// The next records start at `cursor`, if that lies in the buffer, and else at its start.
   void restart(const abi::Word* cursor);
 
+  /// The calling thread becomes the stream's own.
+  void move_to_this_thread();
+
   /// See `Relay::start`.
   void start_relay();
 
@@ -54,7 +57,7 @@ class Stream {
 
   Recorder& recorder_;
   std::span<abi::Word> words_;
-  abi::Buffer& buffer_;
+  abi::Buffer* buffer_;
   pid_t thread_;
   std::mutex mutex_;
   const abi::Word* unconsumed_;

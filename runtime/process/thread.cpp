@@ -133,6 +133,16 @@ void abandon_stream() {
   set_buffer({});
 }
 
+Outlet exchange_outlet(const Outlet& outlet) {
+  const Outlet old{thread.workspace, thread.stream, __tbda_buffer};
+  thread.workspace = outlet.workspace;
+  thread.stream = outlet.stream;
+  __tbda_buffer.omits_accesses = outlet.buffer.omits_accesses;
+  set_buffer(outlet.buffer);
+  if (thread.stream != nullptr) thread.stream->move_to_this_thread();
+  return old;
+}
+
 Interruption::Interruption() : buffer_(__tbda_buffer), has_words_(is_in_buffer(buffer_.cursor)) {
   if (has_words_) std::copy_n(buffer_.cursor, words_.size(), words_.begin());
 }

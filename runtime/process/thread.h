@@ -29,6 +29,20 @@ void offer_second_core();
 /// For the child of a fork, whose buffer holds the parent's records.
 void abandon_stream();
 
+class Stream;
+class Workspace;
+
+/// All that a thread needs to append records.
+struct Outlet {
+  Workspace* workspace = nullptr;
+  Stream* stream = nullptr;
+  abi::Buffer buffer = {};
+};
+
+/// Gives the calling thread this outlet, and returns the one that it had. Threads that run one at a
+/// time hand one on, and so make one stream.
+Outlet exchange_outlet(const Outlet& outlet);
+
 /// Lets a signal handler append records although it may have interrupted an append. It has no
 /// destructor, because a handler that leaves by a jump or an exception never returns to that
 /// append.

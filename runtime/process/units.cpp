@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runtime/format/validate.h"
+#include "runtime/openmp/records.h"
 
 namespace tbda::process {
 namespace {
@@ -44,6 +45,10 @@ std::uint32_t Units::add(std::string_view notes, std::string_view scripts) {
   }
   std::vector<format::Script> decoded = format::decode_scripts(scripts);
   const std::vector<std::uint32_t> numbers = catalog_.add(notes);
+  for (const std::uint32_t number : numbers) {
+    if (std::ranges::any_of(catalog_.find(number)->directives, &format::Directive::has_records))
+      openmp::has_records = true;
+  }
   for (format::Script& script : decoded) renumber_functions(script, numbers);
   const Registration* earlier = latest;
   const std::uint32_t first =

@@ -95,6 +95,9 @@ class Analyzer {
       case Op::interrupt_end:
       case Op::death:
       case Op::shared:
+      case Op::openmp:
+      case Op::token:
+        throw std::logic_error("the reference analyzer follows one thread");
       case Op::peers:
       case Op::script:
       case Op::accesses_off:

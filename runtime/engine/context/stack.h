@@ -23,6 +23,7 @@ class Stack {
   const Context& body() const { return *top_.body; }
   Context& body() { return *top_.body; }
   Word token() const { return top_.token; }
+  void set_token(Word token) { top_.token = token; }
   Context& current() { return *top_.current; }
   const Context& current() const { return *top_.current; }
   /// The running function's call that has entered no instrumented code, or null.

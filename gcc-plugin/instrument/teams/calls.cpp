@@ -1,0 +1,158 @@
+#include "gcc-plugin/instrument/teams/calls.h"
+
+#include "gcc-plugin/analysis/walks.h"
+#include "gcc-plugin/frontend/directives/placeholders.h"
+
+namespace tbda::plugin::teams {
+namespace {
+
+using abi::Step;
+
+bool unit_starts_teams = false;
+
+tree declare_external(const std::string& symbol, tree type) {
+  tree function = build_fn_decl(symbol.c_str(), type);
+  SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
+  DECL_VISIBILITY(function) = VISIBILITY_DEFAULT;
+  DECL_VISIBILITY_SPECIFIED(function) = 1;
+  return function;
+}
+
+/// Empty unless the statement calls a function that the unit does not define.
+std::string external_callee(gimple* statement) {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  const cgraph_node* node = callee != NULL_TREE ? cgraph_node::get(callee) : nullptr;
+  return callee != NULL_TREE && (node == nullptr || !node->has_gimple_body_p())
+             ? symbol_name(callee)
+             : "";
+}
+
+HookCall note(Step step, tree a = word(0), tree b = word(0)) {
+  return hook_call("note", {word(0), word(static_cast<int>(step)), a, b, word(0)});
+}
+
+/// Fortran's names end in an underscore.
+void redirect(gcall* call, const std::string& symbol, Emitter& emitter) {
+  const std::string suffix = symbol.ends_with('_') ? "_" : "";
+  const std::string name = symbol.substr(0, symbol.size() - suffix.size());
+  const bool is_posix = name.starts_with("pthread_");
+  tree lock = gimple_call_num_args(call) > 0 ? gimple_call_arg(call, 0) : NULL_TREE;
+  static const std::map<std::string, std::string> tries{
+      {"omp_set_lock", "omp_test_lock"},
+      {"omp_set_nest_lock", "omp_test_nest_lock"},
+      {"pthread_mutex_lock", "pthread_mutex_trylock"}};
+  const auto is_try = [&](const auto& entry) { return entry.second == name; };
+  if (name == "omp_get_thread_num" || name.starts_with("omp_get_ancestor_thread_num") ||
+      name == "pthread_self") {
+    emitter.before(call, note(Step::asks));
+  } else if (name == "omp_get_team_num" || name == "omp_get_num_teams" ||
+             name == "omp_fulfill_event") {
+    if (name == "omp_get_team_num") emitter.before(call, note(Step::asks));
+    gimple_call_set_fndecl(call, declare_external("__tbda_" + name, gimple_call_fntype(call)));
+    update_stmt(call);
+  } else if (lock == NULL_TREE) {
+    return;
+  } else if (name == "omp_unset_lock" || name == "omp_unset_nest_lock" ||
+             name == "pthread_mutex_unlock") {
+    emitter.before(call, note(Step::unlock, lock));
+  } else if (tree result = gimple_call_lhs(call);
+             std::ranges::any_of(tries, is_try) && result != NULL_TREE) {
+    emitter.after(call, note(Step::lock, lock,
+                             build2(is_posix ? EQ_EXPR : NE_EXPR, boolean_type_node, result,
+                                    build_zero_cst(TREE_TYPE(result)))));
+  } else if (tries.contains(name) && !stmt_ends_bb_p(call)) {
+    compute_instead(call, hook_call("lock", {lock, gimple_call_fn(call),
+                                             address_of_function(tries.at(name) + suffix),
+                                             word(is_posix ? 1 : 0)}));
+  }
+}
+
+/// Whether the statement is one that programs wait with.
+bool suggests_waiting(gimple* statement) {
+  static const std::set<std::string> callees{"sched_yield", "usleep", "nanosleep", "sleep",
+                                             "GOMP_taskyield"};
+  const std::string callee = external_callee(statement);
+  return (gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement)) ||
+         callees.contains(callee) || callee.starts_with("__sync_") ||
+         callee.starts_with("__atomic_") || callee.starts_with("omp_test_") ||
+         callee == "__tbda_omp_exclude";
+}
+
+}  // namespace
+
+tree runtime_hook(std::string_view name, unsigned parameters) {
+  std::vector<tree> types(parameters, uint64_type_node);
+  return declare_external(
+      (std::string("__tbda_omp_") += name),
+      build_function_type_array(uint64_type_node, static_cast<int>(parameters), types.data()));
+}
+
+HookCall hook_call(std::string_view name, std::vector<tree> arguments) {
+  return {runtime_hook(name, arguments.size()), std::move(arguments)};
+}
+
+tree address_of_function(const std::string& symbol) {
+  return build_fold_addr_expr(
+      declare_external(symbol, build_function_type_list(void_type_node, NULL_TREE)));
+}
+
+void compute_instead(gimple* statement, HookCall call) {
+  tree target = gimple_get_lhs(statement);
+  if (target != NULL_TREE) call.result = make_ssa_name(uint64_type_node);
+  gimple_seq statements = build_calls({call}, gimple_location(statement));
+  if (target != NULL_TREE) {
+    tree value = evaluate(fold_convert(TREE_TYPE(target), call.result), &statements);
+    gimple_seq_add_stmt_without_update(&statements, gimple_build_assign(target, value));
+  }
+  gimple_stmt_iterator at = gsi_for_stmt(statement);
+  unlink_stmt_vdef(statement);
+  gsi_insert_seq_before(&at, statements, GSI_SAME_STMT);
+  gsi_remove(&at, true);
+}
+
+void emit_polls(const LoopTree& loops, const Inductions& inductions, const Operations& operations,
+                const format::Function& notes, Emitter& emitter) {
+  if (flag_openmp == 0) return;
+  for (Index index = 0; index < notes.loops.size(); ++index) {
+    class loop* natural = loops[index].natural;
+    if (natural == nullptr || natural->latch == nullptr ||
+        loops[index].form == format::LoopForm::implicit)
+      continue;
+    const format::LoopShape& shape = notes.loops[index].shape;
+    const bool is_likely = std::ranges::any_of(statements_of_loop(natural), suggests_waiting);
+    const bool has_counter = std::ranges::count(inductions.all(), index, &Induction::loop) != 0;
+    if (has_counter && shape.has_counted_test &&
+        (!is_likely || loops[index].form == format::LoopForm::for_loop))
+      continue;
+    const auto lies_within = [&](gimple* statement) {
+      return loops.contains(index, gimple_bb(statement));
+    };
+    const auto reads_within = [&](const Reference& one) {
+      return !one.is_scalar() && lies_within(one.statement);
+    };
+    if (std::ranges::any_of(operations.references, reads_within) ||
+        std::ranges::any_of(operations.calls, lies_within))
+      emitter.on_edge(loop_latch_edge(natural), hook_call("poll", {word(is_likely ? 1 : 0)}));
+  }
+}
+
+void redirect_library_calls() {
+  Emitter emitter;
+  for (gimple* statement : all_statements()) {
+    const std::string callee = external_callee(statement);
+    if (callee.starts_with("omp_") || (flag_openmp != 0 && callee.starts_with("pthread_")))
+      redirect(as_a<gcall*>(statement), callee, emitter);
+  }
+  emitter.commit();
+}
+
+void note_team() { unit_starts_teams = true; }
+
+tree set_up_call() {
+  if (!unit_starts_teams) return NULL_TREE;
+  return build_call_expr(
+      runtime_hook("set_up", 1), 1,
+      fold_convert(uint64_type_node, address_of_function("omp_set_num_threads")));
+}
+
+}  // namespace tbda::plugin::teams

@@ -1,0 +1,171 @@
+// Finds the pairs of accesses that OpenMP would let run at once, in a run where none did.
+//
+// Two accesses to one byte, of which one writes, are a race unless one of these holds:
+//
+//   1. A barrier lies between them. Times before `floor_` are simply stale.
+//   2. They hold the same lock, or are both atomic.
+//   3. They are really ordered, and would be under any other division of the work too. The real
+//      order is that of a thread's own code, its tasks (tasks.h), and the flags that it waits for.
+//      But two units, such as iterations, that one thread happened to run could have gone to two.
+//      They may only share storage that is the thread's own.
+//
+// A thread's own storage is its stack within the region, its thread-local storage, and what it has
+// allocated there. If it can tell itself from the others, any storage may have been chosen for it,
+// and then only a pair with another thread shows a race.
+//
+// Each cell keeps the last write, and the first and the last read since then. The usual access
+// finds stamps that are stale or of its own unit, and needs no further thought.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/races/history.h"
+#include "runtime/races/threads.h"
+
+namespace tbda::races {
+
+class Checker {
+ public:
+  explicit Checker(Sites& sites) : sites_(sites) {}
+
+  bool is_in_team() const { return !threads_.empty(); }
+  /// Whether any thread has run code that was meant for it alone.
+  bool has_seen_personal_work() const { return has_seen_personal_work_; }
+
+  /// The running function. Only within a team.
+  Activation place() const { return threads_[running_].calls.back(); }
+
+  /// One of OpenMP's records. Its place may be empty if it names no directive.
+  void step(const Word* record, Activation place);
+  /// Within a team: whole events, of which none is a script or OpenMP's.
+  void consume(std::span<const Word> events);
+  /// Whether the running thread's records go to an engine that does not see the first thread's.
+  void set_apart(bool is_apart) { is_apart_ = is_apart; }
+
+  /// It lists only the functions, directives and breaches.
+  format::Profile profile() const;
+
+ private:
+  struct Range {
+    const Reference* reference;
+    Word first;
+    Word stride;
+  };
+
+  struct HeapObject {
+    Word size;
+    Time birth;
+    unsigned thread;
+  };
+
+  /// The latest time that a lock was held.
+  struct Tenure {
+    Time start = 0;
+    Time end = 0;
+    unsigned thread = 0;
+  };
+
+  Thread& thread() { return threads_[running_]; }
+  Membership& team() { return thread().teams.back(); }
+
+  // constructs.cpp: OpenMP's records.
+
+  void fork(Item region, Word size, Word flags, Activation place);
+  void start(Word stack_top, Extent thread_local_storage);
+  void join();
+  void pass_barrier();
+  void begin_share(Item directive, Word total, Word chunk, Word units);
+  void begin_unit(Word number);
+  void next_unit();
+  void end_unit();
+  void begin_task(Item directive, Word flags);
+  void end_task();
+  Word scoped(Word lock);
+  void lock(Word name);
+  void unlock(Word name);
+  void set_lock(Word name, bool is_held);
+  void end_signal();
+  void count_execution(Item directive, Word units);
+  void report_misread(Item directive, Word suspect);
+  const format::Directive& notes_of(Item directive);
+  format::DirectiveRun& run_of(Item directive);
+
+  /// Ends the present strand, lets `change` alter the order, and starts another.
+  template <class Change>
+  void between_strands(Change change);
+  void refresh();
+
+  // accesses.cpp: all other records.
+
+  const Word* execute(const Word* record);
+  const Reference& reference(Index index) const;
+  void access(const Reference& reference, Word address, Word size);
+  void access_with_care(const Reference& reference, Word address, Word size);
+  void access_cell(Cell& cell, bool is_write, Stamp now, Word address);
+  void access_protected_cell(Cell& cell, bool is_write, Stamp now, Word address);
+  void keep_read(Cell& cell, Stamp now);
+  void heed_signal(Stamp written, Stamp now);
+  void touch_blank_copy(const Reference& reference, Word address);
+  void sweep(Index loop, Word iterations);
+  void run_range(const Range& range, Word iterations);
+  void add_local(Word address, Word size);
+  void add_object(Word address, Word size);
+  bool is_shared_loop(Index loop);
+  void resume(std::uint32_t function, Word token);
+  bool starts_unit(Index loop) {
+    return loop == unit_loop_ && thread().calls.size() == team().unit_depth;
+  }
+  /// Whether it lies after the last barrier, and before the present unit or strand.
+  bool is_earlier(Stamp stamp) const { return stamp.time - floor_ < strand_start_ - floor_; }
+
+  // judgement.cpp: whether two accesses are a race.
+
+  void judge(Stamp earlier, Stamp now, Word address);
+  bool is_really_before(Stamp earlier);
+  bool is_exempt(Word address) const;
+  bool is_own_storage(const Membership& member, Word address);
+  void note_own_storage(const Membership& member, std::uint32_t site);
+  void report(format::Breach breach);
+
+  Sites& sites_;
+  History history_;
+  std::vector<Thread> threads_;
+  unsigned running_ = 0;
+  bool is_apart_ = false;
+
+  Time now_ = 1;
+  Time floor_ = 1;
+  Time strand_start_ = 1;  // all since then is before the present
+  Time open_strand_ = 1;   // where the part starts that the running task's set lacks
+
+  // Copies of the running thread's state, for the usual access.
+  std::span<const Reference> references_;
+  Extent unwatched_stack_;
+  Extent thread_local_storage_;
+  Extent blank_hull_;
+  Index unit_loop_ = none;
+  bool needs_care_ = false;         // it holds a lock
+  bool has_complex_order_ = false;  // there have been tasks since the last barrier
+  bool used_thread_local_ = false;
+  bool is_in_call_ = false;  // and that has entered no instrumented code
+
+  std::vector<Range> ranges_;
+  std::map<Word, HeapObject> heap_;  // what the team has allocated
+  std::map<Word, Word> exempt_;
+  std::unordered_map<Word, Tenure> tenures_;
+  std::set<Item> loops_apart_;  // of this team
+
+  std::map<Item, format::DirectiveRun> runs_;
+  std::map<std::tuple<Item, format::BreachKind, Item, Item>, format::Breach> breaches_;
+  std::vector<Item> owners_;  // by site: the latest directive that has it as own storage
+  std::set<Item> divided_loops_;
+  bool has_seen_personal_work_ = false;
+};
+
+}  // namespace tbda::races

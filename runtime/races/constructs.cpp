@@ -1,0 +1,372 @@
+// How the checker follows teams, work-sharing constructs, tasks and locks.
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "runtime/format/validate.h"
+#include "runtime/races/checker.h"
+
+namespace tbda::races {
+
+using abi::Step;
+using abi::TeamFlags;
+using format::require;
+
+template <class Change>
+void Checker::between_strands(Change change) {
+  if (now_ == ~Time{0} - 1) throw std::bad_alloc();
+  thread().tasks.add_strand(open_strand_, now_);
+  team().is_personal |= std::exchange(used_thread_local_, false);
+  open_strand_ = strand_start_ = ++now_;
+  change();
+  if (is_in_team()) refresh();
+}
+
+void Checker::refresh() {
+  Thread& self = thread();
+  const Membership& member = team();
+  references_ = self.calls.back().function->references;
+  const bool has_stack = !member.has_tasks && self.stack_bottom < member.stack_top;
+  unwatched_stack_ = {self.stack_bottom, has_stack ? member.stack_top - self.stack_bottom : 0};
+  thread_local_storage_ = self.thread_local_storage;
+  unit_loop_ = member.is_in_unit ? member.unit_loop : none;
+  needs_care_ = self.lock_set != 0 || self.is_in_atomic;
+  Word begin = ~Word{0};
+  Word end = 0;
+  for (const BlankCopy& copy : self.blank_copies) {
+    begin = std::min(begin, copy.bytes.begin);
+    end = std::max(end, copy.bytes.begin + copy.bytes.size);
+  }
+  blank_hull_ = {begin, begin < end ? end - begin : 0};
+}
+
+void Checker::step(const Word* record, Activation place) {
+  const Step kind = abi::step_of(record[0]);
+  const Word a = record[1];
+  const Word b = record[2];
+  const Word c = record[3];
+  const Item directive{place.function != nullptr ? place.function->number : none,
+                       abi::directive_of(record[0])};
+  if (kind == Step::fork) return fork(directive, a, b, place);
+  if (kind == Step::misread) return report_misread(directive, b);
+  if (!is_in_team()) {
+    if (kind == Step::share || kind == Step::task) count_execution(directive, 0);
+    return;
+  }
+  is_in_call_ = false;
+  Thread& self = thread();
+  switch (kind) {
+    case Step::join:
+      return join();
+    case Step::thread:
+      require(a < threads_.size(), "thread");
+      if (a != running_) between_strands([&] { running_ = a; });
+      return;
+    case Step::start:
+      return start(a, {b, c - b});
+    case Step::barrier:
+      return pass_barrier();
+    case Step::asks:
+      for (Membership& member : self.teams) member.is_personal = true;
+      return self.tasks.note_asking();
+    case Step::share:
+      return begin_share(directive, a, b, c);
+    case Step::unit:
+      return begin_unit(a);
+    case Step::unit_end:
+      return end_unit();
+
+    case Step::lock:
+      return lock(a);
+    case Step::unlock:
+      return unlock(a);
+    case Step::atomic:
+      self.is_in_atomic = needs_care_ = true;
+      self.atomic_address = a;
+      self.only_reads = b != 0;
+      return;
+    case Step::atomic_end:
+      self.is_in_atomic = self.only_reads = false;
+      needs_care_ = self.lock_set != 0;
+      return end_signal();
+    case Step::ordered:
+      return set_lock(after_ordered_start, true);
+    case Step::ordered_end:
+      return set_lock(before_ordered_end, false);
+
+    case Step::task:
+      return begin_task(directive, a);
+    case Step::depend:
+      require(b <= static_cast<Word>(abi::Depend::last), "dependence");
+      self.tasks.depend(a, static_cast<abi::Depend>(b));
+      if (b == static_cast<Word>(abi::Depend::mutex)) set_lock(a, true);
+      return;
+    case Step::task_end:
+      return end_task();
+    case Step::taskwait:
+      return self.tasks.wait_for_children();
+    case Step::taskgroup:
+      return self.tasks.begin_group();
+    case Step::taskgroup_end:
+      return self.tasks.end_group();
+
+    case Step::copy:
+      require(c < notes_of(directive).clauses.size(), "clause");
+      std::erase_if(self.blank_copies, [&](const BlankCopy& old) { return old.bytes.holds(a); });
+      if (b != 0) self.blank_copies.push_back({{a, b}, directive, static_cast<Index>(c)});
+      return refresh();
+    case Step::exempt:
+      exempt_[a] = b;
+      return;
+    case Step::fork:
+    case Step::end:
+    case Step::guest:
+    case Step::misread:
+      return;
+  }
+  require(false, "event");
+}
+
+void Checker::fork(Item region, Word size, Word flags, Activation place) {
+  require(size > 0 && size <= abi::most_threads, "team");
+  notes_of(region);
+  // A team of one does not keep the next from being the team that has the threads.
+  if (is_in_team() && size > 1) {
+    require(threads_.size() == 1, "team");
+    between_strands([&] { floor_ = now_; });
+    threads_.resize(size);
+  } else if (!is_in_team()) {
+    if (now_ > ~Time{0} / 2) {
+      history_.forget_all();
+      tenures_.clear();
+      now_ = 0;
+    }
+    floor_ = open_strand_ = strand_start_ = ++now_;
+    threads_.resize(size);
+    running_ = 0;
+    threads_[0].calls = {place};
+  }
+  const Membership member{
+      .region = region, .size = size, .flags = flags, .start = now_ + 1, .barrier = now_ + 1};
+  for (Thread& other : std::span(threads_).subspan(1, size - 1)) {
+    other.calls = {place};
+    other.teams = {member};
+    other.tasks.begin_group();
+  }
+  thread().teams.push_back(member);
+  between_strands([&] {
+    thread().tasks.begin(abi::TaskFlags::undeferred);
+    thread().tasks.begin_group();
+  });
+  if (notes_of(region).promise == format::Promise::threads) count_execution(region, size);
+}
+
+void Checker::start(Word stack_top, Extent thread_local_storage) {
+  team().stack_top = stack_top;
+  thread().thread_local_storage = thread_local_storage;
+  refresh();
+}
+
+void Checker::join() {
+  between_strands([&] {
+    thread().tasks.end_group();
+    thread().tasks.end();
+    const Membership ended = std::move(team());
+    thread().teams.pop_back();
+    std::erase_if(thread().blank_copies,
+                  [&](const BlankCopy& copy) { return copy.bytes.begin < ended.stack_top; });
+    if (ended.size > 1) {
+      const auto is_personal = [](const Thread& other) { return other.teams[0].is_personal; };
+      if (std::any_of(threads_.begin() + 1, threads_.end(), is_personal)) {
+        run_of(ended.region).is_personal = has_seen_personal_work_ = true;
+        divided_loops_.merge(loops_apart_);
+      }
+      loops_apart_.clear();
+      threads_.resize(1);
+      floor_ = now_;
+    }
+    if (!thread().teams.empty()) return;
+    threads_.clear();
+    heap_.clear();
+    exempt_.clear();
+    has_complex_order_ = false;
+  });
+}
+
+void Checker::pass_barrier() {
+  between_strands([&] {
+    const bool is_whole = thread().teams.size() == 1 || team().size > 1;
+    if (!is_whole) {
+      thread().tasks.end_group();
+      thread().tasks.begin_group();
+      team().barrier = now_;
+      return team().units.clear();
+    }
+    floor_ = now_;
+    exempt_.clear();
+    has_complex_order_ = false;
+    for (Thread& other : threads_) {
+      other.tasks.forget();
+      other.task_log.clear();
+      other.teams.back().units.clear();
+      other.teams.back().has_tasks = false;
+    }
+  });
+}
+
+void Checker::begin_share(Item directive, Word total, Word chunk, Word units) {
+  Membership& member = team();
+  const format::Directive& notes = notes_of(directive);
+  member.share = {directive, &notes, member.share.number + 1, total, chunk};
+  member.unit_depth = thread().calls.size();
+  member.unit_loop = notes.loops.empty() ? none : notes.loops[notes.collapsed - 1];
+  if (running_ == 0 || member.size == 1) count_execution(directive, std::max(total, units));
+}
+
+void Checker::begin_unit(Word number) {
+  Membership& member = team();
+  require(member.share.notes != nullptr, "unit");
+  if (is_apart_ && member.size > 1) {
+    const format::Directive& notes = *member.share.notes;
+    run_of(member.share.directive).is_personal = has_seen_personal_work_ = true;
+    if (!notes.loops.empty())
+      divided_loops_.insert({member.share.directive.function, notes.loops[0]});
+  }
+  between_strands([&] {
+    member.is_in_unit = true;
+    member.unit_start = now_;
+    member.unit_signal = 0;
+    member.units.start(now_, {member.share, number});
+  });
+  if (member.share.notes->is_ordered) set_lock(before_ordered_end, true);
+}
+
+void Checker::next_unit() {
+  if (now_ == ~Time{0} - 1) throw std::bad_alloc();
+  Membership& member = team();
+  member.unit_start = strand_start_ = ++now_;
+  member.unit_signal = 0;
+  member.units.advance(now_);
+  if (!member.share.notes->is_ordered) return;
+  set_lock(after_ordered_start, false);
+  set_lock(before_ordered_end, false);
+  set_lock(before_ordered_end, true);
+}
+
+void Checker::end_unit() {
+  between_strands([&] {
+    team().is_in_unit = false;
+    team().unit_start = now_;
+    team().units.start(now_, {});
+  });
+  if (team().share.notes == nullptr || !team().share.notes->is_ordered) return;
+  set_lock(after_ordered_start, false);
+  set_lock(before_ordered_end, false);
+}
+
+void Checker::begin_task(Item directive, Word flags) {
+  count_execution(directive, 0);
+  between_strands([&] {
+    Thread& self = thread();
+    self.tasks.begin(flags);
+    self.open_tasks.push_back(directive);
+    self.task_log.emplace_back(now_, directive);
+    // A task that may be deferred does not run under its parent's locks.
+    self.outer_locks.push_back(self.locks);
+    if ((flags & abi::TaskFlags::undeferred) == 0) self.locks.clear();
+    self.lock_set = sites_.number_of(self.locks);
+    has_complex_order_ = team().has_tasks = true;
+  });
+}
+
+void Checker::end_task() {
+  Thread& self = thread();
+  require(!self.open_tasks.empty(), "task");
+  between_strands([&] {
+    self.tasks.end();
+    self.open_tasks.pop_back();
+    self.task_log.emplace_back(now_, self.open_tasks.empty() ? Item{} : self.open_tasks.back());
+    self.locks = std::move(self.outer_locks.back());
+    self.outer_locks.pop_back();
+    self.lock_set = sites_.number_of(self.locks);
+  });
+}
+
+/// A lock does not reach beyond a team of a league.
+Word Checker::scoped(Word lock) {
+  const bool is_league = (thread().main_team().flags & TeamFlags::league) != 0;
+  return is_league ? lock ^ Word { running_ } << 56 : lock;
+}
+
+void Checker::lock(Word name) {
+  name = scoped(name);
+  Tenure& tenure = tenures_[name];
+  // Where another thread is known to have held it already, this one could only come after.
+  if (tenure.thread != running_ && tenure.end >= floor_ &&
+      (tenure.start < floor_ || thread().tasks.knows(tenure.start))) {
+    thread().tasks.synchronise(tenure.end);
+  }
+  tenure = {now_, 0, running_};
+  set_lock(name, true);
+}
+
+void Checker::unlock(Word name) {
+  name = scoped(name);
+  Tenure& tenure = tenures_[name];
+  tenure.end = now_;
+  tenure.thread = running_;
+  set_lock(name, false);
+  thread().has_signalled = true;
+  end_signal();
+}
+
+void Checker::set_lock(Word name, bool is_held) {
+  Thread& self = thread();
+  const auto place = std::ranges::lower_bound(self.locks, name);
+  if (is_held) {
+    self.locks.insert(place, name);
+  } else if (place != self.locks.end() && *place == name) {
+    self.locks.erase(place);
+  }
+  self.lock_set = sites_.number_of(self.locks);
+  needs_care_ = self.lock_set != 0 || self.is_in_atomic;
+}
+
+/// What follows a signal is not covered by it. A loop's iterations are short, and go without that.
+void Checker::end_signal() {
+  if (std::exchange(thread().has_signalled, false) && unit_loop_ == none) between_strands([] {});
+}
+
+void Checker::count_execution(Item directive, Word units) {
+  format::DirectiveRun& run = run_of(directive);
+  ++(!is_in_team()                            ? run.outside
+     : (team().flags & TeamFlags::alone) != 0 ? run.alone
+                                              : run.in_team);
+  run.most_units = std::max(run.most_units, units);
+}
+
+void Checker::report_misread(Item directive, Word suspect) {
+  const format::Directive& notes = notes_of(directive);
+  require(suspect < notes.suspect_reads.size(), "clause");
+  const format::SuspectRead& read = notes.suspect_reads[suspect];
+  report(
+      {.directive = directive,
+       .kind = read.is_of_original ? format::BreachKind::lost_value : format::BreachKind::no_value,
+       .source = {none, read.clause},
+       .sink = {none, static_cast<Index>(suspect)},
+       .is_alone = false});
+}
+
+const format::Directive& Checker::notes_of(Item directive) {
+  require(directive.function != none, "directive");
+  const std::vector<format::Directive>& all = sites_.function(directive.function).notes->directives;
+  require(directive.index < all.size(), "directive");
+  return all[directive.index];
+}
+
+format::DirectiveRun& Checker::run_of(Item directive) {
+  notes_of(directive);
+  return runs_.try_emplace(directive, format::DirectiveRun{directive}).first->second;
+}
+
+}  // namespace tbda::races

@@ -1,0 +1,237 @@
+#include "runtime/races/dispatcher.h"
+
+#include <utility>
+
+#include "runtime/format/validate.h"
+#include "runtime/races/checker.h"
+
+namespace tbda::races {
+namespace {
+
+using abi::Audience;
+using abi::Op;
+using abi::Step;
+using format::require;
+
+using Records = std::span<const Word>;
+
+struct Stretch {
+  Records all;
+  Records last;
+};
+
+/// The records before the first that is OpenMP's.
+Stretch before_step(Records records) {
+  std::size_t at = 0;
+  std::size_t size = 0;
+  for (; at < records.size() && abi::op_of(records[at]) != Op::openmp; at += size) {
+    size = abi::record_size(records[at]);
+    require(size > 0 && size <= records.size() - at, "event");
+  }
+  return {records.first(at), records.subspan(at - size, size)};
+}
+
+}  // namespace
+
+class Dispatcher::Teams {
+ public:
+  Teams(const engine::FunctionLookup& lookup, const engine::Options& options)
+      : lookup_(lookup),
+        options_(options),
+        is_whole_(!options.budget && options.selection.is_everything()),
+        sites_(lookup),
+        expander_(options.scripts) {}
+
+  Records sift(Records records) {
+    passed_.clear();
+    while (!records.empty()) {
+      const auto [plain, last] = before_step(records);
+      if (!last.empty() && !checker_.is_in_team()) latest_.assign(last.begin(), last.end());
+      records = records.subspan(plain.size());
+      if (records.empty() && passed_.empty() && audience_ == Audience::first && !is_lost_) {
+        check(plain);
+        return plain;
+      }
+      take(plain);
+      if (records.empty()) break;
+      require(records.size() >= abi::record_size(records[0]), "event");
+      take_step(records.data());
+      records = records.subspan(abi::record_size(records[0]));
+    }
+    return passed_;
+  }
+
+  void add_to(format::Merger& merger) {
+    format::Profile profile = checker_.profile();
+    profile.pairs = options_.pairs;
+    merger.add(profile);
+    if (is_lost_) merger.add_gap("the threads of a team had to run at once within one loop");
+    if (!checker_.has_seen_personal_work()) return;
+    for (auto& [number, engine] : engines_) merger.add(engine.profile(true));
+  }
+
+ private:
+  /// Where the team with the threads was started.
+  struct Origin {
+    const Function* function = nullptr;
+    Word token = 0;
+    std::vector<Index> loops = {};  // around it, the innermost first
+  };
+
+  void pass(std::initializer_list<Word> words) {
+    if (!is_lost_) passed_.insert(passed_.end(), words);
+  }
+
+  void check(Records records) {
+    while (checker_.is_in_team() && !records.empty()) {
+      const auto [events, taken] = expander_.expand(records);
+      checker_.consume(events);
+      records = records.subspan(taken);
+    }
+  }
+
+  void take(Records records) {
+    check(records);
+    if (audience_ == Audience::first) {
+      if (!is_lost_) passed_.insert(passed_.end(), records.begin(), records.end());
+      return;
+    }
+    if (audience_ == Audience::own && is_whole_) own_engine().consume(records);
+    while (!records.empty()) {
+      const auto [events, taken] = expander_.expand(records);
+      pass_what_concerns_all(events);
+      records = records.subspan(taken);
+    }
+  }
+
+  /// The stream's engine must know which heap objects are new, and how the run goes on or ends.
+  void pass_what_concerns_all(Records events) {
+    for (const Word* at = events.data(); at != events.data() + events.size();
+         at += abi::record_size(*at)) {
+      switch (abi::op_of(*at)) {
+        case Op::release:
+          pass({head(Op::release, none), at[1]});
+          break;
+        case Op::allocate:
+        case Op::adopt:
+        case Op::reallocate:
+        case Op::accesses_off:
+        case Op::accesses_on:
+        case Op::pause:
+        case Op::unpause:
+        case Op::death:
+        case Op::shared:
+        case Op::peers:
+          if (!is_lost_) passed_.insert(passed_.end(), at, at + abi::record_size(*at));
+          break;
+        default:
+          break;
+      }
+    }
+  }
+
+  void take_step(const Word* record) {
+    const Step step = abi::step_of(record[0]);
+    const Activation place = checker_.is_in_team() ? checker_.place() : announced_place();
+    checker_.step(record, place);
+    switch (step) {
+      case Step::fork:
+        if (record[1] > 1) note_origin(place, abi::directive_of(record[0]));
+        break;
+      case Step::thread:
+        require(record[2] <= static_cast<Word>(Audience::nobody), "thread");
+        switch_to(record[1], static_cast<Audience>(record[2]));
+        break;
+      case Step::start:
+        if (audience_ == Audience::own && started_.insert(running_).second) enter_origin();
+        break;
+      case Step::end:
+        if (audience_ == Audience::own && started_.erase(running_) != 0) leave_origin();
+        break;
+      case Step::guest:
+        // The engine has not seen what the thread did to its stack since it was last a guest.
+        require(record[1] <= record[2], "stack");
+        pass({head(Op::forget), record[1], record[2] - record[1]});
+        break;
+      default:
+        break;
+    }
+  }
+
+  void switch_to(Word thread, Audience audience) {
+    running_ = thread;
+    audience_ = audience;
+    is_lost_ |= audience == Audience::nobody;
+    checker_.set_apart(audience != Audience::first);
+    if (audience == Audience::own && is_whole_) own_engine().forget_memory();
+  }
+
+  engine::Engine& own_engine() {
+    return engines_.try_emplace(running_, lookup_, options_).first->second;
+  }
+
+  /// Outside of a team, the code says where it is with an `Op::resume` before each directive.
+  Activation announced_place() {
+    const Records events = expander_.expand(latest_).events;
+    Activation place;
+    for (std::size_t at = 0; at < events.size(); at += abi::record_size(events[at])) {
+      if (abi::op_of(events[at]) == Op::resume)
+        place = {&sites_.function(abi::index_of(events[at])), events[at + 1]};
+    }
+    return place;
+  }
+
+  void note_origin(Activation place, Index directive) {
+    origin_ = {place.function, place.token};
+    const format::Function& notes = *place.function->notes;
+    for (Index loop = notes.directives[directive].outer_loop; loop != none;
+         loop = notes.loops[loop].parent)
+      origin_.loops.push_back(loop);
+  }
+
+  void enter_origin() {
+    std::vector<Word> records{head(Op::enter, origin_.function->number), origin_.token, 0};
+    for (auto loop = origin_.loops.rbegin(); loop != origin_.loops.rend(); ++loop)
+      records.push_back(head(Op::loop_reenter, *loop));
+    if (is_whole_) own_engine().consume(records);
+  }
+
+  void leave_origin() {
+    std::vector<Word> records;
+    records.reserve(origin_.loops.size() + 1);
+    for (const Index loop : origin_.loops) records.push_back(head(Op::loop_done, loop));
+    records.push_back(head(Op::leave));
+    if (is_whole_) own_engine().consume(records);
+  }
+
+  const engine::FunctionLookup& lookup_;
+  const engine::Options& options_;
+  bool is_whole_;  // the run watches all accesses
+  Sites sites_;
+  Checker checker_{sites_};
+  format::ScriptExpander expander_;
+  std::map<Word, engine::Engine> engines_;
+  std::set<Word> started_;
+  std::vector<Word> passed_;
+  std::vector<Word> latest_;  // record outside of a team
+  Origin origin_;
+  Word running_ = 0;
+  Audience audience_ = Audience::first;
+  bool is_lost_ = false;
+};
+
+Dispatcher::Dispatcher(engine::FunctionLookup lookup, engine::Options options)
+    : lookup_(std::move(lookup)), options_(std::move(options)) {}
+
+Dispatcher::~Dispatcher() = default;
+
+Records Dispatcher::sift(Records records) {
+  if (!teams_) teams_ = std::make_unique<Teams>(lookup_, options_);
+  return teams_->sift(records);
+}
+
+void Dispatcher::add_to(format::Merger& merger) {
+  if (teams_) teams_->add_to(merger);
+}
+
+}  // namespace tbda::races

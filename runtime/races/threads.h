@@ -1,0 +1,89 @@
+// The state of a team's threads: where each is, what it holds, and what it knows to have happened.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "runtime/races/sites.h"
+#include "runtime/races/tasks.h"
+#include "runtime/races/units.h"
+
+namespace tbda::races {
+
+struct Extent {
+  Word begin = 0;
+  Word size = 0;
+
+  bool holds(Word address) const { return address - begin < size; }
+};
+
+/// A thread as a member of one team.
+struct Membership {
+  Item region;
+  Word size = 1;
+  Word flags = 0;
+  Time start = 0;
+  Time barrier = 0;  // the first time after the latest
+  Word stack_top = 0;
+  // It has asked for its number, used thread-local storage, or read what another left under a lock.
+  // So what only this thread touches may have been meant for it alone.
+  bool is_personal = false;
+  bool has_tasks = false;
+
+  Share share = {};  // the latest
+  bool is_in_unit = false;
+  Time unit_start = 0;
+  Time unit_signal = 0;  // the latest that the unit has waited for
+  UnitLog units = {};
+  // Where `Op::loop_next` starts another unit.
+  std::size_t unit_depth = 0;
+  Index unit_loop = none;
+};
+
+/// A private copy that nothing has written yet.
+struct BlankCopy {
+  Extent bytes;
+  Item directive;
+  Index clause;
+};
+
+struct Activation {
+  const Function* function = nullptr;
+  Word token = 0;
+};
+
+struct Thread {
+  std::vector<Activation> calls;  // from the one in which the team started
+  std::vector<Membership> teams;  // the outermost first
+  Tasks tasks;
+  // From each time on, the explicit task that ran, or none.
+  std::vector<std::pair<Time, Item>> task_log;
+  std::vector<Item> open_tasks;
+
+  Word stack_bottom = ~Word{0};
+  Extent thread_local_storage;
+  std::vector<BlankCopy> blank_copies;
+
+  Locks locks;                     // as often as it holds each
+  std::vector<Locks> outer_locks;  // of the tasks that it has left for their children
+  std::uint32_t lock_set = 0;
+  bool is_in_atomic = false;
+  Word atomic_address = 0;  // 0 for all
+  bool only_reads = false;
+  bool has_signalled = false;  // it has written under the lock that it holds
+  Time unheeded_signal = 0;    // that one of its updates has replaced
+
+  /// Of the team that has several threads.
+  const Membership& main_team() const {
+    const auto found = std::ranges::find_if(teams, [](auto& member) { return member.size > 1; });
+    return found != teams.end() ? *found : teams.front();
+  }
+
+  Item task_at(Time time) const {
+    const auto after = std::ranges::upper_bound(task_log, time, {}, &std::pair<Time, Item>::first);
+    return after == task_log.begin() ? Item{} : after[-1].second;
+  }
+};
+
+}  // namespace tbda::races
