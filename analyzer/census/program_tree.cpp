@@ -9,6 +9,7 @@
 #include "analyzer/census/census.h"
 #include "analyzer/core/frequency.h"
 #include "analyzer/core/names.h"
+#include "analyzer/core/storage_names.h"
 #include "analyzer/render/text.h"
 #include "analyzer/report/graph_report.h"
 
@@ -88,6 +89,7 @@ class TreeBuilder {
           .set("id", id)
           .at(graph::shown_position(function, reference.place))
           .set("variable", reference.variable)
+          .set("path", graph::storage_of(function, reference))
           .set("access", reference.is_write ? "write" : "read")
           .set("storage", graph::pick(reference.storage, "memory", "register", "hidden"))
           .set("home", graph::pick(reference.role.home, "pointee", "local", "static", "global"))
@@ -110,6 +112,7 @@ class TreeBuilder {
     Element element = (loop != loops_.end() ? loop->second : root_).add("edge");
     element.set("kind", graph::name_of(edge.kind))
         .set("variable", run_.variable(edge))
+        .set("storage", graph::storage_of(run_, edge))
         .set("source", source.id)
         .set("source_line", source.position.line)
         .set("sink", sink.id)
@@ -141,7 +144,8 @@ class TreeBuilder {
         .set("work", facts.work)
         .set("own_work", facts.own_work)
         .set("verdict", name_of(findings.verdict))
-        .set("evidence", findings.evidence());
+        .set("evidence", findings.evidence())
+        .set("assurance", findings.assurance());
     for (const analysis::Variable& variable : findings.variables) {
       element.add("variable")
           .set("name", variable.name)

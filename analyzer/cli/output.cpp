@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 
 #include "analyzer/cli/overwriting.h"
@@ -30,14 +29,28 @@ void render_into(std::streambuf& buffer, const Output::Render& render) {
   }
 }
 
-void write_in_place(const fs::path& path, std::ios::openmode mode, const Output::Render& render) {
-  std::filebuf file;
-  if (file.open(path, mode) != nullptr) {
-    render_into(file, render);
-    if (file.close() != nullptr) return;
+/// Lets a stream write to a file that appears whole or not at all.
+class FileBuffer final : public std::streambuf {
+ public:
+  explicit FileBuffer(format::OutputFile& file) : file_(file), bytes_(std::size_t{1} << 16) {
+    setp(bytes_.data(), bytes_.data() + bytes_.size());
   }
-  throw std::system_error(errno, std::generic_category());
-}
+
+ private:
+  int sync() override {
+    file_.write({pbase(), pptr()});
+    setp(pbase(), epptr());
+    return 0;
+  }
+
+  int_type overflow(int_type next) override {
+    sync();
+    return next == traits_type::eof() ? 0 : sputc(traits_type::to_char_type(next));
+  }
+
+  format::OutputFile& file_;
+  std::vector<char> bytes_;
+};
 
 /// A name of the file that is replaced. `absent/../a.c` leads to one, although the system would not
 /// open it.
@@ -46,16 +59,13 @@ fs::path target_of(const fs::path& path) {
 }
 
 void write_whole(const fs::path& path, const Output::Render& render) {
-  if (format::is_stream(path)) return write_in_place(path, std::ios::app, render);
-  const fs::path target = fs::weakly_canonical(path);
-  const fs::path draft = target.parent_path() / fmt::format(".tbda-report.{}", getpid());
   try {
-    write_in_place(draft, std::ios::out, render);
-    fs::rename(draft, target);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    throw;
+    format::OutputFile file(target_of(path));
+    FileBuffer buffer(file);
+    render_into(buffer, render);
+    file.commit();
+  } catch (const format::FileError& error) {
+    throw std::system_error(error.cause(), std::generic_category());
   }
 }
 

@@ -18,6 +18,11 @@ class ReportCommand final : public Command {
     options.argument("PROFILE", profile_, "What `tbda run` wrote");
     output_.declare(options, {"text", "json", "html", "gcc", "sarif", "dot", "xml"});
     declare_filter(options, view_);
+    options.choice("--verdict", {"parallel", "speculative", "sequential", "unknown", "not-run"},
+                   verdict_, "Only loops with this verdict");
+    options.choice("--evidence", {"proved", "guarded", "observed", "sampled"}, evidence_,
+                   "Only parallel loops with this evidence");
+    options.number("--cores", "N", cores_, "Plan for N cores (8)");
     source_.declare(options);
     options.flag("--fold", view_.folds_calls, "Fold each callee's accesses into one call node");
     declare_threshold(options, threshold_);
@@ -31,12 +36,14 @@ class ReportCommand final : public Command {
   }
 
   int run() override {
+    if (cores_ && *cores_ < 2) throw Error("--cores must be at least 2");
     if (top_) text_.top = *top_;
+    text_.profile = profile_;
     const format::Profile profile = format::read_profile(profile_);
     output_.check_spares(profile_, profile);
     warn_of_backups(profile, source_);
     const graph::Run run(profile);
-    const graph::Scope scope(run, view_);
+    graph::Scope scope(run, view_);
     report::Sources sources = source_.sources();
     output_.write(profile_, [&](std::ostream& out) { render(run, scope, sources, out); });
     warn_of(sources);
@@ -44,14 +51,27 @@ class ReportCommand final : public Command {
   }
 
  private:
-  void render(const graph::Run& run, const graph::Scope& scope, report::Sources& sources,
+  bool passes(const analysis::Findings& findings) const {
+    const bool is_parallel = findings.verdict == analysis::Verdict::parallel;
+    return (verdict_.empty() || verdict_ == name_of(findings.verdict)) &&
+           (evidence_.empty() || (is_parallel && evidence_ == findings.assurance()));
+  }
+
+  void render(const graph::Run& run, graph::Scope& scope, report::Sources& sources,
               std::ostream& out) const {
     const std::string& format = output_.format();
-    if (format == "dot") return report::write_graph_dot(run, scope, out);
+    const bool filters_findings = !verdict_.empty() || !evidence_.empty();
+    if (format == "dot" && !filters_findings) return report::write_graph_dot(run, scope, out);
     const analysis::Verdicts verdicts(run, threshold_);
-    if (format == "text") return report::write_graph_text(verdicts, scope, text_, sources, out);
-    if (format == "json") return report::write_graph_json(verdicts, scope, out);
+    if (filters_findings) scope.keep_loops([&](graph::LoopId id) { return passes(verdicts[id]); });
+    if (format == "dot") return report::write_graph_dot(run, scope, out);
     if (format == "xml") return report::write_graph_xml(verdicts, scope, out);
+    report::ActionPlan plan =
+        report::make_action_plan(verdicts, cores_.value_or(parallelize::Machine().cores));
+    if (format == "json") return report::write_graph_json(verdicts, plan, scope, out);
+    if (format == "text" || format == "html") add_changes(verdicts, source_.folder(), plan);
+    if (format == "text")
+      return report::write_graph_text(verdicts, plan, scope, text_, sources, out);
     if (format == "html") {
       const bool is_direct = run.profile().pairs == format::Pairs::direct;
       return report::write_page(
@@ -60,13 +80,16 @@ class ReportCommand final : public Command {
           out);
     }
     const auto write = format == "gcc" ? report::write_as_gcc : report::write_as_sarif;
-    write(report::remarks_on(verdicts, scope), sources, out);
+    write(report::remarks_on(verdicts, plan, scope), sources, out);
   }
 
   std::string profile_;
   Output output_;
   graph::View view_;
   SourceOption source_;
+  std::string verdict_;
+  std::string evidence_;
+  std::optional<std::uint32_t> cores_;
   double threshold_ = 0;
   std::optional<std::uint32_t> top_;
   report::TextOptions text_;

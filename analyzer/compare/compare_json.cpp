@@ -2,6 +2,8 @@
 
 #include "analyzer/compare/compare_report.h"
 #include "analyzer/compare/model_json.h"
+#include "analyzer/compare/remedies.h"
+#include "analyzer/core/frequency.h"
 #include "analyzer/core/names.h"
 
 namespace tbda::report {
@@ -69,11 +71,14 @@ Json gcc_json(const format::GccPair* pair) {
 class CompareJson {
  public:
   CompareJson(const graph::Run& run, const analysis::Comparison& comparison)
-      : program_(run.program()), comparison_(comparison) {}
+      : run_(run), program_(run.program()), comparison_(comparison) {}
 
   void write(std::ostream& out) const {
     JsonDocument document(out);
     document.set("totals", totals_json(comparison_.totals));
+    document.start_list("remedies");
+    for (const analysis::RemedyGroup& group : analysis::group_remedies(run_, comparison_))
+      document.push(remedy_json(group));
     document.start_list("loops");
     for (const analysis::LoopModel& loop : comparison_.loops) document.push(loop_json(loop));
     document.start_list("regions");
@@ -89,6 +94,17 @@ class CompareJson {
  private:
   std::size_t id_of(const analysis::ComparedRegion& region) const {
     return &region - comparison_.regions.data() + 1;
+  }
+
+  Json remedy_json(const analysis::RemedyGroup& group) const {
+    return Json::object()
+        .set("remedy", analysis::remedy_in_words(program_, group, group.subjects.size()))
+        .set("function", program_.function(group.function).name)
+        .set("edges", group.edges)
+        .set("loops", Json::array(group.loops))
+        .set("freed_loops", Json::array(group.freed))
+        .set("freed_share", graph::share(group.freed_work, run_.profile().work))
+        .set("needs_others", group.needs_others);
   }
 
   Json loop_json(const analysis::LoopModel& model) const {
@@ -154,6 +170,7 @@ class CompareJson {
     return Json::object()
         .set("kind", graph::name_of(name.kind))
         .set("variable", Json::name(function.references[name.sink].variable))
+        .set("storage", Json::name(analysis::end_of(program_, region, name.sink).storage))
         .set("source",
              reference_json(region, name.source).set("executions", edge.source_executions))
         .set("sink", reference_json(region, name.sink).set("executions", edge.sink_executions))
@@ -163,7 +180,7 @@ class CompareJson {
         .set("reason", edge.reason ? Json(name_of(*edge.reason)) : Json())
         .set("reason_check", edge.reason_check ? Json(name_of(*edge.reason_check)) : Json())
         .set("condition", Json::name(edge.condition))
-        .set("remedy", Json::name(edge.remedy))
+        .set("remedy", Json::name(analysis::remedy_in_words(function, edge)))
         .set("relation", Json::name(edge.relation))
         .set("exact", edge.is_exact)
         .set("distance", edge.distance ? Json::array(*edge.distance) : Json())
@@ -174,6 +191,7 @@ class CompareJson {
         .set("gcc", gcc_json(edge.gcc));
   }
 
+  const graph::Run& run_;
   const graph::Program& program_;
   const analysis::Comparison& comparison_;
 };

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "analyzer/compare/remedies.h"
 #include "analyzer/core/names.h"
 #include "analyzer/render/text.h"
 
@@ -61,34 +63,41 @@ class Rows {
             {fmt::format("{} {}", graph::name_of(name.kind), names(name.source, name.sink, " -> ")),
              fmt::format("{} -> {}", line(name.source), line(name.sink)), loop_line(name.carrier),
              gcc_cell(edge.gcc), isl_cell(edge), run_cell(edge)},
-            printable(edge.remedy)};
+            printable(analysis::remedy_in_words(function_, edge)),
+            {name_at(name.source), name_at(name.sink)}};
   }
 
   CompareRow refuted(const format::GccPair& pair) const {
     return {Rank::refuted,
             {"pair " + names(pair.first, pair.second, ", "),
              fmt::format("{}, {}", line(pair.first), line(pair.second)), loop_line(pair.loop),
-             gcc_cell(&pair), "independent", "never"}};
+             gcc_cell(&pair), "independent", "never"},
+            "",
+            {name_at(pair.first), name_at(pair.second)}};
   }
 
  private:
-  std::string names(Index first, Index second, const char* separator) const {
-    const auto name = [&](Index reference) {
-      const std::string& variable = function_.references[reference].variable;
-      return variable.empty() ? "?" : shortened(printable(variable), 20);
-    };
-    return name(first) == name(second) ? name(first) : name(first) + separator + name(second);
+  std::string name_at(Index reference) const {
+    const std::string storage = analysis::end_of(program_, region_, reference).storage;
+    return storage.empty() ? "?" : printable(storage);
   }
 
-  /// "12", or in a callee "5 via 12" or "util.c:5 via 12".
+  std::string names(Index first, Index second, const char* separator) const {
+    const std::string one = name_at(first);
+    const std::string other = name_at(second);
+    return one == other ? one : one + separator + other;
+  }
+
+  /// "12", or in a callee "5 via 12". A line of another file than the region's is "util.c:5".
   std::string line(Index reference) const {
+    const graph::Position home = analysis::region_position(function_, region_.region);
+    const auto in_words = [&](const graph::Position& position) {
+      return position.file->path == home.file->path ? std::to_string(position.line)
+                                                    : file_and_line(position);
+    };
     const analysis::EdgeEnd end = analysis::end_of(program_, region_, reference);
-    if (end.calls.empty()) return std::to_string(end.position.line);
-    const graph::Position call = end.calls[0].position.value();
-    const bool is_same_file = end.position.file->path == call.file->path;
-    return fmt::format(
-        "{} via {}", is_same_file ? std::to_string(end.position.line) : file_and_line(end.position),
-        call.line);
+    if (end.calls.empty()) return in_words(end.position);
+    return in_words(end.position) + " via " + in_words(end.calls[0].position.value());
   }
 
   std::string loop_line(Index loop) const {
@@ -116,6 +125,39 @@ std::vector<CompareRow> compare_rows(const graph::Program& program,
   for (const format::GccPair* pair : region.gcc.refuted) add(make.refuted(*pair));
   std::ranges::stable_sort(rows, {}, &CompareRow::rank);
   return rows;
+}
+
+std::vector<CompareRow> summarised(const std::vector<CompareRow>& rows) {
+  constexpr std::size_t most_alike = 2;
+  enum Cell { edge, lines, loop, gcc, isl, run };
+  const auto key_of = [](const CompareRow& row) {
+    return std::tuple(row.rank, row.cells[loop], row.rank == Rank::exercised ? "" : row.cells[run]);
+  };
+  std::map<decltype(key_of(rows.front())), std::vector<const CompareRow*>> groups;
+  for (const CompareRow& row : rows) groups[key_of(row)].push_back(&row);
+
+  std::vector<CompareRow> summary;
+  for (const CompareRow& row : rows) {
+    const std::vector<const CompareRow*>& alike = groups.at(key_of(row));
+    const bool never_ran = row.rank == Rank::never_exercised || row.rank == Rank::refuted;
+    if (!never_ran || alike.size() <= most_alike) {
+      summary.push_back(row);
+    } else if (&row == alike.front()) {
+      CompareRow& merged = summary.emplace_back(row);
+      std::vector<std::string> names;
+      for (const CompareRow* one : alike) {
+        for (const std::string& name : one->storage) {
+          if (std::ranges::count(names, name) == 0) names.push_back(name);
+        }
+        for (const Cell cell : {gcc, isl}) {
+          if (one->cells[cell] != row.cells[cell]) merged.cells[cell] = "various";
+        }
+      }
+      merged.cells[edge] = "on " + listed(names, names.size() > 2 ? 1 : 2);
+      merged.cells[lines] = counted(alike.size(), "row");
+    }
+  }
+  return summary;
 }
 
 }  // namespace tbda::report

@@ -15,6 +15,7 @@ struct CompareRow {
   Rank rank;
   std::array<std::string, 6> cells;
   std::string remedy = {};
+  std::array<std::string, 2> storage = {};  // at its ends
 };
 
 inline const std::array<std::string, 6> compare_headings{"edge", "lines", "loop",
@@ -23,5 +24,8 @@ inline const std::array<std::string, 6> compare_headings{"edge", "lines", "loop"
 /// The most urgent first, and each text once.
 std::vector<CompareRow> compare_rows(const graph::Program& program,
                                      const analysis::ComparedRegion& region, bool with_uncarried);
+
+/// With one row in the place of many that a loop carries, and that never ran for the same reason.
+std::vector<CompareRow> summarised(const std::vector<CompareRow>& rows);
 
 }  // namespace tbda::report

@@ -7,6 +7,7 @@
 
 #include "analyzer/compare/compare_report.h"
 #include "analyzer/compare/compare_rows.h"
+#include "analyzer/compare/remedies.h"
 #include "analyzer/render/sources.h"
 #include "analyzer/render/text.h"
 
@@ -18,6 +19,8 @@ using analysis::ModelKind;
 using polyhedral::Status;
 
 constexpr std::size_t shown_regions = 5;
+constexpr std::size_t shown_remedies = 5;
+constexpr std::size_t shown_names = 6;
 constexpr std::size_t shown_rows = 12;
 constexpr std::size_t shown_obstacles = 5;
 constexpr std::size_t quoted_width = 72;
@@ -61,6 +64,7 @@ class CompareText {
 
   void write() {
     write_totals();
+    write_remedies();
     std::vector<std::size_t> order(comparison_.regions.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t r) { return work_of(r); });
@@ -130,6 +134,43 @@ class CompareText {
     }
   }
 
+  std::string loops_in_words(const std::set<graph::LoopId>& loops) const {
+    std::vector<std::string> places;
+    for (const graph::LoopId id : loops)
+      places.push_back(file_and_line(run_.program().loop(id).position));
+    return (loops.size() > 1 ? "the loops at " : "the loop at ") + listed(places);
+  }
+
+  std::string effect_of(const analysis::RemedyGroup& group) const {
+    const std::string edges = counted(group.edges, "edge");
+    if (group.freed.empty()) {
+      return fmt::format("It removes {}, but others stay in {} ({} of the work).", edges,
+                         loops_in_words(group.loops), share(group.work));
+    }
+    return fmt::format("It removes {}, and {}frees {}.", edges,
+                       group.needs_others ? "with the function's other remedies " : "",
+                       loops_in_words(group.freed));
+  }
+
+  void write_remedies() const {
+    std::vector<analysis::RemedyGroup> groups = analysis::group_remedies(run_, comparison_);
+    if (groups.empty()) return;
+    const std::size_t all = groups.size();
+    if (!shows_all_) groups.resize(std::min(all, shown_remedies));
+    out_ << "\nRemedies, by the work that they would free of all carried edges. Each held in this "
+            "run;\napply one only if it holds for every input.\n";
+    for (const analysis::RemedyGroup& group : groups) {
+      fmt::print(out_, "  {:>5}  {}\n", share(group.freed_work),
+                 function_in_words(run_.program().function(group.function).name));
+      const bool is_condition = group.kind == polyhedral::Remedy::Kind::rule_out;
+      const std::size_t most = shows_all_ ? group.subjects.size() : is_condition ? 2 : shown_names;
+      out_ << wrapped("Remedy: " + printable(remedy_in_words(run_.program(), group, most)),
+                      "         ")
+           << wrapped(effect_of(group), "         ");
+    }
+    if (all > groups.size()) fmt::print(out_, "  --all shows {} more.\n", all - groups.size());
+  }
+
   void write_region(std::size_t index) {
     const analysis::ComparedRegion& region = comparison_.regions[index];
     const format::Function& function = analysis::notes_of(run_.program(), region);
@@ -167,18 +208,23 @@ class CompareText {
     std::vector<std::string> ranges;
     for (std::size_t index = 0; index < notes.parameters.size(); ++index) {
       if (notes.parameters[index].is_base != of_bases || !run.hull[index]) continue;
-      ranges.push_back(range_text(notes.parameters[index], run.hull[index].value()));
+      const std::string range = range_text(notes.parameters[index], run.hull[index].value());
+      if (std::ranges::count(ranges, range) == 0) ranges.push_back(range);
     }
-    if (!ranges.empty()) fmt::print(out_, "  {}: {}\n", heading, fmt::join(ranges, ", "));
+    if (ranges.empty()) return;
+    // What has no name, or is a part of a Fortran descriptor, tells least.
+    std::ranges::stable_partition(ranges, [](const std::string& range) {
+      return !range.starts_with('?') && range.find(".dim[") == range.npos &&
+             range.find(".offset ") == range.npos;
+    });
+    out_ << wrapped(
+        fmt::format("{}: {}", heading, listed(ranges, shows_all_ ? ranges.size() : shown_names)),
+        "  ");
   }
 
   void write_rows(std::vector<CompareRow> rows) const {
     if (rows.empty()) return fmt::print(out_, "  No {}edge.\n", shows_all_ ? "" : "carried ");
-    std::vector<std::string> remedies;
-    for (const CompareRow& row : rows) {
-      if (row.remedy.empty() || std::ranges::count(remedies, row.remedy) > 0) continue;
-      remedies.push_back(row.remedy);
-    }
+    if (!shows_all_) rows = summarised(rows);
     const std::size_t urgent =
         std::ranges::count(rows, CompareRow::Rank::disagreement, &CompareRow::rank);
     const std::size_t all = rows.size();
@@ -201,7 +247,6 @@ class CompareText {
       out_ << '\n';
     }
     if (hidden > 0) fmt::print(out_, "  --all shows {}.\n", counted(hidden, "more row"));
-    for (const std::string& remedy : remedies) fmt::print(out_, "  Remedy: {}\n", remedy);
   }
 
   void write_obstacles() const {

@@ -19,6 +19,7 @@ struct EdgeEnd {
   format::Index reference = 0;
   graph::Position position;         // the user's line that led to it, if it lies in a system header
   std::vector<graph::Frame> calls;  // from the region's own function, outermost first
+  std::string storage;              // as that function would name it
 };
 
 EdgeEnd end_of(const graph::Program& program, const ComparedRegion& region,

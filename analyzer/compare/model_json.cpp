@@ -1,6 +1,7 @@
 #include "analyzer/compare/model_json.h"
 
 #include "analyzer/compare/comparison.h"
+#include "analyzer/core/storage_names.h"
 
 namespace tbda::report {
 
@@ -25,7 +26,8 @@ Json reference_json(const graph::Program& program, Index function, Index referen
   return Json::object()
       .set("id", program.reference_id(function, reference))
       .set_position(shown)
-      .set("variable", Json::name(notes.references[reference].variable));
+      .set("variable", Json::name(notes.references[reference].variable))
+      .set("storage", Json::name(graph::storage_of(notes, notes.references[reference])));
 }
 
 Json loop_id_json(const graph::Program& program, Index function, Index loop) {

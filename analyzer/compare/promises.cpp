@@ -20,7 +20,7 @@ using format::none;
 class PromiseCheck {
  public:
   explicit PromiseCheck(const graph::Run& run)
-      : run_(run), origins_(run), suspects_(run.profile().functions.size()) {}
+      : run_(run), suspects_(run.profile().functions.size()) {}
 
   std::vector<std::set<Index>> find() && {
     for (const format::CallSite& site : run_.profile().call_sites) check(site);
@@ -51,9 +51,9 @@ class PromiseCheck {
         reference.storage != format::Storage::memory) {
       return no_parameter;
     }
-    const Index own_body = origins_.body_of(run_.access(site).context);
+    const Index own_body = run_.body_of(run_.access(site).context);
     if (own_body == body && reference.role.from.is_direct) return reference.role.from.parameter;
-    const auto [argument, is_direct] = origins_.of(site, body);
+    const auto [argument, is_direct] = origin_of(run_, site, body);
     if (argument == nullptr || !is_direct) return any_parameter;
     if (argument->home != format::Home::pointee) return no_parameter;
     return argument->from.is_direct ? argument->from.parameter : any_parameter;
@@ -102,7 +102,6 @@ class PromiseCheck {
   }
 
   const graph::Run& run_;
-  Origins origins_;
   std::vector<std::set<Index>> suspects_;  // by function: the parameters that may have broken it
   std::vector<Index> source_path_;
 };

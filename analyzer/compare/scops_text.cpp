@@ -6,6 +6,7 @@
 #include "analyzer/compare/comparison.h"
 #include "analyzer/compare/scops_report.h"
 #include "analyzer/core/names.h"
+#include "analyzer/core/storage_names.h"
 #include "analyzer/render/table.h"
 #include "analyzer/render/text.h"
 
@@ -103,9 +104,9 @@ class ScopText {
 
   void write_dependence(const polyhedral::DescribedDependence& dependence) const {
     const auto [sink, source, kind, carrier] = dependence.name;
-    std::string remark =
-        fmt::format("{}, line {} -> {}", printable(function_.references[sink].variable),
-                    line_of(source), line_of(sink));
+    std::string remark = fmt::format(
+        "{}, line {} -> {}", printable(graph::storage_of(function_, function_.references[sink])),
+        line_of(source), line_of(sink));
     if (carrier != format::none) {
       remark += fmt::format(", carried at line {}", function_.loops[carrier].location.line);
     }

@@ -6,6 +6,7 @@
 
 #include "analyzer/core/fold.h"
 #include "analyzer/core/frequency.h"
+#include "analyzer/core/storage_names.h"
 
 namespace tbda::graph {
 namespace {
@@ -24,6 +25,7 @@ Parts unfolded(const Run& run, const Scope& scope) {
     edge.source = pairs.source;
     edge.sink = pairs.sink;
     edge.variable = run.variable(pairs);
+    edge.storage = storage_of(run, pairs);
     edge.loops = run.open_loops(pairs.shared);
     edge.carrier = run.loop_at(pairs.carrier);
     edge.pairs = &pairs;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -33,6 +34,7 @@ struct Edge {
   NodeId source = 0;
   NodeId sink = 0;
   std::string_view variable;      // empty if the source has no name for it
+  std::string storage;            // likewise; the whole access path
   std::span<const LoopId> loops;  // those of the entries of its vectors
   std::optional<LoopId> carrier;
   const format::Edge* pairs = nullptr;          // its kind, count and distances

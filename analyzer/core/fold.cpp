@@ -9,6 +9,7 @@
 #include <map>
 
 #include "analyzer/core/frequency.h"
+#include "analyzer/core/storage_names.h"
 
 namespace tbda::graph {
 namespace {
@@ -91,6 +92,7 @@ class Folder {
     NodeId sink;
     format::Dependence kind;
     std::string_view variable;
+    std::string storage;
     std::optional<LoopId> carrier;
     std::size_t loops;
 
@@ -166,7 +168,8 @@ class Folder {
       member.first = run_.open_loops(run_.context(root).parent).size();
       member.size = run_.open_loops(own_context(edge.shared)).size() - member.first;
     }
-    groups_[{source, sink, edge.kind, run_.variable(edge), run_.loop_at(edge.carrier), member.size}]
+    groups_[{source, sink, edge.kind, run_.variable(edge), storage_of(run_, edge),
+             run_.loop_at(edge.carrier), member.size}]
         .push_back(member);
   }
 
@@ -176,6 +179,7 @@ class Folder {
     edge.source = key.source;
     edge.sink = key.sink;
     edge.variable = key.variable;
+    edge.storage = key.storage;
     edge.loops = run_.open_loops(first.edge->shared).subspan(first.first, first.size);
     edge.carrier = key.carrier;
     edge.pairs = &parts_.merged.emplace_back(merge(members));

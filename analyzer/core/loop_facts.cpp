@@ -55,11 +55,23 @@ std::vector<std::uint64_t> own_work_by_context(const Run& run) {
 }  // namespace
 
 LoopTable::LoopTable(const Run& run) : facts_(run.program().last_loop_id() + 1) {
+  add_nesting(run);
   add_contexts(run);
   add_opaque_calls(run);
   add_liveness(run);
   for (const format::Edge& edge : run.profile().edges) {
     if (const auto carrier = run.loop_at(edge.carrier)) facts_[*carrier].carried.push_back(&edge);
+  }
+}
+
+void LoopTable::add_nesting(const Run& run) {
+  inner_contexts_.resize(run.profile().contexts.size());
+  std::vector<Index> innermost;  // by context: that of the loop that it is, or lies in
+  for (const format::Context& context : run.profile().contexts) {
+    const Index index = innermost.size();
+    const Index around = context.parent != none ? innermost[context.parent] : none;
+    if (context.is_loop() && around != none) inner_contexts_[around].push_back(index);
+    innermost.push_back(context.is_loop() ? index : around);
   }
 }
 

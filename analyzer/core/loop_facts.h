@@ -52,12 +52,17 @@ class LoopTable {
 
   const LoopFacts& operator[](LoopId id) const { return facts_[id]; }
 
+  /// The contexts of the loops that ran directly within that of a loop, in callees too.
+  const std::vector<Index>& inner_contexts(Index context) const { return inner_contexts_[context]; }
+
  private:
+  void add_nesting(const Run& run);
   void add_contexts(const Run& run);
   void add_opaque_calls(const Run& run);
   void add_liveness(const Run& run);
 
   std::vector<LoopFacts> facts_;
+  std::vector<std::vector<Index>> inner_contexts_;
 };
 
 }  // namespace tbda::graph

@@ -6,16 +6,6 @@
 namespace tbda::graph {
 namespace {
 
-/// `this`, and the names that C and C++ reserve for the implementation.
-bool is_library_name(std::string_view name) {
-  return name == "this" || name.starts_with("__") ||
-         (name.size() > 1 && name[0] == '_' && std::isupper(static_cast<unsigned char>(name[1])));
-}
-
-bool is_system(const format::Function& function) {
-  return position_of(function, function.location).is_system();
-}
-
 /// An accessor that was inlined into the user's function may well work on the user's variable.
 bool has_user_name(const Access& access) {
   const std::string& name = access.reference->variable;
@@ -25,6 +15,15 @@ bool has_user_name(const Access& access) {
 }
 
 }  // namespace
+
+bool is_library_name(std::string_view name) {
+  return name == "this" || name.starts_with("__") ||
+         (name.size() > 1 && name[0] == '_' && std::isupper(static_cast<unsigned char>(name[1])));
+}
+
+bool is_system(const format::Function& function) {
+  return position_of(function, function.location).is_system();
+}
 
 std::vector<Frame> inlined_frames(const format::Function& function, const format::Place& place) {
   std::vector<Frame> frames;
@@ -46,7 +45,11 @@ Position shown_position(const format::Function& function, const format::Place& p
   return own;
 }
 
-Run::Run(const format::Profile& profile) : profile_(profile), program_(profile) {
+Run::Run(const format::Profile& profile)
+    : profile_(profile), program_(profile), is_reentered_(profile.contexts.size()) {
+  for (const format::CallSite& site : profile.call_sites) {
+    for (const Index target : site.recursions) is_reentered_[target] = true;
+  }
   for (Index index = 0; index < profile.contexts.size(); ++index) add_context(index);
   accesses_.reserve(profile.sites.size());
   for (const format::Site& site : profile.sites) {
@@ -107,6 +110,19 @@ std::span<const LoopId> Run::open_loops(Index context) const {
 const format::Call* Run::opening_call(Index index) const {
   const format::Context& opened = context(index);
   return opened.call == none ? nullptr : &function_of(opened.parent).calls[opened.call];
+}
+
+const format::Call* Run::passing_call(Index body) const {
+  const format::Call* call = opening_call(body);
+  if (call == nullptr || is_reentered_[body]) return nullptr;
+  // A callback, as that of `qsort`, does not get the arguments of the call.
+  const std::vector<std::string>& symbols = function_of(body).symbols;
+  return call->symbol.empty() || std::ranges::count(symbols, call->symbol) > 0 ? call : nullptr;
+}
+
+Index Run::body_of(Index index) const {
+  while (context(index).is_loop()) index = context(index).parent;
+  return index;
 }
 
 std::vector<Frame> Run::frames(Index index) const {

@@ -17,6 +17,12 @@ struct Frame {
   bool is_inlined = false;
 };
 
+/// `this`, and the names that C and C++ reserve for the implementation.
+bool is_library_name(std::string_view name);
+
+/// Whether a system header defines it.
+bool is_system(const format::Function& function);
+
 /// The inlined calls that lead to a place from the body of its function, outermost first.
 std::vector<Frame> inlined_frames(const format::Function& function, const format::Place& place);
 
@@ -69,6 +75,12 @@ class Run {
   /// The call that opened the body of a function, if one did.
   const format::Call* opening_call(Index context) const;
 
+  /// The same, if the function got its parameters from that call alone.
+  const format::Call* passing_call(Index body) const;
+
+  /// The context of the body of a context's function.
+  Index body_of(Index context) const;
+
  private:
   void add_context(Index index);
 
@@ -77,6 +89,7 @@ class Run {
 
   const format::Profile& profile_;
   Program program_;
+  std::vector<bool> is_reentered_;  // by context: other calls than its opening one lead to it
   std::vector<std::vector<LoopId>> open_loops_;  // by context
   std::vector<std::optional<Position>> user_calls_;
   std::vector<Access> accesses_;  // by site

@@ -63,6 +63,11 @@ Scope::Scope(const Run& run, View view) : run_(run), view_(std::move(view)) {
   }
 }
 
+void Scope::keep_loops(const std::function<bool(LoopId)>& test) {
+  std::erase_if(loops_, std::not_fn(test));
+  holds_only_carried_ = true;
+}
+
 void Scope::match_files() {
   const std::string tail = "*/" + view_.file;
   for (const format::Function& function : run_.profile().functions) {
@@ -90,6 +95,7 @@ bool Scope::passes(const format::Edge& edge) const {
 
 bool Scope::holds(const format::Edge& edge) const {
   if (view_.has_filter() && !passes(edge)) return false;
+  if (holds_only_carried_ && !lists(run_.loop_at(edge.carrier).value_or(0))) return false;
   if (view_.is_whole_program()) return true;
   const Index root = root_of(run_.access(edge.sink).context);
   if (root == none || root != root_of(run_.access(edge.source).context)) return false;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_set>
@@ -50,6 +51,9 @@ class Scope {
   const std::vector<LoopId>& loops() const { return loops_; }
   bool lists(LoopId id) const { return std::ranges::binary_search(loops_, id); }
 
+  /// Leaves only the loops that pass the test, and the edges that they carry.
+  void keep_loops(const std::function<bool(LoopId)>& test);
+
  private:
   void match_files();
   bool passes(const format::Edge& edge) const;
@@ -63,6 +67,7 @@ class Scope {
   std::vector<Index> roots_;                             // by context
   std::unordered_set<const format::SourceFile*> files_;  // those that match
   std::vector<LoopId> loops_;
+  bool holds_only_carried_ = false;
 };
 
 }  // namespace tbda::graph

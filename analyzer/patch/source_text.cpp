@@ -113,10 +113,31 @@ std::string SourceText::patched(std::vector<Insertion> insertions) const {
   return with_insertions(bytes_, 0, std::move(insertions));
 }
 
+std::map<std::uint32_t, std::vector<Insertion>> SourceText::by_lines(
+    const std::vector<Insertion>& all) const {
+  std::map<std::uint32_t, std::vector<Insertion>> by_line;
+  for (const Insertion& one : all) by_line[line_at(one.offset)].push_back(one);
+  return by_line;
+}
+
+std::vector<PatchLine> SourceText::changed_lines(const std::vector<Insertion>& insertions) const {
+  std::vector<PatchLine> lines;
+  for (const auto& [number, own] : by_lines(insertions)) {
+    Hunk hunk;
+    hunk.add_change(whole_line(number),
+                    with_insertions(whole_line(number), offset_of(number), own));
+    const SourceText diff("", hunk.text);
+    for (std::uint32_t at = 1; !diff.whole_line(at).empty(); ++at) {
+      const std::string_view line = diff.line(at);
+      if (line[0] != '\\') lines.push_back({line[0], number, std::string(line.substr(1))});
+    }
+  }
+  return lines;
+}
+
 void SourceText::write_diff(std::string_view name, const std::vector<Insertion>& insertions,
                             std::ostream& out) const {
-  std::map<std::uint32_t, std::vector<Insertion>> by_line;
-  for (const Insertion& one : insertions) by_line[line_at(one.offset)].push_back(one);
+  const auto by_line = by_lines(insertions);
   // A tab tells where a name with spaces ends.
   out << fmt::format("--- a/{0}{1}\n+++ b/{0}{1}\n", name, name.find(' ') != name.npos ? "\t" : "");
   std::uint32_t added = 0;

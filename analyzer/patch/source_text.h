@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,13 @@ struct Insertion {
   std::size_t replaced = 0;  // the bytes of its line that it takes the place of
 
   bool operator==(const Insertion&) const = default;
+};
+
+/// A line that a patch adds or removes, or that follows added ones.
+struct PatchLine {
+  char mark = ' ';           // as in a diff
+  std::uint32_t number = 0;  // of the old line that it is, or stands before
+  std::string text;
 };
 
 class SourceText {
@@ -45,11 +53,15 @@ class SourceText {
   /// Insertions at one offset keep their order, apart from those that close.
   std::string patched(std::vector<Insertion> insertions) const;
 
+  /// The lines of the diff without its context.
+  std::vector<PatchLine> changed_lines(const std::vector<Insertion>& insertions) const;
+
   /// A unified diff for `patch -p1` and `git apply`, in which the file is called `name`.
   void write_diff(std::string_view name, const std::vector<Insertion>& insertions,
                   std::ostream& out) const;
 
  private:
+  std::map<std::uint32_t, std::vector<Insertion>> by_lines(const std::vector<Insertion>& all) const;
   std::string joined(const std::vector<std::string>& lines) const;
   std::string_view whole_line(std::uint32_t number) const;
 

@@ -11,38 +11,62 @@ namespace {
 /// It changes only if a key is removed or takes another meaning.
 constexpr int format_version = 1;
 
+using Value = nlohmann::ordered_json;
+
+/// An object that grows copies its members, with all that they hold.
+constexpr std::size_t usual_members = 16;
+
 }  // namespace
 
-Json::Json(double value) : text_(nlohmann::json(value).dump()) {}
+Json::Json() : value_(std::make_unique<Value>()) {}
+Json::Json(bool value) : value_(std::make_unique<Value>(value)) {}
+Json::Json(std::int64_t value) : value_(std::make_unique<Value>(value)) {}
+Json::Json(std::uint64_t value) : value_(std::make_unique<Value>(value)) {}
+Json::Json(double value) : value_(std::make_unique<Value>(value)) {}
+Json::Json(std::string_view bytes) : value_(std::make_unique<Value>(to_utf8(bytes))) {}
+Json::Json(const Json& other) : value_(std::make_unique<Value>(*other.value_)) {}
+Json::Json(Json&& other) noexcept = default;
+Json::~Json() = default;
 
-Json::Json(std::string_view bytes) : text_(nlohmann::json(to_utf8(bytes)).dump()) {}
+Json& Json::operator=(Json other) noexcept {
+  value_.swap(other.value_);
+  return *this;
+}
 
-Json Json::of_text(std::string_view text) {
+Json Json::integer(std::string_view digits) {
   Json json;
-  json.text_ = text;
+  *json.value_ = Value::parse(digits, nullptr, false);
+  return json.value_->is_number_integer() ? json : Json(digits);
+}
+
+Json Json::object() {
+  Json json;
+  *json.value_ = Value::object();
+  json.value_->get_ref<Value::object_t&>().reserve(usual_members);
   return json;
 }
 
-void Json::reopen() {
-  text_.pop_back();
-  if (text_.size() > 1) text_ += ',';
+Json Json::array() {
+  Json json;
+  *json.value_ = Value::array();
+  return json;
 }
 
-Json& Json::set(std::string_view key, const Json& value) {
-  reopen();
-  text_.append("\"").append(key).append("\":").append(value.text_).append("}");
+Json& Json::set(std::string_view key, Json value) & {
+  (*value_)[to_utf8(key)] = std::move(*value.value_);
   return *this;
 }
 
-Json& Json::set_position(const graph::Position& position) {
+Json& Json::set_position(const graph::Position& position) & {
   return set("file", position.file->name).set("line", position.line).set("column", position.column);
 }
 
-Json& Json::push(const Json& item) {
-  reopen();
-  text_.append(item.text_).append("]");
+Json& Json::push(Json item) & {
+  value_->push_back(std::move(*item.value_));
   return *this;
 }
+
+std::string Json::text() const { return value_->dump(); }
 
 JsonDocument::JsonDocument(std::ostream& out) : out_(out) {
   out_ << "{\n  \"format\": " << format_version;
@@ -50,12 +74,12 @@ JsonDocument::JsonDocument(std::ostream& out) : out_(out) {
 
 void JsonDocument::set(std::string_view key, const Json& value) {
   end_list();
-  out_ << ",\n  \"" << key << "\": " << value.text();
+  out_ << ",\n  " << Json(key).text() << ": " << value.text();
 }
 
 void JsonDocument::start_list(std::string_view key) {
   end_list();
-  out_ << ",\n  \"" << key << "\": [";
+  out_ << ",\n  " << Json(key).text() << ": [";
   items_ = 0;
 }
 

@@ -1,9 +1,12 @@
-// Writes JSON piece by piece, since a graph can be far too large to build as a tree first.
+// JSON values, and a document that is written one value at a time, since a graph can be far too
+// large to build as a tree first.
 #pragma once
 
 #include <concepts>
 #include <functional>
 #include <iosfwd>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,12 +15,17 @@
 
 namespace tbda::report {
 
-/// The text of one value. The default is `null`.
+/// One value of nlohmann's library, whose header is too slow to compile with every report. The
+/// default is `null`.
 class Json {
  public:
-  Json() = default;
-  Json(bool value) : text_(value ? "true" : "false") {}
-  Json(std::integral auto value) : text_(std::to_string(value)) {}
+  Json();
+  Json(bool value);
+  Json(std::int64_t value);
+  Json(std::uint64_t value);
+  template <std::integral T>
+  Json(T value)
+      : Json(std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{value}) {}
   Json(double value);
   Json(std::string_view bytes);  // in any encoding: see `to_utf8`
   Json(const std::string& bytes) : Json(std::string_view(bytes)) {}
@@ -25,14 +33,19 @@ class Json {
   template <class T>
   Json(const std::optional<T>& value) : Json(value ? Json(*value) : Json()) {}
 
+  Json(const Json& other);
+  Json(Json&& other) noexcept;
+  Json& operator=(Json other) noexcept;
+  ~Json();
+
   /// A string, or `null` for an empty one.
   static Json name(std::string_view bytes) { return bytes.empty() ? Json() : Json(bytes); }
 
-  /// An integer of any size.
-  static Json integer(std::string_view digits) { return of_text(digits); }
+  /// A number if it fits 64 bits. A larger one stays a string, since a number would be rounded.
+  static Json integer(std::string_view digits);
 
-  static Json object() { return of_text("{}"); }
-  static Json array() { return of_text("[]"); }
+  static Json object();
+  static Json array();
 
   template <class Range, class Render = std::identity>
   static Json array(const Range& items, Render render = {}) {
@@ -41,24 +54,24 @@ class Json {
     return result;
   }
 
-  /// Adds a member to an object. The key must need no escaping.
-  Json& set(std::string_view key, const Json& value);
+  /// Adds a member to an object, after those that it has.
+  Json& set(std::string_view key, Json value) &;
 
   /// Adds `file`, `line` and `column` to an object.
-  Json& set_position(const graph::Position& position);
+  Json& set_position(const graph::Position& position) &;
 
   /// Adds an item to an array.
-  Json& push(const Json& item);
+  Json& push(Json item) &;
 
-  const std::string& text() const { return text_; }
+  // The same for a temporary, which is then passed on without a copy.
+  Json set(std::string_view key, Json value) && { return std::move(set(key, std::move(value))); }
+  Json set_position(const graph::Position& at) && { return std::move(set_position(at)); }
+  Json push(Json item) && { return std::move(push(std::move(item))); }
+
+  std::string text() const;
 
  private:
-  static Json of_text(std::string_view text);
-
-  /// Takes the closing bracket off, ready for one more entry.
-  void reopen();
-
-  std::string text_ = "null";
+  std::unique_ptr<nlohmann::ordered_json> value_;
 };
 
 /// The outermost object of a report, with a line for each member and for each item of a list.

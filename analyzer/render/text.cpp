@@ -40,6 +40,8 @@ bool is_control(utf::code_point c) {
 }  // namespace
 
 std::string to_utf8(std::string_view bytes) {
+  if (std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; }))
+    return std::string(bytes);
   return recoded(bytes, [](utf::code_point c) { return c; });
 }
 
@@ -98,6 +100,30 @@ std::string grouped(std::uint64_t number) {
 
 std::string counted(std::uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string listed(const std::vector<std::string>& items, std::size_t most) {
+  const std::size_t shown = items.size() <= most + 1 ? items.size() : most;
+  std::string text;
+  for (std::size_t at = 0; at < shown; ++at)
+    text += (at == 0 ? "" : at + 1 == items.size() ? " and " : ", ") + items[at];
+  return shown < items.size() ? fmt::format("{} and {} more", text, items.size() - shown) : text;
+}
+
+std::string wrapped(std::string_view text, std::string_view indent) {
+  constexpr std::size_t width = 100;
+  std::string lines;
+  std::string line(indent);
+  for (bool is_first = true; !text.empty(); is_first = false) {
+    const std::string_view word = text.substr(0, text.find(' '));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    if (!is_first && width_of(line) + 1 + width_of(word) > width) {
+      lines += line + '\n';
+      line = std::string(indent) + ' ';
+    }
+    line.append(is_first ? "" : " ").append(word);
+  }
+  return lines + line + '\n';
 }
 
 std::string percent(double share) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "analyzer/core/program.h"
 
@@ -37,6 +38,12 @@ std::string grouped(std::uint64_t number);
 
 /// "1 loop", "2,000 loops"
 std::string counted(std::uint64_t number, std::string_view noun);
+
+/// "a, b and c", or with more than `most` of them, "a, b and 5 more".
+std::string listed(const std::vector<std::string>& items, std::size_t most = 3);
+
+/// A sentence as lines for a terminal, of which the later ones are indented further.
+std::string wrapped(std::string_view text, std::string_view indent);
 
 /// "97%", "0.3%", "<0.1%". Only nothing is "0%", and only all is "100%".
 std::string percent(double share);

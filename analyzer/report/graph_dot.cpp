@@ -5,6 +5,7 @@
 
 #include "analyzer/core/dependence_graph.h"
 #include "analyzer/core/names.h"
+#include "analyzer/core/storage_names.h"
 #include "analyzer/render/text.h"
 #include "analyzer/report/graph_report.h"
 
@@ -86,7 +87,8 @@ class GraphDot {
     const auto caller = scope_.view().folds_calls ? std::nullopt : run_.user_call(access.context);
     out_ << fmt::format(
         "{}n{} [shape={}, label={}];\n", indent, id, is_write ? "box" : "ellipse",
-        label({(is_write ? "write " : "read ") + access.reference->variable,
+        label({(is_write ? "write " : "read ") +
+                   graph::storage_of(*access.function, *access.reference),
                fmt::format("{}:{}", file_and_line(access.position), access.position.column),
                caller ? "from " + file_and_line(*caller) : ""}));
   }
@@ -96,7 +98,7 @@ class GraphDot {
     out_ << fmt::format("  n{} -> n{} [style={}, color={}, penwidth={}, label={}];\n", edge.source,
                         edge.sink, graph::pick(pairs.kind, "solid", "dashed", "dotted"),
                         edge.carrier ? "firebrick" : "black", is_on_cycle ? 2 : 1,
-                        label({fmt::format("{} {} {}", graph::name_of(pairs.kind), edge.variable,
+                        label({fmt::format("{} {} {}", graph::name_of(pairs.kind), edge.storage,
                                            vector_in_words(pairs)),
                                counted(pairs.count, "time")}));
   }

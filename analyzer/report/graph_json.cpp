@@ -4,9 +4,12 @@
 #include "analyzer/core/dependence_graph.h"
 #include "analyzer/core/frequency.h"
 #include "analyzer/core/names.h"
+#include "analyzer/core/storage_names.h"
 #include "analyzer/render/json.h"
+#include "analyzer/report/action_words.h"
 #include "analyzer/report/graph_report.h"
 #include "analyzer/verdicts/advice.h"
+#include "analyzer/verdicts/directive_advice.h"
 
 namespace tbda::report {
 namespace {
@@ -31,7 +34,8 @@ Json access_json(const graph::Access& access) {
   if (access.own_position.is_system() && !access.position.is_system()) {
     json.set("own_position", Json::object().set_position(access.own_position));
   }
-  return json.set("variable", Json::name(access.reference->variable));
+  return json.set("variable", Json::name(access.reference->variable))
+      .set("storage", Json::name(graph::storage_of(*access.function, *access.reference)));
 }
 
 Json opaque_call_json(const graph::OpaqueCall& opaque) {
@@ -50,6 +54,7 @@ Json variable_json(const analysis::Variable& variable) {
   json.set("name", Json::name(variable.name)).set("class", name_of(variable.kind));
   if (variable.update) json.set("operator", analysis::name_of(*variable.update));
   return json.set("callee", variable.callee != nullptr ? Json(variable.callee->name) : Json())
+      .set("paths", Json::array(variable.paths))
       .set("local", variable.is_local)
       .set("fits_clause", variable.fits_clause);
 }
@@ -60,6 +65,7 @@ Json directive_json(const openmp::Directive& directive) {
       .set("test", Json::name(test_of(directive)))
       .set("evidence", name_of(directive.evidence))
       .set("assumptions", Json::array(directive.assumptions))
+      .set("also_needs", Json::array(extras_of(directive)))
       .set("rewrites", Json::array(directive.remarks))
       .set("rests_on_callers", directive.rests_on_callers);
 }
@@ -82,8 +88,9 @@ Json component_json(const analysis::Component& component) {
 
 class GraphJson {
  public:
-  GraphJson(const analysis::Verdicts& verdicts, const graph::Scope& scope)
+  GraphJson(const analysis::Verdicts& verdicts, const ActionPlan& plan, const graph::Scope& scope)
       : verdicts_(verdicts),
+        plan_(plan),
         run_(verdicts.run()),
         scope_(scope),
         graph_(run_, scope),
@@ -93,6 +100,7 @@ class GraphJson {
   void write(std::ostream& out) {
     const format::Profile& profile = run_.profile();
     JsonDocument document(out);
+    document.set("plan", plan_json());
     document.set("pairs", graph::name_of(profile.pairs));
     document.set("partial", !profile.gaps.empty());
     document.set("gaps", Json::array(profile.gaps));
@@ -110,6 +118,23 @@ class GraphJson {
   }
 
  private:
+  Json plan_json() const {
+    const auto step_json = [&](const Step& step) {
+      return Json::object()
+          .set("loop", step.loop)
+          .set_position(run_.program().loop(step.loop).position)
+          .set("kind", name_of(step.kind))
+          .set("saving", step.saving)
+          .set("needs", needs_in_words(verdicts_, plan_, step.loop))
+          .set("directive", step.directive ? directive_json(*step.directive) : Json());
+    };
+    return Json::object()
+        .set("cores", plan_.cores)
+        .set("speedup", plan_.speedup)
+        .set("reviewed_speedup", plan_.reviewed_speedup)
+        .set("steps", Json::array(plan_.steps, step_json));
+  }
+
   Json view_json() const {
     const graph::View& view = scope_.view();
     return Json::object()
@@ -182,7 +207,7 @@ class GraphJson {
         .set("safe_vector_length", findings.safe_vector_length)
         .set("obstacles", Json::array(findings.obstacles, obstacle_json))
         .set("components", Json::array(findings.components, component_json))
-        .set("advice", Json::array(advice_for(verdicts_, id)));
+        .set("advice", Json::array(advice_for(verdicts_, plan_, id)));
   }
 
   Json witness_json(graph::LoopId id) {
@@ -194,6 +219,7 @@ class GraphJson {
     Json json = Json::object();
     json.set("kind", edge != nullptr ? graph::name_of(edge->kind) : name_of(conflict.kind))
         .set("name", Json::name(conflict.name))
+        .set("storage", Json::name(conflict.storage))
         .set_position(conflict.position)
         .set("iteration_probability",
              graph::share(conflict.iterations, verdicts_.facts()[id].iterations));
@@ -231,6 +257,7 @@ class GraphJson {
     Json json = Json::object();
     json.set("kind", graph::name_of(pairs.kind))
         .set("variable", Json::name(edge.variable))
+        .set("storage", Json::name(edge.storage))
         .set("source", node_json(edge.source))
         .set("sink", node_json(edge.sink))
         .set("loops", Json::array(edge.loops))
@@ -250,6 +277,7 @@ class GraphJson {
   }
 
   const analysis::Verdicts& verdicts_;
+  const ActionPlan& plan_;
   const graph::Run& run_;
   const graph::Scope& scope_;
   const graph::DependenceGraph graph_;
@@ -259,9 +287,9 @@ class GraphJson {
 
 }  // namespace
 
-void write_graph_json(const analysis::Verdicts& verdicts, const graph::Scope& scope,
-                      std::ostream& out) {
-  GraphJson(verdicts, scope).write(out);
+void write_graph_json(const analysis::Verdicts& verdicts, const ActionPlan& plan,
+                      const graph::Scope& scope, std::ostream& out) {
+  GraphJson(verdicts, plan, scope).write(out);
 }
 
 }  // namespace tbda::report

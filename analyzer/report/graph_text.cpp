@@ -10,10 +10,11 @@
 #include "analyzer/render/colour.h"
 #include "analyzer/render/table.h"
 #include "analyzer/render/text.h"
+#include "analyzer/report/action_words.h"
 #include "analyzer/report/graph_report.h"
 #include "analyzer/verdicts/advice.h"
+#include "analyzer/verdicts/directive_advice.h"
 #include "analyzer/verdicts/loop_text.h"
-#include "analyzer/verdicts/ranking.h"
 
 namespace tbda::report {
 namespace {
@@ -22,47 +23,90 @@ using analysis::Verdict;
 using graph::LoopId;
 
 constexpr std::size_t table_rows = 15;
+// Without --loop, which shows all.
+constexpr std::size_t shown_patch_lines = 8;
+constexpr std::size_t longest_shown_test = 300;
 
-void write_summary(const analysis::Verdicts& verdicts, const graph::Scope& scope,
-                   std::ostream& out) {
+void write_counts(const analysis::Verdicts& verdicts, const graph::Scope& scope,
+                  std::ostream& out) {
   std::map<Verdict, std::size_t> counts;
-  for (const LoopId id : scope.loops()) ++counts[verdicts[id].verdict];
+  std::map<std::string_view, std::size_t> assurances;
+  for (const LoopId id : scope.loops()) {
+    ++counts[verdicts[id].verdict];
+    if (verdicts[id].verdict == Verdict::parallel) ++assurances[verdicts[id].assurance()];
+  }
+  std::vector<std::string> kinds;
+  for (const std::string_view kind : {"proved", "guarded", "observed", "sampled"}) {
+    if (assurances.contains(kind))
+      kinds.push_back(fmt::format("{} {}", grouped(assurances[kind]), kind));
+  }
   out << counted(scope.loops().size(), "loop");
   for (std::string_view separator = ": "; const auto& [verdict, count] : counts) {
     out << std::exchange(separator, ", ") << grouped(count) << ' '
         << (verdict == Verdict::not_run ? "not run" : name_of(verdict));
+    if (verdict == Verdict::parallel) out << fmt::format(" ({})", fmt::join(kinds, ", "));
   }
   out << '\n';
-  for (const std::string& gap : verdicts.run().profile().gaps) {
-    out << "The profile is partial: " << printable(gap) << '\n';
-  }
 }
 
-void write_loop_table(const analysis::Verdicts& verdicts, const graph::Scope& scope, bool lists_all,
-                      std::ostream& out) {
+/// `loops` are in the plan's order.
+void write_loop_table(const analysis::Verdicts& verdicts, const ActionPlan& plan,
+                      std::vector<LoopId> loops, bool lists_all, std::ostream& out) {
   const graph::Program& program = verdicts.run().program();
-  std::vector<LoopId> loops = scope.loops();
-  std::ranges::stable_sort(loops, std::greater(), [&](LoopId id) {
-    return std::pair(verdicts.facts()[id].work, verdicts.facts()[id].invocations > 0);
-  });
   if (!lists_all) {
     std::erase_if(loops, [&](LoopId id) { return verdicts[id].verdict == Verdict::not_run; });
     loops.resize(std::min(loops.size(), table_rows));
   }
-  Table table(">>><<<<", {"LOOP", "WORK", "ITERATIONS", "WHERE", "FUNCTION", "VERDICT", ""});
+  Table table(">>>>><<<<",
+              {"STEP", "SAVES", "LOOP", "WORK", "ITERATIONS", "WHERE", "FUNCTION", "VERDICT", ""});
   for (const LoopId id : loops) {
     const graph::Loop& loop = program.loop(id);
-    table.add({std::to_string(id), percent(verdicts.work_share(id)),
-               grouped(verdicts.facts()[id].iterations), file_and_line(loop.position),
-               shortened(function_in_words(program.function(loop.function).name), 24),
-               painted(out, colour_of(verdicts[id].verdict), name_of(verdicts[id].verdict)),
-               shortened(summary_of(verdicts[id]), 40)});
+    const std::optional<std::size_t> number = plan.number_of(program, id);
+    const bool is_step = number && plan.steps[*number - 1].loop == id;
+    table.add({number ? std::to_string(*number) : "",
+               is_step ? saving_in_words(plan.steps[*number - 1]) : "", std::to_string(id),
+               percent(verdicts.work_share(id)), grouped(verdicts.facts()[id].iterations),
+               file_and_line(loop.position),
+               shortened(function_in_words(program.function(loop.function).name), 20),
+               painted(out, colour_of(verdicts[id].verdict), verdict_in_words(verdicts[id])),
+               shortened(needs_in_words(verdicts, plan, id), 44)});
   }
   if (!loops.empty()) table.write(out << '\n');
-  if (const std::size_t more = scope.loops().size() - loops.size(); more > 0) {
-    out << "--all lists " << counted(more, "more loop") << ". ";
+}
+
+void write_changes(const Step& step, bool shows_all, std::ostream& out) {
+  std::size_t left = shows_all ? SIZE_MAX : shown_patch_lines;
+  std::size_t hidden = 0;
+  for (const auto& [file, lines] : step.changes) {
+    if (left > 0) out << "  The patch for " << printable(file) << ":\n";
+    for (const auto& [mark, number, text] : lines) {
+      if (left == 0) {
+        ++hidden;
+        continue;
+      }
+      --left;
+      std::string shown = text;
+      std::ranges::replace(shown, '\t', ' ');
+      shown = shows_all ? printable(shown) : shortened(printable(shown), 88);
+      out << fmt::format("  {:>11} {} {}\n", mark == '+' ? "" : std::to_string(number),
+                         mark == ' ' ? '|' : mark, shown);
+    }
   }
-  if (!scope.loops().empty()) out << "--loop N shows the details of one.\n";
+  if (hidden > 0)
+    out << fmt::format("  --loop {} shows {}.\n", step.loop, counted(hidden, "more line"));
+}
+
+void write_step(const analysis::Verdicts& verdicts, const ActionPlan& plan, LoopId id,
+                bool shows_all, LoopText& text, std::ostream& out) {
+  const std::optional<std::size_t> number = plan.number_of(verdicts.run().program(), id);
+  text.write_verdict(id, number ? fmt::format("Step {}. ", *number) : "");
+  std::vector<std::string> advice = advice_for(verdicts, plan, id);
+  // A part of a directive, once copied, would be a wrong one.
+  if (!shows_all && !advice.empty() && is_directive_line(advice.back()) &&
+      advice.back().size() > longest_shown_test)
+    advice.back() = fmt::format("Its directive is long; --loop {} shows it.", id);
+  text.write_sentences(advice);
+  if (number) write_changes(plan.steps[*number - 1], shows_all, out);
 }
 
 void write_edges(const graph::Run& run, const graph::Scope& scope, std::ostream& out) {
@@ -77,7 +121,7 @@ void write_edges(const graph::Run& run, const graph::Scope& scope, std::ostream&
   Table table("<<<<><>>",
               {"EDGE", "ON", "FROM", "TO", "CARRIER", "DISTANCE", "COUNT", "PROBABILITY"});
   graph.for_each_edge([&](const graph::Edge& edge) {
-    table.add({std::string(graph::name_of(edge.pairs->kind)), printable(edge.variable),
+    table.add({std::string(graph::name_of(edge.pairs->kind)), printable(edge.storage),
                end(edge.source), end(edge.sink), edge.carrier ? std::to_string(*edge.carrier) : "",
                vector_in_words(*edge.pairs), grouped(edge.pairs->count),
                edge.probability ? percent(*edge.probability) : ""});
@@ -91,19 +135,31 @@ void write_edges(const graph::Run& run, const graph::Scope& scope, std::ostream&
 
 }  // namespace
 
-void write_graph_text(const analysis::Verdicts& verdicts, const graph::Scope& scope,
-                      const TextOptions& options, Sources& sources, std::ostream& out) {
-  write_summary(verdicts, scope, out);
+void write_graph_text(const analysis::Verdicts& verdicts, const ActionPlan& plan,
+                      const graph::Scope& scope, const TextOptions& options, Sources& sources,
+                      std::ostream& out) {
+  const std::optional<LoopId> chosen = scope.view().loop;
+  for (const std::string& gap : verdicts.run().profile().gaps)
+    out << "The profile is partial: " << printable(gap) << '\n';
+  std::vector<LoopId> loops = in_order_of(plan, verdicts, scope.loops());
   LoopText text(verdicts, sources, out);
-  if (const std::optional<LoopId> loop = scope.view().loop) {
-    text.write_advice(*loop);
-    text.write_details(*loop);
+  if (chosen) {
+    write_counts(verdicts, scope, out);
+    write_step(verdicts, plan, *chosen, true, text, out);
+    text.write_details(*chosen);
+    if (loops.size() > 1) write_loop_table(verdicts, plan, loops, options.lists_all_loops, out);
   } else {
-    for (const LoopId id : most_promising(verdicts, scope.loops(), options.top))
-      text.write_advice(id);
-  }
-  if (!scope.view().loop || scope.loops().size() > 1) {
-    write_loop_table(verdicts, scope, options.lists_all_loops, out);
+    for (const std::string& sentence : plan_in_words(verdicts, plan, options.profile))
+      out << wrapped(sentence, "");
+    write_loop_table(verdicts, plan, loops, options.lists_all_loops, out);
+    std::erase_if(loops, [&](LoopId id) { return verdicts[id].verdict == Verdict::not_run; });
+    loops.resize(std::min(loops.size(), options.top));
+    for (const LoopId id : loops) write_step(verdicts, plan, id, false, text, out);
+    write_counts(verdicts, scope, out << '\n');
+    if (!scope.loops().empty()) {
+      out << "--loop N shows one loop in full, --top N advises on more, and --all lists them "
+             "all.\n";
+    }
   }
   if (options.lists_edges) write_edges(verdicts.run(), scope, out);
 }

@@ -7,6 +7,7 @@
 
 #include "analyzer/render/colour.h"
 #include "analyzer/render/text.h"
+#include "analyzer/report/action_words.h"
 #include "analyzer/verdicts/advice.h"
 #include "analyzer/verdicts/witness.h"
 
@@ -20,8 +21,10 @@ constexpr double least_library_share = 0.05;
 constexpr std::array<Rule, 5> verdict_rules{{
     {"parallel", "No iteration of the loop depends on another.",
      "The iterations can run in any order, given the clauses of the loop's directive. That is "
-     "either proved for all inputs or observed in the profiled runs, and the message says which.",
-     "Add the directive that the message gives, or let `tbda parallelize` write it. If the verdict "
+     "proved for all inputs, guarded by a test at run time, or only observed in the profiled runs, "
+     "and the message says which.",
+     "Add the directive and whatever else the message asks for, or let `tbda parallelize` write "
+     "it. If the verdict "
      "is only observed, first make sure that it holds for your other inputs."},
     {"speculative", "Few iterations of the loop depend on another.",
      "A small share of the iterations had a conflict with an earlier one, so a plain OpenMP "
@@ -50,9 +53,8 @@ graph::Position place_of(const analysis::Verdicts& verdicts, graph::LoopId id) {
   return run.user_call(std::ranges::max(contexts, {}, work)).value_or(position);
 }
 
-}  // namespace
-
-Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id) {
+Remark remark_with(const analysis::Verdicts& verdicts, graph::LoopId id,
+                   std::vector<std::string> advice) {
   const analysis::Findings& findings = verdicts[id];
   const graph::Program& program = verdicts.run().program();
   const graph::Loop& loop = program.loop(id);
@@ -77,19 +79,35 @@ Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id) {
   }
   if (loop.position.is_system())
     return remark;  // the advice would be on text that is not the user's
-  for (std::string& sentence : advice_for(verdicts, id)) {
+  for (std::string& sentence : advice) {
     remark.related.push_back({position, std::move(sentence)});
   }
   return remark;
 }
 
-std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const graph::Scope& scope) {
+}  // namespace
+
+Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id) {
+  return remark_with(verdicts, id, advice_for(verdicts, id));
+}
+
+std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const ActionPlan& plan,
+                               const graph::Scope& scope) {
   std::vector<Remark> remarks;
-  for (const graph::LoopId id : scope.loops()) {
+  for (const graph::LoopId id : in_order_of(plan, verdicts, scope.loops())) {
     if (verdicts[id].verdict == analysis::Verdict::not_run) continue;
     const bool is_library = verdicts.run().program().loop(id).position.is_system();
     if (is_library && verdicts.work_share(id) < least_library_share) continue;
-    remarks.push_back(remark_on(verdicts, id));
+    Remark& remark =
+        remarks.emplace_back(remark_with(verdicts, id, advice_for(verdicts, plan, id)));
+    if (const auto number = plan.number_of(verdicts.run().program(), id)) {
+      remark.note.text +=
+          fmt::format("; step {} saves {} of the time on {}", *number,
+                      saving_in_words(plan.steps[*number - 1]), counted(plan.cores, "core"));
+      if (remarks.size() == 1 && plan.count(StepKind::ready) > 0)
+        remark.note.text +=
+            fmt::format(", and `tbda parallelize` gives a speedup of {:.2f}", plan.speedup);
+    }
   }
   return remarks;
 }

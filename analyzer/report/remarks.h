@@ -7,6 +7,7 @@
 
 #include "analyzer/core/view.h"
 #include "analyzer/render/sources.h"
+#include "analyzer/report/action_plan.h"
 #include "analyzer/verdicts/verdicts.h"
 
 namespace tbda::report {
@@ -33,8 +34,10 @@ struct Remark {
 /// The verdict with its reason and advice, and the ends of the witness.
 Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id);
 
-/// One for each loop of the user's that ran, and each hot one of a system header.
-std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const graph::Scope& scope);
+/// One for each loop of the user's that ran, and each hot one of a system header, in the order of
+/// the plan.
+std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const ActionPlan& plan,
+                               const graph::Scope& scope);
 
 /// `file:line:column: note: ...`
 void write_as_gcc(const std::vector<Remark>& remarks, Sources& sources, std::ostream& out);

@@ -6,6 +6,8 @@
 
 #include "analyzer/core/names.h"
 #include "analyzer/render/text.h"
+#include "analyzer/verdicts/directive_advice.h"
+#include "analyzer/verdicts/serial_advice.h"
 
 namespace tbda::report {
 namespace {
@@ -40,33 +42,8 @@ std::string unshare_step(const Variable& variable, format::Language language) {
                          : "that is not static");
 }
 
-Sentences advise_directive(const openmp::Directive& directive) {
-  Sentences advice;
-  for (const std::string& assumption : directive.assumptions) {
-    advice.push_back(printable("Only the run shows that " + assumption + "."));
-  }
-  if (directive.needs_copy) {
-    advice.push_back(printable("Keep the plain loop for when this fails: " + test_of(directive)));
-  }
-  for (const format::AtomicUpdate& update : directive.atomics) {
-    advice.push_back(fmt::format("Make the update on line {}{} atomic.", update.begin.line,
-                                 update.callee != format::none ? " of a callee" : ""));
-  }
-  for (const std::string& remark : directive.remarks)
-    advice.push_back(
-        printable("It needs the rewrite that `tbda parallelize` makes: " + remark + "."));
-  if (directive.rests_on_callers)
-    advice.emplace_back("The proof holds for the calls that the program has today.");
-  if (directive.evidence == openmp::Evidence::guarded)
-    advice.emplace_back("With its test, this is right for every input:");
-  advice.push_back(printable(line_of(directive)));
-  return advice;
-}
-
-Sentences advise_parallel(const Findings& findings, const format::Loop& loop,
-                          format::Language language) {
-  if (loop.form == format::LoopForm::implicit) return {"The compiler made this loop."};
-  if (findings.directive) return advise_directive(*findings.directive);
+/// For a parallel loop that has no directive.
+Sentences advise_by_hand(const Findings& findings, format::Language language) {
   Sentences advice{printable("It has no directive: " + findings.no_directive + ".")};
   for (const Variable& variable : findings.variables) {
     if (variable.is_thread_local && variable.kind != Class::private_only) {
@@ -85,29 +62,9 @@ Sentences advise_parallel(const Findings& findings, const format::Loop& loop,
       advice.emplace_back("Rewrite it as a counted loop that compares one variable with a bound.");
     }
   }
-  return advice;
-}
-
-Sentences advise_conflicts(const Findings& findings) {
-  Sentences advice;
-  if (const std::vector<format::Lines>& free = findings.free_lines; !free.empty()) {
-    advice.push_back("Splitting the loop would free a parallel part: line " + in_words(free) + ".");
-  }
-  if (findings.safe_vector_length > 1) {
-    advice.push_back(fmt::format("Up to {} consecutive iterations can run at once, as a vector.",
-                                 grouped(*findings.safe_vector_length)));
-  }
-  const auto is_anti = [](const analysis::Conflict& conflict) {
-    return conflict.edge != nullptr && conflict.edge->kind == format::Dependence::anti;
-  };
-  if (std::ranges::all_of(findings.conflicts, is_anti)) {
-    advice.emplace_back(
-        "No value passes between iterations: read from a copy made before the loop.");
-  } else if (findings.conflicts.front().kind == ConflictKind::exit) {
-    advice.emplace_back("Find the number of iterations first, then run that many.");
-  } else if (findings.verdict == Verdict::speculative) {
-    advice.emplace_back("Conflicts are rare; `tbda limit` shows what speculation could gain.");
-  }
+  advice.emplace_back(
+      "Observed means that its iterations were independent on the profiled input. Another input "
+      "could make one use what another writes.");
   return advice;
 }
 
@@ -122,23 +79,19 @@ std::string limits_of_sample(const graph::LoopFacts& facts) {
       100 * facts.watched_share(), facts.longest_visible_distance());
 }
 
-Sentences advise_unknown(const analysis::Obstacle& obstacle) {
-  if (obstacle.kind == ObstacleKind::too_few_iterations) return {"Run it on a larger input."};
-  if (obstacle.kind == ObstacleKind::errno_read) return {"Set errno to 0 in each iteration."};
-  if (obstacle.kind != ObstacleKind::opaque_call || obstacle.name == "asm") return {};
-  return {fmt::format("Build {} with `tbda cc` too, or declare it `const` if it is.",
-                      or_else(obstacle.name, "the callee"))};
-}
-
 }  // namespace
 
 std::string verdict_in_words(const Findings& findings) {
   if (findings.verdict != Verdict::parallel) return std::string(name_of(findings.verdict));
-  return fmt::format("parallel ({})", findings.evidence());
+  return fmt::format("parallel ({})", findings.assurance());
+}
+
+std::string storage_in_words(const analysis::Conflict& conflict) {
+  return or_else(conflict.storage.empty() ? conflict.name : conflict.storage, "unnamed storage");
 }
 
 std::string in_words(const analysis::Conflict& conflict) {
-  const std::string name = or_else(conflict.name, "unnamed storage");
+  const std::string name = storage_in_words(conflict);
   switch (conflict.kind) {
     case ConflictKind::dependence:
       return fmt::format("{} dependence on {}", graph::name_of(conflict.edge->kind), name);
@@ -189,6 +142,9 @@ std::string class_in_words(const Variable& variable) {
 }
 
 std::string name_in_words(const Variable& variable) {
+  // A clause would name the whole.
+  const bool is_whole = variable.fits_clause && variable.needs_clause();
+  if (!variable.paths.empty() && !is_whole) return printable(listed(variable.paths));
   const std::string name = or_else(variable.name, "unnamed storage");
   return variable.callee != nullptr ? name + " in " + function_in_words(variable.callee->name)
                                     : name;
@@ -219,24 +175,33 @@ std::string summary_of(const Findings& findings) {
   return reductions.empty() ? "" : fmt::format("reduction on {}", fmt::join(reductions, ", "));
 }
 
+std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::LoopId id,
+                                    const openmp::Directive& directive) {
+  Sentences advice = advise_directive(verdicts, id, directive);
+  if (verdicts[id].evidence() == "sampled")
+    advice.insert(advice.end() - 1, limits_of_sample(verdicts.facts()[id]));
+  return advice;
+}
+
 std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::LoopId id) {
   const Findings& findings = verdicts[id];
   const graph::Loop& loop = verdicts.run().program().loop(id);
-  const format::Function& function = verdicts.run().program().function(loop.function);
-  switch (findings.verdict) {
-    case Verdict::parallel: {
-      Sentences advice = advise_parallel(findings, function.loops[loop.index], function.language);
-      if (findings.evidence() == "sampled")
-        advice.push_back(limits_of_sample(verdicts.facts()[id]));
-      return advice;
-    }
-    case Verdict::unknown:
-      return advise_unknown(blind_spot(findings));
-    case Verdict::not_run:
-      return {};
-    default:
-      return advise_conflicts(findings);
+  if (findings.verdict == Verdict::not_run) return {};
+  if (findings.verdict == Verdict::unknown)
+    return {advise_blind_spot(verdicts, id, blind_spot(findings))};
+  if (findings.verdict != Verdict::parallel) return advise_conflicts(verdicts, id);
+  if (loop.form == format::LoopForm::implicit)
+    return {"The compiler made this loop. To give it threads, write it out as a loop of your own."};
+  if (findings.directive) {
+    Sentences advice = advice_for(verdicts, id, *findings.directive);
+    if (verdicts.facts()[id].most_iterations == 1)
+      advice.insert(advice.end() - 1, advise_single_iteration(verdicts, id));
+    return advice;
   }
+  Sentences advice =
+      advise_by_hand(findings, verdicts.run().program().function(loop.function).language);
+  if (findings.is_sampled) advice.push_back(limits_of_sample(verdicts.facts()[id]));
+  return advice;
 }
 
 }  // namespace tbda::report

@@ -11,6 +11,9 @@ namespace tbda::report {
 /// "parallel (observed)"
 std::string verdict_in_words(const analysis::Findings& findings);
 
+/// "mesh->force"
+std::string storage_in_words(const analysis::Conflict& conflict);
+
 /// "flow dependence on a", "hidden state in rand()"
 std::string in_words(const analysis::Conflict& conflict);
 std::string in_words(const analysis::Obstacle& obstacle);
@@ -18,7 +21,7 @@ std::string in_words(const analysis::Obstacle& obstacle);
 /// "reduction +"
 std::string class_in_words(const analysis::Variable& variable);
 
-/// "sum", "p in blend"
+/// "sum", "mesh->force and mesh->mass", "p in blend"
 std::string name_in_words(const analysis::Variable& variable);
 
 /// "3", "1 to 7"
@@ -32,5 +35,9 @@ std::string summary_of(const analysis::Findings& findings);
 
 /// Sentences, and last the directive of a parallel loop that has one.
 std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::LoopId id);
+
+/// The same, for a loop that is to get this directive.
+std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::LoopId id,
+                                    const openmp::Directive& directive);
 
 }  // namespace tbda::report

@@ -1,4 +1,5 @@
 #include "analyzer/verdicts/classes.h"
+#include "analyzer/core/storage_names.h"
 
 #include <algorithm>
 
@@ -153,7 +154,8 @@ class Classifier {
       if (!link->is_carried) continue;
       const format::Edge& edge = *link->edge;
       conflicts_.push_back({ConflictKind::dependence, run_.access(edge.sink).position,
-                            run_.variable(edge), edge.carrier_iterations, &edge});
+                            run_.variable(edge), edge.carrier_iterations, &edge,
+                            storage_of(run_, edge)});
     }
     if (!has_link(&Link::is_carried) || has(&Member::is_own_step)) {
       const auto is_culprit = [](const Member* m) { return is_write(m) && !m->is_own_step; };
@@ -163,8 +165,10 @@ class Classifier {
       // In a register only the first write of an invocation replaces the value from before it.
       const std::uint64_t limit =
           is_register() ? extent_.facts.invocations : extent_.facts.iterations;
-      conflicts_.push_back({ConflictKind::overwrite, run_.access(member.site).position,
-                            member.reference->variable, std::min(member.executions, limit)});
+      conflicts_.push_back(
+          {ConflictKind::overwrite, run_.access(member.site).position, member.reference->variable,
+           std::min(member.executions, limit), nullptr,
+           graph::storage_of(*run_.access(member.site).function, *member.reference)});
     }
     return Class::speculative;
   }

@@ -118,7 +118,7 @@ class Extents::Walk {
     member.writes_mapping = index_.writes_mapping_[index];
     if (path.root == none) return;
     member.replaces_live_in = (site.replaces_live_in & bit) != 0;
-    member.origin = index_.origins_.of(index, index_.origins_.body_of(path.root));
+    member.origin = origin_of(index_.run_, index, index_.run_.body_of(path.root));
   }
 
   void add_link(const format::Edge& edge) {
@@ -147,7 +147,6 @@ bool Extent::encloses(Index inner) const {
 Extents::Extents(const graph::Run& run, const graph::LoopTable& loops)
     : run_(run),
       loops_(loops),
-      origins_(run),
       contents_(run.profile().contexts.size()),
       writes_mapping_(find_writers_of_mappings(run.profile())) {
   const format::Profile& profile = run.profile();

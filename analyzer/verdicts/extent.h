@@ -80,7 +80,6 @@ class Extents {
 
   const graph::Run& run_;
   const graph::LoopTable& loops_;
-  Origins origins_;
   std::vector<Content> contents_;
   std::vector<bool> writes_mapping_;  // by site
 };

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -42,7 +43,8 @@ struct Variable {
   bool is_used_afterwards = false;  // of an induction variable
   bool is_structure = false;
   bool is_thread_local = false;
-  bool is_static = false;  // all calls share it
+  bool is_static = false;               // all calls share it
+  std::vector<std::string> paths = {};  // of the parts that have this class, as the loop names them
 
   /// Whether the run has shown that threads cannot simply share it.
   bool needs_clause() const {
@@ -65,6 +67,7 @@ struct Conflict {
   std::string_view name;     // of the variable or the callee
   std::uint64_t iterations = 0;
   const format::Edge* edge = nullptr;  // of a dependence
+  std::string storage = {};            // the whole access path, if it is on storage
 };
 
 enum class ObstacleKind : std::uint8_t {
@@ -125,6 +128,10 @@ struct Findings {
 
   std::string_view evidence() const {
     return is_proved() ? "proved" : is_sampled ? "sampled" : "observed";
+  }
+  /// The same, but "guarded" where a test makes the directive right for every input.
+  std::string_view assurance() const {
+    return directive && directive->evidence == openmp::Evidence::guarded ? "guarded" : evidence();
   }
   bool is_proved() const { return directive && directive->evidence == openmp::Evidence::proved; }
 };

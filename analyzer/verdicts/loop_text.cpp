@@ -9,6 +9,7 @@
 #include "analyzer/render/table.h"
 #include "analyzer/render/text.h"
 #include "analyzer/verdicts/advice.h"
+#include "analyzer/verdicts/directive_advice.h"
 #include "analyzer/verdicts/witness.h"
 
 namespace tbda::report {
@@ -19,10 +20,20 @@ constexpr std::size_t quote_width = 76;
 }  // namespace
 
 void LoopText::write_advice(graph::LoopId id) {
+  write_verdict(id);
+  write_sentences(advice_for(verdicts_, id));
+}
+
+void LoopText::write_sentences(const std::vector<std::string>& advice) {
+  for (const std::string& sentence : advice)
+    out_ << (is_directive_line(sentence) ? "  " + sentence + '\n' : wrapped(sentence, "  "));
+}
+
+void LoopText::write_verdict(graph::LoopId id, std::string_view prefix) {
   const graph::Loop& loop = run_.program().loop(id);
   const analysis::Findings& findings = verdicts_[id];
   const std::string heading =
-      fmt::format("Loop {} at {} in {}", id, file_and_line(loop.position),
+      fmt::format("{}Loop {} at {} in {}", prefix, id, file_and_line(loop.position),
                   function_in_words(run_.program().function(loop.function).name));
   out_ << fmt::format("\n{}: {} of the work, {}\n", painted(out_, Colour::bold, heading),
                       percent(verdicts_.work_share(id)), trips_in_words(verdicts_.facts()[id]));
@@ -41,7 +52,6 @@ void LoopText::write_advice(graph::LoopId id) {
   } else {
     out_ << '\n';
   }
-  for (const std::string& sentence : advice_for(verdicts_, id)) out_ << "  " << sentence << '\n';
 }
 
 void LoopText::write_details(graph::LoopId id) {
@@ -67,6 +77,10 @@ void LoopText::write_details(graph::LoopId id) {
   section(findings.obstacles, {"<<", {"OBSTACLE", "AT"}}, [](const analysis::Obstacle& obstacle) {
     return Table::Row{in_words(obstacle), file_and_line(obstacle.position)};
   });
+  if (findings.directive && findings.directive->assumptions.size() > 1) {
+    section(findings.directive->assumptions, {"<", {"ASSUMPTION"}},
+            [](const std::string& assumption) { return Table::Row{printable(assumption)}; });
+  }
   if (findings.components.size() < 2) return;
   section(findings.components, {"<<", {"COMPONENT", "AS A LOOP OF ITS OWN"}},
           [](const analysis::Component& component) {

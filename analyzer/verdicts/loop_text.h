@@ -16,7 +16,11 @@ class LoopText {
   /// The loop's line, its verdict with the witness, and what to do.
   void write_advice(graph::LoopId id);
 
-  /// Its variables, conflicts, obstacles and components.
+  /// The two parts of that. `prefix` starts the heading.
+  void write_verdict(graph::LoopId id, std::string_view prefix = "");
+  void write_sentences(const std::vector<std::string>& advice);
+
+  /// Its variables, conflicts, obstacles, assumptions and components.
   void write_details(graph::LoopId id);
 
  private:

@@ -1,4 +1,5 @@
 #include "analyzer/verdicts/variable_list.h"
+#include "analyzer/core/storage_names.h"
 
 #include <algorithm>
 
@@ -117,6 +118,7 @@ void VariableList::add(const Storage& storage, Class kind) {
            is_local && kind == Class::shared ? Class::private_only : kind, storage.update, is_local,
            is_one_value, fits, direct, is_exposed_step, role.is_structure, role.is_thread_local,
            role.home >= Home::unit && role.is_named_whole});
+      add_path(*member, variables_.back());
     }
   };
   add_names(false);
@@ -142,7 +144,21 @@ void VariableList::add_arguments(const Storage& storage, Class kind) {
     const bool is_local = argument->home == Home::local && extent_.encloses(argument->scope);
     variables_.push_back(
         {argument->variable, nullptr, is_local ? Class::private_only : kind, {}, is_local});
+    add_path(*member, variables_.back());
   }
+}
+
+/// A name that only a callee knows is none of the loop's. Nor does the pointer that is read on the
+/// way to an array have the array's class.
+void VariableList::add_path(const Member& member, Variable& variable) const {
+  if (variable.kind != Class::read_only && !member.reference->is_write) return;
+  graph::Index body = run_.body_of(run_.access(member.site).context);
+  while (member.callee != none && run_.context(body).parent != none &&
+         run_.context(body).function != extent_.loop.function)
+    body = run_.body_of(run_.context(body).parent);
+  const graph::StorageName name = graph::storage_seen_from(run_, member.site, body);
+  if (variable.callee == nullptr || &name.owner() == &run_.function_of(body))
+    variable.paths.push_back(name.text());
 }
 
 std::vector<Variable> VariableList::finish() && {
@@ -160,10 +176,18 @@ std::vector<Variable> VariableList::finish() && {
   std::size_t first_of_name = 0;
   for (const Variable& next : variables_) {
     if (!kept.empty() && owner(kept.back()) != owner(next)) first_of_name = kept.size();
-    if (std::none_of(kept.begin() + first_of_name, kept.end(),
-                     [&](const Variable& other) { return is_covered(next, other); })) {
+    const auto cover = std::find_if(kept.begin() + first_of_name, kept.end(),
+                                    [&](const Variable& other) { return is_covered(next, other); });
+    if (cover == kept.end()) {
       kept.push_back(next);
+    } else if (cover->kind == next.kind && cover->update == next.update) {
+      cover->paths.insert(cover->paths.end(), next.paths.begin(), next.paths.end());
     }
+  }
+  for (Variable& variable : kept) {
+    std::vector<std::string>& paths = variable.paths;
+    std::ranges::sort(paths);
+    paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
   }
   return kept;
 }

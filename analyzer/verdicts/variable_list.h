@@ -20,6 +20,7 @@ class VariableList {
 
  private:
   void add_arguments(const Storage& storage, Class kind);
+  void add_path(const Member& member, Variable& variable) const;
 
   const Extent& extent_;
   const graph::Run& run_;

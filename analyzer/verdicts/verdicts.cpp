@@ -6,6 +6,7 @@
 
 #include "analyzer/core/frequency.h"
 #include "analyzer/core/in_parallel.h"
+#include "analyzer/core/storage_names.h"
 #include "analyzer/verdicts/classes.h"
 #include "analyzer/verdicts/components.h"
 #include "analyzer/verdicts/split.h"
@@ -94,9 +95,9 @@ class Judge {
           extent_.members[link.sink].callee != none) {
         continue;
       }
-      findings_.conflicts.push_back({ConflictKind::overwrite,
-                                     run_.access(link.edge->source).position, read.variable,
-                                     facts_.iterations});
+      findings_.conflicts.push_back(
+          {ConflictKind::overwrite, run_.access(link.edge->source).position, read.variable,
+           facts_.iterations, nullptr, graph::storage_of(extent_.function, read)});
     }
   }
 

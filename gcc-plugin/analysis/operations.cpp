@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/operations.h"
 
+#include "gcc-plugin/analysis/access_paths.h"
 #include "gcc-plugin/analysis/library/library.h"
 #include "gcc-plugin/analysis/scalar_type.h"
 #include "gcc-plugin/analysis/scalars.h"
@@ -27,7 +28,8 @@ format::Reference note_of(const Reference& reference, Places& places) {
           .is_step = reference.is_step,
           .is_volatile = reference.operand != NULL_TREE && !reference.is_scalar() &&
                          TREE_THIS_VOLATILE(reference.operand),
-          .type = scalar_type_of(reference.is_scalar() ? NULL_TREE : reference.operand)};
+          .type = scalar_type_of(reference.is_scalar() ? NULL_TREE : reference.operand),
+          .path = path_of(reference)};
 }
 
 format::Call note_of(gimple* call, const LoopTree& loops, Places& places) {

@@ -14,6 +14,11 @@ inline bool is_countable_type(tree type) {
   return is_integer_or_pointer(type) && TYPE_PRECISION(type) <= 64;
 }
 
+/// gfortran's record of where an array lies.
+inline bool is_descriptor(tree type) {
+  return lang_GNU_Fortran() && TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);
+}
+
 /// Whether a valid program may overflow this integer or pointer type.
 inline bool can_wrap(tree type) { return !POINTER_TYPE_P(type) && !TYPE_OVERFLOW_UNDEFINED(type); }
 

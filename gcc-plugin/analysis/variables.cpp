@@ -29,13 +29,6 @@ std::string_view without_scope(std::string_view name) {
   return rest;
 }
 
-std::string member_name(tree member) {
-  std::string_view name = name_of(member);
-  if (is_capture(member)) name.remove_prefix(2);
-  if (is_in_frame(member)) name = name.starts_with('_') ? "" : without_scope(name);
-  return std::string(name);
-}
-
 /// The capture that a register replaces, or null.
 tree capture_in(tree decl) {
   if (!VAR_P(decl) || !DECL_HAS_DEBUG_EXPR_P(decl)) return NULL_TREE;
@@ -120,6 +113,13 @@ class RootFinder {
 
 }  // namespace
 
+std::string member_name(tree member) {
+  std::string_view name = name_of(member);
+  if (is_capture(member)) name.remove_prefix(2);
+  if (is_in_frame(member)) name = name.starts_with('_') ? "" : without_scope(name);
+  return std::string(name);
+}
+
 tree whole_of(tree decl) {
   while (VAR_P(decl) && DECL_HAS_DEBUG_EXPR_P(decl)) {
     tree base = get_base_address(DECL_DEBUG_EXPR(decl));
@@ -169,17 +169,22 @@ bool is_users_variable(tree decl) {
 
 std::string root_variable(tree expression) { return RootFinder().find(expression, NULL_TREE); }
 
-std::string described_variable(tree descriptor_address, gimple* call) {
-  std::string name = root_variable(descriptor_address);
-  if (!name.empty() || TREE_CODE(descriptor_address) != ADDR_EXPR) return name;
+tree described_data(tree descriptor_address, gimple* call) {
+  if (TREE_CODE(descriptor_address) != ADDR_EXPR || !root_variable(descriptor_address).empty())
+    return NULL_TREE;
   for (auto at = gsi_for_stmt(call); !gsi_end_p(at); gsi_prev(&at)) {
     tree member = gimple_assign_single_p(gsi_stmt(at)) ? gimple_get_lhs(gsi_stmt(at)) : void_node;
     if (TREE_CODE(member) == COMPONENT_REF && name_of(TREE_OPERAND(member, 1)) == "data" &&
         TREE_OPERAND(member, 0) == TREE_OPERAND(descriptor_address, 0)) {
-      return root_variable(gimple_assign_rhs1(gsi_stmt(at)));
+      return gimple_assign_rhs1(gsi_stmt(at));
     }
   }
-  return "";
+  return NULL_TREE;
+}
+
+std::string described_variable(tree descriptor_address, gimple* call) {
+  tree data = described_data(descriptor_address, call);
+  return root_variable(data != NULL_TREE ? data : descriptor_address);
 }
 
 std::string object_of(gcall* call) {

@@ -32,9 +32,15 @@ bool is_capture(tree member);
 /// A variable that internal procedures share with their host. GCC gathers those in a structure.
 bool is_host_variable(tree member);
 
+/// As the source has it, also where the field stands for a variable.
+std::string member_name(tree member);
+
 /// The name at the root of an access or of a pointer: `a` for `a[i].x`, `*a`, `a->next->x` and
 /// `a + 1`. Empty if there is none.
 std::string root_variable(tree expression);
+
+/// The pointer that the compiler has put into a descriptor that it made for `call`, or null.
+tree described_data(tree descriptor_address, gimple* call);
 
 /// The array that a Fortran descriptor stands for where it is passed to `call`.
 std::string described_variable(tree descriptor_address, gimple* call);

@@ -117,7 +117,7 @@ class CrossCheck {
     if (observation_.linking) compared.reason_check = check_reason(edge, *compared.reason);
     if (compared.reason == Reason::parameters) {
       compared.condition = condition_of(edge);
-      compared.remedy = "rule out " + compared.condition;
+      compared.remedy = {Remedy::Kind::rule_out, compared.condition};
     } else if (compared.reason == Reason::may_alias) {
       compared.remedy = alias_remedy(compared.name);
     }
@@ -153,30 +153,27 @@ class CrossCheck {
                                                              : Outcome::not_checked;
   }
 
-  std::string alias_remedy(const EdgeName& name) const {
+  std::optional<Remedy> alias_remedy(const EdgeName& name) const {
     const Index source = array_index(name.source);
     const Index sink = array_index(name.sink);
     const format::Language language = structure_.function().language;
     if (source == sink || observation_.is_partial || language == format::Language::fortran) {
-      return "";
+      return std::nullopt;
     }
-    const char* keyword = language == format::Language::c ? "restrict" : "__restrict__";
     const bool writes_last = name.kind != format::Dependence::flow;
     const std::array ends{writes_last ? name.sink : name.source,
                           writes_last ? name.source : name.sink};
     for (const Index end : ends) {
       if (array(end).is_argument && observation_.restrictable.contains(end))
-        return std::string("add ") + keyword + " to the parameter `" + array(end).name + "`";
+        return Remedy{Remedy::Kind::restrict_parameter, array(end).name};
     }
-    // There the promise would cover only the region.
     for (const Index end : ends) {
       const format::Array& data = array(end);
       if (!data.is_pointer || data.row_levels > 0 || data.name.empty() || has_overlapped(end))
         continue;
-      return "move the loop into a function that takes the data of `" + data.name + "` as a " +
-             keyword + " pointer";
+      return Remedy{Remedy::Kind::restrict_in_new_function, data.name};
     }
-    return "";
+    return std::nullopt;
   }
 
   bool has_overlapped(Index reference) const {

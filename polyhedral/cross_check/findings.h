@@ -51,6 +51,17 @@ enum class Outcome : std::uint8_t { holds, fails, not_checked };
 enum class Status : std::uint8_t { exercised, never_exercised, unpredicted };
 enum class Reason : std::uint8_t { may_alias, parameters, guard, non_affine, not_run };
 
+/// A change of the source that would let a compiler drop an edge.
+struct Remedy {
+  enum class Kind : std::uint8_t {
+    restrict_parameter,
+    restrict_in_new_function,  // there the promise would cover only the loop
+    rule_out,
+  };
+  Kind kind = Kind::rule_out;
+  std::string subject;  // the pointer, or the condition
+};
+
 struct ComparedEdge {
   EdgeName name;
   Status status = Status::exercised;
@@ -60,7 +71,7 @@ struct ComparedEdge {
   bool needs_overlap = false;                   // it has no pairs unless two bases overlap
   std::optional<format::DistanceVector> distance = std::nullopt;  // if all pairs have the same
   std::string condition = {};                                     // for `Reason::parameters`
-  std::string remedy = {};
+  std::optional<Remedy> remedy = std::nullopt;
   // In a linked region. Unless it holds, the edge may also be empty for the parameter values seen.
   std::optional<Outcome> reason_check = std::nullopt;
 

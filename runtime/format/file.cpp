@@ -24,13 +24,15 @@ constexpr mode_t read_write = 0666;
 
 [[noreturn]] void fail_to_read(const std::string& path, int cause = errno) {
   throw FileError("cannot read " + path + ": " + strerrordesc_np(cause) +
-                  (cause == EACCES ? "; check its permissions" : "; check the name"));
+                      (cause == EACCES ? "; check its permissions" : "; check the name"),
+                  cause);
 }
 
 [[noreturn]] void fail_to_write(const std::string& path, int cause = errno) {
   const bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
   throw FileError("cannot write " + path + ": " + strerrordesc_np(cause) +
-                  (is_full ? "; make room, or choose another place" : "; choose another place"));
+                      (is_full ? "; make room, or choose another place" : "; choose another place"),
+                  cause);
 }
 
 bool write_all(int descriptor, std::string_view bytes) {

@@ -15,7 +15,13 @@ namespace tbda::format {
 /// The system refused to read or write a file.
 class FileError : public Error {
  public:
-  using Error::Error;
+  FileError(const std::string& message, int cause) : Error(message), cause_(cause) {}
+
+  /// A value of `errno`.
+  int cause() const { return cause_; }
+
+ private:
+  int cause_;
 };
 
 /// Runs `decode`, and puts the file's name in front of what it has to say about the content.

@@ -69,8 +69,9 @@ struct Reference {
   ReferenceRole role = {};
   std::uint32_t arithmetic = 0;  // with each execution
   ScalarType type = ScalarType::any;
+  AccessPath path = {};  // empty where it would tell no more than `variable`
   TBDA_STORED(place, is_write, storage, size, variable, slot, is_step, is_volatile, role,
-              arithmetic, type)
+              arithmetic, type, path)
 };
 
 /// A call whose effects the plugin does not know, or an `asm`. An execution of it that does not

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/format/access_path.h"
 #include "runtime/format/record.h"
 
 namespace tbda::format {
@@ -85,7 +86,8 @@ struct Argument {
   Home home = Home::pointee;
   Index scope = none;    // of a local
   Derivation from = {};  // of a pointee
-  TBDA_STORED(variable, home, scope, from)
+  AccessPath path = {};
+  TBDA_STORED(variable, home, scope, from, path)
 };
 
 /// The memory that a callee could read unseen.

@@ -1,4 +1,5 @@
 #include "gcc-plugin/analysis/model/accesses.h"
+#include "gcc-plugin/analysis/access_paths.h"
 
 namespace tbda::plugin {
 namespace {
@@ -89,7 +90,7 @@ format::Access Accesses::of(const Reference& reference, Index index) {
   access.reference = index;
   Entry& entry = entries_[access.array];
   entry.references.push_back(&reference);
-  if (entry.array.name.empty()) entry.array.name = reference.variable;
+  if (entry.array.name.empty()) entry.array.name = storage_name(reference);
   return access;
 }
 

@@ -1,5 +1,6 @@
 // A result that can wrap is the exact result inside a `wrap` operator. Sums and products do not
 // care whether their operands have wrapped, so only the outermost such operator is kept.
+#include "gcc-plugin/analysis/access_paths.h"
 #include "gcc-plugin/analysis/model/values.h"
 #include "gcc-plugin/compat/renamed.h"
 

@@ -1,50 +1,10 @@
 #include "gcc-plugin/analysis/model/parameters.h"
 
-#include "gcc-plugin/analysis/variables.h"
-
 // clang-format off
 #include <tree-ssa-loop-niter.h>
 // clang-format on
 
 namespace tbda::plugin {
-namespace {
-
-std::string describe_pointer(tree pointer) {
-  if (TREE_CODE(pointer) == ADDR_EXPR) return describe_place(TREE_OPERAND(pointer, 0));
-  if (TREE_CODE(pointer) != SSA_NAME || !register_variable(pointer).empty()) {
-    return root_variable(pointer);
-  }
-  gimple* definition = SSA_NAME_DEF_STMT(pointer);
-  if (gimple_assign_load_p(definition)) return describe_place(gimple_assign_rhs1(definition));
-  return root_variable(pointer);
-}
-
-/// Whether the source writes a dereference of this pointer out.
-bool is_explicit(tree pointer) {
-  return !lang_GNU_Fortran() && TREE_CODE(pointer) == SSA_NAME &&
-         TREE_CODE(TREE_TYPE(pointer)) == POINTER_TYPE && !register_variable(pointer).empty();
-}
-
-}  // namespace
-
-std::string describe_place(tree place) {
-  if (!handled_component_p(place) && TREE_CODE(place) != MEM_REF) return root_variable(place);
-  tree whole = TREE_OPERAND(place, 0);
-  if (TREE_CODE(place) == MEM_REF) return (is_explicit(whole) ? "*" : "") + describe_pointer(whole);
-  std::string outer = describe_place(whole);
-  if (TREE_CODE(place) == ARRAY_REF) {
-    tree index = TREE_OPERAND(place, 1);
-    const bool is_constant = tree_fits_shwi_p(index);
-    return outer + "[" +
-           (is_constant ? std::to_string(tree_to_shwi(index)) : root_variable(index)) + "]";
-  }
-  if (TREE_CODE(place) != COMPONENT_REF) return outer;
-  std::string member(name_of(TREE_OPERAND(place, 1)));
-  // The members of a library's classes mean nothing to their user.
-  if (member.empty() || member.starts_with('_')) return root_variable(place);
-  if (outer.empty() || outer == "*this" || root_variable(place) == member) return member;
-  return outer.starts_with('*') ? outer.substr(1) + "->" + member : outer + "." + member;
-}
 
 Value Parameters::find_or_add(const Key& key, tree type, const std::string& name) {
   const auto [found, is_new] = values_.try_emplace(key);

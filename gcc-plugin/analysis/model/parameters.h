@@ -69,7 +69,4 @@ class Parameters {
   std::map<Key, Value> values_;
 };
 
-/// A memory operand as the source would write it, such as `grid->rows`.
-std::string describe_place(tree place);
-
 }  // namespace tbda::plugin

@@ -4,6 +4,7 @@
 // A counter in memory is solved in the same way, along the states of memory.
 #include "gcc-plugin/analysis/model/values.h"
 
+#include "gcc-plugin/analysis/access_paths.h"
 #include "gcc-plugin/analysis/variables.h"
 
 namespace tbda::plugin {

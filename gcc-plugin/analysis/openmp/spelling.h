@@ -9,6 +9,7 @@
 
 #include "gcc-plugin/analysis/model/stores.h"
 #include "gcc-plugin/analysis/openmp/candidate.h"
+#include "gcc-plugin/analysis/types.h"
 
 namespace tbda::plugin::openmp {
 
@@ -70,11 +71,6 @@ class Speller {
   tree counter_;
   bool keeps_aliases_ = false;
 };
-
-/// gfortran's record of where an array lies.
-inline bool is_descriptor(tree type) {
-  return lang_GNU_Fortran() && TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);
-}
 
 /// Not that of a POINTER. Its elements are `restrict`, though in a CLASS or a TARGET only the
 /// original of the type says so.

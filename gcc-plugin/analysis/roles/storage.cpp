@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/roles/storage.h"
 
+#include "gcc-plugin/analysis/access_paths.h"
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
@@ -153,6 +154,7 @@ format::Argument describe_argument(tree value, gcall* call, const LoopTree& loop
   format::Argument argument{root_variable(value)};
   const bool is_described = lang_GNU_Fortran() && argument.variable.empty();
   if (is_described) argument.variable = described_variable(copied_value(value), call);
+  argument.path = path_of_argument(value, call, argument.variable);
   tree target = target_of(value);
   if (is_described || !POINTER_TYPE_P(type) || !(VAR_P(target) || TREE_CODE(target) == PARM_DECL)) {
     argument.from = derivation_of(value, argument.variable);
