@@ -131,7 +131,8 @@ std::vector<CompareRow> summarised(const std::vector<CompareRow>& rows) {
   constexpr std::size_t most_alike = 2;
   enum Cell { edge, lines, loop, gcc, isl, run };
   const auto key_of = [](const CompareRow& row) {
-    return std::tuple(row.rank, row.cells[loop], row.rank == Rank::exercised ? "" : row.cells[run]);
+    return std::tuple(row.rank, row.cells[loop],
+                      row.cells[row.rank == Rank::exercised ? edge : run]);
   };
   std::map<decltype(key_of(rows.front())), std::vector<const CompareRow*>> groups;
   for (const CompareRow& row : rows) groups[key_of(row)].push_back(&row);
@@ -139,8 +140,7 @@ std::vector<CompareRow> summarised(const std::vector<CompareRow>& rows) {
   std::vector<CompareRow> summary;
   for (const CompareRow& row : rows) {
     const std::vector<const CompareRow*>& alike = groups.at(key_of(row));
-    const bool never_ran = row.rank == Rank::never_exercised || row.rank == Rank::refuted;
-    if (!never_ran || alike.size() <= most_alike) {
+    if (row.rank == Rank::disagreement || alike.size() <= most_alike) {
       summary.push_back(row);
     } else if (&row == alike.front()) {
       CompareRow& merged = summary.emplace_back(row);
@@ -153,7 +153,11 @@ std::vector<CompareRow> summarised(const std::vector<CompareRow>& rows) {
           if (one->cells[cell] != row.cells[cell]) merged.cells[cell] = "various";
         }
       }
-      merged.cells[edge] = "on " + listed(names, names.size() > 2 ? 1 : 2);
+      if (row.rank == Rank::exercised) {
+        merged.cells[run] = "exercised";
+      } else {
+        merged.cells[edge] = "on " + listed(names, 1);
+      }
       merged.cells[lines] = counted(alike.size(), "row");
     }
   }

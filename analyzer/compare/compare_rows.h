@@ -25,7 +25,8 @@ inline const std::array<std::string, 6> compare_headings{"edge", "lines", "loop"
 std::vector<CompareRow> compare_rows(const graph::Program& program,
                                      const analysis::ComparedRegion& region, bool with_uncarried);
 
-/// With one row in the place of many that a loop carries, and that never ran for the same reason.
+/// With one row in the place of many that a loop carries: those that never ran for one reason, or
+/// that ran and are of one kind on the same storage.
 std::vector<CompareRow> summarised(const std::vector<CompareRow>& rows);
 
 }  // namespace tbda::report

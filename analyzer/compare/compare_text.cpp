@@ -21,6 +21,7 @@ using polyhedral::Status;
 constexpr std::size_t shown_regions = 5;
 constexpr std::size_t shown_remedies = 5;
 constexpr std::size_t shown_names = 6;
+constexpr std::size_t shown_conditions = 2;
 constexpr std::size_t shown_rows = 12;
 constexpr std::size_t shown_obstacles = 5;
 constexpr std::size_t quoted_width = 72;
@@ -153,22 +154,45 @@ class CompareText {
   }
 
   void write_remedies() const {
-    std::vector<analysis::RemedyGroup> groups = analysis::group_remedies(run_, comparison_);
+    const std::vector<analysis::RemedyGroup> groups = analysis::group_remedies(run_, comparison_);
     if (groups.empty()) return;
-    const std::size_t all = groups.size();
-    if (!shows_all_) groups.resize(std::min(all, shown_remedies));
     out_ << "\nRemedies, by the work that they would free of all carried edges. Each held in this "
             "run;\napply one only if it holds for every input.\n";
-    for (const analysis::RemedyGroup& group : groups) {
-      fmt::print(out_, "  {:>5}  {}\n", share(group.freed_work),
-                 function_in_words(run_.program().function(group.function).name));
-      const bool is_condition = group.kind == polyhedral::Remedy::Kind::rule_out;
-      const std::size_t most = shows_all_ ? group.subjects.size() : is_condition ? 2 : shown_names;
-      out_ << wrapped("Remedy: " + printable(remedy_in_words(run_.program(), group, most)),
-                      "         ")
-           << wrapped(effect_of(group), "         ");
+    // Those of one function stand together, since a loop may need several.
+    std::set<format::Index> shown;
+    std::size_t hidden = groups.size();
+    for (const analysis::RemedyGroup& best : groups) {
+      if ((!shows_all_ && shown.size() == shown_remedies) || !shown.insert(best.function).second)
+        continue;
+      fmt::print(out_, "  {:>5}  {}\n", share(best.freed_work),
+                 function_in_words(run_.program().function(best.function).name));
+      for (const analysis::RemedyGroup& group : groups) {
+        if (group.function != best.function) continue;
+        write_remedy(group);
+        --hidden;
+      }
     }
-    if (all > groups.size()) fmt::print(out_, "  --all shows {} more.\n", all - groups.size());
+    if (hidden > 0) fmt::print(out_, "  --all shows {} more.\n", hidden);
+  }
+
+  void write_remedy(const analysis::RemedyGroup& group) const {
+    constexpr std::string_view indent = "         ";
+    const auto say = [&](const analysis::RemedyGroup& part, std::size_t most) {
+      out_ << wrapped("Remedy: " + printable(remedy_in_words(run_.program(), part, most)), indent);
+    };
+    if (group.kind != polyhedral::Remedy::Kind::rule_out) {
+      say(group, shows_all_ ? group.subjects.size() : shown_names);
+    } else {
+      std::size_t shown = 0;
+      for (const std::string& condition : group.subjects) {
+        if (shows_all_ || shown++ < shown_conditions)
+          say({group.function, group.kind, {condition}}, 1);
+      }
+      if (shown > shown_conditions)
+        out_ << indent << "--all shows " << counted(shown - shown_conditions, "more condition")
+             << ".\n";
+    }
+    out_ << wrapped(effect_of(group), indent);
   }
 
   void write_region(std::size_t index) {
@@ -217,9 +241,11 @@ class CompareText {
       return !range.starts_with('?') && range.find(".dim[") == range.npos &&
              range.find(".offset ") == range.npos;
     });
-    out_ << wrapped(
-        fmt::format("{}: {}", heading, listed(ranges, shows_all_ ? ranges.size() : shown_names)),
-        "  ");
+    const std::size_t more = shows_all_ ? 0 : ranges.size() - std::min(ranges.size(), shown_names);
+    ranges.resize(ranges.size() - more);
+    out_ << wrapped(fmt::format("{}: {}{}", heading, fmt::join(ranges, ", "),
+                                more > 0 ? fmt::format(" and {} more", more) : ""),
+                    "  ");
   }
 
   void write_rows(std::vector<CompareRow> rows) const {

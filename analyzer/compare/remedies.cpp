@@ -14,12 +14,8 @@ using RemedyKind = polyhedral::Remedy::Kind;
 
 std::string spell_remedy(format::Language language, RemedyKind kind,
                          std::vector<std::string> subjects, std::size_t most) {
-  if (kind == RemedyKind::rule_out) {
-    const std::size_t more = subjects.size() - std::min(subjects.size(), most);
-    subjects.resize(subjects.size() - more);
-    return fmt::format("rule out {}{}", fmt::join(subjects, "; and "),
-                       more > 0 ? "; and " + report::counted(more, "more condition") : "");
-  }
+  if (kind == RemedyKind::rule_out)
+    return fmt::format("rule out {}", fmt::join(subjects, "; and "));
   for (std::string& subject : subjects) subject = fmt::format("`{}`", subject);
   const bool is_one = subjects.size() == 1;
   const char* keyword = language == format::Language::c ? "restrict" : "__restrict__";

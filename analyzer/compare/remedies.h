@@ -28,7 +28,7 @@ struct RemedyGroup {
 /// left out.
 std::vector<RemedyGroup> group_remedies(const graph::Run& run, const Comparison& comparison);
 
-/// "add restrict to the parameters `to` and `out`", with at most so many subjects.
+/// "add restrict to the parameters `to` and `out`", with at most so many names.
 std::string remedy_in_words(const graph::Program& program, const RemedyGroup& group,
                             std::size_t most);
 

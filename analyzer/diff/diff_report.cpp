@@ -105,7 +105,7 @@ void write_diff_text(const analysis::Changes& changes, Sources& sources, std::os
       const analysis::Verdict verdict = verdicts[*id].verdict;
       row[1] = shortened(function_in_words(function_of(verdicts, *id)), 24);
       row.push_back(file_and_line(verdicts.run().program().loop(*id).position));
-      row.push_back(painted(out, colour_of(verdict), verdict_in_words(verdicts[*id])));
+      row.push_back(painted(out, colour_of(verdict), name_of(verdict)));
     };
     add_side(changes.before, change.before);
     add_side(changes.after, change.after);

@@ -95,8 +95,16 @@ class StepFinder {
     return entry->second;
   }
 
+  /// What holds it back is its form, or calls that could stand elsewhere, and not its data.
+  bool is_easy_to_free(LoopId id) const {
+    return std::ranges::all_of(verdicts_[id].conflicts, [](const analysis::Conflict& conflict) {
+      return conflict.kind == analysis::ConflictKind::io ||
+             conflict.kind == analysis::ConflictKind::hidden_state;
+    });
+  }
+
   /// The cost that no planned loop covers goes to the innermost loop that is held back. But one
-  /// that is parallel, and only lacks a directive, keeps all that is within it.
+  /// that is easy to free keeps all that is within it.
   void add_blocked() {
     const graph::Run& run = verdicts_.run();
     struct Owner {
@@ -110,7 +118,7 @@ class StepFinder {
       Owner owner = context.parent != format::none ? owners[context.parent] : Owner();
       if (context.is_loop() && !owner.is_planned) {
         const LoopId id = run.open_loops(index).back();
-        const bool is_kept = owner.loop != 0 && can_use_threads(verdicts_, owner.loop);
+        const bool is_kept = owner.loop != 0 && is_easy_to_free(owner.loop);
         const Owner before = owner;
         if (planned_.contains(id)) {
           owner = {0, true};
@@ -147,8 +155,9 @@ std::vector<FileChange> changes_of(const Edit& edit) {
   const auto by_file = parallelize::insertions_of({edit});
   for (const parallelize::SourceText* source : sources) {
     if (!by_file.contains(source)) continue;
-    changes.push_back(
-        {std::filesystem::proximate(source->path()), source->changed_lines(by_file.at(source))});
+    const std::string relative = std::filesystem::proximate(source->path());
+    changes.push_back({relative.starts_with("../") ? source->path() : relative,
+                       source->changed_lines(by_file.at(source))});
   }
   return changes;
 }

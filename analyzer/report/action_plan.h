@@ -24,7 +24,7 @@ enum class StepKind : std::uint8_t {
 
 /// The lines of one file that a step's patch adds, removes or stands before.
 struct FileChange {
-  std::string file;  // from the current folder
+  std::string file;  // relative, if it is within the current folder
   std::vector<parallelize::PatchLine> lines;
 };
 

@@ -104,7 +104,7 @@ std::string needs_in_words(const Verdicts& verdicts, const ActionPlan& plan, Loo
     return "needs " + listed(needs);
   }
   if (findings.verdict != analysis::Verdict::parallel) {
-    return state_between_steps(verdicts, id) != nullptr ? "a stepping loop: leave it serial"
+    return state_between_steps(verdicts, id) != nullptr ? "steps through time: leave it serial"
                                                         : summary_of(findings);
   }
   if (const std::optional<LoopId> outer = threaded_around(verdicts, plan, id))

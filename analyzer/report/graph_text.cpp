@@ -69,7 +69,7 @@ void write_loop_table(const analysis::Verdicts& verdicts, const ActionPlan& plan
                file_and_line(loop.position),
                shortened(function_in_words(program.function(loop.function).name), 20),
                painted(out, colour_of(verdicts[id].verdict), verdict_in_words(verdicts[id])),
-               shortened(needs_in_words(verdicts, plan, id), 44)});
+               shortened(needs_in_words(verdicts, plan, id), 48)});
   }
   if (!loops.empty()) table.write(out << '\n');
 }
@@ -78,7 +78,7 @@ void write_changes(const Step& step, bool shows_all, std::ostream& out) {
   std::size_t left = shows_all ? SIZE_MAX : shown_patch_lines;
   std::size_t hidden = 0;
   for (const auto& [file, lines] : step.changes) {
-    if (left > 0) out << "  The patch for " << printable(file) << ":\n";
+    if (left > 0) out << "  `tbda parallelize` writes this into " << printable(file) << ":\n";
     for (const auto& [mark, number, text] : lines) {
       if (left == 0) {
         ++hidden;
@@ -87,7 +87,7 @@ void write_changes(const Step& step, bool shows_all, std::ostream& out) {
       --left;
       std::string shown = text;
       std::ranges::replace(shown, '\t', ' ');
-      shown = shows_all ? printable(shown) : shortened(printable(shown), 88);
+      shown = shows_all || mark == '+' ? printable(shown) : shortened(printable(shown), 88);
       out << fmt::format("  {:>11} {} {}\n", mark == '+' ? "" : std::to_string(number),
                          mark == ' ' ? '|' : mark, shown);
     }
@@ -101,12 +101,17 @@ void write_step(const analysis::Verdicts& verdicts, const ActionPlan& plan, Loop
   const std::optional<std::size_t> number = plan.number_of(verdicts.run().program(), id);
   text.write_verdict(id, number ? fmt::format("Step {}. ", *number) : "");
   std::vector<std::string> advice = advice_for(verdicts, plan, id);
-  // A part of a directive, once copied, would be a wrong one.
-  if (!shows_all && !advice.empty() && is_directive_line(advice.back()) &&
-      advice.back().size() > longest_shown_test)
+  const Step* step = number ? &plan.steps[*number - 1] : nullptr;
+  if (step != nullptr && step->directive && !step->changes.empty() &&
+      step->directive->rewrite != openmp::Rewrite()) {
+    advice.pop_back();  // the directive, which should not be copied without the lines around it
+  } else if (!shows_all && !advice.empty() && is_directive_line(advice.back()) &&
+             advice.back().size() > longest_shown_test) {
+    // A part of a directive would be a wrong one.
     advice.back() = fmt::format("Its directive is long; --loop {} shows it.", id);
+  }
   text.write_sentences(advice);
-  if (number) write_changes(plan.steps[*number - 1], shows_all, out);
+  if (step != nullptr) write_changes(*step, shows_all, out);
 }
 
 void write_edges(const graph::Run& run, const graph::Scope& scope, std::ostream& out) {

@@ -187,6 +187,8 @@ std::vector<std::string> advice_for(const analysis::Verdicts& verdicts, graph::L
   const Findings& findings = verdicts[id];
   const graph::Loop& loop = verdicts.run().program().loop(id);
   if (findings.verdict == Verdict::not_run) return {};
+  if (loop.position.is_system())
+    return {"It is a library's. Parallelise a loop around the call, or use a parallel algorithm."};
   if (findings.verdict == Verdict::unknown)
     return {advise_blind_spot(verdicts, id, blind_spot(findings))};
   if (findings.verdict != Verdict::parallel) return advise_conflicts(verdicts, id);

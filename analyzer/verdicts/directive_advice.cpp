@@ -92,8 +92,11 @@ std::vector<std::string> advise_directive(const analysis::Verdicts& verdicts, gr
   }
   for (const std::string& remark : directive.remarks) say("In the rewrite, " + remark + ".");
   if (directive.needs_copy) say("Keep the plain loop for when this fails: " + test_of(directive));
+  if (!verdicts[id].conflicts.empty())
+    say("Written in this way, the loop respects the dependences that the run has shown.");
   std::ranges::move(explain_assumptions(directive), std::back_inserter(advice));
-  if (directive.rests_on_callers) say("The proof holds for the calls that the program has today.");
+  if (directive.rests_on_callers && directive.evidence != openmp::Evidence::observed)
+    say("The proof covers the calls that the program has today. A new call needs a new profile.");
   if (directive.evidence == openmp::Evidence::guarded)
     say("Guarded means that it is right for every input: where its test fails, the loop is "
         "serial.");

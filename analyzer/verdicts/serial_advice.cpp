@@ -39,7 +39,8 @@ std::string advise_hidden_state(const Conflict& conflict) {
     return fmt::format("Read the clock outside of the loop, and not at {}.", place);
   return fmt::format(
       "Each call at {} goes on from the state that the last one left in {}. Make the calls before "
-      "the loop and keep their results, or give each iteration a state of its own.",
+      "the loop and keep their results. If the loop does little else, give each thread a state of "
+      "its own instead.",
       place, printable(conflict.name));
 }
 
@@ -54,6 +55,14 @@ std::string advise_flow(const Verdicts& verdicts, LoopId id, const Conflict& con
         "Each iteration hands {} on to the next, and the data decide when that ends. If it walks a "
         "list or a tree, collect the nodes in an array first, and loop over that. Otherwise "
         "parallelise a loop around it.",
+        name);
+  }
+  const std::uint64_t writes = run.profile().sites[conflict.edge->source].executions;
+  if (is_one_value && 2 * writes <= run.context(conflict.edge->carrier).iterations) {
+    return fmt::format(
+        "Only some iterations change {}. If it holds a minimum, a maximum or a flag, let each "
+        "thread keep its own, and combine those after the loop. If it counts the items that pass a "
+        "test, let a first loop store the outcomes, and a prefix sum give the places.",
         name);
   }
   if (is_one_value) {
@@ -84,12 +93,21 @@ std::string advise_witness(const Verdicts& verdicts, LoopId id) {
   };
   if (std::ranges::all_of(conflicts, is_anti))
     return "No value passes between iterations: read from a copy made before the loop.";
+  const graph::Loop& loop = verdicts.run().program().loop(id);
+  const format::Function& function = verdicts.run().program().function(loop.function);
+  if (openmp::has_only_dependences(verdicts[id]) &&
+      openmp::has_selection(function.loops[loop.index].openmp)) {
+    return "It finds an extremum and its place. Let each thread search a part, and pick among "
+           "their "
+           "results; `tbda parallelize` writes that where it can prove it, and it pays.";
+  }
   switch (witness.kind) {
     case ConflictKind::exit:
       return "Find the number of iterations first, then run that many.";
     case ConflictKind::io:
       return fmt::format(
-          "Move the input or output at {} into a loop of its own, and pass the values in an array.",
+          "Move the input or output at {} into a loop of its own, and pass the values in an array. "
+          "If the loop does little else, leave it serial.",
           file_and_line(witness.position));
     case ConflictKind::hidden_state:
       return advise_hidden_state(witness);
@@ -132,8 +150,6 @@ std::string advise_opaque_call(const graph::LoopFacts& facts, const analysis::Ob
 
 std::vector<std::string> advise_conflicts(const Verdicts& verdicts, LoopId id) {
   const analysis::Findings& findings = verdicts[id];
-  if (verdicts.run().program().loop(id).position.is_system())
-    return {"It is a library's. Parallelise a loop around the call, or use a parallel algorithm."};
   const analysis::ParallelWithin within = parallel_within(verdicts, id);
   if (const Conflict* state = state_between_steps(verdicts, id)) {
     return {fmt::format(

@@ -8,10 +8,17 @@ namespace {
 
 using format::AccessPath;
 
+bool lies_in_descriptor(tree place) {
+  for (; handled_component_p(place); place = TREE_OPERAND(place, 0)) {
+    if (is_descriptor(TREE_TYPE(TREE_OPERAND(place, 0)))) return true;
+  }
+  return false;
+}
+
 /// Whether the source has no name for the field.
 bool is_hidden_field(tree field) {
   const std::string_view name = name_of(field);
-  if (name.empty() || name.starts_with("_vptr") || is_descriptor(DECL_CONTEXT(field))) return true;
+  if (name.empty() || name.starts_with("_vptr")) return true;
   return name.starts_with('_') && !is_capture(field) &&
          (lang_GNU_Fortran() || DECL_IN_SYSTEM_HEADER(field));
 }
@@ -65,6 +72,7 @@ class PathFinder {
     if (TREE_CODE(place) == MEM_REF) return add_pointee(place);
     if (!handled_component_p(place) && TREE_CODE(place) != WITH_SIZE_EXPR) return;
     add_place(TREE_OPERAND(place, 0));
+    if (lies_in_descriptor(place)) return;
     if (TREE_CODE(place) == COMPONENT_REF) add_field(TREE_OPERAND(place, 1));
     if (TREE_CODE(place) == ARRAY_REF) path_.steps.push_back(element(TREE_OPERAND(place, 1), 1));
   }
@@ -155,7 +163,7 @@ class PathFinder {
     } else if (offset < 0 || (offset > 0 && offset >= int_size_in_bytes(type))) {
       return add_offset(ssize_int(offset), type);
     }
-    while (size > 0 && !types_compatible_p(type, TREE_TYPE(place))) {
+    while (size > 0 && !is_descriptor(type) && !types_compatible_p(type, TREE_TYPE(place))) {
       if (TREE_CODE(type) == ARRAY_TYPE && int_size_in_bytes(TREE_TYPE(type)) >= size) {
         type = TREE_TYPE(type);
         path_.steps.push_back(element(ssize_int(offset), int_size_in_bytes(type)));
@@ -197,14 +205,6 @@ class PathFinder {
   std::unordered_set<tree> visited_;
 };
 
-/// The plugin's models tell the bounds and strides of one Fortran array apart by these names.
-bool lies_in_descriptor(tree place) {
-  for (; handled_component_p(place); place = TREE_OPERAND(place, 0)) {
-    if (is_descriptor(TREE_TYPE(TREE_OPERAND(place, 0)))) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 AccessPath path_of(const Reference& reference) {
@@ -240,6 +240,7 @@ std::string storage_name(const Reference& reference) {
 }
 
 std::string describe_place(tree place) {
+  // A model must tell the bounds and strides of one Fortran array apart.
   if (lies_in_descriptor(place)) {
     const std::string whole = describe_place(TREE_OPERAND(place, 0));
     if (TREE_CODE(place) == COMPONENT_REF)

@@ -126,3 +126,45 @@ C
   expect_json '.loops[0] | [.model, .obstacle.reason, .obstacle.line] == ["none", "calls relax", 5]' \
     compare.json
 }
+
+test_compare_ranks_remedies_and_sums_up_rows() {
+  cat >app.c <<'C'
+#include "get.h"
+double p[900], q[900], r[900], s[900];
+void light(double* to, double* from) { for (int i = 0; i < 100; i++) to[i] = from[i]; }
+void heavy(double* u, double* v, double* in) {
+  for (int i = 0; i < 400; i++) {
+    u[i] = get(in, i);
+    v[i] = in[i] + 1;
+  }
+}
+void chain(double* to, double* from) { for (int i = 1; i < 900; i++) to[i] = to[i - 1] + from[i]; }
+int main(void) { light(p, q); heavy(p, q, r); chain(s, r); }
+C
+  echo 'static inline double get(double* a, int i) { return a[i]; }' >get.h
+  profile app.c
+  tbda compare app.tbda --format=json -o compare.json
+  expect_json '[.remedies[] | [.function, .remedy, (.freed_loops | length)]] == [
+    ["heavy", "add restrict to the parameters `u` and `v`", 1],
+    ["light", "add restrict to the parameter `to`", 1],
+    ["chain", "add restrict to the parameter `to`", 0]]' compare.json
+  expect_json '([.remedies[].edges] | add) == ([.edges[] | select(.remedy and .carrier)] | length)' compare.json
+  expect_status 0 tbda compare app.tbda --function heavy
+  expect_match 'frees the loop at app\.c:5\.' stdout
+  expect_equal "$(grep -c 'never: may-alias' stdout)" 1
+  expect_status 0 tbda compare app.tbda --function heavy --all
+  expect_match 'anti in -> u +get\.h:1 -> 6 ' stdout
+}
+
+test_compare_abridges_parameters() {
+  {
+    echo "int a[99]; void f($(printf 'int n%s, ' {1..20}) int n) {"
+    echo "  for (int i = 0; i < n; i++) a[i $(printf '+ n%s ' {1..20})] = 0; }"
+    echo "int main(void) { f($(printf '1, %.0s' {1..20}) 9); }"
+  } >app.c
+  profile app.c
+  expect_status 0 tbda compare app.tbda
+  expect_match '^  Parameters: .* and 15 more$' stdout
+  expect_status 0 tbda compare app.tbda --all
+  expect_equal "$(grep -oE 'n[0-9]+ = 1' <(tr -s '\n ' ' ' <stdout) | wc -l)" 20
+}

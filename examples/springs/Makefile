@@ -1,0 +1,4 @@
+CFLAGS = -O2
+
+springs: main.c mesh.c motion.c mesh.h
+	$(CC) $(CFLAGS) main.c mesh.c motion.c -lm -o $@
