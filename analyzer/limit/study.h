@@ -1,4 +1,5 @@
-// The limit study: what each loop, and the program, could gain. docs/limit.md defines the models.
+// The limit study: what each loop, and the program, could gain. docs/limit-study.md defines the
+// models.
 #pragma once
 
 #include <functional>

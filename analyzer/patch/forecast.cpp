@@ -11,7 +11,7 @@
 // The gain is the mean of those with all of the growth and with its square root. A loop that can
 // have no test must gain in both cases.
 //
-// docs/costs.md has the measurements behind the constants.
+// docs/measurements.md has the measurements behind the constants.
 #include "analyzer/patch/forecast.h"
 
 #include <algorithm>

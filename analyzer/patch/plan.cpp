@@ -294,9 +294,27 @@ class Planner {
                : "making each thread's copies would cost more than the threads save";
   }
 
+  /// A conflict between what two parameters lead to shows that they overlapped. A test that they do
+  /// not would keep the loop serial on the very input that was profiled.
+  bool would_fail_its_test(LoopId id, const Directive& directive) const {
+    const graph::Run& run = verdicts_.run();
+    const auto joins_parameters = [&](const analysis::Conflict& conflict) {
+      if (conflict.edge == nullptr) return false;
+      const graph::Access& source = run.access(conflict.edge->source);
+      const graph::Access& sink = run.access(conflict.edge->sink);
+      const format::Index one = source.reference->role.from.parameter;
+      const format::Index other = sink.reference->role.from.parameter;
+      return source.function == sink.function && one != other && one != format::none &&
+             other != format::none;
+    };
+    return !directive.tests.empty() &&
+           std::ranges::any_of(verdicts_[id].conflicts, joins_parameters);
+  }
+
   void consider(LoopId id, Construct construct) {
     try {
       const Directive directive = directive_for(id, construct);
+      if (would_fail_its_test(id, directive)) return;
       if (directive.sums_copies) consider_atomics(id);
       if (offer(id, directive) || construct != Construct::parallel_for) return;
       reasons_[id] = burden_of(id, directive);

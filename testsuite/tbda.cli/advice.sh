@@ -169,3 +169,9 @@ C
 END
   expect_no_match 'tbda cc' advice
 }
+
+test_no_step_has_a_test_that_the_run_would_fail() {
+  profile "$TESTSUITE/../examples/blur.c" -O2 >printed
+  tbda report app.tbda --format=json -o report.json
+  expect_json '[.plan.steps[] | select(.line == 13).kind] == ["blocked"]' report.json
+}
