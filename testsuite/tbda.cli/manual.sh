@@ -14,10 +14,12 @@ expect_shown() {
 }
 
 test_tutorial() {
-  cp "$root/examples/pairs.c" .
+  cp "$root"/examples/springs/* .
   blocks sh "$root/docs/tutorial.md" >commands
   expect_status 0 bash -e -o pipefail commands
   expect_shown "$root/docs/tutorial.md"
+  expect_match '^4 directives; .* measured' stderr
+  expect_equal "$(cat ./*.c | grep -c '#pragma omp parallel')" 4
 }
 
 # Its `make` commands are what runs these tests.
@@ -38,6 +40,14 @@ test_every_command_and_option_is_described() {
     for option in $(<options); do
       grep -qE -e "$option([^a-z-]|\$)" "$root"/docs/*.md || fail "no page has $command $option"
     done
+  done
+}
+
+test_architecture_covers_every_folder() {
+  (cd "$root" && find analyzer gcc-plugin polyhedral runtime -type d) >folders
+  expect_match '^analyzer/report$' folders
+  for folder in $(<folders); do
+    grep -qE "[\`/]${folder##*/}/\`" "$root"/docs/{architecture,engine}.md || fail "no page has $folder"
   done
 }
 
