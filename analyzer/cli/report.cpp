@@ -22,7 +22,7 @@ class ReportCommand final : public Command {
     options.flag("--fold", view_.folds_calls, "Fold each callee's accesses into one call node");
     declare_threshold(options, threshold_);
     options.number("--top", "N", top_, "Text: give advice on N loops (3)");
-    options.flag("--all", text_.lists_all_loops, "Text: list every loop, run or not");
+    options.flag("--all", text_.lists_all_loops, "Text: list every loop; HTML: analyse every loop");
     options.flag("--edges", text_.lists_edges, "Text: list the dependences");
     options.example("tbda report app.tbda");
     options.example("tbda report app.tbda --format=html -o app.html");
@@ -48,17 +48,15 @@ class ReportCommand final : public Command {
               std::ostream& out) const {
     const std::string& format = output_.format();
     if (format == "dot") return report::write_graph_dot(run, scope, out);
+    if (format == "html") {
+      const std::string name = std::filesystem::path(profile_).filename();
+      return report::write_page({name, run, scope, sources, threshold_, text_.lists_all_loops},
+                                out);
+    }
     const analysis::Verdicts verdicts(run, threshold_);
     if (format == "text") return report::write_graph_text(verdicts, scope, text_, sources, out);
     if (format == "json") return report::write_graph_json(verdicts, scope, out);
     if (format == "xml") return report::write_graph_xml(verdicts, scope, out);
-    if (format == "html") {
-      const bool is_direct = run.profile().pairs == format::Pairs::direct;
-      return report::write_page(
-          {std::filesystem::path(profile_).filename(), limit::Study(verdicts, {}),
-           is_direct ? analysis::compare(run, view_) : analysis::Comparison(), scope, sources},
-          out);
-    }
     const auto write = format == "gcc" ? report::write_as_gcc : report::write_as_sarif;
     write(report::remarks_on(verdicts, scope), sources, out);
   }

@@ -41,8 +41,8 @@ format::Location blamed_location(const format::Function& function, Index loop,
 
 class Comparer {
  public:
-  Comparer(const graph::Run& run, const graph::View& view)
-      : run_(run), profile_(run.profile()), loops_(static_loops(run, view)), kind_(view.kind) {}
+  Comparer(const graph::Run& run, const graph::View& view, std::vector<graph::LoopId> loops)
+      : run_(run), profile_(run.profile()), loops_(std::move(loops)), kind_(view.kind) {}
 
   Comparison compare() {
     const std::vector<polyhedral::Observation> observations = observe_regions(run_, loops_);
@@ -192,7 +192,12 @@ class Comparer {
 Comparison compare(const graph::Run& run) { return compare(run, {}); }
 
 Comparison compare(const graph::Run& run, const graph::View& view) {
-  return Comparer(run, view).compare();
+  return compare(run, view, static_loops(run, view));
+}
+
+Comparison compare(const graph::Run& run, const graph::View& view,
+                   std::vector<graph::LoopId> loops) {
+  return Comparer(run, view, std::move(loops)).compare();
 }
 
 void estimate_gains(const graph::Run& run, Comparison& comparison) {

@@ -59,6 +59,10 @@ Comparison compare(const graph::Run& run);
 /// Only the view's loops, their regions, and edges of the view's kind.
 Comparison compare(const graph::Run& run, const graph::View& view);
 
+/// The same for these loops, which must be ascending.
+Comparison compare(const graph::Run& run, const graph::View& view,
+                   std::vector<graph::LoopId> loops);
+
 /// Of those regions that `tbda cc --use` would take, because they are hot and nested.
 void estimate_gains(const graph::Run& run, Comparison& comparison);
 

@@ -1,12 +1,14 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "analyzer/compare/compare_rows.h"
 #include "analyzer/core/frequency.h"
 #include "analyzer/core/names.h"
+#include "analyzer/page/edge_groups.h"
 #include "analyzer/page/line_edges.h"
-#include "analyzer/page/page.h"
+#include "analyzer/page/page_analysis.h"
 #include "analyzer/render/json.h"
 #include "analyzer/render/text.h"
 #include "analyzer/verdicts/advice.h"
@@ -23,7 +25,7 @@ using graph::LoopId;
 constexpr std::size_t most_edges = 40;
 constexpr std::size_t most_conflicts = 12;
 constexpr std::size_t most_bars = 16;
-constexpr std::size_t most_rows = 40;
+constexpr std::size_t most_rows = 200;  // of one group of static edges
 constexpr std::size_t most_parallel = 5;
 
 template <class Item>
@@ -57,22 +59,33 @@ Json distances_json(const analysis::LoopEdges& loop) {
   return Json::object().set("bars", bars).set("others", others);
 }
 
-Json static_edges_json(const analysis::ComparisonTotals& totals) {
-  using polyhedral::Status;
-  Json json = Json::array();
-  const auto add = [&](Status status, const Json& reason, std::uint64_t count) {
-    json.push(Json::object()
-                  .set("status", analysis::name_of(status))
-                  .set("reason", reason)
-                  .set("count", count));
+Json group_json(const EdgeGroup& group) {
+  const auto row_json = [](const CompareRow& row) {
+    const auto& [edge, lines, loop, gcc, isl, run] = row.cells;
+    return Json::array().push(edge).push(lines).push(gcc).push(isl).push(run);
   };
-  for (const auto& [status, count] : totals.edges) {
-    if (status != Status::never_exercised) add(status, {}, count);
-  }
-  for (const auto& [reason, count] : totals.reasons) {
-    add(Status::never_exercised, analysis::name_of(reason), count);
-  }
-  return json;
+  const auto rows = first(most_rows, group.rows);
+  return Json::object()
+      .set("outcome", group.outcome)
+      .set("remedy", Json::name(group.remedy))
+      .set("edges", group.edges)
+      .set("rows", Json::array(rows, row_json))
+      .set("more_rows", group.rows.size() - rows.size());
+}
+
+/// The options that chose what the page lists, as they were typed.
+Json filter_json(const graph::View& view) {
+  Json options = Json::array();
+  const auto add = [&](bool is_given, std::string_view option, const auto& value) {
+    if (is_given) options.push(printable(fmt::format("{} {}", option, value)));
+  };
+  add(view.loop.has_value(), "--loop", view.loop.value_or(0));
+  add(!view.function.empty(), "--function", view.function);
+  add(!view.file.empty(), "--file", view.file);
+  add(!view.kind.empty(), "--kind", view.kind);
+  add(view.least_probability > 0, "--min-probability", view.least_probability);
+  add(view.most_probability < 1, "--max-probability", view.most_probability);
+  return options;
 }
 
 /// The last line that holds a statement of the loop, or an access of its test.
@@ -94,10 +107,12 @@ class PageData {
  public:
   explicit PageData(const Page& page)
       : page_(page),
-        verdicts_(page.study.verdicts()),
-        run_(verdicts_.run()),
+        analysis_(page),
+        verdicts_(analysis_.verdicts()),
+        run_(page.run),
         edges_(analysis::edges_by_loop(run_, page.scope)) {
-    for (const analysis::LoopModel& model : page.comparison.loops) models_[model.id] = &model;
+    for (const analysis::LoopModel& model : analysis_.comparison().loops)
+      models_[model.id] = &model;
   }
 
   void write(std::ostream& out) {
@@ -108,15 +123,14 @@ class PageData {
     document.set("name", page_.name);
     document.set("gaps", Json::array(run_.profile().gaps));
     document.set("parallel", Json::array(outermost_parallel_loops()));
-    document.set("static_edges", static_edges_json(page_.comparison.totals));
+    document.set("filter", filter_json(page_.scope.view()));
+    document.set("all_loops", run_.program().listed_loops().size());
     document.set("cores", Json::array(limit::core_counts, cores_json));
     document.set("speedup", curves_json([&](limit::Model model, std::size_t cores) {
-                   return page_.study.program(model, cores).speedup;
+                   return analysis_.study().program(model, cores).speedup;
                  }));
     document.start_list("loops");
     for (const LoopId id : page_.scope.loops()) document.push(loop_json(id));
-    document.start_list("regions");
-    for (const auto& region : page_.comparison.regions) document.push(region_json(region));
     document.start_list("files");
     for (const format::SourceFile* file : files_) document.push(file_json(*file));
     document.finish();
@@ -148,13 +162,6 @@ class PageData {
         .set("lines", lines);
   }
 
-  Json region_json(const analysis::ComparedRegion& region) const {
-    const std::vector<CompareRow> rows = compare_rows(run_.program(), region, false);
-    return Json::array(first(most_rows, rows), [](const CompareRow& row) {
-      return Json::array(row.cells).push(row.remedy);
-    });
-  }
-
   /// The loops that it ran directly within, in its own function or in a caller.
   std::set<LoopId> loops_around(LoopId id) const {
     std::set<LoopId> around;
@@ -170,7 +177,7 @@ class PageData {
     const format::Function& function = run_.program().function(loop.function);
     const graph::LoopFacts& facts = verdicts_.facts()[id];
     const auto speedup = [&](auto model, auto cores) {
-      return page_.study.speedup(id, model, cores);
+      return analysis_.study().speedup(id, model, cores);
     };
     Json json = place_json(loop.position);
     json.set("id", id)
@@ -182,10 +189,11 @@ class PageData {
         .set("own_work", graph::share(facts.own_work, run_.profile().work))
         .set("iterations", facts.iterations)
         .set("trips", trips_in_words(facts))
-        .set("speedup", page_.study.loops().contains(id) ? curves_json(speedup) : Json());
+        .set("speedup", analysis_.study().loops().contains(id) ? curves_json(speedup) : Json());
+    json.set("analysed", analysis_.is_analysed(id)).set("model", model_json(id));
     add_findings(id, json);
+    add_advice(id, json);
     add_edges(edges_[id], json);
-    add_model(models_[id], json);
     return json;
   }
 
@@ -209,9 +217,8 @@ class PageData {
     };
     const auto conflicts = first(most_conflicts, findings.conflicts);
     json.set("verdict", name_of(findings.verdict))
-        .set("verdict_in_words", verdict_in_words(findings))
+        .set("evidence", evidence_json(id))
         .set("summary", summary_of(findings))
-        .set("advice", Json::array(advice_for(verdicts_, id)))
         .set("variables", Json::array(findings.variables, variable_json))
         .set("conflicts", Json::array(conflicts, conflict_json))
         .set("more_conflicts", findings.conflicts.size() - conflicts.size())
@@ -241,14 +248,41 @@ class PageData {
         .set("distances", distances_json(loop));
   }
 
-  void add_model(const analysis::LoopModel* model, Json& json) {
-    const bool is_unmodelled = model != nullptr && model->kind == analysis::ModelKind::unmodelled;
-    json.set("region", model != nullptr ? Json(model->region) : Json())
-        .set("unmodelled",
-             is_unmodelled ? place_json(model->obstacle).set("reason", model->reason) : Json());
+  bool is_untried(LoopId id) const {
+    const analysis::Findings& findings = verdicts_[id];
+    return findings.verdict == analysis::Verdict::parallel && !findings.directive &&
+           !analysis_.is_analysed(id);
+  }
+
+  /// What makes a parallel loop's directive right, or else what its verdict rests on.
+  Json evidence_json(LoopId id) const {
+    const analysis::Findings& findings = verdicts_[id];
+    if (findings.verdict != analysis::Verdict::parallel) return {};
+    if (findings.directive && findings.directive->evidence == openmp::Evidence::guarded)
+      return "guarded";
+    return is_untried(id) && !findings.is_sampled ? "untried" : findings.evidence();
+  }
+
+  void add_advice(LoopId id, Json& json) const {
+    const analysis::Findings& findings = verdicts_[id];
+    json.set("advice", is_untried(id) ? Json::array() : Json::array(advice_for(verdicts_, id)))
+        .set("directive", findings.directive ? printable(line_of(*findings.directive)) : Json());
+  }
+
+  Json model_json(LoopId id) {
+    const auto found = models_.find(id);
+    if (found == models_.end()) return {};
+    const analysis::LoopModel& model = *found->second;
+    if (model.kind == analysis::ModelKind::unmodelled)
+      return Json::object().set("obstacle", place_json(model.obstacle).set("reason", model.reason));
+    const analysis::ComparedRegion& region = analysis_.comparison().regions[model.region.value()];
+    const graph::Program& program = run_.program();
+    return Json::object().set(
+        "groups", Json::array(edge_groups(program, region, program.loop(id).index), group_json));
   }
 
   const Page& page_;
+  const PageAnalysis analysis_;
   const analysis::Verdicts& verdicts_;
   const graph::Run& run_;
   std::map<LoopId, analysis::LoopEdges> edges_;

@@ -198,7 +198,8 @@ class Judge {
 
 }  // namespace
 
-Verdicts::Verdicts(const graph::Run& run, double threshold)
+Verdicts::Verdicts(const graph::Run& run, double threshold,
+                   const std::function<bool(LoopId)>& wants_directive)
     : run_(run),
       facts_(run),
       findings_(run.program().last_loop_id() + 1),
@@ -211,6 +212,7 @@ Verdicts::Verdicts(const graph::Run& run, double threshold)
     findings_[id] = Judge(run, exposure, extent).judge(threshold);
     const Verdict verdict = findings_[id].verdict;
     if (std::ranges::any_of(findings_[id].obstacles, &Obstacle::voids_proofs)) continue;
+    if (verdict == Verdict::parallel && wants_directive && !wants_directive(id)) continue;
     if (verdict == Verdict::parallel || verdict == Verdict::unknown) unrefuted.push_back(id);
   }
   std::vector<std::optional<openmp::Directive>> directives(unrefuted.size());

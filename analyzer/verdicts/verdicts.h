@@ -1,6 +1,7 @@
 // Which loops can run in parallel, and what stands in the way of the others.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "analyzer/core/loop_facts.h"
@@ -14,8 +15,10 @@ inline constexpr double default_threshold = 0.05;
 
 class Verdicts {
  public:
-  /// The run must outlive the verdicts.
-  explicit Verdicts(const graph::Run& run, double threshold = default_threshold);
+  /// The run must outlive the verdicts. With `wants_directive`, other loops go without one if the
+  /// run alone shows that they are parallel.
+  explicit Verdicts(const graph::Run& run, double threshold = default_threshold,
+                    const std::function<bool(LoopId)>& wants_directive = {});
   Verdicts(const Verdicts&) = delete;
 
   const graph::Run& run() const { return run_; }

@@ -1,9 +1,13 @@
-// The pictures: arcs, a loop's dependence graph, its distances and its speedup.
+// The pictures: arcs, a loop's dependence graph and its distances.
 "use strict";
 
 function chart(width, height, label, ...content) {
-  return svg("svg", { width, height, role: "img", "aria-label": label }, content);
+  const viewBox = `0 0 ${width} ${height}`;
+  return svg("svg", { width, height, viewBox, role: "img", "aria-label": label }, content);
 }
+
+/** Keeps both ends, since a member's name and a line's number come last. */
+const clipped = (text, most) => (text.length <= most ? text : `${text.slice(0, 8)}…${text.slice(9 - most)}`);
 
 function arrowhead(x, y, degrees) {
   const transform = `translate(${x} ${y}) rotate(${degrees})`;
@@ -45,12 +49,12 @@ function arcs(spans, x, side, room) {
 }
 
 const edgeLegend = () =>
-  legend({ flow: "flow", anti: "anti", output: "output", uncarried: "within an iteration" });
+  legend({ flow: term("flow"), anti: term("anti"), output: term("output"), uncarried: "within an iteration" });
 
 /** Accesses in the order of the source. Carried edges run on the left, and others on the right. */
 function dependenceGraph(edges) {
   if (edges.length === 0) return null;
-  const [rowHeight, room, nodeWidth, most] = [30, 100, 240, 24];
+  const [rowHeight, room, nodeWidth, most] = [30, 90, 380, 24];
   const label = (end) => `${end.access} ${where(end)}`;
   const nodes = new Map();
   const shown = edges.filter(({ source, sink }) => {
@@ -68,12 +72,14 @@ function dependenceGraph(edges) {
       .filter((edge) => edge.carried === carried)
       .map((edge) => ({ from: middle(edge.source), to: middle(edge.sink), edge }));
   const box = (end) =>
-    svg(
-      "a",
-      { href: placeUrl(end) },
+    linkOf(
+      svg,
+      lineTarget(end),
+      {},
+      svg("title", {}, label(end)),
       svg("rect", { class: "node", x: room, y: middle(end) - 12, width: nodeWidth, height: 24, rx: 4 }),
-      svg("text", { class: "label", x: room + 8, y: middle(end) + 4 }, end.access.slice(0, 20)),
-      svg("text", { x: room + nodeWidth - 8, y: middle(end) + 4, "text-anchor": "end" }, where(end)),
+      svg("text", { class: "label", x: room + 8, y: middle(end) + 4 }, clipped(end.access, 30)),
+      svg("text", { x: room + nodeWidth - 8, y: middle(end) + 4, "text-anchor": "end" }, clipped(where(end), 26)),
     );
   const picture = chart(
     2 * room + nodeWidth,
@@ -84,7 +90,7 @@ function dependenceGraph(edges) {
     arcs(spans(false), room + nodeWidth, 1, room),
   );
   const hidden = edges.length - shown.length;
-  return [picture, hidden > 0 && html("p", {}, faint(`${counted(hidden, "edge")} not drawn`))];
+  return [picture, hidden > 0 && note(`${counted(hidden, "edge")} not drawn`)];
 }
 
 /** `bars` are [distance, pairs], ascending. */
@@ -107,39 +113,4 @@ function distanceHistogram({ bars, others }) {
   };
   const scale = svg("text", { x: 4, y: 11 }, `${counted(most, "pair")} at most`);
   return chart(Math.max(200, all.length * step + 12), height + 36, "Distances", scale, all.map(bar));
-}
-
-/** `curves` has the speedups of each model, one for each of `report.cores`. */
-function speedupChart(curves) {
-  if (curves === null) return null;
-  const [left, step, height] = [64, 52, 130];
-  const top = Math.max(1, Math.ceil(Math.log2(Math.max(...Object.values(curves).flat()))));
-  const x = (at) => left + at * step;
-  const y = (speedup) => 10 + height * (1 - Math.log2(Math.max(1, speedup)) / top);
-  const last = report.cores.length - 1;
-  const grid = [];
-  for (let power = 0; power <= top; power += Math.ceil(top / 5)) {
-    const level = y(2 ** power);
-    grid.push(
-      svg("line", { class: "axis", x1: x(0), x2: x(last), y1: level, y2: level }),
-      svg("text", { x: left - 8, y: level + 4, "text-anchor": "end" }, `${compact(2 ** power)}×`),
-    );
-  }
-  const ticks = report.cores.map((cores, at) =>
-    svg("text", { x: x(at), y: height + 28, "text-anchor": "middle" }, String(cores ?? "∞ cores")),
-  );
-  const curve = ([model, speedups]) => [
-    svg("polyline", { class: `curve ${model}`, points: speedups.map((s, at) => [x(at), y(s)]).join(" ") }),
-    speedups.map((speedup, at) =>
-      svg(
-        "circle",
-        { class: `solid ${model}`, cx: x(at), cy: y(speedup), r: 3 },
-        svg("title", {}, `${model}: ${grouped(speedup)}×`),
-      ),
-    ),
-  ];
-  return [
-    chart(x(last) + 30, height + 34, "Speedup", grid, ticks, Object.entries(curves).map(curve)),
-    legend({ doall: "DOALL", doacross: "DOACROSS", tls: "speculation" }),
-  ];
 }

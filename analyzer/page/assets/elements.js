@@ -3,7 +3,13 @@
 
 const report = JSON.parse(document.getElementById("report").textContent);
 const loopsById = new Map(report.loops.map((loop) => [loop.id, loop]));
-const verdicts = ["parallel", "speculative", "sequential", "unknown", "not-run"];
+const loopsByFile = Map.groupBy(report.loops, (loop) => loop.file);
+
+/** Every verdict with its evidence, the best first. */
+const standings = [
+  ...["proved", "guarded", "observed", "sampled", "untried"].map((evidence) => ({ verdict: "parallel", evidence })),
+  ...["speculative", "sequential", "unknown", "not-run"].map((verdict) => ({ verdict })),
+];
 
 /** Attributes that are null are left out, and so are children that are null or false. */
 function filled(element, attributes, children) {
@@ -27,7 +33,9 @@ function svg(tag, attributes = {}, ...children) {
 
 const numberFormat = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 const grouped = (number) => numberFormat.format(number);
-const compact = (number) => (number < 1e5 ? grouped(number) : number.toExponential(0));
+const compactFormat = new Intl.NumberFormat("en", { notation: "compact" });
+const compact = (number) => (number < 1e5 ? numberFormat : compactFormat).format(number);
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 function percent(share) {
@@ -37,18 +45,36 @@ function percent(share) {
 }
 
 const faint = (...text) => html("span", { class: "faint" }, text);
+const code = (...text) => html("code", {}, text);
+const note = (...text) => html("p", { class: "faint" }, text);
 const notice = (...text) => html("p", { class: "notice" }, text);
 const fileName = (place) => report.files[place.file].name.split("/").pop();
 const where = (place) => `${fileName(place)}:${place.line}`;
-const placeUrl = (place) => `#file=${place.file}&line=${place.line}`;
-const placeLink = (place) => html("a", { href: placeUrl(place) }, where(place));
 
-function loopLink(loop) {
-  return html("a", { href: `#loop=${loop.id}` }, where(loop), " ", faint(loop.function));
+/** "parallel (guarded)" */
+const standing = ({ verdict, evidence }) => (evidence ? `${verdict} (${evidence})` : verdict);
+
+function verdictLabel({ verdict, evidence }) {
+  const qualifier = evidence ? [" ", html("span", { class: `evidence ${evidence}` }, `(${evidence})`)] : null;
+  return html("span", { class: `verdict ${verdict}` }, verdict, qualifier);
 }
 
-function verdictLabel(loop, text = loop.verdict) {
-  return html("span", { class: `verdict ${loop.verdict}` }, text);
+/** A line of code, with a button that copies it. */
+function copyable(text) {
+  const line = code(text);
+  const click = async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    } catch {
+      // A page that came over plain HTTP has no clipboard.
+      getSelection().selectAllChildren(line);
+      button.textContent = "Press Ctrl+C";
+    }
+  };
+  const blur = () => (button.textContent = "Copy");
+  const button = html("button", { click, blur, "aria-live": "polite" }, "Copy");
+  return html("div", { class: "copyable" }, line, button);
 }
 
 function shareBar(share, tone = "", text = percent(share)) {
@@ -61,14 +87,28 @@ function legend(entries) {
   return html("p", { class: "legend" }, items);
 }
 
-/** A heading that starts with ">" marks a column of numbers. Null without rows. */
-function table(headings, rows) {
+/** Marks the heading of a column of numbers. */
+const numeric = (...content) => ({ numeric: content });
+
+/** Null without rows. */
+function table(headings, rows, attributes = {}) {
   if (rows.length === 0) return null;
-  const cell = (tag, content, column) =>
-    html(tag, { class: headings[column].startsWith(">") ? "number" : null }, content);
-  const heads = headings.map((text, column) => cell("th", text.replace(/^>/, ""), column));
+  const cell = (tag, content, column) => html(tag, { class: headings[column].numeric ? "number" : null }, content);
+  const heads = headings.map((heading, column) => cell("th", heading.numeric ?? heading, column));
   const body = rows.map((row) => html("tr", {}, row.map((each, at) => cell("td", each, at))));
-  return html("table", {}, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, body));
+  return html("table", attributes, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, body));
+}
+
+/** The first `most` rows, and a button for the others. */
+function shortTable(most, headings, rows, attributes = {}) {
+  if (rows.length <= most) return table(headings, rows, attributes);
+  const click = () => {
+    box.replaceChildren(table(headings, rows, attributes));
+    box.focus({ preventScroll: true });
+  };
+  const button = html("button", { class: "more", click }, `Show ${counted(rows.length - most, "more row")}`);
+  const box = html("div", { tabindex: -1 }, table(headings, rows.slice(0, most), attributes), button);
+  return box;
 }
 
 /** Null without content. */

@@ -1,47 +1,56 @@
-// Source text, with dependences as arcs in its margin.
+// Source text, with dependences as arcs in its margin. Long lines wrap, so that the arcs stay in sight.
 "use strict";
 
-const loopsByFile = Map.groupBy(report.loops, (loop) => loop.file);
-
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);
+const indentOf = (text) => text.search(/\S|$/);
+
+/** Only the layout knows where the lines are, so this draws again whenever that changes. */
+function arcMargin(source, rowsByLine, edges) {
+  const width = 72;
+  const margin = svg("svg", { width, role: "img", "aria-label": "Dependences" });
+  const distinct = Map.groupBy(
+    edges.filter((edge) => edge.carried || edge.source.line !== edge.sink.line),
+    (edge) => [edge.source.line, edge.sink.line, edge.carried && edge.kind].join(),
+  );
+  const level = (end) => rowsByLine.get(end.line).offsetTop + 10;
+  const observer = new ResizeObserver(() => {
+    if (!source.isConnected) return;
+    const spans = [...distinct.values()].map(([edge]) => ({ from: level(edge.source), to: level(edge.sink), edge }));
+    margin.replaceChildren(...arcs(spans, width - 2, -1, width - 4));
+  });
+  observer.observe(source);
+  return margin;
+}
 
 /** Shows the lines with these ascending numbers, and the edges between them. */
-function listing(file, numbers, edges, classOf) {
+function listing(file, wanted, edges, classOf) {
   const { lines, problem } = report.files[file];
   if (lines.length === 0) return notice(problem ?? "The file is empty.");
-  const [lineHeight, margin] = [20, 84];
+  const numbers = wanted.filter((line) => line >= 1 && line <= lines.length);
+  const texts = numbers.map((line) => lines[line - 1]).filter(Boolean);
+  const sharedIndent = texts.reduce((least, text) => Math.min(least, indentOf(text)), Infinity);
 
   const loopsByLine = Map.groupBy(loopsByFile.get(file) ?? [], (loop) => loop.line);
-  const mark = (loop) => html("a", { href: `#loop=${loop.id}` }, verdictLabel(loop));
-  const rows = [];
-  const middles = new Map();
-  const addRow = (tone, label, ...content) =>
-    rows.push(html("div", { class: tone }, html("span", {}, label), content));
+  const mark = (loop) => [" ", link({ loop: loop.id }, verdictLabel(loop))];
+  const source = html("div", { class: "source" });
+  const addRow = (tone, label, indent, ...content) =>
+    source.appendChild(
+      html("div", { class: tone }, html("span", {}, label), html("span", { style: `--indent: ${indent}ch` }, content)),
+    );
+  const rowsByLine = new Map();
   let next = null;
-  for (const line of numbers.filter((each) => each >= 1 && each <= lines.length)) {
+  for (const line of numbers) {
     if (next !== null && line > next) {
-      const href = placeUrl({ file, line: next });
-      addRow("gap", "⋮", html("a", { href }, counted(line - next, "line")));
+      addRow("gap", "⋮", 0, link(lineTarget({ file, line: next }), counted(line - next, "line")));
     }
-    middles.set(line, (rows.length + 0.5) * lineHeight);
-    addRow(classOf(line), String(line), lines[line - 1], (loopsByLine.get(line) ?? []).map(mark));
+    const text = lines[line - 1].slice(sharedIndent);
+    rowsByLine.set(line, addRow(classOf(line), String(line), indentOf(text), text, (loopsByLine.get(line) ?? []).map(mark)));
     next = line + 1;
   }
 
-  const isShown = (end) => end.file === file && middles.has(end.line);
-  const spans = new Map();
-  for (const edge of edges.filter((each) => isShown(each.source) && isShown(each.sink))) {
-    const [from, to] = [middles.get(edge.source.line), middles.get(edge.sink.line)];
-    const key = [from, to, edge.carried && edge.kind].join();
-    if (!spans.has(key) && (edge.carried || from !== to)) spans.set(key, { from, to, edge });
-  }
-  const drawn = arcs([...spans.values()], margin - 2, -1, margin - 4);
-  return html(
-    "div",
-    { class: "listing", tabindex: 0 },
-    chart(margin, rows.length * lineHeight, "Dependences", drawn),
-    html("div", { class: "source" }, rows),
-  );
+  const isShown = (end) => end.file === file && rowsByLine.has(end.line);
+  const shown = edges.filter((edge) => isShown(edge.source) && isShown(edge.sink));
+  return html("div", { class: "listing" }, arcMargin(source, rowsByLine, shown), source);
 }
 
 /** Of a long loop, only the lines that matter: its ends, and those of its carried edges. */
@@ -61,10 +70,26 @@ function loopListing(loop) {
   return listing(loop.file, all.length > longest ? all.filter(matters) : all, loop.edges, classOf);
 }
 
-function fileView(file, target) {
+/** #file=0&line=12&from=3 */
+function fileView(place) {
+  const [file, target] = [Number(place.file), Number(place.line)];
+  if (!(file in report.files)) return null;
   const { name, lines } = report.files[file];
-  const edges = (loopsByFile.get(file) ?? []).flatMap((loop) => loop.edges);
-  const carried = edges.filter((edge) => edge.carried);
+  const loops = loopsByFile.get(file) ?? [];
+  const origin =
+    loopsById.get(Number(place.from)) ?? loops.findLast((loop) => loop.line <= target && target <= loop.last_line);
+  const carried = loops.flatMap((loop) => loop.edges).filter((edge) => edge.carried);
+  const wayBack = origin ? { loop: origin.id } : {};
+  const back = linkOf(html, wayBack, { class: "back" }, origin ? `← Loop ${origin.id} at ${where(origin)}` : "← Summary");
+  const heading = html("h1", {}, name, target > 0 && faint(`:${target}`));
   const classOf = (line) => (line === target ? "target" : null);
-  return [html("h1", {}, name), edgeLegend(), listing(file, range(1, lines.length), carried, classOf)];
+  return {
+    title: fileName({ file }),
+    loop: origin,
+    wayBack,
+    content: [
+      html("div", { class: "pinned" }, heading, back, edgeLegend()),
+      listing(file, range(1, lines.length), [...(origin?.edges ?? []), ...carried], classOf),
+    ],
+  };
 }

@@ -3,34 +3,36 @@
 
 class LoopTree {
   static pageSize = 200;
+  static #ranks = new Map(standings.map((each, rank) => [standing(each), rank]));
+  /** The address has the key of an order, behind a minus if it descends. */
   static orders = {
-    Loop: (a, b) => a.id - b.id,
-    Work: (a, b) => b.work - a.work,
-    Iterations: (a, b) => b.iterations - a.iterations,
-    Verdict: (a, b) => verdicts.indexOf(a.verdict) - verdicts.indexOf(b.verdict),
+    loop: { heading: "Loop", first: "loop", value: (loop) => loop.id },
+    work: { heading: "Work", first: "-work", value: (loop) => loop.work },
+    iterations: { heading: "Iterations", first: "-iterations", value: (loop) => loop.iterations },
+    verdict: { heading: "Verdict", first: "verdict", value: (loop) => LoopTree.#ranks.get(standing(loop)) },
   };
 
-  #column = "Work";
-  #isReversed = false;
   #collapsed = new Set();
   #chosen = null;
   #first = 0;
   #end = LoopTree.pageSize;
   #entries = [];
+  #arrangedBy = null;
   #rows = html("div", { class: "rows" });
-  #verdict;
+  #leave;
 
-  constructor(container) {
-    const input = () => this.#rearrange();
-    const hint = "Filter by file, function or variable";
-    this.search = html("input", { type: "search", placeholder: hint, "aria-label": hint, input });
-    this.#verdict = html(
-      "select",
-      { "aria-label": "Verdict", change: input },
-      html("option", { value: "" }, "any verdict"),
-      verdicts.map((verdict) => html("option", {}, verdict)),
-    );
-    container.append(html("div", { class: "filters" }, this.search, this.#verdict), this.#rows);
+  /** `leave` takes the focus to the open view. */
+  constructor(container, leave) {
+    this.#leave = leave;
+    this.filter = new FilterBar(container, leave);
+    container.append(this.#rows);
+    address.addEventListener("settings", () => {
+      if (this.#arrangedBy === this.#settings()) return;
+      this.#arrange();
+      this.#startAt(0);
+      this.#draw();
+      this.#rows.scrollTop = 0;
+    });
   }
 
   /** Null for none. */
@@ -40,7 +42,7 @@ class LoopTree {
       this.#collapsed.delete(at.parent);
     }
     const hadFocus = this.#rows.contains(document.activeElement);
-    this.#entries = this.#arrange();
+    this.#arrange();
     const position = Math.max(0, this.#position());
     if (position < this.#first || position >= this.#end) this.#startAt(position - LoopTree.pageSize / 2);
     this.#draw();
@@ -49,31 +51,33 @@ class LoopTree {
     if (hadFocus) row?.focus();
   }
 
-  /** Opens the loop that many rows below the chosen one. */
-  step(rows) {
-    const entry = this.#entries[this.#position() + rows];
-    if (entry) go(`#loop=${entry.loop.id}`);
+  /** Opens the loop that many rows below the one with that id. */
+  step(rows, from = this.#chosen) {
+    const entry = this.#entries[this.#position(from) + rows];
+    if (entry) address.go({ loop: entry.loop.id });
   }
 
-  #position() {
-    return this.#entries.findIndex(({ loop }) => loop.id === this.#chosen);
+  /** A loop that is folded away stands for the row that holds it. -1 if there is none. */
+  #position(id = this.#chosen) {
+    const position = this.#entries.findIndex(({ loop }) => loop.id === id);
+    return position < 0 && loopsById.has(id) ? this.#position(loopsById.get(id).parent) : position;
   }
 
-  #matching() {
-    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    return report.loops.filter((loop) => {
-      if (this.#verdict.value && loop.verdict !== this.#verdict.value) return false;
-      if (words.length === 0) return true;
-      const place = `${report.files[loop.file].name}:${loop.line}`;
-      const text = [place, loop.function, loop.variables.map(([name]) => name)].join().toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
+  #settings() {
+    return JSON.stringify([...Address.filters, "sort"].map((key) => address.get(key)));
+  }
+
+  #order() {
+    const isValid = Object.hasOwn(LoopTree.orders, address.get("sort").replace(/^-/, ""));
+    const sort = isValid ? address.get("sort") : "-work";
+    return { key: sort.replace(/^-/, ""), descends: sort.startsWith("-") };
   }
 
   /** A loop whose parent is filtered out stands at the top. */
   #arrange() {
-    const order = LoopTree.orders[this.#column];
-    const loops = this.#matching().sort((a, b) => (this.#isReversed ? order(b, a) : order(a, b)));
+    const { key, descends } = this.#order();
+    const { value } = LoopTree.orders[key];
+    const loops = report.loops.filter(filterTest()).sort((a, b) => (value(a) - value(b)) * (descends ? -1 : 1));
     const ids = new Set(loops.map((loop) => loop.id));
     const children = Map.groupBy(loops, (loop) => (ids.has(loop.parent) ? loop.parent : null));
     const below = (id, depth) =>
@@ -81,7 +85,9 @@ class LoopTree {
         const isOpen = children.has(loop.id) ? !this.#collapsed.has(loop.id) : null;
         return [{ loop, depth, isOpen }, ...(isOpen ? below(loop.id, depth + 1) : [])];
       });
-    return below(null, 0);
+    this.#entries = below(null, 0);
+    this.#arrangedBy = this.#settings();
+    this.filter.show(loops.length, this.#chosen !== null && !ids.has(this.#chosen));
   }
 
   #startAt(position) {
@@ -89,16 +95,10 @@ class LoopTree {
     this.#end = this.#first + LoopTree.pageSize;
   }
 
-  #rearrange() {
-    this.#entries = this.#arrange();
-    this.#startAt(0);
-    this.#draw();
-  }
-
   #draw() {
     const shown = this.#entries.slice(this.#first, this.#end);
     const focused = Math.max(0, shown.findIndex(({ loop }) => loop.id === this.#chosen));
-    const headings = Object.keys(LoopTree.orders).map((column) => this.#heading(column));
+    const headings = [this.#heading("loop"), this.#heading("work", "iterations"), this.#heading("verdict")];
     const growth = 4 * shown.length;
     const button = (hidden, words, grow) => {
       const click = () => {
@@ -121,36 +121,41 @@ class LoopTree {
     this.#rows.replaceChildren(...parts.filter(Boolean));
   }
 
-  #heading(column) {
-    const isNumber = column === "Work" || column === "Iterations";
-    const direction = isNumber === this.#isReversed ? "ascending" : "descending";
-    const click = () => {
-      this.#isReversed = column === this.#column && !this.#isReversed;
-      this.#column = column;
-      this.#rearrange();
-      this.#rows.querySelector("[aria-sort] button").focus();
+  /** A column has a value on each of a row's two lines, and so may have two orders. */
+  #heading(...keys) {
+    const order = this.#order();
+    const button = (key) => {
+      const { heading, first } = LoopTree.orders[key];
+      const isCurrent = key === order.key;
+      const click = () => {
+        const reversed = order.descends ? key : `-${key}`;
+        address.set({ sort: isCurrent ? reversed : first });
+        this.#rows.querySelector("th [aria-pressed=true]").focus();
+      };
+      return html("button", { click, "aria-pressed": isCurrent }, heading);
     };
-    return html(
-      "th",
-      { class: isNumber ? "number" : null, "aria-sort": column === this.#column ? direction : null },
-      html("button", { click }, column),
-    );
+    const direction = order.descends ? "descending" : "ascending";
+    return html("th", { "aria-sort": keys.includes(order.key) ? direction : null }, keys.map(button));
   }
 
+  /** The view stays as it is. */
   #fold(loop, isFolded) {
     this.#collapsed[isFolded ? "add" : "delete"](loop.id);
-    go(`#loop=${loop.id}`);
+    this.#arrange();
+    this.#draw();
+    this.#rows.querySelectorAll("tbody tr")[this.#position(loop.id) - this.#first].focus();
   }
 
   #row({ loop, depth, isOpen }, takesFocus) {
+    const open = () => address.go({ loop: loop.id });
     const keys = {
-      ArrowDown: () => this.step(1),
-      ArrowUp: () => this.step(-1),
+      ArrowDown: () => this.step(1, loop.id),
+      ArrowUp: () => this.step(-1, loop.id),
       ArrowLeft: () => this.#fold(loop, true),
       ArrowRight: () => this.#fold(loop, false),
       Enter: () => {
-        go(`#loop=${loop.id}`);
-        document.querySelector("main").focus();
+        open();
+        this.#leave();
       },
     };
     const keydown = (event) => {
@@ -158,9 +163,8 @@ class LoopTree {
       event.preventDefault();
       keys[event.key]();
     };
-    const click = ({ target }) =>
-      target.matches(".twist") ? this.#fold(loop, isOpen) : go(`#loop=${loop.id}`);
-    const twist = html("span", { class: "twist", style: `margin-left: ${14 * depth}px` }, "\u00a0");
+    const click = ({ target }) => (isOpen !== null && target.matches(".twist") ? this.#fold(loop, isOpen) : open());
+    const line = (tone, ...content) => html("div", { class: tone }, content);
     return html(
       "tr",
       {
@@ -171,9 +175,15 @@ class LoopTree {
         click,
         keydown,
       },
-      html("td", { title: report.files[loop.file].name }, twist, where(loop), " ", faint(loop.function)),
-      html("td", { class: "number" }, shareBar(loop.work, loop.verdict)),
-      html("td", { class: "number" }, grouped(loop.iterations)),
+      html(
+        "td",
+        { title: `${report.files[loop.file].name}:${loop.line} in ${loop.function}`, style: `--depth: ${Math.min(depth, 5)}` },
+        html("span", { class: "twist" }),
+        // Only the name gives way, since the line is what tells a file's loops apart.
+        line("place", html("span", {}, fileName(loop)), html("span", {}, `:${loop.line}`)),
+        line("faint", `#${loop.id} ${loop.function}`),
+      ),
+      html("td", { class: "number" }, line(null, shareBar(loop.work, loop.verdict)), line("faint", compact(loop.iterations))),
       html("td", {}, verdictLabel(loop)),
     );
   }
