@@ -4,7 +4,7 @@
 # sees the packages that the first one installed.
 AFRESH = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: check check-gcc-15 check-rescheduled check-static check-torture lint lint-format lint-includes lint-python lint-tidy
+.PHONY: check check-firefox check-gcc-15 check-rescheduled check-static check-torture lint lint-format lint-includes lint-python lint-tidy
 
 check:
 	@.ci/install-packages build test
@@ -36,6 +36,14 @@ check-gcc-15:
 	@mkdir -p $(GCC_15_BUILD)/obj && ln -sfr $(addprefix $(BUILD)/obj/,analyzer polyhedral runtime) $(GCC_15_BUILD)/obj
 	@$(MAKE) $(AFRESH) test BUILD=$(GCC_15_BUILD) TARGET_GCC=$(GCC_15_FOLDER)/bin/gcc CXXFLAGS=-O0 \
 	  ONLY='$(or $(ONLY),$(GCC_15_TESTS))'
+
+# The tests of the HTML report once more. Debian has no driver for Firefox, but conda-forge does.
+GECKODRIVER_FOLDER ?= $(abspath $(BUILD))/geckodriver
+
+check-firefox:
+	@.ci/install-packages build test firefox
+	@.ci/install-geckodriver $(GECKODRIVER_FOLDER)
+	@TBDA_BROWSER=firefox PATH="$$PATH:$(GECKODRIVER_FOLDER)/bin" $(MAKE) $(AFRESH) test ONLY=tbda.cli/page
 
 lint:
 	@.ci/install-packages build test lint

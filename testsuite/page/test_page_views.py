@@ -1,179 +1,165 @@
-"""Uses the HTML report as a person would. It runs in an empty folder, with tbda on the path."""
+"""What the summary and the view of a loop say."""
 
 import json
 import re
-import subprocess
-import unittest
 from pathlib import Path
 
-from browser import address_of, start
-from selenium.webdriver.chrome.webdriver import WebDriver
-from selenium.webdriver.common.by import By
+from page_case import PROGRAMS, PageCase, make_page, render
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.remote.webelement import WebElement
-from selenium.webdriver.support.wait import WebDriverWait
 
-PROGRAM = b"""\
-double a[1000], b[1000], cells[9][9];
-static void copy(double* to, double* from) {
-  for (int i = 0; i < 100; i++) to[i] = from[i];
-}
-int main(void) {
-  for (int i = 3; i < 1000; i++) {
-    b[i] = a[i - 3];
-    a[i] = b[i] + 1;
-  }
-  for (int row = 0; row < 9; row++)
-    for (int column = 0; column < 9; column++) cells[row][column] = row;
-  copy(a, b);
-}
-"""
+APP = (PROGRAMS / "app.c").read_bytes()
 
 
-def make_page(name: str, source: str, text: bytes) -> None:
-    Path(source).write_bytes(text)
-    subprocess.run(["tbda", "cc", "gcc", source, "-o", name], check=True)
-    subprocess.run(["tbda", "run", "-o", f"{name}.tbda", "--", f"./{name}"], check=True)
-    render(name, name)
-
-
-def render(profile: str, page: str, *options: str) -> None:
-    command = ["tbda", "report", f"{profile}.tbda", "--format=html", "-o", f"{page}.html"]
-    subprocess.run([*command, *options], check=True)
-
-
-class Page(unittest.TestCase):
-    browser: WebDriver
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        make_page("app", "app.c", PROGRAM)
-        cls.browser = start()
-        cls.addClassCleanup(cls.browser.quit)
-
-    def tearDown(self) -> None:
-        """A request for anything outside the page would be refused, and logged too."""
-        self.assertEqual(self.browser.execute("getLog", {"type": "browser"})["value"], [])
-
-    def visit(self, page: str) -> None:
-        self.browser.get("about:blank")
-        self.browser.get(address_of(page))
-
-    def find(self, selector: str) -> WebElement:
-        """Waits for it, since the page draws a new view only after the click has returned."""
-        wait = WebDriverWait(self.browser, timeout=10, poll_frequency=0.02)
-        wait.until(lambda browser: browser.find_elements(By.CSS_SELECTOR, selector))
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector: str) -> list[str]:
-        return [each.text for each in self.browser.find_elements(By.CSS_SELECTOR, selector)]
-
-    def lines_in_tree(self) -> list[int]:
-        return [int(line) for line in re.findall(r"\.c:(\d+)", self.find("nav tbody").text)]
-
-    def press(self, keys: str) -> None:
-        self.browser.switch_to.active_element.send_keys(keys)
-
+class Views(PageCase):
     def test_one_click_leads_from_the_hottest_loop_to_its_reason(self) -> None:
         self.visit("app.html")
-        self.assertIn("never exercised: may-alias", self.find("main").text)
-        self.find("main tbody a").click()
-        self.assertIn("sequential: flow dependence on a at distance 3", self.find(".why").text)
+        self.follow("app.c:6")
+        self.assertIn("sequential: flow dependence on a at distance 3", self.text(".why"))
         self.assertEqual(self.texts(".why td code"), ["a[i] = b[i] + 1;", "b[i] = a[i - 3];"])
         self.assertEqual(self.texts(".witness > :first-child"), ["7", "8"])
-        self.assertEqual(len(self.texts(".listing .flow .arc")), 1)
+        self.expect(lambda: len(self.find_all(".listing .flow .arc")), 1)
         self.assertIn("994 pairs", self.find("[aria-label=Distances]").text)
         self.assertIn("write a", self.find("[aria-label='Dependence graph']").text)
-        self.assertEqual(len(self.texts("[aria-label=Speedup] .curve")), 3)
-        self.assertIn("GCC isl Observed", self.find("main").text)
-        self.browser.back()
-        self.assertEqual(self.find("h1").text, "app.tbda")
+        self.driver.back()
+        self.expect(lambda: self.text("h1"), "app.tbda")
 
     def test_long_loop_shows_both_ends_of_its_witness(self) -> None:
         body = b"b[i] = a[i - 1];" + b"\n" * 40 + b"} while (a[i++] = b[0], i < 9);"
-        make_page("long", "long.c", b"int a[9], b[9];\nint main(void) { int i = 1; do {\n%s }" % body)
+        text = b"int a[9], b[9];\nint main(void) { int i = 1; do {\n%s }" % body
+        make_page("long", "long.c", text)
         self.visit("long.html#loop=1")
         self.assertEqual(self.texts(".source > div > :first-child"), ["2", "3", "⋮", "43"])
-        self.assertEqual(len(self.texts(".listing .flow .arc")), 1)
+        self.expect(lambda: len(self.find_all(".listing .flow .arc")), 1)
         self.find(".gap a").click()
-        self.assertEqual(self.find(".target").text.strip(), "4")
+        self.assertEqual(self.text(".target"), "4")
 
-    def test_links_can_be_shared(self) -> None:
-        self.visit("app.html#loop=4")
-        self.assertEqual(self.find("h1").text, "Loop 4 at app.c:11 in main")
-        self.assertIn("app.c:11", self.find("[aria-selected=true]").text)
-        self.visit("app.html#file=0&line=12")
-        self.assertIn("copy(a, b);", self.find(".target").text)
-        self.visit("app.html#loop=99")
-        self.assertIn("no such place", self.find(".notice").text)
+    def test_speedups_can_be_read_without_a_mouse(self) -> None:
+        self.visit("app.html#loop=2")
+        self.assertEqual(len(self.find_all("[aria-label=Speedup] .curve")), 3)
+        self.assertEqual(self.text(".speedups thead"), "Cores 2 4 8 16 64 ∞")
+        doall, doacross, _ = (row.split()[-6:] for row in self.texts(".speedups tbody tr"))
+        self.assertEqual(doall, ["1×"] * 6)
+        self.assertEqual(doacross[0], "2×")
 
-    def test_tree_sorts_and_filters(self) -> None:
+    def test_marks_of_the_chart_tell_each_model_by_its_name(self) -> None:
+        self.visit("app.html#loop=2")
+        first = self.texts(".speedups tbody td:nth-child(2)")
+        tip = self.find("circle.doall").find_element("xpath", "../*[1]")
+        self.assertEqual(
+            str(tip.get_attribute("textContent")).splitlines(),
+            [f"DOALL: {first[0]}", f"DOACROSS: {first[1]}", f"speculation: {first[2]}"],
+        )
+        self.assertNotEqual(first[0], first[1])
+
+    def test_terms_are_explained_where_they_stand(self) -> None:
+        self.visit("mesh.html")
+        self.assertIn("DOALL: iterations never wait", self.text(".speedups"))
+        self.assertRegex(self.text(".totals"), "may-alias The dependence needs two pointers")
+        self.assertRegex(self.text(".totals"), "guard A condition that depends on data")
+        self.visit("app.html#loop=1")
+        self.assertRegex(self.text("dl"), "isl What .*Integer Set Library.* may-alias The")
+        self.assertNotIn("tls", self.script("return document.querySelector('main').textContent"))
+
+    def test_each_term_links_to_its_meaning(self) -> None:
+        self.visit("app.html#loop=2")
+        self.follow("DOACROSS")
+        self.assertRegex(self.text(".target"), "^DOACROSS Iterations overlap")
+        self.assertTrue(self.is_in_sight(".target"))
+        self.driver.back()
+        self.expect(lambda: self.text("h1"), "Loop 2 at app.c:6 in main")
+        self.assertEqual(self.find_all(".term:not([title]), .term[title=undefined]"), [])
+        self.press("?")
+        self.assertEqual(self.text("h1"), "Terms")
+
+    def test_directive_can_be_copied(self) -> None:
+        self.visit("app.html#loop=3")
+        self.find(".copyable button").click()
+        self.expect(lambda: self.text(".copyable button"), "Copied")
+        self.find("nav input").send_keys(Keys.CONTROL + "v")
+        self.expect(
+            lambda: self.find("nav input").get_attribute("value"), "#pragma omp parallel for"
+        )
+
+    def test_directive_is_selected_where_there_is_no_clipboard(self) -> None:
+        self.visit("app.html#loop=3")
+        self.script("delete Navigator.prototype.clipboard")
+        self.find(".copyable button").click()
+        self.expect(lambda: self.text(".copyable button"), "Press Ctrl+C")
+        self.assertEqual(self.script("return String(getSelection())"), "#pragma omp parallel for")
+
+    def test_filtered_page_says_so_in_every_view(self) -> None:
+        render("app", "part", "--function", "copy", "--file", "*.c")
+        for place in "", "#loop=1", "#file=0":
+            self.visit(f"part.html{place}")
+            self.assertEqual(self.lines_in_tree(), [3])
+            self.assertEqual(
+                self.text(".banner"),
+                "Written with --function copy --file *.c,"
+                " this page lists 1 of the program's 4 loops.",
+            )
         self.visit("app.html")
-        self.assertEqual(self.lines_in_tree(), [6, 3, 10, 11])
-        self.find("nav th button").click()
-        self.assertEqual(self.lines_in_tree(), [3, 6, 10, 11])
-        self.find("nav th button").click()
-        self.assertEqual(self.lines_in_tree(), [10, 11, 6, 3])
-        self.find("select").send_keys("seq")
-        self.assertEqual(self.lines_in_tree(), [6])
-        render("app", "part", "--function", "copy")
-        self.visit("part.html")
-        self.assertEqual(self.lines_in_tree(), [3])
-
-    def test_keyboard(self) -> None:
-        self.visit("app.html")
-        self.press("jjk")
-        self.assertIn("app.c:6", self.find("h1").text)
-        self.press("/cells" + Keys.ENTER)
-        self.assertEqual(self.lines_in_tree(), [10, 11])
-        self.find("nav tbody tr").send_keys(Keys.LEFT)
-        self.assertEqual(self.lines_in_tree(), [10])
-        self.press(Keys.RIGHT + Keys.DOWN)
-        self.assertIn("app.c:11", self.find("h1").text)
-
-    def test_light_and_dark(self) -> None:
-        def is_dark() -> bool:
-            colour = self.find("body").value_of_css_property("background-color")
-            return int(re.findall(r"\d+", colour)[0]) < 128
-
-        for scheme in "dark", "light":
-            feature = {"name": "prefers-color-scheme", "value": scheme}
-            self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [feature]})
-            self.visit("app.html")
-            self.assertEqual(is_dark(), scheme == "dark")
-            self.press("t")
-            self.assertEqual(is_dark(), scheme == "light")
+        self.assertEqual(self.texts(".banner"), [])
 
     def test_text_stays_text(self) -> None:
         comment = "// </script><!-- <script> <img src=x> \"'&amp; café"
-        text = PROGRAM.replace(b"+ 1;", b"+ 1; " + comment.encode("latin-1"))
+        text = APP.replace(b"+ 1;", b"+ 1; " + comment.encode("latin-1"))
         make_page("odd", "<i> \"&lt;'.c", text.replace(b"\n", b"\r\n"))
-        self.visit("odd.html#loop=2")
-        self.assertEqual(self.find("h1").text, "Loop 2 at <i> \"&lt;'.c:6 in main")
-        self.assertEqual(self.find(".why td code").text, "a[i] = b[i] + 1; " + comment)
+        render("odd", "odd", "--file", "<i>*")
+        self.visit("odd.html#loop=2&filter=<i>")
+        self.assertEqual(self.text("h1"), "Loop 2 at <i> \"&lt;'.c:6 in main")
+        self.assertEqual(self.texts(".why td code")[0], "a[i] = b[i] + 1; " + comment)
+        self.assertIn("--file <i>*", self.text(".banner"))
         self.assertEqual(self.texts("img, i"), [])
 
     def test_changed_source_is_said_to_be(self) -> None:
-        make_page("edited", "edited.c", PROGRAM)
-        Path("edited.c").write_bytes(b"\n" + PROGRAM)
+        make_page("edited", "edited.c", APP)
+        Path("edited.c").write_bytes(b"\n" + APP)
         render("edited", "edited")
         self.visit("edited.html#loop=2")
-        self.assertIn("edited.c has changed since the build", self.find(".notice").text)
-        self.assertIn("flow dependence on a", self.find(".why").text)
+        self.assertIn("edited.c has changed since the build", self.text(".notice"))
+        self.assertIn("flow dependence on a", self.text(".why"))
 
-    def test_large_program_is_drawn_a_page_at_a_time(self) -> None:
-        start, data, end = re.split(r"(?s)(?<=json\">)(.*?)(?=</script>)", Path("app.html").read_text(), 1)
+    def test_errors_of_a_page_would_be_noticed(self) -> None:
+        page = Path("app.html").read_text()
+        Path("broken.html").write_text(page.replace("<body>", "<body><script>missing()</script>"))
+        self.visit("broken.html")
+        self.expect(lambda: "missing is not defined" in str(self.browser.take_errors()), True)
+
+
+class LargePrograms(PageCase):
+    def test_tree_is_drawn_a_page_at_a_time(self) -> None:
+        page = Path("app.html").read_text()
+        start, data, end = re.split(r"(?s)(?<=json\">)(.*?)(?=</script>)", page, 1)
         report = json.loads(data)
         report["loops"] = [{**report["loops"][1], "id": id} for id in range(1, 5001)]
         Path("large.html").write_text(start + json.dumps(report) + end)
         self.visit("large.html")
         self.assertEqual(len(self.lines_in_tree()), 200)
         self.find("nav .more").click()
-        self.assertEqual(self.find("nav .more").text, "4,000 more")
+        self.assertEqual(self.text("nav .more"), "4,000 more")
         self.visit("large.html#loop=3000")
         self.assertEqual(self.texts("nav .more"), ["2,899 before", "1,901 more"])
         self.assertTrue(self.find("[aria-selected=true]").is_displayed())
 
-
-if __name__ == "__main__":
-    unittest.main()
+    def test_only_the_hottest_loops_are_analysed_unless_asked(self) -> None:
+        # The report gives up quickly on a loop with a volatile access.
+        hot = "".join(
+            f"void f{n}(void) {{ for (int i = 0; i < 50; i++) v = v + 1; }}\n" for n in range(500)
+        )
+        calls = "".join(f"f{n}();" for n in range(500))
+        cold = "for (int i = 0; i < 2; i++) a[i] = 0; for (int i = 0; i < 1; i++) a[i] = 0;"
+        text = f"volatile int v; int a[2];\n{hot}int main(void) {{ {calls}\n{cold} }}"
+        make_page("many", "many.c", text.encode())
+        self.visit("many.html")
+        self.assertIn("Only the 500 loops with the most work", self.text(".notice"))
+        self.visit("many.html#loop=501")
+        self.assertEqual(self.text(".why .verdict"), "parallel (untried)")
+        self.assertIn("--loop 501 or --all", self.text(".notice"))
+        # Here only a proof gives the verdict, and that must be the one of the other reports.
+        self.visit("many.html#loop=502")
+        self.assertEqual(self.text(".why .verdict"), "parallel (proved)")
+        for options in ["--all"], ["--loop", "501"]:
+            render("many", "asked", *options)
+            self.visit("asked.html#loop=501")
+            self.assertEqual(self.text(".why .verdict"), "parallel (proved)")
+            self.assertEqual(self.texts(".notice"), [])
