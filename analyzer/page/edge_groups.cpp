@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "analyzer/compare/remedies.h"
+
 namespace tbda::report {
 namespace {
 
@@ -34,13 +36,14 @@ std::vector<EdgeGroup> edge_groups(const graph::Program& program,
   };
 
   // Each group is the region with only some of its edges.
-  std::map<std::pair<std::string_view, std::string_view>, analysis::ComparedRegion> parts;
-  const auto part = [&](std::string_view outcome, std::string_view remedy) -> auto& {
+  std::map<std::pair<std::string_view, std::string>, analysis::ComparedRegion> parts;
+  const auto part = [&](std::string_view outcome, const std::string& remedy) -> auto& {
     const analysis::ComparedRegion empty{{region.function, region.region}, region.linked};
     return parts.try_emplace({outcome, remedy}, empty).first->second;
   };
   for (const ComparedEdge& edge : region.edges) {
-    if (belongs(edge)) part(outcome_of(edge), edge.remedy).edges.push_back(edge);
+    if (belongs(edge))
+      part(outcome_of(edge), analysis::remedy_in_words(notes, edge)).edges.push_back(edge);
   }
   for (const format::GccPair* pair : region.gcc.refuted) {
     if (pair->loop == loop) part("refuted", "").gcc.refuted.push_back(pair);

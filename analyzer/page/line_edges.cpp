@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analyzer/core/storage_names.h"
+
 namespace tbda::analysis {
 namespace {
 
@@ -25,7 +27,7 @@ std::map<graph::LoopId, LoopEdges> edges_by_loop(const graph::Run& run, const gr
   const auto line_of = [&](format::Index site) {
     const graph::Access& access = run.access(site);
     return std::tuple(access.position.line, std::string_view(access.position.file->path),
-                      std::string_view(access.reference->variable));
+                      graph::storage_of(*access.function, *access.reference));
   };
   using Line = decltype(line_of(0));
   std::map<std::tuple<graph::LoopId, bool, format::Dependence, Line, Line>, LineEdge> merged;

@@ -5,18 +5,21 @@
 #include <iosfwd>
 #include <string>
 
-#include "analyzer/core/view.h"
+#include "analyzer/page/analysed_loops.h"
 #include "analyzer/render/sources.h"
+#include "analyzer/report/action_plan.h"
 
 namespace tbda::report {
 
 struct Page {
-  std::string name;
-  const graph::Run& run;
+  std::string profile;  // its path
+  const analysis::Verdicts& verdicts;
+  const ActionPlan& plan;
+  const AnalysedLoops& analysed;
   const graph::Scope& scope;
+  std::string verdict;  // these two have narrowed the scope, unless they are empty
+  std::string evidence;
   Sources& sources;
-  double threshold;         // of the verdict `speculative`
-  bool analyses_all_loops;  // however many there are
 };
 
 void write_page(const Page& page, std::ostream& out);

@@ -1,18 +1,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <set>
 
 #include "analyzer/core/frequency.h"
 #include "analyzer/core/names.h"
+#include "analyzer/core/storage_names.h"
+#include "analyzer/limit/study.h"
 #include "analyzer/page/edge_groups.h"
 #include "analyzer/page/line_edges.h"
-#include "analyzer/page/page_analysis.h"
+#include "analyzer/page/plan_data.h"
 #include "analyzer/render/json.h"
 #include "analyzer/render/text.h"
 #include "analyzer/verdicts/advice.h"
-#include "analyzer/verdicts/ranking.h"
 #include "analyzer/verdicts/witness.h"
 
 namespace tbda::report {
@@ -26,7 +28,6 @@ constexpr std::size_t most_edges = 40;
 constexpr std::size_t most_conflicts = 12;
 constexpr std::size_t most_bars = 16;
 constexpr std::size_t most_rows = 200;  // of one group of static edges
-constexpr std::size_t most_parallel = 5;
 
 template <class Item>
 std::span<const Item> first(std::size_t most, const std::vector<Item>& items) {
@@ -74,7 +75,8 @@ Json group_json(const EdgeGroup& group) {
 }
 
 /// The options that chose what the page lists, as they were typed.
-Json filter_json(const graph::View& view) {
+Json filter_json(const Page& page) {
+  const graph::View& view = page.scope.view();
   Json options = Json::array();
   const auto add = [&](bool is_given, std::string_view option, const auto& value) {
     if (is_given) options.push(printable(fmt::format("{} {}", option, value)));
@@ -85,7 +87,18 @@ Json filter_json(const graph::View& view) {
   add(!view.kind.empty(), "--kind", view.kind);
   add(view.least_probability > 0, "--min-probability", view.least_probability);
   add(view.most_probability < 1, "--max-probability", view.most_probability);
+  add(!page.verdict.empty(), "--verdict", page.verdict);
+  add(!page.evidence.empty(), "--evidence", page.evidence);
   return options;
+}
+
+/// Empty if the profile holds all pairs, and not the direct ones.
+analysis::Comparison comparison_for(const Page& page) {
+  const graph::Run& run = page.verdicts.run();
+  if (run.profile().pairs != format::Pairs::direct) return {};
+  std::vector<LoopId> loops = page.scope.loops();
+  std::erase_if(loops, [&](LoopId id) { return !page.analysed.contains(id); });
+  return analysis::compare(run, page.scope.view(), std::move(loops));
 }
 
 /// The last line that holds a statement of the loop, or an access of its test.
@@ -107,12 +120,12 @@ class PageData {
  public:
   explicit PageData(const Page& page)
       : page_(page),
-        analysis_(page),
-        verdicts_(analysis_.verdicts()),
-        run_(page.run),
+        verdicts_(page.verdicts),
+        run_(verdicts_.run()),
+        study_(verdicts_, {}),
+        comparison_(comparison_for(page)),
         edges_(analysis::edges_by_loop(run_, page.scope)) {
-    for (const analysis::LoopModel& model : analysis_.comparison().loops)
-      models_[model.id] = &model;
+    for (const analysis::LoopModel& model : comparison_.loops) models_[model.id] = &model;
   }
 
   void write(std::ostream& out) {
@@ -120,14 +133,14 @@ class PageData {
       return cores == limit::unlimited ? Json() : Json(cores);
     };
     JsonDocument document(out);
-    document.set("name", page_.name);
+    document.set("name", std::filesystem::path(page_.profile).filename().string());
     document.set("gaps", Json::array(run_.profile().gaps));
-    document.set("parallel", Json::array(outermost_parallel_loops()));
-    document.set("filter", filter_json(page_.scope.view()));
+    document.set("plan", page_plan_json(page_));
+    document.set("filter", filter_json(page_));
     document.set("all_loops", run_.program().listed_loops().size());
     document.set("cores", Json::array(limit::core_counts, cores_json));
     document.set("speedup", curves_json([&](limit::Model model, std::size_t cores) {
-                   return analysis_.study().program(model, cores).speedup;
+                   return study_.program(model, cores).speedup;
                  }));
     document.start_list("loops");
     for (const LoopId id : page_.scope.loops()) document.push(loop_json(id));
@@ -137,13 +150,6 @@ class PageData {
   }
 
  private:
-  std::vector<LoopId> outermost_parallel_loops() const {
-    std::vector<LoopId> loops = page_.scope.loops();
-    std::erase_if(loops,
-                  [&](LoopId id) { return verdicts_[id].verdict != analysis::Verdict::parallel; });
-    return analysis::most_promising(verdicts_, loops, most_parallel);
-  }
-
   Json place_json(const graph::Position& position) {
     const auto [entry, is_new] = file_numbers_.try_emplace(position.file->path, files_.size());
     if (is_new) files_.push_back(position.file);
@@ -176,9 +182,7 @@ class PageData {
     const graph::Loop& loop = run_.program().loop(id);
     const format::Function& function = run_.program().function(loop.function);
     const graph::LoopFacts& facts = verdicts_.facts()[id];
-    const auto speedup = [&](auto model, auto cores) {
-      return analysis_.study().speedup(id, model, cores);
-    };
+    const auto speedup = [&](auto model, auto cores) { return study_.speedup(id, model, cores); };
     Json json = place_json(loop.position);
     json.set("id", id)
         .set("last_line", last_line_of(function, loop.index))
@@ -189,10 +193,10 @@ class PageData {
         .set("own_work", graph::share(facts.own_work, run_.profile().work))
         .set("iterations", facts.iterations)
         .set("trips", trips_in_words(facts))
-        .set("speedup", analysis_.study().loops().contains(id) ? curves_json(speedup) : Json());
-    json.set("analysed", analysis_.is_analysed(id)).set("model", model_json(id));
+        .set("speedup", study_.loops().contains(id) ? curves_json(speedup) : Json());
+    json.set("analysed", page_.analysed.contains(id)).set("model", model_json(id));
     add_findings(id, json);
-    add_advice(id, json);
+    add_page_advice(page_, id, json);
     add_edges(edges_[id], json);
     return json;
   }
@@ -200,7 +204,10 @@ class PageData {
   void add_findings(LoopId id, Json& json) {
     const analysis::Findings& findings = verdicts_[id];
     const auto variable_json = [](const analysis::Variable& variable) {
-      return Json::array().push(name_in_words(variable)).push(class_in_words(variable));
+      return Json::array()
+          .push(name_in_words(variable))
+          .push(class_in_words(variable))
+          .push(Json::array(variable.paths));
     };
     const auto end_json = [&](const WitnessEnd& end) {
       return place_json(end.position)
@@ -217,7 +224,6 @@ class PageData {
     };
     const auto conflicts = first(most_conflicts, findings.conflicts);
     json.set("verdict", name_of(findings.verdict))
-        .set("evidence", evidence_json(id))
         .set("summary", summary_of(findings))
         .set("variables", Json::array(findings.variables, variable_json))
         .set("conflicts", Json::array(conflicts, conflict_json))
@@ -226,20 +232,21 @@ class PageData {
   }
 
   void add_edges(const analysis::LoopEdges& loop, Json& json) {
-    const auto end_json = [&](Index site) {
+    const auto end_json = [&](const format::Edge& edge, Index site) {
       const graph::Access& access = run_.access(site);
-      const format::Reference& reference = *access.reference;
+      const Index around = edge.carrier != format::none ? edge.carrier : edge.shared;
+      const std::string name = graph::storage_seen_from(run_, site, run_.body_of(around)).text();
       return place_json(access.position)
-          .set("access", (reference.is_write ? "write " : "read ") + printable(reference.variable));
+          .set("access", (access.reference->is_write ? "write " : "read ") + printable(name));
     };
     const auto edge_json = [&](const analysis::LineEdge& line) {
       const format::Edge& edge = *line.sample;
       return Json::object()
           .set("kind", graph::name_of(edge.kind))
-          .set("variable", Json::name(run_.variable(edge)))
+          .set("variable", Json::name(graph::storage_of(run_, edge)))
           .set("carried", edge.carrier != format::none)
-          .set("source", end_json(edge.source))
-          .set("sink", end_json(edge.sink))
+          .set("source", end_json(edge, edge.source))
+          .set("sink", end_json(edge, edge.sink))
           .set("count", line.count);
     };
     const auto shown = first(most_edges, loop.edges);
@@ -248,43 +255,23 @@ class PageData {
         .set("distances", distances_json(loop));
   }
 
-  bool is_untried(LoopId id) const {
-    const analysis::Findings& findings = verdicts_[id];
-    return findings.verdict == analysis::Verdict::parallel && !findings.directive &&
-           !analysis_.is_analysed(id);
-  }
-
-  /// What makes a parallel loop's directive right, or else what its verdict rests on.
-  Json evidence_json(LoopId id) const {
-    const analysis::Findings& findings = verdicts_[id];
-    if (findings.verdict != analysis::Verdict::parallel) return {};
-    if (findings.directive && findings.directive->evidence == openmp::Evidence::guarded)
-      return "guarded";
-    return is_untried(id) && !findings.is_sampled ? "untried" : findings.evidence();
-  }
-
-  void add_advice(LoopId id, Json& json) const {
-    const analysis::Findings& findings = verdicts_[id];
-    json.set("advice", is_untried(id) ? Json::array() : Json::array(advice_for(verdicts_, id)))
-        .set("directive", findings.directive ? printable(line_of(*findings.directive)) : Json());
-  }
-
   Json model_json(LoopId id) {
     const auto found = models_.find(id);
     if (found == models_.end()) return {};
     const analysis::LoopModel& model = *found->second;
     if (model.kind == analysis::ModelKind::unmodelled)
       return Json::object().set("obstacle", place_json(model.obstacle).set("reason", model.reason));
-    const analysis::ComparedRegion& region = analysis_.comparison().regions[model.region.value()];
+    const analysis::ComparedRegion& region = comparison_.regions[model.region.value()];
     const graph::Program& program = run_.program();
     return Json::object().set(
         "groups", Json::array(edge_groups(program, region, program.loop(id).index), group_json));
   }
 
   const Page& page_;
-  const PageAnalysis analysis_;
   const analysis::Verdicts& verdicts_;
   const graph::Run& run_;
+  const limit::Study study_;
+  const analysis::Comparison comparison_;
   std::map<LoopId, analysis::LoopEdges> edges_;
   std::map<LoopId, const analysis::LoopModel*> models_;
   std::vector<const format::SourceFile*> files_;

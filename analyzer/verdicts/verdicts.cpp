@@ -6,6 +6,7 @@
 
 #include "analyzer/core/frequency.h"
 #include "analyzer/core/in_parallel.h"
+#include "analyzer/core/storage_names.h"
 #include "analyzer/verdicts/classes.h"
 #include "analyzer/verdicts/components.h"
 #include "analyzer/verdicts/split.h"
@@ -94,9 +95,9 @@ class Judge {
           extent_.members[link.sink].callee != none) {
         continue;
       }
-      findings_.conflicts.push_back({ConflictKind::overwrite,
-                                     run_.access(link.edge->source).position, read.variable,
-                                     facts_.iterations});
+      findings_.conflicts.push_back(
+          {ConflictKind::overwrite, run_.access(link.edge->source).position, read.variable,
+           facts_.iterations, nullptr, graph::storage_of(extent_.function, read)});
     }
   }
 
@@ -212,7 +213,10 @@ Verdicts::Verdicts(const graph::Run& run, double threshold,
     findings_[id] = Judge(run, exposure, extent).judge(threshold);
     const Verdict verdict = findings_[id].verdict;
     if (std::ranges::any_of(findings_[id].obstacles, &Obstacle::voids_proofs)) continue;
-    if (verdict == Verdict::parallel && wants_directive && !wants_directive(id)) continue;
+    if (verdict == Verdict::parallel && wants_directive && !wants_directive(id)) {
+      findings_[id].no_directive = "no proof was tried";
+      continue;
+    }
     if (verdict == Verdict::parallel || verdict == Verdict::unknown) unrefuted.push_back(id);
   }
   std::vector<std::optional<openmp::Directive>> directives(unrefuted.size());

@@ -3,20 +3,17 @@
 from page_case import PageCase
 from selenium.webdriver.common.keys import Keys
 
+DOWN = {"type": "pointerDown", "button": 0}
+UP = {"type": "pointerUp", "button": 0}
+
 
 class Layout(PageCase):
     def pane_width(self) -> int:
         return int(self.find("nav").rect["width"])
 
-    def click_divider(self, *, times: int = 1, dragging: int = 0) -> None:
-        divider = self.find("[role=separator]")
-        click: list[dict[str, object]] = [
-            {"type": "pointerMove", "origin": divider, "x": 0, "y": 0},
-            {"type": "pointerDown", "button": 0},
-            {"type": "pointerMove", "origin": "pointer", "x": dragging, "y": 0},
-            {"type": "pointerUp", "button": 0},
-        ]
-        self.browser.act("pointer", click * times)
+    def point_at_divider(self, *actions: dict[str, object]) -> None:
+        start = {"type": "pointerMove", "origin": self.find("[role=separator]"), "x": 0, "y": 0}
+        self.browser.act("pointer", [start, *actions])
 
     def overflowing(self, selector: str) -> list[str]:
         script = """return [...document.querySelectorAll(arguments[0])]
@@ -44,14 +41,16 @@ class Layout(PageCase):
     def test_pane_is_resized_by_mouse_and_keys(self) -> None:
         self.visit("app.html")
         usual = self.pane_width()
-        self.click_divider(dragging=100)
+        self.point_at_divider(
+            DOWN, {"type": "pointerMove", "origin": "pointer", "x": 100, "y": 0}, UP
+        )
         dragged = self.pane_width()
-        self.assertAlmostEqual(dragged, usual + 100, delta=5)
+        self.assertEqual(dragged, usual + 100)
         self.press(Keys.LEFT)
         self.assertEqual(self.pane_width(), dragged - 20)
         self.driver.refresh()
         self.assertEqual(self.pane_width(), dragged - 20)
-        self.click_divider(times=2)
+        self.point_at_divider(DOWN, UP, DOWN, UP)
         self.assertEqual(self.pane_width(), usual)
 
     def test_arcs_follow_lines_that_wrap(self) -> None:

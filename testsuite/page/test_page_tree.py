@@ -25,7 +25,7 @@ class Tree(PageCase):
         kinds = ["parallel (proved)", "parallel (guarded)", "parallel (observed)"]
         self.assertEqual(self.texts("nav .verdict")[:3], kinds)
         self.assertEqual(self.texts(".verdicts .verdict"), [*kinds, "sequential"])
-        self.assertLessEqual(set(kinds), set(self.texts(".loops .verdict")))
+        self.assertLessEqual(set(kinds), set(self.texts(".plan .verdict")))
         for kind, line in zip(kinds, [9, 13, 20]):
             self.choose_verdict(kind)
             self.assertEqual(set(self.texts("nav .verdict")), {kind})
@@ -35,7 +35,9 @@ class Tree(PageCase):
         self.find(".verdicts a[href*=sequential]").click()
         self.assertEqual(self.lines_in_tree(), [24])
         self.visit("mesh.html#loop=3")
-        self.assertRegex(self.text(".why"), r"parallel \(observed\).*[Aa]nother input")
+        self.assertRegex(
+            self.text(".why"), r"parallel \(observed\) .*An input that .* would break it"
+        )
 
     def test_filter_finds_names(self) -> None:
         self.visit("mesh.html#sort=loop")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from pathlib import Path
 
 from page_case import PROGRAMS, PageCase, make_page, render
@@ -77,15 +78,45 @@ class Views(PageCase):
         self.expect(lambda: self.text(".copyable button"), "Copied")
         self.find("nav input").send_keys(Keys.CONTROL + "v")
         self.expect(
-            lambda: self.find("nav input").get_attribute("value"), "#pragma omp parallel for"
+            lambda: self.find("nav input").get_attribute("value"),
+            "#pragma omp parallel for collapse(2)",
         )
+
+    def test_long_fortran_directive_compiles_as_it_is_shown(self) -> None:
+        names = [f"a_temporary_with_a_long_name_{n}" for n in range(6)]
+        body = "".join(f"{name} = a(i)\na(i) = {name} + 1\n" for name in names)
+        start, loop = "real :: a(9) = 0\n", f"do i = 1, 9\n{body}end do\nend\n"
+        make_page("private", "private.f90", (start + loop).encode())
+        self.visit("private.html#loop=1")
+        directive = self.find(".copyable code").get_attribute("textContent")
+        self.assertIn(names[-1], str(directive))
+        Path("pasted.f90").write_text(f"{start}{directive}\n{loop}")
+        subprocess.run(["gfortran", "-fopenmp", "-fsyntax-only", "pasted.f90"], check=True)
+
+    def test_summary_opens_with_the_plan(self) -> None:
+        make_page("forces", "forces.c", (PROGRAMS / "forces.c").read_bytes())
+        self.visit("forces.html")
+        self.assertRegex(self.text("section:first-of-type"), r"^Plan The program can run \d")
+        self.assertIn("tbda parallelize forces.tbda --apply", self.texts("section code"))
+        self.assertRegex(
+            self.texts(".plan tbody tr")[0], r"^1 \d+% forces.c:12 .* needs 1 atomic update"
+        )
+        self.follow("forces.c:12")
+        self.assertRegex(self.text(".step"), r"Step 1 of the plan saves \d+%")
+        self.assertIn("The directive alone would be wrong", self.texts(".why li")[0])
+        self.assertIn("#pragma omp", self.text(".patch .added"))
+        self.assertIn("mesh->force", self.text(".variables"))
+        self.press("/mesh->mass")
+        self.assertEqual(self.lines_in_tree(), [12])
 
     def test_directive_is_selected_where_there_is_no_clipboard(self) -> None:
         self.visit("app.html#loop=3")
         self.script("delete Navigator.prototype.clipboard")
         self.find(".copyable button").click()
         self.expect(lambda: self.text(".copyable button"), "Press Ctrl+C")
-        self.assertEqual(self.script("return String(getSelection())"), "#pragma omp parallel for")
+        self.assertEqual(
+            self.script("return String(getSelection())"), "#pragma omp parallel for collapse(2)"
+        )
 
     def test_filtered_page_says_so_in_every_view(self) -> None:
         render("app", "part", "--function", "copy", "--file", "*.c")
@@ -97,6 +128,10 @@ class Views(PageCase):
                 "Written with --function copy --file *.c,"
                 " this page lists 1 of the program's 4 loops.",
             )
+        render("app", "part", "--verdict", "parallel", "--evidence", "proved")
+        self.visit("part.html")
+        self.assertIn("--verdict parallel --evidence proved", self.text(".banner"))
+        self.assertEqual(set(self.texts("nav .verdict")), {"parallel (proved)"})
         self.visit("app.html")
         self.assertEqual(self.texts(".banner"), [])
 
@@ -142,24 +177,24 @@ class LargePrograms(PageCase):
         self.assertTrue(self.find("[aria-selected=true]").is_displayed())
 
     def test_only_the_hottest_loops_are_analysed_unless_asked(self) -> None:
-        # The report gives up quickly on a loop with a volatile access.
+        # Loops with a volatile access have no static model, which keeps this test quick.
         hot = "".join(
-            f"void f{n}(void) {{ for (int i = 0; i < 50; i++) v = v + 1; }}\n" for n in range(500)
+            f"void f{n}(void) {{ for (int i = 0; i < 50; i++) v = v + 1; }}\n" for n in range(400)
         )
-        calls = "".join(f"f{n}();" for n in range(500))
+        calls = "".join(f"f{n}();" for n in range(400))
         cold = "for (int i = 0; i < 2; i++) a[i] = 0; for (int i = 0; i < 1; i++) a[i] = 0;"
         text = f"volatile int v; int a[2];\n{hot}int main(void) {{ {calls}\n{cold} }}"
         make_page("many", "many.c", text.encode())
         self.visit("many.html")
-        self.assertIn("Only the 500 loops with the most work", self.text(".notice"))
-        self.visit("many.html#loop=501")
+        self.assertIn("Only the 400 loops with the most work", self.text(".notice"))
+        self.visit("many.html#loop=401")
         self.assertEqual(self.text(".why .verdict"), "parallel (untried)")
-        self.assertIn("--loop 501 or --all", self.text(".notice"))
+        self.assertIn("--loop 401 or --all", self.text(".notice"))
         # Here only a proof gives the verdict, and that must be the one of the other reports.
-        self.visit("many.html#loop=502")
+        self.visit("many.html#loop=402")
         self.assertEqual(self.text(".why .verdict"), "parallel (proved)")
-        for options in ["--all"], ["--loop", "501"]:
+        for options in ["--all"], ["--loop", "401"]:
             render("many", "asked", *options)
-            self.visit("asked.html#loop=501")
+            self.visit("asked.html#loop=401")
             self.assertEqual(self.text(".why .verdict"), "parallel (proved)")
             self.assertEqual(self.texts(".notice"), [])

@@ -12,9 +12,6 @@ const outcomes = new Map([
 const groupsOf = (loop, outcome) => (loop.model?.groups ?? []).filter((group) => group.outcome === outcome);
 const edgesOf = (loop, outcome) => sum(groupsOf(loop, outcome).map((group) => group.edges));
 
-/** Code stands between backquotes. */
-const prose = (text) => text.split("`").map((part, at) => (at % 2 === 1 ? code(part) : part));
-
 function edgeGroup(loop, { outcome, remedy, edges, rows, more_rows }, isOpen) {
   const headings = [term("edge", "Edge"), "Lines", term("GCC"), term("isl"), "Observed"];
   const alike = edges - rows.length - more_rows;

@@ -14,7 +14,9 @@ function divider(pane) {
     const change = { ArrowLeft: -20, ArrowRight: 20 }[event.key];
     if (change && !event.altKey) address.set({ pane: allowed(pane.offsetWidth + change) });
   };
+  let grip = 0;
   const pointerdown = (event) => {
+    grip = event.clientX - pane.offsetWidth;
     event.preventDefault(); // a drag would select text
     handle.setPointerCapture(event.pointerId);
     handle.focus();
@@ -29,7 +31,7 @@ function divider(pane) {
     "aria-valuemin": narrowest,
     keydown,
     pointerdown,
-    pointermove: (event) => handle.hasPointerCapture(event.pointerId) && resize(Math.max(1, event.clientX)),
+    pointermove: (event) => handle.hasPointerCapture(event.pointerId) && resize(Math.max(1, event.clientX - grip)),
     pointerup: () => address.set({ pane: pane.offsetWidth }),
     dblclick: () => address.set({ pane: "" }),
   });

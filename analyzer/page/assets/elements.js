@@ -46,6 +46,8 @@ function percent(share) {
 
 const faint = (...text) => html("span", { class: "faint" }, text);
 const code = (...text) => html("code", {}, text);
+/** Of a sentence in which code stands between backquotes. */
+const prose = (text) => text.split("`").map((part, at) => (at % 2 === 1 ? code(part) : part));
 const note = (...text) => html("p", { class: "faint" }, text);
 const notice = (...text) => html("p", { class: "notice" }, text);
 const fileName = (place) => report.files[place.file].name.split("/").pop();

@@ -7,7 +7,7 @@ const memberPaths = /\b\w+(?:(?:\[[^\]]*\]|\([^()]*\))*(?:\.|->|%)[a-z_]\w*)+/gi
 function searchTextOf(loop) {
   const { name, lines } = report.files[loop.file];
   const members = lines.slice(loop.line - 1, loop.last_line).join("\n").match(memberPaths) ?? [];
-  const variables = loop.variables.map(([variable]) => variable);
+  const variables = loop.variables.flatMap(([variable, , paths]) => [variable, ...paths]);
   const storage = loop.edges.map((edge) => edge.variable ?? "");
   return [`${name}:${loop.line}`, loop.function, ...variables, ...storage, ...members].join("\n").toLowerCase();
 }

@@ -16,7 +16,7 @@ const glossary = {
     sampled: "Like observed, but the run watched only some of the iterations.",
     untried: "Like observed, but this page has not tried a proof, as the loop holds little of the work.",
   },
-  Dependences: {
+  "Dependences and work": {
     flow: "A read gets the value of an earlier write.",
     anti: "A write replaces a value that was read earlier.",
     output: "A write replaces the value of an earlier write.",
@@ -25,6 +25,7 @@ const glossary = {
     distance: "The number of iterations between the two accesses. In nested loops it has an entry for each loop, the outermost first.",
     conflict: "Something that ties iterations together, and that no private copy or reduction removes.",
     work: "A share of the run's accesses, iterations and calls. A loop's work includes its inner loops and callees. Its own work leaves out inner loops.",
+    saves: "The share of the serial program's time that a step of the plan is predicted to save.",
   },
   "Ways to run a loop on threads": {
     DOALL: "All iterations run at once, as under a plain OpenMP directive. A loop with a conflict stays serial.",

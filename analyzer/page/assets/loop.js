@@ -14,16 +14,28 @@ function witnessTable({ ends }) {
 function reasonBox(loop) {
   const [witness] = loop.conflicts;
   const reason = witness?.text ?? loop.summary;
-  const advice = loop.advice.filter((text) => text !== loop.directive);
+  const { advice } = loop;
   return html(
     "div",
     { class: `why ${loop.verdict}` },
     html("p", {}, term(loop.evidence ?? loop.verdict, verdictLabel(loop)), reason && `: ${reason}`),
-    loop.evidence && note(meanings.get(loop.evidence)),
+    // The advice for a directive tells what it rests on.
+    loop.evidence && loop.directive === null && note(meanings.get(loop.evidence)),
     witness ? witnessTable(witness) : null,
     advice.length > 0 && html("ul", {}, advice.map((text) => html("li", {}, prose(text)))),
     loop.directive && copyable(loop.directive),
   );
+}
+
+function stepNote({ step }) {
+  return step && html("p", { class: "step" }, `Step ${step.number} of `, link({}, "the plan"), ` saves ${step.saving} of the program's time.`);
+}
+
+/** The lines that `tbda parallelize` writes where a directive alone would be wrong. */
+function patchListing({ file, lines }) {
+  const tones = { "+": "added", "-": "removed" };
+  const row = ([mark, number, text]) => sourceRow(tones[mark] ?? null, mark === "+" ? "+" : String(number), text);
+  return [note(file), html("div", { class: "source patch", tabindex: 0 }, lines.map(row))];
 }
 
 function unanalysedNotice(loop) {
@@ -55,8 +67,10 @@ function moreOf(loop, count, noun) {
 
 /** Each takes the loop and the place. One that gives null is left out. */
 const loopSections = [
+  stepNote,
   reasonBox,
   unanalysedNotice,
+  (loop) => section("The patch", ...(loop.step?.changes ?? []).map(patchListing)),
   (loop) => section("Source", loopListing(loop), loop.edges.length > 0 && edgeLegend()),
   (loop) => section("Variables", variableTable(loop)),
   (loop) =>

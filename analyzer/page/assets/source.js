@@ -4,6 +4,12 @@
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);
 const indentOf = (text) => text.search(/\S|$/);
 
+/** What wraps is indented further than its line. */
+function sourceRow(tone, label, text, ...more) {
+  const style = `--indent: ${indentOf(text)}ch`;
+  return html("div", { class: tone }, html("span", {}, label), html("span", { style }, text, more));
+}
+
 /** Only the layout knows where the lines are, so this draws again whenever that changes. */
 function arcMargin(source, rowsByLine, edges) {
   const width = 72;
@@ -33,18 +39,15 @@ function listing(file, wanted, edges, classOf) {
   const loopsByLine = Map.groupBy(loopsByFile.get(file) ?? [], (loop) => loop.line);
   const mark = (loop) => [" ", link({ loop: loop.id }, verdictLabel(loop))];
   const source = html("div", { class: "source" });
-  const addRow = (tone, label, indent, ...content) =>
-    source.appendChild(
-      html("div", { class: tone }, html("span", {}, label), html("span", { style: `--indent: ${indent}ch` }, content)),
-    );
   const rowsByLine = new Map();
   let next = null;
   for (const line of numbers) {
     if (next !== null && line > next) {
-      addRow("gap", "⋮", 0, link(lineTarget({ file, line: next }), counted(line - next, "line")));
+      source.append(sourceRow("gap", "⋮", "", link(lineTarget({ file, line: next }), counted(line - next, "line"))));
     }
     const text = lines[line - 1].slice(sharedIndent);
-    rowsByLine.set(line, addRow(classOf(line), String(line), indentOf(text), text, (loopsByLine.get(line) ?? []).map(mark)));
+    const marks = (loopsByLine.get(line) ?? []).map(mark);
+    rowsByLine.set(line, source.appendChild(sourceRow(classOf(line), String(line), text, marks)));
     next = line + 1;
   }
 

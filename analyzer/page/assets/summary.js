@@ -1,22 +1,19 @@
 // The view of the whole run.
 "use strict";
 
-function loopTable(loops, heading, share) {
-  const row = (loop) => [
-    loopLink(loop),
-    shareBar(share(loop), loop.verdict),
-    [verdictLabel(loop), html("div", {}, loop.summary)],
-  ];
-  return table(["Loop", numeric(term("work", heading)), "Verdict"], loops.map(row), { class: "loops" });
-}
-
-function hottestLoops() {
-  const loops = report.loops.filter((loop) => loop.own_work > 0).sort((a, b) => b.own_work - a.own_work);
-  return loopTable(loops.slice(0, 8), "Own work", (loop) => loop.own_work);
-}
-
-function outermostParallelLoops() {
-  return loopTable(report.parallel.map((id) => loopsById.get(id)), "Work", (loop) => loop.work);
+function planTable() {
+  const row = ({ loop: id, needs }) => {
+    const loop = loopsById.get(id);
+    return [
+      loop.step && String(loop.step.number),
+      loop.step && loop.step.saving,
+      loopLink(loop),
+      percent(loop.work),
+      [verdictLabel(loop), html("div", {}, prose(needs))],
+    ];
+  };
+  const headings = [numeric("Step"), numeric(term("saves", "Saves")), "Loop", numeric(term("work", "Work")), "Verdict"];
+  return shortTable(12, headings, report.plan.rows.map(row), { class: "plan" });
 }
 
 /** Each count sets the tree's filter. */
@@ -42,9 +39,9 @@ function summaryNotices() {
     report.gaps.map((gap) => notice(`The profile is partial: ${gap}`)),
     problems.slice(0, 3).map((file) => notice(file.problem)),
     problems.length > 3 && notice(`The source of ${counted(problems.length - 3, "more file")} is not shown.`),
-    analysed < report.loops.length &&
+    report.loops.some((loop) => !loop.analysed && loop.work > 0) &&
       notice(
-        `Only the ${grouped(analysed)} loops with the most work have proofs, directives and static edges here. `,
+        `Only the ${grouped(analysed)} loops with the most work have proofs and static edges here, and only they count for the plan. `,
         ["For all of them, write the page with ", code("--all"), "."],
       ),
   ];
@@ -52,8 +49,7 @@ function summaryNotices() {
 
 /** A section that gives null is left out. */
 const summarySections = [
-  () => section("Where the work is", hottestLoops()),
-  () => section("Outermost parallel loops", outermostParallelLoops()),
+  () => section("Plan", report.plan.sentences.map((text) => html("p", {}, prose(text))), planTable()),
   () => section("Verdicts", verdictTable()),
   () => section("Dependences between iterations that static analysis must assume", staticEdgeTotals()),
   () => section("Limit of the whole program's speedup", speedupLimit(report.speedup)),
