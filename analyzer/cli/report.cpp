@@ -27,7 +27,7 @@ class ReportCommand final : public Command {
     options.flag("--fold", view_.folds_calls, "Fold each callee's accesses into one call node");
     declare_threshold(options, threshold_);
     options.number("--top", "N", top_, "Text: give advice on N loops (3)");
-    options.flag("--all", text_.lists_all_loops, "Text: list every loop, run or not");
+    options.flag("--all", text_.lists_all_loops, "Text: list every loop; HTML: analyse every loop");
     options.flag("--edges", text_.lists_edges, "Text: list the dependences");
     options.example("tbda report app.tbda");
     options.example("tbda report app.tbda --format=html -o app.html");
@@ -62,7 +62,11 @@ class ReportCommand final : public Command {
     const std::string& format = output_.format();
     const bool filters_findings = !verdict_.empty() || !evidence_.empty();
     if (format == "dot" && !filters_findings) return report::write_graph_dot(run, scope, out);
-    const analysis::Verdicts verdicts(run, threshold_);
+    const bool analyses_all = format != "html" || text_.lists_all_loops || !evidence_.empty();
+    const auto analysed =
+        analyses_all ? report::AnalysedLoops() : report::AnalysedLoops(run, scope);
+    const analysis::Verdicts verdicts(run, threshold_,
+                                      [&](graph::LoopId id) { return analysed.contains(id); });
     if (filters_findings) scope.keep_loops([&](graph::LoopId id) { return passes(verdicts[id]); });
     if (format == "dot") return report::write_graph_dot(run, scope, out);
     if (format == "xml") return report::write_graph_xml(verdicts, scope, out);
@@ -73,11 +77,8 @@ class ReportCommand final : public Command {
     if (format == "text")
       return report::write_graph_text(verdicts, plan, scope, text_, sources, out);
     if (format == "html") {
-      const bool is_direct = run.profile().pairs == format::Pairs::direct;
       return report::write_page(
-          {std::filesystem::path(profile_).filename(), limit::Study(verdicts, {}),
-           is_direct ? analysis::compare(run, view_) : analysis::Comparison(), scope, sources},
-          out);
+          {profile_, verdicts, plan, analysed, scope, verdict_, evidence_, sources}, out);
     }
     const auto write = format == "gcc" ? report::write_as_gcc : report::write_as_sarif;
     write(report::remarks_on(verdicts, plan, scope), sources, out);

@@ -321,9 +321,7 @@ class FortranLayout final : public Layout {
   }
 
   Lines directive_at(format::TextPosition position, const std::string& text) const override {
-    const std::string indent = comment_indent(position);
-    return wrapped(text, indent + "!$omp ", indent + "!$omp& ", is_fixed_ ? "" : " &",
-                   fortran_width);
+    return fortran_directive(text, comment_indent(position), is_fixed_);
   }
 
   std::vector<Insertion> around_body(const format::LoopText& body, const std::string& first,
@@ -420,6 +418,11 @@ Insertion atomic_in_callee(const format::AtomicUpdate& update, const format::Fun
           ? FortranLayout(unused, no_loop, source, callee.openmp.is_fixed_form)
                 .directive_at(update.begin, "atomic")
           : CLayout(unused, no_loop, source).directive_at(update.begin, "atomic"));
+}
+
+Lines fortran_directive(std::string_view text, const std::string& indent, bool is_fixed_form) {
+  return wrapped(text, indent + "!$omp ", indent + "!$omp& ", is_fixed_form ? "" : " &",
+                 fortran_width);
 }
 
 Insertion insertion_of(const format::AddedLines& added, const SourceText& source) {

@@ -49,6 +49,10 @@ std::vector<Insertion> ordinary_loops_for(const format::Function& function, form
 Insertion atomic_in_callee(const format::AtomicUpdate& update, const format::Function& callee,
                            const SourceText& source);
 
+/// `!$omp` and the text, continued over as many lines as it needs.
+std::vector<std::string> fortran_directive(std::string_view text, const std::string& indent,
+                                           bool is_fixed_form);
+
 Insertion insertion_of(const format::AddedLines& added, const SourceText& source);
 
 /// Keeps a large local of a Fortran procedure off the stack.
