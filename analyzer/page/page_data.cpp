@@ -178,6 +178,19 @@ class PageData {
     return around;
   }
 
+  /// For the filter: the access paths of its variables, also those that only a callee spells.
+  std::set<std::string> storage_within(LoopId id) const {
+    std::set<std::string> names;
+    for (const graph::Liveness& liveness : verdicts_.facts()[id].liveness) {
+      Index context = run_.access(liveness.site).context;
+      while (run_.loop_at(context) != id) context = run_.context(context).parent;
+      names.insert(graph::storage_seen_from(run_, liveness.site, run_.body_of(context)).text());
+    }
+    for (const analysis::Variable& variable : verdicts_[id].variables)
+      names.insert(variable.paths.begin(), variable.paths.end());
+    return names;
+  }
+
   Json loop_json(LoopId id) {
     const graph::Loop& loop = run_.program().loop(id);
     const format::Function& function = run_.program().function(loop.function);
@@ -192,6 +205,7 @@ class PageData {
         .set("work", verdicts_.work_share(id))
         .set("own_work", graph::share(facts.own_work, run_.profile().work))
         .set("iterations", facts.iterations)
+        .set("storage", Json::array(storage_within(id)))
         .set("trips", trips_in_words(facts))
         .set("speedup", study_.loops().contains(id) ? curves_json(speedup) : Json());
     json.set("analysed", page_.analysed.contains(id)).set("model", model_json(id));
@@ -204,10 +218,7 @@ class PageData {
   void add_findings(LoopId id, Json& json) {
     const analysis::Findings& findings = verdicts_[id];
     const auto variable_json = [](const analysis::Variable& variable) {
-      return Json::array()
-          .push(name_in_words(variable))
-          .push(class_in_words(variable))
-          .push(Json::array(variable.paths));
+      return Json::array().push(name_in_words(variable)).push(class_in_words(variable));
     };
     const auto end_json = [&](const WitnessEnd& end) {
       return place_json(end.position)

@@ -95,7 +95,8 @@ class Firefox(Browser):
         script = """
             const messages = Services.console.getMessageArray();
             Services.console.reset();
-            return messages.filter((each) => each.sourceName?.startsWith("file:")).map(String);"""
+            const errors = messages.filter((each) => each instanceof Ci.nsIScriptError);
+            return errors.filter((each) => each.sourceName.startsWith("file:")).map(String);"""
         with self.driver.context(self.driver.CONTEXT_CHROME):
             return list(self.script(script))
 

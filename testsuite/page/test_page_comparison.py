@@ -36,7 +36,10 @@ class Comparison(PageCase):
         loop = f"for (int i = 0; i < 2; i++) {{\n{body}}}"
         text = f"int a[400], at[2] = {{0, 1}};\nint main(void) {{ {loop} }}"
         make_page("rows", "rows.c", text.encode())
+        self.addCleanup(self.browser.resize, 1024, 600)
+        self.browser.resize(1024, 300)
         self.visit("rows.html#loop=1&edges=non-affine")
+        self.assertTrue(self.is_in_sight(".target summary"))
         self.assertEqual(self.text(".target summary"), "256 edges never exercised: non-affine")
         self.assertEqual(len(self.texts(".target tbody tr")), 10)
         self.assertEqual(self.text(".target .more"), "Show 190 more rows")

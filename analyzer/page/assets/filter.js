@@ -7,9 +7,8 @@ const memberPaths = /\b\w+(?:(?:\[[^\]]*\]|\([^()]*\))*(?:\.|->|%)[a-z_]\w*)+/gi
 function searchTextOf(loop) {
   const { name, lines } = report.files[loop.file];
   const members = lines.slice(loop.line - 1, loop.last_line).join("\n").match(memberPaths) ?? [];
-  const variables = loop.variables.flatMap(([variable, , paths]) => [variable, ...paths]);
-  const storage = loop.edges.map((edge) => edge.variable ?? "");
-  return [`${name}:${loop.line}`, loop.function, ...variables, ...storage, ...members].join("\n").toLowerCase();
+  const variables = loop.variables.map(([variable]) => variable);
+  return [`${name}:${loop.line}`, loop.function, ...variables, ...loop.storage, ...members].join("\n").toLowerCase();
 }
 
 /** "#3" and "loop 3" are a loop's number. A bare "3" may also be its line. */

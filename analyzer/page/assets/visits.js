@@ -35,7 +35,8 @@ class Visits {
     this.#pane.replaceChildren(view.element);
     updateLinks();
     this.#pane.scrollTop = earlier?.scrollTop ?? 0;
-    if (!earlier) this.#pane.querySelector(".target")?.scrollIntoView({ block: "center" });
+    const target = earlier ? null : this.#pane.querySelector(".target");
+    target?.scrollIntoView({ block: target.offsetHeight > this.#pane.clientHeight / 2 ? "start" : "center" });
     return view;
   }
 
