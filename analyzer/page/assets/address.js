@@ -131,7 +131,11 @@ const link = (target, ...content) => linkOf(html, target, {}, content);
 const loopLink = (loop) => link({ loop: loop.id }, where(loop), " ", faint(loop.function));
 
 /** A line remembers the loop that led to it. */
-const lineTarget = ({ file, line }) => ({ file, line, from: address.get("loop") || address.get("from") });
+const lineTarget = ({ file, line }) => ({
+  file,
+  line,
+  from: address.get("loop") || address.get("from"),
+});
 const lineLink = (place) => link(lineTarget(place), where(place));
 
 /** A link that is copied, or opened in a new tab, keeps the settings too. */

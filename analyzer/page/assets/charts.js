@@ -7,7 +7,8 @@ function chart(width, height, label, ...content) {
 }
 
 /** Keeps both ends, since a member's name and a line's number come last. */
-const clipped = (text, most) => (text.length <= most ? text : `${text.slice(0, 8)}…${text.slice(9 - most)}`);
+const clipped = (text, most) =>
+  text.length <= most ? text : `${text.slice(0, 8)}…${text.slice(9 - most)}`;
 
 function arrowhead(x, y, degrees) {
   const transform = `translate(${x} ${y}) rotate(${degrees})`;
@@ -27,13 +28,15 @@ function edgeInWords(edge) {
 function arcs(spans, x, side, room) {
   const lanes = [];
   const length = (span) => Math.abs(span.to - span.from);
-  const placed = spans.toSorted((a, b) => length(a) - length(b)).map((span) => {
-    const [top, bottom] = [Math.min(span.from, span.to), Math.max(span.from, span.to)];
-    let lane = lanes.findIndex((taken) => taken.every(([a, b]) => b < top || bottom < a));
-    if (lane < 0) lane = lanes.push([]) - 1;
-    lanes[lane].push([top, bottom]);
-    return { ...span, lane };
-  });
+  const placed = spans
+    .toSorted((a, b) => length(a) - length(b))
+    .map((span) => {
+      const [top, bottom] = [Math.min(span.from, span.to), Math.max(span.from, span.to)];
+      let lane = lanes.findIndex((taken) => taken.every(([a, b]) => b < top || bottom < a));
+      if (lane < 0) lane = lanes.push([]) - 1;
+      lanes[lane].push([top, bottom]);
+      return { ...span, lane };
+    });
   const step = Math.min(12, (room - 22) / Math.max(1, lanes.length - 1));
   return placed.map(({ from, to, edge, lane }) => {
     const far = x + (side * (20 + lane * step) * 4) / 3;
@@ -49,7 +52,12 @@ function arcs(spans, x, side, room) {
 }
 
 const edgeLegend = () =>
-  legend({ flow: term("flow"), anti: term("anti"), output: term("output"), uncarried: "within an iteration" });
+  legend({
+    flow: term("flow"),
+    anti: term("anti"),
+    output: term("output"),
+    uncarried: "within an iteration",
+  });
 
 /** Accesses in the order of the source. Carried edges run on the left, and others on the right. */
 function dependenceGraph(edges) {
@@ -77,9 +85,20 @@ function dependenceGraph(edges) {
       lineTarget(end),
       {},
       svg("title", {}, label(end)),
-      svg("rect", { class: "node", x: room, y: middle(end) - 12, width: nodeWidth, height: 24, rx: 4 }),
+      svg("rect", {
+        class: "node",
+        x: room,
+        y: middle(end) - 12,
+        width: nodeWidth,
+        height: 24,
+        rx: 4,
+      }),
       svg("text", { class: "label", x: room + 8, y: middle(end) + 4 }, clipped(end.access, 30)),
-      svg("text", { x: room + nodeWidth - 8, y: middle(end) + 4, "text-anchor": "end" }, clipped(where(end), 26)),
+      svg(
+        "text",
+        { x: room + nodeWidth - 8, y: middle(end) + 4, "text-anchor": "end" },
+        clipped(where(end), 26),
+      ),
     );
   const picture = chart(
     2 * room + nodeWidth,
@@ -112,5 +131,11 @@ function distanceHistogram({ bars, others }) {
     );
   };
   const scale = svg("text", { x: 4, y: 11 }, `${counted(most, "pair")} at most`);
-  return chart(Math.max(200, all.length * step + 12), height + 36, "Distances", scale, all.map(bar));
+  return chart(
+    Math.max(200, all.length * step + 12),
+    height + 36,
+    "Distances",
+    scale,
+    all.map(bar),
+  );
 }

@@ -31,7 +31,8 @@ function divider(pane) {
     "aria-valuemin": narrowest,
     keydown,
     pointerdown,
-    pointermove: (event) => handle.hasPointerCapture(event.pointerId) && resize(Math.max(1, event.clientX - grip)),
+    pointermove: (event) =>
+      handle.hasPointerCapture(event.pointerId) && resize(Math.max(1, event.clientX - grip)),
     pointerup: () => address.set({ pane: pane.offsetWidth }),
     dblclick: () => address.set({ pane: "" }),
   });

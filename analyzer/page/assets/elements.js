@@ -7,7 +7,10 @@ const loopsByFile = Map.groupBy(report.loops, (loop) => loop.file);
 
 /** Every verdict with its evidence, the best first. */
 const standings = [
-  ...["proved", "guarded", "observed", "sampled", "untried"].map((evidence) => ({ verdict: "parallel", evidence })),
+  ...["proved", "guarded", "observed", "sampled", "untried"].map((evidence) => ({
+    verdict: "parallel",
+    evidence,
+  })),
   ...["speculative", "sequential", "unknown", "not-run"].map((verdict) => ({ verdict })),
 ];
 
@@ -57,7 +60,9 @@ const where = (place) => `${fileName(place)}:${place.line}`;
 const standing = ({ verdict, evidence }) => (evidence ? `${verdict} (${evidence})` : verdict);
 
 function verdictLabel({ verdict, evidence }) {
-  const qualifier = evidence ? [" ", html("span", { class: `evidence ${evidence}` }, `(${evidence})`)] : null;
+  const qualifier = evidence
+    ? [" ", html("span", { class: `evidence ${evidence}` }, `(${evidence})`)]
+    : null;
   return html("span", { class: `verdict ${verdict}` }, verdict, qualifier);
 }
 
@@ -95,10 +100,22 @@ const numeric = (...content) => ({ numeric: content });
 /** Null without rows. */
 function table(headings, rows, attributes = {}) {
   if (rows.length === 0) return null;
-  const cell = (tag, content, column) => html(tag, { class: headings[column].numeric ? "number" : null }, content);
+  const cell = (tag, content, column) =>
+    html(tag, { class: headings[column].numeric ? "number" : null }, content);
   const heads = headings.map((heading, column) => cell("th", heading.numeric ?? heading, column));
-  const body = rows.map((row) => html("tr", {}, row.map((each, at) => cell("td", each, at))));
-  return html("table", attributes, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, body));
+  const body = rows.map((row) =>
+    html(
+      "tr",
+      {},
+      row.map((each, at) => cell("td", each, at)),
+    ),
+  );
+  return html(
+    "table",
+    attributes,
+    html("thead", {}, html("tr", {}, heads)),
+    html("tbody", {}, body),
+  );
 }
 
 /** The first `most` rows, and a button for the others. */
@@ -108,8 +125,17 @@ function shortTable(most, headings, rows, attributes = {}) {
     box.replaceChildren(table(headings, rows, attributes));
     box.focus({ preventScroll: true });
   };
-  const button = html("button", { class: "more", click }, `Show ${counted(rows.length - most, "more row")}`);
-  const box = html("div", { tabindex: -1 }, table(headings, rows.slice(0, most), attributes), button);
+  const button = html(
+    "button",
+    { class: "more", click },
+    `Show ${counted(rows.length - most, "more row")}`,
+  );
+  const box = html(
+    "div",
+    { tabindex: -1 },
+    table(headings, rows.slice(0, most), attributes),
+    button,
+  );
   return box;
 }
 

@@ -6,9 +6,15 @@ const memberPaths = /\b\w+(?:(?:\[[^\]]*\]|\([^()]*\))*(?:\.|->|%)[a-z_]\w*)+/gi
 
 function searchTextOf(loop) {
   const { name, lines } = report.files[loop.file];
-  const members = lines.slice(loop.line - 1, loop.last_line).join("\n").match(memberPaths) ?? [];
+  const members =
+    lines
+      .slice(loop.line - 1, loop.last_line)
+      .join("\n")
+      .match(memberPaths) ?? [];
   const variables = loop.variables.map(([variable]) => variable);
-  return [`${name}:${loop.line}`, loop.function, ...variables, ...loop.storage, ...members].join("\n").toLowerCase();
+  return [`${name}:${loop.line}`, loop.function, ...variables, ...loop.storage, ...members]
+    .join("\n")
+    .toLowerCase();
 }
 
 /** "#3" and "loop 3" are a loop's number. A bare "3" may also be its line. */
@@ -20,7 +26,11 @@ function wordTest(word) {
 
 /** A test of a loop against the present filter. */
 function filterTest() {
-  const words = address.get("filter").toLowerCase().replace(/\bloop\s+(?=\d)/g, "#").split(/\s+/);
+  const words = address
+    .get("filter")
+    .toLowerCase()
+    .replace(/\bloop\s+(?=\d)/g, "#")
+    .split(/\s+/);
   const tests = words.filter(Boolean).map(wordTest);
   const verdict = address.get("verdict");
   if (verdict) tests.push((loop) => [loop.verdict, loop.evidence].includes(verdict));
@@ -41,19 +51,26 @@ class FilterBar {
       input: () => address.set({ filter: this.#words.value }),
     });
     const present = new Set(report.loops.map(standing));
-    const option = (each) => html("option", { value: each.evidence ?? each.verdict }, standing(each));
+    const option = (each) =>
+      html("option", { value: each.evidence ?? each.verdict }, standing(each));
     this.#verdict = html(
       "select",
       { "aria-label": "Verdict", change: () => address.set({ verdict: this.#verdict.value }) },
       html("option", { value: "" }, "any verdict"),
-      [{ verdict: "parallel" }, ...standings.filter((each) => present.has(standing(each)))].map(option),
+      [{ verdict: "parallel" }, ...standings.filter((each) => present.has(standing(each)))].map(
+        option,
+      ),
     );
     const keydown = (event) => {
-      if (event.key !== "Escape" && !(event.key === "Enter" && event.target === this.#words)) return;
+      if (event.key !== "Escape" && !(event.key === "Enter" && event.target === this.#words))
+        return;
       event.preventDefault(); // Escape would also empty the field
       leave();
     };
-    container.append(html("div", { class: "filters", keydown }, this.#words, this.#verdict), this.#status);
+    container.append(
+      html("div", { class: "filters", keydown }, this.#words, this.#verdict),
+      this.#status,
+    );
   }
 
   focus() {

@@ -6,7 +6,11 @@ function witnessTable({ ends }) {
     const text = report.files[end.file].lines[end.line - 1]?.trim() ?? "";
     const via = end.via && html("div", { class: "faint" }, `via ${end.via}`);
     const cells = [faint(end.role), lineLink(end), [code(text), via]];
-    return html("tr", {}, cells.map((cell) => html("td", {}, cell)));
+    return html(
+      "tr",
+      {},
+      cells.map((cell) => html("td", {}, cell)),
+    );
   };
   return html("table", {}, ends.map(row));
 }
@@ -22,19 +26,34 @@ function reasonBox(loop) {
     // The advice for a directive tells what it rests on.
     loop.evidence && loop.directive === null && note(meanings.get(loop.evidence)),
     witness ? witnessTable(witness) : null,
-    advice.length > 0 && html("ul", {}, advice.map((text) => html("li", {}, prose(text)))),
+    advice.length > 0 &&
+      html(
+        "ul",
+        {},
+        advice.map((text) => html("li", {}, prose(text))),
+      ),
     loop.directive && copyable(loop.directive),
   );
 }
 
 function stepNote({ step }) {
-  return step && html("p", { class: "step" }, `Step ${step.number} of `, link({}, "the plan"), ` saves ${step.saving} of the program's time.`);
+  return (
+    step &&
+    html(
+      "p",
+      { class: "step" },
+      `Step ${step.number} of `,
+      link({}, "the plan"),
+      ` saves ${step.saving} of the program's time.`,
+    )
+  );
 }
 
 /** The lines that `tbda parallelize` writes where a directive alone would be wrong. */
 function patchListing({ file, lines }) {
   const tones = { "+": "added", "-": "removed" };
-  const row = ([mark, number, text]) => sourceRow(tones[mark] ?? null, mark === "+" ? "+" : String(number), text);
+  const row = ([mark, number, text]) =>
+    sourceRow(tones[mark] ?? null, mark === "+" ? "+" : String(number), text);
   return [note(file), html("div", { class: "source patch", tabindex: 0 }, lines.map(row))];
 }
 
@@ -58,11 +77,16 @@ function conflictTable(loop) {
 }
 
 function obstacleTable(loop) {
-  return table(["Obstacle", "Where"], loop.obstacles.map((each) => [each.text, lineLink(each)]));
+  return table(
+    ["Obstacle", "Where"],
+    loop.obstacles.map((each) => [each.text, lineLink(each)]),
+  );
 }
 
 function moreOf(loop, count, noun) {
-  return count > 0 && note(`${counted(count, noun)} in `, code(`tbda report --loop ${loop.id} --edges`));
+  return (
+    count > 0 && note(`${counted(count, noun)} in `, code(`tbda report --loop ${loop.id} --edges`))
+  );
 }
 
 /** Each takes the loop and the place. One that gives null is left out. */
@@ -72,14 +96,19 @@ const loopSections = [
   unanalysedNotice,
   (loop) => section("The patch", ...(loop.step?.changes ?? []).map(patchListing)),
   (loop) => section("Source", loopListing(loop), loop.edges.length > 0 && edgeLegend()),
-  (loop) => section("Variables", variableTable(loop)),
   (loop) =>
     columns(
+      section("Variables", variableTable(loop)),
       section("Limit of its speedup", speedupLimit(loop.speedup)),
-      section("Dependence graph", dependenceGraph(loop.edges), moreOf(loop, loop.more_edges, "more edge")),
+      section(
+        "Dependence graph",
+        dependenceGraph(loop.edges),
+        moreOf(loop, loop.more_edges, "more edge"),
+      ),
       section(["Pairs by their ", term("distance")], distanceHistogram(loop.distances)),
     ),
-  (loop) => section("Conflicts", conflictTable(loop), moreOf(loop, loop.more_conflicts, "more conflict")),
+  (loop) =>
+    section("Conflicts", conflictTable(loop), moreOf(loop, loop.more_conflicts, "more conflict")),
   (loop) => section("Obstacles", obstacleTable(loop)),
   (loop, place) => section("Static against observed", staticComparison(loop, place.edges)),
 ];
@@ -88,7 +117,9 @@ const loopSections = [
 function loopView(place) {
   const loop = loopsById.get(Number(place.loop));
   if (!loop) return null;
-  const around = loop.around.filter((id) => loopsById.has(id)).map((id) => loopLink(loopsById.get(id)));
+  const around = loop.around
+    .filter((id) => loopsById.has(id))
+    .map((id) => loopLink(loopsById.get(id)));
   return {
     title: where(loop),
     loop,

@@ -59,11 +59,18 @@ const shortcuts = {
 function filterBanner() {
   if (report.filter.length === 0) return null;
   const count = `${grouped(report.loops.length)} of the program's ${counted(report.all_loops, "loop")}`;
-  return html("p", { class: "banner" }, "Written with ", code(report.filter.join(" ")), `, this page lists ${count}.`);
+  return html(
+    "p",
+    { class: "banner" },
+    "Written with ",
+    code(report.filter.join(" ")),
+    `, this page lists ${count}.`,
+  );
 }
 
 addEventListener("keydown", (event) => {
-  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey)
+    return;
   if (!Object.hasOwn(shortcuts, event.key)) return;
   event.preventDefault();
   shortcuts[event.key]();

@@ -21,7 +21,11 @@ function arcMargin(source, rowsByLine, edges) {
   const level = (end) => rowsByLine.get(end.line).offsetTop + 10;
   const observer = new ResizeObserver(() => {
     if (!source.isConnected) return;
-    const spans = [...distinct.values()].map(([edge]) => ({ from: level(edge.source), to: level(edge.sink), edge }));
+    const spans = [...distinct.values()].map(([edge]) => ({
+      from: level(edge.source),
+      to: level(edge.sink),
+      edge,
+    }));
     margin.replaceChildren(...arcs(spans, width - 2, -1, width - 4));
   });
   observer.observe(source);
@@ -43,7 +47,14 @@ function listing(file, wanted, edges, classOf) {
   let next = null;
   for (const line of numbers) {
     if (next !== null && line > next) {
-      source.append(sourceRow("gap", "⋮", "", link(lineTarget({ file, line: next }), counted(line - next, "line"))));
+      source.append(
+        sourceRow(
+          "gap",
+          "⋮",
+          "",
+          link(lineTarget({ file, line: next }), counted(line - next, "line")),
+        ),
+      );
     }
     const text = lines[line - 1].slice(sharedIndent);
     const marks = (loopsByLine.get(line) ?? []).map(mark);
@@ -80,10 +91,16 @@ function fileView(place) {
   const { name, lines } = report.files[file];
   const loops = loopsByFile.get(file) ?? [];
   const origin =
-    loopsById.get(Number(place.from)) ?? loops.findLast((loop) => loop.line <= target && target <= loop.last_line);
+    loopsById.get(Number(place.from)) ??
+    loops.findLast((loop) => loop.line <= target && target <= loop.last_line);
   const carried = loops.flatMap((loop) => loop.edges).filter((edge) => edge.carried);
   const wayBack = origin ? { loop: origin.id } : {};
-  const back = linkOf(html, wayBack, { class: "back" }, origin ? `← Loop ${origin.id} at ${where(origin)}` : "← Summary");
+  const back = linkOf(
+    html,
+    wayBack,
+    { class: "back" },
+    origin ? `← Loop ${origin.id} at ${where(origin)}` : "← Summary",
+  );
   const heading = html("h1", {}, name, target > 0 && faint(`:${target}`));
   const classOf = (line) => (line === target ? "target" : null);
   return {

@@ -26,17 +26,37 @@ function speedupChart(curves) {
     );
   }
   const curve = ({ key }) =>
-    svg("polyline", { class: `curve ${key}`, points: curves[key].map((each, at) => [x(at), y(each)]).join(" ") });
+    svg("polyline", {
+      class: `curve ${key}`,
+      points: curves[key].map((each, at) => [x(at), y(each)]).join(" "),
+    });
   // Marks can cover each other, so one tip speaks for all three.
   const column = (cores, at) =>
     svg(
       "g",
       { class: "marks" },
-      svg("title", {}, models.map(({ key, name }) => `${name}: ${times(curves[key][at])}`).join("\n")),
-      models.map(({ key, radius }) => svg("circle", { class: `solid ${key}`, cx: x(at), cy: y(curves[key][at]), r: radius })),
-      svg("text", { x: x(at), y: height + 32, "text-anchor": "middle" }, String(cores ?? "∞ cores")),
+      svg(
+        "title",
+        {},
+        models.map(({ key, name }) => `${name}: ${times(curves[key][at])}`).join("\n"),
+      ),
+      models.map(({ key, radius }) =>
+        svg("circle", { class: `solid ${key}`, cx: x(at), cy: y(curves[key][at]), r: radius }),
+      ),
+      svg(
+        "text",
+        { x: x(at), y: height + 32, "text-anchor": "middle" },
+        String(cores ?? "∞ cores"),
+      ),
     );
-  return chart(x(last) + 30, height + 38, "Speedup", grid, models.map(curve), report.cores.map(column));
+  return chart(
+    x(last) + 30,
+    height + 38,
+    "Speedup",
+    grid,
+    models.map(curve),
+    report.cores.map(column),
+  );
 }
 
 function speedupTable(curves) {
@@ -50,5 +70,9 @@ function speedupTable(curves) {
 
 function speedupLimit(curves) {
   if (curves === null) return null;
-  return [note("An upper bound, at which threads and memory cost nothing."), speedupChart(curves), speedupTable(curves)];
+  return [
+    note("An upper bound, at which threads and memory cost nothing."),
+    speedupChart(curves),
+    speedupTable(curves),
+  ];
 }

@@ -12,7 +12,13 @@ function planTable() {
       [verdictLabel(loop), html("div", {}, prose(needs))],
     ];
   };
-  const headings = [numeric("Step"), numeric(term("saves", "Saves")), "Loop", numeric(term("work", "Work")), "Verdict"];
+  const headings = [
+    numeric("Step"),
+    numeric(term("saves", "Saves")),
+    "Loop",
+    numeric(term("work", "Work")),
+    "Verdict",
+  ];
   return shortTable(12, headings, report.plan.rows.map(row), { class: "plan" });
 }
 
@@ -29,7 +35,9 @@ function verdictTable() {
     ];
   };
   const rows = standings.filter((each) => groups.has(standing(each))).map(row);
-  return table(["Verdict", numeric("Loops"), numeric(term("work", "Own work"))], rows, { class: "verdicts" });
+  return table(["Verdict", numeric("Loops"), numeric(term("work", "Own work"))], rows, {
+    class: "verdicts",
+  });
 }
 
 function summaryNotices() {
@@ -38,7 +46,8 @@ function summaryNotices() {
   return [
     report.gaps.map((gap) => notice(`The profile is partial: ${gap}`)),
     problems.slice(0, 3).map((file) => notice(file.problem)),
-    problems.length > 3 && notice(`The source of ${counted(problems.length - 3, "more file")} is not shown.`),
+    problems.length > 3 &&
+      notice(`The source of ${counted(problems.length - 3, "more file")} is not shown.`),
     report.loops.some((loop) => !loop.analysed && loop.work > 0) &&
       notice(
         `Only the ${grouped(analysed)} loops with the most work have proofs and static edges here, and only they count for the plan. `,
@@ -49,9 +58,15 @@ function summaryNotices() {
 
 /** A section that gives null is left out. */
 const summarySections = [
-  () => section("Plan", report.plan.sentences.map((text) => html("p", {}, prose(text))), planTable()),
+  () =>
+    section(
+      "Plan",
+      report.plan.sentences.map((text) => html("p", {}, prose(text))),
+      planTable(),
+    ),
   () => section("Verdicts", verdictTable()),
-  () => section("Dependences between iterations that static analysis must assume", staticEdgeTotals()),
+  () =>
+    section("Dependences between iterations that static analysis must assume", staticEdgeTotals()),
   () => section("Limit of the whole program's speedup", speedupLimit(report.speedup)),
 ];
 

@@ -9,7 +9,11 @@ class LoopTree {
     loop: { heading: "Loop", first: "loop", value: (loop) => loop.id },
     work: { heading: "Work", first: "-work", value: (loop) => loop.work },
     iterations: { heading: "Iterations", first: "-iterations", value: (loop) => loop.iterations },
-    verdict: { heading: "Verdict", first: "verdict", value: (loop) => LoopTree.#ranks.get(standing(loop)) },
+    verdict: {
+      heading: "Verdict",
+      first: "verdict",
+      value: (loop) => LoopTree.#ranks.get(standing(loop)),
+    },
   };
 
   #collapsed = new Set();
@@ -44,7 +48,8 @@ class LoopTree {
     const hadFocus = this.#rows.contains(document.activeElement);
     this.#arrange();
     const position = Math.max(0, this.#position());
-    if (position < this.#first || position >= this.#end) this.#startAt(position - LoopTree.pageSize / 2);
+    if (position < this.#first || position >= this.#end)
+      this.#startAt(position - LoopTree.pageSize / 2);
     this.#draw();
     const row = this.#rows.querySelector("[aria-selected=true]");
     row?.scrollIntoView({ block: "nearest" });
@@ -77,7 +82,9 @@ class LoopTree {
   #arrange() {
     const { key, descends } = this.#order();
     const { value } = LoopTree.orders[key];
-    const loops = report.loops.filter(filterTest()).sort((a, b) => (value(a) - value(b)) * (descends ? -1 : 1));
+    const loops = report.loops
+      .filter(filterTest())
+      .sort((a, b) => (value(a) - value(b)) * (descends ? -1 : 1));
     const ids = new Set(loops.map((loop) => loop.id));
     const children = Map.groupBy(loops, (loop) => (ids.has(loop.parent) ? loop.parent : null));
     const below = (id, depth) =>
@@ -97,8 +104,15 @@ class LoopTree {
 
   #draw() {
     const shown = this.#entries.slice(this.#first, this.#end);
-    const focused = Math.max(0, shown.findIndex(({ loop }) => loop.id === this.#chosen));
-    const headings = [this.#heading("loop"), this.#heading("work", "iterations"), this.#heading("verdict")];
+    const focused = Math.max(
+      0,
+      shown.findIndex(({ loop }) => loop.id === this.#chosen),
+    );
+    const headings = [
+      this.#heading("loop"),
+      this.#heading("work", "iterations"),
+      this.#heading("verdict"),
+    ];
     const growth = 4 * shown.length;
     const button = (hidden, words, grow) => {
       const click = () => {
@@ -113,7 +127,11 @@ class LoopTree {
         "table",
         { role: "treegrid", "aria-label": "Loops" },
         html("thead", {}, html("tr", {}, headings)),
-        html("tbody", {}, shown.map((entry, at) => this.#row(entry, at === focused))),
+        html(
+          "tbody",
+          {},
+          shown.map((entry, at) => this.#row(entry, at === focused)),
+        ),
       ),
       button(this.#entries.length - this.#end, "more", () => (this.#end += growth)),
       shown.length === 0 && html("p", { class: "more faint" }, "No loop matches."),
@@ -135,7 +153,11 @@ class LoopTree {
       return html("button", { click, "aria-pressed": isCurrent }, heading);
     };
     const direction = order.descends ? "descending" : "ascending";
-    return html("th", { "aria-sort": keys.includes(order.key) ? direction : null }, keys.map(button));
+    return html(
+      "th",
+      { "aria-sort": keys.includes(order.key) ? direction : null },
+      keys.map(button),
+    );
   }
 
   /** The view stays as it is. */
@@ -163,7 +185,8 @@ class LoopTree {
       event.preventDefault();
       keys[event.key]();
     };
-    const click = ({ target }) => (isOpen !== null && target.matches(".twist") ? this.#fold(loop, isOpen) : open());
+    const click = ({ target }) =>
+      isOpen !== null && target.matches(".twist") ? this.#fold(loop, isOpen) : open();
     const line = (tone, ...content) => html("div", { class: tone }, content);
     return html(
       "tr",
@@ -177,13 +200,21 @@ class LoopTree {
       },
       html(
         "td",
-        { title: `${report.files[loop.file].name}:${loop.line} in ${loop.function}`, style: `--depth: ${Math.min(depth, 5)}` },
+        {
+          title: `${report.files[loop.file].name}:${loop.line} in ${loop.function}`,
+          style: `--depth: ${Math.min(depth, 5)}`,
+        },
         html("span", { class: "twist" }),
         // Only the name gives way, since the line is what tells a file's loops apart.
         line("place", html("span", {}, fileName(loop)), html("span", {}, `:${loop.line}`)),
         line("faint", `#${loop.id} ${loop.function}`),
       ),
-      html("td", { class: "number" }, line(null, shareBar(loop.work, loop.verdict)), line("faint", compact(loop.iterations))),
+      html(
+        "td",
+        { class: "number" },
+        line(null, shareBar(loop.work, loop.verdict)),
+        line("faint", compact(loop.iterations)),
+      ),
       html("td", {}, verdictLabel(loop)),
     );
   }

@@ -25,7 +25,11 @@ class Visits {
     const { entry } = address;
     const place = String(new URLSearchParams(address.place));
     const last = this.#current;
-    const isReturn = last && [last.place, last.view.wayBack && String(new URLSearchParams(last.view.wayBack))].includes(place);
+    const isReturn =
+      last &&
+      [last.place, last.view.wayBack && String(new URLSearchParams(last.view.wayBack))].includes(
+        place,
+      );
     const earlier = this.#byEntry.get(entry) ?? (isReturn ? this.#byPlace.get(place) : undefined);
     const view = earlier?.view ?? makeView();
     view.element ??= html("div", {}, view.content);
@@ -36,7 +40,9 @@ class Visits {
     updateLinks();
     this.#pane.scrollTop = earlier?.scrollTop ?? 0;
     const target = earlier ? null : this.#pane.querySelector(".target");
-    target?.scrollIntoView({ block: target.offsetHeight > this.#pane.clientHeight / 2 ? "start" : "center" });
+    target?.scrollIntoView({
+      block: target.offsetHeight > this.#pane.clientHeight / 2 ? "start" : "center",
+    });
     return view;
   }
 
