@@ -1,10 +1,7 @@
 #include "analyzer/page/plan_data.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "analyzer/patch/edit.h"
 #include "analyzer/render/text.h"
 #include "analyzer/report/action_words.h"
 #include "analyzer/verdicts/directive_advice.h"
@@ -34,15 +31,6 @@ Json step_json(const Page& page, LoopId id) {
       .set("number", *number)
       .set("saving", saving_in_words(step))
       .set("changes", Json::array(step.changes, change_json));
-}
-
-/// A Fortran compiler refuses a long line.
-std::string fit_to_paste(const std::string& directive, const format::Function& function) {
-  constexpr std::string_view sentinel = "!$omp ";
-  if (!directive.starts_with(sentinel)) return directive;
-  const std::vector<std::string> lines = parallelize::fortran_directive(
-      directive.substr(sentinel.size()), "", function.openmp.is_fixed_form);
-  return fmt::to_string(fmt::join(lines, "\n"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analyzer/patch/edit.h"
 #include "analyzer/render/text.h"
 #include "analyzer/verdicts/advice.h"
 #include "analyzer/verdicts/directive_advice.h"
@@ -88,6 +89,15 @@ std::vector<std::string> plan_in_words(const Verdicts& verdicts, const ActionPla
         listed(saving)));
   }
   return sentences;
+}
+
+std::string fit_to_paste(const std::string& directive, const format::Function& function) {
+  constexpr std::string_view sentinel = "!$omp ";
+  const std::size_t longest = function.openmp.is_fixed_form ? 72 : 100;
+  if (!directive.starts_with(sentinel) || directive.size() <= longest) return directive;
+  const std::vector<std::string> lines = parallelize::fortran_directive(
+      directive.substr(sentinel.size()), "", function.openmp.is_fixed_form);
+  return fmt::to_string(fmt::join(lines, "\n"));
 }
 
 std::string saving_in_words(const Step& step) {

@@ -12,6 +12,9 @@ namespace tbda::report {
 std::vector<std::string> plan_in_words(const analysis::Verdicts& verdicts, const ActionPlan& plan,
                                        std::string_view profile);
 
+/// A directive's line, continued over several where a Fortran compiler would refuse it.
+std::string fit_to_paste(const std::string& directive, const format::Function& function);
+
 /// "23%", or of a blocked step "up to 23%".
 std::string saving_in_words(const Step& step);
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <ostream>
 #include <utility>
@@ -109,6 +110,10 @@ void write_step(const analysis::Verdicts& verdicts, const ActionPlan& plan, Loop
              advice.back().size() > longest_shown_test) {
     // A part of a directive would be a wrong one.
     advice.back() = fmt::format("Its directive is long; --loop {} shows it.", id);
+  } else if (!advice.empty()) {
+    const graph::Program& program = verdicts.run().program();
+    advice.back() = fit_to_paste(advice.back(), program.function(program.loop(id).function));
+    boost::replace_all(advice.back(), "\n", "\n  ");
   }
   text.write_sentences(advice);
   if (step != nullptr) write_changes(*step, shows_all, out);

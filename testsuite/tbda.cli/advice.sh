@@ -175,3 +175,20 @@ test_no_step_has_a_test_that_the_run_would_fail() {
   tbda report app.tbda --format=json -o report.json
   expect_json '[.plan.steps[] | select(.line == 13).kind] == ["blocked"]' report.json
 }
+
+test_a_long_fortran_directive_can_be_pasted() {
+  {
+    printf 'real :: a(4000)\ndo i = 1, 4000\n'
+    printf '  a_rather_long_name_%s = sin(real(i))\n' {1..8}
+    printf '  a(i) = 0 &\n'
+    printf '    + a_rather_long_name_%s &\n' {1..8}
+    printf '    + 1\nend do\nprint *, a(9)\nend\n'
+  } >app.f90
+  tbda cc gfortran app.f90 -o app
+  tbda run -o app.tbda -- ./app >expected
+  tbda report app.tbda --loop 1 | grep -F '!$omp' >directive
+  expect_match 'a_rather_long_name_8' directive
+  sed -i '1r directive' app.f90
+  gfortran -fopenmp app.f90 -o threaded
+  ./threaded | cmp - expected
+}
