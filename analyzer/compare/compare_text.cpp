@@ -7,6 +7,7 @@
 
 #include "analyzer/compare/compare_report.h"
 #include "analyzer/compare/compare_rows.h"
+#include "analyzer/compare/remedies.h"
 #include "analyzer/render/sources.h"
 #include "analyzer/render/text.h"
 
@@ -18,6 +19,9 @@ using analysis::ModelKind;
 using polyhedral::Status;
 
 constexpr std::size_t shown_regions = 5;
+constexpr std::size_t shown_remedies = 5;
+constexpr std::size_t shown_names = 6;
+constexpr std::size_t shown_conditions = 2;
 constexpr std::size_t shown_rows = 12;
 constexpr std::size_t shown_obstacles = 5;
 constexpr std::size_t quoted_width = 72;
@@ -61,6 +65,7 @@ class CompareText {
 
   void write() {
     write_totals();
+    write_remedies();
     std::vector<std::size_t> order(comparison_.regions.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t r) { return work_of(r); });
@@ -130,6 +135,66 @@ class CompareText {
     }
   }
 
+  std::string loops_in_words(const std::set<graph::LoopId>& loops) const {
+    std::vector<std::string> places;
+    for (const graph::LoopId id : loops)
+      places.push_back(file_and_line(run_.program().loop(id).position));
+    return (loops.size() > 1 ? "the loops at " : "the loop at ") + listed(places);
+  }
+
+  std::string effect_of(const analysis::RemedyGroup& group) const {
+    const std::string edges = counted(group.edges, "edge");
+    if (group.freed.empty()) {
+      return fmt::format("It removes {}, but others stay in {} ({} of the work).", edges,
+                         loops_in_words(group.loops), share(group.work));
+    }
+    return fmt::format("It removes {}, and {}frees {}.", edges,
+                       group.needs_others ? "with the function's other remedies " : "",
+                       loops_in_words(group.freed));
+  }
+
+  void write_remedies() const {
+    const std::vector<analysis::RemedyGroup> groups = analysis::group_remedies(run_, comparison_);
+    if (groups.empty()) return;
+    out_ << "\nRemedies, by the work that they would free of all carried edges. Each held in this "
+            "run;\napply one only if it holds for every input.\n";
+    // Those of one function stand together, since a loop may need several.
+    std::set<format::Index> shown;
+    std::size_t hidden = groups.size();
+    for (const analysis::RemedyGroup& best : groups) {
+      if ((!shows_all_ && shown.size() == shown_remedies) || !shown.insert(best.function).second)
+        continue;
+      fmt::print(out_, "  {:>5}  {}\n", share(best.freed_work),
+                 function_in_words(run_.program().function(best.function).name));
+      for (const analysis::RemedyGroup& group : groups) {
+        if (group.function != best.function) continue;
+        write_remedy(group);
+        --hidden;
+      }
+    }
+    if (hidden > 0) fmt::print(out_, "  --all shows {} more.\n", hidden);
+  }
+
+  void write_remedy(const analysis::RemedyGroup& group) const {
+    constexpr std::string_view indent = "         ";
+    const auto say = [&](const analysis::RemedyGroup& part, std::size_t most) {
+      out_ << wrapped("Remedy: " + printable(remedy_in_words(run_.program(), part, most)), indent);
+    };
+    if (group.kind != polyhedral::Remedy::Kind::rule_out) {
+      say(group, shows_all_ ? group.subjects.size() : shown_names);
+    } else {
+      std::size_t shown = 0;
+      for (const std::string& condition : group.subjects) {
+        if (shows_all_ || shown++ < shown_conditions)
+          say({group.function, group.kind, {condition}}, 1);
+      }
+      if (shown > shown_conditions)
+        out_ << indent << "--all shows " << counted(shown - shown_conditions, "more condition")
+             << ".\n";
+    }
+    out_ << wrapped(effect_of(group), indent);
+  }
+
   void write_region(std::size_t index) {
     const analysis::ComparedRegion& region = comparison_.regions[index];
     const format::Function& function = analysis::notes_of(run_.program(), region);
@@ -167,18 +232,25 @@ class CompareText {
     std::vector<std::string> ranges;
     for (std::size_t index = 0; index < notes.parameters.size(); ++index) {
       if (notes.parameters[index].is_base != of_bases || !run.hull[index]) continue;
-      ranges.push_back(range_text(notes.parameters[index], run.hull[index].value()));
+      const std::string range = range_text(notes.parameters[index], run.hull[index].value());
+      if (std::ranges::count(ranges, range) == 0) ranges.push_back(range);
     }
-    if (!ranges.empty()) fmt::print(out_, "  {}: {}\n", heading, fmt::join(ranges, ", "));
+    if (ranges.empty()) return;
+    // What has no name, or is a part of a Fortran descriptor, tells least.
+    std::ranges::stable_partition(ranges, [](const std::string& range) {
+      return !range.starts_with('?') && range.find(".dim[") == range.npos &&
+             range.find(".offset ") == range.npos;
+    });
+    const std::size_t more = shows_all_ ? 0 : ranges.size() - std::min(ranges.size(), shown_names);
+    ranges.resize(ranges.size() - more);
+    out_ << wrapped(fmt::format("{}: {}{}", heading, fmt::join(ranges, ", "),
+                                more > 0 ? fmt::format(" and {} more", more) : ""),
+                    "  ");
   }
 
   void write_rows(std::vector<CompareRow> rows) const {
     if (rows.empty()) return fmt::print(out_, "  No {}edge.\n", shows_all_ ? "" : "carried ");
-    std::vector<std::string> remedies;
-    for (const CompareRow& row : rows) {
-      if (row.remedy.empty() || std::ranges::count(remedies, row.remedy) > 0) continue;
-      remedies.push_back(row.remedy);
-    }
+    if (!shows_all_) rows = summarised(rows);
     const std::size_t urgent =
         std::ranges::count(rows, CompareRow::Rank::disagreement, &CompareRow::rank);
     const std::size_t all = rows.size();
@@ -201,7 +273,6 @@ class CompareText {
       out_ << '\n';
     }
     if (hidden > 0) fmt::print(out_, "  --all shows {}.\n", counted(hidden, "more row"));
-    for (const std::string& remedy : remedies) fmt::print(out_, "  Remedy: {}\n", remedy);
   }
 
   void write_obstacles() const {

@@ -1,22 +1,24 @@
 // `tbda report --format=html`: one page that needs nothing else. Its data is JSON, which the
-// scripts in page/ draw.
+// scripts in assets/ draw.
 #pragma once
 
 #include <iosfwd>
 #include <string>
 
-#include "analyzer/compare/comparison.h"
-#include "analyzer/core/view.h"
-#include "analyzer/limit/study.h"
+#include "analyzer/page/analysed_loops.h"
 #include "analyzer/render/sources.h"
+#include "analyzer/report/action_plan.h"
 
 namespace tbda::report {
 
 struct Page {
-  std::string name;
-  const limit::Study& study;
-  const analysis::Comparison& comparison;  // may be empty
+  std::string profile;  // its path
+  const analysis::Verdicts& verdicts;
+  const ActionPlan& plan;
+  const AnalysedLoops& analysed;
   const graph::Scope& scope;
+  std::string verdict;  // these two have narrowed the scope, unless they are empty
+  std::string evidence;
   Sources& sources;
 };
 
