@@ -48,18 +48,6 @@ std::string gap_in_words(const std::string& gap) {
   return "the new profile is partial, so the check fails: " + printable(gap);
 }
 
-/// A remark needs a place, even if it is on the whole run.
-std::optional<graph::Position> place_for_run(const graph::Program& program) {
-  std::optional<graph::Position> place;
-  for (const format::Index index : program.listed_functions()) {
-    const format::Function& function = program.function(index);
-    if (!place || place->is_system() || function.name == "main") {
-      place = graph::position_of(function, function.location);
-    }
-  }
-  return place;
-}
-
 std::vector<ChangeKind> all_kinds() {
   std::vector<ChangeKind> kinds;
   for (int kind = 0; kind <= static_cast<int>(ChangeKind::last); ++kind) {

@@ -10,7 +10,7 @@ tbda_page_style:
   .incbin "analyzer/page/assets/page.css"
   .byte 0
 tbda_page_script:
-  .irp name, elements, address, glossary, charts, speedup, source, comparison, summary, loop
+  .irp name, elements, address, glossary, charts, speedup, source, comparison, directives, summary, loop
   .incbin "analyzer/page/assets/\name\().js"
   .endr
   .irp name, filter, tree, divider, visits, main

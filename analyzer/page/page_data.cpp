@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "analyzer/check/check.h"
+#include "analyzer/check/fault_words.h"
 #include "analyzer/core/frequency.h"
 #include "analyzer/core/names.h"
 #include "analyzer/core/storage_names.h"
@@ -142,6 +144,9 @@ class PageData {
     document.set("speedup", curves_json([&](limit::Model model, std::size_t cores) {
                    return study_.program(model, cores).speedup;
                  }));
+    document.start_list("directives");
+    for (const check::Judgement& judgement : check::check_directives(page_.verdicts).judgements)
+      document.push(judgement_json(judgement));
     document.start_list("loops");
     for (const LoopId id : page_.scope.loops()) document.push(loop_json(id));
     document.start_list("files");
@@ -150,6 +155,24 @@ class PageData {
   }
 
  private:
+  Json judgement_json(const check::Judgement& judgement) {
+    const graph::GivenDirective& given = *judgement.given;
+    const auto fault_json = [&](const check::Fault& fault) {
+      return Json::object()
+          .set("problem", problem_in_words(fault, given))
+          .set("source", place_json(fault.source.position).set("text", source_in_words(fault)))
+          .set("sink", place_json(fault.sink.position).set("text", sink_in_words(fault)))
+          .set("remedy", remedy_in_words(fault, given, page_.verdicts));
+    };
+    return place_json(given.position)
+        .set("name", given.notes->name)
+        .set("loop", given.loops.empty() ? Json() : Json(given.loops[0]))
+        .set("status", name_of(judgement.status))
+        .set("reason", Json::name(judgement.reason))
+        .set("faults", Json::array(judgement.faults, fault_json))
+        .set("needless", Json::array(judgement.needless));
+  }
+
   Json place_json(const graph::Position& position) {
     const auto [entry, is_new] = file_numbers_.try_emplace(position.file->path, files_.size());
     if (is_new) files_.push_back(position.file);

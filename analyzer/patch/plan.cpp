@@ -58,6 +58,7 @@ class Planner {
     settle();
     choose();
     if (machine_.speculates) try_marks();
+    add_given();
     for (const auto& [id, tally] : study_.loops()) explain(id);
     std::ranges::stable_sort(plan_.edits, std::greater(), &Edit::gain);
     return std::move(plan_);
@@ -71,6 +72,24 @@ class Planner {
   };
 
   double cost_of(LoopId id) const { return study_.costs().of_loop(id); }
+
+  bool has_threads_already(LoopId id) const {
+    const graph::GivenDirectives& given = verdicts_.given();
+    return given.is_within(id) || given.is_around(id) ||
+           (given.at(id) != nullptr && given.at(id)->has_threads());
+  }
+
+  /// The program's own directives stay, and count as if they were right.
+  void add_given() {
+    for (const auto& [id, tally] : study_.loops()) {
+      const graph::GivenDirective* own = verdicts_.given().at(id);
+      if (own == nullptr || !own->has_threads() || verdicts_.given().is_within(id)) continue;
+      const Directive plain{.collapsed = static_cast<int>(own->notes->collapsed)};
+      plan_.given.push_back(id);
+      plan_.given_gain += std::max(forecast_.of_directive(id, plain, {}).gain, 0.0);
+      plan_.threaded.insert(std::ranges::upper_bound(plan_.threaded, id), id);
+    }
+  }
 
   bool is_worth_another_proof(LoopId id) const {
     return openmp::has_only_dependences(verdicts_[id]) &&
@@ -120,11 +139,11 @@ class Planner {
 
   /// A mark can displace directives around and within it, so the plans are compared as wholes.
   void try_marks() {
-    const double without_marks = predicted_speedup(verdicts_, plan_.edits);
+    const double without_marks = predicted_speedup(verdicts_, plan_.edits, 0);
     std::map<LoopId, Edit> unmarked = candidates_;
     for (const auto& [id, tally] : study_.loops()) consider_mark(id);
     choose();
-    if (predicted_speedup(verdicts_, plan_.edits) > without_marks) return;
+    if (predicted_speedup(verdicts_, plan_.edits, 0) > without_marks) return;
     candidates_ = std::move(unmarked);
     choose();
   }
@@ -262,7 +281,9 @@ class Planner {
   /// Every edit of a plan comes this way.
   void nominate(Edit edit) {
     const LoopId id = edit.loop;
-    if (candidates_.contains(id) && candidates_[id].gain >= edit.gain) return;
+    if (has_threads_already(id) || verdicts_.given().at(id) != nullptr ||
+        (candidates_.contains(id) && candidates_[id].gain >= edit.gain))
+      return;
     try {
       check_evidence(edit.directive);
       if (edit.directive.evidence == openmp::Evidence::observed && verdicts_[id].is_sampled)
@@ -501,7 +522,7 @@ class Planner {
   /// Says why a hot loop stays serial, unless it runs within one that does not.
   void explain(LoopId id) {
     const auto is_serial = [&](format::Index context) { return edit_around(context) == nullptr; };
-    if (verdicts_.work_share(id) < hot_share ||
+    if (verdicts_.work_share(id) < hot_share || has_threads_already(id) ||
         std::ranges::none_of(verdicts_.facts()[id].contexts, is_serial))
       return;
     const analysis::Findings& findings = verdicts_[id];
@@ -540,9 +561,10 @@ Plan draft_plan(const analysis::Verdicts& verdicts, const Machine& machine) {
   return Planner(verdicts, machine, std::nullopt).make();
 }
 
-double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits) {
+double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits,
+                         double given_gain) {
   const double serial = limit::CostTable(verdicts).of_run();
-  double left = serial;
+  double left = serial - given_gain;
   for (const Edit& edit : edits) left -= edit.gain;
   return limit::ratio(serial, left);
 }

@@ -24,7 +24,9 @@ struct Plan {
   std::map<std::string, SourceText> sources;  // by path
   Edits edits;                                // the most gainful first
   std::vector<graph::LoopId> threaded;        // ascending, with each instance of a template
-  std::vector<Refusal> refusals;              // of the hot loops that stay serial
+  std::vector<graph::LoopId> given;           // those of them that have a directive already
+  double given_gain = 0;
+  std::vector<Refusal> refusals;  // of the hot loops that stay serial
 };
 
 /// Throws `Error` if a source file has changed since the program was built.
@@ -35,7 +37,7 @@ Plan make_plan(const analysis::Verdicts& verdicts, const Machine& machine,
 Plan draft_plan(const analysis::Verdicts& verdicts, const Machine& machine);
 
 /// On an input of production size.
-double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits);
+double predicted_speedup(const analysis::Verdicts& verdicts, const Edits& edits, double given_gain);
 
 /// What the patched program must be built with, in words.
 std::string_view build_needs(const Edits& edits);

@@ -20,6 +20,8 @@ std::string reason_of(const analysis::Verdicts& verdicts, const Refusal& refusal
   return fmt::format("it is {}: {}", name_of(findings.verdict), summary_of(findings));
 }
 
+constexpr double least_listed_share = 0.01;
+
 double measured_speedup(const parallelize::Verified& verified) {
   return verified.serial_seconds / verified.parallel_seconds;
 }
@@ -36,19 +38,23 @@ void write_plan_summary(const PlanReport& report, std::ostream& out) {
     const std::string test = edit.directive.needs_copy ? ", where " + test_of(edit.directive) : "";
     say(edit.loop, name_of(edit.directive.evidence), text_of(edit.directive) + test);
   }
+  for (const graph::LoopId id : report.plan.given) {
+    if (report.verdicts.work_share(id) >= least_listed_share) say(id, "given", report.verdicts.given().at(id)->notes->name);
+  }
   for (const Refusal& refusal : report.plan.refusals)
     say(refusal.loop, "declined", reason_of(report.verdicts, refusal));
   if (report.verified) {
     for (const Refusal& refusal : report.verified->dropped)
       say(refusal.loop, "dropped", refusal.reason);
   }
-  if (report.edits().empty()) {
+  if (report.edits().empty() && report.plan.given.empty()) {
     out << "No loop gets a directive; `tbda report` shows what holds them back.\n";
     return;
   }
+  const std::string given = report.plan.given.empty() ? "" : fmt::format(" beside the program's {}", report.plan.given.size());
   out << fmt::format(
-      "{}; predicted speedup {:.2f} on {}", counted(report.edits().size(), "directive"),
-      predicted_speedup(report.verdicts, report.edits()), counted(report.cores, "core"));
+      "{}{}; predicted speedup {:.2f} on {}", counted(report.edits().size(), "directive"), given,
+      predicted_speedup(report.verdicts, report.edits(), report.plan.given_gain), counted(report.cores, "core"));
   if (report.verified) out << fmt::format(", measured {:.2f}", measured_speedup(*report.verified));
   out << ". Build with " << build_needs(report.edits()) << ".\n";
 }
@@ -69,8 +75,9 @@ void write_plan_json(const PlanReport& report, std::ostream& out) {
 
   JsonDocument document(out);
   document.set("cores", report.cores);
-  document.set("predicted_speedup", predicted_speedup(report.verdicts, report.edits()));
+  document.set("predicted_speedup", predicted_speedup(report.verdicts, report.edits(), report.plan.given_gain));
   document.set("measured_speedup", verified ? Json(measured_speedup(*verified)) : Json());
+  document.set("given", Json::array(report.plan.given, loop_json));
   document.start_list("directives");
   for (const Edit& edit : report.edits()) {
     const openmp::Directive& directive = edit.directive;

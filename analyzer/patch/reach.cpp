@@ -14,7 +14,7 @@ Reach reach_of(const limit::Study& study, bool trusts_runs) {
   const limit::Outcome outcome = study.program_with(plan.threaded, cores);
   const double bound = study.program(limit::Model::doacross, cores).speedup;
   return {outcome, std::min(outcome.speedup / bound, 1.0),
-          predicted_speedup(study.verdicts(), plan.edits)};
+          predicted_speedup(study.verdicts(), plan.edits, plan.given_gain)};
 }
 
 }  // namespace

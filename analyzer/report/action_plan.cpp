@@ -38,8 +38,9 @@ class StepFinder {
     const parallelize::Plan safe = parallelize::draft_plan(verdicts_, {.cores = plan_.cores});
     for (const Edit& edit : safe.edits)
       plan_.steps.push_back({edit.loop, StepKind::ready, share_of(edit.gain), as_advised(edit)});
-    plan_.speedup = parallelize::predicted_speedup(verdicts_, safe.edits);
+    plan_.speedup = parallelize::predicted_speedup(verdicts_, safe.edits, safe.given_gain);
     plan_.threaded = safe.threaded;
+    plan_.has_given = !safe.given.empty();
     planned_.insert(safe.threaded.begin(), safe.threaded.end());
     add_refusals(safe);
     if (std::ranges::any_of(verdicts_.run().program().listed_loops(),
@@ -81,7 +82,8 @@ class StepFinder {
         continue;
       }
       plan_.steps.push_back({edit.loop, StepKind::review, share_of(gain), as_advised(edit)});
-      plan_.reviewed_speedup = parallelize::predicted_speedup(verdicts_, trusting.edits);
+      plan_.reviewed_speedup =
+          parallelize::predicted_speedup(verdicts_, trusting.edits, trusting.given_gain);
     }
     planned_.insert(trusting.threaded.begin(), trusting.threaded.end());
   }

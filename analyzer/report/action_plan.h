@@ -42,6 +42,7 @@ struct ActionPlan {
   double speedup = 1;                                  // of the whole program, with the ready steps
   std::optional<double> reviewed_speedup = {};         // with those to review too, if there are any
   std::vector<graph::LoopId> threaded = {};            // by the ready steps; ascending
+  bool has_given = false;  // some of those have a directive already
   std::map<graph::LoopId, std::string> declined = {};  // why a hot parallel loop is no step
 
   /// From 1. The instances of a template share their step.

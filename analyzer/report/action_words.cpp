@@ -61,6 +61,9 @@ std::vector<std::string> plan_in_words(const Verdicts& verdicts, const ActionPla
       plan.cores != parallelize::Machine().cores ? fmt::format(" --cores {}", plan.cores) : "");
   const std::string cores = counted(plan.cores, "core");
   std::vector<std::string> sentences;
+  if (plan.has_given) {
+    sentences.push_back(fmt::format("The program's own directives count as given; `tbda check {}` judges them.", printable(profile)));
+  }
   if (plan.count(StepKind::ready) > 0) {
     sentences.push_back(fmt::format(
         "The program can run {:.2f} times as fast on {}, as predicted for a larger input.",
@@ -68,6 +71,8 @@ std::vector<std::string> plan_in_words(const Verdicts& verdicts, const ActionPla
     sentences.push_back(fmt::format(
         "`{} --apply` does {}, in a way that is right for every input. Then build with -fopenmp.",
         command, steps_in_words(plan, StepKind::ready)));
+  } else if (plan.has_given) {
+    sentences.push_back(fmt::format("With them it can run {:.2f} times as fast on {} as on one, as predicted for a larger input.", plan.speedup, cores));
   } else {
     sentences.push_back(fmt::format(
         "No loop has a proved directive that would pay on {}: the speedup is 1.", cores));
@@ -127,6 +132,8 @@ std::string needs_in_words(const Verdicts& verdicts, const ActionPlan& plan, Loo
 std::vector<std::string> advice_for(const Verdicts& verdicts, const ActionPlan& plan, LoopId id) {
   if (const Step* step = step_for(verdicts, plan, id); step != nullptr && step->directive)
     return advice_for(verdicts, id, *step->directive);
+  if (const graph::GivenDirective* given = verdicts.given().at(id))
+    return {fmt::format("It has `{}` already, which `tbda check` judges.", printable(given->notes->name))};
   std::vector<std::string> advice = advice_for(verdicts, id);
   if (!verdicts[id].directive || !can_use_threads(verdicts, id)) return advice;
   std::string reason = "it would save too little";

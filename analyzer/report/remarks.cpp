@@ -112,6 +112,17 @@ std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const ActionP
   return remarks;
 }
 
+std::optional<graph::Position> place_for_run(const graph::Program& program) {
+  std::optional<graph::Position> place;
+  for (const format::Index index : program.listed_functions()) {
+    const format::Function& function = program.function(index);
+    if (!place || place->is_system() || function.name == "main") {
+      place = graph::position_of(function, function.location);
+    }
+  }
+  return place;
+}
+
 void write_as_gcc(const std::vector<Remark>& remarks, Sources& sources, std::ostream& out) {
   const auto write = [&](const Note& note, bool is_error, std::string_view indent) {
     const graph::Position& at = note.position;

@@ -39,6 +39,9 @@ Remark remark_on(const analysis::Verdicts& verdicts, graph::LoopId id);
 std::vector<Remark> remarks_on(const analysis::Verdicts& verdicts, const ActionPlan& plan,
                                const graph::Scope& scope);
 
+/// A remark needs a place, even if it is on the whole run.
+std::optional<graph::Position> place_for_run(const graph::Program& program);
+
 /// `file:line:column: note: ...`
 void write_as_gcc(const std::vector<Remark>& remarks, Sources& sources, std::ostream& out);
 

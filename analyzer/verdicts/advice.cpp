@@ -128,6 +128,8 @@ std::string in_words(const analysis::Obstacle& obstacle) {
              ", beside other threads or processes";
     case ObstacleKind::errno_read:
       return "read of errno, which an earlier iteration may have set";
+    case ObstacleKind::divided_among_threads:
+      return "several threads ran parts of it apart from each other";
     case ObstacleKind::too_few_iterations:
       return "never had two iterations";
     case ObstacleKind::partial_profile:

@@ -17,7 +17,8 @@ std::string_view name_of(ConflictKind kind) {
 
 std::string_view name_of(ObstacleKind kind) {
   return pick(kind, "early-exit", "non-canonical", "io", "hidden-state", "opaque-call", "volatile",
-              "shared-mapping", "atomic", "errno", "too-few-iterations", "partial-profile");
+              "shared-mapping", "atomic", "errno", "divided-among-threads", "too-few-iterations",
+              "partial-profile");
 }
 
 std::string_view name_of(Verdict verdict) {

@@ -81,6 +81,7 @@ enum class ObstacleKind : std::uint8_t {
   shared_mapping,
   atomic_access,
   errno_read,
+  divided_among_threads,
   too_few_iterations,
   partial_profile,
   last = partial_profile,

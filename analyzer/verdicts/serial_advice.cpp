@@ -190,6 +190,9 @@ std::string advise_blind_spot(const Verdicts& verdicts, LoopId id,
       return advise_opaque_call(verdicts.facts()[id], obstacle);
     case ObstacleKind::too_few_iterations:
       return advise_single_iteration(verdicts, id);
+    case ObstacleKind::divided_among_threads:
+      return "`tbda check` finds the races between those threads. For a verdict, profile a build "
+             "without -fopenmp.";
     case ObstacleKind::errno_read:
       return "Set errno to 0 in each iteration.";
     case ObstacleKind::volatile_access:

@@ -18,8 +18,9 @@ namespace {
 
 class Judge {
  public:
-  Judge(const graph::Run& run, const Exposure& exposure, const Extent& extent)
-      : run_(run), exposure_(exposure), extent_(extent), facts_(extent.facts) {}
+  Judge(const graph::Run& run, const graph::GivenDirectives& given, const Exposure& exposure,
+        const Extent& extent)
+      : run_(run), given_(given), exposure_(exposure), extent_(extent), facts_(extent.facts) {}
 
   Findings judge(double threshold) && {
     add_form_obstacles();
@@ -28,7 +29,12 @@ class Judge {
     const std::vector<Storage> storages = split_storage(extent_);
     VariableList variables(extent_, run_);
     for (const Storage& storage : storages) {
-      const Class kind = classify(storage, extent_, run_, exposure_, findings_.conflicts);
+      const std::size_t conflicts_before = findings_.conflicts.size();
+      Class kind = classify(storage, extent_, run_, exposure_, findings_.conflicts);
+      if (kind == Class::speculative && belongs_to_thread(storage)) {
+        findings_.conflicts.resize(conflicts_before);
+        kind = Class::private_only;
+      }
       needs_later_reads_ |= kind >= Class::private_only && kind <= Class::conditional_lastprivate;
       variables.add(storage, kind);
     }
@@ -59,6 +65,24 @@ class Judge {
  private:
   void obstruct(ObstacleKind kind) { findings_.obstacles.push_back({kind, extent_.loop.position}); }
 
+  /// The loop's own directive, if that gave it threads in the run. Otherwise null.
+  const graph::GivenDirective* team_directive() const {
+    const graph::GivenDirective* own = given_.at(extent_.loop.id);
+    return own != nullptr && own->has_threads() && own->run.in_team > 0 ? own : nullptr;
+  }
+
+  /// Whether each thread of that team has the storage for itself.
+  bool belongs_to_thread(const Storage& storage) const {
+    const graph::GivenDirective* own = team_directive();
+    if (own == nullptr || !own->breaches.empty()) return false;
+    return std::ranges::any_of(storage.members, [&](const Member* member) {
+      const format::Site& site = run_.profile().sites[member->site];
+      const format::Item reference{run_.context(site.context).function, site.reference};
+      return member->role().is_thread_local ||
+             std::ranges::binary_search(own->run.own_storage, reference, std::less());
+    });
+  }
+
   void add_form_obstacles() {
     const format::LoopShape& shape = extent_.notes().shape;
     if (shape.has_breaks || facts_.early_exits > 0) obstruct(ObstacleKind::early_exit);
@@ -67,6 +91,7 @@ class Judge {
 
   void add_effects() {
     for (const auto& [obstacle, line, iterations] : extent_.effects) {
+      if (team_directive() != nullptr && obstacle.name.starts_with("omp_get_")) continue;
       findings_.obstacles.push_back(obstacle);
       if (obstacle.hides_conflicts()) continue;
       const bool is_io = obstacle.kind == ObstacleKind::io;
@@ -115,6 +140,7 @@ class Judge {
       obstruct_if(member.live_in && member.role().is_thread_local && name == "errno",
                   ObstacleKind::errno_read);
     }
+    if (given_.is_divided(extent_.loop.id)) obstruct(ObstacleKind::divided_among_threads);
     if (facts_.most_iterations < 2) obstruct(ObstacleKind::too_few_iterations);
     for (const std::string& gap : run_.profile().gaps) {
       const bool is_by_choice = gap.starts_with(format::selection_gap);
@@ -190,6 +216,7 @@ class Judge {
   }
 
   const graph::Run& run_;
+  const graph::GivenDirectives& given_;
   const Exposure& exposure_;
   const Extent& extent_;
   const graph::LoopFacts& facts_;
@@ -203,6 +230,7 @@ Verdicts::Verdicts(const graph::Run& run, double threshold,
                    const std::function<bool(LoopId)>& wants_directive)
     : run_(run),
       facts_(run),
+      given_(run),
       findings_(run.program().last_loop_id() + 1),
       builder_(run, facts_, findings_) {
   const Extents extents(run, facts_);
@@ -210,9 +238,13 @@ Verdicts::Verdicts(const graph::Run& run, double threshold,
   std::vector<LoopId> unrefuted;
   for (const LoopId id : run.program().listed_loops()) {
     const Extent extent = extents.of(id);
-    findings_[id] = Judge(run, exposure, extent).judge(threshold);
+    findings_[id] = Judge(run, given_, exposure, extent).judge(threshold);
     const Verdict verdict = findings_[id].verdict;
     if (std::ranges::any_of(findings_[id].obstacles, &Obstacle::voids_proofs)) continue;
+    if (given_.is_around(id)) {
+      findings_[id].no_directive = "a directive within it has threads already";
+      continue;
+    }
     if (verdict == Verdict::parallel && wants_directive && !wants_directive(id)) {
       findings_[id].no_directive = "no proof was tried";
       continue;

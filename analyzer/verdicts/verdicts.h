@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "analyzer/core/given_directives.h"
 #include "analyzer/core/loop_facts.h"
 #include "analyzer/openmp/builder.h"
 #include "analyzer/verdicts/findings.h"
@@ -23,6 +24,7 @@ class Verdicts {
 
   const graph::Run& run() const { return run_; }
   const graph::LoopTable& facts() const { return facts_; }
+  const graph::GivenDirectives& given() const { return given_; }
   const Findings& operator[](LoopId id) const { return findings_[id]; }
 
   /// For directives other than the one that a parallel loop's findings have.
@@ -34,6 +36,7 @@ class Verdicts {
  private:
   const graph::Run& run_;
   graph::LoopTable facts_;
+  graph::GivenDirectives given_;
   std::vector<Findings> findings_;
   openmp::Builder builder_;
 };

@@ -4,6 +4,7 @@
 
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/compat/assertions.h"
+#include "gcc-plugin/frontend/directives/placeholders.h"
 #include "gcc-plugin/frontend/markers.h"
 #include "gcc-plugin/instrument/lifetimes.h"
 #include "gcc-plugin/instrument/selection.h"
@@ -138,7 +139,7 @@ bool propagate_addresses() {
     gimple* statement = pending.back();
     pending.pop_back();
     tree address = gimple_bb(statement) != nullptr ? constant_address(statement) : NULL_TREE;
-    if (address == NULL_TREE) continue;
+    if (address == NULL_TREE || directives::own_value_in(gimple_assign_lhs(statement))) continue;
 
     tree name = gimple_assign_lhs(statement);
     std::vector<gimple*> changed;

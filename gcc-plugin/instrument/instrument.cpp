@@ -104,6 +104,7 @@ format::Function instrument_function(cgraph_node* node, Index number, Appender& 
 
   const Regions regions = find_regions(loops, operations);
   note_openmp(loops, inductions, operations, notes);
+  constructs.withhold_loops(notes);
   if (speaks_for_unit) note_unit(notes.openmp);
 
   Emitter emitter;

@@ -79,11 +79,12 @@ struct Directive {
   TBDA_STORED(name, promise, location, outer_loop, loops, collapsed, starts_team, is_nowait,
               is_static, is_ordered, doacross, safe_length, clauses, suspect_reads, unchecked)
 
+  bool is_openmp() const { return promise != Promise::concurrent && name != "ivdep"; }
   /// The others are judged by their loops' edges alone.
   bool has_records() const { return promise < Promise::lanes || !clauses.empty(); }
 };
 
-/// A reference, loop or directive of one of a profile's functions.
+/// A reference, call, loop or directive of one of a profile's functions.
 struct Item {
   Index function = none;
   Index index = none;
@@ -102,7 +103,9 @@ struct DirectiveRun {
   bool is_personal = false;  // its threads could tell themselves apart
   // The references whose storage passed between a thread's iterations, and was the thread's own.
   std::vector<Item> own_storage = {};
-  TBDA_STORED(directive, in_team, alone, outside, most_units, is_personal, own_storage)
+  std::vector<Item> opaque_calls = {};  // that entered no instrumented code
+  TBDA_STORED(directive, in_team, alone, outside, most_units, is_personal, own_storage,
+              opaque_calls)
 };
 
 enum class BreachKind : std::uint8_t {

@@ -27,6 +27,13 @@ void keep_smallest(std::vector<Entry>& into, const std::vector<Entry>& more, Val
   }
 }
 
+template <class Value>
+void unite(std::vector<Value>& into, const std::vector<Value>& more) {
+  std::set<Value> all(into.begin(), into.end());
+  all.insert(more.begin(), more.end());
+  into.assign(all.begin(), all.end());
+}
+
 void combine(Function& into, const Function& more) {
   if (into == more) return;
   require(identity_of(into) == identity_of(more), "function");
@@ -50,9 +57,7 @@ void combine(Context& into, const Context& more) {
 void combine(CallSite& into, const CallSite& more) {
   into.executions += more.executions;
   into.opaque_executions += more.opaque_executions;
-  std::set<Index> targets(into.recursions.begin(), into.recursions.end());
-  targets.insert(more.recursions.begin(), more.recursions.end());
-  into.recursions.assign(targets.begin(), targets.end());
+  unite(into.recursions, more.recursions);
 }
 
 void combine(Site& into, const Site& more) {
@@ -94,9 +99,8 @@ void combine(DirectiveRun& into, const DirectiveRun& more) {
   into.outside += more.outside;
   into.most_units = std::max(into.most_units, more.most_units);
   into.is_personal |= more.is_personal;
-  std::set<Item> own(into.own_storage.begin(), into.own_storage.end());
-  own.insert(more.own_storage.begin(), more.own_storage.end());
-  into.own_storage.assign(own.begin(), own.end());
+  unite(into.own_storage, more.own_storage);
+  unite(into.opaque_calls, more.opaque_calls);
 }
 
 void combine(Breach& into, const Breach& more) {

@@ -44,8 +44,10 @@ struct Renumbering {
 
   void apply(DirectiveRun& record) const {
     apply(record.directive);
-    for (Item& reference : record.own_storage) apply(reference);
-    std::ranges::sort(record.own_storage, std::less());
+    for (std::vector<Item>* items : {&record.own_storage, &record.opaque_calls}) {
+      for (Item& item : *items) apply(item);
+      std::ranges::sort(*items, std::less());
+    }
   }
 
   void apply(Breach& record) const {

@@ -149,6 +149,7 @@ class ProfileValidator {
   void check(const DirectiveRun& run) const {
     find(run.directive, &Function::directives);
     for (const Item reference : run.own_storage) find(reference, &Function::references);
+    for (const Item call : run.opaque_calls) find(call, &Function::calls);
   }
 
   void check(const Breach& breach) const {

@@ -149,16 +149,29 @@ void Checker::touch_blank_copy(const Reference& reference, Word address) {
   refresh();
 }
 
+void Checker::note_opaque_call() {
+  Thread& self = thread();
+  const Function& function = *self.calls.back().function;
+  const Item call{function.number, std::exchange(call_, none)};
+  require(call.index < function.notes->calls.size(), "call");
+  const Item directive = !self.open_tasks.empty() ? self.open_tasks.back()
+                         : team().is_in_unit      ? team().share.directive
+                                                  : team().region;
+  std::vector<Item>& calls = run_of(directive).opaque_calls;
+  if (std::ranges::count(calls, call) == 0) calls.push_back(call);
+  // It may have written the copies.
+  const format::Reach& reach = function.notes->calls[call.index].reach;
+  if (self.blank_copies.empty() || (!reach.has_pointers && reach.variables.empty())) return;
+  self.blank_copies.clear();
+  refresh();
+}
+
 void Checker::consume(std::span<const Word> events) {
   const Word* const end = events.data() + events.size();
   for (const Word* record = events.data(); record < end;) {
     const Op op = abi::op_of(*record);
-    if (is_in_call_ && op != Op::enter) [[unlikely]] {
-      // Code that we cannot see may have written the copies.
-      is_in_call_ = false;
-      thread().blank_copies.clear();
-      refresh();
-    }
+    if (call_ != none && op != Op::enter) [[unlikely]]
+      note_opaque_call();
     if (op == Op::access) {
       const Reference& accessed = reference(abi::index_of(*record));
       access(accessed, record[1], accessed.size);
@@ -197,10 +210,10 @@ const Word* Checker::execute(const Word* record) {
 
     case Op::call:
     case Op::call_indirect:
-      is_in_call_ = blank_hull_.size != 0;
+      call_ = index;
       break;
     case Op::enter:
-      is_in_call_ = false;
+      call_ = none;
       self.calls.push_back({&sites_.function(index), operands[0]});
       references_ = self.calls.back().function->references;
       break;

@@ -112,6 +112,7 @@ class Checker {
   void keep_read(Cell& cell, Stamp now);
   void heed_signal(Stamp written, Stamp now);
   void touch_blank_copy(const Reference& reference, Word address);
+  void note_opaque_call();
   void sweep(Index loop, Word iterations);
   void run_range(const Range& range, Word iterations);
   void add_local(Word address, Word size);
@@ -153,7 +154,7 @@ class Checker {
   bool needs_care_ = false;         // it holds a lock
   bool has_complex_order_ = false;  // there have been tasks since the last barrier
   bool used_thread_local_ = false;
-  bool is_in_call_ = false;  // and that has entered no instrumented code
+  Index call_ = none;  // the latest, until its callee enters
 
   std::vector<Range> ranges_;
   std::map<Word, HeapObject> heap_;  // what the team has allocated

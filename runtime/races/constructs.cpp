@@ -53,7 +53,7 @@ void Checker::step(const Word* record, Activation place) {
     if (kind == Step::share || kind == Step::task) count_execution(directive, 0);
     return;
   }
-  is_in_call_ = false;
+  if (call_ != none) note_opaque_call();
   Thread& self = thread();
   switch (kind) {
     case Step::join:

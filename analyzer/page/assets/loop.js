@@ -94,6 +94,8 @@ const loopSections = [
   stepNote,
   reasonBox,
   unanalysedNotice,
+  (loop) =>
+    section("Its directive", directiveTable(report.directives.filter((one) => one.loop === loop.id))),
   (loop) => section("The patch", ...(loop.step?.changes ?? []).map(patchListing)),
   (loop) => section("Source", loopListing(loop), loop.edges.length > 0 && edgeLegend()),
   (loop) =>

@@ -58,6 +58,7 @@ function summaryNotices() {
 
 /** A section that gives null is left out. */
 const summarySections = [
+  () => section("The program's directives", directiveTable(report.directives)),
   () =>
     section(
       "Plan",

@@ -7,6 +7,7 @@
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/program/symbols.h"
 #include "gcc-plugin/analysis/values.h"
+#include "gcc-plugin/frontend/directives/placeholders.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -83,6 +84,7 @@ class BodyFinder {
         if (is_exceptional(jump) || !living.contains(jump->dest)) ignore(jump);
       }
       for (gimple* statement : statements_of(member.block)) {
+        if (directives::as_placeholder(statement)) rule_out("holds a directive");
         body_.endings.may_throw |= stmt_could_throw_p(cfun, statement) &&
                                    std::ranges::count(operations_.calls, statement) == 0;
       }

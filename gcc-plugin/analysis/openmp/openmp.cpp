@@ -466,9 +466,16 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
     header = find_header(loop.emplace(function, index), FirstPart::ahead);
     objection = header.objection;
   }
-  const text::LoopReading reading = read_text(function, index, header);
+  // No patch touches a loop that has its directive, so only the proof is wanted, and not the text.
+  const bool is_given =
+      std::ranges::any_of(function.notes.directives, [&](const format::Directive& given) {
+        return given.is_openmp() && !given.loops.empty() && given.loops[0] == index;
+      });
+  const text::LoopReading reading =
+      is_given ? text::LoopReading() : read_text(function, index, header);
   note.text = reading.text;
-  if (objection.empty() && !lang_GNU_Fortran()) objection = settle_c_header(*loop, reading, header);
+  if (objection.empty() && !lang_GNU_Fortran() && !is_given)
+    objection = settle_c_header(*loop, reading, header);
   for (const std::string& reason : {reading.text.no_pragma, objection, reading.objection,
                                     objection_to_place(source.location)}) {
     if (!reason.empty() && source.form != format::LoopForm::implicit) return reason;

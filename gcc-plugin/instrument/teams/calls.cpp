@@ -21,7 +21,7 @@ tree declare_external(const std::string& symbol, tree type) {
 /// Empty unless the statement calls a function that the unit does not define.
 std::string external_callee(gimple* statement) {
   tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  const cgraph_node* node = callee != NULL_TREE ? cgraph_node::get(callee) : nullptr;
+  cgraph_node* node = callee != NULL_TREE ? cgraph_node::get(callee) : nullptr;
   return callee != NULL_TREE && (node == nullptr || !node->has_gimple_body_p())
              ? symbol_name(callee)
              : "";

@@ -125,6 +125,20 @@ void Constructs::describe(Places& places, format::Function& notes) {
   }
 }
 
+void Constructs::withhold_loops(format::Function& notes) const {
+  for (const Placeholder& one : all_placeholders()) {
+    for (Index loop = loops_.loop_of(one.call); loop != none; loop = loops_.parent(loop))
+      notes.loops[loop].openmp.no_directive = "it holds a directive already";
+  }
+  for (Index loop = 0; loop < notes.loops.size(); ++loop) {
+    const auto governs = [&](const auto& nest) { return nest.second.front() == loop; };
+    class loop* natural = loops_[loop].natural;
+    gimple* test = natural != nullptr ? last_statement(natural->header) : nullptr;
+    if (test != nullptr && is_in_region(test) && std::ranges::none_of(nests_, governs))
+      notes.loops[loop].openmp.no_directive = "it lies within a directive already";
+  }
+}
+
 void Constructs::watch_reads(const Operations& operations, Places& places,
                              format::Function& notes) {
   for (const Placeholder& one : all_placeholders()) {

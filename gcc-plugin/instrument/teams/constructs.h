@@ -18,6 +18,9 @@ class Constructs {
   /// Notes the directives, once the loops are noted.
   void describe(Places& places, format::Function& notes);
 
+  /// Once the loops have their notes for a patch: none may add a directive within or around one.
+  void withhold_loops(format::Function& notes) const;
+
   /// Adds the tests for reads that find no value, or the wrong one.
   void watch_reads(const Operations& operations, Places& places, format::Function& notes);
 
