@@ -28,7 +28,9 @@ Value Resolver::value_of(Frame& frame, Index index) {
     return frame.values[index] = algebra().remake(expression, expression.operands);
 
   const Origin* known = origin_of(frame, index);
-  const Origin origin = known != nullptr ? *known : Origin{index};
+  Origin origin = known != nullptr ? *known : Origin{index};
+  if (origin.is_container && has_foreign_elements(frame, value_of(frame, origin.operands[0])))
+    origin.is_container = false;
   std::optional<Value> value = frame.caller == nullptr && expression.op == Opcode::parameter
                                    ? own_parameter(frame, origin, expression.value)
                                    : resolve(frame, origin);
@@ -171,6 +173,17 @@ const format::Actual* Resolver::actual_of(const Frame& frame, std::int64_t numbe
                         number < std::ssize(frame.call->arguments) &&
                         frame.call->arguments[number].value != none;
   return is_given ? &frame.call->arguments[number] : nullptr;
+}
+
+/// Whether one of the calls that lead to the frame says so of the descriptor at this address.
+bool Resolver::has_foreign_elements(const Frame& frame, Value descriptor) {
+  for (const Frame* at = &frame; at->caller != nullptr; at = at->caller) {
+    for (const format::Actual& actual : at->call->arguments) {
+      if (actual.has_foreign_elements && value_of(*at->caller, actual.value) == descriptor)
+        return true;
+    }
+  }
+  return false;
 }
 
 std::optional<Value> Resolver::argument(Frame& frame, const Origin& origin) {

@@ -42,6 +42,7 @@ class Resolver {
                          const Origin& origin);
   std::optional<Value> resolve(Frame& frame, const Origin& origin);
   static const format::Actual* actual_of(const Frame& frame, std::int64_t number);
+  bool has_foreign_elements(const Frame& frame, Value descriptor);
   std::optional<Value> argument(Frame& frame, const Origin& origin);
   Value local(Frame& frame, const Origin& origin);
   Value moved_local(Frame& frame, const Origin& origin);

@@ -179,6 +179,7 @@ class Splicer {
     if (frame.caller == nullptr && endings.callees.empty()) endings.globals.clear();
     links.endings.add(endings);
     links.has_vector_mathematics |= frame.links.has_vector_mathematics;
+    links.may_add_stores |= frame.links.may_add_stores;
   }
 
   /// One that the run has come to would make a test fail every time.

@@ -60,6 +60,7 @@ class Structure {
 
   /// How many outer loops must stand still for an expression to do so.
   int depth_of_expression(Index expression) const;
+  bool varies_with_outermost(Index expression) const { return (varies_with_[expression] & 1) != 0; }
   bool has_data(Index expression) const { return has_data_[expression]; }
 
   /// Whether the model is wrong if `load` reads what `write` wrote: it has trusted that load, and

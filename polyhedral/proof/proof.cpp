@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "polyhedral/proof/added_stores.h"
 #include "polyhedral/proof/arrays.h"
 #include "polyhedral/proof/header.h"
 #include "polyhedral/proof/overlaps.h"
@@ -386,6 +387,9 @@ Proof prove(const format::Function& function, Index loop, const Question& questi
     const std::optional<Proof> general = prove_in(function, note.model, note, question, workspace);
     if (general && cost_of(*general) <= cost_of(*proof)) proof = general;
   }
+  if (proof && note.links.may_add_stores && question.concurrency != Concurrency::vector &&
+      proof->barrier.empty() && proof->objection.empty())
+    allow_for_added_stores(function, loop, question, *proof);
   if (proof) return *proof;
 
   // The header alone is quick, and without it not even a run vouches for the directive.

@@ -69,7 +69,9 @@ struct KnownCell {
 struct Actual {
   Index value = none;    // none unless it is an integer or a pointer
   bool is_copy = false;  // `value` is the address of a structure that the callee gets a copy of
-  TBDA_STORED(value, is_copy)
+  // It leads to the descriptor of a Fortran array that may not own its elements, as a POINTER's.
+  bool has_foreign_elements = false;
+  TBDA_STORED(value, is_copy, has_foreign_elements)
 };
 
 // The first arguments of each call are those that the source does not show.
@@ -175,9 +177,10 @@ struct Links {
   std::vector<Fill> fills = {};
   bool has_vector_mathematics = false;  // which rounds otherwise than the scalar function
   bool uses_allocator = false;
+  bool may_add_stores = false;       // GCC may, as it is built with -fallow-store-data-races
   std::vector<Lookup> lookups = {};  // not stored: the analyzer finds them
   TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings, fills,
-              has_vector_mathematics, uses_allocator)
+              has_vector_mathematics, uses_allocator, may_add_stores)
 };
 
 /// What a call of a function does. The model is of the whole body, and its first block opens no

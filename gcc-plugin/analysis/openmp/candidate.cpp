@@ -118,6 +118,15 @@ std::string_view callee_name(gimple* statement) {
   return name;
 }
 
+tree target_type_of_parameter(gimple* call, unsigned position) {
+  tree function = gimple_call_fntype(call);
+  tree entry = function != NULL_TREE
+                   ? chain_index(static_cast<int>(position), TYPE_ARG_TYPES(function))
+                   : NULL_TREE;
+  return entry != NULL_TREE && POINTER_TYPE_P(TREE_VALUE(entry)) ? TREE_TYPE(TREE_VALUE(entry))
+                                                                 : NULL_TREE;
+}
+
 std::vector<tree> inlined_functions(gimple* statement) {
   std::vector<tree> callees;
   for (tree scope = gimple_block(statement); scope != NULL_TREE && TREE_CODE(scope) == BLOCK;

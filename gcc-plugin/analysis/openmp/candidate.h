@@ -95,6 +95,9 @@ std::string_view stem_of(tree name);
 /// Of the function that the statement calls, without "__builtin_". Empty if there is none.
 std::string_view callee_name(gimple* statement);
 
+/// What the callee declares that pointer to lead to. Null if it declares none there.
+tree target_type_of_parameter(gimple* call, unsigned position);
+
 /// Those that the statement was inlined from, innermost first.
 std::vector<tree> inlined_functions(gimple* statement);
 

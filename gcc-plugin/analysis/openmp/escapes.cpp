@@ -24,13 +24,8 @@ std::vector<tree> pointer_arguments(gimple* call) {
 /// A POINTER dummy can be copied whole, which shows no address in the callee's model.
 bool may_keep_descriptor(gimple* call, unsigned argument) {
   if (callee_name(call) == "_gfortran_associated") return true;
-  tree dummy =
-      gimple_call_fntype(call) != NULL_TREE
-          ? chain_index(static_cast<int>(argument), TYPE_ARG_TYPES(gimple_call_fntype(call)))
-          : NULL_TREE;
-  if (dummy == NULL_TREE || !POINTER_TYPE_P(TREE_VALUE(dummy))) return false;
-  tree descriptor = TREE_TYPE(TREE_VALUE(dummy));
-  return is_descriptor(descriptor) && !has_own_elements(descriptor);
+  tree dummy = target_type_of_parameter(call, argument);
+  return dummy != NULL_TREE && is_descriptor(dummy) && !has_own_elements(dummy);
 }
 
 }  // namespace

@@ -115,6 +115,28 @@ bool is_static_associate_name(tree base) {
   return base != NULL_TREE && VAR_P(base) && is_global_var(base) && DECL_LANG_FLAG_7(base);
 }
 
+/// The descriptor of an array, or that within the record of a CLASS. Null for any other type.
+tree descriptor_in(tree type) {
+  tree first = TREE_CODE(type) == RECORD_TYPE ? TYPE_FIELDS(type) : NULL_TREE;
+  if (first != NULL_TREE && name_of(first) == "_data") type = TREE_TYPE(first);
+  return is_descriptor(type) ? type : NULL_TREE;
+}
+
+/// To a callee an array of assumed shape looks like an allocatable one, whatever it is given.
+bool may_pass_foreign_elements(gcall* call, unsigned position) {
+  tree dummy = target_type_of_parameter(call, position);
+  if (dummy == NULL_TREE || descriptor_in(dummy) == NULL_TREE) return false;
+  tree pointer = copied_value(gimple_call_arg(call, position));
+  if (!POINTER_TYPE_P(TREE_TYPE(pointer))) return false;
+  tree place = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : NULL_TREE;
+  tree given = descriptor_in(TREE_TYPE(place != NULL_TREE ? place : TREE_TYPE(pointer)));
+  if (given == NULL_TREE) return true;
+  // Unlike a dummy argument, an allocatable component owns its elements in a TARGET too.
+  const bool is_component = place != NULL_TREE && TREE_CODE(place) == COMPONENT_REF &&
+                            name_of(TREE_OPERAND(place, 1)) != "_data";
+  return is_component ? !has_own_elements(given) : !TYPE_RESTRICT(TREE_TYPE(TYPE_FIELDS(given)));
+}
+
 void describe_container(tree place, format::Origin& origin) {
   origin.is_container = leads_into_container(place);
   if (origin.is_container)
@@ -152,6 +174,7 @@ std::vector<format::Block> Linker::describe_blocks() {
     fill.block = blocks_.at(block);
     links_.fills.push_back(fill);
   }
+  links_.may_add_stores = flag_store_data_races != 0;
   return blocks;
 }
 
@@ -259,8 +282,10 @@ void Linker::add_call(gimple* statement, Index block, Index position) {
     note.arguments.push_back(actual(gimple_call_chain(call), call, note));
     note.arguments.push_back(
         actual(has_slot ? build_fold_addr_expr(result) : NULL_TREE, call, note));
-    for (unsigned i = 0; i < gimple_call_num_args(call); ++i)
+    for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
       note.arguments.push_back(actual(gimple_call_arg(call, i), call, note));
+      note.arguments.back().has_foreign_elements = may_pass_foreign_elements(call, i);
+    }
   }
   calls_[call] = links_.calls.size();
   links_.calls.push_back(std::move(note));
