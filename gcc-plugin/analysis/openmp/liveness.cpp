@@ -59,6 +59,35 @@ Flow flow_of(const Candidate& loop, tree decl, const Test& reads_within, const T
           has_path(exits, reads_original, sets_original, [](edge) { return true; })};
 }
 
+/// Whether the statement gives the elements of a Fortran array to another descriptor, as
+/// MOVE_ALLOC does. A later invocation of the loop may then read them under that name.
+bool hands_on_elements(const Candidate& loop, gimple* statement, const Object& array) {
+  if (array.kind != Object::Kind::described || !gimple_assign_load_p(statement)) return false;
+  tree place = gimple_assign_rhs1(statement);
+  if (object_at(loop, build_fold_addr_expr(place)).decl != array.decl) return false;
+  tree result = gimple_assign_lhs(statement);
+  if (TREE_CODE(result) != SSA_NAME) return true;
+
+  // The other descriptor may have been split into registers.
+  bool is_kept = false;
+  const auto copies_of = [&](tree name) {
+    std::vector<tree> copies;
+    for (gimple* user : users_of(name)) {
+      is_kept |=
+          gimple_assign_single_p(user) && gimple_store_p(user) && gimple_assign_rhs1(user) == name;
+      if (gimple_assign_ssa_name_copy_p(user) || gimple_assign_cast_p(user))
+        copies.push_back(gimple_assign_lhs(user));
+    }
+    return copies;
+  };
+  flood(result, copies_of, [&](tree name) {
+    const bool is_pointer = POINTER_TYPE_P(TREE_TYPE(name));
+    is_kept |= is_pointer && is_users_variable(SSA_NAME_VAR(name));
+    return is_pointer;
+  });
+  return is_kept;
+}
+
 }  // namespace
 
 Flow register_flow(const Candidate& loop, tree variable) {
@@ -111,7 +140,8 @@ Flow memory_flow(const Candidate& loop, const Object& object) {
   };
   const auto reads_later = [&](gimple* statement) {
     return gimple_vuse(statement) != NULL_TREE && !gimple_clobber_p(statement) &&
-           (is_a<gasm*>(statement) || ref_maybe_used_by_stmt_p(statement, &memory, false));
+           (is_a<gasm*>(statement) || ref_maybe_used_by_stmt_p(statement, &memory, false) ||
+            hands_on_elements(loop, statement, object));
   };
   Flow flow = flow_of(loop, object.decl, reads_within, reads_later, sets);
   flow.is_live_out |= object.is_permanent();
