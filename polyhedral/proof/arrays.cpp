@@ -70,6 +70,10 @@ class ArrayProver {
           fmt::format("the pointers by which it writes {} lead to different places", name_));
     }
     const Use use = variable_ != nullptr ? variable_->use : Use::elements;
+    // As that of an implied `do` in output, which the library reads. No test can keep it shared.
+    if (use == Use::elements && is_private_anyway())
+      return try_copy() ? void()
+                        : give_up(fmt::format("no iteration reads the {} of another", name_));
     if (use == Use::counter || is_private_anyway() ||
         (variable_ != nullptr && variable_->extremum != none))
       return take(Treatment::scalar_clause);
@@ -135,7 +139,7 @@ class ArrayProver {
       return std::ranges::count(function.loops[block.loop].inductions, variable_->name) > 0;
     };
     return function.language == format::Language::fortran && variable_ != nullptr &&
-           variable_->use != Use::updated && variable_->use != Use::elements &&
+           variable_->use != Use::updated && variable_->is_scalar &&
            std::ranges::any_of(structure_.region().blocks, counts_with_it);
   }
 
@@ -232,16 +236,11 @@ class ArrayProver {
   }
 
   /// Whether GCC may make one vector access of it and a neighbour, as of `p[i].x` and `p[i].y`.
+  /// It may know more than the model of where two accesses lie. If all of the array's have one
+  /// offset, it can tell that too.
   bool is_interleaved(Index at) const {
-    const auto moving_part = [&](Index one) {
-      Polynomial::Terms terms = scop_.evaluator().polynomial(site(one).access->offset).terms();
-      terms.erase(Polynomial::Terms::key_type());
-      return terms;
-    };
     return !is_contiguous(at) && std::ranges::any_of(sites_, [&](Index other) {
-      return site(other).is_write() == site(at).is_write() &&
-             site(other).access->offset != site(at).access->offset &&
-             moving_part(other) == moving_part(at);
+      return site(other).access->offset != site(at).access->offset;
     });
   }
 
