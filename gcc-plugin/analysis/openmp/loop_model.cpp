@@ -259,7 +259,10 @@ class ModelBuilder final : public SourceTerms {
     const auto holds_it = [&](tree array) {
       return types_compatible_p(strip_array_types(array), TREE_TYPE(element.source));
     };
-    if (described && described->rank == 1 && TREE_CODE(element.source) != COMPONENT_REF) {
+    // Not a component of an element, nor an element of that.
+    tree whole =
+        TREE_CODE(element.source) == ARRAY_REF ? TREE_OPERAND(element.source, 0) : element.source;
+    if (described && described->rank == 1 && TREE_CODE(whole) == MEM_REF) {
       origin.table = described->container;
     } else if (declared && declared_rank(declared->type) == 1 && holds_it(declared->type)) {
       origin.table = declared->text;

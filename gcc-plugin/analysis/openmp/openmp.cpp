@@ -183,10 +183,13 @@ bool is_optimisers_variable(tree decl) {
 }
 
 /// Where it has done so for arithmetic on a constant array, which it does under `atomic` too.
-std::set<int> lines_with_expanded_arrays() {
+/// If it has not run, it may yet do so wherever a statement computes with arrays.
+std::set<int> lines_with_expanded_arrays(const LoopTree& loops) {
   std::set<int> lines;
   if (!lang_GNU_Fortran()) return lines;
   for (gimple* statement : all_statements()) {
+    if (flag_frontend_optimize == 0 && is_in_array_statement(loops, statement))
+      lines.insert(written_at(statement).line);
     for_each_variable(statement, [&](tree decl) {
       if (is_optimisers_variable(decl) && name_of(decl).ends_with("_constr"))
         lines.insert(written_at(statement).line);
@@ -212,7 +215,7 @@ std::vector<format::AtomicUpdate> atomic_updates(const Analyses& function,
                                                  const char* file) {
   std::vector<format::AtomicUpdate> updates;
   const SourceText& source = SourceText::of(file);
-  const std::set<int> expanded_lines = lines_with_expanded_arrays();
+  const std::set<int> expanded_lines = lines_with_expanded_arrays(function.loops);
   std::map<std::uint32_t, int> writes_on_line;
   for (const Index index : references) {
     const Reference& write = function.operations.references[index];
@@ -355,8 +358,11 @@ std::string objection_to_inner_counters(const Candidate& loop, const Sharing& sh
                                        loop.function().loops[induction.loop].natural->header))
       std::erase(counters, induction.name);
   }
+  // The proof knows the inductions, and may leave any other variable shared.
   for (const format::LoopVariable& variable : sharing.variables) {
-    if (variable.use >= format::Use::always_set) std::erase(counters, variable.name);
+    if (variable.use == format::Use::always_set ||
+        (variable.use == format::Use::partly_set && !variable.is_live_out))
+      std::erase(counters, variable.name);
   }
   std::set<std::string> used;
   for (const Index index : loop.references()) used.insert(loop.reference(index).variable);

@@ -276,6 +276,10 @@ class SharingFinder {
         note.no_reduction = "a reduction would write " + note.name + ", which may be a constant" +
                             (lang_GNU_Fortran() ? " as it has no intent(inout)" : "");
       }
+      // A stand-in is compared with it to tell what to write back, and some elements may be unset.
+      if (note.may_stay_constant && note.rank > 0 && note.is_real &&
+          !arguments_of_option("-ffpe-trap=").empty())
+        note.type_keyword.clear();
     }
     const auto is_whole = [&](Index at) {
       const Reference& reference = loop_.reference(at);

@@ -67,6 +67,22 @@ bool declares_with_arguments(const Statement& statement, std::string_view name) 
   return false;
 }
 
+/// As `kind` is in `real(kind=8)` and in `int(x, kind=8)`. `name` is a part of the text.
+bool is_keyword_of_argument(std::string_view text, std::string_view name) {
+  const std::size_t start = name.data() - text.data();
+  const std::string_view rest = text.substr(start + name.size());
+  if (!rest.starts_with('=') || rest.starts_with("==") || rest.starts_with("=>")) return false;
+  int depth = 0;
+  for (std::size_t at = start; at-- > 0;) {
+    if ((depth += nesting_of(text[at])) <= 0) continue;
+    // No name stands before the parenthesis of an implied `do`.
+    const std::string_view before = text.substr(0, at);
+    const std::vector<std::string_view> names = names_in(before);
+    return !names.empty() && before.ends_with(names.back()) && before != "parameter";
+  }
+  return false;
+}
+
 /// Those of a `do`, or of the implied ones in a list of input or output.
 std::vector<std::string_view> counters_of(const Statement& statement) {
   if (!statement.control.empty()) return {names_in(statement.control).at(0)};
@@ -281,6 +297,8 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
   const auto is_in_header = [&](std::string_view name) { return mentions(header.control, name); };
   text.is_whole_body = loop > 0 && statements_[loop - 1].end == header.end + 1 &&
                        std::ranges::none_of(counters_of(statements_[loop - 1]), is_in_header) &&
+                       !has_comment(statements_[loop - 1].first_line,
+                                    statements_[header.end + 1].last_line, is_preprocessed) &&
                        !(labelled_end_breaks_nest && statements_[header.end + 1].label != 0) &&
                        (statements_[header.end + 1].text.starts_with("enddo") ||
                         statements_[header.end + 1].text == "continue");
@@ -372,7 +390,8 @@ bool FortranText::may_redefine(std::string_view intrinsic) const {
                                      name.ends_with("subroutine" + std::string(intrinsic)) ||
                                      name == "external" + std::string(intrinsic) ||
                                      name == "interface" + std::string(intrinsic);
-             return is_defined || (name == intrinsic && !is_member && !rest.starts_with('('));
+             return is_defined || (name == intrinsic && !is_member && !rest.starts_with('(') &&
+                                   !is_keyword_of_argument(text, name));
            });
   });
 }
