@@ -449,3 +449,238 @@ end
 F
   expect_match 'deallocate\(tbda_mask\)' app.f90
 }
+
+test_pointers_stay_pointers_in_a_callee_of_assumed_shape() {
+  expect_declined app.f90 'do not overlap' -O2 <<'F'
+module levels
+  type field
+    real(8), pointer :: new(:), old(:)
+  end type
+contains
+  subroutine put(x, i, value)
+    real(8) x(:), value
+    x(i) = value
+  end subroutine
+  real(8) function get(x, i)
+    real(8) x(:)
+    get = x(i)
+  end function
+  subroutine advance(u)
+    type(field) u
+    do i = 2, 50000
+      call put(u%new, i, get(u%old, i - 1) + sin(1d0 * i))
+    end do
+  end subroutine
+end
+use levels
+type(field) u
+allocate(u%new(50000), u%old(50000))
+if (command_argument_count() > 0) u%old => u%new
+call advance(u)
+end
+F
+}
+
+test_only_allocatable_rows_are_apart_in_a_callee() {
+  expect_patch_builds app.f90 -O2 <<'F'
+module patches
+  type patch
+    real(8), pointer :: view(:)
+    real(8), allocatable :: own(:)
+  end type
+contains
+  subroutine relax(x, i)
+    real(8) x(:)
+    do k = 2, size(x)
+      x(k) = (x(k) + x(k - 1)) / 2 + sqrt(1d0 * i * k)
+    end do
+  end subroutine
+  subroutine sweep(p)
+    type(patch) p(2000)
+    do i = 1, 2000
+      call relax(p(i)%view, i)
+    end do
+    do i = 1, 2000
+      call relax(p(i)%own, i)
+    end do
+  end subroutine
+end
+use patches
+type(patch), save :: p(2000)
+real(8), target :: pool(20, 2000) = 1
+do i = 1, 2000
+  p(i)%view => pool(:, merge(1, i, command_argument_count() > 0))
+  p(i)%own = pool(:, i)
+end do
+call sweep(p)
+print *, pool(7, 1), p(9)%own(7)
+end
+F
+  expect_match 'app.f90:15: declined' summary
+  expect_match 'app.f90:18: proved' summary
+}
+
+test_a_later_invocation_may_read_scratch_under_another_name() {
+  expect_patch_builds app.f90 -O2 <<'F'
+subroutine advance(r, n)
+  real(8) r(n)
+  real(8), allocatable :: new(:), old(:), spare(:)
+  allocate(new(8), old(8), source=0d0)
+  do level = 1, 2
+    do i = 1, n
+      do k = 1, 8
+        new(k) = sqrt(1d0 * i + k)
+      end do
+      r(i) = new(mod(i, 8) + 1) + old(3)
+    end do
+    call move_alloc(new, spare)
+    call move_alloc(old, new)
+    call move_alloc(spare, old)
+  end do
+end
+real(8), save :: r(20000)
+call advance(r, 20000)
+print *, r(77)
+end
+F
+  expect_match 'app.f90:6: guarded.*lastprivate\(new\)' summary
+}
+
+test_output_that_never_runs_makes_its_counter_private() {
+  expect_patch_builds app.f90 -O2 <<'F'
+subroutine scale(a, c, column, verbose)
+  real(8) a(20000), c(3)
+  integer column
+  logical verbose
+  j = column
+  do i = 1, 20000
+    if (verbose) print *, (j, c(j), j = 1, 3)
+    a(i) = c(j) * sqrt(a(i))
+  end do
+end
+real(8) :: a(20000) = 2, c(3) = [1, 2, 3]
+call scale(a, c, 2, command_argument_count() > 1)
+print *, a(20000)
+end
+F
+  expect_match 'app.f90:6: guarded.*firstprivate\(j\)' summary
+}
+
+test_an_array_of_structures_is_no_table_of_indices() {
+  expect_declined app.f90 'only the run shows' -O2 <<'F'
+module mesh
+  type cell
+    integer node(4)
+  end type
+contains
+  subroutine scatter(cells, u)
+    type(cell) cells(:)
+    real(8) u(:)
+    integer i
+    do i = 1, 5000
+      u(cells(i)%node(1)) = weight(i)
+    end do
+  end subroutine
+  real(8) function weight(i)
+    weight = 0
+    do k = 1, 30
+      weight = sin(weight + i)
+    end do
+  end function
+end
+use mesh
+type(cell), save :: cells(5000)
+real(8) u(5000)
+do i = 1, 5000
+  cells(i)%node(1) = 5001 - i
+end do
+call scatter(cells, u)
+end
+F
+}
+
+test_unset_scratch_is_not_compared_where_that_would_trap() {
+  expect_patch_builds app.f90 -O2 -finit-real=snan -ffpe-trap=invalid <<'F'
+subroutine smooth(w, r, m)
+  integer m, i, k
+  real(8) w(40000), r(20000)
+  do i = 1, 20000
+    do k = 1, m
+      w(k) = sqrt(1d0 * i + k)
+    end do
+    r(i) = sum(w(1:m))
+  end do
+end
+real(8) w(40000), r(20000)
+call smooth(w, r, 20)
+print *, r(5)
+end
+F
+  expect_match 'app.f90:4: declined' summary
+}
+
+test_an_include_between_two_loops_keeps_them_from_collapse() {
+  echo 'a(1, j) = j' >edge.inc
+  expect_patch_builds app.F90 -O2 <<'F'
+real(8), save :: a(100000, 2)
+do j = 1, 2
+#include "edge.inc"
+  do i = 2, 100000
+    a(i, j) = sqrt(1d0 * i + j)
+  end do
+end do
+print *, a(1, :), a(5, :)
+end
+F
+  expect_match 'app.F90:4: proved' summary
+}
+
+test_atomic_takes_no_array_that_a_later_build_may_expand() {
+  MACHINE=(--fork-cost 1 --sync-cost 1)
+  expect_patch_builds app.f90 -O0 <<'F'
+subroutine tally(h, key)
+  real(8) h(*)
+  integer key(20000)
+  real(8), parameter :: weights(3) = [1, 2, 3]
+  do i = 1, 20000
+    k = nint(sqrt(1d0 * i))
+    h(key(i)) = h(key(i)) + sum(weights * (k + 1))
+  end do
+  do i = 1, 20000
+    h(key(i)) = h(key(i)) + weights(mod(i, 3) + 1) * nint(sqrt(1d0 * i))
+  end do
+end
+real(8) :: h(100) = 0
+integer :: key(20000) = 5
+call tally(h, key)
+print *, h(5)
+end
+F
+  expect_match 'app.f90:9: proved' summary
+  gfortran -O2 -fopenmp app.f90 -o patched
+  expect_serial_result
+}
+
+test_the_keyword_kind_hides_no_intrinsic_but_a_constant_does() {
+  for constant in wide kind; do
+    expect_patch_builds app.f90 -O2 <<F
+parameter ($constant = 8)
+real(kind=8), save :: a(50000)
+real(kind=8) least
+integer i, place
+a(77) = real(-1, kind=8)
+least = 1
+do i = 1, 50000
+  if (a(i) < least) then
+    least = a(i)
+    place = i
+  end if
+end do
+print *, least, place
+end
+F
+    mv summary "summary-$constant"
+  done
+  expect_match 'app.f90:7: proved' summary-wide
+  expect_match 'app.f90:7: declined' summary-kind
+}

@@ -671,3 +671,78 @@ int main(void) { large(a); small(a); __builtin_printf("%g\n", a[7]); }
 C
   expect_match 'fill.inc:2: declined.*another instance' summary
 }
+
+test_simd_allows_for_neighbours_that_only_gcc_knows_of() {
+  MACHINE=(--fork-cost 1 --sync-cost 100000)
+  expect_patch_builds app.c -O2 <<'C'
+float a[400064], seen[200000];
+__attribute__((noipa)) void echo(long re, long k) {
+  long im = re + 1;
+  for (int i = 0; i < 200000; i++) {
+    a[2 * i + 16 + re] = i;
+    seen[i] = a[2 * i + k] + a[2 * i + re];
+    a[2 * i + 16 + im] = -i;
+  }
+}
+int main(int argc, char **argv) { echo(0, argc > 1 ? 16 : 0); __builtin_printf("%g\n", seen[50]); }
+C
+  expect_match 'app.c:4: guarded.*simd' summary
+}
+
+test_ofast_may_store_in_each_thread_what_one_iteration_sets() {
+  expect_declined app.c '-Ofast does not promise' -Ofast <<'C'
+double u[400000], probe;
+__attribute__((noipa)) void step(int n, int k) {
+  for (int i = 0; i < n; i++) {
+    u[i] = u[i] * 0.5 + i;
+    if (i == k) probe = u[i];
+  }
+}
+int main(void) { step(400000, 9); }
+C
+}
+
+test_ofast_may_store_into_the_elements_of_other_iterations() {
+  cat >kernel.c <<'C'
+double a[600][600], diagonal[600];
+void fill(int i) {
+  for (int j = 0; j < 600; j++) {
+    a[i][j] += i + j;
+    if (i == j) diagonal[j] = a[i][j];
+  }
+}
+C
+  cat >main.c <<'C'
+void fill(int i);
+int main(void) {
+  for (int i = 0; i < 600; i++) fill(i);
+}
+C
+  for option in -fno-allow-store-data-races -fallow-store-data-races; do
+    tbda cc gcc -O2 "$option" -c kernel.c
+    tbda cc gcc -O2 main.c kernel.o -o app
+    tbda run -o app.tbda -- ./app
+    tbda parallelize app.tbda "${MACHINE[@]}" >/dev/null 2>"summary$option"
+  done
+  expect_match 'main.c:3: proved' summary-fno-allow-store-data-races
+  expect_match 'main.c:3: declined.*-Ofast does not promise' summary-fallow-store-data-races
+}
+
+test_ofast_leaves_a_conditional_store_to_its_own_element_parallel() {
+  expect_patch_builds app.c -Ofast <<'C'
+int u[600][600], edge[600];
+__attribute__((noipa)) void relax(int n, int colour) {
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < 599; j++) {
+      if ((i + j) % 2 == colour) u[i][j] = u[i - 1][j] + u[i + 1][j] + j;
+      if (j == 1) edge[i] = u[i][j];
+    }
+}
+int main(void) {
+  relax(599, 0);
+  relax(599, 1);
+  __builtin_printf("%d %d\n", u[300][300], edge[300]);
+}
+C
+  expect_match 'app.c:3: (proved|guarded)' summary
+}
