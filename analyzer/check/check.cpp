@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "analyzer/core/names.h"
 #include "analyzer/render/text.h"

@@ -33,10 +33,10 @@ struct Touch {
 
 struct Fault {
   FaultKind kind = FaultKind::iterations;
-  std::string variable;  // both are empty if the source has no name
-  std::string storage;
-  Touch source;  // the directive itself, where one access is at fault
-  Touch sink;
+  std::string variable = {};  // both are empty if the source has no name
+  std::string storage = {};
+  Touch source = {};  // the directive itself, where one access is at fault
+  Touch sink = {};
   std::int64_t distance = 0;  // between lanes
   bool is_alone = false;      // it only occurred where the program had asked for one thread
 };

@@ -39,7 +39,8 @@ void write_plan_summary(const PlanReport& report, std::ostream& out) {
     say(edit.loop, name_of(edit.directive.evidence), text_of(edit.directive) + test);
   }
   for (const graph::LoopId id : report.plan.given) {
-    if (report.verdicts.work_share(id) >= least_listed_share) say(id, "given", report.verdicts.given().at(id)->notes->name);
+    if (report.verdicts.work_share(id) >= least_listed_share)
+      say(id, "given", report.verdicts.given().at(id)->notes->name);
   }
   for (const Refusal& refusal : report.plan.refusals)
     say(refusal.loop, "declined", reason_of(report.verdicts, refusal));
@@ -51,10 +52,13 @@ void write_plan_summary(const PlanReport& report, std::ostream& out) {
     out << "No loop gets a directive; `tbda report` shows what holds them back.\n";
     return;
   }
-  const std::string given = report.plan.given.empty() ? "" : fmt::format(" beside the program's {}", report.plan.given.size());
-  out << fmt::format(
-      "{}{}; predicted speedup {:.2f} on {}", counted(report.edits().size(), "directive"), given,
-      predicted_speedup(report.verdicts, report.edits(), report.plan.given_gain), counted(report.cores, "core"));
+  const std::string given = report.plan.given.empty()
+                                ? ""
+                                : fmt::format(" beside the program's {}", report.plan.given.size());
+  out << fmt::format("{}{}; predicted speedup {:.2f} on {}",
+                     counted(report.edits().size(), "directive"), given,
+                     predicted_speedup(report.verdicts, report.edits(), report.plan.given_gain),
+                     counted(report.cores, "core"));
   if (report.verified) out << fmt::format(", measured {:.2f}", measured_speedup(*report.verified));
   out << ". Build with " << build_needs(report.edits()) << ".\n";
 }
@@ -75,7 +79,8 @@ void write_plan_json(const PlanReport& report, std::ostream& out) {
 
   JsonDocument document(out);
   document.set("cores", report.cores);
-  document.set("predicted_speedup", predicted_speedup(report.verdicts, report.edits(), report.plan.given_gain));
+  document.set("predicted_speedup",
+               predicted_speedup(report.verdicts, report.edits(), report.plan.given_gain));
   document.set("measured_speedup", verified ? Json(measured_speedup(*verified)) : Json());
   document.set("given", Json::array(report.plan.given, loop_json));
   document.start_list("directives");

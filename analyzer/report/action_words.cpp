@@ -62,7 +62,9 @@ std::vector<std::string> plan_in_words(const Verdicts& verdicts, const ActionPla
   const std::string cores = counted(plan.cores, "core");
   std::vector<std::string> sentences;
   if (plan.has_given) {
-    sentences.push_back(fmt::format("The program's own directives count as given; `tbda check {}` judges them.", printable(profile)));
+    sentences.push_back(
+        fmt::format("The program's own directives count as given; `tbda check {}` judges them.",
+                    printable(profile)));
   }
   if (plan.count(StepKind::ready) > 0) {
     sentences.push_back(fmt::format(
@@ -72,7 +74,10 @@ std::vector<std::string> plan_in_words(const Verdicts& verdicts, const ActionPla
         "`{} --apply` does {}, in a way that is right for every input. Then build with -fopenmp.",
         command, steps_in_words(plan, StepKind::ready)));
   } else if (plan.has_given) {
-    sentences.push_back(fmt::format("With them it can run {:.2f} times as fast on {} as on one, as predicted for a larger input.", plan.speedup, cores));
+    sentences.push_back(
+        fmt::format("With them it can run {:.2f} times as fast on {} as on one, as predicted for a "
+                    "larger input.",
+                    plan.speedup, cores));
   } else {
     sentences.push_back(fmt::format(
         "No loop has a proved directive that would pay on {}: the speedup is 1.", cores));
@@ -133,7 +138,8 @@ std::vector<std::string> advice_for(const Verdicts& verdicts, const ActionPlan& 
   if (const Step* step = step_for(verdicts, plan, id); step != nullptr && step->directive)
     return advice_for(verdicts, id, *step->directive);
   if (const graph::GivenDirective* given = verdicts.given().at(id))
-    return {fmt::format("It has `{}` already, which `tbda check` judges.", printable(given->notes->name))};
+    return {fmt::format("It has `{}` already, which `tbda check` judges.",
+                        printable(given->notes->name))};
   std::vector<std::string> advice = advice_for(verdicts, id);
   if (!verdicts[id].directive || !can_use_threads(verdicts, id)) return advice;
   std::string reason = "it would save too little";
