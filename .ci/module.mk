@@ -61,7 +61,7 @@ lint-python:
 # clang-tidy too takes each folder as one unit. Some folders hold programs of their own, and the
 # programs of the DejaGnu cases are left out: they are inputs, and odd on purpose.
 TIDY_SOURCES := $(filter-out testsuite/tbda.dg/%,$(call files,*.cpp))
-TIDY_PROGRAMS := $(filter bench/% testsuite/directives/%,$(TIDY_SOURCES))
+TIDY_PROGRAMS := $(filter bench/% testsuite/tbda.cli/programs/directives/%,$(TIDY_SOURCES))
 TIDY_UNITS := $(TIDY_PROGRAMS) \
   $(patsubst %/,%,$(sort $(dir $(filter-out $(TIDY_PROGRAMS),$(TIDY_SOURCES)))))
 

@@ -150,7 +150,7 @@ test_plugin_arguments_in_response_files() {
   expect_no_match libtbda libraries
 
   echo -fplugin-arg-tbda-speculate >inner
-  tbda cc gcc @outer "$TESTSUITE/speculation/indirect.c" -o speculative
+  tbda cc gcc @outer "$PROGRAMS/speculation/indirect.c" -o speculative
   nm speculative >symbols
   expect_match GOMP_parallel symbols
 

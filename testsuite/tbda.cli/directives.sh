@@ -1,4 +1,4 @@
-# The programs in testsuite/directives, each a family of loops that tempt a wrong directive.
+# The programs in programs/directives, each a family of loops that tempt a wrong directive.
 #
 # A comment `expect: PATTERN` holds what `tbda parallelize` says of the loop on the next line,
 # and `inputs:` lists arguments, with `|` between the runs. A program is profiled without any.
@@ -10,13 +10,13 @@ expect_remarks() {
   local line pattern
   while IFS=: read -r line pattern; do
     expect_match "^$1:$((line + 1)): .*${pattern#*expect: }" summary
-  done < <(grep -n 'expect: ' "$TESTSUITE/directives/$1")
+  done < <(grep -n 'expect: ' "$PROGRAMS/directives/$1")
 }
 
 # check COMPILER FILE OPTIONS...
 check() {
   local compiler=$1 file=$2 inputs input
-  cp "$TESTSUITE/directives/$file" .
+  cp "$PROGRAMS/directives/$file" .
   "$compiler" -O2 -w "$file" -lm -o serial
   tbda cc "$compiler" -O1 -w "$file" -lm -o app
   tbda run -o app.tbda -- ./app >/dev/null
@@ -425,7 +425,7 @@ test_fortran_storage() {
 }
 
 test_the_report_has_the_directive_that_the_patch_has() {
-  cp "$TESTSUITE/directives/guards.c" .
+  cp "$PROGRAMS/directives/guards.c" .
   profile guards.c >/dev/null
   tbda parallelize app.tbda --fork-cost 0 --format=json >plan.json
   expect_report 'loop_in("add_one").directive
@@ -458,7 +458,7 @@ test_copies_in_fortran() {
 test_block_data_has_its_say_on_threadprivate() {
   mkdir -p data
   for more in '' 'equivalence (k, m)'; do
-    cp "$TESTSUITE/directives/copies.f90" .
+    cp "$PROGRAMS/directives/copies.f90" .
     printf 'block data\nreal(8) :: column\ncommon /scratch/ column(24), k\n%s\ndata k /1/\nend\n' "$more" >data/values.f90
     gfortran copies.f90 data/values.f90 -o serial
     tbda cc gfortran copies.f90 data/values.f90 -o app

@@ -1,6 +1,6 @@
 # A profile in a later compile.
 
-FEEDBACK=$TESTSUITE/feedback
+FEEDBACK=$PROGRAMS/feedback
 
 # feed COMPILER ARGUMENTS...: builds `fed` with app.tbda, and leaves the remarks in stderr.
 feed() {

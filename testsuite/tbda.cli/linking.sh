@@ -101,7 +101,7 @@ test_static_libraries_that_look_for_threads() {
   tbda cc gfortran -static app.f90 -o app
   expect_equal "$(tbda run ./app)" 3
   expect_report '(.partial | not) and .loops[0].iterations == 9'
-  tbda cc --speculate gcc -O2 -c -Dmain=unused "$TESTSUITE/speculation/indirect.c"
+  tbda cc --speculate gcc -O2 -c -Dmain=unused "$PROGRAMS/speculation/indirect.c"
   tbda cc --speculate gfortran -static plain.o indirect.o -o app
   expect_equal "$(./app)" 3
   eval "$(tbda env)"

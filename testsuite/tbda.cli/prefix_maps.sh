@@ -13,7 +13,7 @@ int main(void) {
 }
 END
   printf '%s\n' 'real a(9)' 'do i = 1, 9' 'a(i) = i' 'end do' end >"$1/src/app.f90"
-  cp "$TESTSUITE/speculation/indirect.c" "$1/src"
+  cp "$PROGRAMS/speculation/indirect.c" "$1/src"
 }
 
 test_builds_in_two_folders_give_the_same_bytes() {

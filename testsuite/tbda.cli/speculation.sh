@@ -1,4 +1,4 @@
-programs=$TESTSUITE/speculation
+programs=$PROGRAMS/speculation
 
 # build_both COMPILER ARGS...: makes serial and speculative.
 build_both() {

@@ -1,6 +1,6 @@
 # tbda compare and tbda scops.
 
-NESTS=$TESTSUITE/static/nests.c
+NESTS=$PROGRAMS/static/nests.c
 
 test_compare_gives_reasons_and_remedies() {
   profile "$NESTS"
@@ -30,7 +30,7 @@ C
 }
 
 test_restrict_is_advised_only_where_the_run_kept_its_promise() {
-  profile "$TESTSUITE/static/remedies.c"
+  profile "$PROGRAMS/static/remedies.c"
   tbda compare --format=json app.tbda -o compare.json
   expect_json '[.edges[] | select(.remedy // "" | test("parameter `to`")).sink.line] | unique
     == [35, 39]' compare.json
@@ -39,21 +39,21 @@ test_restrict_is_advised_only_where_the_run_kept_its_promise() {
 }
 
 test_split_is_advised_only_where_it_is_legal_and_frees_work() {
-  profile "$TESTSUITE/static/splits.c"
+  profile "$PROGRAMS/static/splits.c"
   for loop in {1..7}; do tbda report app.tbda --loop "$loop"; done >loops
   expect_equal "$(grep -c '^  sequential' loops)" 7
   expect_equal "$(sed -n 's/.*free a parallel part: //p' loops | xargs)" 'line 11. line 18.'
 }
 
 test_many_strides_stay_within_the_budget() {
-  profile "$TESTSUITE/static/many_strides.c"
+  profile "$PROGRAMS/static/many_strides.c"
   tbda compare --check --format=json app.tbda -o compare.json
   expect_json '(.edges | length) == 68 and all(.edges[]; .predicted_count == .count or .variable == "s")
     and .regions[0].out_of_time == false' compare.json
 }
 
 test_check_fails_on_a_broken_promise() {
-  profile "$TESTSUITE/static/broken_promise.c"
+  profile "$PROGRAMS/static/broken_promise.c"
   expect_status 0 tbda compare app.tbda
   expect_status 1 tbda compare --check app.tbda
   expect_match 'UNPREDICTED: 99 pairs' stdout
