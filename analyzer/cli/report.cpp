@@ -38,7 +38,6 @@ class ReportCommand final : public Command {
   int run() override {
     if (cores_ && *cores_ < 2) throw Error("--cores must be at least 2");
     if (top_) text_.top = *top_;
-    text_.profile = profile_;
     const format::Profile profile = format::read_profile(profile_);
     output_.check_spares(profile_, profile);
     warn_of_backups(profile, source_);

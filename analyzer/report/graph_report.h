@@ -12,8 +12,7 @@
 namespace tbda::report {
 
 struct TextOptions {
-  std::string profile = {};  // its name, for the commands that the report advises
-  std::size_t top = 3;       // the loops that get advice
+  std::size_t top = 3;  // the loops that get advice
   bool lists_all_loops = false;
   bool lists_edges = false;
 };

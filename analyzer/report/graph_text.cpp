@@ -159,7 +159,8 @@ void write_graph_text(const analysis::Verdicts& verdicts, const ActionPlan& plan
     text.write_details(*chosen);
     if (loops.size() > 1) write_loop_table(verdicts, plan, loops, options.lists_all_loops, out);
   } else {
-    for (const std::string& sentence : plan_in_words(verdicts, plan, options.profile))
+    // Equal profiles give equal reports, whatever their files are called.
+    for (const std::string& sentence : plan_in_words(verdicts, plan, "PROFILE"))
       out << wrapped(sentence, "");
     write_loop_table(verdicts, plan, loops, options.lists_all_loops, out);
     std::erase_if(loops, [&](LoopId id) { return verdicts[id].verdict == Verdict::not_run; });

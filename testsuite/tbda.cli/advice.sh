@@ -52,7 +52,7 @@ test_every_format_opens_with_one_ranking() {
   order=$(jq -r '[.plan.steps[:4][].line] | join(" ")' report.json)
   tbda report app.tbda --top 4 >text
   expect_match "^The program can run $speedup times as fast on 8 cores" <(head -1 text)
-  expect_equal "$(sed -En 's/^ +[1-4] +(up to )?[0-9.]+% +[0-9]+ .* app\.c:([0-9]+) .*/\2/p' text | xargs)" "$order"
+  expect_equal "$(sed -En 's/^ +[1-4] +(up to )?[0-9.]+% +[0-9]+ +[0-9.]+% .* app\.c:([0-9]+) .*/\2/p' text | xargs)" "$order"
   expect_equal "$(sed -En 's/^Step .* at app\.c:([0-9]+) .*/\1/p' text | xargs)" "$order"
   tbda report app.tbda --format=gcc >notes
   expect_match "^app.c:8:.*step 1 saves .* speedup of $speedup" <(head -1 notes)
