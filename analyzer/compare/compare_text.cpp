@@ -137,6 +137,7 @@ class CompareText {
 
   std::string loops_in_words(const std::set<graph::LoopId>& loops) const {
     std::vector<std::string> places;
+    places.reserve(loops.size());
     for (const graph::LoopId id : loops)
       places.push_back(file_and_line(run_.program().loop(id).position));
     return (loops.size() > 1 ? "the loops at " : "the loop at ") + listed(places);
@@ -237,7 +238,7 @@ class CompareText {
     }
     if (ranges.empty()) return;
     // What has no name, or is a part of a Fortran descriptor, tells least.
-    std::ranges::stable_partition(ranges, [](const std::string& range) {
+    std::stable_partition(ranges.begin(), ranges.end(), [](const std::string& range) {
       return !range.starts_with('?') && range.find(".dim[") == range.npos &&
              range.find(".offset ") == range.npos;
     });
