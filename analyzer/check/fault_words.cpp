@@ -81,7 +81,7 @@ std::string remedy_for_iterations(const Fault& fault, const graph::GivenDirectiv
                : fmt::format("Write `simd safelen({})`, if no input has a shorter distance.",
                              fault.distance);
   }
-  if (fault.source.is_update && fault.sink.is_update) return "Make the update `atomic`.";
+  if (variable != nullptr && variable->kind == Class::reduction) return "Make the update `atomic`.";
   if (!clause.empty()) {
     return fmt::format(
         "Give each thread its own {}{}.", storage_in(fault),

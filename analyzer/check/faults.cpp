@@ -60,7 +60,9 @@ class FaultFinder {
       return gap.starts_with(format::selection_gap);
     };
     if (std::ranges::none_of(run_.profile().gaps, is_by_choice)) {
-      for (const format::Breach* breach : given_.breaches) add_breach(*breach);
+      for (const format::Breach* breach : given_.breaches) {
+        if (!notes_.doacross || breach->kind != BreachKind::units) add_breach(*breach);
+      }
     }
     if (notes_.promise == Promise::concurrent) {
       add_concurrent_conflicts();
@@ -90,6 +92,10 @@ class FaultFinder {
   }
 
  private:
+  const format::Reference& reference_at(format::Item item) const {
+    return run_.program().function(item.function).references[item.index];
+  }
+
   /// A reference in a system header is shown at the user's line that led to it.
   Touch touch_of(format::Item item) const {
     const format::Function& function = run_.program().function(item.function);
@@ -220,8 +226,13 @@ class FaultFinder {
   void check_waits(const format::Edge& edge, std::size_t level) {
     const graph::Access& source = run_.access(edge.source);
     const graph::Access& sink = run_.access(edge.sink);
-    // Only the collapsed loops go to different threads, and a register is a thread's own.
-    if (level >= notes_.collapsed || sink.reference->storage == format::Storage::scalar) return;
+    // The run knows nothing of the waits, and has reported each pair that needs one.
+    const auto is_this_pair = [&](const format::Breach* breach) {
+      return breach->kind == BreachKind::units &&
+             &reference_at(breach->source) == source.reference &&
+             &reference_at(breach->sink) == sink.reference;
+    };
+    if (level >= notes_.collapsed || std::ranges::none_of(given_.breaches, is_this_pair)) return;
     const format::Doacross& doacross = *notes_.doacross;
     const auto is_own = [&](const graph::Access& access) {
       return access.function == given_.function;

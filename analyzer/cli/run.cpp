@@ -104,6 +104,8 @@ class Run final : public Command {
   }
 
   void set_environment(const Spool& spool) const {
+    // A team runs one thread at a time, so one that spins only takes a core from the analysis.
+    setenv("GOMP_SPINCOUNT", "0", 0);
     unsetenv(abi::trace_spool_variable);  // of a `tbda run` around this one
     setenv(trace_.empty() ? abi::profile_spool_variable : abi::trace_spool_variable,
            spool.folder().c_str(), 1);

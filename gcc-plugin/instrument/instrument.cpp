@@ -112,10 +112,10 @@ format::Function instrument_function(cgraph_node* node, Index number, Appender& 
       emit_arrivals(number, loops, operations.calls, plain, constructs.needs_token(), emitter);
   emit_lifetimes(
       loops, [&](tree local) { return constructs.fork_of(local); }, emitter);
+  teams::emit_polls(loops, inductions, operations, notes, emitter);
   emit_operations(operations, emitter);
   notes.model = model_function(loops, operations, regions, places, emitter);
   emit_transitions(loops, emitter);
-  teams::emit_polls(loops, inductions, operations, notes, emitter);
   constructs.watch_reads(operations, places, notes);
   constructs.announce(number, token, emitter);
   emitter.commit();

@@ -38,10 +38,12 @@ enum class Step : std::uint8_t {
   taskgroup = 21,
   taskgroup_end = 22,
 
-  copy = 23,     // address, size, clause: a private copy that has no value yet
-  exempt = 24,   // address, size: it stands for private copies until the next barrier
-  misread = 25,  // whether it is one; which of the directive's `suspect_reads`
-  last = misread,
+  copy = 23,      // address, size, clause: a private copy that has no value yet
+  exempt = 24,    // address, size: it stands for private copies until the next barrier
+  misread = 25,   // whether it is one; which of the directive's `suspect_reads`
+  approach = 26,  // a `fork` follows, once libgomp has made the team
+  flag = 27,      // address, size: a loop that flushes is about to read it
+  last = flag,
 };
 
 constexpr Word head(Step step, std::uint32_t directive = 0) {

@@ -192,6 +192,7 @@ void __tbda_omp_parallel(Word directive, Word threads, Word flags, TbdaBody* bod
     member.number = number;
     member.audience = number == 0 ? Audience::first : Audience::own;
   }
+  record(Step::approach, directive);
   start_team(run_member, &region, threads, 0);
 }
 

@@ -127,10 +127,22 @@ void Checker::heed_signal(Stamp written, Stamp now) {
   if (unit_loop_ != none && !only_reads) return;
   const bool was_update = sites_.notes(written.site()).role.update.has_value();
   const Time signal = is_foreign ? written.time : was_update ? self.unheeded_signal : 0;
+  take_signal(signal);
+}
+
+void Checker::take_signal(Time signal) {
   if (signal < floor_) return;
-  self.tasks.synchronise(signal);
+  thread().tasks.synchronise(signal);
   team().is_personal = true;
-  if (team().is_in_unit) team().unit_signal = signal;
+  if (team().is_in_unit) team().unit_signal = std::max(team().unit_signal, signal);
+}
+
+/// Before `atomic read`, threads waited for each other by `flush` and plain variables.
+void Checker::read_flag(Word address, Word size) {
+  exempt_[address] = checked(address, size);
+  history_.for_each_cell(address, size, [&](const Cell& cell, Word) {
+    if (is_earlier(cell.write)) take_signal(cell.write.time);
+  });
 }
 
 void Checker::touch_blank_copy(const Reference& reference, Word address) {
@@ -166,7 +178,7 @@ void Checker::note_opaque_call() {
   refresh();
 }
 
-void Checker::consume(std::span<const Word> events) {
+void Checker::consume(std::span<const Word> events, Activation place) {
   const Word* const end = events.data() + events.size();
   for (const Word* record = events.data(); record < end;) {
     const Op op = abi::op_of(*record);
@@ -181,6 +193,9 @@ void Checker::consume(std::span<const Word> events) {
     } else if (op == Op::loop_next) {
       if (starts_unit(abi::index_of(*record))) next_unit();
       ++record;
+    } else if (op == Op::openmp) {
+      step(record, is_in_team() ? this->place() : place);
+      record += abi::record_size(*record);
     } else {
       record = execute(record);
     }
@@ -205,7 +220,7 @@ const Word* Checker::execute(const Word* record) {
       break;
     case Op::loop_enter:
       if (is_apart_ && !self.teams[0].is_in_unit && !is_shared_loop(index))
-        loops_apart_.insert({self.calls.back().function->number, index});
+        loops_apart_[self.teams[0].region].insert({self.calls.back().function->number, index});
       break;
 
     case Op::call:
@@ -242,8 +257,11 @@ const Word* Checker::execute(const Word* record) {
       add_object(operands[1], checked(operands[1], operands[2]));
       break;
     case Op::release:
-      if (const auto object = heap_.extract(operands[0]); object && index != none)
-        access(reference(index), operands[0], std::min(object.mapped().size, History::Page::size));
+      if (const auto object = heap_.find(operands[0]); object != heap_.end()) {
+        if (index != none)
+          access(reference(index), operands[0], std::min(object->second.size, History::Page::size));
+        heap_.erase(object);
+      }
       break;
     default:
       break;

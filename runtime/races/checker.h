@@ -30,6 +30,12 @@
 
 namespace tbda::races {
 
+struct HeapObject {
+  Word size;
+  Time birth;
+  unsigned thread;
+};
+
 class Checker {
  public:
   explicit Checker(Sites& sites) : sites_(sites) {}
@@ -41,12 +47,24 @@ class Checker {
   /// The running function. Only within a team.
   Activation place() const { return threads_[running_].calls.back(); }
 
-  /// One of OpenMP's records. Its place may be empty if it names no directive.
-  void step(const Word* record, Activation place);
-  /// Within a team: whole events, of which none is a script or OpenMP's.
-  void consume(std::span<const Word> events);
-  /// Whether the running thread's records go to an engine that does not see the first thread's.
-  void set_apart(bool is_apart) { is_apart_ = is_apart; }
+  /// Whole events without scripts: a team's, or outside of one only OpenMP's. `place` is where the
+  /// latter stand, a team's `fork` among them.
+  void consume(std::span<const Word> events, Activation place);
+
+  /// What outlasts a barrier of all threads.
+  struct State {
+    std::vector<Thread> threads;
+    unsigned running;
+    bool is_apart;
+    std::map<Word, HeapObject> heap;
+  };
+
+  // These are for right after such a barrier, and outside of a team.
+
+  /// Equal for states that treat all records alike. Nothing if it is too involved.
+  std::optional<std::vector<Word>> describe_state() const;
+  State state() const { return {threads_, running_, is_apart_, heap_}; }
+  void restore(const State& state);
 
   /// It lists only the functions, directives and breaches.
   format::Profile profile() const;
@@ -56,12 +74,6 @@ class Checker {
     const Reference* reference;
     Word first;
     Word stride;
-  };
-
-  struct HeapObject {
-    Word size;
-    Time birth;
-    unsigned thread;
   };
 
   /// The latest time that a lock was held.
@@ -76,6 +88,7 @@ class Checker {
 
   // constructs.cpp: OpenMP's records.
 
+  void step(const Word* record, Activation place);
   void fork(Item region, Word size, Word flags, Activation place);
   void start(Word stack_top, Extent thread_local_storage);
   void join();
@@ -91,6 +104,8 @@ class Checker {
   void unlock(Word name);
   void set_lock(Word name, bool is_held);
   void end_signal();
+  void read_flag(Word address, Word size);
+  void take_signal(Time signal);
   void count_execution(Item directive, Word units);
   void report_misread(Item directive, Word suspect);
   const format::Directive& notes_of(Item directive);
@@ -160,7 +175,9 @@ class Checker {
   std::map<Word, HeapObject> heap_;  // what the team has allocated
   std::map<Word, Word> exempt_;
   std::unordered_map<Word, Tenure> tenures_;
-  std::set<Item> loops_apart_;  // of this team
+  Time ordered_end_ = 0;  // the latest
+  std::map<Item, std::set<Item>>
+      loops_apart_;  // by region: those that threads have run on their own
 
   std::map<Item, format::DirectiveRun> runs_;
   std::map<std::tuple<Item, format::BreachKind, Item, Item>, format::Breach> breaches_;

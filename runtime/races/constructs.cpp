@@ -53,13 +53,13 @@ void Checker::step(const Word* record, Activation place) {
     if (kind == Step::share || kind == Step::task) count_execution(directive, 0);
     return;
   }
-  if (call_ != none) note_opaque_call();
   Thread& self = thread();
   switch (kind) {
     case Step::join:
       return join();
     case Step::thread:
       require(a < threads_.size(), "thread");
+      is_apart_ = b != static_cast<Word>(abi::Audience::first);
       if (a != running_) between_strands([&] { running_ = a; });
       return;
     case Step::start:
@@ -90,8 +90,10 @@ void Checker::step(const Word* record, Activation place) {
       needs_care_ = self.lock_set != 0;
       return end_signal();
     case Step::ordered:
+      if (ordered_end_ >= floor_) self.tasks.synchronise(ordered_end_);
       return set_lock(after_ordered_start, true);
     case Step::ordered_end:
+      ordered_end_ = now_;
       return set_lock(before_ordered_end, false);
 
     case Step::task:
@@ -118,7 +120,10 @@ void Checker::step(const Word* record, Activation place) {
     case Step::exempt:
       exempt_[a] = b;
       return;
+    case Step::flag:
+      return read_flag(a, b);
     case Step::fork:
+    case Step::approach:
     case Step::end:
     case Step::guest:
     case Step::misread:
@@ -144,10 +149,13 @@ void Checker::fork(Item region, Word size, Word flags, Activation place) {
     floor_ = open_strand_ = strand_start_ = ++now_;
     threads_.resize(size);
     running_ = 0;
+    is_apart_ = false;
     threads_[0].calls = {place};
   }
+  // Only the heap objects of an inner team are told apart by their times.
+  const Time start = thread().teams.empty() ? 0 : now_ + 1;
   const Membership member{
-      .region = region, .size = size, .flags = flags, .start = now_ + 1, .barrier = now_ + 1};
+      .region = region, .size = size, .flags = flags, .start = start, .barrier = now_ + 1};
   for (Thread& other : std::span(threads_).subspan(1, size - 1)) {
     other.calls = {place};
     other.teams = {member};
@@ -168,6 +176,7 @@ void Checker::start(Word stack_top, Extent thread_local_storage) {
 }
 
 void Checker::join() {
+  require(running_ == 0 || thread().teams.size() > 1, "team");
   between_strands([&] {
     thread().tasks.end_group();
     thread().tasks.end();
@@ -179,9 +188,8 @@ void Checker::join() {
       const auto is_personal = [](const Thread& other) { return other.teams[0].is_personal; };
       if (std::any_of(threads_.begin() + 1, threads_.end(), is_personal)) {
         run_of(ended.region).is_personal = has_seen_personal_work_ = true;
-        divided_loops_.merge(loops_apart_);
+        divided_loops_.insert(loops_apart_[ended.region].begin(), loops_apart_[ended.region].end());
       }
-      loops_apart_.clear();
       threads_.resize(1);
       floor_ = now_;
     }
@@ -212,6 +220,38 @@ void Checker::pass_barrier() {
       other.teams.back().has_tasks = false;
     }
   });
+}
+
+std::optional<std::vector<Word>> Checker::describe_state() const {
+  constexpr std::size_t most_objects = 64;
+  if (heap_.size() > most_objects) return std::nullopt;
+  std::vector<Word> words{running_, is_apart_, threads_.size()};
+  for (const auto& [address, object] : heap_)
+    words.insert(words.end(), {address, object.size, object.thread});
+  for (const Thread& one : threads_) {
+    if (one.teams.size() != 1 || !one.locks.empty() || !one.open_tasks.empty()) return std::nullopt;
+    const Membership& member = one.teams[0];
+    words.insert(words.end(),
+                 {member.region.function, member.region.index, member.flags, member.stack_top,
+                  member.is_personal, one.tasks.has_asked(), one.tasks.open_groups(),
+                  one.stack_bottom, one.calls.size(), one.blank_copies.size()});
+    for (const Activation& call : one.calls)
+      words.insert(words.end(), {call.function->number, call.token});
+    for (const BlankCopy& copy : one.blank_copies) words.push_back(copy.bytes.begin);
+  }
+  return words;
+}
+
+void Checker::restore(const State& state) {
+  threads_ = state.threads;
+  running_ = state.running;
+  is_apart_ = state.is_apart;
+  heap_ = state.heap;
+  exempt_.clear();
+  has_complex_order_ = false;
+  floor_ = open_strand_ = strand_start_ = ++now_;
+  for (Thread& one : threads_) one.teams[0].unit_start = one.teams[0].barrier = 0;
+  if (is_in_team()) refresh();
 }
 
 void Checker::begin_share(Item directive, Word total, Word chunk, Word units) {

@@ -1,9 +1,10 @@
 #include "runtime/races/dispatcher.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/format/validate.h"
-#include "runtime/races/checker.h"
+#include "runtime/races/phases.h"
 
 namespace tbda::races {
 namespace {
@@ -19,6 +20,14 @@ struct Stretch {
   Records all;
   Records last;
 };
+
+/// Far quicker than to find where the records start.
+bool may_hold_step(Records records) {
+  const auto is_like_head = [](Word word) {
+    return abi::op_of(word) == Op::openmp && word >> 40 == 0;
+  };
+  return std::ranges::any_of(records, is_like_head);
+}
 
 /// The records before the first that is OpenMP's.
 Stretch before_step(Records records) {
@@ -43,10 +52,18 @@ class Dispatcher::Teams {
         expander_(options.scripts) {}
 
   Records sift(Records records) {
+    has_failed_ = true;
+    const Records passed = take_all(records);
+    has_failed_ = false;
+    return passed;
+  }
+
+  Records take_all(Records records) {
     passed_.clear();
     while (!records.empty()) {
-      const auto [plain, last] = before_step(records);
-      if (!last.empty() && !checker_.is_in_team()) latest_.assign(last.begin(), last.end());
+      const auto [plain, last] =
+          depth_ > 0 && !may_hold_step(records) ? Stretch{records, {}} : before_step(records);
+      if (!last.empty() && depth_ == 0) latest_.assign(last.begin(), last.end());
       records = records.subspan(plain.size());
       if (records.empty() && passed_.empty() && audience_ == Audience::first && !is_lost_) {
         check(plain);
@@ -62,6 +79,7 @@ class Dispatcher::Teams {
   }
 
   void add_to(format::Merger& merger) {
+    if (depth_ > 0 && !has_failed_) phases_.settle();
     format::Profile profile = checker_.profile();
     profile.pairs = options_.pairs;
     merger.add(profile);
@@ -83,11 +101,7 @@ class Dispatcher::Teams {
   }
 
   void check(Records records) {
-    while (checker_.is_in_team() && !records.empty()) {
-      const auto [events, taken] = expander_.expand(records);
-      checker_.consume(events);
-      records = records.subspan(taken);
-    }
+    if (depth_ > 0) phases_.add(records);
   }
 
   void take(Records records) {
@@ -132,12 +146,13 @@ class Dispatcher::Teams {
 
   void take_step(const Word* record) {
     const Step step = abi::step_of(record[0]);
-    const Activation place = checker_.is_in_team() ? checker_.place() : announced_place();
-    checker_.step(record, place);
+    const Records whole(record, abi::record_size(*record));
+    if (depth_ == 0 && step != Step::fork) return checker_.consume(whole, announced_place());
+    if (step == Step::fork) begin_team(record);
+    phases_.add(whole);
+    depth_ -= step == Step::join ? 1 : 0;
+    if (depth_ == 0 || (depth_ == 1 && step == Step::barrier)) phases_.end_phase();
     switch (step) {
-      case Step::fork:
-        if (record[1] > 1) note_origin(place, abi::directive_of(record[0]));
-        break;
       case Step::thread:
         require(record[2] <= static_cast<Word>(Audience::nobody), "thread");
         switch_to(record[1], static_cast<Audience>(record[2]));
@@ -162,7 +177,7 @@ class Dispatcher::Teams {
     running_ = thread;
     audience_ = audience;
     is_lost_ |= audience == Audience::nobody;
-    checker_.set_apart(audience != Audience::first);
+
     if (audience == Audience::own && is_whole_) own_engine().forget_memory();
   }
 
@@ -173,17 +188,29 @@ class Dispatcher::Teams {
   /// Outside of a team, the code says where it is with an `Op::resume` before each directive.
   Activation announced_place() {
     const Records events = expander_.expand(latest_).events;
-    Activation place;
     for (std::size_t at = 0; at < events.size(); at += abi::record_size(events[at])) {
       if (abi::op_of(events[at]) == Op::resume)
-        place = {&sites_.function(abi::index_of(events[at])), events[at + 1]};
+        announced_ = {&sites_.function(abi::index_of(events[at])), events[at + 1]};
     }
-    return place;
+    return announced_;
+  }
+
+  void begin_team(const Word* fork) {
+    const bool has_threads = fork[1] > 1;
+    if (depth_++ == 0) {
+      require(announced_place().function != nullptr, "team");
+      phases_.begin_team(announced_);
+    } else if (has_threads) {
+      phases_.settle();
+    }
+    if (has_threads)
+      note_origin(depth_ == 1 ? announced_ : checker_.place(), abi::directive_of(*fork));
   }
 
   void note_origin(Activation place, Index directive) {
     origin_ = {place.function, place.token};
     const format::Function& notes = *place.function->notes;
+    require(directive < notes.directives.size(), "directive");
     for (Index loop = notes.directives[directive].outer_loop; loop != none;
          loop = notes.loops[loop].parent)
       origin_.loops.push_back(loop);
@@ -209,15 +236,19 @@ class Dispatcher::Teams {
   bool is_whole_;  // the run watches all accesses
   Sites sites_;
   Checker checker_{sites_};
+  Phases phases_{checker_, options_.scripts};
   format::ScriptExpander expander_;
   std::map<Word, engine::Engine> engines_;
   std::set<Word> started_;
   std::vector<Word> passed_;
   std::vector<Word> latest_;  // record outside of a team
+  Activation announced_;
   Origin origin_;
   Word running_ = 0;
   Audience audience_ = Audience::first;
+  std::size_t depth_ = 0;  // the teams that are open, in all threads
   bool is_lost_ = false;
+  bool has_failed_ = false;
 };
 
 Dispatcher::Dispatcher(engine::FunctionLookup lookup, engine::Options options)

@@ -68,7 +68,8 @@ void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
         (member.is_in_unit && earlier.time <= member.unit_signal))
       return;
     const bool is_personal = member.is_personal || used_thread_local_;
-    if ((is_personal && !is_plain_scalar(sites_.notes(now.site()))) ||
+    // A thread that knows its number may be the only one to run the access.
+    if ((is_personal && (self.tasks.has_asked() || !is_plain_scalar(sites_.notes(now.site())))) ||
         is_own_storage(member, address)) {
       return note_own_storage(member, now.site());
     }
@@ -102,12 +103,14 @@ void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
   } else if (have_one_thread(first, second)) {
     return;
   } else if (is_one_share) {
-    if (first.share.notes->doacross || (sites_.holds(earlier.site(), before_ordered_end) &&
-                                        sites_.holds(now.site(), after_ordered_start)))
+    if (sites_.holds(earlier.site(), before_ordered_end) &&
+        sites_.holds(now.site(), after_ordered_start))
       return;
     breach.kind = BreachKind::units;
     breach.directive = first.share.directive;
     breach.units = {first.number, second.number};
+  } else if (is_own_thread && running_ == 0 && is_first_of_static(first, second)) {
+    return;
   } else if (first.is_shared_out() || second.is_shared_out()) {
     breach.kind = BreachKind::no_barrier;
     breach.directive = (first.is_shared_out() ? first : second).share.directive;

@@ -25,6 +25,7 @@ class Tasks {
   bool knows(Time time) const;
 
   bool has_asked() const { return stack_.back().has_asked; }
+  std::size_t open_groups() const { return groups_.size(); }
   void note_asking() { stack_.back().has_asked = true; }
 
   /// The running task has run from one time to the other.

@@ -37,6 +37,13 @@ inline bool have_one_thread(const Unit& a, const Unit& b) {
   return (one.number == other.number || are_alike) && a.number / chunk == b.number / chunk;
 }
 
+/// Whether one is the code that all threads run, and the other always goes to the first thread.
+inline bool is_first_of_static(const Unit& a, const Unit& b) {
+  const Unit& unit = a.is_shared_out() ? a : b;
+  return a.is_shared_out() != b.is_shared_out() && unit.share.notes->is_static &&
+         unit.number < std::max<std::uint64_t>(unit.share.chunk, 1);
+}
+
 class UnitLog {
  public:
   /// The thread is in this unit from `time` on.

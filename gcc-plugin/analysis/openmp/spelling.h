@@ -75,7 +75,7 @@ class Speller {
 /// Not that of a POINTER. Its elements are `restrict`, though in a CLASS or a TARGET only the
 /// original of the type says so.
 inline bool has_own_elements(tree descriptor) {
-  return is_descriptor(descriptor) &&
+  return is_descriptor(descriptor) && TYPE_FIELDS(TYPE_MAIN_VARIANT(descriptor)) != NULL_TREE &&
          TYPE_RESTRICT(TREE_TYPE(TYPE_FIELDS(TYPE_MAIN_VARIANT(descriptor))));
 }
 

@@ -39,6 +39,8 @@ bool works_on_original(tree clause) {
       return OMP_CLAUSE_LASTPRIVATE_CONDITIONAL(clause);
     case OMP_CLAUSE_REDUCTION:
       return OMP_CLAUSE_REDUCTION_INSCAN(clause);
+    case OMP_CLAUSE_IN_REDUCTION:
+      return true;
     default:
       return false;
   }
@@ -151,7 +153,6 @@ Copies::Copies(const std::vector<tree>& clauses, Index directive, const Mentions
     initialise(copy, block);
     watch(copy, code, block);
   }
-  block.add(call("blank", directive));
 }
 
 void Copies::add_clause(tree clause, const Mentions& code, Block& block) {
@@ -297,9 +298,10 @@ void Copies::watch(Copy& copy, const Mentions& code, Block& block) const {
   tree type = TREE_TYPE(copy.storage);
   if (is_gimple_reg_type(type)) {
     add_tag(copy.storage, {directive_, copy.clause, false});
-    if (copy.finish == NULL_TREE && copy.original == copy.variable &&
-        code.written.contains(copy.variable))
-      add_tag(copy.variable, {directive_, copy.clause, true});
+    block.add(call("blank", directive_, {constant(copy.clause)}));
+    copy.loses_value = copy.finish == NULL_TREE && copy.original == copy.variable &&
+                       code.written.contains(copy.variable);
+    if (copy.loses_value) add_tag(copy.variable, {directive_, copy.clause, true});
   }
   // An object of a class may well be copied before its members have values.
   const bool is_plain = is_gimple_reg_type(strip_array_types(type));
@@ -333,6 +335,7 @@ void Copies::copy_out(Block& block, tree is_last) const {
     if (copy.is_watched)
       block.add(note(Step::copy, directive_,
                      {build_fold_addr_expr(copy.storage), constant(0), constant(copy.clause)}));
+    if (copy.loses_value) block.add(call("lost", directive_, {constant(copy.clause)}));
     if (copy.finish == NULL_TREE) continue;
     steps.add(apply(last_step_of(copy.finish)));
     // Each thread of a team gives the counter of a `simd` loop the same last value.
@@ -343,7 +346,6 @@ void Copies::copy_out(Block& block, tree is_last) const {
     if (is_counter) steps.add(note(Step::atomic_end, directive_));
   }
   if (!steps.is_empty()) block.add_if(is_last, steps.finish());
-  block.add(call("end", directive_));
 }
 
 void Copies::combine(Block& block, bool is_shared) const {

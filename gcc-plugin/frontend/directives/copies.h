@@ -51,6 +51,7 @@ class Copies {
     Index clause = 0;             // in the note
     bool is_in_memory = false;
     bool is_watched = false;
+    bool loses_value = false;  // the construct writes it, and the original stays as it was
   };
 
   void add_clause(tree clause, const Mentions& code, Block& block);

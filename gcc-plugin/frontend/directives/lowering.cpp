@@ -70,6 +70,18 @@ std::unordered_set<tree> named_within(tree construct) {
   return variables;
 }
 
+/// gfortran gives some constructs the place of their last statement, but never their parts.
+location_t directive_location(tree construct) {
+  if (lang_GNU_Fortran() && is_loop_construct(construct) && OMP_FOR_COND(construct) != NULL_TREE)
+    return EXPR_LOCATION(TREE_VEC_ELT(OMP_FOR_COND(construct), 0));
+  const tree_code code = TREE_CODE(construct);
+  const bool has_clauses = code == OMP_PARALLEL || code == OMP_TEAMS || code == OMP_TASK ||
+                           code == OMP_SECTIONS || code == OMP_SINGLE;
+  if (lang_GNU_Fortran() && has_clauses && OMP_CLAUSES(construct) != NULL_TREE)
+    return OMP_CLAUSE_LOCATION(OMP_CLAUSES(construct));
+  return EXPR_LOC_OR_LOC(construct, input_location);
+}
+
 std::string word_for(tree_code code) {
   static const std::map<tree_code, const char*> words{
       {OMP_PARALLEL, "parallel"}, {OMP_TEAMS, "teams"},       {OMP_TARGET, "target"},
@@ -164,7 +176,11 @@ class Lowering {
     } else if (is_construct(code) || is_atomic_construct(code)) {
       *goes_below = 0;
       const Detached detached(node);
+      // The front ends' code for the copies takes its place from here.
+      const location_t outer = std::exchange(input_location, directive_location(code));
+
       *node = is_construct(code) ? self.lower(code) : lower_atomic(code);
+      input_location = outer;
       mark_exposed(*node);
     } else if (is_structured_block(code)) {
       *goes_below = 0;
@@ -214,8 +230,7 @@ class Lowering {
 
   Part begin_part(tree construct) {
     const tree_code code = TREE_CODE(construct);
-    const location_t location = EXPR_LOC_OR_LOC(construct, latest_location_);
-    latest_location_ = location;
+    const location_t location = input_location;
     Outer outer = std::exchange(outer_, {});
     const bool stands_alone =
         code == OMP_TARGET_UPDATE || code == OMP_TARGET_ENTER_DATA || code == OMP_TARGET_EXIT_DATA;
@@ -471,13 +486,14 @@ class Lowering {
   static void share_out(Part& part, Nest& nest) {
     format::Directive& noted = part.note();
     tree schedule = find_clause(part.clauses, OMP_CLAUSE_SCHEDULE);
+    // OpenMP leaves the default to the compiler, and GCC's is `static`.
     const int kind = schedule != NULL_TREE
                          ? OMP_CLAUSE_SCHEDULE_KIND(schedule) & OMP_CLAUSE_SCHEDULE_MASK
-                         : OMP_CLAUSE_SCHEDULE_AUTO;
+                         : OMP_CLAUSE_SCHEDULE_STATIC;
     noted.is_static = kind == OMP_CLAUSE_SCHEDULE_STATIC;
     noted.is_ordered = part.has(OMP_CLAUSE_ORDERED) && !noted.doacross;
     // Any other schedule may come to one block for each thread.
-    tree chunk = noted.is_static || kind == OMP_CLAUSE_SCHEDULE_DYNAMIC
+    tree chunk = schedule != NULL_TREE && (noted.is_static || kind == OMP_CLAUSE_SCHEDULE_DYNAMIC)
                      ? OMP_CLAUSE_SCHEDULE_CHUNK_EXPR(schedule)
                      : NULL_TREE;
     const bool is_round_robin = noted.is_static && chunk != NULL_TREE && noted.collapsed == 1;
@@ -503,14 +519,11 @@ class Lowering {
     append(part.clauses,
            environment_.implicit_clauses(OMP_TASKLOOP, part.clauses, {}, Mentions(body)));
     const Mentions headers = mentions_of(part, NULL_TREE);
-    const std::vector<tree> all = part.clauses;
+    // A value that passes from the first iteration to the last needs them to be one task's.
+    const bool is_one_task = part.has(OMP_CLAUSE_FIRSTPRIVATE) && part.has(OMP_CLAUSE_LASTPRIVATE);
     const std::vector<tree> of_task = take_if(part.clauses, [&](tree clause) {
-      const auto outlives = [&](tree other) {
-        const omp_clause_code code = OMP_CLAUSE_CODE(other);
-        return variable_of(other) == variable_of(clause) && code != OMP_CLAUSE_PRIVATE &&
-               code != OMP_CLAUSE_FIRSTPRIVATE;
-      };
-      return makes_copy(clause) && std::ranges::none_of(all, outlives) &&
+      const omp_clause_code code = OMP_CLAUSE_CODE(clause);
+      return !is_one_task && (code == OMP_CLAUSE_PRIVATE || code == OMP_CLAUSE_FIRSTPRIVATE) &&
              !headers.written.contains(variable_of(clause));
     });
     const Copies copies(part.clauses, part.directive, mentions, block);
@@ -554,7 +567,10 @@ class Lowering {
         directive_at(part.directive = add_directive(part.block.location())).note.name = "target";
       if (body == NULL_TREE && code == OMP_TASK) part.note().name = "taskwait";
       part.note().promise = Promise::task;
-      if (part.has(OMP_CLAUSE_DETACH)) part.note().unchecked = "it is detached";
+      if (tree event = operand_of(part.clauses, OMP_CLAUSE_DETACH)) {
+        part.note().unchecked = "it is detached";
+        part.block.assign(storage_of(event), integer_zero_node);
+      }
       Block task(part.block.location());
       tree shared = add_task(part, part.clauses, body, task_flags(part), task);
       environment_.expose(Mentions(shared), true, part.directive, part.block);
@@ -612,7 +628,7 @@ class Lowering {
   /// The constructs that promise nothing of their own.
   tree lower_block(tree construct) {
     const tree_code code = TREE_CODE(construct);
-    Block block(EXPR_LOC_OR_LOC(construct, latest_location_));
+    Block block(input_location);
     lower_within(&OMP_BODY(construct));
     tree body = OMP_BODY(construct);
     if (code == OMP_SECTION) {
@@ -683,7 +699,7 @@ class Lowering {
   Environment environment_;
   Outer outer_;
   std::vector<const Nest*> nests_;
-  location_t latest_location_ = DECL_SOURCE_LOCATION(current_function_decl);
+
   hash_set<tree> seen_;
 };
 
@@ -705,10 +721,13 @@ bool can_lower(tree body) {
 void tbda::plugin::lower_directives(tree function) {
   tree& body = DECL_SAVED_TREE(function);
   if ((flag_openmp != 0 || flag_openmp_simd != 0) && directives::can_lower(body)) {
-    const bool is_current = function == current_function_decl;
-    if (!is_current) push_cfun(DECL_STRUCT_FUNCTION(function));
+    // gfortran leaves these two at odds, which `push_cfun` does not allow.
+    struct function* const outer = cfun;
+    tree outer_decl = std::exchange(current_function_decl, function);
+    set_cfun(DECL_STRUCT_FUNCTION(function));
     directives::Lowering().lower_within(&body);
-    if (!is_current) pop_cfun();
+    set_cfun(outer);
+    current_function_decl = outer_decl;
   }
   cgraph_node* node = lang_GNU_C() ? cgraph_node::get(function) : nullptr;
   for (node = node != nullptr ? first_nested_function(node) : nullptr; node != nullptr;

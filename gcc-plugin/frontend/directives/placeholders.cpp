@@ -4,7 +4,7 @@ namespace tbda::plugin::directives {
 namespace {
 
 constexpr std::string_view hook_prefix = "__tbda_omp_";
-constexpr std::string_view own_prefix = "tbda_own.";
+constexpr std::string_view own_prefix = "__tbda_own_";
 constexpr const char* tag_attribute = "tbda clause";  // no program can spell it
 
 std::deque<SourceDirective> directives;
@@ -49,14 +49,15 @@ std::optional<Placeholder> as_placeholder(gimple* statement) {
 }
 
 std::string name_of_own(abi::Own what) {
-  return std::string(own_prefix) + std::to_string(static_cast<int>(what)) + "_of_this_thread";
+  return std::string(own_prefix) + std::to_string(static_cast<int>(what));
 }
 
-std::optional<abi::Own> own_value_in(tree variable) {
-  if (variable != NULL_TREE && TREE_CODE(variable) == SSA_NAME) variable = SSA_NAME_VAR(variable);
-  if (variable == NULL_TREE || !VAR_P(variable) || !name_of(variable).starts_with(own_prefix))
-    return std::nullopt;
-  return static_cast<abi::Own>(name_of(variable)[own_prefix.size()] - '0');
+std::optional<abi::Own> own_value_in(tree value) {
+  tree identifier = TREE_CODE(value) == SSA_NAME ? SSA_NAME_IDENTIFIER(value) : NULL_TREE;
+  const std::string_view name = identifier != NULL_TREE ? IDENTIFIER_POINTER(identifier) : "";
+  // GCC names a temporary after its operand, with a number added.
+  if (!name.starts_with(own_prefix) || name.size() != own_prefix.size() + 1) return std::nullopt;
+  return static_cast<abi::Own>(name[own_prefix.size()] - '0');
 }
 
 void add_tag(tree variable, ClauseTag tag) {

@@ -23,7 +23,8 @@ SourceDirective& directive_at(Index number);
 ///   fork(threads, flags), join()   bracket a parallel region
 ///   shared(address)                keeps a variable in memory, and outside of the region
 ///   body()                         starts an iteration of each loop that a directive governs
-///   blank(), end()                 bracket the life of its private copies
+///   blank(clause)                  a private copy has no value yet
+///   lost(clause)                   the original has not got the copy's last value
 tree call(std::string_view name, Index directive, std::vector<tree> arguments = {});
 tree note(abi::Step step, Index directive, std::vector<tree> operands = {});
 
@@ -38,13 +39,14 @@ std::optional<Placeholder> as_placeholder(gimple* statement);
 /// The name of a variable that is set once, to its value in the serial form. The instrumentation
 /// has the runtime compute it instead.
 std::string name_of_own(abi::Own what);
-std::optional<abi::Own> own_value_in(tree variable);
+std::optional<abi::Own> own_value_in(tree value);
 
 /// A private copy, or its original, knows of the clauses that name it.
 struct ClauseTag {
   Index directive;
   Index clause;
   bool is_original;
+  bool operator==(const ClauseTag&) const = default;
 };
 
 void add_tag(tree variable, ClauseTag tag);

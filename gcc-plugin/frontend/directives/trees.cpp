@@ -195,8 +195,8 @@ tree Block::declare(tree type, std::string_view name) {
   tree identifier = name.empty() ? NULL_TREE : get_identifier_with_length(name.data(), name.size());
   tree variable = build_decl(location_, VAR_DECL, identifier, type);
   DECL_CONTEXT(variable) = current_function_decl;
-  DECL_ARTIFICIAL(variable) = name.empty() ? 1 : 0;
-  DECL_IGNORED_P(variable) = TREE_USED(variable) = 1;
+  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = name.empty() ? 1 : 0;
+  TREE_USED(variable) = 1;
   TREE_THIS_VOLATILE(variable) = TREE_SIDE_EFFECTS(variable) = TYPE_VOLATILE(type);
   suppress_warning(variable);
   DECL_CHAIN(variable) = std::exchange(variables_, variable);
@@ -215,7 +215,7 @@ tree Block::keep(tree value) {
 
 tree Block::declare_own(abi::Own what, tree type) {
   tree variable = declare(TYPE_MAIN_VARIANT(type), name_of_own(what));
-  DECL_ARTIFICIAL(variable) = 1;
+  DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
   return variable;
 }
 

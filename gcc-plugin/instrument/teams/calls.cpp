@@ -67,6 +67,16 @@ void redirect(gcall* call, const std::string& symbol, Emitter& emitter) {
   }
 }
 
+bool is_flush(gimple* statement) {
+  return gimple_call_builtin_p(statement, BUILT_IN_SYNC_SYNCHRONIZE) ||
+         gimple_call_builtin_p(statement, BUILT_IN_ATOMIC_THREAD_FENCE);
+}
+
+bool is_plain_read(const Reference& reference) {
+  return !reference.is_write && !reference.is_scalar() && reference.operand != NULL_TREE &&
+         INTEGRAL_TYPE_P(TREE_TYPE(reference.operand));
+}
+
 /// Whether the statement is one that programs wait with.
 bool suggests_waiting(gimple* statement) {
   static const std::set<std::string> callees{"sched_yield", "usleep", "nanosleep", "sleep",
@@ -127,6 +137,12 @@ void emit_polls(const LoopTree& loops, const Inductions& inductions, const Opera
     const auto lies_within = [&](gimple* statement) {
       return loops.contains(index, gimple_bb(statement));
     };
+    if (natural->inner == nullptr && std::ranges::any_of(statements_of_loop(natural), is_flush)) {
+      for (const Reference& read : operations.references) {
+        if (lies_within(read.statement) && is_plain_read(read))
+          emitter.before(read.statement, note(Step::flag, read.address, read.size));
+      }
+    }
     const auto reads_within = [&](const Reference& one) {
       return !one.is_scalar() && lies_within(one.statement);
     };

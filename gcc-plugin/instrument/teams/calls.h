@@ -17,7 +17,8 @@ tree address_of_function(const std::string& symbol);
 /// Replaces the statement. If it has a result, that is now the call's.
 void compute_instead(gimple* statement, HookCall call);
 
-/// Lets the loops that may wait for another thread give way to it.
+/// Lets the loops that may wait for another thread give way to it. It must come before the events
+/// of their accesses.
 void emit_polls(const LoopTree& loops, const Inductions& inductions, const Operations& operations,
                 const format::Function& notes, Emitter& emitter);
 

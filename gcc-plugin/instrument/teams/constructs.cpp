@@ -58,7 +58,10 @@ Constructs::Constructs(const LoopTree& loops) : loops_(loops) {
     if (directive == none || !directive_at(directive).is_promise) continue;
     indices_[directive] = 0;
     if (name == "body") nests_[directive].push_back(loops.loop_of(call));
-    if (name == "fork" || name == "blank") outer_loops_.try_emplace(directive, loops.loop_of(call));
+    Index& outer = outer_loops_.try_emplace(directive, loops.loop_of(call)).first->second;
+    outer = loops.common_loop(outer, name == "body" && loops.loop_of(call) != none
+                                         ? loops.parent(loops.loop_of(call))
+                                         : loops.loop_of(call));
   }
   for (Index index = 0; auto& entry : indices_) entry.second = index++;
   for (auto& entry : nests_) std::ranges::sort(entry.second);
@@ -100,7 +103,7 @@ void Constructs::describe(Places& places, format::Function& notes) {
     const directives::SourceDirective& source = directive_at(number);
     format::Directive& note = notes.directives.emplace_back(source.note);
     note.location = places.location(source.location);
-    note.outer_loop = outer_loops_.contains(number) ? outer_loops_.at(number) : none;
+    note.outer_loop = outer_loops_.at(number);
     if (nests_.contains(number)) note.loops = nests_.at(number);
     std::erase(note.loops, none);
     note.collapsed = std::clamp<Index>(note.collapsed, 1, std::max<Index>(note.loops.size(), 1));
@@ -142,10 +145,10 @@ void Constructs::withhold_loops(format::Function& notes) const {
 void Constructs::watch_reads(const Operations& operations, Places& places,
                              format::Function& notes) {
   for (const Placeholder& one : all_placeholders()) {
-    if ((one.name != "blank" && one.name != "end") || !indices_.contains(one.directive)) continue;
+    if ((one.name != "blank" && one.name != "lost") || !indices_.contains(one.directive)) continue;
     format::Directive& note = notes.directives[index_of(one.directive)];
     // Only a loop has a last value.
-    if (one.name == "end" && note.loops.empty()) continue;
+    if (one.name == "lost" && note.loops.empty()) continue;
     for (gimple* test : add_read_tests(one, operations, places, note)) {
       if (!is_in_region(test)) announced_.push_back(test);
     }
@@ -177,7 +180,7 @@ void Constructs::complete(const format::Function& notes) {
 
 void Constructs::complete_call(const Placeholder& placeholder, tree token) {
   const auto& [call, name, directive] = placeholder;
-  if (name == "blank" || name == "end" ||
+  if (name == "blank" || name == "lost" ||
       (is_step(placeholder, Step::copy) && !indices_.contains(directive)))
     return remove_event(call);
   gimple_call_set_arg(call, 0, word(index_of(directive)));

@@ -238,7 +238,7 @@ class Mover {
     pop_cfun();
     if (exit_ != nullptr) {
       gimple_stmt_iterator end = gsi_last_bb(exit_);
-      gsi_insert_after(&end, gimple_build_return(NULL_TREE), GSI_SAME_STMT);
+      gsi_insert_after(&end, gimple_build_return(NULL_TREE), GSI_NEW_STMT);
     }
     basic_block replacement = move_sese_region_to_fn(moved, entry_, exit_, NULL_TREE);
     if (exit_ != nullptr) {
@@ -247,7 +247,7 @@ class Mover {
       gimple_stmt_iterator end = gsi_last_bb(replacement);
       gcall* trap = gimple_build_call(builtin_decl_explicit(BUILT_IN_TRAP), 0);
       gimple_call_set_ctrl_altering(trap, true);
-      gsi_insert_after(&end, trap, GSI_SAME_STMT);
+      gsi_insert_after(&end, trap, GSI_NEW_STMT);
     }
     loops_state_set(LOOPS_NEED_FIXUP);
     moved->curr_properties = cfun->curr_properties;

@@ -7,20 +7,19 @@ namespace {
 
 /// What the function does to one variable.
 struct Uses {
-  Index clause = 0;
   std::unordered_set<gimple*> reads = {};
   std::vector<gimple*> writes = {};  // and the statements that may lead to one
 };
 
 class UseFinder {
  public:
-  UseFinder(Index directive, bool is_original) : directive_(directive), is_original_(is_original) {}
+  explicit UseFinder(directives::ClauseTag tag) : tag_(tag) {}
 
   /// By DECL_UID.
   std::map<unsigned, Uses> find(const Operations& operations) && {
     std::unordered_set<gimple*> understood;
     for (const Reference& reference : operations.references) {
-      if (reference.is_scalar() || !is_original_) continue;
+      if (reference.is_scalar() || !tag_.is_original) continue;
       tree address = tree_strip_nop_conversions(reference.address);
       if (TREE_CODE(address) != ADDR_EXPR) continue;
       add(get_base_address(TREE_OPERAND(address, 0)), reference.statement, reference.is_write);
@@ -31,7 +30,7 @@ class UseFinder {
         add(SSA_NAME_VAR(name), statement, false);
       for (tree name : operand_names(statement, SSA_OP_DEF))
         add(SSA_NAME_VAR(name), statement, true);
-      if (is_original_ && !understood.contains(statement)) add_unseen_writes(statement);
+      if (tag_.is_original && !understood.contains(statement)) add_unseen_writes(statement);
     }
     return std::move(uses_);
   }
@@ -40,8 +39,8 @@ class UseFinder {
   void add(tree variable, gimple* statement, bool is_write) {
     if (variable == NULL_TREE || !DECL_P(variable)) return;
     for (const directives::ClauseTag& tag : directives::tags_of(variable)) {
-      if (tag.directive != directive_ || tag.is_original != is_original_) continue;
-      Uses& uses = uses_.try_emplace(DECL_UID(variable), Uses{tag.clause}).first->second;
+      if (tag != tag_) continue;
+      Uses& uses = uses_[DECL_UID(variable)];
       is_write ? uses.writes.push_back(statement) : void(uses.reads.insert(statement));
       if (!is_gimple_reg(variable)) in_memory_.insert(variable);
     }
@@ -54,8 +53,7 @@ class UseFinder {
     }
   }
 
-  Index directive_;
-  bool is_original_;
+  directives::ClauseTag tag_;
   std::map<unsigned, Uses> uses_;
   std::unordered_set<tree> in_memory_;
 };
@@ -101,9 +99,11 @@ void insert_at_entry(gimple* added) {
 std::vector<gimple*> add_read_tests(const directives::Placeholder& start,
                                     const Operations& operations, Places& places,
                                     format::Directive& note) {
-  const bool is_original = start.name == "end";
+  const bool is_original = start.name == "lost";
+  const auto clause = static_cast<Index>(tree_to_uhwi(gimple_call_arg(start.call, 1)));
   std::vector<gimple*> tests;
-  for (const auto& [uid, uses] : UseFinder(start.directive, is_original).find(operations)) {
+  for (const auto& [uid, uses] :
+       UseFinder({start.directive, clause, is_original}).find(operations)) {
     const std::vector<gimple*> reads = first_reads(start.call, uses);
     if (reads.empty()) continue;
     tree flag = create_tmp_var(uint64_type_node, "tbda_has_no_value");
@@ -118,7 +118,7 @@ std::vector<gimple*> add_read_tests(const directives::Placeholder& start,
                                    {value, word(note.suspect_reads.size())});
       tests.push_back(gimple_build_call_from_tree(call, NULL_TREE));
       insert_before(read, tests.back());
-      note.suspect_reads.push_back({uses.clause, places.place(read).location, is_original});
+      note.suspect_reads.push_back({clause, places.place(read).location, is_original});
     }
     // One report of each loss is enough.
     for (gimple* read : reads) insert_before(read, set(0));

@@ -8,7 +8,7 @@
 
 namespace tbda::plugin::teams {
 
-/// `start` is a directive's `blank` for its copies, or its `end` for their originals. Returns the
+/// `start` is a `blank` or a `lost`. Returns the
 /// tests, which are placeholders.
 std::vector<gimple*> add_read_tests(const directives::Placeholder& start,
                                     const Operations& operations, Places& places,
