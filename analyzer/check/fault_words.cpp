@@ -36,8 +36,8 @@ std::string operator_in_words(format::Operator update, bool is_fortran) {
 }
 
 /// Empty if no clause would do.
-std::string clause_for(const analysis::Variable& variable, bool is_fortran) {
-  const std::string name = report::printable(variable.name);
+std::string clause_for(const analysis::Variable& variable, const std::string& name,
+                       bool is_fortran) {
   switch (variable.kind) {
     case Class::induction:
       return fmt::format("linear({})", name);
@@ -64,13 +64,20 @@ std::string remedy_for_iterations(const Fault& fault, const graph::GivenDirectiv
                                   const analysis::Verdicts& verdicts) {
   const format::Directive& notes = *given.notes;
   const analysis::Variable* variable = variable_in(verdicts, given, fault.variable);
+  const bool is_fortran = given.function->language == format::Language::fortran;
+  // Fortran's clauses take any whole variable, also one that a callee reaches as its argument.
+  const bool is_whole = variable != nullptr && is_fortran &&
+                        !(variable->is_static && variable->callee != nullptr) &&
+                        fault.storage.find_first_of("%(") == std::string::npos;
   const std::string clause =
       variable != nullptr
-          ? clause_for(*variable, given.function->language == format::Language::fortran)
+          ? clause_for(*variable, report::printable(is_whole ? fault.storage : fault.variable),
+                       is_fortran)
           : "";
   if (notes.promise == Promise::concurrent) return "Make it an ordinary `do` loop.";
-  if (!clause.empty() && variable->callee == nullptr && notes.is_openmp() &&
-      (variable->fits_clause || variable->is_scalar)) {
+  if (!clause.empty() && notes.is_openmp() &&
+      (is_whole ||
+       (variable->callee == nullptr && (variable->fits_clause || variable->is_scalar)))) {
     const bool is_counter = variable->kind == Class::induction;
     return fmt::format("Add `{}`{}.", clause,
                        is_counter ? ", with the variable's step if that is not 1" : "");
@@ -183,8 +190,9 @@ std::string remedy_in_words(const Fault& fault, const graph::GivenDirective& giv
       break;
   }
   const analysis::Variable* variable = variable_in(verdicts, given, fault.variable);
-  return fmt::format("Write `{}`.",
-                     clause_for(*variable, given.function->language == format::Language::fortran));
+  return fmt::format(
+      "Write `{}`.",
+      clause_for(*variable, name, given.function->language == format::Language::fortran));
 }
 
 }  // namespace tbda::check

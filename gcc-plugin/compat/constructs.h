@@ -38,6 +38,15 @@ inline bool is_sink(tree clause) {
 #endif
 }
 
+/// Of an entry in the list of such a clause.
+inline bool is_negative_offset(tree entry) {
+#if BUILDING_GCC_MAJOR >= 13
+  return OMP_CLAUSE_DOACROSS_SINK_NEGATIVE(entry);
+#else
+  return OMP_CLAUSE_DEPEND_SINK_NEGATIVE(entry);
+#endif
+}
+
 /// Whether the node only brackets code between the loops of a collapsed nest.
 inline bool is_structured_block([[maybe_unused]] tree node) {
 #if BUILDING_GCC_MAJOR >= 14

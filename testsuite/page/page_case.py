@@ -18,10 +18,10 @@ from selenium.webdriver.support.wait import WebDriverWait
 PROGRAMS = Path(__file__).parent / "programs"
 
 
-def make_page(name: str, source: str, text: bytes) -> None:
+def make_page(name: str, source: str, text: bytes, *flags: str) -> None:
     Path(source).write_bytes(text)
     compiler = "gfortran" if source.endswith(".f90") else "gcc"
-    subprocess.run(["tbda", "cc", compiler, source, "-o", name], check=True)
+    subprocess.run(["tbda", "cc", compiler, *flags, source, "-o", name], check=True)
     subprocess.run(["tbda", "run", "-o", f"{name}.tbda", "--", f"./{name}"], check=True)
     render(name, name)
 

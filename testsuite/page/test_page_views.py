@@ -160,6 +160,23 @@ class Views(PageCase):
         self.visit("broken.html")
         self.expect(lambda: "missing is not defined" in str(self.browser.take_errors()), True)
 
+    def test_a_wrong_directive_shows_both_lines_and_its_remedy(self) -> None:
+        text = b"""int a[99], t;
+int main(void) {
+#pragma omp parallel for
+  for (int i = 0; i < 99; i++) {
+    t = i;
+    a[i] = t;
+  }
+}
+"""
+        make_page("racy", "racy.c", text, "-fopenmp")
+        for address in ["racy.html", "racy.html#loop=1"]:
+            self.visit(address)
+            self.assertEqual(self.text(".directives strong"), "wrong")
+            self.assertIn("Add private(t).", self.text(".directives"))
+            self.assertIn("racy.c:5: iteration 1 writes t", self.texts(".directives li"))
+
 
 class LargePrograms(PageCase):
     def test_tree_is_drawn_a_page_at_a_time(self) -> None:

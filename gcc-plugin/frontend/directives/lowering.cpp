@@ -675,8 +675,7 @@ class Lowering {
       if (!is_sink(clause)) continue;
       std::vector<std::int64_t>& distances = noted->doacross->waits.emplace_back();
       for (tree entry = OMP_CLAUSE_DECL(clause); entry != NULL_TREE; entry = TREE_CHAIN(entry)) {
-        const std::optional<std::int64_t> distance =
-            distance_of(TREE_PURPOSE(entry), distances.size());
+        const std::optional<std::int64_t> distance = distance_of(entry, distances.size());
         if (!distance) noted->unchecked = "it waits at a distance that is not constant";
         distances.push_back(distance.value_or(0));
       }
@@ -684,7 +683,8 @@ class Lowering {
   }
 
   /// gfortran divides the offset by the step of a loop that it counts from 0.
-  std::optional<std::int64_t> distance_of(tree offset, int level) const {
+  std::optional<std::int64_t> distance_of(tree entry, int level) const {
+    tree offset = TREE_PURPOSE(entry);
     if (level >= nests_.back()->depth()) return std::nullopt;
     std::optional<std::int64_t> step = nests_.back()->constant_step(level);
     if (TREE_CODE(offset) == TRUNC_DIV_EXPR) {
@@ -693,7 +693,8 @@ class Lowering {
       offset = TREE_OPERAND(offset, 0);
     }
     if (TREE_CODE(offset) != INTEGER_CST || step.value_or(0) == 0) return std::nullopt;
-    return -int_cst_value(offset) / step.value_or(1);
+    return (is_negative_offset(entry) ? 1 : -1) * std::abs(int_cst_value(offset)) /
+           step.value_or(1);
   }
 
   Environment environment_;

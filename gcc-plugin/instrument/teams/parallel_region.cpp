@@ -234,7 +234,7 @@ class Mover {
     init_tree_ssa(moved);
     init_ssa_operands(moved);
     moved->gimple_df->in_ssa_p = true;
-    moved->function_end_locus = gimple_location(fork_);
+    moved->function_end_locus = LOCATION_LOCUS(gimple_location(fork_));
     pop_cfun();
     if (exit_ != nullptr) {
       gimple_stmt_iterator end = gsi_last_bb(exit_);

@@ -10,7 +10,7 @@ int main(void) {
     a[i] = a[i - 4] + 1;  // { dg-final { flow a from=here carrier=simd distances=4 count=16 } }
 #pragma omp parallel for num_threads(2) \
     reduction(+ : sum)
-  for (int i = 0; i < 40; i++)  // { dg-final { loop invocations=2 iterations=40 } }
+  for (int i = 0; i < 40; i++)  // { dg-final { loop invocations=1 iterations=40 } }
     sum += a[i];
   printf("%d\n", sum);
 }

@@ -1,0 +1,130 @@
+OPENMP=$PROGRAMS/openmp
+
+# expect_marks COMPILER SOURCE FLAGS...: each directive is judged as its line says, and no other line is.
+expect_marks() {
+  tbda cc "$1" -fopenmp -fchecking -w "${@:3}" "$OPENMP/$2" -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 1 tbda check app.tbda --format=json
+  jq -r '.directives[] | "\(.line) \(.status) \(.witness.kind // "") \(.witness.remedy // "")"' stdout >found
+  grep -n ' check: ' "$OPENMP/$2" | sed 's/:.* check: / /' >marks
+  expect_equal "$(cut -d' ' -f1,2 found)" "$(cut -d' ' -f1,2 marks)"
+  while read -r line status kind remedy; do
+    expect_match "^$line $status $kind.*$remedy" found
+  done <marks
+}
+
+test_c_directives_are_judged_as_marked() {
+  expect_marks gcc clauses.c -O0
+  expect_marks gcc clauses.c -O2 -g
+}
+
+test_cxx_directives_are_judged_as_marked() { expect_marks g++ regions.cpp -O1 -g; }
+
+test_fortran_directives_are_judged_as_marked() { expect_marks gfortran clauses.f90 -O1; }
+
+test_a_program_prints_what_it_does_with_gccs_own_team() {
+  for name in meaning waits; do
+    gcc -O1 -fopenmp "$OPENMP/$name.c" -o plain
+    OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ./plain >expected
+    OMP_NUM_THREADS=1 profile "$OPENMP/$name.c" -O2 -fopenmp -fchecking -Wall -Werror >printed
+    cmp expected printed
+    tbda check app.tbda --format=json -o "$name.json"
+    expect_json '.passed and .totals["not-checked"] == 0' "$name.json"
+  done
+}
+
+test_a_loop_that_threads_ran_apart_is_never_called_parallel() {
+  cat >halves.c <<'END'
+#include <omp.h>
+int a[200];
+int main(void) {
+  for (int step = 0; step < 2; step++) {
+#pragma omp parallel
+    for (int i = 0; i < 50; i++)
+      a[step * 100 + 50 * omp_get_thread_num() + i] = omp_get_thread_num() ? a[i] : 0;
+  }
+}
+END
+  profile halves.c -fopenmp
+  expect_report '[.loops[] | [.verdict, .iterations, any(.obstacles[]; .kind == "divided-among-threads")]]
+    == [["unknown", 2, true], ["unknown", 200, true]]'
+  expect_status 1 tbda check app.tbda
+  expect_match 'Two threads race on a' stdout
+}
+
+test_an_openmp_program_profiles_like_its_serial_form() {
+  local filter='{loops: [.loops[]
+    | {id, line, column, function, parent, invocations, iterations, verdict}],
+    edges: [.edges[] | {kind, variable, carrier, count, distances, source: .source.line, sink: .sink.line}]}'
+  profile "$OPENMP/steps.c" -O2
+  tbda report app.tbda --format=json | jq "$filter" >serial.json
+  expect_json '(.loops | length) == 6 and (.edges | length) > 10' serial.json
+  for threads in 1 5; do
+    OMP_NUM_THREADS=$threads profile "$OPENMP/steps.c" -O2 -fopenmp
+    tbda report app.tbda --format=json | jq "$filter" | diff serial.json -
+  done
+}
+
+test_a_trace_gives_the_same_profile() {
+  tbda cc g++ -fopenmp "$OPENMP/regions.cpp" -o app
+  tbda run -o live.tbda -- ./app
+  tbda run --trace app.trace -- ./app
+  tbda analyze app.trace -o replayed.tbda
+  expect_status 1 tbda check live.tbda --all -o live.txt
+  expect_status 1 tbda check replayed.tbda --all -o replayed.txt
+  cmp live.txt replayed.txt
+}
+
+gate_program() {
+  cat >app.c <<END
+#include <stdlib.h>
+double a[100000], b[100000];
+int main(int count, char **words) {
+  int unused = 0;
+#pragma omp parallel for private(unused)
+  for (int i = 1; i < 100000; i++) a[i] = a[$1] + i;
+  for (int i = 0; i < 100000; i++) b[i] = a[i] * a[i] / (1 + a[i]);
+  if (count > 1) abort();
+}
+END
+}
+
+test_the_exit_status_makes_it_a_gate() {
+  gate_program i
+  profile app.c
+  expect_status 1 tbda check app.tbda
+  expect_match 'has no directive.*-fopenmp' stdout
+
+  profile app.c -fopenmp
+  expect_status 0 tbda check app.tbda
+  expect_match 'app.c:6: `private\(unused\)` is needless' stdout
+  expect_match 'app.c:7: this loop has .* of the work and is parallel \(proved\), but has no threads' stdout
+
+  expect_status 134 tbda run -o app.tbda -- ./app die
+  expect_status 1 tbda check app.tbda
+  expect_match 'fails: the profile is partial' stdout
+}
+
+test_each_format_has_both_lines_and_the_remedy() {
+  gate_program 'i - 1'
+  profile app.c -fopenmp
+  expect_status 1 tbda check app.tbda --format=gcc
+  expect_match '^app.c:6:3: error: `parallel for` is wrong: two iterations race on a. No clause' stdout
+  expect_match '^app.c:6:[0-9]+: note: +iteration 1 writes a' stdout
+  expect_match '^app.c:6:[0-9]+: note: +iteration 2 reads a' stdout
+  expect_status 1 tbda check app.tbda --format=sarif
+  expect_json '.runs[0].results[0] | .ruleId == "wrong-directive" and (.relatedLocations | length) == 2' stdout
+}
+
+test_a_patch_counts_the_directives_as_given() {
+  gate_program i
+  profile app.c -fopenmp
+  tbda parallelize app.tbda --format=json -o plan.json
+  expect_json '[.given[].line] == [6] and [.directives[].line] == [7] and .predicted_speedup > 3' plan.json
+  tbda parallelize app.tbda --apply
+  profile app.c -fopenmp
+  expect_status 0 tbda check app.tbda --format=json
+  expect_json '[.directives[].status] == ["proved", "proved"] and .undirected == []' stdout
+  tbda limit app.tbda --format=json -o limit.json
+  expect_json '[.. | .predicted_speedup? // empty] | length > 0 and all(. > 3)' limit.json
+}
