@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
@@ -14,6 +15,7 @@ namespace {
 
 using analysis::Class;
 using format::ClauseKind;
+using format::Doubt;
 using format::Promise;
 using graph::GivenDirective;
 using graph::LoopId;
@@ -24,13 +26,27 @@ constexpr double hot_share = 0.01;
 /// reaches none of the program's data.
 bool may_touch_data(const format::Call& call) {
   const format::Reach& reach = call.reach;
-  return !call.is_const && !call.symbol.starts_with("omp_") && !call.symbol.starts_with("GOMP_") &&
-         !call.symbol.starts_with("pthread_mutex_") &&
+  constexpr std::array known{
+      "omp_",         "GOMP_",        "pthread_mutex_", "pthread_cond_",
+      "pthread_once", "__cxa_guard_", "__cxa_atexit",   "_ZNSt18condition_variable"};
+  const auto names_it = [&](const char* start) { return call.symbol.starts_with(start); };
+  return !call.is_const && std::ranges::none_of(known, names_it) &&
          (!reach.is_system || reach.has_pointers || !reach.variables.empty());
 }
 
 std::string_view word_for(ClauseKind kind) {
   return graph::pick(kind, "private", "firstprivate", "lastprivate", "reduction", "linear");
+}
+
+std::string doubt_in_words(const Fault& fault) {
+  const std::string race = fmt::format("lines {} and {} race on {}", fault.source.position.line,
+                                       fault.sink.position.line,
+                                       fault.storage.empty() ? "unnamed storage" : fault.storage);
+  if (fault.doubt == Doubt::alone)
+    return "the program asked for one thread, and with more, " + race;
+  return race + (fault.doubt == Doubt::own_storage
+                     ? ", unless a thread's number chooses the storage or the access"
+                     : ", unless what the later one had read under a lock orders them");
 }
 
 class Judge {
@@ -43,8 +59,9 @@ class Judge {
     judgement.needless = needless_clauses();
     if (!has_run()) return judgement;
     if (notes_.unchecked.empty()) judgement.faults = find_faults(verdicts_, given_);
-    if (!judgement.faults.empty() && !judgement.faults.front().is_alone) {
-      std::erase_if(judgement.faults, [](const Fault& fault) { return fault.is_alone; });
+    if (!judgement.faults.empty() && judgement.faults.front().doubt == Doubt::no_doubt) {
+      std::erase_if(judgement.faults,
+                    [](const Fault& fault) { return fault.doubt != Doubt::no_doubt; });
       judgement.status = Status::wrong;
     } else if (judgement.faults.empty() && is_proved()) {
       judgement.status = Status::proved;
@@ -61,8 +78,13 @@ class Judge {
 
   bool has_run() const {
     if (given_.run.in_team + given_.run.alone + given_.run.outside > 0) return true;
-    return !given_.loops.empty() && (is_of_one_thread() || !notes_.unchecked.empty()) &&
-           facts().invocations > 0;
+    if (!given_.loops.empty())
+      return (is_of_one_thread() || !notes_.unchecked.empty()) && facts().invocations > 0;
+    const auto is_of_its_function = [&](const format::Context& context) {
+      return context.function == given_.run.directive.function;
+    };
+    return !notes_.unchecked.empty() &&
+           std::ranges::any_of(verdicts_.run().profile().contexts, is_of_its_function);
   }
 
   /// The proof is of the loop alone, and so says nothing of the code beside it in a region.
@@ -83,27 +105,26 @@ class Judge {
       });
     };
     const auto items = openmp::items_in(proved.clauses);
-    const auto is_proved_reduction = [&](const format::DataClause& clause) {
+    // A copy that the proof does not have may lose a value, or lack one.
+    const auto is_harmless = [&](const format::DataClause& clause) {
       const auto is_it = [&](const auto& item) {
-        return item.second == clause.variable && item.first.starts_with("reduction(");
+        return item.second == clause.variable && item.first.starts_with(word_for(clause.kind));
       };
-      return clause.kind != ClauseKind::reduction || std::ranges::any_of(items, is_it);
+      const format::OpenMpLoop& loop = given_.function->loops[notes_.loops[0]].openmp;
+      return !clause.is_used || clause.variable.empty() || clause.variable == loop.header.name ||
+             (clause.kind == ClauseKind::firstprivate && !clause.is_written) ||
+             std::ranges::any_of(items, is_it);
     };
     return proved.atomics.empty() && proved.rewrite == openmp::Rewrite() &&
            proved.thread_globals.empty() && std::ranges::all_of(items, is_given) &&
-           std::ranges::all_of(notes_.clauses, is_proved_reduction);
+           std::ranges::all_of(notes_.clauses, is_harmless);
   }
 
   /// Why the runs could have missed a fault. Empty if they could not.
-  std::string blind_spot(const std::vector<Fault>& lone_faults) const {
+  std::string blind_spot(const std::vector<Fault>& doubtful) const {
     const format::DirectiveRun& run = given_.run;
     if (!notes_.unchecked.empty()) return notes_.unchecked;
-    if (!lone_faults.empty()) {
-      const Fault& fault = lone_faults.front();
-      return fmt::format(
-          "the program asked for one thread, and with more, lines {} and {} would race on {}",
-          fault.source.position.line, fault.sink.position.line, fault.storage);
-    }
+    if (!doubtful.empty()) return doubt_in_words(doubtful.front());
     if (const std::vector<std::string>& gaps = verdicts_.run().profile().gaps; !gaps.empty())
       return "the profile is partial: " + gaps.front();
     if (!is_of_one_thread() && run.in_team + run.alone == 0)
@@ -124,7 +145,7 @@ class Judge {
       return notes_.is_ordered
                  ? "its lanes depend on each other, and it has `ordered simd`"
                  : "`safelen` counts across the rows of its nest, which depend on each other";
-    return unrecognised_reduction();
+    return doubtful_clause();
   }
 
   const format::Call* unseen_call() const {
@@ -138,15 +159,28 @@ class Judge {
     return found != facts().opaque_calls.end() ? found->call : nullptr;
   }
 
-  std::string unrecognised_reduction() const {
+  /// Where the loop does not do with a variable what its clause is for.
+  std::string doubtful_clause() const {
+    constexpr std::uint64_t several_for_each_thread = 8;
     for (const format::DataClause& clause : notes_.clauses) {
       const analysis::Variable* variable = variable_in(verdicts_, given_, clause.variable);
+      if (variable == nullptr || variable->callee != nullptr ||
+          variable->kind == Class::read_only || clause.is_implicit)
+        continue;
       const bool is_arithmetic =
           clause.update == format::Operator::add || clause.update == format::Operator::multiply;
-      if (is_arithmetic && variable != nullptr && variable->kind == Class::speculative &&
-          variable->is_scalar)
+      if (is_arithmetic && variable->is_scalar && variable->kind != Class::reduction &&
+          variable->kind != Class::induction)
         return fmt::format(
             "the loop does more with {} than update it, and a thread only has its own part",
+            clause.variable);
+      if (clause.kind == ClauseKind::linear && variable->kind != Class::induction &&
+          variable->kind != Class::shared)
+        return fmt::format("not each iteration steps the linear {} alike", clause.variable);
+      if (clause.is_array && clause.kind < ClauseKind::reduction &&
+          variable->kind == Class::shared && facts().most_iterations >= several_for_each_thread)
+        return fmt::format(
+            "its iterations write different parts of {}, which stay in the threads' copies",
             clause.variable);
     }
     return "";

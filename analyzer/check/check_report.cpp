@@ -81,8 +81,7 @@ void write_judgement(const Check& check, const Judgement& judgement, report::Sou
        std::span(judgement.faults).first(std::min(judgement.faults.size(), most_shown_faults))) {
     std::string problem = problem_in_words(fault, given);
     problem[0] = static_cast<char>(std::toupper(problem[0]));
-    out << "  " << (fault.kind == FaultKind::lost_value ? problem_in_words(fault, given) : problem)
-        << ".\n";
+    out << report::wrapped(problem + ".", "  ");
     write_touch(fault.source, source_in_words(fault), sources, out);
     write_touch(fault.sink, sink_in_words(fault), sources, out);
     out << report::wrapped(remedy_in_words(fault, given, check.verdicts), "    ");

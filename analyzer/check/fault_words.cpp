@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+
 #include "analyzer/render/text.h"
 
 namespace tbda::check {
@@ -66,19 +69,20 @@ std::string remedy_for_iterations(const Fault& fault, const graph::GivenDirectiv
   const analysis::Variable* variable = variable_in(verdicts, given, fault.variable);
   const bool is_fortran = given.function->language == format::Language::fortran;
   // Fortran's clauses take any whole variable, also one that a callee reaches as its argument.
-  const bool is_whole = variable != nullptr && is_fortran &&
-                        !(variable->is_static && variable->callee != nullptr) &&
-                        fault.storage.find_first_of("%(") == std::string::npos;
+  const bool is_whole = is_fortran && fault.storage.find_first_of("%(") == std::string::npos;
   const std::string clause =
       variable != nullptr
           ? clause_for(*variable, report::printable(is_whole ? fault.storage : fault.variable),
                        is_fortran)
           : "";
   if (notes.promise == Promise::concurrent) return "Make it an ordinary `do` loop.";
-  if (!clause.empty() && notes.is_openmp() &&
+  // A callee that names a static variable would not see the copy.
+  if (!clause.empty() && notes.is_openmp() && (!variable->is_static || variable->is_direct) &&
       (is_whole ||
        (variable->callee == nullptr && (variable->fits_clause || variable->is_scalar)))) {
     const bool is_counter = variable->kind == Class::induction;
+    if (variable->kind == Class::private_only && variable->is_static && !variable->is_scalar)
+      return fmt::format("Add `{}`, if no code needs what the loop leaves there.", clause);
     return fmt::format("Add `{}`{}.", clause,
                        is_counter ? ", with the variable's step if that is not 1" : "");
   }
@@ -123,11 +127,17 @@ std::string problem_in_words(const Fault& fault, const graph::GivenDirective& gi
                          storage);
     case FaultKind::unordered:
       return fmt::format("no `depend(sink:)` covers a dependence through {}", storage);
+    case FaultKind::stale_value:
+      return fmt::format(
+          "a value passes between iterations in the private copy of {}, and another thread would "
+          "not have it",
+          storage);
     case FaultKind::no_value:
       return fmt::format("the private copy of {} is read before it has a value", storage);
     case FaultKind::lost_value:
-      return fmt::format("{} is read afterwards, but its last value stayed in a private copy",
-                         storage);
+      return fmt::format(
+          "the last value of {} stays in a private copy, and the original is read afterwards",
+          storage);
     case FaultKind::wrong_operator:
       break;
   }
@@ -153,7 +163,13 @@ std::string remedy_in_words(const Fault& fault, const graph::GivenDirective& giv
            "`atomic`, or with "
            "one `critical` name or lock.";
   }
-  if (fault.source.is_protected != fault.sink.is_protected && fault.kind != FaultKind::no_barrier) {
+  const Touch& guarded = fault.source.is_protected ? fault.source : fault.sink;
+  const auto combines_there = [&](const format::Directive& other) {
+    return other.location.line == guarded.position.line;
+  };
+  if (guarded.is_protected && std::ranges::any_of(given.function->directives, combines_there))
+    return "Put a `barrier` between the access and the reduction.";
+  if (guarded.is_protected && fault.kind != FaultKind::no_barrier) {
     return fmt::format("Protect the access at line {} as the other one is.",
                        (fault.source.is_protected ? fault.sink : fault.source).position.line);
   }
@@ -181,6 +197,8 @@ std::string remedy_in_words(const Fault& fault, const graph::GivenDirective& giv
     case FaultKind::unordered:
       return "Add a `depend(sink:)` for its distance ahead of the later access, and put "
              "`depend(source)` after the earlier.";
+    case FaultKind::stale_value:
+      return fmt::format("Set {} in each iteration before it is read.", name);
     case FaultKind::no_value:
       return fmt::format("Write `firstprivate({0})`, or set {0} first.", name);
     case FaultKind::lost_value:

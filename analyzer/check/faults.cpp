@@ -43,10 +43,17 @@ bool is_covered(const Distance& distance, const std::vector<Distance>& waits) {
   return false;
 }
 
-/// On truth values these agree.
-Operator as_logical(Operator update) {
-  if (update == Operator::bit_or) return Operator::logical_or;
-  return update == Operator::bit_and ? Operator::logical_and : update;
+/// A flag that a loop sets, or one that it clears, may be combined in several ways.
+bool can_combine(Operator update, Operator clause) {
+  const auto is_among = [](Operator one, std::initializer_list<Operator> all) {
+    return std::ranges::count(all, one) != 0;
+  };
+  if (is_among(update, {Operator::bit_or, Operator::logical_or}))
+    return is_among(clause, {Operator::bit_or, Operator::logical_or, Operator::max, Operator::add});
+  if (is_among(update, {Operator::bit_and, Operator::logical_and}))
+    return is_among(clause,
+                    {Operator::bit_and, Operator::logical_and, Operator::min, Operator::multiply});
+  return update == clause;
 }
 
 class FaultFinder {
@@ -76,13 +83,13 @@ class FaultFinder {
       });
     }
     add_wrong_operators();
+    add_values_from_other_iterations();
 
     const auto is_flow = [](const Fault& fault) {
       return fault.source.is_write && !fault.sink.is_write;
     };
-    std::ranges::stable_sort(faults_, {}, [&](const Fault& fault) {
-      return std::tuple(fault.is_alone, !is_flow(fault));
-    });
+    std::ranges::stable_sort(
+        faults_, {}, [&](const Fault& fault) { return std::tuple(fault.doubt, !is_flow(fault)); });
     std::set<std::tuple<std::string, std::uint32_t, std::uint32_t>> seen;
     std::erase_if(faults_, [&](const Fault& fault) {
       const auto [low, high] = std::minmax(fault.source.position.line, fault.sink.position.line);
@@ -128,9 +135,17 @@ class FaultFinder {
   }
 
   void add_breach(const format::Breach& breach) {
-    Fault fault{.kind = kind_of(breach.kind), .is_alone = breach.is_alone};
+    Fault fault{.kind = kind_of(breach.kind), .doubt = breach.doubt};
     if (breach.kind >= BreachKind::no_value) {
-      fault.variable = fault.storage = notes_.clauses[breach.source.index].variable;
+      const format::DataClause& clause = notes_.clauses[breach.source.index];
+      // To leave the original as it was is the purpose of `firstprivate`, unless the loop
+      // accumulates.
+      const analysis::Variable* variable = variable_in(verdicts_, given_, clause.variable);
+      if (clause.kind == format::ClauseKind::firstprivate &&
+          (variable == nullptr || variable->kind != Class::reduction))
+        return;
+      fault.variable = fault.storage = clause.variable;
+
       fault.source = {graph::position_of(*given_.function, notes_.location)};
       fault.sink = breach.sink.function != format::none
                        ? touch_of(breach.sink)
@@ -264,11 +279,39 @@ class FaultFinder {
     }
   }
 
+  /// Under another schedule, an iteration that reads an earlier one's value is its thread's first.
+  /// Only a copy with a first value, or code beside the loop, could tell that iteration so.
+  void add_values_from_other_iterations() {
+    const auto can_tell = [](const format::DataClause& clause) {
+      return clause.kind == format::ClauseKind::firstprivate && clause.is_written;
+    };
+    if (!given_.has_threads() || !notes_.starts_team ||
+        std::ranges::any_of(notes_.clauses, can_tell))
+      return;
+    for (const format::Edge* edge : verdicts_.facts()[given_.loops[0]].carried) {
+      const graph::Access& sink = run_.access(edge->sink);
+      const auto is_its_copy = [&](const format::DataClause& clause) {
+        return clause.kind == format::ClauseKind::private_copy && !clause.is_implicit &&
+               clause.variable == sink.reference->variable;
+      };
+      const auto is_known = [&](const Fault& fault) {
+        return fault.variable == sink.reference->variable;
+      };
+      const bool is_local = sink.reference->storage == format::Storage::scalar ||
+                            sink.reference->role.home == format::Home::local;
+      if (edge->kind != Dependence::flow || sink.function != given_.function || !is_local ||
+          sink.reference->variable.empty() || std::ranges::none_of(notes_.clauses, is_its_copy) ||
+          std::ranges::any_of(faults_, is_known))
+        continue;
+      faults_.push_back(fault_of(FaultKind::stale_value, *edge));
+    }
+  }
+
   void add_wrong_operators() {
     for (const format::DataClause& clause : notes_.clauses) {
       const analysis::Variable* variable = variable_in(verdicts_, given_, clause.variable);
       if (!clause.update || variable == nullptr || variable->kind != Class::reduction ||
-          !variable->update || as_logical(*variable->update) == as_logical(*clause.update))
+          !variable->update || can_combine(*variable->update, *clause.update))
         continue;
       const auto is_its_edge = [&](const format::Edge* edge) {
         return run_.variable(*edge) == clause.variable;
@@ -309,7 +352,7 @@ const analysis::Variable* variable_in(const analysis::Verdicts& verdicts,
 
 std::string_view name_of(FaultKind kind) {
   return graph::pick(kind, "iterations", "sections", "threads", "no-barrier", "tasks", "lanes",
-                     "unordered", "no-value", "lost-value", "wrong-operator");
+                     "unordered", "stale-value", "no-value", "lost-value", "wrong-operator");
 }
 
 }  // namespace tbda::check

@@ -16,7 +16,8 @@ enum class FaultKind : std::uint8_t {
   no_barrier,
   tasks,
   lanes,
-  unordered,  // no `depend(sink:)` covers a dependence
+  unordered,    // no `depend(sink:)` covers a dependence
+  stale_value,  // an iteration reads from a private copy what an earlier one left
   no_value,
   lost_value,
   wrong_operator,
@@ -38,7 +39,7 @@ struct Fault {
   Touch source = {};  // the directive itself, where one access is at fault
   Touch sink = {};
   std::int64_t distance = 0;  // between lanes
-  bool is_alone = false;      // it only occurred where the program had asked for one thread
+  format::Doubt doubt = format::Doubt::no_doubt;
 };
 
 /// The gravest first, and one for each storage and pair of lines.

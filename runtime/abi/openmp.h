@@ -43,7 +43,8 @@ enum class Step : std::uint8_t {
   misread = 25,   // whether it is one; which of the directive's `suspect_reads`
   approach = 26,  // a `fork` follows, once libgomp has made the team
   flag = 27,      // address, size: a loop that flushes is about to read it
-  last = flag,
+  once = 28,      // 1 where a one-time initialisation starts, 0 where it ends; whether it does
+  last = once,
 };
 
 constexpr Word head(Step step, std::uint32_t directive = 0) {
@@ -145,6 +146,10 @@ void __tbda_omp_exclude(tbda::abi::Word directive, tbda::abi::Word step, tbda::a
                         tbda::abi::Word only_reads);
 /// Takes a lock of the program's. `try_lock` succeeds with 0 if `is_posix`, and else with more.
 int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, tbda::abi::Word is_posix);
+
+/// These stand for `pthread_cond_wait` and `std::condition_variable::wait`.
+int __tbda_omp_wait(void* condition, void* mutex);
+void __tbda_omp_wait_with(void* condition, void* const* unique_lock);
 
 /// After each iteration of a loop that may wait for another thread.
 void __tbda_omp_poll(tbda::abi::Word is_likely);

@@ -40,7 +40,8 @@ struct DataClause {
   bool is_implicit = false;
   bool is_used = false;     // the construct names the variable
   bool is_written = false;  // or takes its address
-  TBDA_STORED(kind, variable, update, is_implicit, is_used, is_written)
+  bool is_array = false;
+  TBDA_STORED(kind, variable, update, is_implicit, is_used, is_written, is_array)
 };
 
 /// A read that may find no value in a private copy, or in the original the value from before.
@@ -69,7 +70,7 @@ struct Directive {
   Index collapsed = 1;            // how many of them it divides
   bool starts_team = false;
   bool is_nowait = false;
-  bool is_static = false;  // it says `schedule(static)`
+  bool is_static = false;  // its schedule
   bool is_ordered = false;
   std::optional<Doacross> doacross = {};
   std::optional<std::uint64_t> safe_length = {};
@@ -120,6 +121,15 @@ enum class BreachKind : std::uint8_t {
   last = lost_value,
 };
 
+/// Why a breach may be none. Of several the first counts.
+enum class Doubt : std::uint8_t {
+  no_doubt,
+  alone,        // the program had asked for one thread
+  own_storage,  // only one thread had it, and that may have chosen the storage for itself
+  signalled,    // the later thread had read what the earlier one left under a lock
+  last = signalled,
+};
+
 /// The first four members identify it.
 struct Breach {
   Item directive;
@@ -128,12 +138,11 @@ struct Breach {
   // `sink` may be one of its `suspect_reads`. Those have no function.
   Item source = {};
   Item sink = {};
-  bool is_alone = true;  // it only occurred where the program had asked for one thread
+  Doubt doubt = Doubt::no_doubt;
   bool is_source_protected = false;
   bool is_sink_protected = false;
   std::vector<std::uint64_t> units = {};  // the logical numbers of both, the least that were seen
-  TBDA_STORED(directive, kind, source, sink, is_alone, is_source_protected, is_sink_protected,
-              units)
+  TBDA_STORED(directive, kind, source, sink, doubt, is_source_protected, is_sink_protected, units)
 };
 
 }  // namespace tbda::format

@@ -104,7 +104,7 @@ void combine(DirectiveRun& into, const DirectiveRun& more) {
 }
 
 void combine(Breach& into, const Breach& more) {
-  into.is_alone &= more.is_alone;
+  into.doubt = std::min(into.doubt, more.doubt);
   into.is_source_protected |= more.is_source_protected;
   into.is_sink_protected |= more.is_sink_protected;
   into.units = std::min(into.units, more.units);

@@ -1,4 +1,5 @@
 // Barriers, locks, and loops that wait for another thread.
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -158,6 +159,23 @@ int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, Word is_
   }
   __tbda_omp_note(0, static_cast<Word>(Step::lock), reinterpret_cast<Word>(lock), 1, 0);
   return result;
+}
+
+// A wait may end for no reason, so the caller tests its condition again.
+int __tbda_omp_wait(void* condition, void* mutex) {
+  auto* held = static_cast<pthread_mutex_t*>(mutex);
+  Member* self = running_member();
+  if (self == nullptr) return pthread_cond_wait(static_cast<pthread_cond_t*>(condition), held);
+  record(Step::unlock, 0, reinterpret_cast<Word>(mutex));
+  pthread_mutex_unlock(held);
+  give_way(*self, true);
+  acquire([&] { return pthread_mutex_trylock(held) != EBUSY; });
+  record(Step::lock, 0, reinterpret_cast<Word>(mutex), 1);
+  return 0;
+}
+
+void __tbda_omp_wait_with(void* condition, void* const* unique_lock) {
+  __tbda_omp_wait(condition, *unique_lock);
 }
 
 void __tbda_omp_poll(Word is_likely) {

@@ -41,11 +41,24 @@ Word checked(Word address, Word size) {
   }
 }
 
+[[gnu::noinline]] void Checker::read_beside_writes(Cell& cell, Stamp now, Word address) {
+  const auto is_write = [&](Stamp old) {
+    return is_earlier(old) && sites_.notes(old.site()).is_write;
+  };
+  const bool is_first_write = is_write(cell.first_read);
+  const bool is_last_write = is_write(cell.last_read);
+  if (is_first_write) judge(cell.first_read, now, address);
+  if (is_last_write) judge(cell.last_read, now, address);
+  if (!is_first_write && !is_last_write) return keep_read(cell, now);
+  (is_first_write ? cell.last_read : cell.first_read) = now;
+}
+
 [[gnu::always_inline]] inline void Checker::access_cell(Cell& cell, bool is_write, Stamp now,
                                                         Word address) {
   if (is_earlier(cell.write)) [[unlikely]]
     judge(cell.write, now, address);
-  if (!is_write) return keep_read(cell, now);
+  if (!is_write)
+    return has_kept_writes_ ? read_beside_writes(cell, now, address) : keep_read(cell, now);
   if (is_earlier(cell.first_read)) [[unlikely]]
     judge(cell.first_read, now, address);
   if (is_earlier(cell.last_read)) [[unlikely]]
@@ -70,7 +83,7 @@ Word checked(Word address, Word size) {
 
 [[gnu::noinline]] void Checker::access_with_care(const Reference& reference, Word address,
                                                  Word size) {
-  if (reference.is_ignored) return;
+  if (reference.is_ignored || thread().initialisations > 0) return;
   std::uint32_t locks = 0;
   if (needs_care_ || reference.is_atomic) {
     const Thread& self = thread();
@@ -94,7 +107,7 @@ void Checker::access_protected_cell(Cell& cell, bool is_write, Stamp now, Word a
   const auto is_weaker = [&](Stamp old) {
     return old.time >= floor_ && !sites_.have_same_locks(old.site(), now.site());
   };
-  if (!is_write && cell.write.time >= floor_) heed_signal(cell.write, now);
+  if (!is_write) heed_signal(cell.write, now);
   for (const Stamp old : {cell.write, cell.first_read, cell.last_read}) {
     if (is_earlier(old) && (is_write || sites_.notes(old.site()).is_write))
       judge(old, now, address);
@@ -104,30 +117,37 @@ void Checker::access_protected_cell(Cell& cell, bool is_write, Stamp now, Word a
     thread().has_signalled = true;
     kept = std::exchange(cell.write, now);
     if (!is_weaker(kept) && (kept.time < floor_ || kept.thread() == running_)) return;
+    has_kept_writes_ = true;
   }
-  if (cell.first_read.time < floor_ || (is_weaker(kept) && !is_weaker(cell.first_read))) {
+  const auto is_same_read = [&](Stamp old) {
+    return !is_weaker(old) && !sites_.notes(old.site()).is_write;
+  };
+  if (cell.first_read.time < floor_ || (is_write && is_same_read(cell.first_read))) {
     cell.first_read = kept;
-  } else if (is_weaker(kept) || !is_weaker(cell.last_read)) {
+  } else if (is_weaker(kept) || cell.last_read.time < floor_ || is_same_read(cell.last_read)) {
     cell.last_read = kept;
   }
 }
 
-/// A thread that reads what another wrote under the same lock may be waiting for it. Not so if it
-/// merely updates the value; nor in a loop, where that would order each iteration after the last.
+/// A thread that reads what another wrote under the same lock comes after that, if it was waiting
+/// for it. If it merely updates the value, it learns nothing. Any other such read leaves a doubt.
 void Checker::heed_signal(Stamp written, Stamp now) {
-  if (!sites_.share_lock(written.site(), now.site())) return;
   Thread& self = thread();
-  const format::Reference& read = sites_.notes(now.site());
+  const bool is_update =
+      sites_.notes(now.site()).role.update || (self.is_in_atomic && self.atomic_address == 0);
+  if (!is_update && !team().is_in_unit && sites_.holds_lock(now.site())) team().is_personal = true;
+  if (written.time < floor_ || !sites_.share_lock(written.site(), now.site())) return;
   const bool is_foreign = is_earlier(written) && (unit_loop_ != none || !is_really_before(written));
-  if (read.role.update || (self.is_in_atomic && self.atomic_address == 0)) {
+  if (is_update) {
     if (is_foreign) self.unheeded_signal = written.time;
     return;
   }
-  const bool only_reads = self.is_in_atomic ? self.only_reads : sites_.only_reads(now.site());
-  if (unit_loop_ != none && !only_reads) return;
   const bool was_update = sites_.notes(written.site()).role.update.has_value();
   const Time signal = is_foreign ? written.time : was_update ? self.unheeded_signal : 0;
-  take_signal(signal);
+  const bool only_reads = self.is_in_atomic ? self.only_reads : sites_.only_reads(now.site());
+  if (only_reads || (sites_.is_in_open_ended_loop(now.site()) && unit_loop_ == none))
+    return take_signal(signal);
+  self.weak_signal = std::max(self.weak_signal, signal);
 }
 
 void Checker::take_signal(Time signal) {
@@ -154,8 +174,7 @@ void Checker::touch_blank_copy(const Reference& reference, Word address) {
     report({.directive = copy->directive,
             .kind = format::BreachKind::no_value,
             .source = {none, copy->clause},
-            .sink = sites_.item(reference.site),
-            .is_alone = false});
+            .sink = sites_.item(reference.site)});
   }
   copies.erase(copy);
   refresh();

@@ -10,8 +10,8 @@
 //      They may only share storage that is the thread's own.
 //
 // A thread's own storage is its stack within the region, its thread-local storage, and what it has
-// allocated there. If it can tell itself from the others, any storage may have been chosen for it,
-// and then only a pair with another thread shows a race.
+// allocated there. If it can tell itself from the others, any storage may have been chosen for it.
+// That is taken to be so if two threads each have the pair, and is left in doubt if only one has.
 //
 // Each cell keeps the last write, and the first and the last read since then. The usual access
 // finds stamps that are stale or of its own unit, and needs no further thought.
@@ -124,6 +124,7 @@ class Checker {
   void access_with_care(const Reference& reference, Word address, Word size);
   void access_cell(Cell& cell, bool is_write, Stamp now, Word address);
   void access_protected_cell(Cell& cell, bool is_write, Stamp now, Word address);
+  void read_beside_writes(Cell& cell, Stamp now, Word address);
   void keep_read(Cell& cell, Stamp now);
   void heed_signal(Stamp written, Stamp now);
   void touch_blank_copy(const Reference& reference, Word address);
@@ -148,6 +149,7 @@ class Checker {
   bool is_own_storage(const Membership& member, Word address);
   void note_own_storage(const Membership& member, std::uint32_t site);
   void report(format::Breach breach);
+  bool is_in_each_thread(Stamp earlier, Stamp now);
 
   Sites& sites_;
   History history_;
@@ -168,6 +170,7 @@ class Checker {
   Index unit_loop_ = none;
   bool needs_care_ = false;         // it holds a lock
   bool has_complex_order_ = false;  // there have been tasks since the last barrier
+  bool has_kept_writes_ = false;    // since then, some write has moved to the place of a read
   bool used_thread_local_ = false;
   Index call_ = none;  // the latest, until its callee enters
 
@@ -181,6 +184,8 @@ class Checker {
 
   std::map<Item, format::DirectiveRun> runs_;
   std::map<std::tuple<Item, format::BreachKind, Item, Item>, format::Breach> breaches_;
+  // The pairs of sites that one thread has had on storage which may be its own, and that thread.
+  std::unordered_map<std::uint64_t, std::optional<unsigned>> lone_pairs_;
   std::vector<Item> owners_;  // by site: the latest directive that has it as own storage
   std::set<Item> divided_loops_;
   bool has_seen_personal_work_ = false;

@@ -30,7 +30,7 @@ void Checker::refresh() {
   unwatched_stack_ = {self.stack_bottom, has_stack ? member.stack_top - self.stack_bottom : 0};
   thread_local_storage_ = self.thread_local_storage;
   unit_loop_ = member.is_in_unit ? member.unit_loop : none;
-  needs_care_ = self.lock_set != 0 || self.is_in_atomic;
+  needs_care_ = self.needs_care();
   Word begin = ~Word{0};
   Word end = 0;
   for (const BlankCopy& copy : self.blank_copies) {
@@ -87,7 +87,7 @@ void Checker::step(const Word* record, Activation place) {
       return;
     case Step::atomic_end:
       self.is_in_atomic = self.only_reads = false;
-      needs_care_ = self.lock_set != 0;
+      needs_care_ = self.needs_care();
       return end_signal();
     case Step::ordered:
       if (ordered_end_ >= floor_) self.tasks.synchronise(ordered_end_);
@@ -120,6 +120,11 @@ void Checker::step(const Word* record, Activation place) {
     case Step::exempt:
       exempt_[a] = b;
       return;
+    case Step::once:
+      if (b != 0)
+        self.initialisations =
+            a != 0 ? self.initialisations + 1 : std::max(self.initialisations, 1U) - 1;
+      return refresh();
     case Step::flag:
       return read_flag(a, b);
     case Step::fork:
@@ -197,7 +202,7 @@ void Checker::join() {
     threads_.clear();
     heap_.clear();
     exempt_.clear();
-    has_complex_order_ = false;
+    has_complex_order_ = has_kept_writes_ = false;
   });
 }
 
@@ -212,7 +217,7 @@ void Checker::pass_barrier() {
     }
     floor_ = now_;
     exempt_.clear();
-    has_complex_order_ = false;
+    has_complex_order_ = has_kept_writes_ = false;
     for (Thread& other : threads_) {
       other.tasks.forget();
       other.task_log.clear();
@@ -229,7 +234,9 @@ std::optional<std::vector<Word>> Checker::describe_state() const {
   for (const auto& [address, object] : heap_)
     words.insert(words.end(), {address, object.size, object.thread});
   for (const Thread& one : threads_) {
-    if (one.teams.size() != 1 || !one.locks.empty() || !one.open_tasks.empty()) return std::nullopt;
+    if (one.teams.size() != 1 || !one.locks.empty() || !one.open_tasks.empty() ||
+        one.initialisations > 0)
+      return std::nullopt;
     const Membership& member = one.teams[0];
     words.insert(words.end(),
                  {member.region.function, member.region.index, member.flags, member.stack_top,
@@ -248,7 +255,7 @@ void Checker::restore(const State& state) {
   is_apart_ = state.is_apart;
   heap_ = state.heap;
   exempt_.clear();
-  has_complex_order_ = false;
+  has_complex_order_ = has_kept_writes_ = false;
   floor_ = open_strand_ = strand_start_ = ++now_;
   for (Thread& one : threads_) one.teams[0].unit_start = one.teams[0].barrier = 0;
   if (is_in_team()) refresh();
@@ -275,7 +282,7 @@ void Checker::begin_unit(Word number) {
   between_strands([&] {
     member.is_in_unit = true;
     member.unit_start = now_;
-    member.unit_signal = 0;
+    member.unit_signal = thread().weak_signal = 0;
     member.units.start(now_, {member.share, number});
   });
   if (member.share.notes->is_ordered) set_lock(before_ordered_end, true);
@@ -285,7 +292,7 @@ void Checker::next_unit() {
   if (now_ == ~Time{0} - 1) throw std::bad_alloc();
   Membership& member = team();
   member.unit_start = strand_start_ = ++now_;
-  member.unit_signal = 0;
+  member.unit_signal = thread().weak_signal = 0;
   member.units.advance(now_);
   if (!member.share.notes->is_ordered) return;
   set_lock(after_ordered_start, false);
@@ -369,7 +376,7 @@ void Checker::set_lock(Word name, bool is_held) {
     self.locks.erase(place);
   }
   self.lock_set = sites_.number_of(self.locks);
-  needs_care_ = self.lock_set != 0 || self.is_in_atomic;
+  needs_care_ = self.needs_care();
 }
 
 /// What follows a signal is not covered by it. A loop's iterations are short, and go without that.
@@ -393,8 +400,7 @@ void Checker::report_misread(Item directive, Word suspect) {
       {.directive = directive,
        .kind = read.is_of_original ? format::BreachKind::lost_value : format::BreachKind::no_value,
        .source = {none, read.clause},
-       .sink = {none, static_cast<Index>(suspect)},
-       .is_alone = false});
+       .sink = {none, static_cast<Index>(suspect)}});
 }
 
 const format::Directive& Checker::notes_of(Item directive) {

@@ -10,6 +10,7 @@ namespace tbda::races {
 namespace {
 
 using format::BreachKind;
+using format::Doubt;
 
 /// No thread can have chosen such a variable for itself.
 bool is_plain_scalar(const format::Reference& reference) {
@@ -50,6 +51,21 @@ void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
   if (std::ranges::count(own, sites_.item(site)) == 0) own.push_back(sites_.item(site));
 }
 
+/// Whether another thread has had this pair too. Then the doubts about it go.
+bool Checker::is_in_each_thread(Stamp earlier, Stamp now) {
+  std::optional<unsigned>& first =
+      lone_pairs_.try_emplace(std::uint64_t{earlier.site()} << 32 | now.site(), running_)
+          .first->second;
+  if (first == running_) return false;
+  if (!std::exchange(first, std::nullopt)) return true;
+  std::erase_if(breaches_, [&](const auto& entry) {
+    const format::Breach& breach = entry.second;
+    return breach.doubt == Doubt::own_storage && breach.source == sites_.item(earlier.site()) &&
+           breach.sink == sites_.item(now.site());
+  });
+  return true;
+}
+
 [[gnu::noinline]] void Checker::judge(Stamp earlier, Stamp now, Word address) {
   Thread& self = thread();
   const bool is_own_thread = earlier.thread() == running_;
@@ -63,19 +79,18 @@ void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
   };
   const auto found = std::find_if(self.teams.rbegin(), self.teams.rend(), within);
   const Membership& member = found != self.teams.rend() ? *found : self.teams[0];
+  const bool is_scalar = is_plain_scalar(sites_.notes(now.site()));
+  // A task may have chosen the storage by its thread.
+  bool may_be_own = is_own_thread && self.tasks.has_asked() && !is_scalar;
   if (is_before) {
     if (earlier.time >= member.unit_start || earlier.time < member.barrier ||
         (member.is_in_unit && earlier.time <= member.unit_signal))
       return;
-    const bool is_personal = member.is_personal || used_thread_local_;
-    // A thread that knows its number may be the only one to run the access.
-    if ((is_personal && (self.tasks.has_asked() || !is_plain_scalar(sites_.notes(now.site())))) ||
-        is_own_storage(member, address)) {
-      return note_own_storage(member, now.site());
-    }
-  } else if (is_own_thread && self.tasks.has_asked() &&
-             !is_plain_scalar(sites_.notes(now.site()))) {
-    return;  // the task may have chosen the storage by its thread
+    if (is_own_storage(member, address)) return note_own_storage(member, now.site());
+    // In a loop, a thread that knows its number may be the only one to run the access.
+    may_be_own = (member.is_personal || used_thread_local_) &&
+                 (!is_scalar || (self.tasks.has_asked() && unit_loop_ != none));
+    if (may_be_own && is_in_each_thread(earlier, now)) return note_own_storage(member, now.site());
   }
   if (is_exempt(address)) return;
 
@@ -93,7 +108,10 @@ void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
                         .kind = BreachKind::threads,
                         .source = sites_.item(earlier.site()),
                         .sink = sites_.item(now.site()),
-                        .is_alone = (member.flags & abi::TeamFlags::alone) != 0,
+                        .doubt = (member.flags & abi::TeamFlags::alone) != 0 ? Doubt::alone
+                                 : earlier.time <= self.weak_signal          ? Doubt::signalled
+                                 : may_be_own                                ? Doubt::own_storage
+                                                                             : Doubt::no_doubt,
                         .is_source_protected = sites_.holds_lock(earlier.site()),
                         .is_sink_protected = sites_.holds_lock(now.site())};
   if (is_of_tasks) {
@@ -123,7 +141,7 @@ void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
 void Checker::report(format::Breach breach) {
   const auto [entry, is_new] =
       breaches_.try_emplace({breach.directive, breach.kind, breach.source, breach.sink}, breach);
-  entry->second.is_alone &= breach.is_alone;
+  entry->second.doubt = std::min(entry->second.doubt, breach.doubt);
 }
 
 format::Profile Checker::profile() const {

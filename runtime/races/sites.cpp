@@ -65,6 +65,11 @@ bool Sites::only_reads(std::uint32_t site) const {
   return function.references[index].is_atomic && !is_update;
 }
 
+bool Sites::is_in_open_ended_loop(std::uint32_t site) const {
+  const Index loop = notes(site).place.loop;
+  return loop != none && by_number_[item(site).function]->notes->loops[loop].inductions.empty();
+}
+
 std::uint32_t Sites::with_locks(std::uint32_t site, std::uint32_t locks) {
   const auto [entry, is_new] =
       protected_sites_.try_emplace(std::uint64_t{site} << 32 | locks, sites_.size());

@@ -58,6 +58,8 @@ class Sites {
   const format::Reference& notes(std::uint32_t site) const { return *sites_[site].notes; }
   /// Whether it is an atomic load, rather than a part of an atomic update.
   bool only_reads(std::uint32_t site) const;
+  /// Whether its innermost loop has no counter, and so may be one that waits.
+  bool is_in_open_ended_loop(std::uint32_t site) const;
   bool is_protected(std::uint32_t site) const { return sites_[site].locks != 0; }
   bool have_same_locks(std::uint32_t a, std::uint32_t b) const {
     return sites_[a].locks == sites_[b].locks;

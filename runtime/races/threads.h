@@ -71,8 +71,12 @@ struct Thread {
   bool is_in_atomic = false;
   Word atomic_address = 0;  // 0 for all
   bool only_reads = false;
-  bool has_signalled = false;  // it has written under the lock that it holds
-  Time unheeded_signal = 0;    // that one of its updates has replaced
+  bool has_signalled = false;    // it has written under the lock that it holds
+  Time weak_signal = 0;          // that it has read in this unit, though perhaps not waited for
+  unsigned initialisations = 0;  // that are open, and run only once
+  Time unheeded_signal = 0;      // that one of its updates has replaced
+
+  bool needs_care() const { return lock_set != 0 || is_in_atomic || initialisations > 0; }
 
   /// Of the team that has several threads.
   const Membership& main_team() const {

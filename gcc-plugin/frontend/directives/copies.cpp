@@ -145,6 +145,11 @@ Copies::Copies(const std::vector<tree>& clauses, Index directive, const Mentions
   for (tree clause : clauses) {
     if (makes_copy(clause) && variable_of(clause) != NULL_TREE) add_clause(clause, code, block);
   }
+  for (tree clause : clauses) {
+    if (works_on_original(clause))
+      std::erase_if(copies_,
+                    [&](const Copy& copy) { return copy.variable == variable_of(clause); });
+  }
   for (Copy& copy : copies_)
     is_section(copy.start) ? declare_section(copy, block) : declare(copy, block);
   for (Copy& copy : copies_) {
@@ -164,7 +169,8 @@ void Copies::add_clause(tree clause, const Mentions& code, Block& block) {
       .update = operator_of(clause),
       .is_implicit = OMP_CLAUSE_LOCATION(clause) == UNKNOWN_LOCATION || is_counter_clause(clause),
       .is_used = std::ranges::count(code.all, variable) != 0,
-      .is_written = code.written.contains(variable) || POINTER_TYPE_P(TREE_TYPE(variable))};
+      .is_written = code.written.contains(variable) || POINTER_TYPE_P(TREE_TYPE(variable)),
+      .is_array = TREE_CODE(TREE_TYPE(storage_of(variable))) == ARRAY_TYPE};
   // The parts of a combined directive repeat some clauses.
   const auto same = std::ranges::find_if(notes, [&](const format::DataClause& other) {
     return other.kind == noted.kind && other.variable == noted.variable;
@@ -292,19 +298,22 @@ void Copies::initialise(const Copy& copy, Block& block) {
 /// For reads that find no value. In memory the run finds them, and in a register the code tests.
 void Copies::watch(Copy& copy, const Mentions& code, Block& block) const {
   const omp_clause_code kind = OMP_CLAUSE_CODE(copy.start);
-  if ((kind != OMP_CLAUSE_PRIVATE && kind != OMP_CLAUSE_LASTPRIVATE) ||
-      DECL_ARTIFICIAL(copy.storage) || std::ranges::count(code.all, copy.variable) == 0)
+  if (is_reduction(copy.start) || kind == OMP_CLAUSE_LINEAR || DECL_ARTIFICIAL(copy.storage) ||
+      std::ranges::count(code.all, copy.variable) == 0)
     return;
   tree type = TREE_TYPE(copy.storage);
+  const bool is_written = code.written.contains(copy.variable);
+  copy.loses_value = is_gimple_reg_type(type) && copy.finish == NULL_TREE &&
+                     copy.original == copy.variable && is_written;
+  if (copy.loses_value) add_tag(copy.variable, {directive_, copy.clause, true});
+  if (kind == OMP_CLAUSE_FIRSTPRIVATE) return;
   if (is_gimple_reg_type(type)) {
     add_tag(copy.storage, {directive_, copy.clause, false});
     block.add(call("blank", directive_, {constant(copy.clause)}));
-    copy.loses_value = copy.finish == NULL_TREE && copy.original == copy.variable &&
-                       code.written.contains(copy.variable);
-    if (copy.loses_value) add_tag(copy.variable, {directive_, copy.clause, true});
   }
-  // An object of a class may well be copied before its members have values.
-  const bool is_plain = is_gimple_reg_type(strip_array_types(type));
+  // A structure may well be copied before its members have values, or get them from a constructor.
+  const bool is_plain =
+      is_gimple_reg_type(strip_array_types(type)) || (lang_GNU_C() && !is_written);
   copy.is_watched = is_plain && copy.is_in_memory;
   if (copy.is_watched) {
     block.add(

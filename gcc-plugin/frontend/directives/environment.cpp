@@ -1,6 +1,10 @@
 // The rules are those of OpenMP 5.1, section 2.21.1.1.
 #include "gcc-plugin/frontend/directives/environment.h"
 
+// clang-format off
+#include <gomp-constants.h>
+// clang-format on
+
 namespace tbda::plugin::directives {
 namespace {
 
@@ -13,8 +17,26 @@ bool copies_by_default(omp_clause_default_kind kind) {
   return kind == OMP_CLAUSE_DEFAULT_PRIVATE || kind == OMP_CLAUSE_DEFAULT_FIRSTPRIVATE;
 }
 
+bool maps_scalars(tree clause) {
+  if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_DEFAULTMAP) return false;
+  const omp_clause_defaultmap_kind category = OMP_CLAUSE_DEFAULTMAP_CATEGORY(clause);
+  const omp_clause_defaultmap_kind behaviour = OMP_CLAUSE_DEFAULTMAP_BEHAVIOR(clause);
+  return category != OMP_CLAUSE_DEFAULTMAP_CATEGORY_AGGREGATE &&
+         category != OMP_CLAUSE_DEFAULTMAP_CATEGORY_POINTER &&
+         category != OMP_CLAUSE_DEFAULTMAP_CATEGORY_ALLOCATABLE &&
+         behaviour != OMP_CLAUSE_DEFAULTMAP_FIRSTPRIVATE &&
+         behaviour != OMP_CLAUSE_DEFAULTMAP_DEFAULT;
+}
+
+/// To map what a C pointer leads to says nothing of the pointer.
 tree clause_for(const std::vector<tree>& clauses, tree variable) {
-  const auto found = std::ranges::find(clauses, variable, variable_of);
+  const auto found = std::ranges::find_if(clauses, [&](tree clause) {
+    const bool maps_target = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_MAP && !lang_GNU_Fortran() &&
+                             TREE_CODE(TREE_TYPE(variable)) == POINTER_TYPE &&
+                             (OMP_CLAUSE_DECL(clause) != variable ||
+                              OMP_CLAUSE_MAP_KIND(clause) == GOMP_MAP_FIRSTPRIVATE_POINTER);
+    return variable_of(clause) == variable && !maps_target;
+  });
   return found != clauses.end() ? *found : NULL_TREE;
 }
 
@@ -75,8 +97,7 @@ std::vector<tree> Environment::implicit_clauses(tree_code code, const std::vecto
   const omp_clause_default_kind kind = default_of(clauses);
   const bool is_task =
       (code == OMP_TASK || code == OMP_TASKLOOP) && kind == OMP_CLAUSE_DEFAULT_UNSPECIFIED;
-  const bool is_target =
-      code == OMP_TARGET && find_clause(clauses, OMP_CLAUSE_DEFAULTMAP) == NULL_TREE;
+  const bool is_target = code == OMP_TARGET && std::ranges::none_of(clauses, maps_scalars);
   std::vector<tree> added;
   if (!is_task && !is_target && !copies_by_default(kind)) return added;
   for (tree variable : body.all) {

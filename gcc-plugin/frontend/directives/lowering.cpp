@@ -433,6 +433,7 @@ class Lowering {
     noted.safe_length = constant_in(operand_of(part.clauses, OMP_CLAUSE_SAFELEN));
     if (operand_of(part.clauses, OMP_CLAUSE_ORDERED) != NULL_TREE) noted.doacross.emplace();
     add_counters(part, nest);
+    if (!nest.is_rectangular()) keep_last_values_in_order(part, nest);
 
     nests_.push_back(&nest);
     tree body = lowered_body(part, division.value_or(OMP_SIMD));
@@ -480,6 +481,17 @@ class Lowering {
       tree clause = implicit_clause(keeps_last ? OMP_CLAUSE_LINEAR : OMP_CLAUSE_PRIVATE, counter);
       if (keeps_last) OMP_CLAUSE_LINEAR_NO_COPYIN(clause) = 1;
       part.clauses.push_back(clause);
+    }
+  }
+
+  /// The last thread's rows may all be empty, so no one thread is known to have the last values.
+  static void keep_last_values_in_order(const Part& part, const Nest& nest) {
+    for (tree clause : part.clauses) {
+      bool is_counter = false;
+      for (int level = 0; level < nest.depth(); ++level)
+        is_counter |= variable_of(clause) == nest.counter(level);
+      if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_LASTPRIVATE && !is_counter)
+        OMP_CLAUSE_LASTPRIVATE_CONDITIONAL(clause) = 1;
     }
   }
 

@@ -12,6 +12,7 @@ class Nest {
 
   int depth() const { return TREE_VEC_LENGTH(OMP_FOR_INIT(construct_)); }
   tree counter(int level) const;
+  bool is_rectangular() const { return !OMP_FOR_NON_RECTANGULAR(construct_); }
   /// Whether the variable is declared in a header.
   bool declares(tree variable) const;
   /// Empty if it is not constant.

@@ -8,6 +8,9 @@ namespace {
 
 using abi::Step;
 
+constexpr std::string_view condition_wait =
+    "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE";
+
 bool unit_starts_teams = false;
 
 tree declare_external(const std::string& symbol, tree type) {
@@ -31,6 +34,15 @@ HookCall note(Step step, tree a = word(0), tree b = word(0)) {
   return hook_call("note", {word(0), word(static_cast<int>(step)), a, b, word(0)});
 }
 
+/// What initialises a local `static`, or runs under `call_once`, comes before every thread's use.
+void mark_once(gcall* call, const std::string& name, Emitter& emitter) {
+  tree result = gimple_call_lhs(call);
+  if (name == "__cxa_guard_acquire" && result != NULL_TREE)
+    return emitter.after(call, note(Step::once, word(1), result));
+  if (name == "pthread_once") emitter.before(call, note(Step::once, word(1), word(1)));
+  emitter.after(call, note(Step::once, word(0), word(1)));
+}
+
 /// Fortran's names end in an underscore.
 void redirect(gcall* call, const std::string& symbol, Emitter& emitter) {
   const std::string suffix = symbol.ends_with('_') ? "_" : "";
@@ -50,6 +62,12 @@ void redirect(gcall* call, const std::string& symbol, Emitter& emitter) {
     if (name == "omp_get_team_num") emitter.before(call, note(Step::asks));
     gimple_call_set_fndecl(call, declare_external("__tbda_" + name, gimple_call_fntype(call)));
     update_stmt(call);
+  } else if (name == "pthread_cond_wait" || name == condition_wait) {
+    const char* hook = is_posix ? "__tbda_omp_wait" : "__tbda_omp_wait_with";
+    gimple_call_set_fndecl(call, declare_external(hook, gimple_call_fntype(call)));
+    update_stmt(call);
+  } else if (name == "pthread_once" || name.starts_with("__cxa_guard_")) {
+    mark_once(call, name, emitter);
   } else if (lock == NULL_TREE) {
     return;
   } else if (name == "omp_unset_lock" || name == "omp_unset_nest_lock" ||
@@ -156,7 +174,9 @@ void redirect_library_calls() {
   Emitter emitter;
   for (gimple* statement : all_statements()) {
     const std::string callee = external_callee(statement);
-    if (callee.starts_with("omp_") || (flag_openmp != 0 && callee.starts_with("pthread_")))
+    const bool synchronises = callee.starts_with("pthread_") ||
+                              callee.starts_with("__cxa_guard_") || callee == condition_wait;
+    if (callee.starts_with("omp_") || (flag_openmp != 0 && synchronises))
       redirect(as_a<gcall*>(statement), callee, emitter);
   }
   emitter.commit();

@@ -71,7 +71,18 @@ static int copies(int start) {
   for (int i = 0; i < n; i++) kept = a[i];  // check: observed
 #pragma omp parallel for linear(next)
   for (int i = 0; i < n; i++) b[next++] = i;  // check: observed
-  return last + kept;
+#pragma omp parallel for private(t)
+  for (int i = 0; i < n; i++) {  // check: wrong stale-value
+    if (i % 10 == 0) t = i;
+    b[i] = t;
+  }
+#pragma omp parallel for firstprivate(next)
+  for (int i = 0; i < n; i++) next += a[i];  // check: wrong lost-value
+#pragma omp parallel for private(b)
+  for (int i = 0; i < n; i++) b[i] = i;  // check: not-checked
+#pragma omp parallel for reduction(max : kept)
+  for (int i = 0; i < n; i++) kept |= a[i] > 3;  // check: observed
+  return last + kept + next;
 }
 
 static void locks(void) {

@@ -66,4 +66,12 @@ int main(int count, char **words) {
     found = told + (int)weigh(5, width, table) + omp_get_num_threads();
   }
   printf("%d %d %d %d\n", mark, seed, chosen, found);
+
+#pragma omp parallel for firstprivate(mark) lastprivate(conditional : mark)
+  for (int k = 0; k < 9; k++)
+    if (k % 7 == 0) mark = k;
+  int *cursor = owners;
+#pragma omp target map(cursor[0:9]) defaultmap(firstprivate : scalar)
+  *cursor++ = found++;
+  printf("%d %d %d\n", mark, (int)(cursor - owners), found);
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <condition_variable>
 #include <mutex>
 #include <vector>
 
@@ -77,6 +78,49 @@ void storage_of_threads() {
   for (int value : found) count += value;  // check: observed
 }
 
+int counted() {
+  static const int count = first[0] + 1;
+  return count;
+}
+
+void locks_and_signals() {
+  int total = 0;
+#pragma omp parallel  // check: wrong threads barrier
+  {
+#pragma omp for reduction(+ : total) nowait
+    for (int i = 0; i < size; i++) total += counted();  // check: observed
+#pragma omp master
+    second[0] = total;
+  }
+  int best = -1;
+#pragma omp parallel  // check: not-checked
+  {
+    const int own = omp_get_thread_num();
+    first[own] = own;
+#pragma omp critical
+    best = best / 2 + own;
+    second[own] = first[0];
+  }
+#pragma omp parallel for
+  for (int i = 0; i < size; i++) second[i == 3 ? 2 : i] = omp_get_thread_num();  // check: not-checked
+  std::mutex guard;
+  std::condition_variable changed;
+  bool is_ready = false;
+#pragma omp parallel sections  // check: observed
+  {
+    {
+      std::unique_lock<std::mutex> held(guard);
+      while (!is_ready) changed.wait(held);
+    }
+#pragma omp section
+    {
+      const std::lock_guard<std::mutex> held(guard);
+      is_ready = true;
+      changed.notify_one();
+    }
+  }
+}
+
 void tasks() {
 #pragma omp parallel  // check: observed
 #pragma omp single  // check: observed
@@ -130,6 +174,7 @@ void late_race(int steps) {
 int main() {
   barriers();
   storage_of_threads();
+  locks_and_signals();
   tasks();
   late_race(6);
 }
