@@ -11,7 +11,7 @@
 #include "gcc-plugin/arguments.h"
 #include "gcc-plugin/compat/assertions.h"
 #include "gcc-plugin/compat/gcc.h"
-#include "gcc-plugin/frontend/directives/lowering.h"
+#include "gcc-plugin/frontend/directives/directives.h"
 #include "gcc-plugin/frontend/loop_labels.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/markers.h"

@@ -91,7 +91,7 @@ struct Item {
   Index index = none;
   TBDA_STORED(function, index)
 
-  auto operator<=>(const Item&) const = default;
+  auto operator<=>(const Item&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// The executions of a directive, in all contexts.

@@ -218,8 +218,8 @@ class Dispatcher::Teams {
 
   void enter_origin() {
     std::vector<Word> records{head(Op::enter, origin_.function->number), origin_.token, 0};
-    for (auto loop = origin_.loops.rbegin(); loop != origin_.loops.rend(); ++loop)
-      records.push_back(head(Op::loop_reenter, *loop));
+    std::transform(origin_.loops.rbegin(), origin_.loops.rend(), std::back_inserter(records),
+                   [](Index loop) { return head(Op::loop_reenter, loop); });
     if (is_whole_) own_engine().consume(records);
   }
 

@@ -118,7 +118,8 @@ bool Checker::is_in_each_thread(Stamp earlier, Stamp now) {
     breach.kind = BreachKind::tasks;
     breach.directive = first_task.function != none ? first_task : second_task;
     if (breach.directive.function == none) return;
-  } else if (have_one_thread(first, second)) {
+  } else if (have_one_thread(first, second) ||
+             (is_own_thread && running_ == 0 && is_first_of_static(first, second))) {
     return;
   } else if (is_one_share) {
     if (sites_.holds(earlier.site(), before_ordered_end) &&
@@ -127,15 +128,11 @@ bool Checker::is_in_each_thread(Stamp earlier, Stamp now) {
     breach.kind = BreachKind::units;
     breach.directive = first.share.directive;
     breach.units = {first.number, second.number};
-  } else if (is_own_thread && running_ == 0 && is_first_of_static(first, second)) {
-    return;
   } else if (first.is_shared_out() || second.is_shared_out()) {
     breach.kind = BreachKind::no_barrier;
     breach.directive = (first.is_shared_out() ? first : second).share.directive;
-  } else if (is_own_thread) {
-    return;
   }
-  report(std::move(breach));
+  if (breach.kind != BreachKind::threads || !is_own_thread) report(std::move(breach));
 }
 
 void Checker::report(format::Breach breach) {

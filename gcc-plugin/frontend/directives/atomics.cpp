@@ -58,9 +58,9 @@ tree lower_atomic(tree construct) {
     steps.push_back(build2_loc(location, MODIFY_EXPR, TREE_TYPE(place), place, value));
   }
   steps.push_back(exclude(abi::Step::atomic_end));
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step)
-    result = build2_loc(location, COMPOUND_EXPR, TREE_TYPE(result), *step, result);
-  return result;
+  return std::accumulate(steps.rbegin(), steps.rend(), result, [&](tree rest, tree step) {
+    return build2_loc(location, COMPOUND_EXPR, TREE_TYPE(rest), step, rest);
+  });
 }
 
 }  // namespace tbda::plugin::directives

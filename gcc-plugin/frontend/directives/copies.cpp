@@ -32,18 +32,11 @@ bool is_counter_clause(tree clause) {
 
 /// Iterations run in their order, so the original itself takes the right values.
 bool works_on_original(tree clause) {
-  switch (OMP_CLAUSE_CODE(clause)) {
-    case OMP_CLAUSE_LINEAR:
-      return !is_counter_clause(clause);
-    case OMP_CLAUSE_LASTPRIVATE:
-      return OMP_CLAUSE_LASTPRIVATE_CONDITIONAL(clause);
-    case OMP_CLAUSE_REDUCTION:
-      return OMP_CLAUSE_REDUCTION_INSCAN(clause);
-    case OMP_CLAUSE_IN_REDUCTION:
-      return true;
-    default:
-      return false;
-  }
+  const omp_clause_code code = OMP_CLAUSE_CODE(clause);
+  return (code == OMP_CLAUSE_LINEAR && !is_counter_clause(clause)) ||
+         (code == OMP_CLAUSE_LASTPRIVATE && OMP_CLAUSE_LASTPRIVATE_CONDITIONAL(clause)) ||
+         (code == OMP_CLAUSE_REDUCTION && OMP_CLAUSE_REDUCTION_INSCAN(clause)) ||
+         code == OMP_CLAUSE_IN_REDUCTION;
 }
 
 /// What brings the copy of a counter to its value after the loop, or null.

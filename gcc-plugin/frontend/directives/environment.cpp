@@ -73,11 +73,12 @@ std::optional<std::size_t> Environment::depth_of(tree variable) const {
 
 bool Environment::is_shared_by_team(tree variable) const {
   const std::size_t depth = is_global_var(variable) ? 0 : depth_of(variable).value_or(0);
-  for (auto outer = constructs_.rbegin(); outer != constructs_.rend(); ++outer) {
-    tree clause = clause_for(outer->clauses, variable);
-    if (depth > outer->scopes || (clause != NULL_TREE && makes_copy(clause))) return false;
-    if (clause == NULL_TREE && copies_by_default(default_of(outer->clauses))) return false;
-    if (outer->code == OMP_PARALLEL || outer->code == OMP_TEAMS) return true;
+  for (std::size_t at = constructs_.size(); at-- > 0;) {
+    const Construct& outer = constructs_[at];
+    tree clause = clause_for(outer.clauses, variable);
+    if (depth > outer.scopes || (clause != NULL_TREE && makes_copy(clause))) return false;
+    if (clause == NULL_TREE && copies_by_default(default_of(outer.clauses))) return false;
+    if (outer.code == OMP_PARALLEL || outer.code == OMP_TEAMS) return true;
   }
   return !is_own_local(variable);
 }

@@ -67,7 +67,7 @@ void storage_of_threads() {
   {
     std::vector<int> own;
 #pragma omp for nowait
-    for (int i = 0; i < size; i++) own.push_back(i);  // check: observed
+    for (int i = 0; i < size; i++) own.insert(own.end(), i);  // check: observed
     const std::lock_guard<std::mutex> held(guard);
     found.insert(found.end(), own.begin(), own.end());
   }
@@ -110,7 +110,7 @@ void locks_and_signals() {
   {
     {
       std::unique_lock<std::mutex> held(guard);
-      while (!is_ready) changed.wait(held);
+      changed.wait(held, [&] { return is_ready; });
     }
 #pragma omp section
     {

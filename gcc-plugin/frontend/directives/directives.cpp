@@ -1,0 +1,45 @@
+#include "gcc-plugin/frontend/directives/directives.h"
+
+#include "gcc-plugin/compat/constructs.h"
+#include "gcc-plugin/frontend/directives/atomics.h"
+#include "gcc-plugin/frontend/directives/lowering.h"
+
+// clang-format off
+#include <tree-nested.h>
+// clang-format on
+
+namespace tbda::plugin::directives {
+namespace {
+
+/// GCC lowers all of a function that has a construct unknown here.
+bool can_lower(tree body) {
+  bool has_any = false;
+  bool has_unknown = false;
+  for_each_node(body, [&](tree node) {
+    has_any |= is_construct(node) || is_atomic_construct(node) || TREE_CODE(node) == CALL_EXPR;
+    has_unknown |= is_transforming_construct(node);
+    return true;
+  });
+  return has_any && !has_unknown;
+}
+
+}  // namespace
+}  // namespace tbda::plugin::directives
+
+void tbda::plugin::lower_directives(tree function) {
+  tree& body = DECL_SAVED_TREE(function);
+  if ((flag_openmp != 0 || flag_openmp_simd != 0) && directives::can_lower(body)) {
+    // gfortran leaves these two at odds, which `push_cfun` does not allow.
+    struct function* const outer = cfun;
+    tree outer_decl = std::exchange(current_function_decl, function);
+    set_cfun(DECL_STRUCT_FUNCTION(function));
+    directives::Lowering().lower_within(&body);
+    set_cfun(outer);
+    current_function_decl = outer_decl;
+  }
+  cgraph_node* node = lang_GNU_C() ? cgraph_node::get(function) : nullptr;
+  for (node = node != nullptr ? first_nested_function(node) : nullptr; node != nullptr;
+       node = next_nested_function(node)) {
+    lower_directives(node->decl);
+  }
+}
