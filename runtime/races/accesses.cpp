@@ -129,6 +129,11 @@ void Checker::access_protected_cell(Cell& cell, bool is_write, Stamp now, Word a
   }
 }
 
+/// A thread learns nothing from a write that it already comes after, such as its own.
+bool Checker::is_from_another(Stamp written) {
+  return is_earlier(written) && (unit_loop_ != none || !is_really_before(written));
+}
+
 /// A thread that reads what another wrote under the same lock comes after that, if it was waiting
 /// for it. If it merely updates the value, it learns nothing. Any other such read leaves a doubt.
 void Checker::heed_signal(Stamp written, Stamp now) {
@@ -137,7 +142,7 @@ void Checker::heed_signal(Stamp written, Stamp now) {
       sites_.notes(now.site()).role.update || (self.is_in_atomic && self.atomic_address == 0);
   if (!is_update && !team().is_in_unit && sites_.holds_lock(now.site())) team().is_personal = true;
   if (written.time < floor_ || !sites_.share_lock(written.site(), now.site())) return;
-  const bool is_foreign = is_earlier(written) && (unit_loop_ != none || !is_really_before(written));
+  const bool is_foreign = is_from_another(written);
   if (is_update) {
     if (is_foreign) self.unheeded_signal = written.time;
     return;
@@ -161,7 +166,7 @@ void Checker::take_signal(Time signal) {
 void Checker::read_flag(Word address, Word size) {
   exempt_[address] = checked(address, size);
   history_.for_each_cell(address, size, [&](const Cell& cell, Word) {
-    if (is_earlier(cell.write)) take_signal(cell.write.time);
+    if (is_from_another(cell.write)) take_signal(cell.write.time);
   });
 }
 

@@ -126,6 +126,7 @@ class Checker {
   void access_protected_cell(Cell& cell, bool is_write, Stamp now, Word address);
   void read_beside_writes(Cell& cell, Stamp now, Word address);
   void keep_read(Cell& cell, Stamp now);
+  bool is_from_another(Stamp written);
   void heed_signal(Stamp written, Stamp now);
   void touch_blank_copy(const Reference& reference, Word address);
   void note_opaque_call();

@@ -128,3 +128,30 @@ test_a_patch_counts_the_directives_as_given() {
   tbda limit app.tbda --format=json -o limit.json
   expect_json '[.. | .predicted_speedup? // empty] | length > 0 and all(. > 3)' limit.json
 }
+
+test_a_threads_own_write_of_a_flag_orders_nothing() {
+  cat >own_flag.c <<'END'
+#include <omp.h>
+int a[8], b[8], busy[2];
+int main(void) {
+  int last = 0;
+#pragma omp parallel
+  {
+#pragma omp for nowait
+    for (int i = 0; i < 8; i++) a[i] = i;
+    int me = omp_get_thread_num();
+    busy[me] = 0;
+#pragma omp for nowait
+    for (int i = 0; i < 8; i++) b[i] = i;
+    while (busy[me]) {
+#pragma omp flush
+    }
+    if (me == 1) last = a[0];
+  }
+  return last > 1;
+}
+END
+  profile own_flag.c -O1 -fopenmp
+  expect_status 1 tbda check app.tbda --format=json
+  expect_json 'any(.directives[].witness; .kind == "no-barrier" and .variable == "a")' stdout
+}
