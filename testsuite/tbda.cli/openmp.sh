@@ -155,3 +155,20 @@ END
   expect_status 1 tbda check app.tbda --format=json
   expect_json 'any(.directives[].witness; .kind == "no-barrier" and .variable == "a")' stdout
 }
+
+test_a_dependence_that_private_copies_cut_is_not_passed_over() {
+  cat >turns.c <<'END'
+int a[100];
+int main(void) {
+  int w[2] = {0, 0};
+#pragma omp parallel for firstprivate(w) schedule(static, 1)
+  for (int i = 0; i < 100; i++) a[i] = w[(i + 1) % 2], w[i % 2] = i;
+#pragma omp parallel for firstprivate(w)
+  for (int i = 0; i < 100; i++) a[i] = i == 0 ? w[1] = 1 : i == 99 ? w[1] : 0;
+}
+END
+  profile turns.c -fopenmp
+  expect_report '[.loops[].verdict] == ["unknown", "unknown"]'
+  expect_status 1 tbda check app.tbda --format=json
+  expect_json '[.directives[].status] == ["not-checked", "not-checked"]' stdout
+}
