@@ -182,8 +182,8 @@ class Judge {
         return fmt::format(
             "its iterations write different parts of {}, which stay in the threads' copies",
             clause.variable);
-      if (clause.kind == ClauseKind::firstprivate && clause.is_array && clause.is_written &&
-          given_.has_threads() && variable->kind != Class::private_only)
+      if (graph::is_changed_firstprivate_array(clause) && given_.has_threads() &&
+          variable->kind != Class::private_only)
         return fmt::format(
             "its iterations read the first value of {} and also change it, so what they read "
             "may depend on the schedule",

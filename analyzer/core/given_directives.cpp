@@ -3,25 +3,20 @@
 #include <algorithm>
 
 namespace tbda::graph {
-namespace {
 
-/// What an iteration leaves in such an array never reaches the iterations of another thread.
-bool changes_its_first_values(const GivenDirective& given) {
-  return given.has_threads() && given.run.in_team > 0 &&
-         std::ranges::any_of(given.notes->clauses, [](const format::DataClause& clause) {
-           return clause.kind == format::ClauseKind::firstprivate && clause.is_written &&
-                  clause.is_array && !clause.is_implicit;
-         });
+bool is_changed_firstprivate_array(const format::DataClause& clause) {
+  return clause.kind == format::ClauseKind::firstprivate && clause.is_array && clause.is_written &&
+         !clause.is_implicit;
 }
-
-}  // namespace
 
 GivenDirectives::GivenDirectives(const Run& run) {
   add_directives(run);
   for (const auto [function, loop] : run.profile().divided_loops)
     divided_.insert(run.program().loop_id(function, loop));
   for (const GivenDirective& given : all_) {
-    if (changes_its_first_values(given)) divided_.insert(given.loops.begin(), given.loops.end());
+    if (given.has_threads() && given.run.in_team > 0 &&
+        std::ranges::any_of(given.notes->clauses, is_changed_firstprivate_array))
+      divided_.insert(given.loops.begin(), given.loops.end());
   }
   if (!all_.empty()) add_nesting(run);
 }

@@ -9,6 +9,9 @@
 
 namespace tbda::graph {
 
+/// What an iteration leaves in such an array never reaches the iterations of another thread.
+bool is_changed_firstprivate_array(const format::DataClause& clause);
+
 struct GivenDirective {
   const format::Function* function = nullptr;
   const format::Directive* notes = nullptr;

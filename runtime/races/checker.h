@@ -92,11 +92,13 @@ class Checker {
   void fork(Item region, Word size, Word flags, Activation place);
   void start(Word stack_top, Extent thread_local_storage);
   void join();
+  void forget_special_cases();
   void pass_barrier();
   void begin_share(Item directive, Word total, Word chunk, Word units);
   void begin_unit(Word number);
   void next_unit();
   void end_unit();
+  void leave_ordered();
   void begin_task(Item directive, Word flags);
   void end_task();
   Word scoped(Word lock);

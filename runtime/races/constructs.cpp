@@ -201,9 +201,14 @@ void Checker::join() {
     if (!thread().teams.empty()) return;
     threads_.clear();
     heap_.clear();
-    exempt_.clear();
-    has_complex_order_ = has_kept_writes_ = false;
+    forget_special_cases();
   });
+}
+
+/// They hold only until all threads have met.
+void Checker::forget_special_cases() {
+  exempt_.clear();
+  has_complex_order_ = has_kept_writes_ = false;
 }
 
 void Checker::pass_barrier() {
@@ -216,8 +221,7 @@ void Checker::pass_barrier() {
       return team().units.clear();
     }
     floor_ = now_;
-    exempt_.clear();
-    has_complex_order_ = has_kept_writes_ = false;
+    forget_special_cases();
     for (Thread& other : threads_) {
       other.tasks.forget();
       other.task_log.clear();
@@ -254,8 +258,7 @@ void Checker::restore(const State& state) {
   running_ = state.running;
   is_apart_ = state.is_apart;
   heap_ = state.heap;
-  exempt_.clear();
-  has_complex_order_ = has_kept_writes_ = false;
+  forget_special_cases();
   floor_ = open_strand_ = strand_start_ = ++now_;
   for (Thread& one : threads_) one.teams[0].unit_start = one.teams[0].barrier = 0;
   if (is_in_team()) refresh();
@@ -288,6 +291,11 @@ void Checker::begin_unit(Word number) {
   if (member.share.notes->is_ordered) set_lock(before_ordered_end, true);
 }
 
+void Checker::leave_ordered() {
+  set_lock(after_ordered_start, false);
+  set_lock(before_ordered_end, false);
+}
+
 void Checker::next_unit() {
   if (now_ == ~Time{0} - 1) throw std::bad_alloc();
   Membership& member = team();
@@ -295,8 +303,7 @@ void Checker::next_unit() {
   member.unit_signal = thread().weak_signal = 0;
   member.units.advance(now_);
   if (!member.share.notes->is_ordered) return;
-  set_lock(after_ordered_start, false);
-  set_lock(before_ordered_end, false);
+  leave_ordered();
   set_lock(before_ordered_end, true);
 }
 
@@ -307,8 +314,7 @@ void Checker::end_unit() {
     team().units.start(now_, {});
   });
   if (team().share.notes == nullptr || !team().share.notes->is_ordered) return;
-  set_lock(after_ordered_start, false);
-  set_lock(before_ordered_end, false);
+  leave_ordered();
 }
 
 void Checker::begin_task(Item directive, Word flags) {
