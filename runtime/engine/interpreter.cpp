@@ -1,6 +1,7 @@
 #include "runtime/engine/interpreter.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "runtime/engine/repetition/chunk.h"
@@ -25,6 +26,7 @@ Word checked(Word address, Word size) {
 
 Interpreter::Interpreter(FunctionLookup lookup, const Options& options)
     : state_(std::move(lookup), options),
+      decoder_(options.scripts),
       accesses_(state_.contexts, state_.timeline, state_.shadow, state_.counter, options.pairs),
       collector_(state_.timeline, state_.shadow, state_.stack, state_.counter, options.pairs,
                  options.tuning.spare_segments),
@@ -35,11 +37,15 @@ Interpreter::Interpreter(FunctionLookup lookup, const Options& options)
 std::optional<std::span<const Word>> Interpreter::run(std::span<const Word> records) {
   const Word* const end = records.data() + records.size();
   const Word* record = records.data();
-  const Word* fetched = record;
-  while (end - record >= Lookahead::reach && state_.shadow.used_bytes() > cached_bytes &&
-         !is_at_landmark_) {
-    fetched = lookahead_.fetch(std::max(fetched, record), record + Lookahead::reach);
-    record = execute_up_to(record + Lookahead::words, record, end);
+  if (state_.shadow.used_bytes() > cached_bytes) {
+    // The records up to `due` had their cells fetched two steps ago, and their lists one step ago.
+    const Word* fetched = record;
+    const Word* due = record;
+    while (record < end && !is_at_landmark_) {
+      const Word* const ready =
+          std::exchange(fetched, lookahead_.step(std::max(fetched, record), end));
+      record = execute_up_to(std::exchange(due, ready), record, end);
+    }
   }
   if (!is_at_landmark_) record = execute_up_to(end, record, end);
   if (!std::exchange(is_at_landmark_, false)) return std::nullopt;
@@ -82,31 +88,49 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
   consult_sampler();
 }
 
-/// Null if the access is not observed.
-[[gnu::always_inline]] inline Site* Interpreter::running_site(Index reference) {
-  state_.stack.end_call();
-  if (!state_.focus.is_observing()) return nullptr;
-  Site& site = state_.stack.count_executions(state_.stack.site(reference));
-  return site.is_moving ? nullptr : &site;
-}
-
 [[gnu::always_inline]] inline void Interpreter::access_scalar(Site& site) {
   require(site.is_scalar(), "scalar");
   accesses_.scalar(site, state_.stack.scalar(site.slot));
 }
 
-[[gnu::always_inline]] inline void Interpreter::execute(Op op, Index index, const Word* operands) {
-  switch (op) {
+/// Takes all accesses that follow one another, and returns the next event.
+[[gnu::always_inline]] inline const Event* Interpreter::run_accesses(const Event* event,
+                                                                     const Word* record) {
+  state_.stack.end_call();
+  if (!state_.focus.is_observing()) [[unlikely]] {
+    return std::ranges::find_if_not(event, std::unreachable_sentinel, &Event::is_access);
+  }
+  do {
+    Site& site = state_.stack.count_executions(state_.stack.site(event->index));
+    if (site.is_moving) [[unlikely]] {
+      continue;
+    }
+    event->op == Op::access ? accesses_.memory(site, event->operand(record, 0))
+                            : access_scalar(site);
+  } while ((++event)->is_access());
+  return event;
+}
+
+[[gnu::always_inline]] inline void Interpreter::execute(const Event& event, const Word* record) {
+  const Index index = event.index;
+  const auto operand = [&](unsigned number) { return event.operand(record, number); };
+  const auto function = [&] { return abi::index_of(event.head(record)); };
+  switch (event.op) {
     case Op::access:
     case Op::scalar:
-    case Op::loop_enter:
-    case Op::loop_next:
     case Op::script:
     case Op::openmp:
       return;  // these never come here
     case Op::access_bytes:
-      return access_bytes(index, operands[0], checked(operands[0], operands[1]));
+      return access_bytes(index, operand(0), checked(operand(0), operand(1)));
 
+    case Op::loop_enter:
+      if (sampler_) sampler_->approach(state_.stack.known_loop(index));
+      state_.stack.enter_loop(index);
+      return do_chores();
+    case Op::loop_next:
+      state_.stack.advance(index);
+      return do_chores();
     case Op::loop_reenter:
       return state_.stack.enter_loop(index, true);
     case Op::loop_done:
@@ -122,39 +146,39 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
     case Op::call:
       return state_.stack.call(index, std::nullopt);
     case Op::call_indirect:
-      return state_.stack.call(index, operands[0]);
+      return state_.stack.call(index, operand(0));
     case Op::enter:
-      state_.stack.enter(index, operands[0], operands[1]);
+      state_.stack.enter(function(), operand(0), operand(1));
       return notice_recursion();
     case Op::leave:
       state_.stack.leave();
       return do_chores();
     case Op::resume:
-      state_.stack.resume(index, operands[0], operands[1],
+      state_.stack.resume(function(), operand(0), operand(1),
                           interruptions_.is_in_handler() ? Exit::signal : Exit::early);
       interruptions_.resume();
       do_chores();
       return notice_recursion();
 
     case Op::token:
-      return state_.stack.set_token(operands[0]);
+      return state_.stack.set_token(operand(0));
 
     case Op::local:
     case Op::stack_allocate:
-      return state_.stack.add_local(operands[0], checked(operands[0], operands[1]));
+      return state_.stack.add_local(operand(0), checked(operand(0), operand(1)));
     case Op::forget:
-      return state_.shadow.forget(operands[0], checked(operands[0], operands[1]));
+      return state_.shadow.forget(operand(0), checked(operand(0), operand(1)));
     case Op::allocate:
-      heap_[operands[0]] = checked(operands[0], operands[1]);
-      return state_.shadow.forget(operands[0], operands[1]);
+      heap_[operand(0)] = checked(operand(0), operand(1));
+      return state_.shadow.forget(operand(0), operand(1));
     case Op::adopt:
-      heap_[operands[0]] = checked(operands[0], operands[1]);
+      heap_[operand(0)] = checked(operand(0), operand(1));
       return;
     case Op::release:
-      return release(index, operands[0]);
+      return release(index, operand(0));
     case Op::reallocate:
       ++state_.irregularities;
-      return reallocate(operands[0], operands[1], checked(operands[1], operands[2]));
+      return reallocate(operand(0), operand(1), checked(operand(1), operand(2)));
 
     case Op::region:
       require(state_.stack.body().notes != nullptr, "region");
@@ -162,14 +186,14 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
       state_.timeline.start_region();
       return do_chores();
     case Op::parameter:
-      if (!is_replaying_) state_.regions.report(index, static_cast<std::int64_t>(operands[0]));
+      if (!is_replaying_) state_.regions.report(index, static_cast<std::int64_t>(operand(0)));
       return;
 
     case Op::range:
       references_.push_back(index);
-      return ranges_.push_back({nullptr, operands[0], static_cast<std::int64_t>(operands[1])});
+      return ranges_.push_back({nullptr, operand(0), static_cast<std::int64_t>(operand(1))});
     case Op::sweep:
-      return sweep(index, operands[0]);
+      return sweep(index, operand(0));
 
     case Op::interrupt:
       ++state_.irregularities;
@@ -181,7 +205,7 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
       return interruptions_.die(index);
 
     case Op::shared:
-      return mark_last_writers(operands[0], checked(operands[0], operands[1]));
+      return mark_last_writers(operand(0), checked(operand(0), operand(1)));
     case Op::peers:
       has_peers_ = true;
       return;
@@ -190,12 +214,12 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
     case Op::accesses_on:
       require(sampler_.has_value(), "event");
       state_.regions.end_reports();
-      return sampler_->note_supply(op == Op::accesses_on);
+      return sampler_->note_supply(event.op == Op::accesses_on);
 
     case Op::pause:
     case Op::unpause:
       ++state_.irregularities;
-      state_.focus.pause(op == Op::pause);
+      state_.focus.pause(event.op == Op::pause);
   }
 }
 
@@ -203,38 +227,22 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
 [[gnu::noinline]] const Word* Interpreter::execute_up_to(const Word* stop, const Word* record,
                                                          const Word* end) {
   while (record < stop) {
-    const Op op = abi::op_of(*record);
-    const Index index = abi::index_of(*record);
-    if (op == Op::access && record + 1 < end) {
-      if (Site* site = running_site(index)) accesses_.memory(*site, record[1]);
-      record += 2;
-    } else if (op == Op::scalar) {
-      if (Site* site = running_site(index)) access_scalar(*site);
-      ++record;
-    } else if (op == Op::loop_next || op == Op::loop_enter) {
-      if (op == Op::loop_enter && sampler_) sampler_->approach(state_.stack.known_loop(index));
-      op == Op::loop_next ? state_.stack.advance(index) : state_.stack.enter_loop(index);
-      ++record;
-      do_chores();
-      if (state_.stack.work() >= state_.timeline.innermost().landmark_work) [[unlikely]] {
-        is_at_landmark_ = true;
-        break;
-      }
-      if (pairs_ == format::Pairs::direct && !is_replaying_)
-        record = stride_detector_.run(record, end);
-    } else {
-      record = execute(record, end);
+    const Layout& layout = decoder_.layout_of(record, end);
+    for (const Event* event = layout.events.data();; ++event) {
+      if (event->is_access()) event = run_accesses(event, record);
+      if (event->op == Event::end) break;
+      execute(*event, record);
     }
+    record += layout.size;
+    if (!layout.starts_iteration) continue;
+    if (state_.stack.work() >= state_.timeline.innermost().landmark_work) [[unlikely]] {
+      is_at_landmark_ = true;
+      break;
+    }
+    if (stride_detector_.is_due() && pairs_ == format::Pairs::direct && !is_replaying_)
+      record = stride_detector_.run({record, end});
   }
   return record;
-}
-
-[[gnu::noinline]] const Word* Interpreter::execute(const Word* record, const Word* end) {
-  const Op op = abi::op_of(*record);
-  const int operands = abi::operand_count(op);
-  require(operands >= 0 && operands < end - record, "event");
-  execute(op, abi::index_of(*record), record + 1);
-  return record + 1 + operands;
 }
 
 void Interpreter::notice_recursion() {
@@ -242,10 +250,12 @@ void Interpreter::notice_recursion() {
 }
 
 void Interpreter::access_bytes(Index reference, Word address, Word size) {
-  Site* site = running_site(reference);
-  if (site == nullptr) return;
-  site->varies_in_size |= size != site->size;
-  accesses_.bytes(*site, address, size);
+  state_.stack.end_call();
+  if (!state_.focus.is_observing()) return;
+  Site& site = state_.stack.count_executions(state_.stack.site(reference));
+  if (site.is_moving) return;
+  site.varies_in_size |= size != site.size;
+  accesses_.bytes(site, address, size);
 }
 
 void Interpreter::sweep(Index loop, Word iterations) {

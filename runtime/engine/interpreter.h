@@ -7,6 +7,7 @@
 
 #include "runtime/engine/bulk/stride_detector.h"
 #include "runtime/engine/context/interruptions.h"
+#include "runtime/engine/decoder.h"
 #include "runtime/engine/sampling/sampler.h"
 #include "runtime/engine/shadow/lookahead.h"
 #include "runtime/engine/state.h"
@@ -18,8 +19,8 @@ class Interpreter {
  public:
   Interpreter(FunctionLookup lookup, const Options& options);
 
-  /// Takes whole records, and no scripts. Returns the rest of them if it stops at a landmark, which
-  /// is the start of an iteration after `OpenLoop::landmark_work`.
+  /// Takes whole records. Returns the rest of them if it stops at a landmark, which is the start of
+  /// an iteration after `OpenLoop::landmark_work`.
   std::optional<std::span<const Word>> run(std::span<const Word> records);
 
   /// For the `Distributor`: runs them without the moving sites, and reports no region.
@@ -35,15 +36,15 @@ class Interpreter {
   format::Profile profile(bool is_cut_short) const;
   bool wants_accesses() const { return !sampler_ || sampler_->wants_accesses(); }
   State& state() { return state_; }
+  Decoder& decoder() { return decoder_; }
 
  private:
   const Word* execute_up_to(const Word* stop, const Word* record, const Word* end);
-  const Word* execute(const Word* record, const Word* end);
-  void execute(abi::Op op, Index index, const Word* operands);
+  const Event* run_accesses(const Event* event, const Word* record);
+  void execute(const Event& event, const Word* record);
   void do_chores();
 
   void notice_recursion();
-  Site* running_site(Index reference);
   void access_scalar(Site& site);
   void access_bytes(Index reference, Word address, Word size);
   void sweep(Index loop, Word iterations);
@@ -56,12 +57,14 @@ class Interpreter {
   void reallocate(Word from, Word to, Word size);
 
   State state_;
+  Decoder decoder_;
   Interruptions interruptions_{state_.stack};
   Accesses accesses_;
   Sweeps sweeps_{state_.contexts, state_.timeline, state_.shadow,
                  state_.stack,    state_.counter,  accesses_};
-  StrideDetector stride_detector_{state_.timeline, state_.shadow, state_.stack, accesses_, sweeps_};
-  Lookahead lookahead_{state_.shadow};
+  StrideDetector stride_detector_{decoder_,     state_.timeline, state_.shadow,
+                                  state_.stack, accesses_,       sweeps_};
+  Lookahead lookahead_{decoder_, state_.shadow, state_.timeline};
   Collector collector_;
   std::optional<Sampler> sampler_;
   std::unordered_map<Word, Word> heap_;  // the size of each object, by its address

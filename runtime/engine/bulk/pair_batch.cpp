@@ -13,7 +13,7 @@ void PairBatch::count(Stamp source, std::span<const Range> sinks) {
   if (source.site() == site_ && &loop == loop_ && relation.shared == shared_ &&
       is_in_region == is_in_region_ && std::ranges::equal(relation.distance, distance_)) {
     // Liveness is the one thing that such sources need not share, and one reader marks it.
-    counter_.count(source, first);
+    counter_.count(source, first, series_);
     ++repeats_;
     return;
   }
@@ -26,10 +26,10 @@ void PairBatch::count(Stamp source, std::span<const Range> sinks) {
   shared_ = relation.shared;
   is_in_region_ = is_in_region;
   distance_.assign(relation.distance.begin(), relation.distance.end());
-  counter_.count(source, first);
+  counter_.count(source, first, series_);
   for (const Range& sink : sinks.subspan(1)) {
     if (!source && sink.site->is_write) continue;
-    Edge& edge = counter_.count(source, *sink.site);
+    Edge& edge = counter_.count(source, *sink.site, series_);
     if (counter_.is_reported(edge)) edges_.push_back(&edge);
   }
 }

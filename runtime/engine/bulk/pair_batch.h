@@ -13,8 +13,8 @@ namespace tbda::engine {
 
 class PairBatch {
  public:
-  PairBatch(const Contexts& contexts, Timeline& timeline, PairCounter& counter)
-      : contexts_(contexts), timeline_(timeline), counter_(counter) {}
+  PairBatch(const Contexts& contexts, Timeline& timeline, PairCounter& counter, unsigned series)
+      : contexts_(contexts), timeline_(timeline), counter_(counter), series_(series) {}
 
   /// Each call is for a later iteration, and has the same sinks as the others up to `finish`.
   void count(Stamp source, std::span<const Range> sinks);
@@ -24,6 +24,7 @@ class PairBatch {
   const Contexts& contexts_;
   Timeline& timeline_;
   PairCounter& counter_;
+  unsigned series_;
 
   // Of the latest source that was counted in full.
   Index site_ = none;

@@ -7,8 +7,11 @@ namespace {
 
 using abi::Op;
 
-constexpr std::size_t longest_period = 512;
+constexpr std::size_t most_references = 256;
+constexpr std::size_t most_words = 4096;  // that one search looks at
 constexpr std::int32_t longest_wait = 1024;
+
+constexpr Word cached_span = 8 << 10;  // in bytes of the program
 
 // In iterations.
 constexpr std::uint32_t cell_lead = 12;
@@ -16,9 +19,9 @@ constexpr std::uint32_t list_lead = 6;
 
 }  // namespace
 
-const Word* StrideDetector::search(std::span<const Word> records) {
+const Word* StrideDetector::run(std::span<const Word> records) {
   Context& loop = stack_.current();
-  const std::uint32_t iterations = try_to_run(records);
+  const std::uint32_t iterations = try_to_run(records.first(std::min(records.size(), most_words)));
   // Most loops that are irregular stay so, and we look less and less often.
   loop.search_interval = iterations > 0 ? 0 : std::min(2 * loop.search_interval + 3, longest_wait);
   loop.iterations_to_next_search = loop.search_interval;
@@ -29,12 +32,13 @@ std::uint32_t StrideDetector::try_to_run(std::span<const Word> records) {
   if (!timeline_.can_seek() || !stack_.is_observing() || !find_period(records)) return 0;
   const std::uint32_t repeats = count_repeats(records);
   if (repeats < Sweeps::fewest_iterations) return 0;
-  classify(records.data(), repeats);
+  classify(repeats);
   if (ranges_.empty()) return 0;
 
-  for (const Scattered& reference : scattered_) {
+  find_widespread();
+  for (const Scattered& reference : widespread_) {
     for (std::uint32_t ahead = 0; ahead < std::min(repeats, cell_lead); ++ahead) {
-      shadow_.prefetch(reference.addresses[ahead * period_]);
+      shadow_.prefetch(address(reference, ahead));
     }
   }
   const std::uint32_t iterations = sweeps_.run(ranges_, repeats);
@@ -43,17 +47,23 @@ std::uint32_t StrideDetector::try_to_run(std::span<const Word> records) {
   for (const Range& range : ranges_) stack_.count_executions(*range.site, iterations);
   for (const Scattered& reference : scattered_)
     stack_.count_executions(*reference.site, iterations);
-  stack_.advance(abi::index_of(records[period_ - 1]), iterations, heads_.size() - 1);
+  stack_.advance(stack_.current().counts.loop, iterations, found_.size());
   return iterations;
 }
 
 bool StrideDetector::find_period(std::span<const Word> records) {
   heads_.clear();
-  for (period_ = 0; period_ < std::min(records.size(), longest_period);) {
-    const Op op = abi::op_of(records[period_]);
+  found_.clear();
+  for (period_ = 0; period_ < records.size() && found_.size() < most_references;) {
+    const Word* record = &records[period_];
     heads_.push_back(period_);
-    period_ += op == Op::access ? 2 : 1;
-    if (op != Op::access && op != Op::scalar) return op == Op::loop_next;
+    period_ += abi::record_size(*record);
+    if (period_ > records.size()) return false;
+    const Event* event = decoder_.layout_of(record, records.data() + period_).events.data();
+    for (; event->is_access(); ++event) found_.push_back({event, record});
+    if (event->op == Event::end) continue;
+    return event->op == Op::loop_next && event->index == stack_.current().counts.loop &&
+           event[1].op == Event::end;
   }
   return false;
 }
@@ -70,33 +80,36 @@ std::uint32_t StrideDetector::count_repeats(std::span<const Word> records) const
   return repeats;
 }
 
-void StrideDetector::classify(const Word* first, std::uint32_t iterations) {
+void StrideDetector::classify(std::uint32_t iterations) {
   ranges_.clear();
   spans_.clear();
   scattered_.clear();
-  for (const std::uint32_t head : std::span(heads_).first(heads_.size() - 1)) {
-    Site& site = stack_.site(abi::index_of(first[head]));
-    const Word* addresses = first + head + 1;
-    format::require(site.is_scalar() == (abi::op_of(first[head]) == Op::scalar), "scalar");
+  for (std::size_t order = 0; const auto& [event, record] : found_) {
+    Site& site = stack_.site(event->index);
+    format::require(site.is_scalar() == (event->op == Op::scalar), "scalar");
+    Scattered reference{&site, order++, record + event->positions[1], event->constants[1]};
     if (site.is_scalar()) {
       ranges_.push_back({&site});
-      spans_.push_back({&site, nullptr, 0, 0});
-      continue;
-    }
-    const Word stride = addresses[period_] - addresses[0];
-    const Word* const last = addresses + (iterations - 1) * period_;
-    const Word* at = addresses + period_;
-    while (at != last && at[period_] - at[0] == stride) at += period_;
-
-    Scattered reference{&site, addresses, std::min(*addresses, *at), std::max(*addresses, *at)};
-    if (at == last) {
-      ranges_.push_back({&site, *addresses, static_cast<std::int64_t>(stride)});
       spans_.push_back(reference);
       continue;
     }
-    for (at = addresses; at <= last; at += period_) {
-      reference.lowest = std::min(reference.lowest, *at);
-      reference.highest = std::max(reference.highest, *at);
+    const Word* const operands = reference.operands;
+    const Word stride = operands[period_] - operands[0];
+    const Word* const last = operands + (iterations - 1) * period_;
+    const Word* at = operands + period_;
+    while (at != last && at[period_] - at[0] == stride) at += period_;
+
+    const Word first = address(reference, 0);
+    reference.lowest = std::min(first, *last + reference.constant);
+    reference.highest = std::max(first, *last + reference.constant);
+    if (at == last) {
+      ranges_.push_back({&site, first, static_cast<std::int64_t>(stride)});
+      spans_.push_back(reference);
+      continue;
+    }
+    for (at = operands; at <= last; at += period_) {
+      reference.lowest = std::min(reference.lowest, *at + reference.constant);
+      reference.highest = std::max(reference.highest, *at + reference.constant);
     }
     scattered_.push_back(reference);
   }
@@ -108,7 +121,7 @@ void StrideDetector::classify(const Word* first, std::uint32_t iterations) {
       continue;
     }
     const auto place =
-        std::ranges::upper_bound(scattered_, spans_[index].addresses, {}, &Scattered::addresses);
+        std::ranges::upper_bound(scattered_, spans_[index].order, {}, &Scattered::order);
     scattered_.insert(place, spans_[index]);
     ranges_.erase(ranges_.begin() + index);
     spans_.erase(spans_.begin() + index);
@@ -125,13 +138,24 @@ bool StrideDetector::meets_scattered(const Scattered& reference) const {
          });
 }
 
+void StrideDetector::find_widespread() {
+  widespread_.clear();
+  for (const Scattered& reference : scattered_) {
+    const bool is_update = !widespread_.empty() &&
+                           widespread_.back().operands == reference.operands &&
+                           widespread_.back().constant == reference.constant;
+    if (reference.highest - reference.lowest > cached_span && !is_update)
+      widespread_.push_back(reference);
+  }
+}
+
 void StrideDetector::run_scattered(std::uint32_t iterations) {
   if (scattered_.empty()) return;
   const auto fetch_list = [&](const Scattered& reference, std::uint32_t iteration) {
-    const Cell* cell = shadow_.prefetch(reference.addresses[iteration * period_]);
+    const Cell* cell = shadow_.prefetch(address(reference, iteration));
     if (cell != nullptr) cell->readers.prefetch();
   };
-  for (const Scattered& reference : scattered_) {
+  for (const Scattered& reference : widespread_) {
     for (std::uint32_t ahead = 0; ahead < std::min(iterations, list_lead); ++ahead) {
       fetch_list(reference, ahead);
     }
@@ -140,12 +164,13 @@ void StrideDetector::run_scattered(std::uint32_t iterations) {
   const std::uint32_t first_offset = timeline_.now().offset();
   for (std::uint32_t iteration = 0; iteration < iterations; ++iteration) {
     timeline_.seek(first_offset + iteration);
-    for (const Scattered& reference : scattered_) {
-      const Word* address = reference.addresses + iteration * period_;
-      if (iteration + cell_lead < iterations) shadow_.prefetch(address[cell_lead * period_]);
+    for (const Scattered& reference : widespread_) {
+      if (iteration + cell_lead < iterations)
+        shadow_.prefetch(address(reference, iteration + cell_lead));
       if (iteration + list_lead < iterations) fetch_list(reference, iteration + list_lead);
-      accesses_.memory(*reference.site, *address);
     }
+    for (const Scattered& reference : scattered_)
+      accesses_.memory(*reference.site, address(reference, iteration));
   }
   timeline_.seek(first_offset);
 }

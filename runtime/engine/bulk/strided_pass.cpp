@@ -33,7 +33,7 @@ void StridedPass::run(std::span<const Range> ranges, std::uint32_t iterations) {
   lone_cells_ = 0;
   for (std::uint32_t iteration = 0; iteration < iterations;) iteration += step(iteration);
   end_readers();
-  batch_.finish();
+  for (PairBatch& batch : batches_) batch.finish();
   if (new_ != nullptr) std::exchange(new_, nullptr)->drop(1, shadow_.pool());
 }
 
@@ -84,11 +84,13 @@ std::uint32_t StridedPass::take_lone_writers(std::uint32_t first, Cell* cell, st
   for (std::uint32_t taken = 1;; ++taken) {
     const Cell old = std::exchange(*cell, replaced(*cell));
     if (old_.read_in != nullptr) counter_.mark_replacement(old.writer(), *old_.read_in, site);
+    // Often two references have written the cells in turn.
+    const unsigned series = (first + taken) % 2;
     if (all_.size() > 2) {
-      batch_.count(old.writer(), all_);
+      batches_[series].count(old.writer(), all_);
     } else {
-      if (all_.size() == 2) counter_.count(old.writer(), *all_.front().site);
-      if (old.writer() || !site.is_write) counter_.count(old.writer(), site);
+      if (all_.size() == 2) counter_.count(old.writer(), *all_.front().site, series);
+      if (old.writer() || !site.is_write) counter_.count(old.writer(), site, series);
     }
     ++old_.end;
     if (taken == room) return taken;
@@ -228,12 +230,13 @@ void StridedPass::count_old_reads(std::uint32_t begin, std::uint32_t end) {
   }
 
   seek(begin);
-  counted_reads_.for_each(stamps_, [&](std::size_t index) {
-    const Stamp first = stamps_[index];
-    const Stamp second = begin < last ? reads_[index].at(range_.address(begin + 1)) : first;
-    counter_.count_run({first, static_cast<std::int64_t>(second.bits - first.bits)}, end - begin,
-                       *range_.site);
-  });
+  counted_reads_.for_each(
+      stamps_, [&](std::size_t index, const OpenLoop& /*loop*/, bool /*is_carried*/) {
+        const Stamp first = stamps_[index];
+        const Stamp second = begin < last ? reads_[index].at(range_.address(begin + 1)) : first;
+        counter_.count_run({first, static_cast<std::int64_t>(second.bits - first.bits)},
+                           end - begin, *range_.site);
+      });
 }
 
 }  // namespace tbda::engine

@@ -6,6 +6,7 @@
 // runs of their own, since a row that was written piece by piece may well have been read in one.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -24,7 +25,7 @@ class StridedPass {
         counter_(counter),
         accesses_(accesses),
         counted_reads_(timeline),
-        batch_(contexts, timeline, counter) {}
+        batches_{{{contexts, timeline, counter, 0}, {contexts, timeline, counter, 1}}} {}
 
   /// The iterations start at the present, and lie in one segment. Leaves the timeline at any.
   /// The ranges differ only in their sites, and none but the last may write.
@@ -60,7 +61,7 @@ class StridedPass {
   PairCounter& counter_;
   Accesses& accesses_;
   CountedReads counted_reads_;
-  PairBatch batch_;
+  std::array<PairBatch, 2> batches_;
 
   Range range_;  // the last
   std::span<const Range> all_;

@@ -88,11 +88,8 @@ Index Contexts::function_index(std::uint32_t number) {
   return function_indices_[number] = functions_.size() - 1;
 }
 
-Callee Contexts::callee(Context& current, CallSite* call, std::uint32_t number) {
-  std::vector<Callee>& callees = call != nullptr ? call->callees : current.uncalled;
-  for (const Callee& callee : callees) {
-    if (callee.number == number) return callee;
-  }
+Callee Contexts::add_callee(std::vector<Callee>& callees, Context& current, CallSite* call,
+                            std::uint32_t number) {
   return callees.emplace_back(find_callee(current, call, number));
 }
 

@@ -29,20 +29,21 @@ using Level = std::uint32_t;
 
 struct Context;
 
-struct Site {
-  Index id = 0;  // in stamps; from 1
+/// Two lines of the cache, of which most accesses need only the first.
+struct alignas(64) Site {
+  Index id = 0;       // in stamps; from 1
+  Index slot = none;  // of a scalar
   bool is_write = false;
   bool is_step = false;
   Shape shape;
   bool is_moving = false;       // in the `Pattern` in use, so a replay only counts its executions
-  Index slot = none;            // of a scalar
   bool varies_in_size = false;  // some access had a size of its own
-  std::uint32_t end_among_readers = 0;  // in the last long list, as a guess for the next
-  std::pair<Level, Level> replaced{};   // the last that added to `replaces_live_in`
+  std::uint16_t end_among_readers = 0;  // in the last long list, as a guess for the next
   SinkTable cached_edges;
+  format::Site counts;
+  std::pair<Level, Level> replaced{};  // the last that added to `replaces_live_in`
   std::uint64_t size = 0;
   const Context* context = nullptr;
-  format::Site counts;
 
   bool is_scalar() const { return slot != none; }
 };
@@ -129,7 +130,13 @@ class Contexts {
   }
 
   /// Where entering a function leads, with or without a call.
-  Callee callee(Context& current, CallSite* call, std::uint32_t number);
+  Callee callee(Context& current, CallSite* call, std::uint32_t number) {
+    std::vector<Callee>& callees = call != nullptr ? call->callees : current.uncalled;
+    for (const Callee& callee : callees) {
+      if (callee.number == number) return callee;
+    }
+    return add_callee(callees, current, call, number);
+  }
 
   /// Whether a context has become recursive since the last call.
   bool take_new_recursion() { return std::exchange(has_new_recursion_, false); }
@@ -156,6 +163,8 @@ class Contexts {
   Context& add_body(Context& parent, Index function, Index call);
   Context* fold(Context& current, Index function);
   Index cycle_of(Index function);
+  Callee add_callee(std::vector<Callee>& callees, Context& current, CallSite* call,
+                    std::uint32_t number);
   Callee find_callee(Context& current, CallSite* call, std::uint32_t number);
   void mark_recursive(Context& top);
   Index function_index(std::uint32_t number);

@@ -27,25 +27,27 @@ Stack::Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow, Focus& focu
       timeline_(timeline),
       shadow_(shadow),
       focus_(focus),
+      activations_(1),
+      top_(activations_.data()),
       access_work_(focus.has_budget() ? 0 : 1) {
-  top_.body = top_.current = &contexts.root();
+  top_->body = top_->current = &contexts.root();
 }
 
 void Stack::enter_loop(Index loop, bool is_reentry) {
   end_call();
-  Context& context = contexts_.loop(*top_.body, *top_.current, loop);
+  Context& context = contexts_.loop(*top_->body, *top_->current, loop);
   timeline_.enter_loop(context, is_reentry, work_);
   if (context.open_invocations == 1) context.work_before = work_;
   if (!is_reentry) ++context.counts.invocations;
   focus_.enter_loop(context, timeline_.depth());
   if (!focus_.is_in_window()) timeline_.innermost().watched_from = unwatched;
-  top_.current = &context;
+  top_->current = &context;
 }
 
 void Stack::leave_loop(Index loop, Exit exit) {
   require_innermost(loop);
   end_call();
-  Context& context = *top_.current;
+  Context& context = *top_->current;
   const int unfinished = exit == Exit::top_test ? 0 : 1;
   add_work(unfinished);
   count_invocation(context.counts, timeline_.innermost(), exit, work_);
@@ -55,94 +57,94 @@ void Stack::leave_loop(Index loop, Exit exit) {
     count_window(context.coverage, ended, ended.iteration + unfinished, false);
     if (ended.watched_from == 0 || has_watched_enough(ended)) context.sampled_at = work_;
   }
-  top_.current = context.parent;
+  top_->current = context.parent;
   focus_.leave_loop(timeline_.depth());
   timeline_.leave_loop(unfinished != 0);
 }
 
 void Stack::repeat() {
   end_call();
-  timeline_.renew(*top_.current);
-}
-
-void Stack::call(Index call, std::optional<Word> target) {
-  CallSite& site = contexts_.call_site(*top_.body, *top_.current, call);
-  add_work();
-  ++site.counts.executions;
-  ++site.counts.opaque_executions;  // until its callee enters
-  top_.call = &site;
-  top_.target = target;
+  timeline_.renew(*top_->current);
 }
 
 /// Otherwise code that we cannot see called it back.
 bool Stack::is_called(const Callee& callee, Word address) const {
-  if (top_.call == nullptr) return false;
-  if (!top_.target) return callee.is_named;
-  return top_.target == address ||
-         (top_.call->notes->is_virtual && callee.context->notes->has_thunks);
+  if (top_->call == nullptr) return false;
+  if (!top_->target) return callee.is_named;
+  return top_->target == address ||
+         (top_->call->notes->is_virtual && callee.context->notes->has_thunks);
 }
 
 void Stack::enter(std::uint32_t function, Word token, Word address) {
-  const Callee callee = contexts_.callee(*top_.current, top_.call, function);
+  const Callee callee = contexts_.callee(*top_->current, top_->call, function);
   const bool called = is_called(callee, address);
   if (called) {
-    --top_.call->counts.opaque_executions;
+    --top_->call->counts.opaque_executions;
     // A function with a name and a target calls that back, perhaps many times.
-    const bool is_callback = top_.target && !top_.call->notes->symbol.empty();
-    is_callback ? top_.target.reset() : end_call();
+    const bool is_callback = top_->target && !top_->call->notes->symbol.empty();
+    is_callback ? top_->target.reset() : end_call();
   }
-  const bool may_repeat = callee.is_recursion || !called || top_.call != nullptr;
-  callers_.push_back(top_);
-  top_ = {.body = callee.context,
-          .current = callee.context,
-          .sites = callee.context->sites,
-          .target = std::nullopt,
-          .token = token,
-          .first_scalar = scalars_.size(),
-          .first_local = locals_.size(),
-          .may_repeat = may_repeat};
-  ++top_.body->counts.invocations;
-  top_.body->coverage.started += focus_.is_in_window() ? 1 : 0;
-  scalars_.resize(scalars_.size() + top_.body->notes->scalar_slots);
-  if (top_.may_repeat) timeline_.renew(*top_.body);
+  const bool may_repeat = callee.is_recursion || !called || top_->call != nullptr;
+  Context& body = *callee.context;
+  const std::size_t first_scalar = top_->scalars_end;
+  const std::size_t scalars_end = first_scalar + body.notes->scalar_slots;
+  if (top_ == &activations_.back() || scalars_end > scalars_.size()) [[unlikely]] {
+    make_room(scalars_end);
+  }
+  new (++top_) Activation{.body = &body,
+                          .current = &body,
+                          .sites = body.sites,
+                          .target = std::nullopt,
+                          .token = token,
+                          .first_scalar = first_scalar,
+                          .scalars_end = scalars_end,
+                          .first_local = locals_.size(),
+                          .may_repeat = may_repeat};
+  ++body.counts.invocations;
+  body.coverage.started += focus_.is_in_window() ? 1 : 0;
+  if (may_repeat) timeline_.renew(body);
+}
+
+[[gnu::noinline]] void Stack::make_room(std::size_t scalars) {
+  const std::size_t callers = depth();
+  activations_.resize(std::max(activations_.size(), callers + 2));
+  top_ = &activations_[callers];
+  scalars_.resize(std::max(scalars_.size(), scalars));
 }
 
 void Stack::leave(Exit exit) {
-  require(!callers_.empty(), "return");
-  if (top_.current != top_.body) go_to_loop(none, exit);
-  for (; locals_.size() > top_.first_local; locals_.pop_back()) {
+  require(top_ != activations_.data(), "return");
+  if (top_->current != top_->body) go_to_loop(none, exit);
+  for (; locals_.size() > top_->first_local; locals_.pop_back()) {
     shadow_.forget(locals_.back().address, locals_.back().size);
   }
-  for (; scalars_.size() > top_.first_scalar; scalars_.pop_back()) {
-    scalars_.back().clear(shadow_.pool());
-  }
-  const bool may_repeat = top_.may_repeat;
-  top_ = callers_.back();
-  callers_.pop_back();
-  if (may_repeat) timeline_.renew(*top_.current);
+  for (Cell& cell : scalars().subspan(top_->first_scalar)) cell.clear(shadow_.pool());
+  const bool may_repeat = (top_--)->may_repeat;
+  if (may_repeat) timeline_.renew(*top_->current);
 }
 
 void Stack::resume(std::uint32_t function, Word token, Index loop, Exit exit) {
   const auto is_resumed = [&](const Activation& activation) {
     return activation.token == token && activation.body->notes != nullptr;
   };
-  if (!is_resumed(top_) && std::none_of(callers_.rbegin(), callers_.rend(), is_resumed)) {
+  const std::span open(activations_.data(), top_ + 1);
+  if (std::none_of(open.rbegin(), open.rend(), is_resumed)) {
     enter(function, token, 0);
   }
-  while (!is_resumed(top_)) leave(exit);
+  while (!is_resumed(*top_)) leave(exit);
   go_to_loop(loop, exit);
   repeat();
 }
 
 /// Leaves and enters loops of the running function until this one is the innermost.
 void Stack::go_to_loop(Index loop, Exit exit) {
-  const std::vector<format::Loop>& loops = top_.body->notes->loops;
+  const std::vector<format::Loop>& loops = top_->body->notes->loops;
   require(loop == none || loop < loops.size(), "loop");
   std::vector<Index> nest;  // innermost first
   for (Index at = loop; at != none; at = loops[at].parent) nest.push_back(at);
-  const auto innermost = [&] { return std::ranges::find(nest, top_.current->counts.loop); };
-  while (top_.current != top_.body && innermost() == nest.end()) {
-    leave_loop(top_.current->counts.loop, exit);
+  const auto innermost = [&] { return std::ranges::find(nest, top_->current->counts.loop); };
+  while (top_->current != top_->body && innermost() == nest.end()) {
+    leave_loop(top_->current->counts.loop, exit);
   }
   for (auto at = innermost(); at != nest.begin();) enter_loop(*--at);
 }
@@ -150,7 +152,7 @@ void Stack::go_to_loop(Index loop, Exit exit) {
 void Stack::add_local(Word address, Word size) {
   shadow_.forget(address, size);
   // A loop that makes an array again and again must not grow the list.
-  for (Local& local : std::span(locals_).subspan(top_.first_local)) {
+  for (Local& local : std::span(locals_).subspan(top_->first_local)) {
     if (address > local.address + local.size || local.address > address + size) continue;
     const Word end = std::max(local.address + local.size, address + size);
     local.address = std::min(local.address, address);

@@ -20,29 +20,29 @@ class Stack {
  public:
   Stack(Contexts& contexts, Timeline& timeline, Shadow& shadow, Focus& focus);
 
-  const Context& body() const { return *top_.body; }
-  Context& body() { return *top_.body; }
-  Word token() const { return top_.token; }
-  void set_token(Word token) { top_.token = token; }
-  Context& current() { return *top_.current; }
-  const Context& current() const { return *top_.current; }
+  const Context& body() const { return *top_->body; }
+  Context& body() { return *top_->body; }
+  Word token() const { return top_->token; }
+  void set_token(Word token) { top_->token = token; }
+  Context& current() { return *top_->current; }
+  const Context& current() const { return *top_->current; }
   /// The running function's call that has entered no instrumented code, or null.
-  const format::Call* call_under_way() const { return top_.call ? top_.call->notes : nullptr; }
-  std::size_t depth() const { return callers_.size(); }
+  const format::Call* call_under_way() const { return top_->call ? top_->call->notes : nullptr; }
+  std::size_t depth() const { return top_ - activations_.data(); }
   std::uint64_t work() const { return work_; }
   bool is_observing() const { return focus_.is_observing(); }
 
   /// A reference of the running function.
   Site& site(Index reference) {
-    Site* known = reference < top_.sites.size() ? top_.sites[reference] : nullptr;
-    return known != nullptr ? *known : contexts_.add_site(*top_.body, *top_.current, reference);
+    Site* known = reference < top_->sites.size() ? top_->sites[reference] : nullptr;
+    return known != nullptr ? *known : contexts_.add_site(*top_->body, *top_->current, reference);
   }
   /// A loop of the running function, or null if it has not run here.
   const Context* known_loop(Index loop) const {
-    return loop < top_.body->loops.size() ? top_.body->loops[loop] : nullptr;
+    return loop < top_->body->loops.size() ? top_->body->loops[loop] : nullptr;
   }
-  Cell& scalar(Index slot) { return scalars_[top_.first_scalar + slot]; }
-  std::span<Cell> scalars() { return scalars_; }
+  Cell& scalar(Index slot) { return scalars_[top_->first_scalar + slot]; }
+  std::span<Cell> scalars() { return std::span(scalars_).first(top_->scalars_end); }
 
   void add_work(std::uint64_t units = 1) { work_ += units; }
 
@@ -64,9 +64,16 @@ class Stack {
   void leave_loop(Index loop, Exit exit);
   void repeat();
 
-  void call(Index call, std::optional<Word> target);
+  void call(Index call, std::optional<Word> target) {
+    CallSite& site = contexts_.call_site(*top_->body, *top_->current, call);
+    add_work();
+    ++site.counts.executions;
+    ++site.counts.opaque_executions;  // until its callee enters
+    top_->call = &site;
+    top_->target = target;
+  }
   /// The running function does something of its own, so its latest call has returned.
-  void end_call() { top_.call = nullptr; }
+  void end_call() { top_->call = nullptr; }
   void enter(std::uint32_t function, Word token, Word address);
   void leave(Exit exit = Exit::early);
   void resume(std::uint32_t function, Word token, Index loop, Exit exit);
@@ -86,6 +93,7 @@ class Stack {
     std::optional<Word> target;
     Word token = 0;
     std::size_t first_scalar = 0;
+    std::size_t scalars_end = 0;
     std::size_t first_local = 0;
     bool may_repeat = false;  // its sites may run again in the same iteration
   };
@@ -96,18 +104,20 @@ class Stack {
   };
 
   void require_innermost(Index loop) const {
-    format::require(loop != none && top_.current->counts.loop == loop, "loop");
+    format::require(loop != none && top_->current->counts.loop == loop, "loop");
   }
   bool is_called(const Callee& callee, Word address) const;
+  void make_room(std::size_t scalars);
   void go_to_loop(Index loop, Exit exit = Exit::early);
 
   Contexts& contexts_;
   Timeline& timeline_;
   Shadow& shadow_;
   Focus& focus_;
-  Activation top_;
-  std::vector<Activation> callers_;
+  // These two only grow. Beyond the top, scalars have no history.
+  std::vector<Activation> activations_;
   std::vector<Cell> scalars_;
+  Activation* top_;
   std::vector<Local> locals_;
   std::uint64_t work_ = 0;
   // Under a budget it is 0, so that work is the same within windows and between them.

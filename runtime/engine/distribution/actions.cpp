@@ -6,7 +6,6 @@ namespace tbda::engine {
 namespace {
 
 using abi::Op;
-using format::WordOrigin;
 using Kind = Action::Kind;
 
 class ActionFinder {
@@ -20,9 +19,9 @@ class ActionFinder {
     actions_.pinned.resize(records.size());
   }
 
-  std::optional<Actions> find(const format::ScriptExpander& expander) {
+  std::optional<Actions> find(Decoder& decoder) {
     for (std::size_t at = 0; at < records_.size(); at += abi::record_size(records_[at]))
-      expander.add_origins(records_, at, actions_.events);
+      add_origins(decoder.layout_of(&records_[at], records_.data() + records_.size()), at);
     for (std::size_t at = 0; at < actions_.events.size();) {
       const Word head = pin(actions_.events[at]);
       if (!add(head, actions_.events.data() + at + 1)) return std::nullopt;
@@ -40,6 +39,13 @@ class ActionFinder {
     Word token;
     std::vector<Action> locals = {};
   };
+
+  void add_origins(const Layout& layout, std::size_t position) {
+    for (const Event& event : layout.events) {
+      for (int at = 0; at <= abi::operand_count(event.op); ++at)
+        actions_.events.push_back({position + event.positions[at], event.constants[at]});
+    }
+  }
 
   /// False if the event is not one for a pattern.
   bool add(Word head, const WordOrigin* operands) {
@@ -160,9 +166,8 @@ class ActionFinder {
 
 }  // namespace
 
-std::optional<Actions> find_actions(std::span<const Word> records,
-                                    const format::ScriptExpander& expander, State& state) {
-  return ActionFinder(records, state).find(expander);
+std::optional<Actions> find_actions(std::span<const Word> records, Decoder& decoder, State& state) {
+  return ActionFinder(records, state).find(decoder);
 }
 
 }  // namespace tbda::engine

@@ -6,10 +6,18 @@
 #include <span>
 #include <vector>
 
+#include "runtime/engine/decoder.h"
 #include "runtime/engine/state.h"
-#include "runtime/format/script.h"
 
 namespace tbda::engine {
+
+/// How a word of an event follows from the records of the iteration.
+struct WordOrigin {
+  std::size_t position = 0;
+  Word constant = 0;
+
+  Word in(std::span<const Word> records) const { return records[position] + constant; }
+};
 
 struct Action {
   enum class Kind : std::uint8_t {
@@ -27,7 +35,7 @@ struct Action {
   Kind kind;
   Site* site = nullptr;
   Context* context = nullptr;
-  format::WordOrigin value = {};
+  WordOrigin value = {};
   Word amount = 0;
   Word stride = 0;
   Word times = 1;             // of a range, the iterations of its sweep
@@ -41,7 +49,7 @@ struct Action {
 
 struct Actions {
   std::vector<Action> list;  // without the step to the next iteration
-  std::vector<format::WordOrigin> events;
+  std::vector<WordOrigin> events;
   std::uint64_t event_count = 0;
   // For each word of the records, all ones if it gives more than addresses and parameters.
   std::vector<Word> pinned;
@@ -49,7 +57,6 @@ struct Actions {
 
 /// For an iteration of the innermost loop that has just run. Nothing if it did more than accesses,
 /// loops and plain calls, or if it did nothing but accesses.
-std::optional<Actions> find_actions(std::span<const Word> records,
-                                    const format::ScriptExpander& expander, State& state);
+std::optional<Actions> find_actions(std::span<const Word> records, Decoder& decoder, State& state);
 
 }  // namespace tbda::engine

@@ -66,7 +66,7 @@ Pattern* Distributor::find_pattern() {
     pattern->renew(recording_);
     return &*pattern;
   }
-  std::optional<Actions> actions = find_actions(recording_, expander_, state_);
+  std::optional<Actions> actions = find_actions(recording_, interpreter_.decoder(), state_);
   if (!actions) return nullptr;
   if (kept_words_ > most_kept_words) {
     for (auto& [loop, known] : experience_) known.pattern.reset();

@@ -25,12 +25,8 @@ namespace tbda::engine {
 
 class Distributor {
  public:
-  Distributor(Interpreter& interpreter, const format::ScriptExpander& expander,
-              const Tuning& tuning)
-      : interpreter_(interpreter),
-        state_(interpreter.state()),
-        expander_(expander),
-        tuning_(tuning) {}
+  Distributor(Interpreter& interpreter, const Tuning& tuning)
+      : interpreter_(interpreter), state_(interpreter.state()), tuning_(tuning) {}
 
   /// At a landmark. True if it takes the innermost loop over.
   bool take_over();
@@ -70,7 +66,6 @@ class Distributor {
 
   Interpreter& interpreter_;
   State& state_;
-  const format::ScriptExpander& expander_;
   Tuning tuning_;
   std::unordered_map<const Context*, Experience> experience_;
 

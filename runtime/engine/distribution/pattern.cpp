@@ -147,7 +147,7 @@ void Pattern::run_moving(std::span<const Word> iteration, State& state, Accesses
 void Pattern::expand_fixed(std::vector<Word>& events) const {
   events.resize(actions_.events.size());
   std::ranges::transform(actions_.events, events.begin(),
-                         [&](format::WordOrigin word) { return word.in(records_); });
+                         [&](WordOrigin word) { return word.in(records_); });
   for (const Action& step : steps_) {
     if (step.kind == Action::Kind::forget) events[step.size_at] = 0;
   }

@@ -46,7 +46,7 @@ class Pattern {
  private:
   /// A moving access must lie in a gap between the fixed ones.
   struct Check {
-    format::WordOrigin address;
+    WordOrigin address;
     Word size;
     bool is_write;
     Interval gap = {};  // the latest

@@ -23,6 +23,7 @@ void Distances::add_other(Vector vector, std::uint64_t count) {
     }
     std::copy_backward(row(index), row(rows_ - 1), row(rows_));
     *std::ranges::copy(vector, row(index)).out = 0;
+    if (rows_ == format::max_distances) largest_listed_ = *row(rows_ - 1);
   }
   row(index)[length_] += count;
   recent_ = index;
@@ -49,7 +50,6 @@ void Distances::add_line(std::span<std::int64_t> first, std::span<std::int64_t> 
 
 void Distances::change_pending(std::int64_t distance) {
   if (pending_count_ > 0) add({&pending_distance_, 1}, pending_count_);
-  if (rows_ == format::max_distances) largest_listed_ = *row(rows_ - 1);
   pending_distance_ = distance;
   pending_count_ = 1;
 }

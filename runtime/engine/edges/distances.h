@@ -19,7 +19,10 @@ class Distances {
   /// Has room for vectors as long as this one, which it does not yet count.
   explicit Distances(Vector first);
 
+  std::uint32_t length() const { return length_; }
+
   void add(Vector vector, std::uint64_t count) {
+    if (vector[0] > largest_listed_) return widen(vector);
     std::int64_t* recent = row(recent_);
     if (equal(vector, recent)) {
       recent[length_] += count;
@@ -29,7 +32,7 @@ class Distances {
   }
 
   /// For vectors of one entry.
-  void add_short(std::int64_t distance) {
+  [[gnu::always_inline]] void add_short(std::int64_t distance) {
     if (distance == pending_distance_) {
       ++pending_count_;
     } else if (distance > largest_listed_) {
@@ -70,9 +73,11 @@ class Distances {
   }
 
   void widen(Vector vector) {
-    for (std::uint32_t entry = 0; entry < length_; ++entry) {
-      values_[entry] = std::min(values_[entry], vector[entry]);
-      values_[length_ + entry] = std::max(values_[length_ + entry], vector[entry]);
+    std::int64_t* least = values_.data();
+    for (const std::int64_t entry : vector) {
+      if (entry < *least) *least = entry;
+      if (entry > least[vector.size()]) least[vector.size()] = entry;
+      ++least;
     }
   }
 
@@ -98,7 +103,7 @@ class Distances {
   // What `add_short` has not yet put into the rows.
   std::int64_t pending_distance_ = 0;
   std::uint64_t pending_count_ = 0;
-  std::int64_t largest_listed_ = INT64_MAX;  // or more, and at first no limit
+  std::int64_t largest_listed_ = INT64_MAX;  // in the first entry; no limit until the list is full
   std::int64_t largest_unlisted_ = 0;
 
   // Minimum, maximum, and then a row for each listed vector, ascending: its entries and its count.

@@ -20,7 +20,9 @@ void EdgeCache::clear() {
 
 void EdgeCache::forget_marks() {
   for (const SinkTable* table : tables_) {
-    for (CachedEdge& entry : table->slots()) entry.marked = {};
+    for (CachedEdge& entry : table->slots()) {
+      if (entry.marked.first != 0) entry.marked = {};
+    }
   }
 }
 
@@ -28,6 +30,7 @@ CachedEdge& EdgeCache::add(SinkTable& table, Word key) {
   const std::span<CachedEdge> old = table.slots();
   if (2 * (table.used_ + 1) > old.size()) {
     table.slots_ = static_cast<CachedEdge*>(pool_.allocate(2 * old.size_bytes()));
+    table.guesses.fill(&SinkTable::no_entry);
     table.mask_ = 2 * old.size() - 1;
     std::ranges::uninitialized_fill(table.slots(), CachedEdge{});
     for (const CachedEdge& entry : old) {

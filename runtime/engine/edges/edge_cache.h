@@ -1,9 +1,11 @@
 // Without recursion the two sites of a pair, the innermost open loop that holds the source, and
 // whether that loop carries it, settle everything but its distance. This cache keeps that answer.
 //
-// Each sink has a hash table of its own, so that a long body walks through memory in order.
+// Most pairs of a sink are like the one before, which a few comparisons confirm. For the others,
+// each sink has a hash table of its own, so that a long body walks through memory in order.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -16,21 +18,29 @@ namespace tbda::engine {
 struct Edge;
 
 struct CachedEdge {
-  enum class Length : std::uint8_t { zero, one, several };
+  /// Of the distance. Through recursion it `varies`, and so does the edge.
+  enum class Length : std::uint8_t { zero, one, several, varies };
 
   static constexpr Word unused = ~Word{0};
 
   Word key = unused;
   Edge* edge = nullptr;
-  std::uint8_t ended_loops = 0;  // around the source; marking ends once it has both bits of each
-  bool marks_liveness = false;
-  bool varies = false;  // through recursion, so the edge must be found for each pair
+  StampRange marked = StampRange::all();  // sources that would add nothing to the liveness facts
+  Time marked_part = {};  // of the innermost loop whose facts they could have changed
+  Index source = none;
+  std::uint32_t level = 0;        // of the loop
+  std::uint32_t ended_loops = 0;  // around the source; marking ends once it has both bits of each
+  bool is_carried = false;
   Length distance = Length::zero;
-  Stamp marked = {};  // the latest source that did
 };
 
 /// The entries of one sink.
 class SinkTable {
+ public:
+  /// Entries that its latest pairs had, for callers that alternate between two kinds of source.
+  std::array<CachedEdge*, 2> guesses{&no_entry, &no_entry};
+
+ private:
   friend class EdgeCache;
 
   std::uint32_t home(Word key) const {

@@ -35,22 +35,48 @@ Edge& PairCounter::count_pair(Stamp source, const OpenLoop& loop, const Site& si
   return edge;
 }
 
+Edge& PairCounter::count_unexpected(Stamp source, Site& sink, CachedEdge*& guess) {
+  const Time time = timeline_.or_horizon(source.time());
+  const OpenLoop& loop = timeline_.loop_of(time);
+  CachedEdge& entry = look_up(source, sink, loop, loop.carries(time));
+  // Otherwise another loop may be at that level the next time.
+  if (!sink.context->is_recursive) guess = &entry;
+  return tally(entry, source, sink, loop);
+}
+
+Edge& PairCounter::tally_slowly(CachedEdge& entry, Stamp source, Site& sink, const OpenLoop& loop) {
+  if (!entry.marked.holds(source)) mark_liveness(entry, source, sink, loop);
+  if (entry.distance <= Length::one) return tally_short(entry, source, loop);
+  if (entry.distance == Length::varies) return count_pair(source, loop, sink);
+  Edge& edge = *entry.edge;
+  edge.add_pairs(1, timeline_.is_since_region_start(source.time()));
+  edge.count_iteration(loop.iteration_serial);
+  edge.distances.add(
+      timeline_.distance_in_nest(source.time(), loop, entry.ended_loops, edge.distances.length()),
+      1);
+  return edge;
+}
+
 CachedEdge& PairCounter::add_to_cache(Word key, Stamp source, Site& sink, const OpenLoop& loop) {
   CachedEdge& entry = cache_.add(sink.cached_edges, key);
   const Relation relation = timeline_.relate(timeline_.or_horizon(source.time()), loop);
   entry.edge = &edge_of(source, loop, sink, relation);
-  if (relation.carrier != nullptr && entry.edge != &no_edge_) {
+  entry.source = source.site();
+  entry.level = timeline_.level_of(loop);
+  entry.is_carried = relation.carrier != nullptr;
+  if (entry.is_carried && entry.edge != &no_edge_) {
     entry.distance = relation.distance.size() > 1 ? Length::several : Length::one;
   }
   if (source) {
     const Site& origin = contexts_.site_of(source);
-    entry.varies = (origin.context->is_recursive || sink.context->is_recursive) &&
-                   (relation.carrier != nullptr || origin.is_step || sink.is_step);
-    entry.ended_loops = std::min(origin.context->loop_depth - timeline_.level_of(loop), 64U);
+    if ((origin.context->is_recursive || sink.context->is_recursive) &&
+        (entry.is_carried || origin.is_step || sink.is_step))
+      entry.distance = Length::varies;
+    entry.ended_loops = origin.context->loop_depth - entry.level;
   }
   if (sink.is_write) return entry;
   mark_liveness(source, loop, sink);
-  entry.marks_liveness = static_cast<bool>(source);
+  if (source) entry.marked = {};
   return entry;
 }
 
@@ -65,11 +91,21 @@ void PairCounter::mark_liveness(Stamp writer, const OpenLoop& loop, Site& reader
 void PairCounter::mark_liveness(CachedEdge& entry, Stamp writer, Site& reader,
                                 const OpenLoop& loop) {
   if (is_recursive(loop)) return mark_liveness(writer, loop, reader);
-  format::Site& counts = contexts_.site_of(writer).counts;
-  timeline_.mark_live_out(writer.time(), loop, counts);
-  entry.marks_liveness =
-      std::countr_one(counts.live_out_last & counts.live_out_earlier) < entry.ended_loops;
-  entry.marked = writer;
+  Site& origin = contexts_.site_of(writer);
+  const std::uint64_t unsettled =
+      entry.ended_loops < 64 ? ~(origin.counts.live_out_last & origin.counts.live_out_earlier) &
+                                   ((std::uint64_t{1} << entry.ended_loops) - 1)
+                             : ~std::uint64_t{0};
+  if (unsettled == 0) {
+    entry.marked = StampRange::all();
+    return;
+  }
+  const Time part = timeline_.mark_live_out(writer.time(), loop, origin.counts, unsettled);
+  const StampRange alike = timeline_.stamps_in_part_of(writer);
+  // The segments between two in one part of an outer loop lie in that part too.
+  const bool extends = std::exchange(entry.marked_part, part) == part && entry.marked.size > 0 &&
+                       unsettled % 2 == 0 && !origin.context->is_recursive;
+  entry.marked = extends ? entry.marked.hull_with(alike) : alike;
 }
 
 void PairCounter::count_run(StampRun sources, std::uint32_t size, Site& sink) {
@@ -96,11 +132,12 @@ void PairCounter::count_run(StampRun sources, std::uint32_t size, Site& sink) {
 
   CachedEdge& entry = look_up(sources.first, sink, loop, is_carried);
   for (const Stamp end : {sources.first, last}) {
-    if (entry.marks_liveness && entry.marked != end) mark_liveness(entry, end, sink, loop);
+    if (!entry.marked.holds(end)) mark_liveness(entry, end, sink, loop);
   }
   const Relation relation = is_carried ? timeline_.relate(sources.first.time(), loop)
                                        : Relation{loop.context, nullptr, {}};
-  Edge& edge = entry.varies ? edge_of(sources.first, loop, sink, relation) : *entry.edge;
+  Edge& edge =
+      entry.distance == Length::varies ? edge_of(sources.first, loop, sink, relation) : *entry.edge;
   edge.add_pairs(size, timeline_.is_since_region_start(last.time()));
   if (!is_carried || &edge == &no_edge_) return;
   if (&loop == &timeline_.innermost()) {

@@ -17,25 +17,25 @@ class PairCounter {
   PairCounter(const Contexts& contexts, Timeline& timeline, const Focus& focus)
       : contexts_(contexts), timeline_(timeline), focus_(focus) {}
 
-  /// The sink runs now. A read's source is the last write, and may be no access.
-  [[gnu::always_inline]] Edge& count(Stamp source, Site& sink) {
-    const OpenLoop& loop = timeline_.loop_of(source.time());
-    const bool is_carried = loop.carries(timeline_.or_horizon(source.time()));
-    CachedEdge& entry = look_up(source, sink, loop, is_carried);
-    if (entry.marks_liveness && entry.marked != source) mark_liveness(entry, source, sink, loop);
-    if (entry.varies) [[unlikely]] {
-      return count_pair(source, loop, sink);
+  // The sink runs now.
+
+  /// A read's source is the last write, and may be no access. It is likely to be like the one
+  /// before in its `series`, 0 or 1.
+  [[gnu::always_inline]] Edge& count(Stamp source, Site& sink, unsigned series = 0) {
+    CachedEdge*& guess = sink.cached_edges.guesses[series];
+    const Time time = timeline_.or_horizon(source.time());
+    CachedEdge& entry = *guess;
+    const OpenLoop& loop = timeline_.loop(entry.level);
+    if (entry.source == source.site() &&
+        (entry.is_carried ? loop.holds_earlier(time) : loop.holds_at_present(time))) [[likely]] {
+      return tally(entry, source, sink, loop);
     }
-    Edge& edge = *entry.edge;
-    edge.add_pairs(1, timeline_.is_since_region_start(source.time()));
-    if (entry.distance == Length::zero) return edge;
-    edge.count_iteration(loop.iteration_serial);
-    if (entry.distance == Length::several) {
-      edge.distances.add(timeline_.relate(source.time(), loop).distance, 1);
-    } else {
-      edge.distances.add_short(timeline_.iterations_since(source.time(), loop));
-    }
-    return edge;
+    return count_unexpected(source, sink, guess);
+  }
+  /// For a caller that knows the source's loop.
+  [[gnu::always_inline]] Edge& count(Stamp source, Site& sink, const OpenLoop& loop,
+                                     bool is_carried) {
+    return tally(look_up(source, sink, loop, is_carried), source, sink, loop);
   }
 
   /// The same for each source in turn, with the sink an iteration later each time.
@@ -48,7 +48,7 @@ class PairCounter {
   /// The site writes now. The value that it replaces was last read within `read_in`.
   [[gnu::always_inline]] void mark_replacement(Stamp writer, const OpenLoop& read_in, Site& site) {
     if (writer.time().segment() >= read_in.first_segment) return;
-    const std::pair levels(timeline_.level_of(timeline_.loop_of(writer.time())),
+    const std::pair levels(timeline_.level_of(timeline_.loop_of_writer(writer)),
                            timeline_.level_of(read_in));
     if (levels == site.replaced && !site.context->is_recursive) return;
     site.replaced = levels;
@@ -77,6 +77,25 @@ class PairCounter {
     CachedEdge* known = EdgeCache::find(sink.cached_edges, key);
     return known != nullptr ? *known : add_to_cache(key, source, sink, loop);
   }
+
+  [[gnu::always_inline]] Edge& tally(CachedEdge& entry, Stamp source, Site& sink,
+                                     const OpenLoop& loop) {
+    if (!entry.marked.holds(source) || entry.distance > Length::one) [[unlikely]] {
+      return tally_slowly(entry, source, sink, loop);
+    }
+    return tally_short(entry, source, loop);
+  }
+  [[gnu::always_inline]] Edge& tally_short(const CachedEdge& entry, Stamp source,
+                                           const OpenLoop& loop) {
+    Edge& edge = *entry.edge;
+    edge.add_pairs(1, timeline_.is_since_region_start(source.time()));
+    if (entry.distance == Length::zero) return edge;
+    edge.count_iteration(loop.iteration_serial);
+    edge.distances.add_short(timeline_.iterations_since(source.time(), loop));
+    return edge;
+  }
+  Edge& tally_slowly(CachedEdge& entry, Stamp source, Site& sink, const OpenLoop& loop);
+  Edge& count_unexpected(Stamp source, Site& sink, CachedEdge*& guess);
 
   [[gnu::cold]] CachedEdge& add_to_cache(Word key, Stamp source, Site& sink, const OpenLoop& loop);
   Edge& edge_of(Stamp source, const OpenLoop& loop, const Site& sink, const Relation& relation);

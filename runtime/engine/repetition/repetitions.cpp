@@ -29,8 +29,7 @@ Repetitions::Repetitions(Interpreter& interpreter, const Options& options)
       state_(interpreter.state()),
       tuning_(options.tuning),
       is_enabled_(options.pairs == format::Pairs::direct),
-      expander_(options.scripts),
-      distributor_(interpreter, expander_, options.tuning) {}
+      distributor_(interpreter, options.tuning) {}
 
 void Repetitions::consume(std::span<const Word> records) {
   inputs_.push_back({records});
@@ -66,21 +65,10 @@ void Repetitions::drain() {
 
 /// Returns how many words it took.
 std::size_t Repetitions::analyse(std::span<const Word> records) {
-  const auto [events, taken] = expander_.expand(records);
-  std::size_t observed = 0;
-  std::size_t position = 0;  // among the records
-  std::size_t expanded = 0;  // the same place among the events
-  for (auto rest = interpreter_.run(events); rest; rest = interpreter_.run(*rest)) {
-    const std::size_t landmark = events.size() - rest->size();
-    for (; expanded < landmark; position += abi::record_size(records[position]))
-      expanded += expander_.expanded_size(records[position]);
-    if (expanded != landmark) continue;  // within a script
-    observe(records.subspan(observed, position - observed));
-    observed = position;
-    reach_landmark(records.subspan(position));
-    if (skip_ || is_distributing()) return position;
-  }
-  observe(records.subspan(observed, taken - observed));
+  const std::optional<std::span<const Word>> rest = interpreter_.run(records);
+  const std::size_t taken = records.size() - (rest ? rest->size() : 0);
+  observe(records.first(taken));
+  if (rest) reach_landmark(*rest);
   return taken;
 }
 

@@ -40,7 +40,7 @@ class Repetitions {
  public:
   Repetitions(Interpreter& interpreter, const Options& options);
 
-  /// Takes whole records, with scripts.
+  /// Takes whole records.
   void consume(std::span<const Word> records);
   /// Brings the interpreter up to date.
   void settle();
@@ -84,7 +84,6 @@ class Repetitions {
   State& state_;
   Tuning tuning_;
   bool is_enabled_;
-  format::ScriptExpander expander_;
   Distributor distributor_;
   std::list<LoopHistory> histories_;  // from the outermost loop
   std::optional<Skip> skip_;          // of the innermost of those

@@ -3,34 +3,58 @@
 #include <algorithm>
 
 namespace tbda::engine {
-namespace {
-
-Stamp latest_of(std::span<const Stamp> reads) {
-  return std::ranges::max(reads, {}, [](Stamp read) { return read.time().segment(); });
-}
-
-}  // namespace
 
 void Accesses::add_further_reader(Site& site, Readers& readers, Word address) {
-  const Stamp stamp = stamp_of(site);
+  if (!readers.is_short_list() || timeline_.is_deep()) [[unlikely]] {
+    return add_unusual_reader(site, readers, address);
+  }
+  const std::span<Stamp> reads = readers.short_list();
+  Stamp* const end = reads.data() + CountedReads::end_of_site(site, reads);
+  Stamp stamp = stamp_of(site);
+  const Stamp* const spare = counted_reads_.spare_before(end, reads.data(), stamp);
+  if (spare == nullptr) return readers.insert(end - reads.data(), stamp, shadow_.pool());
+  for (Stamp* read = end; read != spare;) std::swap(stamp, *--read);
+}
+
+[[gnu::noinline]] void Accesses::add_unusual_reader(Site& site, Readers& readers, Word address) {
   readers.unshare(address, shadow_.pool());
   const std::span<Stamp> reads = readers.stamps();
   auto [begin, end, keeps_latest] = counted_reads_.place_of(site, reads);
   if (keeps_latest) reads[begin++] = reads[end - 1];
   if (end - begin == 1) {
-    reads[begin] = stamp;
+    reads[begin] = stamp_of(site);
   } else {
-    readers.splice(begin, end, stamp, shadow_.pool());
+    readers.splice(begin, end, stamp_of(site), shadow_.pool());
   }
 }
 
+void Accesses::add_second_reader(Site& site, Readers& readers) {
+  const Stamp first{readers.bits()};
+  const Stamp second = stamp_of(site);
+  if (first.site() == site.id && timeline_.innermost().holds_at_present(first.time())) {
+    readers = Readers(second);
+  } else {
+    readers = first.site() <= site.id ? Readers(first, second, shadow_.pool())
+                                      : Readers(second, first, shadow_.pool());
+  }
+}
+
+std::span<const Stamp> Accesses::reads_of(Cell& cell, Word address) {
+  if (!cell.readers.is_shared()) return cell.readers.stamps();
+  shared_reads_.clear();
+  for (const StridedRead& read : cell.readers.shared()->reads())
+    shared_reads_.push_back(read.at(address));
+  return shared_reads_;
+}
+
 void Accesses::end_readers(Site& site, Cell& cell, Word address) {
-  Readers& readers = cell.readers;
-  readers.unshare(address, shadow_.pool());
-  const std::span<Stamp> reads = readers.stamps();
-  if (!reads.empty()) mark_replacement(site, cell, latest_of(reads));
-  counted_reads_.for_each(reads, [&](std::size_t index) { counter_.count(reads[index], site); });
-  readers.clear(shadow_.pool());
+  const std::span<const Stamp> reads = reads_of(cell, address);
+  const OpenLoop& read_in =
+      counted_reads_.for_each(reads, [&](std::size_t index, const OpenLoop& loop, bool is_carried) {
+        counter_.count(reads[index], site, loop, is_carried);
+      });
+  counter_.mark_replacement(cell.writer(), read_in, site);
+  cell.readers.clear(shadow_.pool());
 }
 
 void Accesses::append(const Site& site, Readers& readers) {
@@ -43,21 +67,25 @@ void Accesses::scalar_with_all_writes(Site& site, Cell& cell) {
     append(site, cell.readers);
     return replace_writer(site, cell);
   }
-  counter_.mark_liveness(cell.writer(), timeline_.loop_of(cell.writer().time()), site);
+  counter_.mark_liveness(cell.writer(), timeline_.loop_of_writer(cell.writer()), site);
   for (const Stamp writer : cell.readers.stamps()) count_source(writer, site);
   ++serial_;
 }
 
 void Accesses::count_source(Stamp source, Site& sink) {
-  Edge& edge = keeps_all_ ? counter_.count_pair(source, timeline_.loop_of(source.time()), sink)
+  Edge& edge = keeps_all_ ? counter_.count_pair(source, timeline_.loop_of_writer(source), sink)
                           : counter_.count(source, sink);
   edge.note_sink(serial_);
 }
 
 /// A pair counts once, however many bytes it shares. A source that filled the cell is in no other.
+bool Accesses::has_filled(Stamp source, const Cell& cell) const {
+  const Site& site = contexts_.site_of(source);
+  return site.size == cell.size() && !site.varies_in_size;
+}
+
 void Accesses::add_source(Stamp source, const Cell& cell, Site& sink) {
-  const Site* site = source ? &contexts_.site_of(source) : nullptr;
-  if (site != nullptr && site->size == cell.size() && !site->varies_in_size) {
+  if (source && has_filled(source, cell)) {
     count_source(source, sink);
   } else if (sources_.empty() || sources_.back() != source) {
     sources_.push_back(source);
@@ -67,18 +95,24 @@ void Accesses::add_source(Stamp source, const Cell& cell, Site& sink) {
 void Accesses::collect_sources(Site& sink, Cell& cell, Word address) {
   const Stamp writer = cell.writer();
   if (keeps_all_) {
-    if (!sink.is_write) counter_.mark_liveness(writer, timeline_.loop_of(writer.time()), sink);
+    if (!sink.is_write) counter_.mark_liveness(writer, timeline_.loop_of_writer(writer), sink);
     for (const Stamp earlier : cell.readers.stamps()) {
       if (sink.is_write || contexts_.site_of(earlier).is_write) add_source(earlier, cell, sink);
     }
     return;
   }
   if (writer || !sink.is_write) add_source(writer, cell, sink);
-  if (!sink.is_write) return;
-  cell.readers.unshare(address, shadow_.pool());
-  const std::span<Stamp> reads = cell.readers.stamps();
-  if (!reads.empty()) mark_replacement(sink, cell, latest_of(reads));
-  counted_reads_.for_each(reads, [&](std::size_t index) { add_source(reads[index], cell, sink); });
+  if (!sink.is_write || cell.readers.is_empty()) return;
+  const std::span<const Stamp> reads = reads_of(cell, address);
+  const OpenLoop& read_in =
+      counted_reads_.for_each(reads, [&](std::size_t index, const OpenLoop& loop, bool is_carried) {
+        if (has_filled(reads[index], cell)) {
+          counter_.count(reads[index], sink, loop, is_carried).note_sink(serial_);
+        } else {
+          sources_.push_back(reads[index]);
+        }
+      });
+  counter_.mark_replacement(cell.writer(), read_in, sink);
 }
 
 void Accesses::count_sources(Site& sink) {

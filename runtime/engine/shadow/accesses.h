@@ -45,7 +45,7 @@ class Accesses {
       if (!cell.readers.is_empty())
         mark_replacement(site, cell, {std::exchange(cell.readers, {}).bits()});
       replace_writer(site, cell);
-    } else {
+    } else if (cell.writer().time() != timeline_.now()) {
       counter_.count(cell.writer(), site);
       add_scalar_reader(site, cell);
     }
@@ -59,6 +59,8 @@ class Accesses {
   [[gnu::always_inline]] void add_reader(Site& site, Cell& cell, Word address) {
     if (cell.readers.is_empty()) {
       cell.readers = Readers(stamp_of(site));
+    } else if (cell.readers.is_in_place()) {
+      add_second_reader(site, cell.readers);
     } else {
       add_further_reader(site, cell.readers, address);
     }
@@ -83,7 +85,7 @@ class Accesses {
     if (!cell.readers.is_in_place()) {
       end_readers(site, cell, address);
     } else if (!cell.readers.is_empty()) {
-      counter_.count({cell.readers.bits()}, site);
+      counter_.count({cell.readers.bits()}, site, 1);
       mark_replacement(site, cell, {cell.readers.bits()});
       cell.readers = {};
     }
@@ -95,6 +97,9 @@ class Accesses {
   }
 
   void add_further_reader(Site& site, Readers& readers, Word address);
+  void add_second_reader(Site& site, Readers& readers);
+  void add_unusual_reader(Site& site, Readers& readers, Word address);
+  std::span<const Stamp> reads_of(Cell& cell, Word address);
   void end_readers(Site& site, Cell& cell, Word address);
 
   bool try_as_one(Site& site, Word address, Word size);
@@ -102,6 +107,7 @@ class Accesses {
   void scalar_with_all_writes(Site& site, Cell& cell);
   void append(const Site& site, Readers& readers);
 
+  bool has_filled(Stamp source, const Cell& cell) const;
   void add_source(Stamp source, const Cell& cell, Site& sink);
   void count_source(Stamp source, Site& sink);
   void collect_sources(Site& sink, Cell& cell, Word address);
@@ -113,6 +119,8 @@ class Accesses {
   PairCounter& counter_;
   CountedReads counted_reads_;
   bool keeps_all_;  // then the readers of a cell are all its accesses, in their order
+
+  std::vector<Stamp> shared_reads_;  // at one address
 
   // Of the access that spans several cells.
   std::uint64_t serial_ = 1;

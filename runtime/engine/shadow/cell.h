@@ -43,7 +43,7 @@ struct Cell {
   void set_writer(Stamp stamp) { head = (head & ~stamp_mask) | stamp.bits; }
 
   bool has_history() const { return writer() || !readers.is_empty(); }
-  void clear(Pool& pool) {
+  void clear(ListPool& pool) {
     set_writer({});
     readers.clear(pool);
   }

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
-#include <vector>
+#include <utility>
 
 #include "runtime/engine/time/timeline.h"
 
@@ -27,8 +27,37 @@ class CountedReads {
 
   explicit CountedReads(const Timeline& timeline) : timeline_(timeline) {}
 
-  [[gnu::always_inline]] Place place_of(Site& site, std::span<const Stamp> reads) const {
-    const std::size_t end = end_of_site(site, reads);
+  /// Where the reads of later sites start.
+  [[gnu::always_inline]] static std::size_t end_of_site(Site& site, std::span<const Stamp> reads) {
+    const Stamp later_sites = Stamp::of(site.id + 1, {});
+    std::size_t end = reads.size();
+    if (end > 8) [[unlikely]] {
+      // The cells of an array mostly have the same readers.
+      const std::size_t guess = std::min<std::size_t>(end, site.end_among_readers);
+      if ((guess == 0 || reads[guess - 1] < later_sites) &&
+          (guess == end || reads[guess] >= later_sites))
+        return guess;
+      return site.end_among_readers = std::ranges::lower_bound(reads, later_sites) - reads.begin();
+    }
+    while (end > 0 && reads[end - 1] >= later_sites) --end;
+    return end;
+  }
+
+  /// For a new read at the end of its site's: one of those that it makes useless, or null. To reuse
+  /// just one keeps a list from shrinking, only to grow again in the next inner loop.
+  [[gnu::always_inline]] const Stamp* spare_before(const Stamp* end, const Stamp* begin,
+                                                   Stamp read) const {
+    if (end == begin || end[-1].site() != read.site()) return nullptr;
+    for (const Stamp* later = end - 1; later != begin && later[-1].site() == read.site(); --later) {
+      if (are_alike(later[-1], *later)) return later - 1;
+    }
+    return timeline_.innermost().holds_at_present(end[-1].time()) ? end - 1 : nullptr;
+  }
+
+  /// Makes room by dropping all that are useless.
+  Place place_of(const Site& site, std::span<const Stamp> reads) const {
+    const std::size_t end =
+        std::ranges::lower_bound(reads, Stamp::of(site.id + 1, {})) - reads.begin();
     if (end == 0 || reads[end - 1].site() != site.id) return {end, end, false};
 
     // All that changed its carrier since the site's last read now has the same as that one.
@@ -44,29 +73,37 @@ class CountedReads {
     return {begin, end, is_carried || &loop != &timeline_.innermost()};
   }
 
-  /// Calls `visit(index)` for each read that a write would count now.
+  /// Calls `visit(index, loop, is_carried)` for each read that a write would count now. Returns the
+  /// loop of the latest.
   template <class Visit>
-  void for_each(std::span<const Stamp> reads, Visit visit) {
-    for (std::size_t end = reads.size(); end > 0;) {
-      const Index site = reads[--end].site();
-      visit(end);
-      if (end == 0 || reads[end - 1].site() != site) continue;
-      carriers_.clear();
-      carriers_.push_back(carrier_of(reads[end]));
-      for (; end > 0 && reads[end - 1].site() == site; --end) {
-        const Context* carrier = carrier_of(reads[end - 1]);
-        if (std::ranges::find(carriers_, carrier) != carriers_.end()) continue;
-        visit(end - 1);
-        carriers_.push_back(carrier);
-      }
+  [[gnu::always_inline]] const OpenLoop& for_each(std::span<const Stamp> reads, Visit visit) const {
+    const OpenLoop* innermost = &timeline_.loop(0);
+    Index site = 0;
+    const Context* later_carrier = nullptr;
+    for (std::size_t index = reads.size(); index-- > 0;) {
+      const Time time = reads[index].time();
+      const OpenLoop& loop = timeline_.loop_of(time);
+      const bool is_carried = loop.carries(time);
+      const Context* carrier = is_carried ? loop.context : nullptr;
+      const bool is_hidden =
+          std::exchange(site, reads[index].site()) == reads[index].site() &&
+          (carrier == later_carrier || ((carrier == nullptr || carrier->open_invocations > 1) &&
+                                        has_later_like_first(reads.subspan(index))));
+      later_carrier = carrier;
+      if (is_hidden) continue;
+      innermost = std::max(innermost, &loop);
+      visit(index, loop, is_carried);
     }
+    return *innermost;
   }
 
   /// Moves the reads that still matter to the front, and returns how many they are.
   std::size_t prune(std::span<Stamp> reads) const {
     std::size_t kept = 0;
     for (std::size_t index = 0; index + 1 < reads.size(); ++index) {
-      if (!are_alike(reads[index], reads[index + 1])) reads[kept++] = reads[index];
+      if (reads[index].site() != reads[index + 1].site() ||
+          !are_alike(reads[index], reads[index + 1]))
+        reads[kept++] = reads[index];
     }
     reads[kept] = reads.back();
     return kept + 1;
@@ -78,30 +115,22 @@ class CountedReads {
   }
 
  private:
-  bool are_alike(Stamp earlier, Stamp later) const {
-    if (earlier.site() != later.site()) return false;
-    const OpenLoop& loop = timeline_.loop_of(later.time());
-    return earlier.time().segment() >= loop.first_segment &&
-           loop.carries(earlier.time()) == loop.carries(later.time());
+  [[gnu::noinline]] bool has_later_like_first(std::span<const Stamp> reads) const {
+    for (const Stamp later : reads.subspan(1)) {
+      if (later.site() != reads.front().site()) break;
+      if (carrier_of(later) == carrier_of(reads.front())) return true;
+    }
+    return false;
   }
 
-  [[gnu::always_inline]] static std::size_t end_of_site(Site& site, std::span<const Stamp> reads) {
-    const Stamp later_sites = Stamp::of(site.id + 1, {});
-    if (reads.size() > 6) {
-      std::uint32_t& end = site.end_among_readers;
-      if (end == 0 || end > reads.size() || reads[end - 1] >= later_sites ||
-          (end < reads.size() && reads[end] < later_sites)) {
-        end = std::ranges::lower_bound(reads, later_sites) - reads.begin();
-      }
-      return end;
-    }
-    std::size_t end = reads.size();
-    while (end > 0 && reads[end - 1] >= later_sites) --end;
-    return end;
+  /// For two of one site.
+  [[gnu::always_inline]] bool are_alike(Stamp earlier, Stamp later) const {
+    const OpenLoop& loop = timeline_.loop_of(later.time());
+    return earlier.time().segment() >= loop.first_segment &&
+           (loop.carries(later.time()) || !loop.carries(earlier.time()));
   }
 
   const Timeline& timeline_;
-  std::vector<const Context*> carriers_;
 };
 
 }  // namespace tbda::engine

@@ -3,33 +3,32 @@
 
 #include <array>
 #include <cstddef>
-#include <span>
 
+#include "runtime/engine/decoder.h"
 #include "runtime/engine/shadow/shadow.h"
+#include "runtime/engine/time/timeline.h"
 
 namespace tbda::engine {
 
-/// It does not decode records, which would double the mispredicted branches: any large word passes
-/// for an address.
+/// It leaves out an access that is close to the one before at its place in the code, since the
+/// cache has that or expects it.
 class Lookahead {
  public:
-  static constexpr std::ptrdiff_t words = 48;
-  static constexpr std::ptrdiff_t reach = 3 * words;
+  Lookahead(Decoder& decoder, const Shadow& shadow, const Timeline& timeline)
+      : decoder_(decoder), shadow_(shadow), timeline_(timeline) {}
 
-  explicit Lookahead(const Shadow& shadow) : shadow_(shadow) {}
-
-  /// In whole steps, so it returns where it stopped.
-  const Word* fetch(const Word* begin, const Word* end) {
-    for (; end - begin >= words; begin += words) step(std::span<const Word, words>(begin, words));
-    return begin;
-  }
+  /// Fetches the cells of a few records, and what those of the previous call point to. Returns the
+  /// next record.
+  const Word* step(const Word* record, const Word* end);
 
  private:
-  /// Fetches the cells of these words, and the readers in the cells of the previous ones.
-  void step(std::span<const Word, words> coming);
+  static constexpr std::size_t accesses_in_step = 24;
+  static constexpr std::size_t most_cells = accesses_in_step + Layout::most_targets;
 
+  Decoder& decoder_;
   const Shadow& shadow_;
-  std::array<const Cell*, words> cells_{};  // perhaps stale, but a pool's memory stays mapped
+  const Timeline& timeline_;
+  std::array<const Cell*, most_cells> cells_{};  // perhaps stale, but a pool's memory stays mapped
   std::size_t cell_count_ = 0;
 };
 

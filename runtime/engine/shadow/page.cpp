@@ -28,7 +28,7 @@ void Page::refine(unsigned granule_shift, Pool& pages) {
   *this = finer;
 }
 
-void Page::cut_word(Word address, Pool& pages, Pool& lists) {
+void Page::cut_word(Word address, Pool& pages, ListPool& lists) {
   const unsigned needed = std::countr_zero(address);
   if (needed < granule_shift()) refine(needed, pages);
 

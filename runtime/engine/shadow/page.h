@@ -28,7 +28,7 @@ class Page {
   }
 
   /// Splits cells until one starts at the address.
-  void cut(Word address, Pool& pages, Pool& lists) {
+  void cut(Word address, Pool& pages, ListPool& lists) {
     if (address % widest_cell != 0) cut_word(address, pages, lists);
   }
 
@@ -36,7 +36,7 @@ class Page {
   bool try_join(Word address, Shape shape) const;
 
  private:
-  void cut_word(Word address, Pool& pages, Pool& lists);
+  void cut_word(Word address, Pool& pages, ListPool& lists);
   void refine(unsigned granule_shift, Pool& pages);
 
   Word bits_ = 0;  // the address of the slots, and the granule's shift

@@ -8,13 +8,12 @@
 namespace tbda::engine {
 
 void Pool::add_chunk(std::size_t least) {
-  constexpr std::size_t cache_line = 64;
   constexpr std::size_t huge_page = 2 << 20;
   // Huge pages save most faults and TLB misses, but would swell a small program.
   const bool is_large = used_ > 2 * huge_page;
   const std::size_t size = std::max<std::size_t>(least, is_large ? 8 * huge_page : 128 << 10);
   void* chunk =
-      chunks_.emplace_back(std::aligned_alloc(is_large ? huge_page : cache_line, size)).get();
+      chunks_.emplace_back(std::aligned_alloc(is_large ? huge_page : alignment, size)).get();
   if (chunk == nullptr) throw std::bad_alloc();
   if (is_large) madvise(chunk, size, MADV_HUGEPAGE);
   next_ = static_cast<std::byte*>(chunk);

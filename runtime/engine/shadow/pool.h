@@ -6,25 +6,22 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 #include <vector>
-
-#include "runtime/engine/shadow/prefetch.h"
 
 namespace tbda::engine {
 
 class Pool {
  public:
-  /// Sizes are multiples of 8. Larger ones than `largest_exact` are rounded up to a power of two.
-  static constexpr std::size_t largest_exact = 256;
+  /// Of the blocks, if all are as large.
+  static constexpr std::size_t alignment = 16 << 10;
 
+  /// Sizes are rounded up to a power of two.
   void* allocate(std::size_t size) {
     used_ += size;
     FreeBlock*& list = free_list(size);
-    if (list == nullptr) return carve(size <= largest_exact ? size : std::bit_ceil(size));
-    FreeBlock* block = list;
-    list = block->next;
-    fetch_line(list);
-    return block;
+    if (list == nullptr) return carve(std::bit_ceil(size));
+    return std::exchange(list, list->next);
   }
 
   void release(void* block, std::size_t size) {
@@ -44,9 +41,7 @@ class Pool {
     void operator()(void* chunk) const { std::free(chunk); }
   };
 
-  FreeBlock*& free_list(std::size_t size) {
-    return size <= largest_exact ? exact_[size / 8] : rounded_[std::bit_width(size - 1)];
-  }
+  FreeBlock*& free_list(std::size_t size) { return free_lists_[std::bit_width(size - 1)]; }
 
   void* carve(std::size_t size) {
     if (size > left_) add_chunk(size);
@@ -57,8 +52,7 @@ class Pool {
 
   void add_chunk(std::size_t least);
 
-  std::array<FreeBlock*, largest_exact / 8 + 1> exact_{};
-  std::array<FreeBlock*, 64> rounded_{};
+  std::array<FreeBlock*, 64> free_lists_{};
   std::vector<std::unique_ptr<void, Free>> chunks_;
   std::byte* next_ = nullptr;
   std::size_t left_ = 0;

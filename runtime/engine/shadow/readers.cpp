@@ -6,18 +6,18 @@
 
 namespace tbda::engine {
 
-SharedReads* SharedReads::make(std::span<const StridedRead> reads, Pool& pool) {
+SharedReads* SharedReads::make(std::span<const StridedRead> reads, ListPool& pool) {
   auto* shared = new (pool.allocate(bytes_for(reads.size()))) SharedReads(reads.size());
   std::ranges::uninitialized_copy(reads, shared->reads());
   return shared;
 }
 
 void Readers::set_list(Stamp* list, std::size_t size) {
-  word_.bits = list_tag | std::min(size, long_size) << address_bits | std::bit_cast<Word>(list);
+  set_short_list(list, std::min(size, long_size));
   if (size >= long_size) list[-1].bits = size;
 }
 
-[[gnu::always_inline]] inline Readers Readers::with_room_for(std::size_t size, Pool& pool) {
+[[gnu::always_inline]] inline Readers Readers::with_room_for(std::size_t size, ListPool& pool) {
   if (size == 1) return Readers(Stamp{1});
   auto* block = static_cast<Stamp*>(pool.allocate(capacity_for(size) * sizeof(Stamp)));
   Readers readers;
@@ -25,14 +25,17 @@ void Readers::set_list(Stamp* list, std::size_t size) {
   return readers;
 }
 
-void Readers::splice(std::size_t begin, std::size_t end, Stamp stamp, Pool& pool) {
-  if (is_in_place() && begin == 1) {
-    Readers both = with_room_for(2, pool);
-    both.list()[0] = word_;
-    both.list()[1] = stamp;
-    *this = both;
-    return;
-  }
+void Readers::insert_and_grow(std::size_t place, Stamp stamp, ListPool& pool) {
+  const std::span<Stamp> old = short_list();
+  if (old.size() >= 8) return splice(place, place, stamp, pool);
+  auto* grown = static_cast<Stamp*>(pool.allocate(old.size_bytes() + 2 * sizeof(Stamp)));
+  for (std::size_t at = 0; at < old.size(); ++at) grown[at + (at >= place ? 1 : 0)] = old[at];
+  grown[place] = stamp;
+  pool.release(old.data(), old.size_bytes());
+  set_short_list(grown, old.size() + 1);
+}
+
+void Readers::splice(std::size_t begin, std::size_t end, Stamp stamp, ListPool& pool) {
   const std::span<Stamp> old = stamps();
   const std::span<Stamp> rest = old.subspan(end);
   const std::size_t size = begin + 1 + rest.size();
@@ -51,14 +54,14 @@ void Readers::splice(std::size_t begin, std::size_t end, Stamp stamp, Pool& pool
   *this = changed;
 }
 
-Readers Readers::clone(Pool& pool) {
+Readers Readers::clone(ListPool& pool) {
   if (!is_list()) return *this;
   Readers copy = with_room_for(list_size(), pool);
   std::ranges::copy(stamps(), copy.list());
   return copy;
 }
 
-void Readers::copy_shared(Word address, Pool& pool) {
+void Readers::copy_shared(Word address, ListPool& pool) {
   const std::span<StridedRead> reads = shared()->reads();
   Readers own = with_room_for(reads.size(), pool);
   std::ranges::transform(reads, own.stamps().begin(),

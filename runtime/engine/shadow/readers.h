@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "runtime/engine/shadow/pool.h"
+#include "runtime/engine/shadow/list_pool.h"
 #include "runtime/engine/shadow/prefetch.h"
 #include "runtime/engine/time/stamp.h"
 
@@ -32,12 +32,12 @@ struct StridedRead {
 class SharedReads {
  public:
   /// The caller is its first holder.
-  static SharedReads* make(std::span<const StridedRead> reads, Pool& pool);
+  static SharedReads* make(std::span<const StridedRead> reads, ListPool& pool);
 
   std::span<StridedRead> reads() { return {reinterpret_cast<StridedRead*>(this + 1), size_}; }
 
   void hold(std::uint64_t cells) { holders_ += cells; }
-  void drop(std::uint64_t cells, Pool& pool) {
+  void drop(std::uint64_t cells, ListPool& pool) {
     holders_ -= cells;
     if (holders_ == 0) pool.release(this, bytes_for(size_));
   }
@@ -63,6 +63,9 @@ class Readers {
  public:
   Readers() = default;
   explicit Readers(Stamp only) : word_(only) {}
+  Readers(Stamp first, Stamp second, ListPool& pool) {
+    set_short_list(new (pool.allocate(2 * sizeof(Stamp))) Stamp[]{first, second}, 2);
+  }
   /// Does not become a holder by that.
   explicit Readers(SharedReads* shared) : word_{shared_tag | std::bit_cast<Word>(shared)} {}
 
@@ -70,6 +73,9 @@ class Readers {
   bool is_empty() const { return !word_; }
   bool is_in_place() const { return word_.bits <= stamp_mask; }
   bool is_list() const { return (word_.bits & list_tag) != 0; }
+  bool is_short_list() const {
+    return (word_.bits >> address_bits) - (list_tag >> address_bits) < long_size;
+  }
   bool is_shared() const { return word_.bits >> stamp_bits == shared_tag >> stamp_bits; }
   SharedReads* shared() const { return std::bit_cast<SharedReads*>(word_.bits & address_mask); }
 
@@ -85,22 +91,34 @@ class Readers {
     return {&word_, word_ ? 1U : 0U};
   }
 
+  std::span<Stamp> short_list() { return {list(), word_.bits >> address_bits & long_size}; }
+
+  /// For a short list.
+  [[gnu::always_inline]] void insert(std::size_t place, Stamp stamp, ListPool& pool) {
+    const std::span<Stamp> old = short_list();
+    if (!has_room(old.size())) return insert_and_grow(place, stamp, pool);
+    // Not a copy, of which the compiler would make a call: mostly very few follow the place.
+    for (Stamp& later : old.subspan(place)) std::swap(stamp, later);
+    list()[old.size()] = stamp;
+    word_.bits += Word{1} << address_bits;
+  }
+
   /// Gives the cell at this address stamps of its own.
-  void unshare(Word address, Pool& pool) {
+  void unshare(Word address, ListPool& pool) {
     if (is_shared()) copy_shared(address, pool);
   }
 
   // These are not for shared reads either.
 
   /// Puts one stamp in the place of those from `begin` up to `end`.
-  void splice(std::size_t begin, std::size_t end, Stamp stamp, Pool& pool);
+  void splice(std::size_t begin, std::size_t end, Stamp stamp, ListPool& pool);
   /// Keeps the first so many, at least one.
-  void truncate(std::size_t size, Pool& pool) {
+  void truncate(std::size_t size, ListPool& pool) {
     splice(size - 1, stamps().size(), stamps()[size - 1], pool);
   }
-  Readers clone(Pool& pool);
+  Readers clone(ListPool& pool);
 
-  void clear(Pool& pool) {
+  void clear(ListPool& pool) {
     if (is_list()) {
       release_list(pool);
     } else if (is_shared()) {
@@ -120,7 +138,14 @@ class Readers {
   static std::size_t capacity_for(std::size_t size) {
     return size <= 8 ? size + size % 2 : std::bit_ceil(size + (size < long_size ? 0 : 2));
   }
-  static Readers with_room_for(std::size_t size, Pool& pool);
+  static bool has_room(std::size_t size) {
+    return size <= 8 ? size % 2 != 0 : (size & (size - 1)) != 0 && size + 1 < long_size;
+  }
+  void insert_and_grow(std::size_t place, Stamp stamp, ListPool& pool);
+  void set_short_list(Stamp* list, std::size_t size) {
+    word_.bits = list_tag | size << address_bits | std::bit_cast<Word>(list);
+  }
+  static Readers with_room_for(std::size_t size, ListPool& pool);
 
   Stamp* list() const { return std::bit_cast<Stamp*>(word_.bits & address_mask); }
   std::size_t list_size() const {
@@ -128,11 +153,11 @@ class Readers {
     return size < long_size ? size : list()[-1].bits;
   }
   void set_list(Stamp* list, std::size_t size);
-  void release_list(Pool& pool) const {
+  void release_list(ListPool& pool) const {
     const std::size_t size = list_size();
     pool.release(list() - (size < long_size ? 0 : 1), capacity_for(size) * sizeof(Stamp));
   }
-  void copy_shared(Word address, Pool& pool);
+  void copy_shared(Word address, ListPool& pool);
 
   Stamp word_;
 };

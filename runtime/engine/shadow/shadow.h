@@ -16,7 +16,7 @@ namespace tbda::engine {
 class Shadow {
  public:
   /// For lists of readers and shared reads.
-  Pool& pool() { return lists_; }
+  ListPool& pool() { return lists_; }
   std::size_t used_bytes() const { return pages_.used_bytes() + lists_.used_bytes(); }
 
   /// Empty where nothing has been accessed.
@@ -30,7 +30,7 @@ class Shadow {
   }
 
   /// The cell for exactly these bytes, if there is one.
-  Cell* find(Word address, Shape shape) {
+  Cell* find(Word address, const Shape& shape) {
     const Page found = page(address);
     if (!found || (address & shape.misalignment) != 0) return nullptr;
     Cell& cell = found.slot(address);
@@ -38,7 +38,7 @@ class Shadow {
   }
 
   /// The same, but it splits and joins cells where that loses nothing. Others may move.
-  Cell* fit(Word address, Shape shape) {
+  Cell* fit(Word address, const Shape& shape) {
     Cell* cell = find(address, shape);
     return cell != nullptr ? cell : reshape(address, shape);
   }
@@ -112,7 +112,7 @@ class Shadow {
 
   std::array<RecentDirectory, 1024> recent_;
   Pool pages_;
-  Pool lists_;
+  ListPool lists_;
   std::unordered_map<Word, std::unique_ptr<Directory>> directories_;
 };
 

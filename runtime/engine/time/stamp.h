@@ -1,6 +1,7 @@
 // When an access ran and which site ran it, in one word.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <cstdlib>
@@ -62,6 +63,19 @@ static_assert(stamp_bits == 62);
 
 /// Whether two stamps or times differ in nothing but their offsets.
 inline bool share_segment(Word first, Word second) { return (first ^ second) < segment_length; }
+
+/// So many stamps, from `first` on.
+struct StampRange {
+  Word first = 0;
+  Word size = 0;
+
+  static StampRange all() { return {0, ~Word{0}}; }
+  bool holds(Stamp stamp) const { return stamp.bits - first < size; }
+  StampRange hull_with(StampRange other) const {
+    const Word least = std::min(first, other.first);
+    return {least, std::max(first + size, other.first + other.size) - least};
+  }
+};
 
 /// Evenly spaced stamps of one site in one segment.
 struct StampRun {

@@ -23,6 +23,7 @@ void Timeline::enter_loop(Context& context, bool is_reentry, std::uint64_t seria
     distance_.resize(context.loop_depth);
   }
   const Time start = add_segment(home_ == depth() ? top_->iteration_time : now(), context.id, 0);
+  top_->open_inner_segment = start.segment();
   const Level level = depth() + 1;
   if (level == loops_.size()) loops_.emplace_back();
   is_deep_ = level > deep;
@@ -103,7 +104,7 @@ void Timeline::leave_loop(bool current_iteration_counts) {
   --loop.context->open_invocations;
   loop.context->latest_level = loop.shadowed;
   home_ = loop.outer;
-  --top_;
+  (--top_)->open_inner_segment = none;
   is_deep_ = depth() > deep;
   if (now().segment() < region_.first) add_alias();
 }
@@ -227,6 +228,7 @@ void Timeline::compact(Renumbering& renumbering) {
           &loop.previous_segment, &loop.rewound_segment}) {
       *id = renumbering(*id);
     }
+    if (&loop != top_) loop.open_inner_segment = renumbering(loop.open_inner_segment);
     loop.iteration_time = renumbering(loop.iteration_time);
     loop.now = renumbering(loop.now);
   }

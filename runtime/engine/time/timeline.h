@@ -21,21 +21,25 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/engine/context/contexts.h"
+#include "runtime/engine/shadow/prefetch.h"
 #include "runtime/engine/time/renumbering.h"
 #include "runtime/engine/time/stamp.h"
 
 namespace tbda::engine {
 
-struct OpenLoop {
+struct alignas(64) OpenLoop {
   SegmentId first_segment = 0;
   SegmentId first_inner_segment = 0;     // this and later ones began in the current iteration
   SegmentId previous_inner_segment = 0;  // the same for `previous_iteration`
+  SegmentId open_inner_segment = none;   // the first of the open loop within it
   std::uint32_t context_id = none >> 1;
   Time iteration_time;
   Time now;  // `iteration_time` or an alias of it
@@ -69,6 +73,16 @@ struct OpenLoop {
   /// For a time in this invocation: whether it is of an earlier iteration.
   bool carries(Time time) const {
     return (time.segment() < first_inner_segment) & (time != iteration_time);
+  }
+
+  // For any time: whether this is the innermost open loop that holds it, and if so carries it.
+  bool holds_earlier(Time time) const {
+    return time.segment() >= first_segment && time.segment() < first_inner_segment &&
+           time != iteration_time;
+  }
+  bool holds_at_present(Time time) const {
+    return time.segment() >= first_inner_segment ? time.segment() < open_inner_segment
+                                                 : time == iteration_time;
   }
 };
 
@@ -153,9 +167,9 @@ class Timeline {
   /// The time of no access becomes the horizon: the start of the run, or of the window.
   Time or_horizon(Time time) const { return time.bits != 0 ? time : horizon_; }
 
-  /// The innermost open invocation that holds the time, or else the horizon.
+  /// The innermost open invocation that holds the time, which must be that of some access.
   [[gnu::always_inline]] const OpenLoop& loop_of(Time time) const {
-    const SegmentId segment = std::max(time.segment(), horizon_.segment());
+    const SegmentId segment = time.segment();
     const OpenLoop* loop = top_;
     if (loop->first_segment <= segment) return *loop;
     if (is_deep_) [[unlikely]] {
@@ -166,6 +180,13 @@ class Timeline {
     } while (loop->first_segment > segment);
     return *loop;
   }
+  const OpenLoop& loop_of_writer(Stamp writer) const { return loop_of(or_horizon(writer.time())); }
+  /// Any time will do.
+  void prefetch(Time time) const {
+    fetch_line(std::bit_cast<void*>(std::bit_cast<Word>(segments_.data()) +
+                                    time.segment() * sizeof(Segment)));
+  }
+  bool is_deep() const { return is_deep_; }
   Level level_of(const OpenLoop& loop) const { return &loop - loops_.data(); }
 
   // These take the time's loop.
@@ -176,6 +197,23 @@ class Timeline {
     if (time.segment() != loop.iteration_time.segment()) return relate_far(time, loop);
     distance_[0] = loop.iteration_time.bits - time.bits;
     return {loop.context, &loop, {distance_.data(), 1}};
+  }
+
+  /// The same without recursion, where the caller knows how many loops within that one held the
+  /// time, and the length of the distance.
+  std::span<const std::int64_t> distance_in_nest(Time time, const OpenLoop& loop,
+                                                 std::uint32_t inner_loops, std::uint32_t length) {
+    const Segment* const segments = segments_.data();
+    const auto climb = [&] {
+      if (segments[time.segment()].is_alias()) time = segments[time.segment()].parent();
+      const Segment& segment = segments[time.segment()];
+      return segment.iteration(std::exchange(time, segment.parent()));
+    };
+    for (; inner_loops >= length; --inner_loops) climb();
+    const OpenLoop* shared = &loop + length;
+    for (std::int64_t* entry = distance_.data() + length; shared != &loop;)
+      *--entry = (--shared)->iteration - climb();
+    return {distance_.data(), length};
   }
 
   /// The first entry of the distance, if the loop carries the time.
@@ -195,20 +233,36 @@ class Timeline {
   /// Whether the loop is the innermost around the time.
   bool is_directly_in(Time time, const OpenLoop& loop) const;
 
-  /// Marks the loops that held a write and have ended, now that it is read.
-  void mark_live_out(Time time, const OpenLoop& loop, format::Site& writer) const {
+  /// Marks the loops that held a write and have ended, now that it is read; at least those whose
+  /// bits are `wanted`. Of the innermost of those, it returns the **part** that held the write: its
+  /// segment, at offset 1 for the last iteration and 0 for the others.
+  Time mark_live_out(Time time, const OpenLoop& loop, format::Site& writer,
+                     std::uint64_t wanted = ~std::uint64_t{0}) const {
     const SegmentId first = loop.first_segment;
-    for (std::uint64_t bit = 1; time.segment() >= first;) {
+    Time part;
+    for (std::uint64_t bit = 1; time.segment() >= first && bit <= wanted;) {
       const Segment& segment = segments_[time.segment()];
       if (segment.is_alias()) {
         time = segment.folded_parent();
         continue;
       }
-      if (segment.parent().segment() < first) return;
-      (time.offset() >= segment.last_from ? writer.live_out_last : writer.live_out_earlier) |= bit;
+      if (segment.parent().segment() < first) break;
+      const bool is_last = time.offset() >= segment.last_from;
+      (is_last ? writer.live_out_last : writer.live_out_earlier) |= bit;
+      if (bit == (wanted & -wanted)) part = Time::at(time.segment(), is_last ? 1 : 0);
       bit = std::max(bit, bit << 1);
       time = segment.parent();
     }
+    return part;
+  }
+
+  /// The site's stamps in the same part of its own loop, which has ended.
+  StampRange stamps_in_part_of(Stamp stamp) const {
+    const Word start = stamp.bits - stamp.time().offset();
+    const Word last_from = segments_[stamp.time().segment()].last_from;
+    return stamp.time().offset() < last_from
+               ? StampRange{start, last_from}
+               : StampRange{start + last_from, segment_length - last_from};
   }
 
   /// The liveness bits of the loops on the current path that began inside that one.
@@ -263,7 +317,7 @@ class Timeline {
     SegmentId gap_end = 0;
 
     bool holds(SegmentId segment) const {
-      return (segment > first - 1) & (segment - gap_begin >= gap_end - gap_begin);
+      return segment > first - 1 && (segment >= gap_end || segment < gap_begin);
     }
   };
 
