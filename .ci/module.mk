@@ -58,12 +58,14 @@ lint-format:
 lint-python:
 	$(Q)$(if $(call files,*.py),mypy --strict --cache-dir=$(BUILD)/mypy $(call files,*.py))
 
-# clang-tidy too takes each folder as one unit. Some folders hold programs of their own, and the
-# programs of the DejaGnu cases are left out: they are inputs, and odd on purpose.
+# clang-tidy spends most of its time in the system's headers. So it too takes each folder as one
+# unit, and the TIDY_TREES with all folders within them. Some folders hold programs of their own, and
+# the programs of the DejaGnu cases are left out: they are inputs, and odd on purpose.
+TIDY_TREES := analyzer polyhedral runtime/engine $(addprefix gcc-plugin/,analysis instrument transform)
 TIDY_SOURCES := $(filter-out testsuite/tbda.dg/%,$(call files,*.cpp))
 TIDY_PROGRAMS := $(filter bench/% testsuite/tbda.cli/programs/directives/%,$(TIDY_SOURCES))
-TIDY_UNITS := $(TIDY_PROGRAMS) \
-  $(patsubst %/,%,$(sort $(dir $(filter-out $(TIDY_PROGRAMS),$(TIDY_SOURCES)))))
+TIDY_UNITS := $(TIDY_TREES) $(TIDY_PROGRAMS) \
+  $(patsubst %/,%,$(sort $(dir $(filter-out $(TIDY_PROGRAMS) $(addsuffix /%,$(TIDY_TREES)),$(TIDY_SOURCES)))))
 
 # $(call flags_of,PATH): what the linters compile it with.
 flags_of = $(COMMON_FLAGS) $(if $(filter gcc-plugin%,$(1)),$(PLUGIN_FLAGS)) $(CPPFLAGS)
@@ -94,6 +96,7 @@ tidy/%: FORCE
 	$(if $(V),,@printf '  %-5s %s\n' TIDY $*)
 	@mkdir -p $(BUILD)/tidy/$*
 	@printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' \
-	  $(or $(call sources,$*),$*) >$(BUILD)/tidy/$*/unit.cpp
+	  $(or $(filter $(addsuffix /%,$(filter $*,$(TIDY_TREES))),$(TIDY_SOURCES)),$(call sources,$*),$*) \
+	  >$(BUILD)/tidy/$*/unit.cpp
 	$(Q)clang-tidy --quiet --config-file=.clang-tidy $(BUILD)/tidy/$*/unit.cpp -- $(call flags_of,$*) \
 	  -Wno-everything -fno-caret-diagnostics

@@ -1,15 +1,14 @@
 // libgfortran: array intrinsics, strings, random numbers and clocks.
 #include "gcc-plugin/analysis/library/call_model.h"
+#include "gcc-plugin/analysis/types.h"
 
 namespace tbda::plugin {
 namespace {
 
 tree pointee_type(tree pointer) { return TREE_TYPE(TREE_TYPE(copied_value(pointer))); }
 
-bool is_descriptor(tree pointer) {
-  if (!POINTER_TYPE_P(TREE_TYPE(copied_value(pointer)))) return false;
-  tree type = pointee_type(pointer);
-  return TREE_CODE(type) == RECORD_TYPE && TYPE_LANG_FLAG_1(type);  // GFC_DESCRIPTOR_TYPE_P
+bool points_to_descriptor(tree pointer) {
+  return POINTER_TYPE_P(TREE_TYPE(copied_value(pointer))) && is_descriptor(pointee_type(pointer));
 }
 
 /// 0 for an optional argument that is absent.
@@ -23,7 +22,7 @@ Size is_present(tree pointer) {
 Size descriptor_size(tree descriptor) {
   // The type for an assumed rank has room for 15 dimensions, which the object need not have.
   constexpr int assumed_rank_size = (5 + 15 * 3) * sizeof(void*);
-  if (!is_descriptor(descriptor) ||
+  if (!points_to_descriptor(descriptor) ||
       int_size_in_bytes(pointee_type(descriptor)) >= assumed_rank_size) {
     return measured("__tbda_descriptor_size", {descriptor});
   }
@@ -57,7 +56,7 @@ void reads_operands(CallModel& c, unsigned first) {
     tree pointer = gimple_call_arg(c.call(), i);
     if (!POINTER_TYPE_P(TREE_TYPE(pointer)) || integer_zerop(copied_value(pointer))) continue;
     tree type = pointee_type(pointer);
-    if (is_descriptor(pointer)) {
+    if (points_to_descriptor(pointer)) {
       reads_descriptor(c, pointer).touches_array(pointer, false);
     } else if (i == position_of_string(c.name())) {
       c.reads(pointer, is_present(pointer) * characters(c, c[c.argument_count() - 1]));
@@ -72,7 +71,7 @@ void reads_operands(CallModel& c, unsigned first) {
 /// The first argument receives the result. If it has no storage yet, the library allocates that and
 /// fills in the descriptor.
 void computes_array(CallModel& c) {
-  if (!is_descriptor(c[0])) return void(c.is_opaque());
+  if (!points_to_descriptor(c[0])) return void(c.is_opaque());
   reads_operands(c, 1);
   reads_descriptor(c, c[0]);
   c.writes_if_any(c[0], when(stored_at(c[0]), EQ_EXPR, 0) * descriptor_size(c[0]));
