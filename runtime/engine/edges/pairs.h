@@ -41,7 +41,7 @@ class PairCounter {
   /// The same for each source in turn, with the sink an iteration later each time.
   void count_run(StampRun sources, std::uint32_t size, Site& sink);
 
-  // The two halves of `count`, for where a read has more sources than the last write.
+  // The two halves of a count, for where a read has more sources than the last write.
   Edge& count_pair(Stamp source, const OpenLoop& loop, const Site& sink);
   void mark_liveness(Stamp writer, const OpenLoop& loop, Site& reader);
 

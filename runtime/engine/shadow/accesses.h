@@ -45,7 +45,7 @@ class Accesses {
       if (!cell.readers.is_empty())
         mark_replacement(site, cell, {std::exchange(cell.readers, {}).bits()});
       replace_writer(site, cell);
-    } else if (cell.writer().time() != timeline_.now()) {
+    } else if (cell.writer().time() != timeline_.now()) {  // or else no loop comes into it
       counter_.count(cell.writer(), site);
       add_scalar_reader(site, cell);
     }

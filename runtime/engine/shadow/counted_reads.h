@@ -115,6 +115,7 @@ class CountedReads {
   }
 
  private:
+  /// Through recursion or a jump back, reads with one carrier need not be neighbours.
   [[gnu::noinline]] bool has_later_like_first(std::span<const Stamp> reads) const {
     for (const Stamp later : reads.subspan(1)) {
       if (later.site() != reads.front().site()) break;
