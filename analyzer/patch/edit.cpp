@@ -11,15 +11,18 @@ using Lines = std::vector<std::string>;
 
 constexpr std::size_t c_width = 100;
 constexpr std::size_t fortran_width = 70;  // leaves room for ` &` in either form
+constexpr std::size_t longest_word =
+    64;  // for a continued line of fixed form: an operator and a name
 
-/// Breaks the text at blanks, and a word that is too long for any line at its brackets. Each line
-/// but the last ends in `suffix`.
+/// Breaks the text at blanks, and a word that is too long for any line at its brackets, or else at
+/// its operators. Each line but the last ends in `suffix`.
 Lines wrapped(std::string_view text, const std::string& first_prefix, const std::string& prefix,
               std::string_view suffix, std::size_t width) {
   Lines lines{first_prefix};
   for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
     end = std::min(text.find(' ', at + 1), text.size());
     if (prefix.size() + end - at > width) end = std::min(end, text.find_first_of("()%,", at + 1));
+    if (end - at > longest_word) end = std::min(end, text.find_first_of("*:+-", at + 1));
     if (at > 0 && lines.back().size() + end - at > width) {
       lines.back() += suffix;
       lines.push_back(prefix);
@@ -36,6 +39,12 @@ void append(Lines& lines, const Lines& more) {
 
 std::size_t offset_of(const SourceText& source, format::TextPosition position) {
   return source.offset_of(position.line, position.column);
+}
+
+/// That of the line, if it leaves room for an added one.
+std::string fortran_indent(const SourceText& source, std::size_t offset, bool is_fixed_form) {
+  const std::string own = source.indent_at(offset);
+  return is_fixed_form || own.size() > fortran_width / 2 ? "" : own;
 }
 
 /// How a language spells the parts of an edit.
@@ -335,8 +344,7 @@ class FortranLayout final : public Layout {
 
  private:
   std::string comment_indent(format::TextPosition position) const {
-    const std::string own = indent_at(position);
-    return is_fixed_ || own.size() > fortran_width / 2 ? "" : own;
+    return fortran_indent(source(), offset(position), is_fixed_);
   }
 
   std::string statement_indent() const {
@@ -436,7 +444,7 @@ Insertion insertion_of(const format::AddedLines& added, const SourceText& source
 Insertion save_statement(const format::MovedLocal& local, bool is_fixed_form,
                          const SourceText& source) {
   const std::string indent =
-      is_fixed_form ? "" : source.indent_at(source.offset_of(local.save_at.line - 1));
+      fortran_indent(source, source.offset_of(local.save_at.line - 1), is_fixed_form);
   Insertion insertion =
       source.lines_before(offset_of(source, local.save_at),
                           {indent + "! tbda: without SAVE, -fopenmp moves this onto the stack",

@@ -684,3 +684,31 @@ F
   expect_match 'app.f90:7: proved' summary-wide
   expect_match 'app.f90:7: declined' summary-kind
 }
+
+test_a_product_of_long_names_stays_within_its_columns() {
+  local last=the_last_place_at_which_the_element_was_above_the_threshold
+  expect_patch_builds app.f <<F
+      subroutine move(a, number_of_points_along_x,
+     & number_of_points_along_y, number_of_field_components, k)
+      implicit real*8 (a-h), integer (i-z)
+      dimension a(*)
+      do i = 1, number_of_points_along_x * number_of_points_along_y
+     &   * number_of_field_components
+        a(i) = sqrt(a(i + k) + i)
+      end do
+      do i = 1, 9000
+        if (a(i) .gt. 2)
+     &$last = i
+      end do
+      print *,
+     &$last + 0
+      end
+      real*8 :: a(18000) = 1
+      call move(a, 30, 100, 3, 9000 - 8999 * iargc())
+      print *, a(8000)
+      end
+F
+  expect_match 'app.f:5: guarded' summary
+  expect_match 'app.f:9: proved.*conditional' summary
+  expect_no_match '^.{73}' app.f
+}
