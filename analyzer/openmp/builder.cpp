@@ -126,15 +126,20 @@ class Builder::Writer {
     directive_.globals = linked_->globals();
     directive_.thread_globals = linked_->thread_globals();
     directive_.reassociates = linked_->note().links.has_vector_mathematics;
+    directive_.hides_flags = builder_.program_.notes_flags() && loop_.has_floating_point &&
+                             directive_.construct != Construct::simd;
     if (directive_.collapsed == 1) add_schedule(proof);
     const Words sharing =
         Clauses(linked_->function(), instance_.loop, findings_, proof, directive_).list();
     if (directive_.collapsed > 1) collapse(proof, sharing);
     for (const link::ThreadGlobal& global : directive_.thread_globals) {
-      copy_in(linked_->note(), global, directive_);
+      copy_in(global, directive_);
       directive_.rests_on_callers |= global.is_confined;
     }
     directive_.clauses.insert(directive_.clauses.end(), sharing.begin(), sharing.end());
+    if (directive_.is_fortran && !directive_.rewrite.thread.is_empty())
+      append(directive_.rewrite.team_clauses,
+             shared_clause(copied_scalars(linked_->note(), sharing)));
     for (format::AtomicUpdate& update : directive_.atomics)
       update.reference = linked_->sources(update.reference).front().reference;
     directive_.callees = linked_->callees();
@@ -572,6 +577,7 @@ Directive Builder::build(graph::LoopId id, Request request) const {
       directive.callees.insert(own.callees.begin(), own.callees.end());
       directive.may_end_program |= own.may_end_program;
       directive.reassociates |= own.reassociates;
+      directive.hides_flags |= own.hides_flags;
       if (own.globals && directive.globals) {
         directive.globals->insert(own.globals->begin(), own.globals->end());
       } else {

@@ -149,7 +149,7 @@ void Clauses::add_members(const LoopVariable& structure) {
     if (member.update == Operator::min || member.update == Operator::max)
       check_intrinsic(std::string(analysis::name_of(member.update)));
   }
-  reduce_members(loop_, structure, directive_);
+  reduce_members(structure, directive_);
   covered_.insert(structure.name);
 }
 
@@ -222,7 +222,6 @@ void Clauses::add_scalar(const LoopVariable& variable) {
       linear_.push_back(fmt::format("linear({}:{})", variable.item, after_colon(variable.step)));
       break;
     case Use::updated:
-      if (!variable.doubt.empty()) proof_.gaps.push_back(variable.doubt);
       return add_reduction(variable, variable.update.value());
     case Use::always_set:
       // After no iteration, GCC may copy a thread's variable back all the same.
@@ -328,6 +327,7 @@ void Clauses::add_copy(const LoopVariable& variable, bool is_first, bool is_last
 
 void Clauses::add_reduction(const LoopVariable& variable, Operator update) {
   decline_if(variable.no_reduction);
+  if (!variable.doubt.empty()) proof_.gaps.push_back(variable.doubt);
   require(variable.precondition);
   require(variable.copy_precondition);
   add_reduced_item(variable.item, update, variable.is_logical);

@@ -87,6 +87,7 @@ std::string comment_on(const Directive& directive) {
   }
   for (const std::string& remark : directive.remarks) text += "; " + remark;
   if (directive.may_end_program) text += "; another iteration may be the one that ends the program";
+  if (directive.hides_flags) text += "; stop may note fewer floating-point exceptions";
   return directive.reassociates ? text + "; rounding may differ" : text;
 }
 

@@ -68,6 +68,7 @@ struct Directive {
   bool needs_copy = false;
   Words assumptions = {};  // of an observed one, each to follow "that"
   bool reassociates = false;
+  bool hides_flags = false;         // those of floating point, from the note that a `stop` writes
   bool starts_team_only = false;    // it is the `parallel` of a rewrite
   bool is_in_team = false;          // it is only the `for`, in a team that several loops share
   bool is_nowait = false;           // in such a team, threads go on without a barrier

@@ -17,6 +17,11 @@ auto kind_of_procedure(const format::Function& function) {
                    function.name.find("master.") != std::string::npos);
 }
 
+bool is_stop(const format::Call& call) {
+  return call.symbol.starts_with("_gfortran_stop_") ||
+         call.symbol.starts_with("_gfortran_error_stop_");
+}
+
 }  // namespace
 
 ProgramFacts::ProgramFacts(const format::Profile& profile)
@@ -36,6 +41,7 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
     depends_on_library_state_ |= facts.depends_on_library_state;
     has_threadprivate_ |= facts.has_threadprivate;
     forks_ |= facts.forks;
+    notes_flags_ |= std::ranges::any_of(function.calls, is_stop);
     for (const auto& [checksum, line] : facts.dropped_loops)
       dropped_loops_.emplace(function.language, checksum, line);
     if (objection_to_build_.empty()) objection_to_build_ = facts.no_build;

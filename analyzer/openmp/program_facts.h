@@ -26,6 +26,9 @@ class ProgramFacts {
   /// Then another thread may be in the same procedure, or own a part of the same array.
   bool has_own_threads() const { return has_own_threads_; }
 
+  /// Whether it has Fortran's `stop`, which notes the floating-point flags of its own thread.
+  bool notes_flags() const { return notes_flags_; }
+
   /// Whether the Fortran procedure's text is also that of another, as in a file included twice.
   bool has_other_instance(const format::Function& procedure) const {
     return instances_of(procedure).size() > 1;
@@ -48,6 +51,7 @@ class ProgramFacts {
   bool has_threadprivate_ = false;
   bool has_own_threads_;
   bool forks_ = false;
+  bool notes_flags_ = false;
   std::string objection_to_build_;
   std::uint64_t stack_bytes_;
 };

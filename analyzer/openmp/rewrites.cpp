@@ -42,22 +42,6 @@ void in_order_of_threads(const Words& statements, Directive& directive) {
   }
 }
 
-/// Fortran would make the counter of an inner `do` private to the team, which `lastprivate`
-/// forbids.
-void share_results(const format::OpenMpLoop& loop, Directive& directive) {
-  Rewrite& rewrite = directive.rewrite;
-  const auto is_done = [](const std::string& clause) { return clause.starts_with("shared("); };
-  if (!directive.is_fortran || std::ranges::any_of(rewrite.team_clauses, is_done)) return;
-  Words items;
-  for (const format::LoopVariable& variable : loop.variables) {
-    if (variable.is_live_out && variable.is_scalar && variable.extremum == format::none &&
-        variable.use >= format::Use::always_set && !variable.item.empty())
-      items.push_back(variable.item);
-  }
-  if (!items.empty())
-    rewrite.team_clauses.push_back(fmt::format("shared({})", fmt::join(items, ", ")));
-}
-
 }  // namespace
 
 void append(Words& lines, const Words& more) {
@@ -73,10 +57,26 @@ std::string declaration(const format::LoopVariable& model, const std::string& mo
                      model.rank > 0 ? fmt::format("({})", fmt::join(colons, ", ")) : "");
 }
 
+std::set<std::string> copied_scalars(const format::OpenMpLoop& loop, const Words& clauses) {
+  std::set<std::string> items;
+  for (const format::LoopVariable& variable : loop.variables) {
+    const auto copies_it = [&](const std::string& clause) {
+      return clause.find("private(") != std::string::npos && has_word(clause, variable.item);
+    };
+    if (variable.is_scalar && variable.use != format::Use::counter &&
+        std::ranges::any_of(clauses, copies_it))
+      items.insert(variable.item);
+  }
+  return items;
+}
+
+Words shared_clause(const std::set<std::string>& items) {
+  return items.empty() ? Words() : Words{fmt::format("shared({})", fmt::join(items, ", "))};
+}
+
 std::string stand_in(const std::string& name) { return "tbda_copy_" + name; }
 
-void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& structure,
-                    Directive& directive) {
+void reduce_members(const format::LoopVariable& structure, Directive& directive) {
   using format::Operator;
   Rewrite& rewrite = directive.rewrite;
   const bool is_fortran = directive.is_fortran;
@@ -106,13 +106,11 @@ void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& 
     rewrite.outer.after.push_back(fmt::format("{} = {}{}", member.item, result, end));
     directive.reassociates |= member.is_real && !is_extremum;
   }
-  share_results(loop, directive);
   directive.remarks.push_back(
       fmt::format("the members of {} are reduced one by one", structure.name));
 }
 
-void copy_in(const format::OpenMpLoop& loop, const link::ThreadGlobal& global,
-             Directive& directive) {
+void copy_in(const link::ThreadGlobal& global, Directive& directive) {
   const std::string items = fmt::to_string(fmt::join(global.items, ", "));
   directive.remarks.push_back(
       fmt::format("threadprivate gives each thread its own {}",
@@ -121,7 +119,6 @@ void copy_in(const format::OpenMpLoop& loop, const link::ThreadGlobal& global,
   const bool has_team = !directive.rewrite.thread.is_empty();
   (has_team ? directive.rewrite.team_clauses : directive.clauses)
       .push_back(fmt::format("copyin({})", items));
-  if (has_team) share_results(loop, directive);
 }
 
 void copy_out(const format::LoopVariable& variable, Directive& directive) {
@@ -175,7 +172,6 @@ void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Dir
   }
   merge.emplace_back(is_fortran ? "end if" : "}");
   rewrite.team_clauses.push_back(fmt::format("firstprivate({})", fmt::join(items, ", ")));
-  share_results(loop, directive);
   in_order_of_threads(merge, directive);
   directive.remarks.push_back(
       fmt::format("each thread finds its own {}", fmt::join(items, " and ")));

@@ -21,13 +21,18 @@ std::string declaration(const format::LoopVariable& model, const std::string& mo
 /// The name of such a variable.
 std::string stand_in(const std::string& name);
 
+/// Those that the clauses of a loop's `do` copy. Its team must share them, or gfortran would make
+/// one that counts an inner or an implied `do` private to the whole team.
+std::set<std::string> copied_scalars(const format::OpenMpLoop& loop, const Words& clauses);
+
+/// None without an item.
+Words shared_clause(const std::set<std::string>& items);
+
 /// Gives each thread a copy of the structure, and reduces the members that the loop updates.
-void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& structure,
-                    Directive& directive);
+void reduce_members(const format::LoopVariable& structure, Directive& directive);
 
 /// Lets the threads start with the first one's values of what is `threadprivate`.
-void copy_in(const format::OpenMpLoop& loop, const link::ThreadGlobal& global,
-             Directive& directive);
+void copy_in(const link::ThreadGlobal& global, Directive& directive);
 
 /// Gives the first thread what the last iteration has left in a variable that is `threadprivate`.
 void copy_out(const format::LoopVariable& variable, Directive& directive);

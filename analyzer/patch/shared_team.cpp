@@ -6,6 +6,7 @@
 #include <cctype>
 #include <utility>
 
+#include "analyzer/openmp/rewrites.h"
 #include "analyzer/patch/nowait.h"
 
 namespace tbda::parallelize {
@@ -107,14 +108,9 @@ bool can_join(const Edit& next, const Members& team) {
 /// Each loop's own clause then makes them private.
 openmp::Words shared_counters(const Members& team) {
   std::set<std::string> items;
-  for (const Edit* member : team) {
-    for (const format::LoopVariable& variable : notes_of(*member).variables) {
-      if (variable.is_scalar && variable.use >= format::Use::always_set && !variable.item.empty())
-        items.insert(variable.item);
-    }
-  }
-  if (items.empty()) return {};
-  return {fmt::format("shared({})", fmt::join(items, ", "))};
+  for (const Edit* member : team)
+    items.merge(openmp::copied_scalars(notes_of(*member), member->directive.clauses));
+  return openmp::shared_clause(items);
 }
 
 /// A reduction writes its variable as each thread ends, while others may read it.

@@ -685,6 +685,31 @@ F
   expect_match 'app.f90:7: declined' summary-kind
 }
 
+test_a_team_shares_the_counter_of_an_implied_do() {
+  expect_patch_builds app.f90 -O1 <<'F'
+subroutine search(a, c, column, verbose)
+  real(8) a(20000), c(3), least, v
+  integer column, place, i
+  logical verbose
+  j = column
+  least = 1d9
+  do i = 1, 20000
+    if (verbose) print *, (j, c(j), j = 1, 3)
+    v = c(j) * sqrt(a(i))
+    if (v < least) then
+      least = v
+      place = i
+    end if
+  end do
+  print *, least, place
+end
+real(8) :: a(20000) = 2, c(3) = [1, 2, 3]
+call search(a, c, 2, command_argument_count() > 1)
+end
+F
+  expect_match 'app.f90:7: guarded.*firstprivate\(j\)' summary
+}
+
 test_a_product_of_long_names_stays_within_its_columns() {
   local last=the_last_place_at_which_the_element_was_above_the_threshold
   expect_patch_builds app.f <<F
@@ -711,4 +736,22 @@ F
   expect_match 'app.f:5: guarded' summary
   expect_match 'app.f:9: proved.*conditional' summary
   expect_no_match '^.{73}' app.f
+}
+
+test_the_comment_warns_of_the_note_of_a_stop() {
+  expect_patch_builds app.f90 <<'F'
+real(8), save :: a(9000)
+integer, save :: k(9000)
+do i = 1, 9000
+  a(i) = exp(-0.1d0 * i)
+end do
+do i = 1, 9000
+  k(i) = i * i
+end do
+print *, a(7), k(7)
+stop
+end
+F
+  expect_match 'app.f90:6: proved' summary
+  expect_equal "$(grep -n 'stop may note fewer' app.f90 | cut -d: -f1)" 3
 }
