@@ -91,8 +91,17 @@ class Splicer {
       arrays_.note_visit(access);
     if (frame.caller == nullptr && access.array != given.array)
       draft_.note().arrays[access.array].handle = {};
+    draft_.note().arrays[access.array].is_in_header |= is_in_header(frame);
     arrays_.check_extent(access);
     model().blocks.back().accesses.push_back(std::move(access));
+  }
+
+  /// Whether the loop's own test makes the call, or one that leads to it.
+  bool is_in_header(const Frame& frame) const {
+    if (frame.caller == nullptr) return false;
+    if (frame.caller->caller != nullptr) return is_in_header(*frame.caller);
+    const format::Call& call = frame.caller->notes.calls[frame.call->call];
+    return call.in_test && call.place.loop == draft_.loop;
   }
 
   Index loop_of(Frame& frame, Index loop) {

@@ -100,10 +100,7 @@ bool Branch::explore() {
 }
 
 bool Branch::admit(gimple* statement) {
-  // Floating-point operations only raise flags.
-  const Override quiet(flag_trapping_math, 0);
-  may_trap_ |=
-      is_gimple_assign(statement) && !gimple_store_p(statement) && gimple_could_trap_p(statement);
+  may_trap_ |= plugin::may_trap(statement);
   has_conditions_ |= is_a<gcond*>(statement);
   if (only_computes(statement) || gimple_clobber_p(statement)) return true;
   switch (gimple_code(statement)) {

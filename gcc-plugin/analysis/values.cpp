@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/values.h"
 
 #include "gcc-plugin/analysis/library/library.h"
+#include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin {
 namespace {
@@ -121,6 +122,19 @@ bool only_computes(gimple* statement) {
   const std::optional<Effects> effects = known_effects(call);
   return effects && effects->references.empty() && effects->afterwards.empty() &&
          gimple_call_num_args(call) > 0 && !POINTER_TYPE_P(gimple_call_return_type(call));
+}
+
+bool may_trap(gimple* statement) {
+  const auto is_real = [](tree operand) {
+    return operand != NULL_TREE && FLOAT_TYPE_P(TREE_TYPE(operand));
+  };
+  if (traps_on_reals() && !gimple_assign_single_p(statement) &&
+      std::ranges::any_of(std::span(gimple_ops(statement), gimple_num_ops(statement)), is_real))
+    return true;
+  // A `const` function may still divide by zero, or never return.
+  if (auto* call = dyn_cast<gcall*>(statement)) return !known_effects(call);
+  const Override only_raises_flags(flag_trapping_math, 0);
+  return is_gimple_assign(statement) && gimple_could_trap_p_1(statement, true, false);
 }
 
 expanded_location written_at(gimple* statement) {

@@ -27,6 +27,9 @@ std::int64_t divisor_of(tree offset, int depth = 0);
 /// Whether the statement computes a value, from registers or memory, and does nothing else.
 bool only_computes(gimple* statement);
 
+/// Whether computing its value or its test may end the program, if done out of turn.
+bool may_trap(gimple* statement);
+
 /// Where the current function's own text has the statement: for an inlined one, at its call.
 expanded_location written_at(gimple* statement);
 

@@ -65,6 +65,14 @@ bool is_macro(location_t place, std::string_view name, bool is_called) {
   return definition != nullptr && (is_called || (*definition)[name.size()] != '(');
 }
 
+std::string_view macro_among(location_t place, std::initializer_list<std::string_view> words) {
+  for (const std::string_view word : words) {
+    const std::string_view name = word.substr(0, word.find('('));
+    if (is_macro(place, name, name != word)) return name;
+  }
+  return "";
+}
+
 bool precedes(location_t earlier, location_t later) {
   const auto in_text = [](location_t place) {
     return get_pure_location(

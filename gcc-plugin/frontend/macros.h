@@ -14,6 +14,10 @@ const std::string* macro_at(location_t place, std::string_view name);
 /// Whether the name is a macro without parameters there; with `is_called`, any macro.
 bool is_macro(location_t place, std::string_view name, bool is_called = false);
 
+/// The first of the words that the preprocessor would replace there, or nothing. A word that ends
+/// in "(" stands before arguments.
+std::string_view macro_among(location_t place, std::initializer_list<std::string_view> words);
+
 /// Whether the parser has read the one place before the other.
 bool precedes(location_t earlier, location_t later);
 

@@ -14,9 +14,15 @@ std::span<const cl_decoded_option> given_options() {
   return {save_decoded_options, save_decoded_options_count};
 }
 
-/// Whether the line starts a directive that makes a team, or that binds to its caller's.
-bool concerns_team(std::string line) {
+/// In lower case, and without blanks.
+std::string folded_line(const text::SourceFile& file, std::uint32_t number) {
+  std::string line = text::lower_case(file.line(number));
   std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
+  return line;
+}
+
+/// Whether the line starts a directive that makes a team, or that binds to its caller's.
+bool concerns_team(const std::string& line) {
   const bool is_fortran = line.size() > 1 && text::contains("!c*", line.substr(0, 1)) &&
                           line.compare(1, 4, "$omp") == 0;
   constexpr std::string_view pragma = "#pragmaomp";
@@ -29,7 +35,7 @@ bool concerns_team(std::string line) {
 
 bool has_team_directive(const text::SourceFile& file) {
   for (std::uint32_t number = 1; number <= file.line_count(); ++number) {
-    if (concerns_team(text::lower_case(file.line(number)))) return true;
+    if (concerns_team(folded_line(file, number))) return true;
   }
   return false;
 }
@@ -85,6 +91,16 @@ bool has_own_directives() {
   return has_one && !DECL_IN_SYSTEM_HEADER(current_function_decl);
 }
 
+bool follows_default_clause(location_t loop) {
+  if (flag_openmp != 0 || !has_own_directives()) return false;
+  const expanded_location at = expand_location(loop);
+  for (int number = DECL_SOURCE_LINE(current_function_decl); number < at.line; ++number) {
+    const std::string line = folded_line(SourceText::of(at.file).file(), number);
+    if (text::contains(line, "default(") && !text::contains(line, "default(shared)")) return true;
+  }
+  return false;
+}
+
 std::vector<std::string> arguments_of_option(std::string_view prefix) {
   std::vector<std::string> arguments;
   for (const cl_decoded_option& option : given_options()) {
@@ -109,5 +125,10 @@ bool has_fixed_form() {
 }
 
 bool allows_gnu_fortran() { return arguments_of_option("-std=f").empty(); }
+
+bool traps_on_reals() {
+  static const bool traps = !arguments_of_option("-ffpe-trap=").empty();
+  return traps;
+}
 
 }  // namespace tbda::plugin

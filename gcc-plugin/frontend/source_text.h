@@ -41,6 +41,10 @@ bool may_differ_with_openmp();
 /// function.
 bool has_own_directives();
 
+/// Whether a directive of the current function that this build ignores has a `default` clause ahead
+/// of the loop. That would apply to the variables that a patch names.
+bool follows_default_clause(location_t loop);
+
 /// What follows the prefix in each of the compiler's options that has it, as a folder follows "-I".
 std::vector<std::string> arguments_of_option(std::string_view prefix);
 
@@ -49,5 +53,8 @@ bool has_fixed_form();
 
 /// Whether the options allow gfortran's own intrinsics, such as `loc`.
 bool allows_gnu_fortran();
+
+/// Whether an operation on real numbers may end the program, as with -ffpe-trap.
+bool traps_on_reals();
 
 }  // namespace tbda::plugin

@@ -685,6 +685,81 @@ F
   expect_match 'app.f90:7: declined' summary-kind
 }
 
+test_what_a_pure_function_reads_for_a_bound_counts() {
+  module_in counts.f90 <<'F'
+module counts
+contains
+  pure integer function positive(a)
+    integer, intent(in) :: a(9000)
+    positive = count(a > 0)
+  end function
+end
+F
+  expect_patch_builds app.f90 -O1 counts.f90 <<'F'
+use counts
+integer :: a(9000) = 1, b(9000) = 1
+do i = 1, positive(a)
+  b(i) = nint(sqrt(1d0 * i))
+end do
+do i = 1, positive(a)
+  a(i) = -b(i)
+end do
+print *, sum(a)
+end
+F
+  expect_match 'app.f90:3: proved' summary
+  expect_match 'app.f90:6: declined' summary
+}
+
+test_no_thread_computes_out_of_turn_what_may_trap() {
+  expect_patch_builds app.f90 -O1 -finit-real=snan -ffpe-trap=invalid,zero <<'F'
+real(8), save :: a(9000) = 5
+real(8) zero, least, inverse, x, unset, passed, total
+logical found, wants
+integer i
+wants = command_argument_count() == 0
+zero = merge(1, 0, wants)
+found = .not. wants
+do i = 1, 9000
+  if (found) cycle
+  if (i / zero < 0) found = .true.
+end do
+a(1) = 1
+least = 9
+do i = 1, 9000
+  x = 5 - a(i)
+  if (a(i) < least) then
+    least = a(i)
+    inverse = 1 / x
+  end if
+end do
+if (wants) unset = 0
+do i = 1, 9000
+  if (wants) unset = unset + a(i)
+end do
+if (wants) passed = 0
+do i = 1, 9000
+  if (wants) call add(passed, a(i))
+end do
+total = 0
+do i = 1, 9000
+  total = total + a(i)
+end do
+if (wants) print *, nint(unset + passed)
+if (found) print *, inverse, total
+end
+subroutine add(total, x)
+  real(8) total, x
+  total = total + x
+end
+F
+  expect_match 'app.f90:8: declined.*can be evaluated in every iteration' summary
+  expect_match 'app.f90:14: declined' summary
+  expect_match 'app.f90:22: declined.*unset has a value' summary
+  expect_match 'app.f90:26: declined' summary
+  expect_match 'app.f90:30: proved' summary
+}
+
 test_a_team_shares_the_counter_of_an_implied_do() {
   expect_patch_builds app.f90 -O1 <<'F'
 subroutine search(a, c, column, verbose)
@@ -736,6 +811,119 @@ F
   expect_match 'app.f:5: guarded' summary
   expect_match 'app.f:9: proved.*conditional' summary
   expect_no_match '^.{73}' app.f
+}
+
+test_a_save_is_written_only_where_it_compiles() {
+  local name=scratch_space_for_the_fluxes_across_faces
+  expect_patch_builds app.F90 -std=f2008 <<F
+#define size_of_other 20000
+subroutine indented(k)
+  real(8) :: $name(20000), &
+$(printf '%90s' x)
+  $name(k) = k
+  print *, $name(k)
+end
+subroutine saved(k)
+#ifdef SINGLE
+  real w(9000)
+#else
+  real(8) w(9000)
+#endif
+  save
+  w(k) = k
+  print *, w(k)
+end
+subroutine capitals(k)
+  real(8) SIZE_OF_OTHER(9000)
+  SIZE_OF_OTHER(k) = k
+  print *, SIZE_OF_OTHER(k)
+end
+real(8), save :: a(9000)
+do i = 1, 9000
+  a(i) = sqrt(1d0 * i)
+end do
+call indented(int(a(9)))
+call saved(3)
+call capitals(4)
+end
+F
+  expect_equal "$(grep '^ *!\$ save' app.F90)" "!\$ save :: $name"
+}
+
+test_a_macro_may_have_the_name_of_a_type_or_an_intrinsic() {
+  expect_patch_builds app.F90 -O1 <<'F'
+#define real REAL*8
+#define loc(i, j) ((i) + 100 * (j))
+real, pointer :: a(:), b(:)
+real least
+integer i, place
+allocate(a(9000), b(9000), source=1d0)
+if (command_argument_count() > 0) b => a(9000:1:-1)
+do i = 1, 9000
+  a(i) = sqrt(b(i) + i)
+end do
+least = 9
+do i = 1, 9000
+  if (a(i) < least) then
+    least = a(i)
+    place = i
+  end if
+end do
+do i = 1, 9000
+  a(i) = sqrt(a(i))
+end do
+print *, least, place, a(loc(1, 80))
+end
+F
+  expect_match 'app.F90:8: declined.*overlap' summary
+  expect_match 'app.F90:12: declined' summary
+  expect_match 'app.F90:18: proved' summary
+}
+
+test_a_function_of_c_may_have_another_name() {
+  expect_declined app.f90 'rounding mode.*fesetround' <<'F'
+interface
+  integer function set_rounding(mode) bind(c, name='fesetround')
+    integer, value :: mode
+  end function
+end interface
+real(8), save :: a(90000)
+k = set_rounding(0)
+do i = 1, 90000
+  a(i) = 1d0 / i
+end do
+end
+F
+}
+
+test_no_two_threads_share_the_saved_variables_of_a_block() {
+  expect_patch_builds app.f90 -O1 -fno-automatic <<'F'
+module waves
+contains
+  subroutine sines(a, n)
+    real(8) a(n)
+    do concurrent (i = 1:n, a(i) > 0)
+      a(i) = sin(a(i) + i)
+    end do
+  end subroutine
+end
+use waves
+real(8), save :: a(90, 200) = 1
+call sines(a, 18000)
+call columns(command_argument_count())
+print *, a(1, 200), a(7, 7)
+contains
+recursive subroutine columns(more)
+  integer j
+  do j = 1, 200
+    if (more > 0) call sines(a(1, j), 90)
+    a(1, j) = sum(sin(a(:, j)))
+  end do
+end subroutine
+end
+F
+  expect_match 'app.f90:18: proved' summary
+  expect_no_match tbda_mask app.f90
 }
 
 test_the_comment_warns_of_the_note_of_a_stop() {

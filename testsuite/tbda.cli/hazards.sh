@@ -746,3 +746,105 @@ int main(void) {
 C
   expect_match 'app.c:3: (proved|guarded)' summary
 }
+
+test_what_a_function_reads_for_the_header_counts() {
+  cat >reader.c <<'C'
+unsigned short first_zero(const int *a) { int k = 0; while (k < 60000 && a[k]) k++; return k; }
+int value(const int *p) { return *p; }
+C
+  expect_patch_builds app.c -O1 reader.c <<'C'
+__attribute__((pure)) unsigned short first_zero(const int *);
+__attribute__((pure)) int value(const int *);
+int a[90000], b[90000];
+struct { int length, rest[90000]; } list = {90000};
+void fill(int *to) {
+  for (int i = 0; i < value(&list.length); i++) to[i] = 1;
+}
+int main(int argc, char **argv) {
+  for (int i = first_zero(b); i < 90000; i++) a[i] = i % 2;
+  for (int i = first_zero(a); i < 90000; i++) a[i] += 1;
+  fill(argc > 1 ? (int *)&list : b);
+  __builtin_printf("%d %d\n", a[45000], list.rest[7]);
+}
+C
+  expect_match 'app.c:6: guarded.*, where' summary
+  expect_match 'app.c:9: proved' summary
+  expect_match 'app.c:10: declined' summary
+}
+
+test_a_constant_function_may_trap_in_a_logical_reduction() {
+  echo 'int ratio(int a, int b) { return a / b; }' >ratio.c
+  expect_declined app.c 'can be evaluated in every iteration' ratio.c <<'C'
+__attribute__((const)) int ratio(int, int);
+int main(int argc, char **argv) {
+  int divisor = 2 - argc, ok = divisor != 0;
+  for (int i = 0; i < 90000; i++) ok = ok && ratio(i, divisor) >= 0;
+  return !ok;
+}
+C
+}
+
+test_other_threads_have_other_registers_and_other_first_values() {
+  expect_patch_builds app.c -O1 <<'C'
+unsigned short first;
+#pragma omp threadprivate(first)
+int main(void) {
+  static long a[90000];
+  register long step asm("r12") = 3;
+  first = 60000;
+  for (int i = 0; i < 90000; i++) a[i] = step * i;
+  for (int i = first; i < 90000; i++) a[i] += i;
+  __builtin_printf("%ld %ld\n", a[50000], a[89999]);
+}
+C
+  expect_match 'app.c:7: declined.*register' summary
+  expect_match 'app.c:8: declined.*threadprivate' summary
+}
+
+test_forkpty_forks() {
+  expect_declined app.c 'the program forks' -lutil <<'C'
+#include <pty.h>
+double a[900000];
+int main(int argc, char **argv) {
+  if (argc > 1) forkpty(&argc, 0, 0, 0);
+  for (int i = 0; i < 900000; i++) a[i] = i;
+}
+C
+}
+
+test_a_guard_names_nothing_under_the_programs_own_default_clause() {
+  expect_patch_builds app.c <<'C'
+long a[18000], b[9000];
+int shift = 9000;
+static inline int offset(void) { return shift; }
+int main(void) {
+  for (int i = 0; i < 9000; i++) b[i] = i;
+#pragma omp parallel num_threads(1) default(none) shared(a)
+  {
+    for (int i = 0; i < 9000; i++) a[i] = a[i + offset()] + i;
+  }
+  __builtin_printf("%ld\n", a[7] + b[7]);
+}
+C
+  expect_match 'app.c:5: proved' summary
+  expect_match 'app.c:8: declined.*`default` clause' summary
+}
+
+test_a_macro_may_have_the_name_of_a_keyword() {
+  expect_patch_builds app.c <<'C'
+#include <stdint.h>
+#define int long long
+int32_t at[900];
+int to[900];
+signed main(void) {
+  for (int i = 0; i < 900; i++) { int s = i; for (int k = 0; k < 30; k++) s = s * 5 % 907; at[i] = 899 - i; to[i] = s; }
+  for (int i = 0; i < 900; i++) { int s = i; for (int k = 0; k < 30; k++) s = s * 7 % 907; to[at[i]] = s; }
+#define for if (0) {} else for
+  for (int i = 0; i < 9000; i++) to[0] += i % 7;
+  __builtin_printf("%lld\n", to[0]);
+}
+C
+  expect_match 'app.c:6: proved' summary
+  expect_no_match tbda_apart app.c
+  expect_match 'app.c:9: declined.*the macro for' summary
+}

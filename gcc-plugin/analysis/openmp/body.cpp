@@ -8,6 +8,7 @@
 #include "gcc-plugin/analysis/program/symbols.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/frontend/directives/placeholders.h"
+#include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -201,6 +202,7 @@ class BodyFinder {
     };
     if (locks.empty() || start.file == nullptr || std::string_view(at.file) != start.file ||
         text.is_pure(start.line) ||
+        !macro_among(gimple_location(stop), {"omp", "critical(", "then", "end", "if"}).empty() ||
         (locks.size() == 1 && std::ranges::any_of(all_statements(), repeats_effect)))
       return rule_out("may stop where no line can keep two threads from doing so at once");
     for (format::AddedLines& lines : locks) {

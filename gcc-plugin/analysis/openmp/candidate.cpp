@@ -1,10 +1,22 @@
 #include "gcc-plugin/analysis/openmp/candidate.h"
 
+#include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/roles/storage.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/concurrent.h"
 
 namespace tbda::plugin::openmp {
+namespace {
+
+/// As `bind(c, name="fork")` gives a function of C, whatever Fortran calls it.
+bool has_binding_label(tree function) {
+  if (!lang_GNU_Fortran() || !DECL_EXTERNAL(function) || fndecl_built_in_p(function)) return false;
+  const std::string symbol = symbol_name(function);
+  return !symbol.starts_with(std::string(name_of(function)) + "_") &&
+         symbol.find("_MOD_") == std::string::npos;
+}
+
+}  // namespace
 
 Candidate::Candidate(const Analyses& function, Index index) : function_(function), index_(index) {
   for (std::vector<basic_block> pending{natural()->header}; !pending.empty();) {
@@ -112,6 +124,8 @@ std::string_view stem_of(tree name) {
 std::string_view callee_name(gimple* statement) {
   tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
   std::string_view name = callee != NULL_TREE ? name_of(callee) : "";
+  if (callee != NULL_TREE && has_binding_label(callee))
+    name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(callee));
   if (constexpr std::string_view prefix = "__builtin_"; name.starts_with(prefix)) {
     name.remove_prefix(prefix.size());
   }

@@ -2,7 +2,9 @@
 #include "gcc-plugin/analysis/openmp/fortran_block.h"
 
 #include "gcc-plugin/analysis/openmp/objects.h"
+#include "gcc-plugin/analysis/openmp/option.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -29,9 +31,29 @@ bool would_be_captured(const Candidate& loop, tree decl) {
   return is_new && is_mentioned_outside(loop, decl);
 }
 
+/// With -fno-automatic its variables are static, and two threads in the procedure would share them.
+/// No two are in the main program, nor in a loop whose counter is static too.
+bool may_share_its_variables(const Header& header) {
+  constexpr int largest_descriptor = 400;
+  if (flag_max_stack_var_size < 0 || flag_max_stack_var_size >= largest_descriptor) return false;
+  const expanded_location procedure = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
+  tree counter = header.variable != NULL_TREE ? get_base_address(header.variable) : void_node;
+  return !(VAR_P(counter) && is_global_var(counter)) && !is_main_program() &&
+         !SourceText::of(procedure.file).fortran().is_recursive(procedure.line);
+}
+
+/// Among the words that a patch writes there.
+bool has_macro(location_t loop) {
+  return !macro_among(loop, {"block", "integer(", "real(", "complex(", "logical(", "allocatable",
+                             "target", "intrinsic", "allocate(", "deallocate(", "stat", "call",
+                             "where(", "concurrent(", "cycle", "sign(", "aimag("})
+              .empty();
+}
+
 }  // namespace
 
-bool fits_in_block(const Candidate& loop, const Speller& speller) {
+bool fits_in_block(const Candidate& loop, const Header& header, const Speller& speller) {
+  if (may_share_its_variables(header) || has_macro(loop.source().location)) return false;
   if (!allows_gnu_fortran() || !speller.has_intrinsics({"kind", "move_alloc"})) return false;
   const expanded_location keyword = expand_location(loop.source().location);
   const text::FortranText& text = SourceText::of(keyword.file).fortran();

@@ -153,6 +153,11 @@ bool leads_into_container(tree place) {
   return name_of(field) == "_M_start" && is_library_class(DECL_CONTEXT(field), "_Vector_impl_data");
 }
 
+void Linker::add_to_each_iteration(gimple* call) {
+  add_call(call, 0, 0);
+  calls_.erase(call);  // to the loop, its result is a parameter
+}
+
 std::vector<format::Block> Linker::describe_blocks() {
   const Operations& operations = function_.operations;
   for (const Reference& reference : operations.references) {

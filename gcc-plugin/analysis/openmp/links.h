@@ -36,6 +36,9 @@ class Linker {
   Linker(const Analyses& function, Modeller& modeller, format::Links& links)
       : function_(function), modeller_(modeller), links_(links) {}
 
+  /// Lets each iteration open with a call from before the loop. Only ahead of `describe_blocks`.
+  void add_to_each_iteration(gimple* call);
+
   /// The extent's blocks. They and the links still hold `Value`s.
   std::vector<format::Block> describe_blocks();
 

@@ -250,13 +250,22 @@ class ArrayDescriber {
   format::OpenMpLoop& note_;
   std::map<Index, format::LoopVariable> stand_ins_;  // by array
   Parameters& parameters_ = modeller_.parameters;
-  bool has_calls_ = has_calls(loop_, modeller_.extent);
+  bool has_calls_ = has_calls(loop_, header_, modeller_.extent);
 };
 
 }  // namespace
 
-bool has_calls(const Candidate& loop, const Extent& extent) {
-  return std::ranges::any_of(loop.calls(),
+std::vector<gimple*> calls_of_header(const Candidate& loop, const Header& header) {
+  std::vector<gimple*> calls = loop.function().operations.calls;
+  std::erase_if(calls, [&](gimple* call) {
+    return loop.contains(call) || !header.holds(call) || gimple_vuse(call) == NULL_TREE;
+  });
+  return calls;
+}
+
+bool has_calls(const Candidate& loop, const Header& header, const Extent& extent) {
+  return !calls_of_header(loop, header).empty() ||
+         std::ranges::any_of(loop.calls(),
                              [&](gimple* call) { return extent.contains(gimple_bb(call)); });
 }
 

@@ -8,8 +8,11 @@
 
 namespace tbda::plugin::openmp {
 
-/// Other than on the way to an end.
-bool has_calls(const Candidate& loop, const Extent& extent);
+/// The calls that read memory for the header, ahead of the loop. Each thread makes them again.
+std::vector<gimple*> calls_of_header(const Candidate& loop, const Header& header);
+
+/// Those, or any in the loop other than on the way to an end.
+bool has_calls(const Candidate& loop, const Header& header, const Extent& extent);
 
 /// Adds them to the model, which has its blocks, and exports those.
 void note_arrays(const Candidate& loop, const Header& header, const Sharing& sharing,

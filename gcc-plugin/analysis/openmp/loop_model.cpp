@@ -177,6 +177,7 @@ class ModelBuilder final : public SourceTerms {
   void add_blocks() {
     const Operations& operations = loop_.function().operations;
     format::Region& model = note_.model;
+    for (gimple* call : calls_of_header(loop_, header_)) linker_.add_to_each_iteration(call);
     model.blocks = linker_.describe_blocks();
     for (const Reallocation& reallocation : loop_.reallocations()) avoid(reallocation);
     const std::size_t own = model.blocks.front().accesses.size();
@@ -375,7 +376,7 @@ class ModelBuilder final : public SourceTerms {
   Exporter& exporter_ = modeller_.exporter;
   std::vector<gimple*> opening_ = find_opening();
   // A callee knows the shape of an array by the numbers that it is given, and not by these names.
-  bool follows_strides_ = has_calls(loop_, extent_);
+  bool follows_strides_ = has_calls(loop_, header_, extent_);
 };
 
 }  // namespace

@@ -331,8 +331,7 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
     variable.no_reduction = "OpenMP has no reduction for the type of " + name;
   } else if (traps_on_overflow(element)) {
     variable.no_reduction = "with -ftrapv a thread's part of " + name + " may overflow";
-  } else if (variable.is_real && !variable.is_scalar &&
-             !arguments_of_option("-ffpe-trap=").empty()) {
+  } else if (variable.is_real && !variable.is_scalar && traps_on_reals()) {
     variable.no_reduction = "with -ffpe-trap a reduction may trap on the unset elements of " + name;
   }
   // GCC watches only plain assignments to a variable of the function itself.
@@ -360,7 +359,7 @@ std::optional<format::LoopVariable> describe_component(const Speller& speller,
   // The test of its size would fail the checks of -fcheck where it is not allocated.
   if (type_keyword_of(element).empty() || handle.stand_in.size() > longest_name ||
       !speller.has_intrinsics({"allocated", "sizeof"}) || !arguments_of_option("-fcheck").empty() ||
-      traps_on_overflow(element) || !arguments_of_option("-ffpe-trap=").empty())
+      traps_on_overflow(element) || traps_on_reals())
     return std::nullopt;
   return format::LoopVariable{.name = handle.path,
                               .item = handle.stand_in,

@@ -83,17 +83,30 @@ std::string objection_to_place(location_t loop) {
   if (lang_GNU_Fortran() && name.starts_with("master.")) return "its procedure has an ENTRY";
   if (has_dropped_instance(loop))
     return "its template has an unused instance, which may need another directive";
-  for (const std::string_view word :
-       {"omp",        "parallel", "private(",  "firstprivate(", "lastprivate(", "conditional",
-        "reduction(", "linear(",  "schedule(", "dynamic",       "guided",       "static",
-        "atomic",     "ordered(", "depend(",   "sink",          "source",       "simd",
-        "safelen(",   "min",      "max",       "collapse(",     "nowait",       "critical",
-        "copyin(",    "shared("}) {
-    const std::string_view macro = word.substr(0, word.find('('));
-    if (is_macro(loop, macro, macro != word))
-      return "the macro " + std::string(macro) + " would change a directive";
-  }
-  return "";
+  if (follows_default_clause(loop))
+    return "it may lie within a directive with a `default` clause, as only a profile with -fopenmp "
+           "can tell";
+  std::string_view macro = macro_among(
+      loop, {"omp",        "parallel", "private(",  "firstprivate(", "lastprivate(", "conditional",
+             "reduction(", "linear(",  "schedule(", "dynamic",       "guided",       "static",
+             "atomic",     "ordered(", "depend(",   "sink",          "source",       "simd",
+             "safelen(",   "min",      "max",       "collapse(",     "nowait",       "critical",
+             "copyin(",    "shared(",  "if(",       "else"});
+  if (macro.empty())
+    macro =
+        lang_GNU_Fortran()
+            ? macro_among(loop, {"do", "end", "then", "and", "or", "not", "neqv", "true", "false"})
+            : macro_among(loop, {"for(", "long", "sizeof("});
+  return macro.empty() ? "" : "the macro " + std::string(macro) + " would change a directive";
+}
+
+/// Whether a macro would change the statements that a patch puts around a loop of C.
+bool has_macro_for_keyword(location_t loop) {
+  return !lang_GNU_Fortran() &&
+         !macro_among(
+              loop, {"void", "char", "short", "int", "unsigned", "float", "double", "const",
+                     "extern", "typedef", "continue", "__typeof__(", "__attribute__(", "__asm__("})
+              .empty();
 }
 
 std::string objection_to_form(const SourceLoop& loop, const format::LoopShape& shape) {
@@ -271,7 +284,7 @@ std::vector<format::AtomicUpdate> atomic_updates_of_function(const Analyses& fun
   std::erase_if(updates, [&](const format::AtomicUpdate& update) {
     const location_t at =
         gimple_location(function.operations.references[update.reference].statement);
-    return is_macro(at, "omp", false) || is_macro(at, "atomic", false);
+    return !macro_among(at, {"omp", "atomic"}).empty();
   });
   return updates;
 }
@@ -280,6 +293,8 @@ std::string objection_to_variable(tree decl) {
   const std::string name(name_of(decl));
   if (VAR_P(decl) && DECL_THREAD_LOCAL_P(decl))
     return "other threads would not see the thread-local " + name;
+  if (VAR_P(decl) && DECL_HARD_REGISTER(decl))
+    return "other threads would not see the register that holds " + name;
   tree text = POINTER_TYPE_P(TREE_TYPE(decl)) ? TREE_TYPE(TREE_TYPE(decl)) : void_type_node;
   const bool has_deferred_length = lang_GNU_Fortran() && VAR_P(decl) && is_users_variable(decl) &&
                                    TREE_CODE(text) == ARRAY_TYPE && TYPE_STRING_FLAG(text) &&
@@ -376,7 +391,7 @@ std::string objection_to_inner_counters(const Candidate& loop, const Sharing& sh
              : "OpenMP would make " + *found + " private, as the counter of an inner loop";
 }
 
-void note_state(const Candidate& loop, format::OpenMpLoop& note) {
+void note_state(const Candidate& loop, const Header& header, format::OpenMpLoop& note) {
   for (gimple* statement : loop.statements()) {
     // GCC predicts each `continue` and `goto` of C. In Fortran any branch may be a `cycle`.
     note.may_skip_end |=
@@ -385,6 +400,12 @@ void note_state(const Candidate& loop, format::OpenMpLoop& note) {
          (is_a<gswitch*>(statement) ||
           (is_a<gcond*>(statement) &&
            loop.function().loops.position(gimple_bb(statement)).phase == Phase::body)));
+  }
+  // Each thread evaluates the header too.
+  std::vector<gimple*> statements = loop.statements();
+  std::ranges::remove_copy_if(header.statements, std::back_inserter(statements),
+                              [](gimple* one) { return is_a<gphi*>(one); });
+  for (gimple* statement : statements) {
     note.calls_library |= may_use_library_state(statement);
     for (tree name : operand_names(statement, SSA_OP_USE | SSA_OP_DEF)) {
       note.has_floating_point |= FLOAT_TYPE_P(TREE_TYPE(name));
@@ -493,8 +514,9 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
     return "its header has a side effect, which OpenMP would repeat or leave out";
   if (lang_GNU_Fortran() && has_calls_to_merge(*loop, header, reading))
     return "gfortran would crash on its directive, as a bound has the same call twice";
-  note_state(*loop, note);
+  note_state(*loop, header, note);
   if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty() ||
+      has_macro_for_keyword(source.location) ||
       (reading.may_have_lambda && calls_function_with_static(*loop)) ||
       (!note.text.renamings.empty() && includes_labels(LOCATION_FILE(source.location))))
     note.text.end = {};
@@ -510,7 +532,7 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   const Speller speller(*loop, stores,
                         reading.changes.moves_first_part ? NULL_TREE : header.variable);
   Sharing sharing = find_sharing(*loop, header, speller);
-  sharing.fits_in_block = lang_GNU_Fortran() && fits_in_block(*loop, speller);
+  sharing.fits_in_block = lang_GNU_Fortran() && fits_in_block(*loop, header, speller);
   if (lang_GNU_Fortran() && !sharing.fits_in_block) {
     if (has_new_header) return "a BLOCK for its indices might change what a name means";
     for (format::LoopVariable& variable : sharing.variables) {

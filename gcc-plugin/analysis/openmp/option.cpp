@@ -4,6 +4,7 @@
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/fortran_unit.h"
+#include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/source_text.h"
 
 namespace tbda::plugin::openmp {
@@ -20,6 +21,15 @@ bool is_temporary_storage(tree pointer) {
                REFERENCE_CLASS_P(target) || DECL_P(target) ? get_base_address(target) : void_node;
            return VAR_P(base) && (stem_of(base) == "atmp" || stem_of(base) == "pstr");
          });
+}
+
+/// Only GNU Fortran tolerates a second SAVE.
+bool can_write_save(tree decl) {
+  constexpr std::size_t longest_saved_name = 61;  // that fits a line of fixed form
+  const char* keyword = has_fixed_form() ? "SAVE" : "save";
+  return name_of(decl).size() <= longest_saved_name &&
+         macro_among(DECL_SOURCE_LOCATION(decl), {keyword, name_of(decl)}).empty() &&
+         (allows_gnu_fortran() || is_surely_moved(decl));
 }
 
 std::optional<format::MovedLocal> moved_variable(tree decl) {
@@ -41,9 +51,8 @@ std::optional<format::MovedLocal> moved_variable(tree decl) {
   }
   // The main program is entered once, unlike a BLOCK in it.
   const bool is_made_once =
-      DECL_ASSEMBLER_NAME(current_function_decl) == get_identifier("MAIN__") &&
-      chain_member(decl, BLOCK_VARS(DECL_INITIAL(current_function_decl)));
-  if (!is_included && (!is_derived || is_made_once))
+      is_main_program() && chain_member(decl, BLOCK_VARS(DECL_INITIAL(current_function_decl)));
+  if (!is_included && (!is_derived || is_made_once) && can_write_save(decl))
     local.save_at = text.place_for_save(procedure.line, declared.line);
   return local;
 }
@@ -91,6 +100,10 @@ std::vector<format::MovedLocal> moved_locals() {
   }
   std::ranges::stable_sort(moved, {}, &format::MovedLocal::name);
   return moved;
+}
+
+bool is_main_program() {
+  return DECL_ASSEMBLER_NAME(current_function_decl) == get_identifier("MAIN__");
 }
 
 bool is_surely_moved(tree decl) {

@@ -7,8 +7,11 @@
 namespace tbda::plugin::openmp {
 
 /// The storage that gfortran may then move onto the stack. A variable that is saved only perhaps
-/// is among it, since gfortran tolerates a second SAVE.
+/// is among it.
 std::vector<format::MovedLocal> moved_locals();
+
+/// Whether the current function is Fortran's main program.
+bool is_main_program();
 
 /// Whether such a variable, which the procedure's own file declares, is known to have no SAVE.
 bool is_surely_moved(tree decl);

@@ -40,7 +40,9 @@ class SelectionFinder {
   }
 
   void try_extremum(Index extremum) {
-    if (reads_.count(extremum) != 1 || !is_plain(extremum)) return;
+    if (reads_.count(extremum) != 1 || !is_plain(extremum) ||
+        !sharing_.variables[extremum].doubt.empty())
+      return;
     gimple* reader = reads_.find(extremum)->second;
     gimple* writer = writes_.find(extremum)->second;
     basic_block taken = gimple_bb(writer);
@@ -100,14 +102,14 @@ class SelectionFinder {
   /// A thread runs the block for values that the serial loop would have passed over.
   bool is_always_safe(gimple* statement) const {
     if (!is_gimple_assign(statement)) return false;
-    if (!gimple_could_trap_p_1(statement, true, false)) return true;
+    if (!may_trap(statement)) return true;
     const auto has_loaded_it = [&](gimple* earlier) {
       return gimple_assign_load_p(earlier) && gimple_bb(earlier) != gimple_bb(statement) &&
              dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), gimple_bb(earlier)) &&
              is_same_memory(gimple_assign_rhs1(earlier), gimple_assign_rhs1(statement));
     };
-    return gimple_assign_load_p(statement) ? std::ranges::any_of(loop_.statements(), has_loaded_it)
-                                           : FLOAT_TYPE_P(TREE_TYPE(gimple_assign_rhs1(statement)));
+    return gimple_assign_load_p(statement) &&
+           std::ranges::any_of(loop_.statements(), has_loaded_it);
   }
 
   /// Nothing if the block has any other effect.

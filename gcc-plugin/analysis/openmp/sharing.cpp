@@ -31,6 +31,38 @@ void forbid(LoopVariable& variable, const std::string& reason) {
   variable.no_copy = variable.no_reduction = reason;
 }
 
+bool is_undefined(tree value) {
+  return TREE_CODE(value) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(value) &&
+         (SSA_NAME_VAR(value) == NULL_TREE || VAR_P(SSA_NAME_VAR(value)));
+}
+
+/// Whether each way gives it a value, other than the NaN with which -finit-real marks it as unset.
+bool is_set(tree value) {
+  bool is_always = true;
+  std::set<tree> visited;
+  const auto merged = [](tree one) {
+    std::vector<tree> choices;
+    gimple* definition = TREE_CODE(one) == SSA_NAME ? SSA_NAME_DEF_STMT(one) : nullptr;
+    auto* phi = safe_dyn_cast<gphi*>(definition);
+    for (unsigned i = 0; phi != nullptr && i < gimple_phi_num_args(phi); ++i)
+      choices.push_back(copied_value(gimple_phi_arg_def(phi, i)));
+    return choices;
+  };
+  flood(copied_value(value), merged, [&](tree one) {
+    tree part = TREE_CODE(one) == COMPLEX_CST ? TREE_REALPART(one) : one;
+    is_always &=
+        !is_undefined(one) && !(TREE_CODE(part) == REAL_CST && real_isnan(TREE_REAL_CST_PTR(part)));
+    return visited.insert(one).second;
+  });
+  return is_always;
+}
+
+/// A reduction or a search computes with its first value, even where the serial loop does not.
+void doubt_first_value(LoopVariable& variable) {
+  if (variable.is_real && variable.is_scalar && traps_on_reals())
+    variable.doubt = variable.name + " has a value before the loop, as -ffpe-trap needs";
+}
+
 bool has_bit_fields(tree type) {
   type = strip_array_types(type);
   for (tree member = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE;
@@ -129,11 +161,6 @@ class SharingFinder {
     for (const auto& [uid, variable] : written) add_register(variable);
   }
 
-  static bool is_undefined(tree value) {
-    return TREE_CODE(value) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(value) &&
-           (SSA_NAME_VAR(value) == NULL_TREE || VAR_P(SSA_NAME_VAR(value)));
-  }
-
   void object_to_temporary() {
     sharing_.objection = "its iterations pass on a value that has no name in its text";
   }
@@ -151,6 +178,9 @@ class SharingFinder {
     if (variable == header_.variable) return make_counter(note);
     if (!flow.is_exposed || !note.is_scalar) return;
     if (const Induction* induction = induction_of(variable)) return try_step(*induction, note);
+    gphi* first = header_phi_of(variable);
+    if (first == nullptr || !is_set(PHI_ARG_DEF_FROM_EDGE(first, loop_.entry())))
+      doubt_first_value(note);
     for (const format::Accumulator& sum :
          loop_.function().notes.loops[loop_.index()].shape.accumulators) {
       if (sum.name != register_variable(gimple_phi_result(header_phi_of(variable)))) continue;
@@ -222,10 +252,14 @@ class SharingFinder {
       if (!spelled || spelled->may_trap || !spelled->text.starts_with(note.item) ||
           TYPE_READONLY(spelled->type))
         return note.members.clear();
-      LoopVariable member{spelled->text, spelled->text};
+      LoopVariable member{.name = spelled->text,
+                          .item = spelled->text,
+                          .is_scalar = true,
+                          .is_real = FLOAT_TYPE_P(TREE_TYPE(place))};
+      doubt_first_value(member);
       make_updated(member, TREE_TYPE(place), update, hazard, void_node);
       note.members.push_back({member.item, update, member.precondition, member.doubt,
-                              type_keyword_of(TREE_TYPE(place)), FLOAT_TYPE_P(TREE_TYPE(place))});
+                              type_keyword_of(TREE_TYPE(place)), member.is_real});
     }
   }
 
@@ -277,8 +311,7 @@ class SharingFinder {
                             (lang_GNU_Fortran() ? " as it has no intent(inout)" : "");
       }
       // A stand-in is compared with it to tell what to write back, and some elements may be unset.
-      if (note.may_stay_constant && note.rank > 0 && note.is_real &&
-          !arguments_of_option("-ffpe-trap=").empty())
+      if (note.may_stay_constant && note.rank > 0 && note.is_real && traps_on_reals())
         note.type_keyword.clear();
     }
     const auto is_whole = [&](Index at) {
@@ -296,6 +329,10 @@ class SharingFinder {
       forbid(note, "a callee names " + note.name + ", which a clause would not change");
     }
     check_layout(object, references, note);
+    const auto gives_value = [](gimple* write) {
+      return !gimple_assign_single_p(write) || is_set(gimple_assign_rhs1(write));
+    };
+    if (std::ranges::none_of(writes_ahead(note.name), gives_value)) doubt_first_value(note);
     const bool is_plain = note.is_scalar && is_written && std::ranges::all_of(references, is_whole);
     if (is_passed(object) || !is_plain ||
         !std::ranges::all_of(references, [&](Index at) { return is_own_assignment(at); })) {
@@ -334,18 +371,25 @@ class SharingFinder {
     if (sets_bits) note.no_copy = "the bit-fields of " + note.name + " may pass on values";
   }
 
+  /// The stores to the variable that are sure to have run when the loop starts.
+  std::vector<gimple*> writes_ahead(const std::string& name) const {
+    std::vector<gimple*> writes;
+    for (const Reference& reference : loop_.function().operations.references) {
+      if (reference.is_write && reference.operand != NULL_TREE && !reference.is_scalar() &&
+          reference.variable == name &&
+          dominated_by_p(CDI_DOMINATORS, loop_.entry()->src, gimple_bb(reference.statement)))
+        writes.push_back(reference.statement);
+    }
+    return writes;
+  }
+
   /// A dummy argument or a reference may stand for a constant, as long as nothing writes it.
   bool may_be_constant(const Object& object, const std::string& name) const {
     if (object.kind != Object::Kind::referent &&
         (object.kind != Object::Kind::described || TREE_CODE(object.decl) != PARM_DECL))
       return false;
-    const auto has_written = [&](const Reference& reference) {
-      return reference.is_write && reference.operand != NULL_TREE && !reference.is_scalar() &&
-             reference.variable == name &&
-             dominated_by_p(CDI_DOMINATORS, loop_.entry()->src, gimple_bb(reference.statement));
-    };
     const expanded_location at = expand_location(loop_.source().location);
-    return std::ranges::none_of(loop_.function().operations.references, has_written) &&
+    return writes_ahead(name).empty() &&
            !(lang_GNU_Fortran() && SourceText::of(at.file).fortran().has_intent_out(
                                        DECL_SOURCE_LINE(current_function_decl), at.line, name));
   }

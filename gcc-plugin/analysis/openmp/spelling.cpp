@@ -97,8 +97,8 @@ bool Speller::has_intrinsics(std::initializer_list<std::string_view> names) cons
   return std::ranges::none_of(names, [&](std::string_view name) {
     const bool is_extension = name == "loc" || name == "sizeof";
     const bool has_kind = name == "size" || name == "lbound" || name == "ubound";
-    return look_up(loop_.scope(), name) || may_be_redefined(name) || has_symbol(name) ||
-           (is_extension && !allows_gnu_fortran()) ||
+    return look_up(loop_.scope(), name) || may_be_redefined(name) || is_macro(name, true) ||
+           has_symbol(name) || (is_extension && !allows_gnu_fortran()) ||
            (has_kind && !arguments_of_option("-std=f95").empty());
   });
 }

@@ -36,6 +36,7 @@ std::string objection_to_globals(const Extent& extent) {
         if (!VAR_P(decl) || !is_global_var(decl)) return;
         const std::string name(name_of(decl));
         if (DECL_THREAD_LOCAL_P(decl)) objection = "uses the thread-local " + name;
+        if (DECL_HARD_REGISTER(decl)) objection = "uses the register that holds " + name;
         const symtab_node* node = symtab_node::get(decl);
         if (node != nullptr && node->alias) objection = "uses the alias " + name;
         if (!lang_GNU_Fortran() && !TREE_PUBLIC(decl) && !TREE_READONLY(decl) &&

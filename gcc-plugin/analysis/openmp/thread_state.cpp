@@ -271,7 +271,8 @@ format::OpenMpFunction describe_function(const Operations& operations) {
         callee == "pthread_create" || callee == "thrd_create" || callee == "_M_start_thread";
     note.catches |= callee == "__cxa_begin_catch";
     note.runs_at_exit |= registers_exit_handler(statement);
-    note.forks |= (callee == "fork" && !is_followed_by_exec(statement)) || callee == "daemon";
+    const bool forks = callee == "fork" || callee == "_Fork" || callee == "forkpty";
+    note.forks |= (forks && !is_followed_by_exec(statement)) || callee == "daemon";
     for_each_variable(statement, [&](tree decl) {
       if (is_global_var(decl)) check_file(decl);
     });

@@ -20,6 +20,11 @@ std::string threadprivate(const std::string& item) {
   return (lang_GNU_Fortran() ? "!$omp threadprivate(" : "#pragma omp threadprivate(") + item + ")";
 }
 
+/// Whether its directive fits a line, and no macro would change that.
+bool can_declare(std::string_view name, location_t place) {
+  return name.size() <= longest_item && macro_among(place, {"omp", "threadprivate(", name}).empty();
+}
+
 /// Each procedure that declares one must say so, even if it never uses it.
 void add_common_blocks(std::vector<format::ThreadDeclaration>& declarations) {
   std::map<std::string, format::ThreadDeclaration> blocks;
@@ -34,7 +39,8 @@ void add_common_blocks(std::vector<format::ThreadDeclaration>& declarations) {
                    std::ranges::any_of(text.macro_definitions(), makes_common);
     for (const auto& [name, lines] : text.places_for_threadprivate()) {
       // With another file's statement, a procedure may have two.
-      if (blocks.contains(name) || name.size() > longest_item || std::ranges::count(lines, 0) > 0)
+      if (blocks.contains(name) || !can_declare(name, UNKNOWN_LOCATION) ||
+          std::ranges::count(lines, 0) > 0)
         refused.insert(name);
       for (const std::uint32_t line : lines)
         blocks[name].lines.push_back(
@@ -69,9 +75,7 @@ format::TextPosition place_after(tree decl, const expanded_location& at) {
         lang_GNU_CXX() && DECL_LANG_SPECIFIC(decl) != nullptr && DECL_USE_TEMPLATE(decl);
     const bool is_plain = !TREE_PUBLIC(decl) && !is_template &&
                           (owner == NULL_TREE || !is_in_template(owner)) &&
-                          !TYPE_NEEDS_CONSTRUCTING(strip_array_types(TREE_TYPE(decl))) &&
-                          !is_macro(DECL_SOURCE_LOCATION(decl), "omp") &&
-                          !is_macro(DECL_SOURCE_LOCATION(decl), "threadprivate", true);
+                          !TYPE_NEEDS_CONSTRUCTING(strip_array_types(TREE_TYPE(decl)));
     return is_plain ? source.c().end_of_declaration(
                           name_of(decl), {std::uint32_t(at.line), std::uint32_t(at.column)},
                           owner != NULL_TREE, !lang_GNU_CXX())
@@ -100,8 +104,8 @@ void add_variables(std::vector<format::ThreadDeclaration>& declarations) {
         std::string_view(at.file) != main_input_filename || !is_users_variable(decl) ||
         DECL_EXTERNAL(decl) || DECL_COMMON(decl) || TREE_READONLY(decl) ||
         DECL_THREAD_LOCAL_P(decl) || variable->alias || variable->get_section() != nullptr ||
-        !is_plain_data(TREE_TYPE(decl)) || name_of(decl).size() > longest_item ||
-        is_in_initial_value(variable))
+        !is_plain_data(TREE_TYPE(decl)) ||
+        !can_declare(name_of(decl), DECL_SOURCE_LOCATION(decl)) || is_in_initial_value(variable))
       continue;
     if (const format::TextPosition place = place_after(decl, at)) {
       declarations.push_back({link_name(decl),
