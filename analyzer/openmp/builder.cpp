@@ -274,12 +274,23 @@ class Builder::Writer {
     return proof.gaps.empty() && linked_->note().no_model.empty();
   }
 
-  /// Whether it makes updates atomic for which copies might serve, if their size were known.
+  bool may_sum_copies() const { return atomics_ <= Atomics::as_last_resort; }
+
+  polyhedral::GrowingCopies growing_copies() const {
+    using enum polyhedral::GrowingCopies;
+    // The threads would call it.
+    if (!may_sum_copies() || builder_.linked_program_.has_own_allocator()) return never;
+    return atomics_ == Atomics::as_last_resort ? instead_of_atomics : where_atomics_fail;
+  }
+
+  /// Whether it has a sum for which plain copies might serve, if their size were known.
   bool lacks_size(const polyhedral::Proof& proof) const {
     for (Index index = 0; index < proof.arrays.size(); ++index) {
-      if (proof.arrays[index].treatment == polyhedral::Treatment::atomic &&
+      const polyhedral::Treatment treatment = proof.arrays[index].treatment;
+      if ((treatment == polyhedral::Treatment::atomic ||
+           treatment == polyhedral::Treatment::growing_sum) &&
           linked_->note().arrays[index].handle.kind == format::Handle::Kind::pointer)
-        return atomics_ == Atomics::wherever_possible;
+        return may_sum_copies();
     }
     return false;
   }
@@ -360,7 +371,8 @@ class Builder::Writer {
             .needs_static_schedule = needs_static_schedule(loop_),
             .may_use_atomics = atomics_ != Atomics::where_the_run_collided,
             .may_inspect = atomics_ != Atomics::where_the_run_collided,
-            .may_sum_copies = atomics_ == Atomics::wherever_possible,
+            .may_sum_copies = may_sum_copies(),
+            .growing_copies = growing_copies(),
             .may_write_back = !builder_.program_.has_own_threads(),
             .may_rewrite = may_rewrite(loop_, directive_.construct) && !has_new_header(),
             .stack_bytes = builder_.program_.stack_bytes() - linked_->note().local_bytes,

@@ -13,8 +13,13 @@
 namespace tbda::openmp {
 
 /// Where updates that may collide are made atomic, and indices are inspected. Elsewhere they are an
-/// assumption. With the first, sums go to copies instead where they can.
-enum class Atomics : std::uint8_t { wherever_possible, instead_of_copies, where_the_run_collided };
+/// assumption.
+enum class Atomics : std::uint8_t {
+  wherever_possible,  // but sums go to copies of a known size where they can
+  as_last_resort,     // and else to copies that grow
+  instead_of_copies,
+  where_the_run_collided,
+};
 
 class Builder {
  public:

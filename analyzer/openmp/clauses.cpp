@@ -6,6 +6,7 @@
 
 #include "analyzer/link/linked_region.h"
 #include "analyzer/openmp/formula_text.h"
+#include "analyzer/openmp/growing_copies.h"
 #include "analyzer/openmp/heap_copies.h"
 #include "analyzer/openmp/rewrites.h"
 
@@ -107,6 +108,7 @@ void Clauses::add_array(Index array, const LoopVariable* variable) {
     return variable != nullptr && !variable->moved_local ? add_as_observed(*variable) : void();
   covered_.merge(names_of(array));
   const std::set<Index> writes(proved.updates.begin(), proved.updates.end());
+  if (proved.treatment == Treatment::growing_sum) return add_growing_sum(array, variable, writes);
   for (const format::Block& block : loop_.model.blocks) {
     for (const format::Access& access : block.accesses) {
       if (access.array != array || access.reference == none) continue;
@@ -348,10 +350,26 @@ void Clauses::add_reduced_item(const std::string& item, Operator update, bool is
   items_["reduction(" + word + ":"].push_back(item);
 }
 
-void Clauses::add_atomics(const std::set<Index>& writes) {
+std::vector<format::AtomicUpdate> Clauses::statements_of(const std::set<Index>& writes) const {
+  std::vector<format::AtomicUpdate> statements;
   std::ranges::copy_if(
-      loop_.updates, std::back_inserter(directive_.atomics),
+      loop_.updates, std::back_inserter(statements),
       [&](const format::AtomicUpdate& update) { return writes.contains(update.reference); });
+  return statements;
+}
+
+void Clauses::add_growing_sum(Index array, const LoopVariable* variable,
+                              const std::set<Index>& writes) {
+  directive_.growing_updates.insert(writes.begin(), writes.end());
+  if (directive_.is_fortran) {
+    sum_in_allocatable(loop_, *variable, loop_.arrays[array].handle, directive_);
+  } else {
+    sum_in_window(function_, statements_of(writes), directive_);
+  }
+}
+
+void Clauses::add_atomics(const std::set<Index>& writes) {
+  std::ranges::copy(statements_of(writes), std::back_inserter(directive_.atomics));
   directive_.reassociates |= loop_.has_floating_point;
 }
 

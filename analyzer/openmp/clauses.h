@@ -33,6 +33,9 @@ class Clauses {
   void add_copy(const format::LoopVariable& variable, bool is_first, bool is_last);
   void add_reduction(const format::LoopVariable& variable, format::Operator update);
   void add_reduced_item(const std::string& item, format::Operator update, bool is_logical);
+  void add_growing_sum(format::Index array, const format::LoopVariable* variable,
+                       const std::set<format::Index>& writes);
+  std::vector<format::AtomicUpdate> statements_of(const std::set<format::Index>& writes) const;
   void add_atomics(const std::set<format::Index>& writes);
   void reserve(const format::LoopVariable& variable);
   void check_intrinsic(const std::string& word) const;

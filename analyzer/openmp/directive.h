@@ -43,6 +43,12 @@ struct Rewrite {
     bool is_empty() const { return declarations.empty() && before.empty() && after.empty(); }
     bool operator==(const Block&) const = default;
   };
+  /// A statement that goes before one of the loop's.
+  struct Preface {
+    format::TextPosition position;
+    std::string statement;
+    bool operator==(const Preface&) const = default;
+  };
   // From the outside in. The tests come within the first two. With the last, `parallel` stands
   // before it, and `for` within.
   Block first_part = {};  // of a new header, or what the tests need declared
@@ -53,6 +59,7 @@ struct Rewrite {
   Words team_clauses = {};                       // for that `parallel`
   Words iteration = {};                          // at the start of the body
   std::vector<format::Renaming> renamings = {};  // in the loop, but not in its serial copy
+  std::vector<Preface> prefaces = {};            // likewise
   bool counts_threads = false;
   bool operator==(const Rewrite&) const = default;
 };
@@ -80,9 +87,10 @@ struct Directive {
   std::vector<link::ThreadGlobal> thread_globals = {};
   std::optional<std::set<std::string>> globals = {};  // that its code names, if that is known
   bool sums_copies = false;
-  std::set<format::Index> callees = {};  // the functions whose code its proof has covered
-  bool writes_back = false;              // memory that the serial loop may leave alone
-  bool measures_arrays = false;          // by the objects that its callers pass today
+  std::set<format::Index> growing_updates = {};  // its function's writes to copies that grow
+  std::set<format::Index> callees = {};          // the functions whose code its proof has covered
+  bool writes_back = false;                      // memory that the serial loop may leave alone
+  bool measures_arrays = false;                  // by the objects that its callers pass today
   bool rests_on_callers = false;  // another call of its function could make two arrays overlap
   bool may_end_program = false;
   std::vector<format::AtomicUpdate> atomics = {};

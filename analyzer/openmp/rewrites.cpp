@@ -42,22 +42,6 @@ void in_order_of_threads(const Words& statements, Directive& directive) {
   }
 }
 
-/// Fortran would make the counter of an inner `do` private to the team, which `lastprivate`
-/// forbids.
-void share_results(const format::OpenMpLoop& loop, Directive& directive) {
-  Rewrite& rewrite = directive.rewrite;
-  const auto is_done = [](const std::string& clause) { return clause.starts_with("shared("); };
-  if (!directive.is_fortran || std::ranges::any_of(rewrite.team_clauses, is_done)) return;
-  Words items;
-  for (const format::LoopVariable& variable : loop.variables) {
-    if (variable.is_live_out && variable.is_scalar && variable.extremum == format::none &&
-        variable.use >= format::Use::always_set && !variable.item.empty())
-      items.push_back(variable.item);
-  }
-  if (!items.empty())
-    rewrite.team_clauses.push_back(fmt::format("shared({})", fmt::join(items, ", ")));
-}
-
 }  // namespace
 
 void append(Words& lines, const Words& more) {
@@ -74,6 +58,20 @@ std::string declaration(const format::LoopVariable& model, const std::string& mo
 }
 
 std::string stand_in(const std::string& name) { return "tbda_copy_" + name; }
+
+void share_results(const format::OpenMpLoop& loop, Directive& directive) {
+  Rewrite& rewrite = directive.rewrite;
+  const auto is_done = [](const std::string& clause) { return clause.starts_with("shared("); };
+  if (!directive.is_fortran || std::ranges::any_of(rewrite.team_clauses, is_done)) return;
+  Words items;
+  for (const format::LoopVariable& variable : loop.variables) {
+    if (variable.is_live_out && variable.is_scalar && variable.extremum == format::none &&
+        variable.use >= format::Use::always_set && !variable.item.empty())
+      items.push_back(variable.item);
+  }
+  if (!items.empty())
+    rewrite.team_clauses.push_back(fmt::format("shared({})", fmt::join(items, ", ")));
+}
 
 void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& structure,
                     Directive& directive) {

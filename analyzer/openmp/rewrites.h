@@ -21,6 +21,10 @@ std::string declaration(const format::LoopVariable& model, const std::string& mo
 /// The name of such a variable.
 std::string stand_in(const std::string& name);
 
+/// For a rewrite that starts the team itself. Fortran would make the counter of an inner `do`
+/// private to that, which `lastprivate` forbids.
+void share_results(const format::OpenMpLoop& loop, Directive& directive);
+
 /// Gives each thread a copy of the structure, and reduces the members that the loop updates.
 void reduce_members(const format::OpenMpLoop& loop, const format::LoopVariable& structure,
                     Directive& directive);

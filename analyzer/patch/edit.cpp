@@ -92,6 +92,10 @@ class Layout {
     return behind_loop(statements({directive_.is_fortran ? "omp end parallel" : "}"}));
   }
 
+  Insertion insertion_of(const openmp::Rewrite::Preface& preface) const {
+    return source_.lines_before(offset(preface.position), statement(preface.statement));
+  }
+
   virtual Insertion behind_loop(const Lines& lines) const = 0;
   /// Keeps the compiler from text that a new header stands for.
   virtual std::vector<Insertion> hiding(format::Stretch old) const = 0;
@@ -369,6 +373,8 @@ std::vector<Insertion> lay_out(const Layout& layout, const format::Function& fun
     insertions.push_back(source.lines_before(layout.offset(update.begin),
                                              layout.directive_at(update.begin, "atomic")));
   }
+  for (const openmp::Rewrite::Preface& preface : directive.rewrite.prefaces)
+    insertions.push_back(layout.insertion_of(preface));
   for (const format::Renaming& renaming : directive.rewrite.renamings)
     insertions.push_back({layout.offset(renaming.begin), renaming.text, false, 0, renaming.length});
   if (const Lines closing = layout.closing(); !closing.empty())

@@ -35,7 +35,9 @@ constexpr double negligible_in_all = 0.02;  // the same, for all loops that are 
 constexpr double tolerable_loss = 0.005;    // the same; more is worth a serial copy of a loop
 constexpr double bytes_per_cost = 32;       // in setting up a copy
 constexpr double summed_bytes_per_cost = 8;
-constexpr double cache_bytes = 1 << 20;  // of a core's own
+constexpr double growing_update_cost = 4;  // for testing that the copy has the element
+constexpr double updates_per_element = 4;  // a guess, which stands for the size of such a copy
+constexpr double cache_bytes = 1 << 20;    // of a core's own
 constexpr double moved_byte_cost = 1.6;
 constexpr double further_core_gain = 0.85;  // cores share the memory bus, and wait for the slowest
 constexpr double inspection_cost = 8;       // of each index
@@ -147,10 +149,11 @@ Payoff Forecast::of_directive(LoopId id, const openmp::Directive& directive,
       directive.collapsed > 1
           ? collapse_cost * verdicts_.facts()[innermost(id, directive.collapsed)].iterations
           : 0;
-  const Team team = team_for(
-      id,
-      std::max((cost + synchronising + carrying) / speedup, queueing) + rewriting(id, directive),
-      copying);
+  const double growing = growing_update_cost * synchronisations.avoided;
+  const double adding_up = 1.0 * machine_.cores * synchronisations.avoided / updates_per_element;
+  const double shared = (cost + synchronising + carrying + growing) / speedup;
+  const Team team =
+      team_for(id, std::max(shared, queueing) + adding_up + rewriting(id, directive), copying);
   if (team.saved_share <= 0) return {};
   const std::optional<SizeTest> test = size_test(id, directive, team);
   return {gain_of(id, team, test), test};

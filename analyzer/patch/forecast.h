@@ -11,8 +11,9 @@
 namespace tbda::parallelize {
 
 struct Synchronisations {
-  std::uint64_t all = 0;     // atomic updates, and iterations that wait
-  std::uint64_t queued = 0;  // the updates of a scalar, which threads make one at a time
+  std::uint64_t all = 0;      // atomic updates, and iterations that wait
+  std::uint64_t queued = 0;   // the updates of a scalar, which threads make one at a time
+  std::uint64_t avoided = 0;  // updates that go to growing copies instead
 };
 
 struct Payoff {

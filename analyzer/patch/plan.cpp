@@ -31,6 +31,7 @@ constexpr double hot_share = 0.01;
 constexpr double least_speculative_speedup = 1.3;
 constexpr double outer_loop_margin = 0.01;  // it depends less on the guess of sizes and forks
 constexpr double provable_share = 0.001;  // of the cost; bounds the proofs for `ordered` and `simd`
+constexpr double tolerable_atomics = 0.1;  // of a loop's cost; more is worth a longer patch
 constexpr int most_rounds = 4;
 
 class Planner {
@@ -246,9 +247,11 @@ class Planner {
     if (!directive.waits.empty())
       count.all =
           verdicts_.facts()[program_.loop_id(loop.function, directive.waiting_loop)].iterations;
-    if (directive.atomics.empty()) return count;
+    if (directive.atomics.empty() && directive.growing_updates.empty()) return count;
     for (const format::Site& site : run.profile().sites) {
       const format::Index function = run.context(site.context).function;
+      if (function == loop.function && directive.growing_updates.contains(site.reference))
+        count.avoided += site.executions;
       const auto is_made_atomic = [&](const format::AtomicUpdate& update) {
         return update.reference == site.reference &&
                (update.callee != format::none ? update.callee : loop.function) == function;
@@ -337,10 +340,12 @@ class Planner {
       const Directive directive = directive_for(id, construct);
       if (would_fail_its_test(id, directive)) return;
       if (directive.sums_copies) consider_atomics(id);
+      if (construct == Construct::parallel_for) consider_growing_copies(id, directive);
       if (offer(id, directive) || construct != Construct::parallel_for) return;
       reasons_[id] = burden_of(id, directive);
-      if (machine_.trusts_runs && (!directive.atomics.empty() || directive.sums_copies ||
-                                   !directive.rewrite.inspection.is_empty())) {
+      if (machine_.trusts_runs &&
+          (!directive.atomics.empty() || directive.sums_copies ||
+           !directive.growing_updates.empty() || !directive.rewrite.inspection.is_empty())) {
         offer(id,
               verdicts_.builder().build(id, construct, openmp::Atomics::where_the_run_collided));
       }
@@ -355,6 +360,18 @@ class Planner {
                                                             openmp::Atomics::instead_of_copies);
       if (directive.evidence != openmp::Evidence::observed) offer(id, directive);
     } catch (const Declined&) {  // then the copies are all that there is
+    }
+  }
+
+  void consider_growing_copies(LoopId id, const Directive& usual) {
+    if (machine_.sync_cost * synchronisations(id, usual).all <= tolerable_atomics * cost_of(id))
+      return;
+    try {
+      const Directive directive =
+          verdicts_.builder().build(id, Construct::parallel_for, openmp::Atomics::as_last_resort);
+      if (!directive.growing_updates.empty() && directive.evidence != openmp::Evidence::observed)
+        offer(id, directive);
+    } catch (const Declined&) {  // then the atomics are all that there is
     }
   }
 

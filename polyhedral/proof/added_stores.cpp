@@ -52,7 +52,8 @@ class SharedStores {
     const Treatment treatment = proof_.arrays[access.array].treatment;
     return reference.is_write &&
            (treatment == Treatment::shared || treatment == Treatment::inspected ||
-            (treatment == Treatment::atomic && !reference.role.update));
+            ((treatment == Treatment::atomic || treatment == Treatment::growing_sum) &&
+             !reference.role.update));
   }
 
   /// Besides those, an inspector needs the accesses from which it was made.

@@ -7,6 +7,7 @@
 //   an inspector  each iteration keeps to a stretch of its own   to[first[i] + k] = ...
 //   a sum         as for a reduction, with copies on the heap    force[node[i]] += f
 //   atomic        as for a reduction, where no copy can be made  h[key[i]]++
+//   a sum         with copies that grow, as no size is known     mesh.force(node[i]) += f
 //   an inspector  the subscripts come from distinct indices      to[at[i]] = from[i]
 #include "polyhedral/proof/arrays.h"
 
@@ -92,7 +93,7 @@ class ArrayProver {
       return take(Treatment::scalar_clause);
     }
     if (!(try_test() || try_reduction() || try_sum_behind_pointer() || try_copy() || try_waits() ||
-          try_inspector(Inspection::Kind::apart) || try_sum_of_copies() || try_atomics() ||
+          try_inspector(Inspection::Kind::apart) || try_sum_of_copies() || try_sum_without_size() ||
           try_inspector(Inspection::Kind::distinct))) {
       give_up(
           variable_ != nullptr && variable_->is_scalar
@@ -506,7 +507,7 @@ class ArrayProver {
   /// OpenMP may read the header before a thread has filled its copy, or after.
   bool has_usable_handle() const {
     return question_.may_rewrite && note_.handle.kind != format::Handle::Kind::absent &&
-           note_.handle.kind != format::Handle::Kind::component && !note_.is_in_header &&
+           structure_.function().language != format::Language::fortran && !note_.is_in_header &&
            std::ranges::none_of(sites_,
                                 [&](Index at) { return site(at).reference->role.is_release; });
   }
@@ -621,28 +622,96 @@ class ArrayProver {
     return true;
   }
 
+  bool try_sum_without_size() {
+    return question_.growing_copies == GrowingCopies::instead_of_atomics
+               ? try_growing_sum() || try_atomics()
+               : try_atomics() || try_growing_sum();
+  }
+
+  /// The statement that makes this write, if `atomic` can stand before it.
+  const format::AtomicUpdate* statement_of(Index at) const {
+    const auto found = std::ranges::find(loop_.updates, site(at).access->reference,
+                                         &format::AtomicUpdate::reference);
+    return found != loop_.updates.end() ? &*found : nullptr;
+  }
+
+  bool has_conflict(Index one) const {
+    return std::ranges::any_of(
+        sites_, [&](Index at) { return conflict_between(one, at) || conflict_between(at, one); });
+  }
+
+  void take_for_updates(Treatment treatment, Operator update, const std::vector<Index>& updates) {
+    result_ = {treatment, update};
+    for (const Index at : updates) {
+      if (site(at).is_write()) result_.updates.push_back(site(at).access->reference);
+    }
+  }
+
   /// The other members of an array's structures may be read and written, where that is no conflict.
   bool try_atomics() {
     const auto [updates, others] = updates_and_others();
     const auto has_statement = [&](Index at) {
-      return site(at).is_read() || std::ranges::count(loop_.updates, site(at).access->reference,
-                                                      &format::AtomicUpdate::reference) > 0;
+      return site(at).is_read() || statement_of(at) != nullptr;
     };
-    const auto has_conflict = [&](Index other) {
-      return std::ranges::any_of(sites_, [&](Index at) {
-        return conflict_between(other, at) || conflict_between(at, other);
-      });
-    };
+    const auto conflicts = [&](Index other) { return has_conflict(other); };
     const std::optional<Operator> update = only_update(updates);
     if (!update || !has_threads() || !question_.may_use_atomics ||
         !std::ranges::all_of(updates, has_statement) ||
-        (!others.empty() && (!is_in_one_row() || std::ranges::any_of(others, has_conflict))))
+        (!others.empty() && (!is_in_one_row() || std::ranges::any_of(others, conflicts))))
       return false;
-    result_ = {Treatment::atomic, *update};
-    for (const Index at : updates) {
-      if (site(at).is_write()) result_.updates.push_back(site(at).access->reference);
-    }
+    take_for_updates(Treatment::atomic, *update, updates);
     return true;
+  }
+
+  /// The original gets the terms only after the loop, so nothing may look at it before: neither
+  /// code that the model leaves out, nor the updating iteration itself.
+  bool try_growing_sum() {
+    const auto [updates, others] = updates_and_others();
+    const auto is_own = [&](Index at) { return site(at).access->frame == 0; };
+    const bool may_be_seen = may_be_shown() || !loop_.links.barriers.empty() ||
+                             (loop_.links.endings.has_any() && note_.is_reached_by_address);
+    if (question_.growing_copies == GrowingCopies::never || !question_.may_use_atomics ||
+        !question_.may_rewrite || !question_.may_write_back || may_be_seen ||
+        only_update(updates) != Operator::add || !std::ranges::all_of(updates, is_own))
+      return false;
+    const bool can_grow = structure_.function().language == format::Language::fortran
+                              ? others.empty() && require_allocatable()
+                              : fits_window(updates, others);
+    if (can_grow) take_for_updates(Treatment::growing_sum, Operator::add, updates);
+    return can_grow;
+  }
+
+  /// Its handle has a line for each update.
+  bool require_allocatable() {
+    if (note_.handle.kind != format::Handle::Kind::array || variable_ == nullptr) return false;
+    const std::string& name = note_.handle.path;
+    std::string elements = last_length_of(name);
+    for (int dimension = 1; dimension < variable_->rank; ++dimension)
+      elements += fmt::format(" * ubound({}, {}, 8)", name, dimension);
+    const Formula bytes =
+        multiply(number(note_.handle.element_size), source("(" + elements + ")", address_bits));
+    return require_small_copies(scop_, loop_, bytes, question_.hints, guards_);
+  }
+
+  /// A window is a class, and takes the address of what stands between the start of a statement
+  /// and its operator. Other members of the array's structures stay in the original.
+  bool fits_window(const std::vector<Index>& updates, const std::vector<Index>& others) const {
+    const format::ScalarType type = site(updates.front()).reference->type;
+    const auto can_be_led_there = [&](Index at) {
+      const format::AtomicUpdate* statement = statement_of(at);
+      const format::Location& operation = site(at).reference->place.location;
+      return site(at).reference->type == type &&
+             (site(at).is_read() ||
+              (statement != nullptr &&
+               statement->begin.stored() < std::tie(operation.line, operation.column)));
+    };
+    const auto is_apart = [&](Index other) {
+      return !site(other).reference->role.is_release && !has_conflict(other) &&
+             std::ranges::all_of(updates, [&](Index at) { return meetings(other, at).is_empty(); });
+    };
+    return structure_.function().language == format::Language::cxx &&
+           (type == format::ScalarType::real_32 || type == format::ScalarType::real_64) &&
+           std::ranges::all_of(updates, can_be_led_there) && std::ranges::all_of(others, is_apart);
   }
 
   const Scop& scop_;

@@ -73,7 +73,8 @@ class Attempt {
   static bool rests_on_model(const ArrayProof& array) {
     return (array.treatment >= Treatment::private_copy &&
             array.treatment <= Treatment::heap_copy) ||
-           array.treatment == Treatment::section_reduction;
+           array.treatment == Treatment::section_reduction ||
+           array.treatment == Treatment::growing_sum;
   }
 
   /// Unseen code may name any variable, so no clause is right where it runs.

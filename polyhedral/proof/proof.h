@@ -28,6 +28,9 @@ struct Hints {
   std::uint64_t inner_iterations = 0;  // the most of any loop in its text
 };
 
+/// When a sum gets copies that grow, as it can have none of a known size.
+enum class GrowingCopies : std::uint8_t { never, where_atomics_fail, instead_of_atomics };
+
 struct Question {
   Concurrency concurrency = Concurrency::all;
   int ordered_loops = 1;
@@ -36,6 +39,7 @@ struct Question {
   bool may_use_atomics = true;
   bool may_inspect = true;
   bool may_sum_copies = true;
+  GrowingCopies growing_copies = GrowingCopies::never;
   bool may_write_back = true;     // memory that the serial loop leaves alone
   bool may_rewrite = false;       // a patch can put statements around the loop
   std::uint64_t stack_bytes = 0;  // that copies of arrays may take
@@ -51,6 +55,7 @@ enum class Treatment : std::uint8_t {
   heap_copy,  // one of those three, for an array with a handle
   reduction,
   section_reduction,
+  growing_sum,    // as the next, with copies that grow as the updates need it
   sum_of_copies,  // each thread adds to zeros on the heap
   atomic,
   inspected,  // shared, if an inspection passes; or read by that
@@ -66,6 +71,9 @@ struct Members {
 
 /// The name by which a formula calls `malloc_usable_size`.
 inline constexpr std::string_view usable_size = "tbda_usable_size";
+
+/// The variable in which a patch keeps how far the growing copies of a Fortran array have come.
+inline std::string last_length_of(const std::string& array) { return "tbda_length_" + array; }
 
 /// What each thread gets on the heap, in place of an array with a handle.
 struct ThreadCopy {
@@ -85,7 +93,7 @@ struct ArrayProof {
   Formula first = {};  // of a section, in elements
   Formula length = {};
   ThreadCopy copy = {};
-  std::vector<Index> updates = {};  // the references that must be atomic
+  std::vector<Index> updates = {};  // the references that are atomic, or go to a growing copy
   bool is_on_heap = false;          // in Fortran: its clause is for an allocatable stand-in
 };
 

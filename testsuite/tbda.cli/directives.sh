@@ -63,6 +63,21 @@ test_headers_in_other_words() { check gcc headers.c; }
 test_cxx_headers_in_other_words() { check g++ headers.cpp; }
 test_do_concurrent() { fork_cost=200 check gfortran concurrent.f90; }
 
+test_sums_behind_accessors_go_to_windows() {
+  check g++ growing.cpp
+  expect_match 'omp atomic' <(grep -B1 'mesh.cell(i).sum +=' growing.cpp)
+  expect_equal "$(grep -c '_window();' growing.cpp)" 4
+  g++ -O2 -Wall -Wextra -Wshadow -Wno-unknown-pragmas -Werror growing.cpp -o patched
+  expect_serial_result 5000 -1 0
+}
+
+test_sums_of_assumed_size_get_copies_that_grow() {
+  check gfortran growing.f90
+  expect_equal "$(grep -c 'save :: tbda_length' growing.f90)" 3
+  gfortran -w growing.f90 -o patched
+  expect_serial_result 2000 3
+}
+
 test_neighbours_share_a_team() {
   fork_cost=2000 check gcc teams.c
   expect_equal "$(grep -c 'loops share this team' teams.c) $(grep -c 'omp for' teams.c)" '3 9'

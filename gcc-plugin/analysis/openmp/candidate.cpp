@@ -142,6 +142,11 @@ bool is_from_users_accessor(gimple* statement) {
                              [](tree callee) { return !DECL_IN_SYSTEM_HEADER(callee); });
 }
 
+bool is_in_array_statement(const LoopTree& loops, gimple* statement) {
+  const Index loop = loops.loop_of(statement);
+  return loop != none && loops[loop].form == format::LoopForm::implicit;
+}
+
 tree inlined_from(gimple* statement) {
   const std::vector<tree> callees = inlined_functions(statement);
   return callees.empty() ? NULL_TREE : callees.front();

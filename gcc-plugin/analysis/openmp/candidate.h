@@ -98,6 +98,9 @@ std::string_view callee_name(gimple* statement);
 /// What the callee declares that pointer to lead to. Null if it declares none there.
 tree target_type_of_parameter(gimple* call, unsigned position);
 
+/// Whether gfortran has made a loop around it, as for array syntax or `forall`.
+bool is_in_array_statement(const LoopTree& loops, gimple* statement);
+
 /// Those that the statement was inlined from, innermost first.
 std::vector<tree> inlined_functions(gimple* statement);
 

@@ -189,6 +189,13 @@ bool has_last_extent(tree type) {
          tree_to_shwi(upper) - tree_to_shwi(lower) >= 2;
 }
 
+bool has_assumed_size_from_one(tree type) {
+  const GfortranArray* shape = shape_of(type);
+  return shape != nullptr && shape->rank > 0 && shape->upper[shape->rank - 1] == NULL_TREE &&
+         std::ranges::all_of(std::span(shape->lower).first(shape->rank),
+                             [](tree bound) { return bound != NULL_TREE && integer_onep(bound); });
+}
+
 std::vector<BoundedSubscript> bounded_subscripts(tree element) {
   if (TREE_CODE(element) != ARRAY_REF || declared_rank(TREE_TYPE(TREE_OPERAND(element, 0))) < 2)
     return {};

@@ -29,6 +29,9 @@ int declared_rank(tree type);
 /// 1 or the 2 that old code has for that.
 bool has_last_extent(tree type);
 
+/// Whether its last extent is `*`, and each of its subscripts starts at 1.
+bool has_assumed_size_from_one(tree type);
+
 /// `array.dim[dimension].member`, as a descriptor has it.
 struct BoundInDescriptor {
   tree array;

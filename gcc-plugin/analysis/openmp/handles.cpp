@@ -6,6 +6,9 @@
 //
 // Then no access is left on the original, and no other array is touched. A path that is one name
 // needs no change of the text, as a declaration hides it.
+//
+// A Fortran array of assumed size is hidden in that way, by a copy that grows. Its mentions are the
+// statements that write it: the start of each, with a length of 0, and its last subscript.
 #include "gcc-plugin/analysis/openmp/handles.h"
 
 #include "gcc-plugin/analysis/memory.h"
@@ -73,6 +76,7 @@ class HandleFinder {
     const Object object = object_at(loop_, source_);
     const bool is_found = object.kind == Object::Kind::pointee   ? find_pointer_variable(object)
                           : object.kind == Object::Kind::unknown ? find_loaded()
+                          : lang_GNU_Fortran()                   ? find_assumed_size(object)
                                                                  : find_array_variable(object);
     if (!is_found || escapes() || is_compared() || (!lang_GNU_Fortran() && !describe_elements()))
       return {};
@@ -86,8 +90,8 @@ class HandleFinder {
 
  private:
   bool find_array_variable(const Object& object) {
-    if (lang_GNU_Fortran() || object.kind != Object::Kind::variable ||
-        loop_.is_local(object.decl) || TREE_CODE(object.type()) != ARRAY_TYPE)
+    if (object.kind != Object::Kind::variable || loop_.is_local(object.decl) ||
+        TREE_CODE(object.type()) != ARRAY_TYPE)
       return false;
     const auto found = std::ranges::find(sharing_.objects, object);
     if (found == sharing_.objects.end() ||
@@ -98,6 +102,59 @@ class HandleFinder {
         .kind = Handle::Kind::array, .path = speller_.name(object.decl), .is_readable = true};
     return !may_be_default_value(object.decl) && match_text() &&
            std::ranges::all_of(mentions(), &text::Mention::is_subscripted);
+  }
+
+  bool find_assumed_size(const Object& object) {
+    const auto found = std::ranges::find(sharing_.objects, object);
+    if (object.kind != Object::Kind::referent || found == sharing_.objects.end() ||
+        !has_assumed_size_from_one(object.type()))
+      return false;
+    const format::LoopVariable& variable = sharing_.variables[found - sharing_.objects.begin()];
+    element_ = TREE_TYPE(object.type());
+    if (variable.no_copy != objection_to_open_end(variable.name) ||
+        (variable.type_keyword != "real" && variable.type_keyword != "integer") ||
+        traps_on_overflow(element_) || !can_extend(variable.item) || is_passed(object))
+      return false;
+    handle_ = {.kind = Handle::Kind::array,
+               .path = variable.item,
+               .stand_in = variable.item,
+               .element_size = static_cast<std::uint64_t>(int_size_in_bytes(element_))};
+    // An update's read may stand in an earlier statement than its write.
+    return std::ranges::all_of(loop_.references(), [&](Index at) {
+      const Reference& reference = loop_.reference(at);
+      return object_of(loop_, reference) != object || add_assignment(reference.statement);
+    });
+  }
+
+  /// By an assignment within the loop, where each name must mean what it does ahead of that.
+  /// A loop with a macro has no mentions. `-fcheck` would object to the copy's spare end.
+  bool can_extend(const std::string& array) const {
+    return flag_realloc_lhs != 0 && arguments_of_option("-fcheck").empty() &&
+           flag_bounds_check == 0 && speller_.has_intrinsics({"ubound", "reshape"}) &&
+           reading_.mentions.contains(array) && !declares(array) &&
+           !reading_.mentions.contains("ubound") && !reading_.mentions.contains("reshape");
+  }
+
+  bool is_passed(const Object& object) const {
+    return std::ranges::any_of(loop_.calls(), [&](gimple* call) {
+      for (unsigned i = 0; is_gimple_call(call) && i < gimple_call_num_args(call); ++i) {
+        if (object_at(loop_, gimple_call_arg(call, i)) == object) return true;
+      }
+      return false;
+    });
+  }
+
+  bool add_assignment(gimple* access) {
+    const expanded_location at = expand_location(gimple_location(access));
+    const char* file = LOCATION_FILE(loop_.source().location);
+    if (at.file == nullptr || std::string_view(at.file) != file ||
+        is_in_array_statement(loop_.function().loops, access))
+      return false;
+    const auto [begin, subscript] =
+        SourceText::of(file).fortran().assignment_to_element(at.line, handle_.path);
+    const format::Renaming mention{begin, 0, subscript};
+    if (std::ranges::count(handle_.mentions, mention) == 0) handle_.mentions.push_back(mention);
+    return static_cast<bool>(begin);
   }
 
   bool find_pointer_variable(const Object& object) {

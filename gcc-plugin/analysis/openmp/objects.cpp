@@ -135,7 +135,7 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
   }
   if (object.kind == Kind::referent && lang_GNU_Fortran() &&
       TREE_CODE(object.type()) == ARRAY_TYPE && !has_last_extent(object.type())) {
-    return "the dummy argument " + name + " may be longer than it is declared";
+    return objection_to_open_end(name);
   }
   if (lang_GNU_Fortran()) return "";
   if (object.kind != Kind::automatic && !loop.scope().mentioned.contains(DECL_UID(decl))) {

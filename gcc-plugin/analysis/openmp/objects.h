@@ -44,6 +44,11 @@ inline bool traps_on_overflow(tree type) {
   return INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_TRAPS(type);
 }
 
+/// The reason against a clause on a dummy argument whose last extent tells nothing.
+inline std::string objection_to_open_end(const std::string& name) {
+  return "the dummy argument " + name + " may be longer than it is declared";
+}
+
 /// Fills in the name and shape of a variable, and the reasons against each clause that follow from
 /// its declaration. A variable in a register is a `variable` without a pointer.
 format::LoopVariable describe_object(const Candidate& loop, const Speller& speller,

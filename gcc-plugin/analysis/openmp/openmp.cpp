@@ -172,11 +172,6 @@ text::LoopReading read_text(const Analyses& function, Index index, const Header&
   return source.fortran().read_loop(clues, procedure.line);
 }
 
-bool is_in_array_statement(const LoopTree& loops, gimple* statement) {
-  const Index loop = loops.loop_of(statement);
-  return loop != none && loops[loop].form == format::LoopForm::implicit;
-}
-
 /// gfortran's optimiser declares it in a BLOCK that takes the place of the statement.
 bool is_optimisers_variable(tree decl) {
   return lang_GNU_Fortran() && name_of(decl).starts_with("__var_");

@@ -465,24 +465,48 @@ std::vector<std::string> FortranText::macro_definitions() const {
   return definitions;
 }
 
-TextPosition FortranText::start_of_update(std::uint32_t line) const {
+const Statement* FortranText::plain_statement_at(std::uint32_t line) const {
   const std::size_t at = statement_at(line);
-  if (at == statements_.size() || follows_directive(at)) return {};
-  const Statement& statement = statements_[at];
-  const std::string_view text = statement.text;
+  const bool is_plain = at < statements_.size() && !follows_directive(at) &&
+                        !statements_[at].shares_line && statements_[at].label == 0;
+  return is_plain ? &statements_[at] : nullptr;
+}
+
+std::pair<TextPosition, std::string> FortranText::assignment_to_element(
+    std::uint32_t line, const std::string& array) const {
+  constexpr std::size_t longest_subscript = 50;  // it must fit on a line
+  const Statement* statement = plain_statement_at(line);
+  if (statement == nullptr || !statement->text.starts_with(array + "(") ||
+      !without_groups(statement->text).starts_with(array + "()="))
+    return {};
+  const std::string_view rest = std::string_view(statement->text).substr(array.size());
+  const std::vector<std::string_view> subscripts =
+      split_list(rest.substr(1, rest.size() - after_group(rest).size() - 2));
+  const std::string_view last = subscripts.back();
+  // Old programs run through a whole array by its first subscript, as in a(i, 1).
+  const bool may_overrun_rows =
+      subscripts.size() > 1 && last.find_first_of("abcdefghijklmnopqrstuvwxyz") == last.npos;
+  if (may_overrun_rows || last.size() > longest_subscript ||
+      last.find_first_of("'\":") != last.npos)
+    return {};
+  return {{statement->first_line, 1}, std::string(last)};
+}
+
+TextPosition FortranText::start_of_update(std::uint32_t line) const {
+  const Statement* statement = plain_statement_at(line);
+  if (statement == nullptr) return {};
+  const std::string_view text = statement->text;
   const std::string target(text.substr(0, text.find('=')));
   const std::string start = target + "=" + target;
-  if (statement.shares_line || statement.label != 0 || !text.starts_with(start) ||
-      text.find_first_of("+-*", start.size()) != start.size()) {
+  if (!text.starts_with(start) || text.find_first_of("+-*", start.size()) != start.size())
     return {};
-  }
   const std::string_view term = text.substr(start.size() + 1);
   // gfortran refuses any other mention of the array, even of another element.
   const bool is_plain =
       is_one_operand(term, text[start.size()]) && !mentions(term, names_in(target).at(0));
   // Its optimiser may put a BLOCK around arithmetic on a constructor, and then crashes on `atomic`.
   const bool has_constructor = contains(text, "[") || contains(text, "(/");
-  return is_plain && !has_constructor ? TextPosition{statement.first_line, 1} : TextPosition{};
+  return is_plain && !has_constructor ? TextPosition{statement->first_line, 1} : TextPosition{};
 }
 
 bool FortranText::is_known_as_procedure(std::uint32_t procedure, std::uint32_t loop,

@@ -73,6 +73,11 @@ class FortranText {
   /// Where the statement `x = x op y` on this line starts.
   TextPosition start_of_update(std::uint32_t line) const;
 
+  /// Where the statement `array(..., k) = y` on this line starts, and its `k`. No place unless
+  /// another statement can stand before it and have that subscript.
+  std::pair<TextPosition, std::string> assignment_to_element(std::uint32_t line,
+                                                             const std::string& array) const;
+
   /// Whether the procedure surely has a SAVE for a variable that is declared on that line.
   bool is_saved(std::uint32_t procedure, std::uint32_t declaration, std::string_view name) const;
 
@@ -113,6 +118,8 @@ class FortranText {
                                                      std::size_t declared) const;
   Statements body_of(std::size_t loop) const;
   std::string prefix_of(std::uint32_t procedure) const;
+  /// The one on this line, if all paths to it would pass a line before it. Otherwise null.
+  const Statement* plain_statement_at(std::uint32_t line) const;
   bool follows_directive(std::size_t statement) const;
   bool has_comment(std::uint32_t first, std::uint32_t last, bool (*test)(std::string_view)) const;
   bool has_jump_out(std::size_t loop) const;
