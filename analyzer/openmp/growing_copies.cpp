@@ -7,7 +7,8 @@
 //
 // A term for a place outside the window is a stray, and goes to the original by `atomic`. The
 // window grows only when the strays so far have cost about as much as that will. So a short loop on
-// a huge array takes little memory, and runs about as it would with `atomic` alone.
+// a huge array takes little memory, and runs about as it would with `atomic` alone. A thread keeps
+// a window that it has used well, since the page faults of a new one cost as much as `atomic`.
 //
 // In Fortran the copy runs from the first element, and a line before each update extends it:
 //
@@ -60,10 +61,19 @@ omp atomic
     return tbda_stray;
   }}
   void tbda_add_all() {{
+    unsigned long tbda_used = 0;
     tbda_add_stray();
-    for (unsigned long tbda_k = 0; tbda_k < tbda_bytes / sizeof({type}); tbda_k++)
-      if (tbda_terms[tbda_k] != 0) (({type} *)tbda_first)[tbda_k] += tbda_terms[tbda_k];
+    for (unsigned long tbda_k = 0; tbda_k < tbda_bytes / sizeof({type}); tbda_k++) {{
+      if (tbda_terms[tbda_k] == 0) continue;
+      (({type} *)tbda_first)[tbda_k] += tbda_terms[tbda_k];
+      tbda_terms[tbda_k] = 0;
+      tbda_used++;
+    }}
+    tbda_strays = 0;
+    if (tbda_bytes / 256 <= tbda_used) return;  // it is worth keeping for the next time
     __builtin_free(tbda_terms);
+    tbda_terms = 0;
+    tbda_bytes = 0;
   }}
 }};)";
 
@@ -101,11 +111,15 @@ class GrowingShape {
     return fmt::format("{}({}{})", array, fmt::join(Words(rank_, ":"), ", "), length);
   }
 
-  /// Pads it with zeros to the new length, if it is shorter than `needed`.
-  std::string extension(const std::string& array, const std::string& needed,
-                        const std::string& length, const std::string& zero) const {
-    return fmt::format("if ({1} > {2}) {0} = reshape({0}, [integer(8) :: {3}], {4})", array, needed,
-                       length_of(array), extents(array, length), zero);
+  std::string addition(const std::string& longer, const std::string& shorter) const {
+    return fmt::format("{0} = {0} + {1}", start_of(longer, length_of(shorter)), shorter);
+  }
+
+  /// Pads it with zeros if it lacks that subscript, and then by an eighth more.
+  std::string extension(const std::string& array, const std::string& subscript,
+                        const std::string& zero) const {
+    return fmt::format("if ({1} > {2}) {0} = reshape({0}, [integer(8) :: {3}], {4})", array,
+                       subscript, length_of(array), extents(array, subscript + " * 9_8 / 8"), zero);
   }
 
  private:
@@ -124,7 +138,7 @@ void sum_in_window(const format::Function& function,
   const format::ScalarType term = function.references[updates.front().reference].type;
   const std::string type = declare_window_class(term, rewrite.outer.declarations);
   const std::string window = fmt::format("tbda_window_{}", rewrite.thread.declarations.size() + 1);
-  rewrite.thread.declarations.push_back(fmt::format("{0} {1} = {0}();", type, window));
+  rewrite.thread.declarations.push_back(fmt::format("static __thread {} {};", type, window));
   append(rewrite.thread.after, {"omp critical (tbda_sum)", window + ".tbda_add_all();"});
   for (const format::AtomicUpdate& update : updates) {
     // The place of an update's write is that of its operator.
@@ -150,8 +164,7 @@ void sum_in_allocatable(const format::OpenMpLoop& loop, const format::LoopVariab
   append(rewrite.outer.declarations,
          {declaration(variable, name, total, true),
           fmt::format("{}(kind({})), parameter :: {}(1) = 0", variable.type_keyword, name, zero)});
-  append(rewrite.outer.before,
-         {fmt::format("allocate({}({}))", total, shape.extents(name, length)), total + " = 0"});
+  rewrite.outer.before.push_back(fmt::format("allocate({}({}))", total, shape.extents(name, "0")));
   rewrite.inner.declarations.push_back(declaration(variable, total, name, true));
   rewrite.team_clauses.push_back(fmt::format("private({})", name));
   share_results(loop, directive);
@@ -161,16 +174,16 @@ void sum_in_allocatable(const format::OpenMpLoop& loop, const format::LoopVariab
   for (const format::Renaming& update : handle.mentions) {
     const bool is_name = update.text.find_first_of("+-*/.") == std::string::npos;
     const std::string subscript = is_name ? update.text : "(" + update.text + ")";
-    rewrite.prefaces.push_back(
-        {update.begin, shape.extension(name, subscript, subscript + " * 9_8 / 8", zero)});
+    rewrite.prefaces.push_back({update.begin, shape.extension(name, subscript, zero)});
   }
 
-  const std::string own_length = shape.length_of(name);
-  const std::string part = shape.start_of(total, own_length);
+  // The longest copy becomes the total, so that no further one has to be allocated.
   append(rewrite.thread.after,
-         {"omp critical (tbda_sum)", shape.extension(total, own_length, own_length, zero),
-          fmt::format("{0} = {0} + {1}", part, name), "omp end critical (tbda_sum)",
-          fmt::format("deallocate({})", name)});
+         {"omp critical (tbda_sum)",
+          fmt::format("if ({} > {}) then", shape.length_of(name), shape.length_of(total)),
+          "  " + shape.addition(name, total), fmt::format("  call move_alloc({}, {})", name, total),
+          "else", "  " + shape.addition(total, name), fmt::format("  deallocate({})", name),
+          "end if", "omp end critical (tbda_sum)"});
   // The copy may be longer than the original, but has only zeros there.
   append(rewrite.outer.after,
          {fmt::format("{} = {}", length, shape.length_of(total)),

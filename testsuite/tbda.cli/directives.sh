@@ -66,7 +66,7 @@ test_do_concurrent() { fork_cost=200 check gfortran concurrent.f90; }
 test_sums_behind_accessors_go_to_windows() {
   check g++ growing.cpp
   expect_match 'omp atomic' <(grep -B1 'mesh.cell(i).sum +=' growing.cpp)
-  expect_equal "$(grep -c '_window();' growing.cpp)" 4
+  expect_equal "$(grep -c '__thread .*_window' growing.cpp)" 4
   g++ -O2 -Wall -Wextra -Wshadow -Wno-unknown-pragmas -Werror growing.cpp -o patched
   expect_serial_result 5000 -1 0
 }

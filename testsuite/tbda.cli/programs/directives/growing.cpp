@@ -87,6 +87,9 @@ int main(int argc, char** argv) {
   Mesh mesh(size);
   std::vector<double> sums(5002), terms(5002);
   two_types(mesh, n);
+  Mesh other(size);  // the threads have kept their windows on the first
+  two_types(other, n / 2);
+  two_types(mesh, n);
   beside_a_member(mesh, n);
   may_overlap({sums.data()}, argc > 1 && *argv[3] == '1' ? sums.data() : terms.data(), n);
   reads_its_own_sum(mesh, n);
@@ -94,7 +97,8 @@ int main(int argc, char** argv) {
   unsigned long hash = 0;
   for (int k = 0; k < size; k++) {
     const double all = mesh.force(k) + 3 * mesh.mass(k) + 5 * mesh.cell(k).sum +
-                       7 * mesh.cell(k).weight + 11 * mesh.count(k) + 13 * sums[k % 5002];
+                       7 * mesh.cell(k).weight + 11 * mesh.count(k) + 13 * sums[k % 5002] +
+                       17 * other.force(k);
     hash = hash * 31 + static_cast<long>(all);
   }
   std::printf("%lu\n", hash);
