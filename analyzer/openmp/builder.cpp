@@ -278,8 +278,8 @@ class Builder::Writer {
 
   polyhedral::GrowingCopies growing_copies() const {
     using enum polyhedral::GrowingCopies;
-    // The threads would call it.
-    if (!may_sum_copies() || builder_.linked_program_.has_own_allocator()) return never;
+    if (!may_sum_copies()) return never;
+    if (builder_.linked_program_.has_own_allocator()) return never;  // the threads would call it
     return atomics_ == Atomics::as_last_resort ? instead_of_atomics : where_atomics_fail;
   }
 

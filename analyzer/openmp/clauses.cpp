@@ -63,6 +63,7 @@ Clauses::Clauses(const format::Function& function, Index loop, const analysis::F
   for (Index array = 0; array < loop_.arrays.size(); ++array) {
     if (loop_.arrays[array].variable == none) add_array(array, nullptr);
   }
+  check_prefaces(directive_.rewrite);
   // With a proof the run has nothing to add. A guard, though, may be one that it has refuted.
   if (!proof_.gaps.empty() || !proof_.conditions.empty()) check_against_run();
 }

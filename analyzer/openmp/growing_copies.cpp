@@ -194,4 +194,13 @@ void sum_in_allocatable(const format::OpenMpLoop& loop, const format::LoopVariab
       fmt::format("each thread adds to its own copy of {}, which grows as needed", name));
 }
 
+void check_prefaces(const Rewrite& rewrite) {
+  // It would go on naming the original of a component that the loop's text has a stand-in for.
+  const auto has_component = [](const Rewrite::Preface& preface) {
+    return preface.statement.find('%') != std::string::npos;
+  };
+  if (!rewrite.renamings.empty() && std::ranges::any_of(rewrite.prefaces, has_component))
+    throw Declined("the subscript of a sum may lie in a component of which each thread has a copy");
+}
+
 }  // namespace tbda::openmp

@@ -14,4 +14,7 @@ void sum_in_window(const format::Function& function,
 void sum_in_allocatable(const format::OpenMpLoop& loop, const format::LoopVariable& variable,
                         const format::Handle& handle, Directive& directive);
 
+/// Once the rewrite is complete. Throws `Declined`.
+void check_prefaces(const Rewrite& rewrite);
+
 }  // namespace tbda::openmp

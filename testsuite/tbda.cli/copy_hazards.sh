@@ -520,3 +520,48 @@ C
   expect_match 'omp atomic' app.cpp
   expect_no_match 'tbda_sum' app.cpp
 }
+
+test_an_update_may_choose_its_target() {
+  local MACHINE=(--fork-cost 200 --sync-cost 200)
+  with_main app.cpp <<'C'
+#include <vector>
+class Bins { std::vector<double> all = std::vector<double>(50); public: double &at(int k) { return all[k]; } };
+#define EITHER i & 1 ? own : bins.at(key[i])
+void run(int) {
+  Bins bins;
+  for (int i = 0; i < N; i++) { WORK; double own = 0; (i & 1 ? own : bins.at(key[i])) += s; bins.at(key[i]) += 1; out[i] = own; }
+  for (int i = 0; i < N; i++) { WORK; double own = 0; EITHER += s; bins.at(key[i]) += 1; out[i] += own; }
+  printf("%g\n", bins.at(2));
+}
+C
+}
+
+test_the_subscript_of_a_growing_copy_may_lie_in_another_copy() {
+  expect_patch_builds app.f90 <<'F'
+module kernels
+  type work_space
+    integer, allocatable :: at(:)
+  end type
+contains
+  subroutine add(sums, work, n)
+    real(8) sums(*)
+    type(work_space) work
+    integer i, k
+    do i = 1, n
+      do k = 1, 8
+        work%at(k) = i + mod(i, k) + mod(i, k + 1) + mod(i, k + 2)
+      end do
+      sums(work%at(3)) = sums(work%at(3)) + i + work%at(8)
+    end do
+  end subroutine
+end module
+use kernels
+type(work_space) work
+real(8) :: sums(2100) = 0
+allocate (work%at(8), source=1)
+call add(sums, work, 2000)
+print *, sum(sums * [(i, i = 1, 2100)])
+end
+F
+  expect_match 'app.f90:10: declined .*subscript' summary
+}

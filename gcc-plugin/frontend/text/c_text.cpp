@@ -130,6 +130,12 @@ bool is_plain_target(Tokens target, const Macros& macros) {
          !expand_macros(target.first(1), macros).empty();
 }
 
+/// g++ makes two updates of `(c ? x : y) += 1`, and a patch could not tell them apart.
+bool is_choice(Tokens target) {
+  return has_outside_brackets(target, {"?"}) ||
+         (holds_any(target, {"?"}) && (target[0] == "(" || target[0].ends_with("_cast")));
+}
+
 }  // namespace
 
 std::size_t CText::token_index(TextPosition position) const {
@@ -324,7 +330,8 @@ TextPosition CText::start_of_update(TextPosition operation, const Macros& macros
       token_at(tokens_, start - 1) != ":" && !token_at(tokens_, start - 1).starts_with('#') &&
       !has_outside_brackets(statement, {","}) &&
       !has_outside_brackets(target, {"?", "&&", "||", "=", "return", "+", "-"}) &&
-      is_plain_target(target, macros) && (!is_step || start == at || tokens_[at + 1] == ";") &&
+      is_plain_target(target, macros) && !is_choice(expand_macros(target, macros)) &&
+      (!is_step || start == at || tokens_[at + 1] == ";") &&
       // In the header of a `for`, the next token would close it.
       !(token_at(tokens_, start - 1) == ";" && holds_any(statement, {")"}) &&
         std::ranges::count(statement, ")") != std::ranges::count(statement, "("));
