@@ -8,20 +8,7 @@
 #include "gcc-plugin/frontend/markers.h"
 #include "gcc-plugin/instrument/lifetimes.h"
 #include "gcc-plugin/instrument/selection.h"
-
-// clang-format off
-#include <sreal.h>
-#include <alloc-pool.h>
-#include <symbol-summary.h>
-#include <tree-vrp.h>
-#if BUILDING_GCC_MAJOR >= 14
-#include <ipa-cp.h>
-#endif
-#include <ipa-prop.h>
-#include <ipa-fnsummary.h>
-#include <ipa-inline.h>
-#include <ipa-utils.h>
-// clang-format on
+#include "gcc-plugin/transform/inlining.h"
 
 namespace tbda::plugin {
 namespace {
@@ -30,10 +17,6 @@ constexpr std::ptrdiff_t max_accessor_statements = 40;
 
 // Each round frees the objects behind one more level of references, as in a lambda's captures.
 constexpr int max_register_rounds = 3;
-
-bool is_always_inline(tree function) {
-  return lookup_attribute("always_inline", DECL_ATTRIBUTES(function)) != NULL_TREE;
-}
 
 /// Whether GCC could inline the current function if it were optimising.
 bool is_inlinable() {
@@ -59,53 +42,11 @@ bool is_accessor(cgraph_node* node) {
   return (is_forced || is_small) && !node->calls_comdat_local && is_inlinable();
 }
 
-bool may_inline(cgraph_edge* call, cgraph_node* callee) {
-  tree caller = call->caller->decl;
-  tree personality = DECL_FUNCTION_PERSONALITY(callee->decl);
-  return cgraph_inline_failed_type(call->inline_failed) != CIF_FINAL_ERROR &&
-         !call->call_stmt_cannot_inline_p &&
-         (personality == NULL_TREE || DECL_FUNCTION_PERSONALITY(caller) == NULL_TREE ||
-          DECL_FUNCTION_PERSONALITY(caller) == personality) &&
-         targetm.target_option.can_inline_p(caller, callee->decl) &&
-         (is_always_inline(callee->decl) || opts_for_fn(caller) == opts_for_fn(callee->decl));
-}
-
-/// The inliner takes a remaining `always_inline` call for an error unless it was once indirect.
-/// GCC inlines those later, by when the edges have been rebuilt.
-void excuse_remaining_calls(cgraph_node* node) {
-  for (cgraph_edge* call = node->callees; call != nullptr; call = call->next_callee) {
-    if (call->inline_failed == CIF_OK) {
-      excuse_remaining_calls(call->callee);
-    } else {
-      call->indirect_inlining_edge = 1;
-    }
-  }
-}
-
-bool inline_calls(cgraph_node* node, const std::unordered_set<cgraph_node*>& accessors) {
-  bool any = false;
-  for (cgraph_edge* call = node->callees; call != nullptr; call = call->next_callee) {
-    enum availability availability = AVAIL_UNSET;
-    cgraph_node* callee = call->callee->ultimate_alias_target(&availability, node);
-    if (availability <= AVAIL_INTERPOSABLE || !accessors.contains(callee) ||
-        !may_inline(call, callee)) {
-      continue;
-    }
-    call->inline_failed = CIF_OK;
-    DECL_POSSIBLY_INLINED(callee->decl) = 1;
-    if (call->callee != callee) call->redirect_callee(callee);
-    clone_inlined_nodes(call, true, false, nullptr);
-    any = true;
-  }
-  if (!any) return false;
-  node->calls_comdat_local = node->check_calls_comdat_local_p();
-
+bool inline_accessors_into(cgraph_node* node, const std::unordered_set<cgraph_node*>& accessors) {
   // Unoptimised, the inliner copies each argument, so that a variable is read where it is passed.
   const Override copy_arguments(optimize, 0);
-  excuse_remaining_calls(node);
-  node->remove_all_references();
-  optimize_inline_calls(node->decl);
-  return true;
+  return inline_calls(node,
+                      [&](gcall*, cgraph_node* callee) { return accessors.contains(callee); });
 }
 
 /// The constant address that the statement gives to a temporary, or null.
@@ -236,8 +177,7 @@ void move_objects_to_registers() {
 }
 
 std::vector<cgraph_node*> callees_first() {
-  std::vector<cgraph_node*> order(symtab->cgraph_count);
-  order.resize(ipa_reverse_postorder(order.data()));
+  std::vector<cgraph_node*> order = callers_first();
   std::reverse(order.begin(), order.end());
   std::erase_if(order, [](cgraph_node* node) { return !is_instrumented(node); });
   return order;
@@ -254,7 +194,7 @@ void inline_accessors() {
     scope_temporaries();
     if (need_ssa_update_p(cfun)) update_ssa(TODO_update_ssa);
     cgraph_edge::rebuild_edges();
-    if (inline_calls(node, accessors)) {
+    if (inline_accessors_into(node, accessors)) {
       move_objects_to_registers();
       cgraph_edge::rebuild_edges();
     }

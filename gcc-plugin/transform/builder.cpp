@@ -6,6 +6,13 @@ tree function_type(tree result, std::vector<tree> parameters) {
   return build_function_type_array(result, static_cast<int>(parameters.size()), parameters.data());
 }
 
+tree library_function(const char* name, tree result, const std::vector<tree>& parameters) {
+  if (cgraph_node* known = cgraph_node::get_for_asmname(get_identifier(name))) return known->decl;
+  tree decl = build_fn_decl(name, function_type(result, parameters));
+  SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+  return decl;
+}
+
 void Builder::add(gimple* statement) {
   gimple_set_location(statement, location_);
   suppress_warning(statement);  // the user did not write this
@@ -70,6 +77,13 @@ tree make_local(tree type) {
   TREE_ADDRESSABLE(local) = 1;
   suppress_warning(local);
   return local;
+}
+
+tree make_bytes(unsigned size, unsigned alignment) {
+  tree bytes = make_local(build_array_type_nelts(char_type_node, std::max(size, 1U)));
+  SET_DECL_ALIGN(bytes, alignment * BITS_PER_UNIT);
+  DECL_USER_ALIGN(bytes) = 1;
+  return bytes;
 }
 
 tree make_parameter(tree type) {

@@ -36,6 +36,7 @@ class Builder {
 
 /// A variable of the current function that lives in memory.
 tree make_local(tree type);
+tree make_bytes(unsigned size, unsigned alignment);
 
 /// A static function, named after `origin` and compiled with its options. The parameters and the
 /// result are declarations that nothing else uses.
@@ -51,5 +52,8 @@ void define_function(tree decl, const std::function<void(Builder&)>& write);
 tree parameter_value(unsigned position);
 
 tree function_type(tree result, std::vector<tree> parameters);
+
+/// One that another unit defines, and that throws nothing.
+tree library_function(const char* name, tree result, const std::vector<tree>& parameters);
 
 }  // namespace tbda::plugin

@@ -22,13 +22,6 @@ profile_probability percent(int share) {
   return profile_probability::guessed_always().apply_scale(share, 100);
 }
 
-tree library_function(const char* name, tree result, const std::vector<tree>& parameters) {
-  if (cgraph_node* known = cgraph_node::get_for_asmname(get_identifier(name))) return known->decl;
-  tree decl = build_fn_decl(name, function_type(result, parameters));
-  SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
-  return decl;
-}
-
 /// In runtime/threads/share.cpp.
 tree share_function() {
   return library_function("__tbda_share", void_type_node,

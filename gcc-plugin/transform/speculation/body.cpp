@@ -11,6 +11,13 @@
 namespace tbda::plugin::speculation {
 namespace {
 
+using outline::Carried;
+using outline::effective_statements;
+using outline::LoopState;
+using outline::portable_type;
+using outline::Region;
+using outline::Slot;
+
 /// The exit of a test at the top that has no effect. Taking it ends the chunk like any other.
 edge find_clean_exit(class loop* loop) {
   const bool has_effect = std::ranges::any_of(effective_statements(loop->header), [](gimple* each) {

@@ -1,10 +1,14 @@
 #include "gcc-plugin/transform/speculation/copier.h"
 
+#include "gcc-plugin/transform/outline/state.h"
 #include "gcc-plugin/transform/speculation/declarations.h"
-#include "gcc-plugin/transform/speculation/state.h"
 
 namespace tbda::plugin::speculation {
 namespace {
+
+using outline::blank_copy;
+using outline::CallKind;
+using outline::portable_type;
 
 std::vector<tree> parameters_of(tree decl) {
   std::vector<tree> parameters;
@@ -35,15 +39,6 @@ void pass_on(function* callee, tree original, tree copy, Operands& operands, Bui
   }
 }
 
-gimple* blank_copy(gimple* statement) {
-  gimple* copy = gimple_copy(statement);
-  if (gimple_has_mem_ops(copy)) {
-    gimple_set_vuse(copy, NULL_TREE);
-    gimple_set_vdef(copy, NULL_TREE);
-  }
-  return copy;
-}
-
 /// GCC expects a value that is returned in memory to be the function's own result.
 void return_through_result(greturn* exit, Builder& builder) {
   tree result = DECL_RESULT(current_function_decl);
@@ -52,17 +47,6 @@ void return_through_result(greturn* exit, Builder& builder) {
   if (aggregate_value_p(result, current_function_decl) == 0) return;
   builder.assign(result, value);
   gimple_return_set_retval(exit, result);
-}
-
-/// Points the cases that lead to a block of the original function to `landing`.
-void redirect_cases(gswitch* copy, basic_block original, basic_block landing) {
-  for (auto at = gsi_start_bb(original); !gsi_end_p(at); gsi_next(&at)) {
-    auto* label = dyn_cast<glabel*>(gsi_stmt(at));
-    for (unsigned i = 0; label != nullptr && i < gimple_switch_num_labels(copy); ++i) {
-      tree& target = CASE_LABEL(gimple_switch_label(copy, i));
-      if (target == gimple_label_label(label)) target = gimple_block_label(landing);
-    }
-  }
 }
 
 }  // namespace
@@ -80,7 +64,7 @@ tree Copies::copy_of(function* callee) {
     if (DECL_BY_REFERENCE(DECL_RESULT(copy))) {
       pass_on(callee, DECL_RESULT(callee->decl), DECL_RESULT(copy), copier.operands(), builder);
     }
-    copier.copy(region_of(callee));
+    copier.copy(outline::region_of(callee));
   });
   return copy;
 }
@@ -90,78 +74,16 @@ void Copier::omit(const std::unordered_set<tree>& names,
   for (tree name : names) omitted_[name] = replace;
 }
 
-void Copier::copy(const Region& region) {
+void Copier::copy(const outline::Region& region) {
   countdown_ = make_local(integer_type_node);
   builder_.assign(countdown_, build_int_cst(integer_type_node, tbda::speculation::poll_interval));
-  for (basic_block block : region) starts_[block] = builder_.new_block();
-  builder_.jump_to(starts_[region.front()]);
-
-  std::unordered_set<basic_block> ahead(region.begin(), region.end());
-  for (basic_block block : region) {
-    builder_.move_to(starts_[block]);
-    bool is_loop_head = false;
-    for (edge jump : block->preds) {
-      is_loop_head |= ahead.contains(jump->src) && !diverted_.contains(jump);
-    }
-    if (block != region.front()) copy_phis(block);
-    if (is_loop_head) poll();
-    for (gimple* statement : effective_statements(block)) copy_statement(statement);
-    copy_edges(block);
-    ahead.erase(block);
-  }
-  fill_phis();
+  copy_blocks(region, operands_);
 }
 
-void Copier::copy_phis(basic_block block) {
-  for (gphi* phi : phis_of(block)) {
-    if (omitted_.contains(gimple_phi_result(phi))) continue;
-    tree result = operands_.translate(gimple_phi_result(phi));
-    phis_.emplace_back(phi, create_phi_node(result, builder_.block()));
-  }
-}
-
-/// Each edge has a block of its own, where the values that it hands to PHI nodes are computed.
-basic_block Copier::landing_for(edge jump) {
-  basic_block landing = builder_.new_block();
-  Builder there(landing);
-  if (const auto diverted = diverted_.find(jump); diverted != diverted_.end()) {
-    there.jump_to(diverted->second);
-  } else if (starts_.contains(jump->dest)) {
-    landings_[jump] = there.jump_to(starts_[jump->dest]);
-  } else {
-    there.call(runtime_function("spec_leave"), {});
-  }
-  return landing;
-}
-
-void Copier::copy_edges(basic_block block) {
-  auto* choice = safe_dyn_cast<gswitch*>(last_statement(builder_.block()));
-  for (edge jump : block->succs) {
-    if ((jump->flags & EDGE_EH) != 0) continue;
-    if (jump->dest->index == EXIT_BLOCK) {
-      make_single_succ_edge(builder_.block(), EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
-      continue;
-    }
-    const int kind = jump->flags & (EDGE_FALLTHRU | EDGE_TRUE_VALUE | EDGE_FALSE_VALUE);
-    basic_block landing = landing_for(jump);
-    make_edge(builder_.block(), landing, kind);
-    if (choice != nullptr) redirect_cases(choice, jump->dest, landing);
-  }
-}
-
-void Copier::fill_phis() {
-  for (const auto& [original, copy] : phis_) {
-    for (edge jump : gimple_bb(original)->preds) {
-      if (!landings_.contains(jump)) continue;
-      builder_.move_to(landings_[jump]->src);
-      tree value = operands_.translate(PHI_ARG_DEF_FROM_EDGE(original, jump));
-      add_phi_arg(copy, value, landings_[jump], UNKNOWN_LOCATION);
-    }
-  }
-}
+void Copier::leave(Builder& there) { there.call(runtime_function("spec_leave"), {}); }
 
 /// On stale data an inner loop may never end.
-void Copier::poll() {
+void Copier::start_iteration() {
   builder_.assign(countdown_, build2(MINUS_EXPR, integer_type_node, countdown_, integer_one_node));
   const auto [due, not_yet] =
       builder_.branch(EQ_EXPR, countdown_, integer_zero_node, profile_probability::very_unlikely());
@@ -201,7 +123,7 @@ void Copier::copy_call(gcall* call) {
   for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
     arguments.push_back(operands_.read(gimple_call_arg(call, i)));
   }
-  const CallKind kind = kind_of(call);
+  const CallKind kind = outline::kind_of(call);
   if (kind == CallKind::move || kind == CallKind::fill) return copy_bytes(call, arguments);
 
   gcall* copy =
@@ -216,7 +138,7 @@ void Copier::copy_call(gcall* call) {
     builder_.add(copy);
   };
   tree target = gimple_call_lhs(call);
-  if (kind == CallKind::visible && DECL_BY_REFERENCE(DECL_RESULT(callee_of(call)->decl))) {
+  if (kind == CallKind::visible && DECL_BY_REFERENCE(DECL_RESULT(outline::callee_of(call)->decl))) {
     // The callee constructs its result in place, and so through the buffer.
     gimple_call_set_return_slot_opt(copy, true);
     add(target == NULL_TREE ? make_local(gimple_call_return_type(copy))
@@ -227,7 +149,7 @@ void Copier::copy_call(gcall* call) {
 }
 
 gcall* Copier::call_copy(gcall* call, const std::vector<tree>& arguments) {
-  tree callee = copies_.copy_of(callee_of(call));
+  tree callee = copies_.copy_of(outline::callee_of(call));
   auto_vec<tree> values;
   values.safe_push(windows_);
   tree parameter = DECL_ARGUMENTS(callee);
@@ -242,7 +164,7 @@ gcall* Copier::call_copy(gcall* call, const std::vector<tree>& arguments) {
 
 void Copier::copy_bytes(gcall* call, std::vector<tree> arguments) {
   Sites& sites = copies_.sites();
-  const bool is_move = kind_of(call) == CallKind::move;
+  const bool is_move = outline::kind_of(call) == CallKind::move;
   const std::size_t first_site = sites.letters().size();
   if (is_move) sites.add(sites.kind_of_load(gimple_call_arg(call, 1)));
   sites.add(SiteKind::store);

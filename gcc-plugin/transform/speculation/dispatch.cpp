@@ -9,14 +9,10 @@
 namespace tbda::plugin::speculation {
 namespace {
 
+using outline::Carried;
+using outline::LoopState;
+using outline::Slot;
 using tbda::speculation::Pace;
-
-tree make_bytes(unsigned size, unsigned alignment) {
-  tree bytes = make_local(build_array_type_nelts(char_type_node, std::max(size, 1U)));
-  SET_DECL_ALIGN(bytes, alignment * BITS_PER_UNIT);
-  DECL_USER_ALIGN(bytes) = 1;
-  return bytes;
-}
 
 tree literal(const std::string& text) {
   return build_string_literal(text.size() + 1, text.c_str());

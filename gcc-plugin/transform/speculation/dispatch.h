@@ -9,14 +9,14 @@
 //   }
 #pragma once
 
-#include "gcc-plugin/transform/speculation/state.h"
+#include "gcc-plugin/transform/outline/state.h"
 
 namespace tbda::plugin::speculation {
 
 struct SpeculativeLoop {
   basic_block header;
   location_t location;
-  LoopState state;
+  outline::LoopState state;
   tree body;
   std::string sites;
 };

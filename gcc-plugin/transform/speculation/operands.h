@@ -3,7 +3,7 @@
 // address is never taken stay plain.
 #pragma once
 
-#include "gcc-plugin/transform/builder.h"
+#include "gcc-plugin/transform/outline/twins.h"
 #include "runtime/speculation/abi.h"
 
 namespace tbda::plugin::speculation {
@@ -26,25 +26,16 @@ class Sites {
   std::string letters_;
 };
 
-class Operands {
+class Operands : public outline::Twins {
  public:
   /// `windows` is the copy's parameter of that name.
   Operands(Builder& builder, Sites& sites, tree windows)
-      : builder_(builder), sites_(sites), windows_(windows) {}
-
-  /// Says what an SSA name or a local variable has become. Others get a twin when they are met.
-  void define(tree original, tree copy) { copies_[original] = copy; }
-  /// A variable of the original function, which the copy reaches through a pointer.
-  void share(tree variable, tree pointer);
+      : Twins(builder), sites_(sites), windows_(windows) {}
 
   /// An operand with the value of the original one, after whatever it takes to get that.
   tree read(tree original);
   /// Calls `compute` to assign to the operand that it is given, and so writes the original one.
   void write(tree original, const std::function<void(tree)>& compute);
-  /// Whether a pointer may reach the original operand.
-  bool is_buffered(tree original) const;
-  /// The same operand in the copy, fit for a statement but not passed through the runtime.
-  tree translate(tree original);
 
   /// As `translate`, for an object that a callee is to construct.
   tree in_place(tree original);
@@ -54,31 +45,19 @@ class Operands {
   void store(tree place, tree value);
 
  private:
-  struct Bytes {
-    tree base;    // a declaration, constant or MEM_REF
-    tree offset;  // from there
-    HOST_WIDE_INT size;
-  };
   /// A local stand-in for a place, or for the structure around it if it is a bit-field.
   struct Staging {
     tree access;
     tree address;  // of the bytes of `access`
   };
 
-  static Bytes bytes_of(tree place);
-  static tree address_of(const Bytes& bytes);
-  tree address_of(tree place);
   Staging stage(tree place);
   void transfer(const char* function, SiteKind kind, tree place, tree staged_address);
   tree load_scalar(tree place);
   void check_bounds(tree place);
-  tree twin_of(tree original);
 
-  Builder& builder_;
   Sites& sites_;
   tree windows_;
-  std::unordered_map<tree, tree> copies_;
-  std::unordered_set<tree> shared_;
 };
 
 }  // namespace tbda::plugin::speculation

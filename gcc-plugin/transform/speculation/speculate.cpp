@@ -7,6 +7,13 @@
 namespace tbda::plugin::speculation {
 namespace {
 
+using outline::find_obstacle;
+using outline::find_state;
+using outline::LoopState;
+using outline::Obstacle;
+using outline::Region;
+using outline::region_of;
+
 std::vector<gimple*> find_marks() {
   std::vector<gimple*> marks = all_statements();
   std::erase_if(marks, [](gimple* statement) { return !marked_variables(statement); });

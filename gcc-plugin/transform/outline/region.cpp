@@ -1,8 +1,8 @@
-#include "gcc-plugin/transform/speculation/region.h"
+#include "gcc-plugin/transform/outline/region.h"
 
 #include "gcc-plugin/transform/speculation/marks.h"
 
-namespace tbda::plugin::speculation {
+namespace tbda::plugin::outline {
 namespace {
 
 using Blocks = std::unordered_set<basic_block>;
@@ -74,7 +74,7 @@ std::string why_opaque(gcall* call) {
   const bool is_replaceable = node != nullptr && node->get_availability() == AVAIL_INTERPOSABLE;
   return "calls " + quoted_name(callee) +
          (is_replaceable ? ", which another library may replace; make it static or hidden"
-                         : ", whose effects cannot be held back");
+                         : ", whose effects TBDA cannot see");
 }
 
 /// Looks for what cannot be said in terms of plain bytes that all threads share.
@@ -171,7 +171,7 @@ std::vector<gimple*> effective_statements(basic_block block) {
   std::vector<gimple*> statements = statements_of(block);
   std::erase_if(statements, [](gimple* statement) {
     return gimple_clobber_p(statement) || gimple_nop_p(statement) ||
-           gimple_code(statement) == GIMPLE_PREDICT || marked_variables(statement) ||
+           gimple_code(statement) == GIMPLE_PREDICT || speculation::marked_variables(statement) ||
            gimple_call_builtin_p(statement, BUILT_IN_PREFETCH);
   });
   return statements;
@@ -206,4 +206,4 @@ std::optional<Obstacle> find_obstacle(const Region& region) {
   return ObstacleFinder().find(region);
 }
 
-}  // namespace tbda::plugin::speculation
+}  // namespace tbda::plugin::outline

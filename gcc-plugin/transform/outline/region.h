@@ -1,9 +1,9 @@
-// The code that a chunk may run, and whether it can be run without an effect.
+// The code of a loop that other threads are to run, and whether they can.
 #pragma once
 
 #include "gcc-plugin/compat/gcc.h"
 
-namespace tbda::plugin::speculation {
+namespace tbda::plugin::outline {
 
 /// The blocks on the normal ways through an iteration or a function, in reverse postorder. Paths
 /// that leave the loop, throw or abort are not among them: those are left to the original loop.
@@ -19,7 +19,7 @@ enum class CallKind : std::uint8_t {
   harmless,  // touches no memory but `errno`
   move,      // memcpy and memmove
   fill,      // memset
-  visible,   // has a body that a speculative copy can be made of
+  visible,   // has a body that can be read and copied
   opaque,
 };
 
@@ -36,4 +36,4 @@ struct Obstacle {
 /// The first in the region or in what it calls.
 std::optional<Obstacle> find_obstacle(const Region& region);
 
-}  // namespace tbda::plugin::speculation
+}  // namespace tbda::plugin::outline

@@ -1,10 +1,10 @@
-#include "gcc-plugin/transform/speculation/state.h"
+#include "gcc-plugin/transform/outline/state.h"
 
 #include "gcc-plugin/analysis/evolution.h"
 #include "gcc-plugin/analysis/ordered_reduction.h"
 #include "gcc-plugin/analysis/walks.h"
 
-namespace tbda::plugin::speculation {
+namespace tbda::plugin::outline {
 namespace {
 
 /// Calls `visit` for each SSA name and local variable that the operand mentions.
@@ -111,7 +111,11 @@ class StateFinder {
   void note_use(tree local) {
     if (!used_.insert(local).second) return;
     if (TREE_CODE(local) != SSA_NAME) {
-      if (!is_private(local, loop_)) state_.addresses.push_back(place(build_fold_addr_expr(local)));
+      if (is_private(local, loop_)) {
+        state_.privates.insert(local);
+      } else {
+        state_.addresses.push_back(place(build_fold_addr_expr(local)));
+      }
     } else if (!is_defined_in(loop_, local)) {
       state_.invariants.push_back(place(local));
     }
@@ -151,4 +155,4 @@ tree portable_type(tree type) {
   return is_local ? ptr_type_node : type;
 }
 
-}  // namespace tbda::plugin::speculation
+}  // namespace tbda::plugin::outline
