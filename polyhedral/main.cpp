@@ -2,11 +2,13 @@
 // some builds of GCC contain an isl of their own.
 #include <iostream>
 
+#include "polyhedral/limbs.h"
 #include "polyhedral/planner/planner.h"
 #include "runtime/format/file.h"
 
 int main() {
   using namespace tbda;
+  polyhedral::pool_small_numbers();
   try {
     const format::nest::Request request =
         format::nest::decode_request(format::read_file("/dev/stdin"));

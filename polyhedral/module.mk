@@ -1,5 +1,9 @@
 # The planner, a program that the plugin runs.
 
-$(BUILD)/lib/tbda/planner: $(BUILD)/obj/polyhedral/main.o $(call units,$(addprefix polyhedral/,isl model planner)) $(FORMAT_OBJECTS)
+# isl calls GMP for each addition. Without the stubs of shared libraries, it is a sixth quicker.
+PLANNER_ARCHIVES = $(wildcard $(foreach name,isl gmp,$(shell $(CXX) -print-file-name=lib$(name).a)))
+PLANNER_LIBS ?= $(if $(word 2,$(PLANNER_ARCHIVES)),$(PLANNER_ARCHIVES),-lisl -lgmp)
+
+$(BUILD)/lib/tbda/planner: $(call objects,polyhedral) $(call units,$(addprefix polyhedral/,isl model planner)) $(FORMAT_OBJECTS)
 	$(call step,LINK)
-	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) $^ -lisl -lfmt $(FORMAT_LIBS) -o $@
+	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) $^ $(PLANNER_LIBS) -lfmt $(FORMAT_LIBS) -o $@
