@@ -21,6 +21,7 @@ std::pair<std::uint64_t, std::uint32_t> keyword_line(const format::Function& fun
 
 Evidence::Evidence(const std::string& path) : path_(path) {
   const format::Profile profile = format::read_profile(path);
+  work_ = profile.work;
   is_partial_ = !profile.gaps.empty();
   for (const format::Function& function : profile.functions) {
     for (const format::SourceFile& file : function.files) {
@@ -49,6 +50,7 @@ void Evidence::add_loops(const format::Profile& profile) {
     LoopEvidence& loop = loops_[keyword_line(profile.functions[context.function], context.loop)];
     loop.invocations += context.invocations;
     loop.iterations += context.iterations;
+    loop.work += context.work;
     iterations_ += context.iterations;
   }
 }

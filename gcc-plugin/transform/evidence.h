@@ -9,6 +9,7 @@ namespace tbda::plugin {
 struct LoopEvidence {
   std::uint64_t invocations = 0;
   std::uint64_t iterations = 0;
+  std::uint64_t work = 0;  // with that of its callees
   // At most so many iterations depended on another through memory: by updates with one operator,
   // and otherwise.
   std::uint64_t updates = 0;
@@ -26,6 +27,8 @@ class Evidence {
 
   /// Of all loops together.
   std::uint64_t iterations() const { return iterations_; }
+  /// Of the whole run.
+  std::uint64_t work() const { return work_; }
 
   /// Of the loop whose header holds that line. Null if the profile knows none.
   const LoopEvidence* find(const expanded_location& test);
@@ -41,6 +44,7 @@ class Evidence {
   std::string path_;
   bool is_partial_ = false;
   std::uint64_t iterations_ = 0;
+  std::uint64_t work_ = 0;
   std::map<Line, LoopEvidence> loops_;  // by the line of the keyword
   std::map<Line, Line> header_lines_;   // from the further lines of a header to that
   std::set<std::uint64_t> known_texts_;

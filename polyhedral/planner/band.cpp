@@ -35,7 +35,8 @@ std::optional<Vector> step_along(const isl::map& values, int row) {
 
 class BandFinder {
  public:
-  BandFinder(const isl::schedule& schedule, const Tasks& tasks, Fusion fusion) : fusion_(fusion) {
+  BandFinder(const isl::schedule& schedule, const Tasks& tasks, Fusion fusion, bool uses_threads)
+      : fusion_(fusion), uses_threads_(uses_threads) {
     collect(schedule.root(), tasks, {});
   }
 
@@ -74,6 +75,7 @@ class BandFinder {
         band.children.push_back(arrange(group, band.live, next));
     } else {
       Row& row = band.rows.emplace_back(row_of(band, paths_.at(tasks.front()).at(next)));
+      if (uses_threads_) make_wavefront(band, next);
       outer_.push_back(&row);
       band.children.push_back(arrange(tasks, within_iteration(band.live, row.values), next + 1));
       outer_.pop_back();
@@ -99,6 +101,35 @@ class BandFinder {
     return row;
   }
 
+  static bool goes_forward(const Band& band, const Row& row) {
+    return row.is_parallel || band.live.is_disjoint(isl::manage(isl_union_map_lex_gt_union_map(
+                                  row.values.copy(), row.values.copy())));
+  }
+
+  /// Of a plain loop and the next, if neither is parallel. Where no dependence goes back in either,
+  /// a loop over their sum carries all that they do, and leaves the second to threads.
+  void make_wavefront(Band& band, std::size_t position) const {
+    Row& first = band.rows.front();
+    const Path& path = paths_.at(band.tasks.front());
+    const auto has_second = [&](const Task* task) {
+      const Path& own = paths_.at(task);
+      return own.size() > position + 1 && own[position + 1] == path[position + 1];
+    };
+    if (first.is_parallel || std::ranges::any_of(outer_, &Row::is_parallel) ||
+        path.size() <= position + 1 || !std::ranges::all_of(band.tasks, has_second))
+      return;
+    const Row second = row_of(band, path[position + 1]);
+    const isl::union_map left = within_iteration(band.live, first.values);
+    const auto is_heavy_and_serial = [&](const Tasks& group) {
+      const isl::union_map own = among(left, group);
+      return std::ranges::count(group, &heaviest_of(band.tasks)) > 0 &&
+             !own.is_subset(within_iteration(own, second.values));
+    };
+    if (std::ranges::any_of(components(band.tasks, left), is_heavy_and_serial) &&
+        goes_forward(band, second))
+      first.values = sum_of_rows(first.values, second.values);
+  }
+
   bool take_as_innermost(Band& band, std::size_t next) {
     const Path& path = paths_.at(band.tasks.front());
     if (std::ranges::any_of(band.tasks, [&](const Task* task) { return paths_.at(task) != path; }))
@@ -108,9 +139,7 @@ class BandFinder {
     std::vector<Row*> all = outer_;
     for (; next < path.size(); ++next) {
       Row row = row_of(band, path[next]);
-      const isl::union_map backwards =
-          isl::manage(isl_union_map_lex_gt_union_map(row.values.copy(), row.values.copy()));
-      if (!row.is_parallel && !band.live.is_disjoint(backwards)) return false;
+      if (!goes_forward(band, row)) return false;
       const auto is_settled = [&](const Task* task) {
         return on_hull(*task, all).reverse().apply_range(on_hull(*task, {&row})).is_single_valued();
       };
@@ -134,6 +163,7 @@ class BandFinder {
   }
 
   Fusion fusion_;
+  bool uses_threads_;
   std::vector<isl::union_map> rows_;
   std::map<const Task*, Path> paths_;
   Tasks in_order_;
@@ -160,11 +190,21 @@ Band find_bands(Body& body, const isl::union_map& dependences, Fusion fusion) {
   } catch (const isl::exception_unknown&) {  // it finds none within the bounds
     schedule = body.order_as_written();
   }
-  return BandFinder(schedule, body.tasks(), fusion).find(dependences);
+  return BandFinder(schedule, body.tasks(), fusion, body.request().options.uses_threads)
+      .find(dependences);
 }
 
 isl::union_map within_iteration(const isl::union_map& dependences, const isl::union_map& row) {
   return dependences.intersect(row.apply_range(row.reverse()));
+}
+
+isl::union_map side_by_side(const isl::union_map& a, const isl::union_map& b) {
+  return isl::manage(isl_union_map_flat_range_product(a.copy(), b.copy()));
+}
+
+isl::union_map sum_of_rows(const isl::union_map& a, const isl::union_map& b) {
+  const isl::set pair = universe(a.ctx(), 2);
+  return side_by_side(a, b).apply_range(dimension_of(pair, 0).add(dimension_of(pair, 1)).as_map());
 }
 
 isl::union_map among(const isl::union_map& dependences, const Tasks& tasks) {

@@ -58,6 +58,10 @@ Band find_bands(Body& body, const isl::union_map& dependences, Fusion fusion);
 /// The dependences whose ends have the same value of the row.
 isl::union_map within_iteration(const isl::union_map& dependences, const isl::union_map& row);
 
+/// Of two maps from iterations to counters.
+isl::union_map side_by_side(const isl::union_map& a, const isl::union_map& b);
+isl::union_map sum_of_rows(const isl::union_map& a, const isl::union_map& b);
+
 isl::union_map among(const isl::union_map& dependences, const Tasks& tasks);
 
 /// The strongly connected components, in an order that keeps the dependences.

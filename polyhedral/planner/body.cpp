@@ -19,6 +19,7 @@ constexpr std::int64_t most_expanded_bytes = std::int64_t{1} << 30;
 constexpr std::int64_t cache_line = 64;
 constexpr double few_trips = 6;  // a loop that had no more goes over components, and will not grow
 constexpr double most_trips = 1500;
+constexpr double light_share = 0.002;
 
 /// The values for which every loop ends, and the deepest statements all run. Other inputs are left
 /// to the original nest, which saves most of the cases in the new one.
@@ -78,6 +79,12 @@ Vector Subscripts::moved_by(const Vector& step) const {
 
 double Task::instances() const {
   return std::accumulate(trips.begin(), trips.end(), 1.0, std::multiplies());
+}
+
+bool is_written(const Structure& structure, Index array) {
+  return std::ranges::any_of(structure.sites(), [&](const Site& site) {
+    return site.is_write() && site.access->array == array;
+  });
 }
 
 isl::union_set domain_of(const Tasks& tasks) {
@@ -209,6 +216,10 @@ Operand Body::operand_of_scalar(const Task& task, Index scalar, bool is_write) c
   return operand;
 }
 
+bool Body::are_light(const Tasks& tasks) const {
+  return heaviest_of(tasks).instances() < light_share * heaviest_of(all_).instances();
+}
+
 std::uint32_t Body::lanes_for(const Tasks& tasks) const {
   std::uint32_t lanes = 0;
   for (const Task* task : tasks) {
@@ -216,12 +227,6 @@ std::uint32_t Body::lanes_for(const Tasks& tasks) const {
       lanes = std::max<std::uint32_t>(lanes, request_.options.vector_bytes / operand.size);
   }
   return lanes;
-}
-
-bool Body::is_written(Index array) const {
-  return std::ranges::any_of(scop_.structure().sites(), [&](const Site& site) {
-    return site.is_write() && site.access->array == array;
-  });
 }
 
 isl::schedule Body::order_as_written() const {
@@ -237,7 +242,7 @@ isl::union_map Body::dependences() const {
   isl::union_map certain_writes = reads;
   for (const Task& task : tasks_) {
     for (const Operand& operand : task.operands) {
-      if (operand.site != none && !is_written(operand.array)) continue;
+      if (operand.site != none && !is_written(scop_.structure(), operand.array)) continue;
       isl::union_map& kind = operand.is_write ? writes : reads;
       kind = kind.unite(operand.elements);
       if (operand.is_write && operand.is_certain)

@@ -70,10 +70,11 @@ class Body {
   /// do.
   isl::union_map shared_reads() const;
 
+  /// Whether they run so seldom beside the heaviest that their code should rather be small.
+  bool are_light(const Tasks& tasks) const;
+
   /// So many of the tasks' narrowest operands fit into a vector.
   std::uint32_t lanes_for(const Tasks& tasks) const;
-
-  bool is_written(Index array) const;
 
   Value address(const Operand& operand, Iteration iteration);
   Step run(const Task& task, Iteration iteration);
@@ -103,6 +104,8 @@ class Body {
   Tasks all_;
   std::vector<Expansion> expansions_;  // by scalar
 };
+
+bool is_written(const Structure& structure, Index array);
 
 isl::union_set domain_of(const Tasks& tasks);
 const Task& heaviest_of(const Tasks& tasks);

@@ -2,7 +2,7 @@
 //
 // 1. Each parameter is fetched, if the nest would have done that too, and is not too large.
 // 2. Every loop ends, no integer wraps, and different subscripts mean different elements.
-// 3. The input is large enough.
+// 3. The caller's own conditions hold, such as that the input is large enough.
 // 4. No array that is written overlaps another. That includes what the parameters came from.
 //
 // An offset such as `8*n*i + 8*j` is not affine. But it is a sum of invariants, each times an
@@ -13,33 +13,44 @@
 
 #include <algorithm>
 
+#include "polyhedral/planner/body.h"
 #include "polyhedral/planner/refusal.h"
 
 namespace tbda::polyhedral::planner {
 namespace {
 
+struct Unbounded : Refusal {
+  Unbounded() : Refusal{"a subscript is not affine"} {}
+};
+
 class GuardBuilder {
  public:
-  explicit GuardBuilder(Body& body)
-      : body_(body),
-        scop_(body.scop()),
-        region_(body.request().region),
+  GuardBuilder(const Request& request, const Scop& scop, Formulas& formulas)
+      : request_(request),
+        scop_(scop),
+        region_(request.region),
         evaluator_(scop_.evaluator()),
-        formulas_(body.formulas()),
+        formulas_(formulas),
         limit_(formulas_.new_variable()),
         known_(scop_.symbols().type_ranges()) {}
 
-  Guard build(const LeastSize& least) {
+  Guard build(const Demands& demands) {
+    unfetched_ = demands.unfetched;
     steps_.push_back({Action::set, limit_});
-    for (Index parameter = 0; parameter < region_.parameters.size(); ++parameter) fetch(parameter);
+    for (Index parameter = 0; parameter < region_.parameters.size(); ++parameter) {
+      if (!unfetched_.contains(parameter)) fetch(parameter);
+    }
     for (const Product& product : evaluator_.products()) limit_product(product);
     require(formulas_.of(formulas_.context(), known_), "it may never end");
     known_ = known_.intersect(formulas_.context());
     for (const Assumption& assumption : scop_.assumptions()) test(assumption);
     test_trusted_loads();
-    test_size(least);
+    for (const Demand& demand : demands.conditions) {
+      if (require(demand.holds, demand.if_impossible)) mention(demand.name);
+    }
+    if (demands.least_bytes > 0) test_bytes(demands.least_bytes);
     test_overlaps();
-    return {std::move(steps_), fmt::format("{}", fmt::join(tests_, ", "))};
+    return {std::move(steps_), fmt::format("{}", fmt::join(tests_, ", ")), std::move(doubts_)};
   }
 
  private:
@@ -71,7 +82,7 @@ class GuardBuilder {
   }
 
   void fetch(Index parameter) {
-    const format::nest::Fetch& fetch = body_.request().fetches[parameter];
+    const format::nest::Fetch& fetch = request_.fetches[parameter];
     const format::Parameter& note = region_.parameters[parameter];
     if (!fetch.blocks.empty()) {
       require(
@@ -99,7 +110,7 @@ class GuardBuilder {
     for (const Index block : blocks) {
       if (!scop_.domain(block).is_exact) continue;
       isl::set iterations = scop_.started(block);
-      if (body_.request().doubts_later_iterations) {
+      if (request_.doubts_later_iterations) {
         for (int depth = 0; depth < scop_.structure().depth(block); ++depth)
           iterations = isl::manage(isl_set_fix_si(iterations.release(), isl_dim_set, depth, 0));
       }
@@ -135,7 +146,7 @@ class GuardBuilder {
   }
 
   void test(const Assumption& assumption) {
-    if (assumption.array != none && !body_.is_written(assumption.array)) return;
+    if (assumption.array != none && !is_written(scop_.structure(), assumption.array)) return;
     const std::string failure =
         assumption.array != none ? fmt::format("the rows of {} overlap", name_of(assumption.array))
                                  : "an integer wraps";
@@ -201,31 +212,26 @@ class GuardBuilder {
     }
   }
 
-  void test_size(const LeastSize& least) {
-    const Task& task = heaviest_of(body_.tasks());
-    const std::size_t before = steps_.size();
-    for (int depth = 0; depth < task.depth() && least.trips > 0; ++depth) {
-      if (task.grows[depth])
-        require(formulas_.at_most(formulas_.constant(least.trips),
-                                  formulas_.extent_of(task.domain, depth)),
-                "its loops are too short");
+  void test_bytes(std::int64_t least) {
+    Value bytes = formulas_.constant(0);
+    for (Index array = 0; array < region_.arrays.size(); ++array) {
+      if (const std::optional<Interval> range = bytes_of(array))
+        bytes = formulas_.add(bytes, formulas_.subtract(range->high, range->low));
     }
-    if (least.bytes > 0) {
-      Value bytes = formulas_.constant(0);
-      for (Index array = 0; array < region_.arrays.size(); ++array) {
-        if (const std::optional<Interval> range = bytes_of(array))
-          bytes = formulas_.add(bytes, formulas_.subtract(range->high, range->low));
-      }
-      require(formulas_.at_most(formulas_.constant(least.bytes), bytes), "its data fits the cache");
-    }
-    if (steps_.size() > before) mention("size");
+    if (require(formulas_.at_most(formulas_.constant(least), bytes), "its data fits the cache"))
+      mention("size");
   }
 
   void test_overlaps() {
     int pairs = 0;
     for (Index a = 0; a < region_.arrays.size(); ++a) {
       for (const Index b : region_.arrays[a].overlaps) {
-        const std::optional<Interval> first = b > a ? bytes_of(a) : std::nullopt;
+        if (b <= a) continue;
+        if (!has_extent(a) || !has_extent(b)) {
+          doubts_.push_back({a, b});
+          continue;
+        }
+        const std::optional<Interval> first = bytes_of(a);
         const std::optional<Interval> second = first ? bytes_of(b) : std::nullopt;
         if (!second) continue;
         require(formulas_.either(formulas_.at_most(first->high, second->low),
@@ -235,6 +241,17 @@ class GuardBuilder {
       }
     }
     if (pairs > 0) mention(fmt::format("{} pair{} of arrays apart", pairs, pairs > 1 ? "s" : ""));
+  }
+
+  bool has_extent(Index array) {
+    const Index base = region_.arrays[array].base;
+    if (base == none || unfetched_.contains(base)) return false;
+    try {
+      bytes_of(array);
+      return true;
+    } catch (const Unbounded&) {
+      return false;
+    }
   }
 
   /// From the first address that the nest may touch to behind the last.
@@ -263,12 +280,17 @@ class GuardBuilder {
   Interval range_of(const Polynomial& polynomial, const isl::set& domain) {
     Polynomial fixed;
     std::map<Monomial, Polynomial> varying;  // by invariant factor
+    std::vector<std::tuple<Monomial, std::int64_t, Index>> reaches;
     for (const auto& [monomial, coefficient] : polynomial.terms()) {
       Monomial factor;
       Monomial rest;
       std::ranges::partition_copy(monomial, std::back_inserter(factor), std::back_inserter(rest),
                                   [&](Index one) { return evaluator_.is_invariant(one); });
-      rest.empty() ? fixed.add(factor, coefficient) : varying[factor].add(rest, coefficient);
+      if (const std::optional<Index> limit = limit_of(rest)) {
+        reaches.emplace_back(factor, coefficient, *limit);
+      } else {
+        rest.empty() ? fixed.add(factor, coefficient) : varying[factor].add(rest, coefficient);
+      }
     }
     Interval total{formulas_.of(fixed), formulas_.of(fixed)};
     for (const auto& [factor, function] : varying) {
@@ -280,25 +302,45 @@ class GuardBuilder {
       total.high =
           formulas_.add(total.high, factor.empty() ? last : formulas_.maximum(first, last));
     }
+    for (const auto& [factor, coefficient, limit] : reaches) {
+      const Value way =
+          formulas_.multiply(formulas_.of(Polynomial(factor, coefficient)), formulas_.of(limit));
+      total.low = formulas_.add(total.low, formulas_.minimum(way, formulas_.constant(0)));
+      total.high = formulas_.add(total.high, formulas_.maximum(way, formulas_.constant(0)));
+    }
     return total;
   }
 
-  Interval affine_range_of(const Polynomial& function, const isl::set& domain) {
-    const auto [found, is_new] = ranges_.try_emplace({to_text(domain), function.terms()});
-    if (!is_new) return found->second;
-    const std::optional<isl::pw_aff> value = evaluator_.value(function);
-    if (!value) throw Refusal{"a subscript is not affine"};
-    return found->second = formulas_.range_of(domain.apply(value->as_map()), 0);
+  /// Of a subscript that is data, but stays within the bounds that its array is declared with.
+  std::optional<Index> limit_of(const Monomial& monomial) const {
+    if (monomial.size() != 1) return std::nullopt;
+    const format::Expression& atom = region_.expressions[monomial[0]];
+    if (atom.op != Opcode::data || atom.operands.empty()) return std::nullopt;
+    return atom.operands[0];
   }
 
-  Body& body_;
+  Interval affine_range_of(const Polynomial& function, const isl::set& domain) {
+    const std::pair key{to_text(domain), function.terms()};
+    if (const auto found = ranges_.find(key); found != ranges_.end()) return found->second;
+    const std::optional<isl::pw_aff> value = evaluator_.value(function);
+    if (!value) throw Unbounded();
+    const isl::set values = domain.apply(value->as_map());
+    if (!scop_.are_loops_counted() &&
+        isl_set_is_bounded(values.intersect_params(formulas_.context()).get()) != isl_bool_true)
+      throw Unbounded();
+    return ranges_[key] = formulas_.range_of(values, 0);
+  }
+
+  const Request& request_;
   const Scop& scop_;
   const format::Region& region_;
   Evaluator& evaluator_;
   Formulas& formulas_;
   Index limit_;
   isl::set known_;  // of the parameters, after the steps so far
+  std::set<Index> unfetched_;
   Steps steps_;
+  std::vector<format::nest::Doubt> doubts_;
   std::vector<std::string> tests_;
   std::map<Index, std::optional<Interval>> bytes_;
   std::map<std::pair<std::string, Polynomial::Terms>, Interval> ranges_;
@@ -306,6 +348,9 @@ class GuardBuilder {
 
 }  // namespace
 
-Guard build_guard(Body& body, const LeastSize& least) { return GuardBuilder(body).build(least); }
+Guard build_guard(const Request& request, const Scop& scop, Formulas& formulas,
+                  const Demands& demands) {
+  return GuardBuilder(request, scop, formulas).build(demands);
+}
 
 }  // namespace tbda::polyhedral::planner

@@ -35,13 +35,17 @@ class KernelWriter {
       : kernel_(kernel), task_(*kernel.task), body_(body), formulas_(body.formulas()) {}
 
   Steps write(bool is_vectorised, std::vector<Value> point, Interval range) {
-    Step loop{Action::loop, formulas_.new_variable(), {range.low, range.high}};
+    // From 0, so that GCC sees what divides the length.
+    const Value length = length_of_kernel(kernel_, is_vectorised, range, body_);
+    Step loop{Action::loop,
+              formulas_.new_variable(),
+              {formulas_.constant(0), formulas_.plus(length, -1)}};
     loop.number = 1;
     loop.hint = !is_vectorised           ? LoopHint::scalar
                 : kernel_.is_independent ? LoopHint::independent
                                          : LoopHint::none;
     loop.lanes = body_.lanes_for({&task_});
-    point.push_back(formulas_.variable(loop.target));
+    point.push_back(formulas_.add(range.low, formulas_.variable(loop.target)));
     const std::vector<Value> first = iteration_at(point);
     point.back() = range.low;
     const std::vector<Value> at_start = iteration_at(point);
@@ -170,6 +174,14 @@ std::optional<Kernel> find_kernel(const Task& task, const Sweep& sweep, const is
       });
   if (kernel.pieces.empty() || kernel.pieces.size() > most_pieces) return std::nullopt;
   return kernel;
+}
+
+Value length_of_kernel(const Kernel& kernel, bool is_vectorised, Interval range, Body& body) {
+  Formulas& formulas = body.formulas();
+  const Value length = formulas.plus(formulas.subtract(range.high, range.low), 1);
+  const std::int64_t lanes = body.lanes_for({kernel.task});
+  if (!is_vectorised || !kernel.is_independent || lanes < 2) return length;
+  return formulas.scaled(formulas.make(Opcode::floor_quotient, lanes, {length}), lanes);
 }
 
 Steps write_kernel(const Kernel& kernel, bool is_vectorised, std::vector<Value> outer,

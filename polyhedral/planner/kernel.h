@@ -20,4 +20,8 @@ isl::map spread_of(const Sweep& sweep);
 Steps write_kernel(const Kernel& kernel, bool is_vectorised, std::vector<Value> outer,
                    Interval range, Body& body);
 
+/// How much of a range the kernel takes. That is whole vectors, since for a remainder GCC would
+/// make two more copies of it.
+Value length_of_kernel(const Kernel& kernel, bool is_vectorised, Interval range, Body& body);
+
 }  // namespace tbda::polyhedral::planner

@@ -12,6 +12,7 @@
 #include "polyhedral/planner/loops.h"
 
 #include <algorithm>
+#include <array>
 
 #include "polyhedral/planner/kernel.h"
 #include "polyhedral/planner/refusal.h"
@@ -51,10 +52,6 @@ isl::union_map in_blocks(const isl::union_map& row, std::int64_t size) {
   return row.apply_range(dimension_of(universe(row.ctx(), 1), 0).scale_down(size).floor().as_map());
 }
 
-isl::union_map side_by_side(const isl::union_map& a, const isl::union_map& b) {
-  return isl::manage(isl_union_map_flat_range_product(a.copy(), b.copy()));
-}
-
 bool is_worth_sharing(const Row& row, const Tasks& tasks, const Body& body) {
   return body.request().options.ignores_cost ||
          trips_of(row, heaviest_of(tasks)) >= least_shared_trips;
@@ -85,10 +82,11 @@ class LoopWriter {
  public:
   explicit LoopWriter(Body& body) : body_(body), formulas_(body.formulas()), syntax_(formulas_) {}
 
-  Steps write(const Band& root) {
+  Loops write(const Band& root) {
     Scope scope{root.tasks, from_nothing(domain_of(root.tasks)), root.live};
     scope.may_share = body_.request().options.uses_threads;
-    return syntax_.write(band(root, scope));
+    Steps steps = syntax_.write(band(root, scope));
+    return {std::move(steps), shared_cycles_};
   }
 
  private:
@@ -132,15 +130,14 @@ class LoopWriter {
       std::rotate(order.begin(), shared, shared + 1);
       return tile_loops(band, order, scope, scope.may_share);
     }
-    const isl::union_map two =
-        side_by_side(tile_counter(band, order[0]), tile_counter(band, order[1]));
-    const isl::set pair = universe(two.ctx(), 2);
+    const isl::union_map fronts =
+        sum_of_rows(tile_counter(band, order[0]), tile_counter(band, order[1]));
     // The front and the second row's tile leave one value for the first's.
     scope.reach[order[0]] = band.tiles[order[0]];
     scope.front_depth = scope.loops.size();
     std::swap(order[0], order[1]);
-    return loop(scope, two.apply_range(dimension_of(pair, 0).add(dimension_of(pair, 1)).as_map()),
-                {}, [&](const Scope& front) { return tile_loops(band, order, front, true); });
+    return loop(scope, fronts, {},
+                [&](const Scope& front) { return tile_loops(band, order, front, true); });
   }
 
   static const Part& heaviest_part(const Band& band) {
@@ -167,7 +164,7 @@ class LoopWriter {
     scope.reach[rows[0]] = band.tiles[rows[0]];
     scope.tile_depths[rows[0]] = scope.loops.size();
     scope.may_share = false;
-    const LoopTraits traits = shares ? sharing(band, scope) : LoopTraits();
+    const LoopTraits traits = shares ? sharing(band, rows[0], scope) : LoopTraits();
     return loop(scope, tile_counter(band, rows[0]), traits, [&](const Scope& inner) {
       return tile_loops(band, rows.subspan(1), inner, false);
     });
@@ -181,17 +178,22 @@ class LoopWriter {
     const bool is_parallel = (scope.may_share || may_vectorise) && scope.live.is_subset(left);
     scope.reach[number] = stride;
     const bool shares = is_parallel && scope.may_share && is_worth_sharing(row, scope.tasks, body_);
-    LoopTraits traits = shares ? sharing(band, scope) : LoopTraits();
+    LoopTraits traits = shares ? sharing(band, number, scope) : LoopTraits();
     if (is_parallel && may_vectorise && has_plain_accesses(scope.tasks, row)) {
       traits.hint = LoopHint::independent;
       traits.lanes = body_.lanes_for(scope.tasks);
     }
+    if (body_.are_light(scope.tasks)) traits.hint = LoopHint::scalar;
     if (scope.is_rare) traits.hint = LoopHint::rare;
     if (stride == 1) scope.live = left;
     return loop(scope, in_blocks(row.values, stride), traits, inner);
   }
 
-  LoopTraits sharing(const Band& band, const Scope& scope) {
+  Value extent_of(const Row& row, const Task& task) {
+    return formulas_.extent_of(task.domain.apply(values_of(task, std::array{&row})), 0);
+  }
+
+  LoopTraits sharing(const Band& band, int shared, const Scope& scope) {
     const Task& task = heaviest_of(scope.tasks);
     Value work = formulas_.constant(1 + task.statement->arithmetic / arithmetic_per_cycle);
     bool is_even = isl_set_is_box(task.domain.get()) == isl_bool_true;
@@ -200,7 +202,7 @@ class LoopWriter {
         const Row* row = &inner->rows[number];
         const std::int64_t reach = inner == &band ? scope.reach[number] : 0;
         if (reach == 1 || !row->steps.contains(&task)) continue;
-        const Value extent = formulas_.extent_of(task.domain.apply(values_of(task, {&row, 1})), 0);
+        const Value extent = extent_of(*row, task);
         work = formulas_.multiply(
             work, reach == 0 ? extent : formulas_.minimum(extent, formulas_.constant(reach)));
       }
@@ -210,6 +212,10 @@ class LoopWriter {
       });
       inner = child != inner->children.end() ? &*child : nullptr;
     }
+    const Value steps = formulas_.plus(extent_of(band.rows[shared], task), -1);
+    const Value count =
+        formulas_.plus(formulas_.make(Opcode::floor_quotient, scope.reach[shared], {steps}), 1);
+    shared_cycles_ = formulas_.maximum(shared_cycles_, formulas_.multiply(count, work));
     if (body_.request().options.ignores_cost) work = formulas_.constant(INT32_MAX);
     return {LoopHint::none, work, !is_even};
   }
@@ -305,7 +311,9 @@ class LoopWriter {
       for (const isl::basic_set& piece : part.kernels[number].pieces) {
         const auto [exists, range] = formulas_.line_through(piece, point);
         const Value low = formulas_.maximum(range.low, from);
-        const Value high = formulas_.minimum(range.high, last);
+        const Value length = length_of_kernel(part.kernels[number], part.shape.is_vectorised,
+                                              {low, formulas_.minimum(range.high, last)}, body_);
+        const Value high = formulas_.plus(formulas_.add(low, length), -1);
         const Value is_next = formulas_.both(
             exists, formulas_.both(formulas_.at_most(low, high), formulas_.less(low, start)));
         stop = formulas_.choice(is_next, high, stop);
@@ -364,6 +372,7 @@ class LoopWriter {
   Body& body_;
   Formulas& formulas_;
   Syntax syntax_;
+  Value shared_cycles_ = formulas_.constant(0);
 };
 
 }  // namespace
@@ -378,6 +387,6 @@ bool can_share(const Band& root, const Body& body) {
                               [&](const Band& child) { return can_share(child, body); }));
 }
 
-Steps write_loops(const Band& root, Body& body) { return LoopWriter(body).write(root); }
+Loops write_loops(const Band& root, Body& body) { return LoopWriter(body).write(root); }
 
 }  // namespace tbda::polyhedral::planner

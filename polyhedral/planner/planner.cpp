@@ -8,6 +8,8 @@
 #include "polyhedral/planner/refusal.h"
 #include "polyhedral/planner/shapes.h"
 #include "polyhedral/planner/summary.h"
+#include "polyhedral/planner/whole_loop.h"
+#include "runtime/threads/abi.h"
 
 namespace tbda::polyhedral::planner {
 namespace {
@@ -17,9 +19,11 @@ using format::nest::Plan;
 constexpr std::uint64_t nest_budget = 1'500'000;  // in isl's operations
 constexpr std::size_t most_fused_tasks = 8;
 constexpr double least_gain = 1.2;
+constexpr double least_harmless_gain = 0.95;
+constexpr std::int64_t cycles_for_sure_gain = 30 * threads::least_cycles;
 constexpr double least_gain_by_fusing = 1.1;
-constexpr LeastSize for_any_gain{16, 0};
-constexpr LeastSize for_gain_by_cache{16, 4 << 20};
+constexpr std::int64_t least_trips = 16;
+constexpr std::int64_t bytes_beyond_cache = 4 << 20;
 
 void complete_model(Request& request) {
   for (format::Block& block : request.region.blocks) {
@@ -80,6 +84,43 @@ Schedule best_schedule(Body& body, const isl::union_map& dependences) {
   return std::move(fused.times.large * least_gain_by_fusing < apart.times.large ? fused : apart);
 }
 
+/// What an input must have for the new schedule to pay.
+Demands demands_on_size(const Plan& plan, const Loops& loops, Body& body) {
+  Formulas& formulas = body.formulas();
+  const Task& task = heaviest_of(body.tasks());
+  Demands demands;
+  const auto demand = [&](std::int64_t least, Value size) {
+    demands.conditions.push_back(
+        {formulas.at_most(formulas.constant(least), size), "size", "its loops are too short"});
+  };
+  for (int depth = 0; depth < task.depth(); ++depth) {
+    if (task.grows[depth]) demand(least_trips, formulas.extent_of(task.domain, depth));
+  }
+  if (plan.gain < least_gain) {  // only threads gain
+    demand(plan.gain < least_harmless_gain ? cycles_for_sure_gain : threads::least_cycles,
+           loops.shared_cycles);
+  } else if (plan.is_for_large_data) {
+    demands.least_bytes = bytes_beyond_cache;
+  }
+  return demands;
+}
+
+/// The steps start with a guard's.
+void export_steps(Steps steps, const Request& request, Formulas& formulas, Plan& plan) {
+  steps.front().formulas = {formulas.constant(safe_limit(request, formulas, steps))};
+  Export(formulas, plan).add(steps);
+  plan.steps = std::move(steps);
+}
+
+void fill_for_whole_loop(Plan& plan, const Request& request, isl::ctx ctx) {
+  test_whole_loop(request, ctx, [&](Guard guard, Formulas& formulas) {
+    plan.tests = guard.tests;
+    plan.doubts = guard.doubts;
+    export_steps(std::move(guard.steps), request, formulas, plan);
+    plan.trips = plan.steps.back().formulas[0];
+  });
+}
+
 void fill(Plan& plan, const Request& request, bool wants_steps, isl::ctx ctx) {
   const Structure structure(request.function, request.region);
   const Scop scop(ctx, structure, {});
@@ -95,19 +136,20 @@ void fill(Plan& plan, const Request& request, bool wants_steps, isl::ctx ctx) {
     throw Refusal{fmt::format("its best schedule would run {:.2f} times as fast", plan.gain)};
   }
   if (!wants_steps) return;
-  const bool gains_in_cache = before.small > schedule.times.small;
-  Guard guard = build_guard(body, request.options.ignores_cost ? LeastSize()
-                                  : gains_in_cache || shares   ? for_any_gain
-                                                               : for_gain_by_cache);
+  const Loops loops = write_loops(schedule.root, body);
+  plan.is_for_large_data =
+      plan.gain < least_gain || (before.small <= schedule.times.small && !shares);
+  const Demands demands =
+      request.options.ignores_cost ? Demands() : demands_on_size(plan, loops, body);
+  Guard guard = build_guard(request, scop, body.formulas(), demands);
+  if (!guard.doubts.empty()) throw Refusal{"a subscript is not affine"};
   Steps steps = std::move(guard.steps);
-  for (const Steps& more : {body.allocate_scalars(), write_loops(schedule.root, body)})
+  for (const Steps& more : {body.allocate_scalars(), loops.steps})
     steps.insert(steps.end(), more.begin(), more.end());
-  steps.front().formulas = {body.formulas().constant(safe_limit(request, body.formulas(), steps))};
 
   plan.changes = summarise(schedule.root, body, steps);
   plan.tests = guard.tests;
-  Export(body.formulas(), plan).add(steps);
-  plan.steps = std::move(steps);
+  export_steps(std::move(steps), request, body.formulas(), plan);
 }
 
 Plan plan_for(Request request, bool wants_steps) {
@@ -116,7 +158,8 @@ Plan plan_for(Request request, bool wants_steps) {
   Workspace workspace;
   const auto work = [&] {
     try {
-      fill(plan, request, wants_steps, workspace.ctx());
+      request.whole.least_trips > 0 ? fill_for_whole_loop(plan, request, workspace.ctx())
+                                    : fill(plan, request, wants_steps, workspace.ctx());
     } catch (const Refusal& refusal) {
       plan.obstacle = refusal.reason;
     } catch (const Unwieldy&) {

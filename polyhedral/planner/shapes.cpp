@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 #include <random>
 
@@ -19,7 +20,10 @@ constexpr std::size_t most_permuted_rows = 4;  // of a deeper band, the inner on
 constexpr std::size_t most_kernel_attempts = 3;
 constexpr std::int64_t most_jammed_arithmetic = 200;
 constexpr double least_jammed_trips = 16;
-constexpr double code_penalty = 1.03;  // against a tile or a kernel that gains next to nothing
+constexpr double code_penalty = 1.03;       // against a tile or a kernel that gains next to nothing
+constexpr double most_cheap_operands = 48;  // of all copies in a kernel
+constexpr double least_tiles_of_front = 16;
+constexpr std::int64_t narrowest_tile = 8;  // each factor of jamming divides it
 
 struct Sizes {
   std::int64_t outer;
@@ -63,6 +67,15 @@ bool carries(const isl::union_map& live, const Row& row) {
   return !live.is_subset(within_iteration(live, row.values));
 }
 
+/// A large kernel runs out of registers for its addresses, and GCC takes long over it.
+double penalty_of(const Tasks& tasks, const Shape& shape) {
+  if (!shape.has_kernels) return 1;
+  double operands = 0;
+  for (const Task* task : tasks) operands = std::max<double>(operands, task->operands.size());
+  for (const std::int64_t factor : shape.jam) operands *= factor;
+  return code_penalty * std::max(1.0, operands / most_cheap_operands);
+}
+
 /// Tasks that share an innermost loop.
 struct Group {
   Tasks tasks;
@@ -94,6 +107,7 @@ class ShapeChooser {
     for (std::size_t number = 0; number < band_.parts.size(); ++number)
       settle(band_.parts[number], best.shapes[number]);
     if (best.sizes) band_.tiles = tiles_for(shapes_of_parts(), *best.sizes);
+    if (best.sizes && has_wavefronts() && !options_.ignores_cost) widen_wavefronts();
     return {time_of(shapes_of_parts(), band_.tiles, any_trips),
             time_of(shapes_of_parts(), band_.tiles, small_trips)};
   }
@@ -107,10 +121,28 @@ class ShapeChooser {
 
   /// Then a row of tiles, or a wavefront of them, can go to threads.
   bool must_tile(const Choice& untiled) const {
-    const auto is_parallel = [](const Row* row) { return row->is_parallel; };
-    return options_.uses_threads && band_.rows.size() > 1 &&
-           std::ranges::none_of(outer_, is_parallel) &&
+    return is_first_to_share() && band_.rows.size() > 1 &&
            (band_.parts.size() > 1 || !band_.rows[untiled.shapes[0][0].order[0]].is_parallel);
+  }
+
+  bool is_first_to_share() const {
+    return options_.uses_threads && std::ranges::none_of(outer_, &Row::is_parallel);
+  }
+
+  bool has_wavefronts() const {
+    return is_first_to_share() && std::ranges::none_of(band_.rows, &Row::is_parallel);
+  }
+
+  /// Threads wait for each other at the end of each front, so that should have many tiles. With
+  /// only two rows, they would have too little work.
+  void widen_wavefronts() {
+    const std::vector<int>& order = band_.parts.front().shape.order;
+    for (std::size_t at = 0; at < 2 && order.size() > 2; ++at) {
+      const double trips = trips_of(band_.rows[order[at]], heaviest_of(band_.tasks));
+      const auto size = std::bit_floor(static_cast<std::uint64_t>(trips / least_tiles_of_front));
+      band_.tiles[order[at]] =
+          std::clamp<std::int64_t>(size, narrowest_tile, band_.tiles[order[at]]);
+    }
   }
 
   double rank(double time) { return options_.ignores_cost ? static_cast<double>(random_()) : time; }
@@ -138,7 +170,7 @@ class ShapeChooser {
         const Tasks heavy = heavy_among(part.tasks);
         Cycles cycles = cycles_in(part, shape, tiles, any_trips);
         cycles.waiting += far_waiting_of(with_loops(heavy, shape, tiles, any_trips));
-        ranked.emplace(rank(cycles.total() * (shape.has_kernels ? code_penalty : 1)), shape);
+        ranked.emplace(rank(cycles.total() * penalty_of(heavy, shape)), shape);
       }
       std::vector<Shape>& shapes = choice.shapes.emplace_back();
       for (const auto& [time, shape] : ranked) shapes.push_back(shape);
@@ -156,6 +188,7 @@ class ShapeChooser {
     std::vector<Shape> shapes;
     do {
       shapes.push_back(shape);
+      if (body_.are_light(part.tasks)) continue;
       for (const Sizes& factors :
            options_.ignores_cost ? std::span<const Sizes>(tiny_jam_factors) : jam_factors) {
         if (count < (factors.outer > 1 ? 3 : factors.inner > 1 ? 2 : 1)) continue;

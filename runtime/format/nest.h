@@ -8,6 +8,9 @@
 //       for (j = 0; j < n; j++)          loop c0 from 0 to n - 1
 //         a[j * n + i] *= 2;               loop c1 from 0 to n - 1, independent
 //                                            run statement 0 at a + 8*n*c0 + 8*c1
+//
+// A loop that has no exact model may still go to threads as it is. The request for such a **whole
+// loop** has no statements, and its plan is only a test.
 #pragma once
 
 #include <string>
@@ -54,6 +57,12 @@ struct Options {
   TBDA_STORED(vector_bytes, uses_threads, ignores_cost)
 };
 
+struct WholeLoop {
+  std::int64_t least_trips = 0;            // for threads to pay; 0 if it is no such request
+  std::vector<Index> private_arrays = {};  // each iteration has its own
+  TBDA_STORED(least_trips, private_arrays)
+};
+
 struct Request {
   Function function;  // only its loops' parents, and its references
   Region region;
@@ -66,8 +75,9 @@ struct Request {
   // model holds only for the first iteration of each loop.
   bool doubts_later_iterations = false;
   Options options;
+  WholeLoop whole;
   TBDA_STORED(function, region, fetches, multipliers, scalars, statements, iterations,
-              doubts_later_iterations, options)
+              doubts_later_iterations, options, whole)
 };
 
 /// The **variables** of a plan are the parameters, then the addresses of the scalars, then its own.
@@ -111,6 +121,13 @@ struct Step {
 
 using Steps = std::vector<Step>;
 
+/// Two arrays, or one and itself, in which two iterations may conflict although the test passes.
+struct Doubt {
+  Index first = 0;
+  Index second = 0;
+  TBDA_STORED(first, second)
+};
+
 struct Plan {
   std::string obstacle = {};  // unless empty, why there is no plan; it follows "because"
   bool is_modelled = false;   // then the loops within the nest would fare no better
@@ -119,7 +136,12 @@ struct Plan {
   double gain = 1;  // as the cost model expects it, on one core
   std::vector<Expression> formulas = {};
   Steps steps = {};
-  TBDA_STORED(obstacle, is_modelled, changes, tests, gain, formulas, steps)
+  bool is_for_large_data = false;  // the original nest still runs on what fits the cache
+  // Of a whole loop:
+  Index trips = none;  // a formula for how often it comes to the end of its body
+  std::vector<Doubt> doubts = {};
+  TBDA_STORED(obstacle, is_modelled, changes, tests, gain, formulas, steps, is_for_large_data,
+              trips, doubts)
 };
 
 std::string encode(const Request& request);

@@ -32,6 +32,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="also run on the real libgomp, at -O2")
     parser.add_argument("--sanitize", action="store_true",
                         help="check the serial programs for undefined behaviour")
+    parser.add_argument("--threads", action="store_true",
+                        help="make no patch, but have the compiler put loops on threads")
     return parser.parse_args()
 
 
@@ -71,7 +73,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as objects, ThreadPoolExecutor(arguments.jobs) as pool:
         build_harness(Path(objects))
         settings = Settings(str(Path(tbda).absolute()), Path(objects), arguments.observed,
-                            arguments.libgomp, arguments.sanitize)
+                            arguments.libgomp, arguments.sanitize, arguments.threads)
         outcomes = pool.map(functools.partial(try_seed, arguments, settings), seeds)
         for seed, (language, outcome) in zip(seeds, outcomes):
             for failure in outcome.failures:

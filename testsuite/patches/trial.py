@@ -25,7 +25,7 @@ HARNESS = Path(__file__).resolve().parent / "harness"
 COMPILERS = {"c": ["gcc"], "c++": ["g++", "-std=c++20"], "fortran": ["gfortran"],
              "fixed-form": ["gfortran"]}
 LINK = ["-rdynamic", "-pthread", "-lm", "-ldl", *["-fuse-ld=gold"] * links_with_gold()]
-WRAP = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=lgamma"
+WRAP = "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=lgamma,--wrap=pthread_atfork"
 SANITIZE = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 SECONDS = 120
 
@@ -39,6 +39,7 @@ class Settings:
     observed: bool
     libgomp: bool
     sanitize: bool
+    threads: bool = False
 
 
 @dataclass
@@ -159,6 +160,25 @@ class Trial:
                       [*self.compiler, "-O2", "-fopenmp", self.source,
                                                             self.driver, *LINK, "-o", "on-libgomp"])
 
+    def build_with_threads(self) -> None:
+        """In place of a patch, the compiler puts each loop on threads that it can."""
+        build = [self.settings.tbda, "cc", *self.compiler, "-fplugin-arg-tbda-reschedule-all",
+                 "-fplugin-arg-tbda-threads"]
+        self.step("the compiler fails",
+                  [*build, "-O2", "-fchecking", "-fsanitize=thread", "-fopt-info-vec=remarks", "-c",
+                   self.source, "-o", "patched.o"])
+        objects = map(str, self.settings.objects.glob("*.o"))
+        self.step("it does not link", [*build, "patched.o", *objects, *LINK, WRAP, "-o", "patched"])
+
+    def run_with_threads(self, serial: Results) -> None:
+        patched = self.results_of("patched")
+        self.compare(serial, patched)
+        remarks = (self.folder / "remarks").read_text()
+        lines = {int(line) for line in re.findall(r":(\d+):\d+: .*on threads", remarks)}
+        lines &= set(self.program.loop_lines)
+        self.outcome.counts.update(parallel=len(lines))
+        self.count_teams(patched, lines)
+
     def compare(self, serial: Results, patched: Results, runtime: str = "") -> None:
         """Only a kernel's first failure counts, since its static data may carry it on."""
         failed = set()
@@ -176,6 +196,12 @@ class Trial:
         kind_of_failure = "broken"
         try:
             serial = self.run_serially()
+            if self.settings.threads:
+                kind_of_failure = "uncompilable"
+                self.build_with_threads()
+                kind_of_failure = "wrong"
+                self.run_with_threads(serial)
+                return self.outcome
             parallel, directed = self.patch()
             if not directed:
                 return self.outcome

@@ -122,6 +122,22 @@ C
   expect_match 'app.c:8:.*on threads' stderr
 }
 
+test_two_outer_loops_make_a_wavefront() {
+  THREADS=1 force gcc app.c <<'C'
+#include <math.h>
+#include <stdio.h>
+double best[40][40];
+static inline double size_of(double value) { return floor(value); }
+__attribute__((noipa)) void fold(int n) {
+  for (int i = n - 1; i >= 0; i--)
+    for (int j = i + 1; j < n; j++)
+      for (int k = i; k < j; k++) best[i][j] = best[i][j] / 2 + size_of(best[i][k] + 3) / (2 + best[k + 1][j]);
+}
+int main(void) { fold(37), printf("%a %a\n", best[0][36], best[5][20]); }
+C
+  expect_match 'app.c:6:.*skewed.*on threads' stderr
+}
+
 test_the_test_loads_only_what_the_nest_would() {
   force gcc app.c <<'C'
 #include <stdio.h>

@@ -30,7 +30,7 @@ def judge(name: str, build: list[str], uses_threads: bool) -> str:
     problem = complaint(["tbda", "cc", *build, *PLUGIN, *threads])
     if problem:
         return f"UNSUPPORTED: {name}" if complaint(build) else outcome(name, problem)
-    if "rescheduled:" not in remarks.read_text() or "-c" in build:
+    if not re.search("rescheduled:|loop on threads", remarks.read_text()) or "-c" in build:
         return f"PASS: {name} compiles"
     status, output = result_of_run()
     if complaint(build) or (expected := result_of_run())[0] != 0:

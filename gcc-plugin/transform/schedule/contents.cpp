@@ -69,19 +69,12 @@ class Inspector {
 
  private:
   static void inspect_jumps(const Extent& extent, basic_block block) {
-    for (edge jump : *block->succs) {
-      if ((jump->flags & EDGE_COMPLEX) != 0)
-        throw Declined{"it may throw, or jump to a computed label"};
-      const bool repeats = extent.is_header(jump->dest) && jump->dest->loop_father->latch == block;
-      if (extent.position(jump->dest) <= extent.position(block) && !repeats)
-        throw Declined{"it jumps back other than to the start of a loop"};
-    }
+    require_plain_jumps(extent, block);
     if (!extent.is_header(block)) return;
     class loop* loop = block->loop_father;
     edge exit = single_exit(loop);
     if (exit == nullptr || exit->src->loop_father != loop)
       throw Declined{"one of its loops has several exits"};
-    if (loop->simduid != NULL_TREE) throw Declined{"it has an OpenMP directive"};
   }
 
   void inspect(gimple* statement) {
@@ -111,11 +104,7 @@ class Inspector {
       if (!is_gimple_val(argument) || POINTER_TYPE_P(TREE_TYPE(argument)))
         throw Declined{"it " + obstacle_of(statement)};
     }
-    // The last bits of glibc's vector functions differ from those of the scalar ones.
-    tree callee = gimple_call_fndecl(call);
-    if (callee != NULL_TREE && !flag_unsafe_math_optimizations &&
-        lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)) != NULL_TREE)
-      throw Declined{"it " + obstacle_of(statement) + ", whose vector form rounds differently"};
+    require_one_rounding(call);
     if (!is_const) setting_errno_.push_back(call);
     // `pthread_self` counts as const too.
     if (!is_builtin || gimple_call_num_args(call) == 0) contents_.suits_threads = false;
@@ -123,17 +112,8 @@ class Inspector {
 
   void add_access(gimple* statement, tree place, bool is_write) {
     tree type = TREE_TYPE(place);
-    tree base = get_base_address(place);
     if (!is_gimple_reg_type(type)) throw Declined{"it copies a whole structure or array"};
-    if (contains_bitfld_component_ref_p(place) || TREE_CODE(place) == BIT_FIELD_REF ||
-        reverse_storage_order_for_component_p(place) ||
-        !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))) ||
-        (VAR_P(base) && DECL_HARD_REGISTER(base)) ||
-        (DECL_P(base) && !is_global_var(base) && !AGGREGATE_TYPE_P(TREE_TYPE(base)) &&
-         !TREE_ADDRESSABLE(base)) ||
-        (TREE_CODE(base) == RESULT_DECL && !is_result_in_memory(base)) ||
-        (TREE_CODE(base) != MEM_REF && !DECL_P(base) && TREE_CODE(base) != STRING_CST))
-      throw Declined{"it uses a bit-field, or other storage that has no plain address"};
+    require_plain_address(place);
     contents_.operations.references.push_back(
         {statement, is_write, place, NULL_TREE, TYPE_SIZE_UNIT(type), root_variable(place)});
   }
@@ -176,6 +156,39 @@ Extent extent_of(const LoopTree& loops, std::span<const Index> run) {
 }
 
 Contents inspect(const Extent& extent) { return Inspector().inspect(extent); }
+
+void require_plain_jumps(const Extent& extent, basic_block block) {
+  for (edge jump : *block->succs) {
+    if ((jump->flags & EDGE_COMPLEX) != 0)
+      throw Declined{"it may throw, or jump to a computed label"};
+    const bool repeats = extent.is_header(jump->dest) && jump->dest->loop_father->latch == block;
+    if (extent.position(jump->dest) <= extent.position(block) && !repeats)
+      throw Declined{"it jumps back other than to the start of a loop"};
+  }
+  if (extent.is_header(block) && block->loop_father->simduid != NULL_TREE)
+    throw Declined{"it has an OpenMP directive"};
+}
+
+void require_plain_address(tree place) {
+  tree base = get_base_address(place);
+  if (contains_bitfld_component_ref_p(place) || TREE_CODE(place) == BIT_FIELD_REF ||
+      reverse_storage_order_for_component_p(place) ||
+      !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))) ||
+      (VAR_P(base) && DECL_HARD_REGISTER(base)) ||
+      (DECL_P(base) && !is_global_var(base) && !AGGREGATE_TYPE_P(TREE_TYPE(base)) &&
+       !TREE_ADDRESSABLE(base)) ||
+      (TREE_CODE(base) == RESULT_DECL && !is_result_in_memory(base)) ||
+      (TREE_CODE(base) != MEM_REF && !DECL_P(base) && TREE_CODE(base) != STRING_CST))
+    throw Declined{"it uses a bit-field, or other storage that has no plain address"};
+}
+
+void require_one_rounding(gcall* call) {
+  // The last bits of glibc's vector functions differ from those of the scalar ones.
+  tree callee = gimple_call_fndecl(call);
+  if (callee != NULL_TREE && !flag_unsafe_math_optimizations &&
+      lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)) != NULL_TREE)
+    throw Declined{"it " + obstacle_of(call) + ", whose vector form rounds differently"};
+}
 
 bool is_copied(gimple* statement) {
   return gimple_code(statement) != GIMPLE_PREDICT && !gimple_nop_p(statement) &&

@@ -17,6 +17,11 @@ Extent extent_of(const LoopTree& loops, std::span<const Index> run);
 
 Contents inspect(const Extent& extent);
 
+// Parts of that, which hold for any loop that is to go to threads.
+void require_plain_jumps(const Extent& extent, basic_block block);
+void require_plain_address(tree place);
+void require_one_rounding(gcall* call);
+
 /// Hints and the ends of lives are not.
 bool is_copied(gimple* statement);
 

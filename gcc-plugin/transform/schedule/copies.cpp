@@ -106,7 +106,7 @@ class Copier {
   }
 
   tree translated(tree operand) {
-    operand = unshare_expr(operand);
+    operand = unshare_expr_without_location(operand);  // which may name a scope of another function
     const auto replace = [](tree* node, int* descend, void* data) -> tree {
       if (TREE_CODE(*node) != SSA_NAME) return NULL_TREE;
       auto& self = *static_cast<Copier*>(data);

@@ -43,8 +43,8 @@ void Frame::set(Index variable, tree value) {
   if (is_new) {
     found->second = create_tmp_reg(TYPE_MAIN_VARIANT(TREE_TYPE(value)));
     suppress_warning(found->second);
-  } else {
-    known_.clear();
+  } else if (known_variables_.contains(variable)) {
+    forget_formulas();
   }
   builder_.add(gimple_build_assign(found->second, convert(value, TREE_TYPE(found->second))));
 }
@@ -75,8 +75,14 @@ tree Frame::convert(tree value, tree type) {
   return compute(NOP_EXPR, type, value);
 }
 
+void Frame::forget_formulas() {
+  known_.clear();
+  known_terms_.clear();
+  known_variables_.clear();
+}
+
 tree Frame::formula(Index number) {
-  if (std::exchange(block_of_known_, builder_.block()) != builder_.block()) known_.clear();
+  if (std::exchange(block_of_known_, builder_.block()) != builder_.block()) forget_formulas();
   if (const auto found = known_.find(number); found != known_.end()) return found->second;
   tree value = evaluate(plan_.formulas[number]);
   return known_[number] = value;
@@ -96,6 +102,7 @@ tree Frame::evaluate(const format::Expression& expression) {
     case Opcode::sum:
       return sum(expression);
     case Opcode::parameter:
+      known_variables_.insert(expression.value);
       return variable(expression.value);
     case Opcode::product:
       return compute(MULT_EXPR, sizetype, bits(0), bits(1));
@@ -132,26 +139,33 @@ tree Frame::evaluate(const format::Expression& expression) {
   }
 }
 
-tree Frame::sum(const format::Expression& expression) {
-  std::vector<tree> terms;
-  for (const Index operand : expression.operands) terms.push_back(formula(operand));
-  const auto is_pointer = [](tree term) { return POINTER_TYPE_P(TREE_TYPE(term)); };
-  const bool has_base = std::ranges::count_if(terms, is_pointer) == 1;
-  tree base = NULL_TREE;
-  tree total = NULL_TREE;
-  const auto add = [&](tree term) {
-    total = total == NULL_TREE ? term : compute(PLUS_EXPR, sizetype, total, term);
-  };
-  for (std::size_t at = 0; at < terms.size(); ++at) {
-    const std::int64_t factor = expression.factors[at];
-    if (has_base && is_pointer(terms[at]) && factor == 1) {
-      base = terms[at];
-    } else {
-      tree term = convert(terms[at], sizetype);
-      add(factor == 1 ? term : compute(MULT_EXPR, sizetype, term, size_int(factor)));
+Frame::Terms Frame::terms_of(const format::Expression& sum) {
+  const std::pair key{sum.operands, sum.factors};
+  if (const auto found = known_terms_.find(key); found != known_terms_.end()) return found->second;
+  std::vector<tree> values;
+  for (const Index operand : sum.operands) values.push_back(formula(operand));
+  const auto is_pointer = [](tree value) { return POINTER_TYPE_P(TREE_TYPE(value)); };
+  const bool has_base = std::ranges::count_if(values, is_pointer) == 1;
+  Terms terms;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    const std::int64_t factor = sum.factors[at];
+    if (has_base && is_pointer(values[at]) && factor == 1) {
+      terms.base = values[at];
+      continue;
     }
+    tree term = convert(values[at], sizetype);
+    if (factor != 1) term = compute(MULT_EXPR, sizetype, term, size_int(factor));
+    terms.total = terms.total == NULL_TREE ? term : compute(PLUS_EXPR, sizetype, terms.total, term);
   }
-  if (expression.value != 0 || terms.empty()) add(size_int(expression.value));
+  return known_terms_[key] = terms;
+}
+
+tree Frame::sum(const format::Expression& expression) {
+  auto [base, total] = terms_of(expression);
+  if (expression.value != 0 || expression.operands.empty()) {
+    tree constant = size_int(expression.value);
+    total = total == NULL_TREE ? constant : compute(PLUS_EXPR, sizetype, total, constant);
+  }
   if (base == NULL_TREE) return convert(total, ssizetype);
   return total == NULL_TREE ? base : compute(POINTER_PLUS_EXPR, ptr_type_node, base, total);
 }

@@ -46,6 +46,14 @@ class Frame {
   tree convert(tree value, tree type);
 
  private:
+  /// A sum without its constant, which the addresses of neighbours share. Either may be null.
+  struct Terms {
+    tree base = NULL_TREE;
+    tree total = NULL_TREE;
+  };
+
+  void forget_formulas();
+  Terms terms_of(const format::Expression& sum);
   tree capture(tree outer);
   tree evaluate(const format::Expression& expression);
   tree sum(const format::Expression& expression);
@@ -62,6 +70,9 @@ class Frame {
   std::map<Index, tree> variables_;
   std::unordered_map<tree, tree> imports_;
   std::unordered_map<Index, tree> known_;  // formulas, while no variable changes within a block
+  std::map<std::pair<std::vector<Index>, std::vector<std::int64_t>>, Terms>
+      known_terms_;                  // likewise
+  std::set<Index> known_variables_;  // that those rest on
   basic_block block_of_known_ = nullptr;
 };
 

@@ -185,14 +185,6 @@ class StepWriter {
   tree allocated_ = NULL_TREE;
 };
 
-/// So that a test can tell whether the new code has run.
-void count_run(Builder& builder) {
-  varpool_node* counter = varpool_node::get_for_asmname(get_identifier("tbda_rescheduled_runs"));
-  if (counter == nullptr || !INTEGRAL_TYPE_P(TREE_TYPE(counter->decl))) return;
-  tree type = TREE_TYPE(counter->decl);
-  builder.assign(counter->decl, build2(PLUS_EXPR, type, counter->decl, build_one_cst(type)));
-}
-
 /// The uses behind the nest of a name from within it, debuggers' included.
 void replace_later_uses(tree name, tree replacement,
                         const std::unordered_set<basic_block>& within) {
@@ -212,6 +204,14 @@ void replace_later_uses(tree name, tree replacement,
       }
     }
     update_stmt(user);
+  }
+}
+
+/// For an original that is left with tiny and overlapping inputs, which would not gain by that.
+void keep_from_versioning(const Nest& nest) {
+  for (basic_block block : nest.blocks) {
+    class loop* loop = block->loop_father;
+    if (loop->header == block) loop->safelen = std::max(loop->safelen, 1);
   }
 }
 
@@ -240,6 +240,7 @@ void merge_results(const Nest& nest, const std::vector<tree>& values, edge from_
 }  // namespace
 
 void generate(const Nest& nest, const format::nest::Plan& plan) {
+  if (!plan.is_for_large_data) keep_from_versioning(nest);
   basic_block start = split_edge(nest.entry);
   basic_block original = split_edge(single_succ_edge(start));
   basic_block end = split_edge(single_succ_edge(nest.blocks.back()));
@@ -265,13 +266,28 @@ void generate(const Nest& nest, const format::nest::Plan& plan) {
   for (auto [scalar, name] : nest.results) results.push_back(builder.value(scalars[scalar]));
   edge from_original = single_pred_edge(end);
   merge_results(nest, results, from_original, builder.jump_to(end));
+  finish_new_code(start, nest.request.options.uses_threads);
+}
 
+void write_test(const Nest& nest, const format::nest::Plan& plan, Frame& frame,
+                basic_block original) {
+  StepWriter(nest, frame, original).write(plan.steps);
+}
+
+void count_run(Builder& builder) {
+  varpool_node* counter = varpool_node::get_for_asmname(get_identifier("tbda_rescheduled_runs"));
+  if (counter == nullptr || !INTEGRAL_TYPE_P(TREE_TYPE(counter->decl))) return;
+  tree type = TREE_TYPE(counter->decl);
+  builder.assign(counter->decl, build2(PLUS_EXPR, type, counter->decl, build_one_cst(type)));
+}
+
+void finish_new_code(basic_block start, bool uses_threads) {
   // From GCC 14 on, only counts that are there are worked out anew.
   for (basic_block block : all_blocks()) {
     if (!block->count.initialized_p()) block->count = start->count;
   }
   // More variables escape than the early passes found.
-  if (nest.request.options.uses_threads) pt_solution_reset(&cfun->gimple_df->escaped);
+  if (uses_threads) pt_solution_reset(&cfun->gimple_df->escaped);
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
   update_ssa(TODO_update_ssa);

@@ -44,6 +44,15 @@ void add_multipliers(tree value, std::int64_t factor, int depth,
   }
 }
 
+void require_affine_accesses(const Parts& parts, const format::Region& region) {
+  for (const format::Block& block : region.blocks) {
+    for (const format::Access& access : block.accesses) {
+      if (!access.row.empty()) throw Declined{"it reaches an array through a pointer that changes"};
+      if (parts.algebra.has_data(access.offset)) throw Declined{"a subscript is not affine"};
+    }
+  }
+}
+
 void describe_accesses(Parts& parts, Accesses& accesses, format::nest::Request& request) {
   const auto place = [&](basic_block member, Index block) { parts.blocks[member] = block; };
   format::Region& region = request.region;
@@ -58,8 +67,6 @@ void describe_accesses(Parts& parts, Accesses& accesses, format::nest::Request& 
     std::erase_if(block.accesses,
                   [](const format::Access& access) { return access.reference == none; });
     for (const format::Access& access : block.accesses) {
-      if (!access.row.empty()) throw Declined{"it reaches an array through a pointer that changes"};
-      if (parts.algebra.has_data(access.offset)) throw Declined{"a subscript is not affine"};
       if (!is_small(parts.algebra, access.offset)) throw Declined{"a subscript is too intricate"};
       parts.accesses[parts.operations.references[access.reference].statement] = access;
     }
@@ -85,8 +92,10 @@ void export_model(Parts& parts, Nest& nest) {
                                                         : std::vector<Value>();
   });
   exporter.export_blocks();
-  for (format::Array& array : request.region.arrays)
-    array.base = request.region.expressions[exporter.export_value(array.base)].value;
+  for (format::Array& array : request.region.arrays) {
+    if (array.base != none)
+      array.base = request.region.expressions[exporter.export_value(array.base)].value;
+  }
   for (format::nest::Statement& statement : request.statements) {
     for (Index& value : statement.values) value = exporter.export_value(value);
   }
@@ -106,33 +115,46 @@ void export_model(Parts& parts, Nest& nest) {
   }
 }
 
-}  // namespace
-
-Nest take_apart(const LoopTree& loops, std::span<const Index> run) {
-  const Extent extent = extent_of(loops, run);
-  const Contents contents = inspect(extent);
+/// `complete` may add to the nest while its request still holds `Value`s.
+Nest build_nest(const LoopTree& loops, const Extent& extent, const Operations& operations,
+                const std::function<void(Parts&, Nest&)>& complete) {
   Algebra algebra;
   Parameters parameters(extent, algebra);
-  Values values(extent, contents.operations, algebra, parameters);
+  Values values(extent, operations, algebra, parameters);
   Accesses accesses(algebra, parameters, values);
-  Parts parts{extent, contents.operations, algebra, parameters, values};
+  Parts parts{extent, operations, algebra, parameters, values};
 
   Nest nest;
   nest.entry = extent.entry();
   for (const Extent::Member& member : extent.members()) nest.blocks.push_back(member.block);
   for (const SourceLoop& loop : loops.loops())
     nest.request.function.loops.push_back({{}, loop.outside.loop, loop.form, {}});
-  nest.request.options.uses_threads = contents.suits_threads;
   describe_accesses(parts, accesses, nest.request);
-  form_statements(parts, nest);
-  for (const auto& [fork, arms] : nest.arms) {
-    for (basic_block arm : arms) {
-      for (format::Branch& branch : nest.request.region.blocks[parts.blocks.at(arm)].branches)
-        branch.condition = algebra.data(extent.depth(arm));
-    }
-  }
+  complete(parts, nest);
   export_model(parts, nest);
   return nest;
+}
+
+}  // namespace
+
+Nest take_apart(const LoopTree& loops, std::span<const Index> run) {
+  const Extent extent = extent_of(loops, run);
+  const Contents contents = inspect(extent);
+  return build_nest(loops, extent, contents.operations, [&](Parts& parts, Nest& nest) {
+    require_affine_accesses(parts, nest.request.region);
+    nest.request.options.uses_threads = contents.suits_threads;
+    form_statements(parts, nest);
+    for (const auto& [fork, arms] : nest.arms) {
+      for (basic_block arm : arms) {
+        for (format::Branch& branch : nest.request.region.blocks[parts.blocks.at(arm)].branches)
+          branch.condition = parts.algebra.data(extent.depth(arm));
+      }
+    }
+  });
+}
+
+Nest model_only(const LoopTree& loops, const Extent& extent, const Operations& operations) {
+  return build_nest(loops, extent, operations, [](Parts&, Nest&) {});
 }
 
 }  // namespace tbda::plugin::schedule

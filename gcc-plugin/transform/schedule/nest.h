@@ -1,6 +1,7 @@
 // A loop nest, taken apart: a request for the planner, and the GIMPLE that its numbers stand for.
 #pragma once
 
+#include "gcc-plugin/analysis/operations.h"
 #include "gcc-plugin/transform/schedule/branches.h"
 #include "runtime/format/nest.h"
 
@@ -44,5 +45,8 @@ struct Nest {
 /// Of neighbouring loops. It leaves the request's options and iterations to the caller, but for
 /// `uses_threads`, which it sets if the nest allows that. Throws `Declined`.
 Nest take_apart(const LoopTree& loops, std::span<const Index> run);
+
+/// Only the model, which need not be exact, and the ways to its parameters. Throws `Declined`.
+Nest model_only(const LoopTree& loops, const Extent& extent, const Operations& operations);
 
 }  // namespace tbda::plugin::schedule

@@ -195,6 +195,8 @@ void GOMP_ordered_end() { leave_ordered_block(); }
 void GOMP_parallel(void (*body)(void*), void* data, unsigned size) {
   run_team(body, data, size, {});
 }
+// These teams work in the child of a `fork`, so the runtime of `--threads` need not hear of one.
+int __wrap_pthread_atfork(void (*)(), void (*)(), void (*)()) { return 0; }
 void GOMP_barrier() { barrier(); }
 void GOMP_loop_end() { end_loop(); }
 void GOMP_loop_end_nowait() {}
