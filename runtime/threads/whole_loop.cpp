@@ -75,7 +75,8 @@ struct Inspection {
 bool passes_inspection(Inspector inspector, const char* pairs, void* captured, std::int64_t count,
                        std::int64_t length) {
   const std::int64_t stretches = (count + length - 1) / length;
-  const std::int64_t arrays = *std::max_element(pairs, pairs + std::strlen(pairs));
+  const std::int64_t arrays =
+      static_cast<unsigned char>(*std::max_element(pairs, pairs + std::strlen(pairs)));
   const std::unique_ptr<Span, void (*)(void*)> spans(
       static_cast<Span*>(std::malloc(stretches * arrays * sizeof(Span))), std::free);
   if (!spans) return false;

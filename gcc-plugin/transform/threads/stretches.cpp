@@ -195,7 +195,7 @@ class InspectorWriter : public StretchWriter {
     builder_.set_location(gimple_location(statement));
     for (auto [at, end] = slice_.watched.equal_range(statement); at != end; ++at) {
       const auto& [reference, number] = at->second;
-      const auto [low, high] = spans_[number];
+      auto [low, high] = spans_[number];
       tree first = fold_convert(sizetype, twins_.address_of(twins_.translate(reference->operand)));
       tree behind = build2(PLUS_EXPR, sizetype, first, size_int(reference->fixed_size()));
       builder_.assign(low, build2(MIN_EXPR, sizetype, low, first));
