@@ -19,6 +19,7 @@
 #include "gcc-plugin/frontend/strings.h"
 #include "gcc-plugin/instrument/instrument.h"
 #include "gcc-plugin/instrument/unit_object.h"
+#include "gcc-plugin/transform/schedule/distribution.h"
 #include "gcc-plugin/transform/schedule/reschedule.h"
 #include "gcc-plugin/transform/speculation/marks.h"
 #include "gcc-plugin/transform/speculation/speculate.h"
@@ -112,6 +113,18 @@ void join_to_reschedule(const char* plugin) {
            "opt_local_passes");
 }
 
+void join_to_protect_new_code(const char* plugin) {
+  using FunctionPass = Pass<gimple_opt_pass>;
+  add_pass(
+      plugin,
+      new FunctionPass(describe_pass(GIMPLE_PASS, "*tbda_suspend"), schedule::suspend_distribution),
+      PASS_POS_INSERT_BEFORE, "ldist");
+  add_pass(
+      plugin,
+      new FunctionPass(describe_pass(GIMPLE_PASS, "*tbda_resume"), schedule::resume_distribution),
+      PASS_POS_INSERT_AFTER, "ldist");
+}
+
 void join_to_use_profile(const char* plugin) {
   evidence = read_evidence(arguments.profile);
   const auto prepare = [] { feedback::drop_hints(*evidence); };
@@ -168,6 +181,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args* plugin,
   register_callback(plugin->base_name, PLUGIN_START_UNIT, require_64_bits, nullptr);
   const bool uses_profile = !arguments.profile.empty();
   if (uses_profile) join_to_use_profile(plugin->base_name);
+  if (uses_profile || arguments.reschedules_all) join_to_protect_new_code(plugin->base_name);
 
   if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {
     // Link-time optimisation: the code is instrumented already.

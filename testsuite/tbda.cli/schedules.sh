@@ -15,7 +15,7 @@ force() {
   cat >"$2"
   "$@" -O2 -ffp-contract=off -lm -o plain
   expect_status 0 tbda cc "$@" -fplugin-arg-tbda-reschedule-all ${THREADS:+-fplugin-arg-tbda-threads} \
-    -O2 -ffp-contract=off -fchecking=2 -fopt-info-vec-optimized-missed -lm -o new
+    "${LEVEL:--O2}" -ffp-contract=off -fchecking=2 -fopt-info-vec-optimized-missed -lm -o new
   ./plain >expected
   OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive ./new >got
   cmp expected got
@@ -120,6 +120,35 @@ int main(void) {
 }
 C
   expect_match 'app.c:8:.*on threads' stderr
+}
+
+test_gcc_does_not_distribute_new_loops() {
+  LEVEL=-O3 force gcc app.c <<'C'
+#include <stdio.h>
+double last;
+__attribute__((noipa)) void mix(long n, double a[][64], double b[][64], double c[][64], double* x) {
+  double s = 0;
+  long i = 0, j = 0;
+  for (i = 0; i < n; i++) {
+    s = c[4][i + 2];
+    for (j = 0; j < n; j++) s = s + x[i] / 4 - c[i + 2][j + 2] * 0.25 * 0.5;
+    for (j = 1; j < n; j++) {
+      b[i][j + 2] = (a[i + 2][j] + x[j + 1] - c[i + 2][j]) / 4;
+      c[i][j + 1] = c[i][j + 1] / 2 + b[i][j] / 4 - c[i][j] * 0.25 * 0.5;
+      a[j + 2][i + 1] = a[j + 2][i + 1] / 2 + c[j][i] / 4 - c[i + 1][j] * 0.25 * 0.5;
+    }
+    a[4][i] = s / 4;
+  }
+  last = s + i + j;
+}
+double cells[4][64][64];
+int main(void) {
+  for (volatile int i = 0; i < 3 * 32 * 32; i++) cells[i % 3][i / 96][i / 3 % 32] = i % 17;
+  mix(23, cells[0], cells[1], cells[2], cells[3][0]);
+  for (int i = 0; i < 3 * 32 * 32; i++) printf("%a\n", cells[i % 3][i / 96][i / 3 % 32]);
+}
+C
+  expect_match 'app.c:6:.*nest rescheduled' stderr
 }
 
 test_two_outer_loops_make_a_wavefront() {
