@@ -55,7 +55,9 @@ class Polls {
   bool repeats() {
     const Word* end = __tbda_buffer.cursor;
     const Word* start = std::exchange(start_, end);
-    if (start == nullptr || end < start) return true;  // the buffer was emptied
+    if (start == nullptr) return true;
+    // The buffer was emptied. To guess at more than one iteration would make equal waits differ.
+    if (end < start) return __tbda_buffer.limit - start <= std::ssize(latest_);
     if (end - start > std::ssize(latest_)) return false;
     const bool is_same = std::equal(start, end, latest_.begin());
     std::copy(start, end, latest_.begin());

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/format/validate.h"
+#include "runtime/races/own_engine.h"
 #include "runtime/races/phases.h"
 
 namespace tbda::races {
@@ -13,32 +14,6 @@ using abi::Audience;
 using abi::Op;
 using abi::Step;
 using format::require;
-
-using Records = std::span<const Word>;
-
-struct Stretch {
-  Records all;
-  Records last;
-};
-
-/// Far quicker than to find where the records start.
-bool may_hold_step(Records records) {
-  const auto is_like_head = [](Word word) {
-    return abi::op_of(word) == Op::openmp && word >> 40 == 0;
-  };
-  return std::ranges::any_of(records, is_like_head);
-}
-
-/// The records before the first that is OpenMP's.
-Stretch before_step(Records records) {
-  std::size_t at = 0;
-  std::size_t size = 0;
-  for (; at < records.size() && abi::op_of(records[at]) != Op::openmp; at += size) {
-    size = abi::record_size(records[at]);
-    require(size > 0 && size <= records.size() - at, "event");
-  }
-  return {records.first(at), records.subspan(at - size, size)};
-}
 
 }  // namespace
 
@@ -62,7 +37,7 @@ class Dispatcher::Teams {
     passed_.clear();
     while (!records.empty()) {
       const auto [plain, last] =
-          depth_ > 0 && !may_hold_step(records) ? Stretch{records, {}} : before_step(records);
+          depth_ > 0 && !may_hold_step(records) ? PlainRecords{records, {}} : before_step(records);
       if (!last.empty() && depth_ == 0) latest_.assign(last.begin(), last.end());
       records = records.subspan(plain.size());
       if (records.empty() && passed_.empty() && audience_ == Audience::first && !is_lost_) {
@@ -85,7 +60,7 @@ class Dispatcher::Teams {
     merger.add(profile);
     if (is_lost_) merger.add_gap("the threads of a team had to run at once within one loop");
     if (!checker_.has_seen_personal_work()) return;
-    for (auto& [number, engine] : engines_) merger.add(engine.profile(true));
+    for (auto& [number, engine] : engines_) engine.add_to(merger);
   }
 
  private:
@@ -110,7 +85,7 @@ class Dispatcher::Teams {
       if (!is_lost_) passed_.insert(passed_.end(), records.begin(), records.end());
       return;
     }
-    if (audience_ == Audience::own && is_whole_) own_engine().consume(records);
+    if (has_own_engine()) own_engine().add(records);
     while (!records.empty()) {
       const auto [events, taken] = expander_.expand(records);
       pass_what_concerns_all(events);
@@ -158,10 +133,10 @@ class Dispatcher::Teams {
         switch_to(record[1], static_cast<Audience>(record[2]));
         break;
       case Step::start:
-        if (audience_ == Audience::own && started_.insert(running_).second) enter_origin();
+        if (has_own_engine() && !own_engine().is_in_region()) enter_origin();
         break;
       case Step::end:
-        if (audience_ == Audience::own && started_.erase(running_) != 0) leave_origin();
+        if (has_own_engine() && own_engine().is_in_region()) leave_origin();
         break;
       case Step::guest:
         // The engine has not seen what the thread did to its stack since it was last a guest.
@@ -177,12 +152,13 @@ class Dispatcher::Teams {
     running_ = thread;
     audience_ = audience;
     is_lost_ |= audience == Audience::nobody;
-
-    if (audience == Audience::own && is_whole_) own_engine().forget_memory();
+    if (has_own_engine()) own_engine().forget_memory();
   }
 
-  engine::Engine& own_engine() {
-    return engines_.try_emplace(running_, lookup_, options_).first->second;
+  bool has_own_engine() const { return audience_ == Audience::own && is_whole_; }
+
+  OwnEngine& own_engine() {
+    return engines_.try_emplace(running_, lookup_, options_, kept_by_engines_).first->second;
   }
 
   /// Outside of a team, the code says where it is with an `Op::resume` before each directive.
@@ -220,7 +196,8 @@ class Dispatcher::Teams {
     std::vector<Word> records{head(Op::enter, origin_.function->number), origin_.token, 0};
     std::transform(origin_.loops.rbegin(), origin_.loops.rend(), std::back_inserter(records),
                    [](Index loop) { return head(Op::loop_reenter, loop); });
-    if (is_whole_) own_engine().consume(records);
+    own_engine().begin_region();
+    own_engine().add(records);
   }
 
   void leave_origin() {
@@ -228,7 +205,8 @@ class Dispatcher::Teams {
     records.reserve(origin_.loops.size() + 1);
     for (const Index loop : origin_.loops) records.push_back(head(Op::loop_done, loop));
     records.push_back(head(Op::leave));
-    if (is_whole_) own_engine().consume(records);
+    own_engine().add(records);
+    own_engine().end_region();
   }
 
   const engine::FunctionLookup& lookup_;
@@ -238,8 +216,8 @@ class Dispatcher::Teams {
   Checker checker_{sites_};
   Phases phases_{checker_, options_.scripts};
   format::ScriptExpander expander_;
-  std::map<Word, engine::Engine> engines_;
-  std::set<Word> started_;
+  std::size_t kept_by_engines_ = 0;  // in bytes
+  std::map<Word, OwnEngine> engines_;
   std::vector<Word> passed_;
   std::vector<Word> latest_;  // record outside of a team
   Activation announced_;

@@ -172,3 +172,24 @@ END
   expect_status 1 tbda check app.tbda --format=json
   expect_json '[.directives[].status] == ["not-checked", "not-checked"]' stdout
 }
+
+test_a_threads_own_work_counts_each_time_that_it_repeats() {
+  cat >again.c <<'END'
+#include <omp.h>
+int a[2][20000], order[20000];
+int main(void) {
+  for (int step = 0; step < 11; step++) {
+#pragma omp parallel
+    {
+      int *own = a[omp_get_thread_num()], last = step == 8 ? 19999 : 20000;
+      for (int i = 1; i < last; i++)
+        if (order[i] == 0) own[i] = own[i - 1] + 1;
+    }
+  }
+}
+END
+  profile again.c -O1 -fopenmp
+  expect_report '.loops[1] | [.invocations, .iterations] == [22, 22 * 19999 - 2]'
+  expect_report '[.edges[] | select(.kind == "flow" and .carrier != null and .distances[0].vector[-1] == 1
+    and .variable == "own").count] | add == 22 * 19998 - 2'
+}
