@@ -39,14 +39,19 @@ std::string_view word_for(ClauseKind kind) {
 }
 
 std::string doubt_in_words(const Fault& fault) {
+  if (fault.doubt == Doubt::mixed_updates)
+    return fmt::format(
+        "line {} does more with {} than update it, and a thread only has its own part",
+        fault.sink.position.line, fault.storage);
   const std::string race = fmt::format("lines {} and {} race on {}", fault.source.position.line,
                                        fault.sink.position.line,
                                        fault.storage.empty() ? "unnamed storage" : fault.storage);
   if (fault.doubt == Doubt::alone)
     return "the program asked for one thread, and with more, " + race;
-  return race + (fault.doubt == Doubt::own_storage
-                     ? ", unless a thread's number chooses the storage or the access"
-                     : ", unless what the later one had read under a lock orders them");
+  return race +
+         (fault.doubt == Doubt::own_storage
+              ? ", unless a thread's number chooses the storage or the access"
+              : ", unless what the later one had read from a flag or under a lock orders them");
 }
 
 class Judge {

@@ -38,6 +38,12 @@ std::string operator_in_words(format::Operator update, bool is_fortran) {
   return std::string(is_fortran && fortran.contains(name) ? fortran.at(name) : name);
 }
 
+std::string reduction_clause(std::optional<format::Operator> update, const std::string& name,
+                             bool is_fortran) {
+  return fmt::format("reduction({}:{})",
+                     operator_in_words(update.value_or(format::Operator::add), is_fortran), name);
+}
+
 /// Empty if no clause would do.
 std::string clause_for(const analysis::Variable& variable, const std::string& name,
                        bool is_fortran) {
@@ -55,12 +61,20 @@ std::string clause_for(const analysis::Variable& variable, const std::string& na
     case Class::conditional_lastprivate:
       return fmt::format("lastprivate(conditional:{})", name);
     case Class::reduction:
-      return fmt::format(
-          "reduction({}:{})",
-          operator_in_words(variable.update.value_or(format::Operator::add), is_fortran), name);
+      return reduction_clause(variable.update, name, is_fortran);
     default:
       return "";
   }
+}
+
+bool is_reduced_by_tasks(const Fault& fault, const graph::GivenDirective& given) {
+  const auto reduces_it = [&](const format::DataClause& clause) {
+    return clause.kind == format::ClauseKind::reduction && clause.variable == fault.variable;
+  };
+  return std::ranges::any_of(given.function->directives, [&](const format::Directive& other) {
+    return other.promise == Promise::task && other.loops.empty() &&
+           std::ranges::any_of(other.clauses, reduces_it);
+  });
 }
 
 std::string remedy_for_iterations(const Fault& fault, const graph::GivenDirective& given,
@@ -138,10 +152,12 @@ std::string problem_in_words(const Fault& fault, const graph::GivenDirective& gi
       return fmt::format(
           "the last value of {} stays in a private copy, and the original is read afterwards",
           storage);
+    case FaultKind::wrong_step:
+      return fmt::format("the loop does not step {} by the amount that `linear` names", storage);
     case FaultKind::wrong_operator:
       break;
   }
-  return fmt::format("the loop updates {} with another operator than its clause names", storage);
+  return fmt::format("the code updates {} with another operator than its clause names", storage);
 }
 
 std::string source_in_words(const Fault& fault) {
@@ -152,6 +168,8 @@ std::string source_in_words(const Fault& fault) {
 
 std::string sink_in_words(const Fault& fault) {
   if (fault.kind == FaultKind::wrong_operator) return "this updates " + storage_in(fault);
+  if (fault.kind == FaultKind::wrong_step)
+    return "the loop ends with another value than the clause gives";
   return touch_in_words(fault, fault.sink, fault.kind >= FaultKind::no_value ? "this" : "another");
 }
 
@@ -173,7 +191,7 @@ std::string remedy_in_words(const Fault& fault, const graph::GivenDirective& giv
     return fmt::format("Protect the access at line {} as the other one is.",
                        (fault.source.is_protected ? fault.sink : fault.source).position.line);
   }
-  const bool is_update = fault.source.is_update && fault.sink.is_update;
+  const bool is_update = fault.source.update && fault.sink.update;
   switch (fault.kind) {
     case FaultKind::iterations:
     case FaultKind::lanes:
@@ -191,6 +209,11 @@ std::string remedy_in_words(const Fault& fault, const graph::GivenDirective& giv
                  ? "Remove `nowait`, or put a `barrier` between the accesses."
                  : "Put a `barrier` between the accesses.";
     case FaultKind::tasks:
+      if (is_reduced_by_tasks(fault, given))
+        return fmt::format(
+            "Give `in_reduction` to each task that updates {}, and use it elsewhere only after "
+            "their `taskgroup`.",
+            name);
       if (given.has_threads()) return remedy_for_iterations(fault, given, verdicts);
       return is_update ? "Make the update `atomic`."
                        : "Order them with `depend` clauses, a `taskwait` or a `taskgroup`.";
@@ -204,13 +227,14 @@ std::string remedy_in_words(const Fault& fault, const graph::GivenDirective& giv
     case FaultKind::lost_value:
       return fmt::format("Write `lastprivate({0})`, or a `reduction` if the loop accumulates {0}.",
                          name);
+    case FaultKind::wrong_step:
+      return fmt::format("Step {0} alike in each iteration, and write `linear({0}:STEP)`.", name);
     case FaultKind::wrong_operator:
       break;
   }
-  const analysis::Variable* variable = variable_in(verdicts, given, fault.variable);
-  return fmt::format(
-      "Write `{}`.",
-      clause_for(*variable, name, given.function->language == format::Language::fortran));
+  return fmt::format("Write `{}`.",
+                     reduction_clause(fault.sink.update, name,
+                                      given.function->language == format::Language::fortran));
 }
 
 }  // namespace tbda::check

@@ -108,7 +108,7 @@ class FaultFinder {
     const format::Function& function = run_.program().function(item.function);
     const format::Reference& reference = function.references[item.index];
     Touch touch{graph::shown_position(function, reference.place), reference.is_write, false,
-                reference.role.update.has_value()};
+                reference.role.update};
     for (format::Index site = 0; touch.position.is_system() && site < run_.profile().sites.size();
          ++site) {
       if (run_.access(site).reference == &reference) touch.position = run_.access(site).position;
@@ -128,6 +128,10 @@ class FaultFinder {
         return FaultKind::tasks;
       case BreachKind::no_value:
         return FaultKind::no_value;
+      case BreachKind::wrong_operator:
+        return FaultKind::wrong_operator;
+      case BreachKind::wrong_step:
+        return FaultKind::wrong_step;
       case BreachKind::lost_value:
         break;
     }
@@ -151,6 +155,8 @@ class FaultFinder {
                        ? touch_of(breach.sink)
                        : Touch{graph::position_of(
                              *given_.function, notes_.suspect_reads[breach.sink.index].location)};
+      if (clause.update && fault.sink.update && can_combine(*fault.sink.update, *clause.update))
+        return;
       return faults_.push_back(std::move(fault));
     }
     fault.source = touch_of(breach.source);
@@ -185,7 +191,7 @@ class FaultFinder {
     const auto touch = [&](format::Index site) {
       const graph::Access& access = run_.access(site);
       return Touch{access.position, access.reference->is_write, false,
-                   access.reference->role.update.has_value()};
+                   access.reference->role.update};
     };
     return {kind,
             std::string(run_.variable(edge)),
@@ -321,6 +327,7 @@ class FaultFinder {
       if (edge == carried.end()) continue;
       Fault& fault = faults_.emplace_back(fault_of(FaultKind::wrong_operator, **edge));
       fault.source = {graph::position_of(*given_.function, notes_.location)};
+      fault.sink.update = variable->update;
     }
   }
 
@@ -352,7 +359,8 @@ const analysis::Variable* variable_in(const analysis::Verdicts& verdicts,
 
 std::string_view name_of(FaultKind kind) {
   return graph::pick(kind, "iterations", "sections", "threads", "no-barrier", "tasks", "lanes",
-                     "unordered", "stale-value", "no-value", "lost-value", "wrong-operator");
+                     "unordered", "stale-value", "no-value", "lost-value", "wrong-operator",
+                     "wrong-step");
 }
 
 }  // namespace tbda::check

@@ -21,14 +21,15 @@ enum class FaultKind : std::uint8_t {
   no_value,
   lost_value,
   wrong_operator,
-  last = wrong_operator,
+  wrong_step,
+  last = wrong_step,
 };
 
 struct Touch {
   graph::Position position;
   bool is_write = false;
   bool is_protected = false;
-  bool is_update = false;
+  std::optional<format::Operator> update = {};
   std::optional<std::uint64_t> iteration = {};  // its logical number, from 0
 };
 

@@ -22,6 +22,9 @@ inline constexpr const char* sample_variable = "TBDA_SAMPLE";
 /// The time that a run may take, in percent of the program's own.
 inline constexpr const char* budget_variable = "TBDA_BUDGET_PERCENT";
 
+/// The seconds for which an OpenMP task may wait while nothing else happens.
+inline constexpr const char* task_wait_variable = "TBDA_TASK_WAIT";
+
 /// 0 keeps the analysis on the program's own threads.
 inline constexpr const char* second_core_variable = "TBDA_SECOND_CORE";
 

@@ -38,13 +38,14 @@ enum class Step : std::uint8_t {
   taskgroup = 21,
   taskgroup_end = 22,
 
-  copy = 23,      // address, size, clause: a private copy that has no value yet
-  exempt = 24,    // address, size: it stands for private copies until the next barrier
+  copy = 23,      // address, size, clause: a private copy that has no value yet, or a reduction's
+  stand_in = 24,  // address, size, `StandIn`
   misread = 25,   // whether it is one; which of the directive's `suspect_reads`
   approach = 26,  // a `fork` follows, once libgomp has made the team
   flag = 27,      // address, size: a loop that flushes is about to read it
   once = 28,      // 1 where a one-time initialisation starts, 0 where it ends; whether it does
-  last = once,
+  stuck = 29,     // the running task waits in vain, and the process ends
+  last = stuck,
 };
 
 constexpr Word head(Step step, std::uint32_t directive = 0) {
@@ -76,6 +77,16 @@ struct ShareFlags {
 struct TaskFlags {
   static constexpr Word undeferred = 1;
   static constexpr Word final = 2;
+};
+
+/// Where iterations or tasks run in their order anyway, one variable stands in for all their
+/// copies.
+enum class StandIn : std::uint8_t {
+  for_threads,  // of the next work-sharing construct
+  for_tasks,
+  end,     // of the latest
+  result,  // the tasks are done, and the original has their result
+  last = result,
 };
 
 enum class Depend : std::uint8_t { in, out, mutex, last = mutex };

@@ -44,7 +44,8 @@ struct DataClause {
   TBDA_STORED(kind, variable, update, is_implicit, is_used, is_written, is_array)
 };
 
-/// A read that may find no value in a private copy, or in the original the value from before.
+/// A read that may find no value in a private copy, or in the original the value from before. Of
+/// a `linear` variable, it is the one after the loop that tests the step.
 struct SuspectRead {
   Index clause = 0;
   Location location;
@@ -118,23 +119,27 @@ enum class BreachKind : std::uint8_t {
   // A read
   no_value,    // of a private copy that nothing has written
   lost_value,  // of a variable whose last value went to a private copy
-  last = lost_value,
+  // A clause that the code contradicts:
+  wrong_operator,
+  wrong_step,
+  last = wrong_step,
 };
 
 /// Why a breach may be none. Of several the first counts.
 enum class Doubt : std::uint8_t {
   no_doubt,
-  alone,        // the program had asked for one thread
-  own_storage,  // only one thread had it, and that may have chosen the storage for itself
-  signalled,    // the later thread had read what the earlier one left under a lock
-  last = signalled,
+  alone,          // the program had asked for one thread
+  own_storage,    // only one thread had it, and that may have chosen the storage for itself
+  signalled,      // the later thread had read a flag, or what another left under a lock
+  mixed_updates,  // a reduction's copy had been used before the write that is at fault
+  last = mixed_updates,
 };
 
 /// The first four members identify it.
 struct Breach {
   Item directive;
   BreachKind kind = BreachKind::units;
-  // Two references. Where one read is at fault, `source` is one of the directive's clauses, and
+  // Two references. Where one access is at fault, `source` is one of the directive's clauses, and
   // `sink` may be one of its `suspect_reads`. Those have no function.
   Item source = {};
   Item sink = {};

@@ -12,6 +12,8 @@
 #include <memory>
 #include <utility>
 
+#include "runtime/openmp/stuck_tasks.h"
+
 namespace tbda::openmp {
 namespace {
 
@@ -114,6 +116,7 @@ void run_member(void* argument) {
                [&] { return std::ranges::all_of(team.members.subspan(1), &Member::has_ended); });
     record(Step::join);
   } else {
+    note_progress();
     self.has_ended = true;
     record(Step::end);
     Member* next = next_after(self);
@@ -152,6 +155,7 @@ bool yield(Member& self) {
 }
 
 void wait_for(Member& self, const Condition& condition) {
+  note_progress();
   self.awaited = &condition;
   while (!condition.holds()) {
     if (yield(self)) continue;
@@ -210,6 +214,7 @@ void __tbda_omp_fulfill_event() {}
 
 void __tbda_omp_note(Word directive, Word step, Word a, Word b, Word c) {
   const auto kind = static_cast<Step>(step);
+  follow_tasks(kind, a);
   if (kind == Step::misread ? a == 0 : innermost == nullptr && kind != Step::task) return;
   if (kind == Step::lock && b == 0) return;
   record(kind, directive, a, b, c);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "runtime/openmp/records.h"
@@ -76,6 +78,9 @@ struct Team {
   bool is_open = false;  // its loop, to the engine
   unsigned guests = 0;
   unsigned idle_yields = 0;
+
+  // Since when a task has waited, and no thread has done more than that.
+  std::optional<std::chrono::steady_clock::time_point> idle_since = {};
 };
 
 /// The calling thread in its innermost team, which is one of its own outside of any region.

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <utility>
 
+#include "runtime/openmp/stuck_tasks.h"
 #include "runtime/openmp/team.h"
 
 namespace tbda::openmp {
@@ -33,16 +34,22 @@ class Polls {
  public:
   void note_synchronisation() { has_synchronised_ = true; }
 
-  void count(Member& self, bool is_likely) {
+  /// `self` is null unless the thread has a team of several.
+  void count(Member* self, bool is_likely) {
     is_likely |= std::exchange(has_synchronised_, false);
-    if (!repeats()) repeats_ = 0;
+    if (!repeats()) {
+      repeats_ = 0;
+      note_progress();
+    }
     if (++repeats_ == few_repeats) since_ = Clock::now();
     if (repeats_ < few_repeats) return;
+    end_if_stuck(is_likely);
+    if (self == nullptr) return;
     const auto waited = Clock::now() - since_;
     if (!is_likely && repeats_ % many_repeats != 0 && waited < short_wait) return;
     // To interrupt a guest costs the rest of the profile.
-    const bool is_guest = self.number != 0 && self.audience == abi::Audience::first;
-    give_way(self, is_guest ? waited > long_wait : is_likely || waited > short_wait);
+    const bool is_guest = self->number != 0 && self->audience == abi::Audience::first;
+    give_way(*self, is_guest ? waited > long_wait : is_likely || waited > short_wait);
     start_ = __tbda_buffer.cursor;
   }
 
@@ -76,7 +83,8 @@ constinit thread_local Polls polls;
 template <class Try>
 void acquire(const Try& try_once) {
   polls.note_synchronisation();
-  while (!try_once()) {
+  for (bool is_first = true; !try_once(); is_first = false) {
+    is_first ? note_progress() : end_if_stuck(true);
     if (Member* self = running_member()) give_way(*self, true);
     sched_yield();  // a thread outside of the team may hold it
   }
@@ -151,7 +159,7 @@ void __tbda_omp_exclude(Word /*directive*/, Word step, Word name, Word only_read
 
 int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, Word is_posix) {
   int result = 0;
-  if (running_member() == nullptr) {
+  if (running_member() == nullptr && !is_in_deferrable_task()) {
     result = take(lock);
   } else {
     acquire([&] {
@@ -167,10 +175,11 @@ int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, Word is_
 int __tbda_omp_wait(void* condition, void* mutex) {
   auto* held = static_cast<pthread_mutex_t*>(mutex);
   Member* self = running_member();
-  if (self == nullptr) return pthread_cond_wait(static_cast<pthread_cond_t*>(condition), held);
+  if (self == nullptr && !is_in_deferrable_task())
+    return pthread_cond_wait(static_cast<pthread_cond_t*>(condition), held);
   record(Step::unlock, 0, reinterpret_cast<Word>(mutex));
   pthread_mutex_unlock(held);
-  give_way(*self, true);
+  if (self != nullptr) give_way(*self, true);
   acquire([&] { return pthread_mutex_trylock(held) != EBUSY; });
   record(Step::lock, 0, reinterpret_cast<Word>(mutex), 1);
   return 0;
@@ -181,5 +190,6 @@ void __tbda_omp_wait_with(void* condition, void* const* unique_lock) {
 }
 
 void __tbda_omp_poll(Word is_likely) {
-  if (Member* self = running_member()) polls.count(*self, is_likely != 0);
+  Member* self = running_member();
+  if (self != nullptr || is_in_deferrable_task()) polls.count(self, is_likely != 0);
 }

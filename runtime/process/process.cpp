@@ -46,6 +46,8 @@ Process& Process::current() {
 
 bool Process::is_started() { return instance.owner == getpid(); }
 
+const Settings& Process::settings() { return *first_settings; }
+
 void Process::abandon() { std::construct_at(&instance); }
 
 void Process::add_unit(abi::Unit& unit) {

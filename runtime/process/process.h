@@ -25,6 +25,9 @@ class Process {
   /// memory of one in which it has, and must leave that alone.
   static bool is_started();
 
+  /// Once it has started, also outside of `run_privately`.
+  static const Settings& settings();
+
   /// For the child of a fork, which starts afresh at its first event.
   static void abandon();
 

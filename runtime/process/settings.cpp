@@ -126,6 +126,8 @@ Settings read_settings() {
   settings.has_second_core = !settings.is_tracing && has_second_core();
   settings.selection = selection();
   if (settings.selection.is_everything()) settings.budget = budget();
+  settings.task_wait =
+      number_setting(abi::task_wait_variable, "seconds").value_or(settings.task_wait);
   return settings;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -17,6 +18,7 @@ struct Settings {
   std::size_t memory_limit = 0;
   format::Selection selection;
   std::optional<double> budget;  // never with a selection
+  std::uint32_t task_wait = 10;  // in seconds
 };
 
 Settings read_settings();

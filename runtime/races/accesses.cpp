@@ -13,11 +13,6 @@ using format::require;
 
 constexpr Word largest_stack = Word{1} << 32;
 
-Word checked(Word address, Word size) {
-  require(size < Word{1} << 47 && address <= ~Word{0} - size - History::Page::size, "size");
-  return size;
-}
-
 }  // namespace
 
 [[gnu::always_inline]] inline const Reference& Checker::reference(Index index) const {
@@ -31,7 +26,7 @@ Word checked(Word address, Word size) {
     cell.first_read = now;
   } else if (has_complex_order_) [[unlikely]] {
     const Stamp first = cell.first_read;
-    const bool is_covered = first.time >= team().unit_start && is_really_before(first);
+    const bool is_covered = first.time >= team().unit_start && is_really_before(first.time);
     (is_covered ? cell.first_read : cell.last_read) = now;
   } else {
     const bool is_last_foreign = cell.last_read.time >= floor_ &&
@@ -66,38 +61,51 @@ Word checked(Word address, Word size) {
   cell = {now, {}, {}};
 }
 
+/// Most cells of a thread's stack and thread-local storage never see another thread. They then only
+/// need its latest accesses, in case one comes.
+[[gnu::always_inline]] inline void Checker::access_own_cell(Cell& cell, bool is_write, Stamp now,
+                                                            Word address) {
+  if (is_of_another_thread(cell.write) || is_of_another_thread(cell.first_read) ||
+      is_of_another_thread(cell.last_read)) [[unlikely]]
+    return access_cell(cell, is_write, now, address);
+  (is_write ? cell.write : cell.last_read) = now;
+}
+
 [[gnu::always_inline]] inline void Checker::access(const Reference& reference, Word address,
                                                    Word size) {
-  if (blank_hull_.holds(address)) [[unlikely]]
-    touch_blank_copy(reference, address);
-  if (unwatched_stack_.holds(address)) return;
-  if (thread_local_storage_.holds(address)) {
-    used_thread_local_ = true;
-    return;
-  }
+  const bool is_own = is_in_own_area(address);
+  if (is_own) used_thread_local_ |= thread_local_storage_.holds(address);
   Cell* cell = history_.cached_cell(address, size);
-  if (cell == nullptr || needs_care_ || reference.is_ignored || reference.is_atomic) [[unlikely]]
+  if (cell == nullptr || needs_care_ || reference.is_ignored || reference.is_atomic ||
+      clause_hull_.holds(address)) [[unlikely]]
     return access_with_care(reference, address, size);
-  access_cell(*cell, reference.is_write, {now_, reference.site << 8 | running_}, address);
+  const Stamp now{now_, reference.site << 8 | running_};
+  is_own ? access_own_cell(*cell, reference.is_write, now, address)
+         : access_cell(*cell, reference.is_write, now, address);
 }
 
 [[gnu::noinline]] void Checker::access_with_care(const Reference& reference, Word address,
                                                  Word size) {
-  if (reference.is_ignored || thread().initialisations > 0) return;
-  std::uint32_t locks = 0;
-  if (needs_care_ || reference.is_atomic) {
-    const Thread& self = thread();
-    locks = self.lock_set;
-    if (reference.is_atomic ||
-        (self.is_in_atomic && (self.atomic_address == 0 || self.atomic_address == address))) {
-      locks = sites_.with_atomic_lock(locks);
-    }
+  const StandIn* stand_in = nullptr;
+  if (clause_hull_.holds(address)) {
+    touch_copy(reference, address);
+    stand_in = stand_in_at(address);
   }
+  const Thread& self = thread();
+  if (reference.is_ignored || self.initialisations > 0) return;
+  std::uint32_t locks = self.lock_set;
+  if (reference.is_atomic ||
+      (self.is_in_atomic && (self.atomic_address == 0 || self.atomic_address == address))) {
+    locks = sites_.with_lock(locks, atomic_lock);
+  }
+  if (stand_in != nullptr) locks = sites_.with_lock(locks, stand_in->mark);
   const std::uint32_t site = locks != 0 ? sites_.with_locks(reference.site, locks) : reference.site;
   const Stamp now{now_, site << 8 | running_};
-  history_.for_each_cell(address, checked(address, size), [&](Cell& cell, Word at) {
-    locks != 0 ? access_protected_cell(cell, reference.is_write, now, at)
-               : access_cell(cell, reference.is_write, now, at);
+  const bool is_own = is_in_own_area(address);
+  history_.for_each_cell(address, History::checked(address, size), [&](Cell& cell, Word at) {
+    if (locks != 0) return access_protected_cell(cell, reference.is_write, now, at);
+    is_own ? access_own_cell(cell, reference.is_write, now, at)
+           : access_cell(cell, reference.is_write, now, at);
   });
   if (reference.is_atomic && !needs_care_) end_signal();
 }
@@ -107,7 +115,8 @@ void Checker::access_protected_cell(Cell& cell, bool is_write, Stamp now, Word a
   const auto is_weaker = [&](Stamp old) {
     return old.time >= floor_ && !sites_.have_same_locks(old.site(), now.site());
   };
-  if (!is_write) heed_signal(cell.write, now);
+  if (!is_write && (!is_in_own_area(address) || is_of_another_thread(cell.write)))
+    heed_signal(cell.write, now);
   for (const Stamp old : {cell.write, cell.first_read, cell.last_read}) {
     if (is_earlier(old) && (is_write || sites_.notes(old.site()).is_write))
       judge(old, now, address);
@@ -129,62 +138,6 @@ void Checker::access_protected_cell(Cell& cell, bool is_write, Stamp now, Word a
   }
 }
 
-/// A thread learns nothing from a write that it already comes after, such as its own.
-bool Checker::is_from_another(Stamp written) {
-  return is_earlier(written) && (unit_loop_ != none || !is_really_before(written));
-}
-
-/// A thread that reads what another wrote under the same lock comes after that, if it was waiting
-/// for it. If it merely updates the value, it learns nothing. Any other such read leaves a doubt.
-void Checker::heed_signal(Stamp written, Stamp now) {
-  Thread& self = thread();
-  const bool is_update =
-      sites_.notes(now.site()).role.update || (self.is_in_atomic && self.atomic_address == 0);
-  if (!is_update && !team().is_in_unit && sites_.holds_lock(now.site())) team().is_personal = true;
-  if (written.time < floor_ || !sites_.share_lock(written.site(), now.site())) return;
-  const bool is_foreign = is_from_another(written);
-  if (is_update) {
-    if (is_foreign) self.unheeded_signal = written.time;
-    return;
-  }
-  const bool was_update = sites_.notes(written.site()).role.update.has_value();
-  const Time signal = is_foreign ? written.time : was_update ? self.unheeded_signal : 0;
-  const bool only_reads = self.is_in_atomic ? self.only_reads : sites_.only_reads(now.site());
-  if (only_reads || (sites_.is_in_open_ended_loop(now.site()) && unit_loop_ == none))
-    return take_signal(signal);
-  self.weak_signal = std::max(self.weak_signal, signal);
-}
-
-void Checker::take_signal(Time signal) {
-  if (signal < floor_) return;
-  thread().tasks.synchronise(signal);
-  team().is_personal = true;
-  if (team().is_in_unit) team().unit_signal = std::max(team().unit_signal, signal);
-}
-
-/// Before `atomic read`, threads waited for each other by `flush` and plain variables.
-void Checker::read_flag(Word address, Word size) {
-  exempt_[address] = checked(address, size);
-  history_.for_each_cell(address, size, [&](const Cell& cell, Word) {
-    if (is_from_another(cell.write)) take_signal(cell.write.time);
-  });
-}
-
-void Checker::touch_blank_copy(const Reference& reference, Word address) {
-  std::vector<BlankCopy>& copies = thread().blank_copies;
-  const auto copy =
-      std::ranges::find_if(copies, [&](auto& one) { return one.bytes.holds(address); });
-  if (copy == copies.end() || reference.is_ignored) return;
-  if (!reference.is_write) {
-    report({.directive = copy->directive,
-            .kind = format::BreachKind::no_value,
-            .source = {none, copy->clause},
-            .sink = sites_.item(reference.site)});
-  }
-  copies.erase(copy);
-  refresh();
-}
-
 void Checker::note_opaque_call() {
   Thread& self = thread();
   const Function& function = *self.calls.back().function;
@@ -197,9 +150,9 @@ void Checker::note_opaque_call() {
   if (std::ranges::count(calls, call) == 0) calls.push_back(call);
   // It may have written the copies.
   const format::Reach& reach = function.notes->calls[call.index].reach;
-  if (self.blank_copies.empty() || (!reach.has_pointers && reach.variables.empty())) return;
-  self.blank_copies.clear();
-  refresh();
+  if (!reach.has_pointers && reach.variables.empty()) return;
+  if (std::erase_if(self.copies, [](const WatchedCopy& copy) { return !copy.update; }) != 0)
+    refresh();
 }
 
 void Checker::consume(std::span<const Word> events, Activation place) {
@@ -267,18 +220,18 @@ const Word* Checker::execute(const Word* record) {
 
     case Op::local:
     case Op::stack_allocate:
-      add_local(operands[0], checked(operands[0], operands[1]));
+      add_local(operands[0], History::checked(operands[0], operands[1]));
       break;
     case Op::forget:
-      if (!unwatched_stack_.holds(operands[0]))
-        history_.forget(operands[0], checked(operands[0], operands[1]));
+      if (!own_stack_.holds(operands[0]))
+        history_.forget(operands[0], History::checked(operands[0], operands[1]));
       break;
     case Op::allocate:
-      add_object(operands[0], checked(operands[0], operands[1]));
+      add_object(operands[0], History::checked(operands[0], operands[1]));
       break;
     case Op::reallocate:
       heap_.erase(operands[0]);
-      add_object(operands[1], checked(operands[1], operands[2]));
+      add_object(operands[1], History::checked(operands[1], operands[2]));
       break;
     case Op::release:
       if (const auto object = heap_.find(operands[0]); object != heap_.end()) {
@@ -313,9 +266,7 @@ void Checker::sweep(Index loop, Word iterations) {
 }
 
 void Checker::run_range(const Range& range, Word iterations) {
-  const bool is_unwatched =
-      unwatched_stack_.holds(range.first) || thread_local_storage_.holds(range.first);
-  if (range.stride == 0 || is_unwatched) iterations = std::min<Word>(iterations, 1);
+  if (range.stride == 0) iterations = std::min<Word>(iterations, 1);
   const Reference accessed = *range.reference;
   for (Word address = range.first; iterations > 0; --iterations, address += range.stride)
     access(accessed, address, accessed.size);
@@ -327,7 +278,7 @@ void Checker::add_local(Word address, Word size) {
     self.stack_bottom = address;
     refresh();
   }
-  if (!unwatched_stack_.holds(address)) history_.forget(address, size);
+  if (!own_stack_.holds(address)) history_.forget(address, size);
 }
 
 void Checker::add_object(Word address, Word size) {

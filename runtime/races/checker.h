@@ -5,18 +5,22 @@
 //   1. A barrier lies between them. Times before `floor_` are simply stale.
 //   2. They hold the same lock, or are both atomic.
 //   3. They are really ordered, and would be under any other division of the work too. The real
-//      order is that of a thread's own code, its tasks (tasks.h), and the flags that it waits for.
+//      order is that of a thread's own code, its tasks (tasks.h), and the flags that it waits for
+//      (pasts.h).
 //      But two units, such as iterations, that one thread happened to run could have gone to two.
 //      They may only share storage that is the thread's own.
 //
 // A thread's own storage is its stack within the region, its thread-local storage, and what it has
 // allocated there. If it can tell itself from the others, any storage may have been chosen for it.
 // That is taken to be so if two threads each have the pair, and is left in doubt if only one has.
+// But where the pair also passes from thread to thread, the storage is not their own. Then each
+// unit must have waited for the neighbour that a larger team would have given the earlier one.
 //
 // Each cell keeps the last write, and the first and the last read since then. The usual access
 // finds stamps that are stale or of its own unit, and needs no further thought.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -26,6 +30,7 @@
 #include <vector>
 
 #include "runtime/races/history.h"
+#include "runtime/races/pasts.h"
 #include "runtime/races/threads.h"
 
 namespace tbda::races {
@@ -83,6 +88,19 @@ class Checker {
     unsigned thread = 0;
   };
 
+  /// Two sites, on storage that a thread may have chosen for itself.
+  struct Pair {
+    /// What is known of the threads with lower numbers, or of those with higher ones.
+    struct Side {
+      bool has_passed = false;  // a signal has ordered the pair, with its first access there
+      std::optional<format::Breach> unawaited = {};  // one thread had it, ahead of such a signal
+    };
+
+    std::optional<unsigned> thread = {};  // the first that had both accesses
+    bool is_in_each_thread = false;
+    std::array<Side, 2> sides = {};
+  };
+
   Thread& thread() { return threads_[running_]; }
   Membership& team() { return thread().teams.back(); }
 
@@ -105,18 +123,38 @@ class Checker {
   void lock(Word name);
   void unlock(Word name);
   void set_lock(Word name, bool is_held);
-  void end_signal();
-  void read_flag(Word address, Word size);
-  void take_signal(Time signal);
   void count_execution(Item directive, Word units);
-  void report_misread(Item directive, Word suspect);
   const format::Directive& notes_of(Item directive);
   format::DirectiveRun& run_of(Item directive);
 
   /// Ends the present strand, lets `change` alter the order, and starts another.
   template <class Change>
-  void between_strands(Change change);
+  void between_strands(Change change) {
+    end_strand();
+    change();
+    if (is_in_team()) refresh();
+  }
+  void end_strand();
   void refresh();
+
+  // signals.cpp: flags.
+
+  bool is_from_another(Stamp written);
+  void heed_signal(Stamp written, Stamp now);
+  void overhear(Time write);
+  void read_flag(Word address, Word size);
+  void take_signal(Stamp signal);
+  void come_after(std::vector<Time> signals);
+  bool has_waited_for(const Membership& member, Stamp earlier) const;
+  void end_signal();
+
+  // clauses.cpp: private copies.
+
+  void watch_copy(Extent bytes, Item directive, Word clause);
+  void touch_copy(const Reference& reference, Word address);
+  void report_suspect(Item directive, Word suspect);
+  void change_stand_in(Extent bytes, abi::StandIn change);
+  const StandIn* stand_in_at(Word address);
 
   // accesses.cpp: all other records.
 
@@ -125,12 +163,10 @@ class Checker {
   void access(const Reference& reference, Word address, Word size);
   void access_with_care(const Reference& reference, Word address, Word size);
   void access_cell(Cell& cell, bool is_write, Stamp now, Word address);
+  void access_own_cell(Cell& cell, bool is_write, Stamp now, Word address);
   void access_protected_cell(Cell& cell, bool is_write, Stamp now, Word address);
   void read_beside_writes(Cell& cell, Stamp now, Word address);
   void keep_read(Cell& cell, Stamp now);
-  bool is_from_another(Stamp written);
-  void heed_signal(Stamp written, Stamp now);
-  void touch_blank_copy(const Reference& reference, Word address);
   void note_opaque_call();
   void sweep(Index loop, Word iterations);
   void run_range(const Range& range, Word iterations);
@@ -143,33 +179,50 @@ class Checker {
   }
   /// Whether it lies after the last barrier, and before the present unit or strand.
   bool is_earlier(Stamp stamp) const { return stamp.time - floor_ < strand_start_ - floor_; }
+  bool is_of_another_thread(Stamp stamp) const {
+    return stamp.thread() != running_ && stamp.time >= floor_;
+  }
+  /// Where the running thread cannot race with itself.
+  bool is_in_own_area(Word address) const {
+    return own_stack_.holds(address) || thread_local_storage_.holds(address);
+  }
 
   // judgement.cpp: whether two accesses are a race.
 
   void judge(Stamp earlier, Stamp now, Word address);
-  bool is_really_before(Stamp earlier);
-  bool is_exempt(Word address) const;
+  std::optional<format::Breach> breach_of(Stamp earlier, Stamp now, const Membership& member,
+                                          bool is_before);
+  format::Doubt doubt_about(Stamp earlier, const Membership& member, bool is_before);
+  bool is_really_before(Time earlier);
+  bool is_flag(Word address) const;
   bool is_own_storage(const Membership& member, Word address);
   void note_own_storage(const Membership& member, std::uint32_t site);
   void report(format::Breach breach);
-  bool is_in_each_thread(Stamp earlier, Stamp now);
+  Pair& pair_of(Stamp earlier, Stamp now);
+  void judge_chosen_storage(Stamp earlier, Stamp now, const Membership& member);
+  bool is_in_each_thread(Pair& pair, Stamp earlier, Stamp now);
+  void note_passage(Stamp earlier, Stamp now);
+  void try_neighbour(Pair& pair, Stamp earlier, Stamp now, const Membership& member);
 
   Sites& sites_;
   History history_;
+  Pasts pasts_;
   std::vector<Thread> threads_;
   unsigned running_ = 0;
   bool is_apart_ = false;
 
   Time now_ = 1;
   Time floor_ = 1;
-  Time strand_start_ = 1;  // all since then is before the present
-  Time open_strand_ = 1;   // where the part starts that the running task's set lacks
+  Time strand_start_ = 1;        // all since then is before the present
+  Time open_strand_ = 1;         // where the part starts that the running task's set lacks
+  std::vector<Time> overheard_;  // in that part
+  Time forgotten_signal_ = 0;    // some thread may have come after any time up to this
 
   // Copies of the running thread's state, for the usual access.
   std::span<const Reference> references_;
-  Extent unwatched_stack_;
+  Extent own_stack_;  // empty once it has had tasks
   Extent thread_local_storage_;
-  Extent blank_hull_;
+  Extent clause_hull_;  // around its watched copies and stand-ins
   Index unit_loop_ = none;
   bool needs_care_ = false;         // it holds a lock
   bool has_complex_order_ = false;  // there have been tasks since the last barrier
@@ -179,7 +232,7 @@ class Checker {
 
   std::vector<Range> ranges_;
   std::map<Word, HeapObject> heap_;  // what the team has allocated
-  std::map<Word, Word> exempt_;
+  std::map<Word, Word> flags_;       // plain variables that loops wait for, and their sizes
   std::unordered_map<Word, Tenure> tenures_;
   Time ordered_end_ = 0;  // the latest
   std::map<Item, std::set<Item>>
@@ -187,8 +240,7 @@ class Checker {
 
   std::map<Item, format::DirectiveRun> runs_;
   std::map<std::tuple<Item, format::BreachKind, Item, Item>, format::Breach> breaches_;
-  // The pairs of sites that one thread has had on storage which may be its own, and that thread.
-  std::unordered_map<std::uint64_t, std::optional<unsigned>> lone_pairs_;
+  std::unordered_map<std::uint64_t, Pair> pairs_;
   std::vector<Item> owners_;  // by site: the latest directive that has it as own storage
   std::set<Item> divided_loops_;
   bool has_seen_personal_work_ = false;

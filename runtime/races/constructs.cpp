@@ -12,14 +12,11 @@ using abi::Step;
 using abi::TeamFlags;
 using format::require;
 
-template <class Change>
-void Checker::between_strands(Change change) {
+void Checker::end_strand() {
   if (now_ == ~Time{0} - 1) throw std::bad_alloc();
-  thread().tasks.add_strand(open_strand_, now_);
+  pasts_.add(thread().tasks.add_strand(open_strand_, now_), std::exchange(overheard_, {}));
   team().is_personal |= std::exchange(used_thread_local_, false);
   open_strand_ = strand_start_ = ++now_;
-  change();
-  if (is_in_team()) refresh();
 }
 
 void Checker::refresh() {
@@ -27,17 +24,19 @@ void Checker::refresh() {
   const Membership& member = team();
   references_ = self.calls.back().function->references;
   const bool has_stack = !member.has_tasks && self.stack_bottom < member.stack_top;
-  unwatched_stack_ = {self.stack_bottom, has_stack ? member.stack_top - self.stack_bottom : 0};
+  own_stack_ = {self.stack_bottom, has_stack ? member.stack_top - self.stack_bottom : 0};
   thread_local_storage_ = self.thread_local_storage;
   unit_loop_ = member.is_in_unit ? member.unit_loop : none;
   needs_care_ = self.needs_care();
   Word begin = ~Word{0};
   Word end = 0;
-  for (const BlankCopy& copy : self.blank_copies) {
-    begin = std::min(begin, copy.bytes.begin);
-    end = std::max(end, copy.bytes.begin + copy.bytes.size);
-  }
-  blank_hull_ = {begin, begin < end ? end - begin : 0};
+  const auto cover = [&](Extent bytes) {
+    begin = std::min(begin, bytes.begin);
+    end = std::max(end, bytes.begin + bytes.size);
+  };
+  for (const WatchedCopy& copy : self.copies) cover(copy.bytes);
+  for (const StandIn& stand_in : self.stand_ins) cover(stand_in.bytes);
+  clause_hull_ = {begin, begin < end ? end - begin : 0};
 }
 
 void Checker::step(const Word* record, Activation place) {
@@ -48,7 +47,7 @@ void Checker::step(const Word* record, Activation place) {
   const Item directive{place.function != nullptr ? place.function->number : none,
                        abi::directive_of(record[0])};
   if (kind == Step::fork) return fork(directive, a, b, place);
-  if (kind == Step::misread) return report_misread(directive, b);
+  if (kind == Step::misread) return report_suspect(directive, b);
   if (!is_in_team()) {
     if (kind == Step::share || kind == Step::task) count_execution(directive, 0);
     return;
@@ -90,7 +89,7 @@ void Checker::step(const Word* record, Activation place) {
       needs_care_ = self.needs_care();
       return end_signal();
     case Step::ordered:
-      if (ordered_end_ >= floor_) self.tasks.synchronise(ordered_end_);
+      come_after({ordered_end_});
       return set_lock(after_ordered_start, true);
     case Step::ordered_end:
       ordered_end_ = now_;
@@ -106,20 +105,17 @@ void Checker::step(const Word* record, Activation place) {
     case Step::task_end:
       return end_task();
     case Step::taskwait:
-      return self.tasks.wait_for_children();
+      return between_strands([&] { self.tasks.wait_for_children(); });
     case Step::taskgroup:
       return self.tasks.begin_group();
     case Step::taskgroup_end:
-      return self.tasks.end_group();
+      return between_strands([&] { self.tasks.end_group(); });
 
     case Step::copy:
-      require(c < notes_of(directive).clauses.size(), "clause");
-      std::erase_if(self.blank_copies, [&](const BlankCopy& old) { return old.bytes.holds(a); });
-      if (b != 0) self.blank_copies.push_back({{a, b}, directive, static_cast<Index>(c)});
-      return refresh();
-    case Step::exempt:
-      exempt_[a] = b;
-      return;
+      return watch_copy({a, b}, directive, c);
+    case Step::stand_in:
+      require(c <= static_cast<Word>(abi::StandIn::last), "clause");
+      return change_stand_in({a, History::checked(a, b)}, static_cast<abi::StandIn>(c));
     case Step::once:
       if (b != 0)
         self.initialisations =
@@ -132,6 +128,7 @@ void Checker::step(const Word* record, Activation place) {
     case Step::end:
     case Step::guest:
     case Step::misread:
+    case Step::stuck:
       return;
   }
   require(false, "event");
@@ -187,8 +184,8 @@ void Checker::join() {
     thread().tasks.end();
     const Membership ended = std::move(team());
     thread().teams.pop_back();
-    std::erase_if(thread().blank_copies,
-                  [&](const BlankCopy& copy) { return copy.bytes.begin < ended.stack_top; });
+    std::erase_if(thread().copies,
+                  [&](const WatchedCopy& copy) { return copy.bytes.begin < ended.stack_top; });
     if (ended.size > 1) {
       const auto is_personal = [](const Thread& other) { return other.teams[0].is_personal; };
       if (std::any_of(threads_.begin() + 1, threads_.end(), is_personal)) {
@@ -207,7 +204,9 @@ void Checker::join() {
 
 /// They hold only until all threads have met.
 void Checker::forget_special_cases() {
-  exempt_.clear();
+  flags_.clear();
+  pasts_.clear();
+  forgotten_signal_ = 0;
   has_complex_order_ = has_kept_writes_ = false;
 }
 
@@ -218,14 +217,15 @@ void Checker::pass_barrier() {
       thread().tasks.end_group();
       thread().tasks.begin_group();
       team().barrier = now_;
-      return team().units.clear();
+      return team().forget_units();
     }
     floor_ = now_;
     forget_special_cases();
     for (Thread& other : threads_) {
       other.tasks.forget();
       other.task_log.clear();
-      other.teams.back().units.clear();
+      other.overheard.clear();
+      other.teams.back().forget_units();
       other.teams.back().has_tasks = false;
     }
   });
@@ -239,16 +239,17 @@ std::optional<std::vector<Word>> Checker::describe_state() const {
     words.insert(words.end(), {address, object.size, object.thread});
   for (const Thread& one : threads_) {
     if (one.teams.size() != 1 || !one.locks.empty() || !one.open_tasks.empty() ||
-        one.initialisations > 0)
+        !one.stand_ins.empty() || one.initialisations > 0)
       return std::nullopt;
     const Membership& member = one.teams[0];
     words.insert(words.end(),
                  {member.region.function, member.region.index, member.flags, member.stack_top,
                   member.is_personal, one.tasks.has_asked(), one.tasks.open_groups(),
-                  one.stack_bottom, one.calls.size(), one.blank_copies.size()});
+                  one.stack_bottom, one.calls.size(), one.copies.size()});
     for (const Activation& call : one.calls)
       words.insert(words.end(), {call.function->number, call.token});
-    for (const BlankCopy& copy : one.blank_copies) words.push_back(copy.bytes.begin);
+    for (const WatchedCopy& copy : one.copies)
+      words.insert(words.end(), {copy.bytes.begin, copy.is_used});
   }
   return words;
 }
@@ -311,7 +312,7 @@ void Checker::end_unit() {
   between_strands([&] {
     team().is_in_unit = false;
     team().unit_start = now_;
-    team().units.start(now_, {});
+    team().units.end(now_, team().share);
   });
   if (team().share.notes == nullptr || !team().share.notes->is_ordered) return;
   leave_ordered();
@@ -357,7 +358,7 @@ void Checker::lock(Word name) {
   // Where another thread is known to have held it already, this one could only come after.
   if (tenure.thread != running_ && tenure.end >= floor_ &&
       (tenure.start < floor_ || thread().tasks.knows(tenure.start))) {
-    thread().tasks.synchronise(tenure.end);
+    come_after({tenure.end});
   }
   tenure = {now_, 0, running_};
   set_lock(name, true);
@@ -385,28 +386,12 @@ void Checker::set_lock(Word name, bool is_held) {
   needs_care_ = self.needs_care();
 }
 
-/// What follows a signal is not covered by it. A loop's iterations are short, and go without that.
-void Checker::end_signal() {
-  if (std::exchange(thread().has_signalled, false) && unit_loop_ == none) between_strands([] {});
-}
-
 void Checker::count_execution(Item directive, Word units) {
   format::DirectiveRun& run = run_of(directive);
   ++(!is_in_team()                            ? run.outside
      : (team().flags & TeamFlags::alone) != 0 ? run.alone
                                               : run.in_team);
   run.most_units = std::max(run.most_units, units);
-}
-
-void Checker::report_misread(Item directive, Word suspect) {
-  const format::Directive& notes = notes_of(directive);
-  require(suspect < notes.suspect_reads.size(), "clause");
-  const format::SuspectRead& read = notes.suspect_reads[suspect];
-  report(
-      {.directive = directive,
-       .kind = read.is_of_original ? format::BreachKind::lost_value : format::BreachKind::no_value,
-       .source = {none, read.clause},
-       .sink = {none, static_cast<Index>(suspect)}});
 }
 
 const format::Directive& Checker::notes_of(Item directive) {

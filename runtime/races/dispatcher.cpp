@@ -59,6 +59,7 @@ class Dispatcher::Teams {
     profile.pairs = options_.pairs;
     merger.add(profile);
     if (is_lost_) merger.add_gap("the threads of a team had to run at once within one loop");
+    if (is_stuck_) merger.add_gap("a task waited in vain, perhaps for code that comes after it");
     if (!checker_.has_seen_personal_work()) return;
     for (auto& [number, engine] : engines_) engine.add_to(merger);
   }
@@ -122,6 +123,7 @@ class Dispatcher::Teams {
   void take_step(const Word* record) {
     const Step step = abi::step_of(record[0]);
     const Records whole(record, abi::record_size(*record));
+    is_stuck_ |= step == Step::stuck;
     if (depth_ == 0 && step != Step::fork) return checker_.consume(whole, announced_place());
     if (step == Step::fork) begin_team(record);
     phases_.add(whole);
@@ -226,6 +228,7 @@ class Dispatcher::Teams {
   Audience audience_ = Audience::first;
   std::size_t depth_ = 0;  // the teams that are open, in all threads
   bool is_lost_ = false;
+  bool is_stuck_ = false;
   bool has_failed_ = false;
 };
 

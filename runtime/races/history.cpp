@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/format/validate.h"
+
 namespace tbda::races {
 namespace {
 
 constexpr Word widest_cell = 8;
 
 }  // namespace
+
+Word History::checked(Word address, Word size) {
+  format::require(size < Word{1} << 47 && address <= ~Word{0} - size - Page::size, "size");
+  return size;
+}
 
 const History::Page& History::page_for(Word address, Word size) {
   const unsigned needed = std::countr_zero(address | size | widest_cell);

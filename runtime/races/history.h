@@ -19,6 +19,7 @@ struct Stamp {
 
   unsigned thread() const { return who & 0xff; }
   std::uint32_t site() const { return who >> 8; }
+  bool operator==(const Stamp&) const = default;
 };
 
 struct Cell {
@@ -39,6 +40,9 @@ class History {
 
     Cell& at(Word address) const { return cells[address % size >> shift]; }
   };
+
+  /// The size, if these bytes can exist. Throws `Damaged`.
+  static Word checked(Word address, Word size);
 
   /// If the access is exactly one cell of a page that was used lately, that cell. Otherwise null.
   Cell* cached_cell(Word address, Word size) const {

@@ -27,12 +27,12 @@ const std::pair<const Word, Value>* entry_before(const std::map<Word, Value>& ma
 
 }  // namespace
 
-bool Checker::is_really_before(Stamp earlier) {
-  return earlier.time >= open_strand_ || thread().tasks.knows(earlier.time);
+bool Checker::is_really_before(Time earlier) {
+  return earlier >= open_strand_ || thread().tasks.knows(earlier);
 }
 
-bool Checker::is_exempt(Word address) const {
-  const auto* entry = entry_before(exempt_, address);
+bool Checker::is_flag(Word address) const {
+  const auto* entry = entry_before(flags_, address);
   return entry != nullptr && address - entry->first < entry->second;
 }
 
@@ -51,27 +51,69 @@ void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
   if (std::ranges::count(own, sites_.item(site)) == 0) own.push_back(sites_.item(site));
 }
 
+Checker::Pair& Checker::pair_of(Stamp earlier, Stamp now) {
+  return pairs_[std::uint64_t{earlier.site()} << 32 | now.site()];
+}
+
 /// Whether another thread has had this pair too. Then the doubts about it go.
-bool Checker::is_in_each_thread(Stamp earlier, Stamp now) {
-  std::optional<unsigned>& first =
-      lone_pairs_.try_emplace(std::uint64_t{earlier.site()} << 32 | now.site(), running_)
-          .first->second;
-  if (first == running_) return false;
-  if (!std::exchange(first, std::nullopt)) return true;
+bool Checker::is_in_each_thread(Pair& pair, Stamp earlier, Stamp now) {
+  if (!pair.thread) pair.thread = running_;
+  if (pair.is_in_each_thread || pair.thread == running_) return pair.is_in_each_thread;
   std::erase_if(breaches_, [&](const auto& entry) {
     const format::Breach& breach = entry.second;
     return breach.doubt == Doubt::own_storage && breach.source == sites_.item(earlier.site()) &&
            breach.sink == sites_.item(now.site());
   });
-  return true;
+  return pair.is_in_each_thread = true;
+}
+
+/// A signal has put another thread's access before this one.
+void Checker::note_passage(Stamp earlier, Stamp now) {
+  if (unit_loop_ == none) return;
+  Pair::Side& side = pair_of(earlier, now).sides[earlier.thread() > running_ ? 1 : 0];
+  if (!std::exchange(side.has_passed, true) && side.unawaited) report(*side.unawaited);
+}
+
+/// Threads take blocks of iterations in the order of their numbers. With smaller blocks the earlier
+/// iteration would be a neighbour's, so a pipeline must have waited for that one's part of its
+/// loop.
+void Checker::try_neighbour(Pair& pair, Stamp earlier, Stamp now, const Membership& member) {
+  if (unit_loop_ == none || member.size == 1) return;
+  const Unit first = member.units.at(earlier.time);
+  const Unit second = member.units.at(now_);
+  if (!first.is_shared_out() || first.share.chunk != 0 || second.share.chunk != 0 ||
+      first.number == second.number)
+    return;
+  const bool is_higher = first.number > second.number;
+  Pair::Side& side = pair.sides[is_higher ? 1 : 0];
+  if (side.unawaited || running_ == (is_higher ? threads_.size() - 1 : 0)) return;
+  const Thread& neighbour = threads_[is_higher ? running_ + 1 : running_ - 1];
+  const std::optional<Time> end = neighbour.main_team().units.end_of(first.share);
+  if (end && is_really_before(*end)) return;
+  side.unawaited = breach_of(earlier, now, member, true);
+  if (side.unawaited && side.has_passed) report(*side.unawaited);
+}
+
+/// Two units of one thread, which can tell itself from the others.
+void Checker::judge_chosen_storage(Stamp earlier, Stamp now, const Membership& member) {
+  Pair& pair = pair_of(earlier, now);
+  try_neighbour(pair, earlier, now, member);
+  if (is_in_each_thread(pair, earlier, now)) return note_own_storage(member, now.site());
+  if (std::optional<format::Breach> breach = breach_of(earlier, now, member, true)) {
+    if (breach->doubt == Doubt::no_doubt) breach->doubt = Doubt::own_storage;
+    report(std::move(*breach));
+  }
 }
 
 [[gnu::noinline]] void Checker::judge(Stamp earlier, Stamp now, Word address) {
   Thread& self = thread();
   const bool is_own_thread = earlier.thread() == running_;
-  const bool is_before = is_really_before(earlier);
-  if (is_before && !is_own_thread) return;
-  if (sites_.is_protected(earlier.site()) && sites_.share_lock(earlier.site(), now.site())) return;
+  if (is_own_thread && is_in_own_area(address)) return;
+  if (sites_.is_protected(earlier.site()) && (sites_.share_lock(earlier.site(), now.site()) ||
+                                              sites_.share_stand_in(earlier.site(), now.site())))
+    return;
+  const bool is_before = is_really_before(earlier.time);
+  if (is_before && !is_own_thread) return note_passage(earlier, now);
 
   // The innermost team that both accesses lie in.
   const auto within = [&](const Membership& member) {
@@ -79,26 +121,45 @@ bool Checker::is_in_each_thread(Stamp earlier, Stamp now) {
   };
   const auto found = std::find_if(self.teams.rbegin(), self.teams.rend(), within);
   const Membership& member = found != self.teams.rend() ? *found : self.teams[0];
-  const bool is_scalar = is_plain_scalar(sites_.notes(now.site()));
-  // A task may have chosen the storage by its thread.
-  bool may_be_own = is_own_thread && self.tasks.has_asked() && !is_scalar;
   if (is_before) {
-    if (earlier.time >= member.unit_start || earlier.time < member.barrier ||
-        (member.is_in_unit && earlier.time <= member.unit_signal))
+    if (earlier.time >= member.unit_start || earlier.time < member.barrier) return;
+    if (member.is_in_unit && earlier.time <= member.unit_signal && has_waited_for(member, earlier))
       return;
     if (is_own_storage(member, address)) return note_own_storage(member, now.site());
-    // In a loop, a thread that knows its number may be the only one to run the access.
-    may_be_own = (member.is_personal || used_thread_local_) &&
-                 (!is_scalar || (self.tasks.has_asked() && unit_loop_ != none));
-    if (may_be_own && is_in_each_thread(earlier, now)) return note_own_storage(member, now.site());
   }
-  if (is_exempt(address)) return;
+  if (is_flag(address)) return;
+  const bool is_scalar = is_plain_scalar(sites_.notes(now.site()));
+  // In a loop, a thread that knows its number may be the only one to run the access.
+  if (is_before && (member.is_personal || used_thread_local_) &&
+      (!is_scalar || (self.tasks.has_asked() && unit_loop_ != none)))
+    return judge_chosen_storage(earlier, now, member);
 
+  std::optional<format::Breach> breach = breach_of(earlier, now, member, is_before);
+  if (!breach) return;
+  // A task may have chosen the storage by its thread.
+  if (breach->doubt == Doubt::no_doubt && !is_before && is_own_thread && self.tasks.has_asked() &&
+      !is_scalar)
+    breach->doubt = Doubt::own_storage;
+  report(std::move(*breach));
+}
+
+Doubt Checker::doubt_about(Stamp earlier, const Membership& member, bool is_before) {
+  if ((member.flags & abi::TeamFlags::alone) != 0) return Doubt::alone;
+  const Time awaited = member.is_in_unit && is_before ? member.unit_signal : 0;
+  return earlier.time <= std::max({thread().weak_signal, forgotten_signal_, awaited})
+             ? Doubt::signalled
+             : Doubt::no_doubt;
+}
+
+/// Nothing if OpenMP keeps the two accesses in one thread, or in their order.
+std::optional<format::Breach> Checker::breach_of(Stamp earlier, Stamp now, const Membership& member,
+                                                 bool is_before) {
+  const bool is_own_thread = earlier.thread() == running_;
   const Thread& other = threads_[earlier.thread()];
   const Unit first = (is_own_thread ? member : other.main_team()).units.at(earlier.time);
   const Unit second = member.units.at(now_);
   const Item first_task = other.task_at(earlier.time);
-  const Item second_task = self.task_at(now_);
+  const Item second_task = thread().task_at(now_);
   const bool is_of_tasks =
       !is_before && (is_own_thread || first_task.function != none || second_task.function != none);
   const bool is_one_share =
@@ -108,23 +169,20 @@ bool Checker::is_in_each_thread(Stamp earlier, Stamp now) {
                         .kind = BreachKind::threads,
                         .source = sites_.item(earlier.site()),
                         .sink = sites_.item(now.site()),
-                        .doubt = (member.flags & abi::TeamFlags::alone) != 0 ? Doubt::alone
-                                 : earlier.time <= self.weak_signal          ? Doubt::signalled
-                                 : may_be_own                                ? Doubt::own_storage
-                                                                             : Doubt::no_doubt,
+                        .doubt = doubt_about(earlier, member, is_before),
                         .is_source_protected = sites_.holds_lock(earlier.site()),
                         .is_sink_protected = sites_.holds_lock(now.site())};
   if (is_of_tasks) {
     breach.kind = BreachKind::tasks;
     breach.directive = first_task.function != none ? first_task : second_task;
-    if (breach.directive.function == none) return;
+    if (breach.directive.function == none) return std::nullopt;
   } else if (have_one_thread(first, second) ||
              (is_own_thread && running_ == 0 && is_first_of_static(first, second))) {
-    return;
+    return std::nullopt;
   } else if (is_one_share) {
     if (sites_.holds(earlier.site(), before_ordered_end) &&
         sites_.holds(now.site(), after_ordered_start))
-      return;
+      return std::nullopt;
     breach.kind = BreachKind::units;
     breach.directive = first.share.directive;
     breach.units = {first.number, second.number};
@@ -132,7 +190,8 @@ bool Checker::is_in_each_thread(Stamp earlier, Stamp now) {
     breach.kind = BreachKind::no_barrier;
     breach.directive = (first.is_shared_out() ? first : second).share.directive;
   }
-  if (breach.kind != BreachKind::threads || !is_own_thread) report(std::move(breach));
+  if (breach.kind == BreachKind::threads && is_own_thread) return std::nullopt;
+  return breach;
 }
 
 void Checker::report(format::Breach breach) {

@@ -14,7 +14,13 @@ constexpr std::size_t most_lock_sets = std::size_t{1} << 16;
 
 constexpr std::uint32_t only_atomic = 1;  // the number of that set
 
-bool is_lock(Word lock) { return lock != before_ordered_end && lock != after_ordered_start; }
+bool is_stand_in(Word lock) {
+  return lock >= copies_of_tasks && lock < copies_of_threads + marks_of_threads;
+}
+
+bool is_lock(Word lock) {
+  return lock != before_ordered_end && lock != after_ordered_start && !is_stand_in(lock);
+}
 
 }  // namespace
 
@@ -49,10 +55,10 @@ std::uint32_t Sites::number_of(const Locks& locks) {
   return entry->second;
 }
 
-std::uint32_t Sites::with_atomic_lock(std::uint32_t locks) {
-  if (locks == 0) return only_atomic;
+std::uint32_t Sites::with_lock(std::uint32_t locks, Word lock) {
+  if (locks == 0 && lock == atomic_lock) return only_atomic;
   Locks more = *lock_sets_[locks];
-  more.insert(more.begin(), atomic_lock);
+  more.insert(std::ranges::lower_bound(more, lock), lock);
   return number_of(more);
 }
 
@@ -82,6 +88,11 @@ std::uint32_t Sites::with_locks(std::uint32_t site, std::uint32_t locks) {
 
 bool Sites::holds(std::uint32_t site, Word lock) const {
   return std::ranges::binary_search(*lock_sets_[sites_[site].locks], lock);
+}
+
+bool Sites::share_stand_in(std::uint32_t a, std::uint32_t b) const {
+  return std::ranges::any_of(*lock_sets_[sites_[b].locks],
+                             [&](Word lock) { return is_stand_in(lock) && holds(a, lock); });
 }
 
 bool Sites::share_lock(std::uint32_t a, std::uint32_t b) const {

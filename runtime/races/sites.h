@@ -21,6 +21,10 @@ inline constexpr Word atomic_lock = 1;
 inline constexpr Word before_ordered_end = 2;  // in an iteration of an `ordered` loop
 inline constexpr Word after_ordered_start = 3;
 inline constexpr Word some_lock = 4;  // there were too many to tell apart
+// The marks of a `StandIn`. Work-sharing constructs take theirs in turn.
+inline constexpr Word copies_of_tasks = 5;
+inline constexpr Word copies_of_threads = 6;
+inline constexpr Word marks_of_threads = 64;
 
 /// What the checker needs of a reference at each access.
 struct Reference {
@@ -50,8 +54,11 @@ class Sites {
 
   /// 0 is the empty set.
   std::uint32_t number_of(const Locks& locks);
-  std::uint32_t with_atomic_lock(std::uint32_t locks);
+  std::uint32_t with_lock(std::uint32_t locks, Word lock);
   std::uint32_t with_locks(std::uint32_t site, std::uint32_t locks);
+  std::uint32_t without_locks(std::uint32_t site) const {
+    return by_number_[item(site).function]->references[item(site).index].site;
+  }
 
   /// The function is given by its number.
   Item item(std::uint32_t site) const { return sites_[site].reference; }
@@ -65,8 +72,10 @@ class Sites {
     return sites_[a].locks == sites_[b].locks;
   }
   bool share_lock(std::uint32_t a, std::uint32_t b) const;
+  /// Whether both are accesses of private copies, for which one variable stands in.
+  bool share_stand_in(std::uint32_t a, std::uint32_t b) const;
   bool holds(std::uint32_t site, Word lock) const;
-  /// Other than the marks of `ordered`.
+  /// Other than the marks of `ordered` and of stand-ins.
   bool holds_lock(std::uint32_t site) const { return share_lock(site, site); }
 
  private:

@@ -15,17 +15,17 @@ bool Tasks::knows(Time time) const {
                      [&](const Task& task) { return task.known.contains(time); });
 }
 
-void Tasks::add_strand(Time first, Time last) {
+Strand Tasks::add_strand(Time first, Time last) {
   Task& task = stack_.back();
   task.known.add(first, last);
   task.latest_first = first;
-  task.latest_last = last;
+  return {first, last, std::exchange(task.latest_last, last), std::exchange(task.news, {})};
 }
 
 void Tasks::begin(Word flags) {
   const Task& parent = stack_.back();
   if ((parent.flags & TaskFlags::final) != 0) flags |= TaskFlags::final | TaskFlags::undeferred;
-  Task task{flags};
+  Task task{.flags = flags, .latest_first = parent.latest_first, .latest_last = parent.latest_last};
   // With the parent's strand in between, a chain of siblings is one interval.
   task.known.add(parent.latest_first, parent.latest_last);
   stack_.push_back(std::move(task));
@@ -35,9 +35,9 @@ void Tasks::depend(Word address, Depend kind) {
   format::require(stack_.size() > 1, "task");
   Task& task = stack_.back();
   const Predecessors& earlier = stack_[stack_.size() - 2].by_address[address];
-  task.known.add(earlier.writer);
-  if (kind != Depend::in) task.known.add(earlier.readers);
-  if (kind != Depend::mutex) task.known.add(earlier.mutexes);
+  task.learn(earlier.writer);
+  if (kind != Depend::in) task.learn(earlier.readers);
+  if (kind != Depend::mutex) task.learn(earlier.mutexes);
   task.dependences.emplace_back(address, kind);
 }
 
@@ -54,25 +54,27 @@ void Tasks::end() {
       (kind == Depend::in ? earlier.readers : earlier.mutexes).add(task.known);
     }
   }
-  ((task.flags & TaskFlags::undeferred) != 0 ? parent.known : parent.children).add(task.known);
+  (task.flags & TaskFlags::undeferred) != 0 ? parent.learn(task.known)
+                                            : parent.children.add(task.known);
   if (!groups_.empty()) groups_.back().add(task.known);
 }
 
 void Tasks::wait_for_children() {
   Task& task = stack_.back();
-  task.known.add(std::exchange(task.children, {}));
+  task.learn(std::exchange(task.children, {}));
   task.by_address.clear();
 }
 
 void Tasks::end_group() {
   format::require(!groups_.empty(), "taskgroup");
-  stack_.back().known.add(groups_.back());
+  learn(groups_.back());
   groups_.pop_back();
 }
 
 void Tasks::forget() {
   for (Task& task : stack_) {
     task.known.clear();
+    task.news.clear();
     task.children.clear();
     task.by_address.clear();
   }

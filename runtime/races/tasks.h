@@ -19,6 +19,14 @@ namespace tbda::races {
 
 using abi::Word;
 
+/// A stretch of one task's time, in which it learns nothing.
+struct Strand {
+  Time first = 0;
+  Time last = 0;
+  Time previous = 0;  // the last of the task's strand before, or else of its parent's
+  TimeSet news = {};  // what the task has learned since then
+};
+
 class Tasks {
  public:
   /// Whether the running task knows of a time before the present strand.
@@ -29,12 +37,11 @@ class Tasks {
   void note_asking() { stack_.back().has_asked = true; }
 
   /// The running task has run from one time to the other.
-  void add_strand(Time first, Time last);
-  /// It has seen a signal that was given at this time, and so knows of all up to then.
-  void synchronise(Time time) { stack_.back().known.add(0, time); }
+  Strand add_strand(Time first, Time last);
 
   // These are for between two strands.
 
+  void learn(const TimeSet& times) { stack_.back().learn(times); }
   void begin(Word flags);
   void depend(Word address, abi::Depend kind);
   void end();
@@ -56,11 +63,17 @@ class Tasks {
     Word flags = 0;
     bool has_asked = false;
     TimeSet known = {};
-    Time latest_first = 0;  // its latest strand
+    TimeSet news = {};
+    Time latest_first = 0;  // its latest strand, or else its parent's
     Time latest_last = 0;
     TimeSet children = {};  // what those knew at their ends
     std::vector<std::pair<Word, abi::Depend>> dependences = {};
     std::unordered_map<Word, Predecessors> by_address = {};
+
+    void learn(const TimeSet& times) {
+      known.add(times);
+      news.add(times);
+    }
   };
 
   std::vector<Task> stack_{1};

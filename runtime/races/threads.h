@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "runtime/races/history.h"
 #include "runtime/races/sites.h"
 #include "runtime/races/tasks.h"
 #include "runtime/races/units.h"
@@ -16,6 +18,14 @@ struct Extent {
   Word size = 0;
 
   bool holds(Word address) const { return address - begin < size; }
+};
+
+/// A unit, known by its first time, has seen a signal.
+struct Wait {
+  Time unit;
+  Stamp signal;
+
+  bool operator==(const Wait&) const = default;
 };
 
 /// A thread as a member of one team.
@@ -36,16 +46,30 @@ struct Membership {
   Time unit_start = 0;
   Time unit_signal = 0;  // the latest that the unit has waited for
   UnitLog units = {};
+  std::vector<Wait> waits = {};
   // Where `Op::loop_next` starts another unit.
   std::size_t unit_depth = 0;
   Index unit_loop = none;
+
+  void forget_units() {
+    units.clear();
+    waits.clear();
+  }
 };
 
-/// A private copy that nothing has written yet.
-struct BlankCopy {
+/// A private copy that nothing has written yet, or a reduction's.
+struct WatchedCopy {
   Extent bytes;
   Item directive;
   Index clause;
+  std::optional<format::Operator> update;  // of a reduction
+  bool is_used = false;                    // it has been updated, or read for something else
+};
+
+/// See `abi::StandIn`.
+struct StandIn {
+  Extent bytes;
+  Word mark;  // that its accesses hold like a lock
 };
 
 struct Activation {
@@ -63,7 +87,8 @@ struct Thread {
 
   Word stack_bottom = ~Word{0};
   Extent thread_local_storage;
-  std::vector<BlankCopy> blank_copies;
+  std::vector<WatchedCopy> copies;
+  std::vector<StandIn> stand_ins;
 
   Locks locks;                     // as often as it holds each
   std::vector<Locks> outer_locks;  // of the tasks that it has left for their children
@@ -74,7 +99,8 @@ struct Thread {
   bool has_signalled = false;    // it has written under the lock that it holds
   Time weak_signal = 0;          // that it has read in this unit, though perhaps not waited for
   unsigned initialisations = 0;  // that are open, and run only once
-  Time unheeded_signal = 0;      // that one of its updates has replaced
+  Stamp unheeded_signal;         // that one of its updates has replaced
+  std::vector<Time> overheard;   // see `Pasts::add`; since it last took a signal
 
   bool needs_care() const { return lock_set != 0 || is_in_atomic || initialisations > 0; }
 

@@ -12,6 +12,8 @@ using Time = std::uint32_t;
 class TimeSet {
  public:
   bool contains(Time time) const;
+  /// In intervals.
+  std::size_t size() const { return intervals_.size(); }
 
   /// Both are included.
   void add(Time first, Time last);

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "runtime/format/directives.h"
@@ -25,6 +27,10 @@ struct Unit {
 
   bool is_shared_out() const { return share.notes != nullptr; }
 };
+
+inline bool is_one_unit(const Unit& a, const Unit& b) {
+  return a.share.number == b.share.number && a.number == b.number;
+}
 
 /// Whether OpenMP gives both to one thread, whatever the size of the team.
 inline bool have_one_thread(const Unit& a, const Unit& b) {
@@ -49,6 +55,13 @@ class UnitLog {
   /// The thread is in this unit from `time` on.
   void start(Time time, const Unit& unit) { stretches_.push_back({time, 1, unit}); }
 
+  /// It has left the units of a work-sharing construct, for now.
+  void end(Time time, const Share& share) {
+    start(time, {});
+    if (!ends_.empty() && ends_.back().first == share.number) ends_.pop_back();
+    ends_.emplace_back(share.number, time - 1);
+  }
+
   /// The same for the unit after the latest.
   void advance(Time time) {
     Stretch& latest = stretches_.back();
@@ -60,14 +73,28 @@ class UnitLog {
   }
 
   Unit at(Time time) const {
-    const auto after = std::ranges::upper_bound(stretches_, time, {}, &Stretch::start);
-    if (after == stretches_.begin()) return {};
-    const Stretch& stretch = after[-1];
-    return {stretch.first.share,
-            stretch.first.number + std::min(time - stretch.start, stretch.units - 1)};
+    const Stretch* stretch = stretch_at(time);
+    if (stretch == nullptr) return {};
+    return {stretch->first.share, stretch->first.number + stretch->units_before(time)};
   }
 
-  void clear() { stretches_.clear(); }
+  /// Of the unit at this time, where there is one.
+  Time start_of(Time time) const {
+    const Stretch& stretch = *stretch_at(time);
+    return stretch.start + stretch.units_before(time);
+  }
+
+  /// The last time of its latest units in this construct, if it has had any.
+  std::optional<Time> end_of(const Share& share) const {
+    const auto found = std::ranges::lower_bound(ends_, share.number, {}, &End::first);
+    if (found == ends_.end() || found->first != share.number) return std::nullopt;
+    return found->second;
+  }
+
+  void clear() {
+    stretches_.clear();
+    ends_.clear();
+  }
 
  private:
   /// Each of its units but the last took one tick.
@@ -75,9 +102,19 @@ class UnitLog {
     Time start;
     std::uint32_t units;
     Unit first;
+
+    std::uint32_t units_before(Time time) const { return std::min(time - start, units - 1); }
   };
 
+  using End = std::pair<std::uint64_t, Time>;
+
+  const Stretch* stretch_at(Time time) const {
+    const auto after = std::ranges::upper_bound(stretches_, time, {}, &Stretch::start);
+    return after != stretches_.begin() ? &after[-1] : nullptr;
+  }
+
   std::vector<Stretch> stretches_;
+  std::vector<End> ends_;  // by the number of the construct
 };
 
 }  // namespace tbda::races

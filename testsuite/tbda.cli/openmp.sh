@@ -18,6 +18,8 @@ test_c_directives_are_judged_as_marked() {
   expect_marks gcc clauses.c -O2 -g
 }
 
+test_indirect_sharing_is_judged_as_marked() { expect_marks gcc sharing.c -O1; }
+
 test_cxx_directives_are_judged_as_marked() { expect_marks g++ regions.cpp -O1 -g; }
 
 test_fortran_directives_are_judged_as_marked() { expect_marks gfortran clauses.f90 -O1; }
@@ -192,4 +194,31 @@ END
   expect_report '.loops[1] | [.invocations, .iterations] == [22, 22 * 19999 - 2]'
   expect_report '[.edges[] | select(.kind == "flow" and .carrier != null and .distances[0].vector[-1] == 1
     and .variable == "own").count] | add == 22 * 19998 - 2'
+}
+
+test_a_task_that_waits_for_later_code_ends_the_program() {
+  cat >later.c <<'END'
+#include <omp.h>
+int main(int count, char **words) {
+  volatile int is_set = 0;
+  omp_lock_t lock;
+  omp_init_lock(&lock);
+#pragma omp parallel num_threads(count)
+#pragma omp single
+  {
+    omp_set_lock(&lock);
+#pragma omp task
+    if (count == 1) omp_set_lock(&lock); else while (!is_set) {}
+    omp_unset_lock(&lock);
+    is_set = 1;
+  }
+}
+END
+  tbda cc gcc -fopenmp later.c -o app
+  for threads in '' 2; do
+    TBDA_TASK_WAIT=1 expect_status 134 tbda run -o app.tbda -- ./app $threads
+    expect_match 'a task has waited in vain for 1 s' stderr
+    expect_status 1 tbda check app.tbda --format=json
+    expect_json '.directives[-1] | .status == "not-checked" and (.reason | test("waited in vain"))' stdout
+  done
 }

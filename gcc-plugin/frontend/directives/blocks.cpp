@@ -32,6 +32,7 @@ tree Lowering::lower_block(tree construct) {
     block.add(call("exclude", none, {constant(static_cast<int>(Step::unlock)), hash, constant(0)}));
   } else if (code == OMP_TASKGROUP) {
     block.add(between(Step::taskgroup, body, Step::taskgroup_end, block.location()));
+    end_task_reductions(clauses_in(OMP_TASKGROUP_CLAUSES(construct)), block);
   } else if (code == OMP_ORDERED) {
     lower_ordered(construct, block);
   } else {

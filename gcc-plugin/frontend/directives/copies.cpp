@@ -8,9 +8,11 @@
 namespace tbda::plugin::directives {
 namespace {
 
+using abi::StandIn;
 using abi::Step;
 using format::ClauseKind;
 using format::Operator;
+using format::Promise;
 
 bool is_reduction(tree clause) {
   return clause != NULL_TREE && (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_REDUCTION ||
@@ -37,6 +39,19 @@ bool works_on_original(tree clause) {
          (code == OMP_CLAUSE_LASTPRIVATE && OMP_CLAUSE_LASTPRIVATE_CONDITIONAL(clause)) ||
          (code == OMP_CLAUSE_REDUCTION && OMP_CLAUSE_REDUCTION_INSCAN(clause)) ||
          code == OMP_CLAUSE_IN_REDUCTION;
+}
+
+/// The storage of its variable or its section.
+tree place_of(tree clause) {
+  tree named = OMP_CLAUSE_DECL(clause);
+  return TREE_CODE(named) == MEM_REF ? unshare_expr(named) : storage_of(named);
+}
+
+tree size_of(tree place) { return unshare_expr(TYPE_SIZE_UNIT(TREE_TYPE(place))); }
+
+tree stand_in_note(tree place, StandIn change) {
+  return note(Step::stand_in, none,
+              {build_fold_addr_expr(place), size_of(place), constant(static_cast<int>(change))});
 }
 
 /// What brings the copy of a counter to its value after the loop, or null.
@@ -119,6 +134,19 @@ bool makes_copy(tree clause) {
          code == OMP_CLAUSE_LASTPRIVATE || code == OMP_CLAUSE_LINEAR || is_reduction(clause);
 }
 
+bool is_task_reduction(tree clause) {
+  return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_REDUCTION && OMP_CLAUSE_REDUCTION_TASK(clause);
+}
+
+bool has_stand_in(tree clause) { return works_on_original(clause) || is_task_reduction(clause); }
+
+void end_task_reductions(const std::vector<tree>& clauses, Block& block) {
+  for (tree clause : clauses) {
+    if (OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_TASK_REDUCTION)
+      block.add(stand_in_note(place_of(clause), StandIn::result));
+  }
+}
+
 tree implicit_clause(omp_clause_code code, tree variable) {
   tree clause = build_omp_clause(UNKNOWN_LOCATION, code);
   OMP_CLAUSE_DECL(clause) = variable;
@@ -150,13 +178,15 @@ Copies::Copies(const std::vector<tree>& clauses, Index directive, const Mentions
         AGGREGATE_TYPE_P(TREE_TYPE(copy.storage)) || code.exposed.contains(copy.variable);
     initialise(copy, block);
     watch(copy, code, block);
+    if (is_task_reduction(copy.start) && copy.is_in_memory)
+      stand_in(copy.storage, StandIn::for_tasks, block);
   }
 }
 
 void Copies::add_clause(tree clause, const Mentions& code, Block& block) {
   tree variable = variable_of(clause);
-  std::vector<format::DataClause>& notes = directive_at(directive_).note.clauses;
-  const format::DataClause noted{
+  std::vector<format::DataClause>& notes = noted().clauses;
+  const format::DataClause added{
       .kind = kind_of(clause),
       .variable = std::string(source_name(variable)),
       .update = operator_of(clause),
@@ -166,16 +196,12 @@ void Copies::add_clause(tree clause, const Mentions& code, Block& block) {
       .is_array = TREE_CODE(TREE_TYPE(storage_of(variable))) == ARRAY_TYPE};
   // The parts of a combined directive repeat some clauses.
   const auto same = std::ranges::find_if(notes, [&](const format::DataClause& other) {
-    return other.kind == noted.kind && other.variable == noted.variable;
+    return other.kind == added.kind && other.variable == added.variable;
   });
   const Index number = same - notes.begin();
-  if (same == notes.end()) notes.push_back(noted);
+  if (same == notes.end()) notes.push_back(added);
 
-  if (works_on_original(clause)) {
-    tree place = is_section(clause) ? OMP_CLAUSE_DECL(clause) : storage_of(variable);
-    return block.add(note(Step::exempt, directive_,
-                          {build_fold_addr_expr(place), TYPE_SIZE_UNIT(TREE_TYPE(place))}));
-  }
+  if (works_on_original(clause)) return use_original({clause, number}, code, block);
   auto copy = std::ranges::find(copies_, variable, &Copy::variable);
   if (copy == copies_.end())
     copy = copies_.insert(copy, {.variable = variable, .start = clause, .clause = number});
@@ -188,6 +214,45 @@ void Copies::add_clause(tree clause, const Mentions& code, Block& block) {
   needs_barrier_ |=
       copy->finish != NULL_TREE && OMP_CLAUSE_CODE(copy->start) == OMP_CLAUSE_FIRSTPRIVATE;
   needs_barrier_ |= is_reduction(clause) && OMP_CLAUSE_REDUCTION_OMP_ORIG_REF(clause);
+}
+
+void Copies::use_original(Original original, const Mentions& code, Block& block) {
+  tree clause = original.clause;
+  const bool is_of_tasks =
+      noted().promise == Promise::task || OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_IN_REDUCTION;
+  // Lanes are one thread's, and so cannot race.
+  if (noted().promise != Promise::lanes)
+    stand_in(place_of(clause), is_of_tasks ? StandIn::for_tasks : StandIn::for_threads, block);
+  if (watches_updates(clause, place_of(clause)))
+    block.add(watch_note(place_of(clause), size_of(place_of(clause)), original.number));
+  if (tree variable = variable_of(clause); OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_LINEAR) {
+    if (code.written.contains(variable) || is_by_reference(variable)) {
+      original.first_value = block.declare(uint64_type_node);
+      block.assign(original.first_value, place_of(clause));
+      original.step = block.keep(fold_convert(uint64_type_node, OMP_CLAUSE_LINEAR_STEP(clause)));
+    } else if (noted().clauses[original.number].is_used &&
+               !integer_zerop(OMP_CLAUSE_LINEAR_STEP(clause))) {
+      noted().unchecked = "it leaves the stepping of a `linear` variable to the compiler";
+    }
+  }
+  originals_.push_back(original);
+}
+
+void Copies::stand_in(tree place, StandIn purpose, Block& block) {
+  block.add(stand_in_note(place, purpose));
+  ++stand_ins_;
+}
+
+/// The run holds each update against the operator. In a loop, the variable's class does that.
+bool Copies::watches_updates(tree clause, tree place) const {
+  const bool is_loop = noted().promise == Promise::iterations ||
+                       noted().promise == Promise::lanes ||
+                       noted().name.find("taskloop") != std::string::npos;
+  return operator_of(clause) && !is_loop && is_gimple_reg_type(strip_array_types(TREE_TYPE(place)));
+}
+
+tree Copies::watch_note(tree place, tree size, Index clause) const {
+  return note(Step::copy, directive_, {build_fold_addr_expr(place), size, constant(clause)});
 }
 
 void Copies::declare(Copy& copy, Block& block) {
@@ -291,6 +356,8 @@ void Copies::initialise(const Copy& copy, Block& block) {
 /// For reads that find no value. In memory the run finds them, and in a register the code tests.
 void Copies::watch(Copy& copy, const Mentions& code, Block& block) const {
   const omp_clause_code kind = OMP_CLAUSE_CODE(copy.start);
+  copy.is_watched = watches_updates(copy.start, copy.storage);
+  if (copy.is_watched) block.add(watch_note(copy.storage, size_of(copy.storage), copy.clause));
   if (is_reduction(copy.start) || kind == OMP_CLAUSE_LINEAR || DECL_ARTIFICIAL(copy.storage) ||
       std::ranges::count(code.all, copy.variable) == 0)
     return;
@@ -308,11 +375,7 @@ void Copies::watch(Copy& copy, const Mentions& code, Block& block) const {
   const bool is_plain =
       is_gimple_reg_type(strip_array_types(type)) || (lang_GNU_C() && !is_written);
   copy.is_watched = is_plain && copy.is_in_memory;
-  if (copy.is_watched) {
-    block.add(
-        note(Step::copy, directive_,
-             {build_fold_addr_expr(copy.storage), TYPE_SIZE_UNIT(type), constant(copy.clause)}));
-  }
+  if (copy.is_watched) block.add(watch_note(copy.storage, size_of(copy.storage), copy.clause));
 }
 
 bool Copies::has_reductions() const {
@@ -323,20 +386,39 @@ bool Copies::has_last_values() const {
   return std::ranges::any_of(copies_, [](const Copy& copy) { return copy.finish != NULL_TREE; });
 }
 
-void Copies::exempt(Block& block) const {
+void Copies::share_among_tasks(Block& block) {
   for (const Copy& copy : copies_) {
-    if (!copy.is_in_memory) continue;
-    block.add(note(Step::exempt, directive_,
-                   {build_fold_addr_expr(copy.storage), TYPE_SIZE_UNIT(TREE_TYPE(copy.storage))}));
+    if (copy.is_in_memory) stand_in(copy.storage, StandIn::for_tasks, block);
+  }
+}
+
+/// The first thread is the first to start a loop, and stays until that is over.
+void Copies::test_steps(Block& block, tree total) const {
+  for (const Original& linear : originals_) {
+    if (linear.step == NULL_TREE) continue;
+    if (total == NULL_TREE) {
+      noted().unchecked = "it has a `linear` variable in a nest that is not rectangular";
+      return;
+    }
+    tree place = place_of(linear.clause);
+    tree type = build_nonstandard_integer_type(TYPE_PRECISION(TREE_TYPE(place)), 1);
+    tree expected = build2(PLUS_EXPR, uint64_type_node, linear.first_value,
+                           build2(MULT_EXPR, uint64_type_node, unshare_expr(total), linear.step));
+    tree test = note(Step::misread, directive_,
+                     {compare(NE_EXPR, fold_convert(type, place), fold_convert(type, expected)),
+                      constant(noted().suspect_reads.size())});
+    noted().suspect_reads.push_back({linear.number, {}, true});
+    block.add_if(noted().promise == Promise::iterations
+                     ? compare(EQ_EXPR, block.own(abi::Own::thread, constant(0)), constant(0))
+                     : NULL_TREE,
+                 test);
   }
 }
 
 void Copies::copy_out(Block& block, tree is_last) const {
   Block steps(block.location());
   for (const Copy& copy : copies_) {
-    if (copy.is_watched)
-      block.add(note(Step::copy, directive_,
-                     {build_fold_addr_expr(copy.storage), constant(0), constant(copy.clause)}));
+    if (copy.is_watched) block.add(watch_note(copy.storage, constant(0), copy.clause));
     if (copy.loses_value) block.add(call("lost", directive_, {constant(copy.clause)}));
     if (copy.finish == NULL_TREE) continue;
     steps.add(apply(last_step_of(copy.finish)));
@@ -381,6 +463,17 @@ void Copies::destroy(Block& block) const {
       steps.add(lang_hooks.decls.omp_clause_dtor(copy.start, own));
     });
     if (!steps.is_empty()) block.add_if(copy.is_present, steps.finish());
+  }
+  for (std::size_t open = stand_ins_; open > 0; --open) {
+    block.add(note(Step::stand_in, none,
+                   {constant(0), constant(0), constant(static_cast<int>(StandIn::end))}));
+  }
+  for (const Original& original : originals_) {
+    if (watches_updates(original.clause, place_of(original.clause)))
+      block.add(watch_note(place_of(original.clause), constant(0), original.number));
+    if (noted().promise == Promise::task &&
+        OMP_CLAUSE_CODE(original.clause) != OMP_CLAUSE_IN_REDUCTION)
+      block.add(stand_in_note(place_of(original.clause), StandIn::result));
   }
 }
 

@@ -12,6 +12,15 @@ tree variable_of(tree clause);
 /// Whether the clause gives the construct a variable of its own.
 bool makes_copy(tree clause);
 
+/// `reduction(task, …)`
+bool is_task_reduction(tree clause);
+
+/// Whether the construct's code and its tasks use one variable for all the copies of this clause.
+bool has_stand_in(tree clause);
+
+/// Ends a `taskgroup` with these clauses.
+void end_task_reductions(const std::vector<tree>& clauses, Block& block);
+
 /// One that the source does not spell out.
 tree implicit_clause(omp_clause_code code, tree variable);
 
@@ -33,9 +42,11 @@ class Copies {
   bool has_last_values() const;
 
   /// Lets the tasks of one thread use the same copies.
-  void exempt(Block& block) const;
+  void share_among_tasks(Block& block);
 
   // In this order.
+  /// After a loop with so many logical iterations, or null if that is not known.
+  void test_steps(Block& block, tree total) const;
   void copy_out(Block& block, tree is_last) const;
   void combine(Block& block, bool is_shared) const;
   void destroy(Block& block) const;
@@ -54,7 +65,21 @@ class Copies {
     bool loses_value = false;  // the construct writes it, and the original stays as it was
   };
 
+  /// Of a clause that needs no copy.
+  struct Original {
+    tree clause;
+    Index number;                  // in the note
+    tree first_value = NULL_TREE;  // of a `linear` variable
+    tree step = NULL_TREE;
+  };
+
+  format::Directive& noted() const { return directive_at(directive_).note; }
+
   void add_clause(tree clause, const Mentions& code, Block& block);
+  void use_original(Original original, const Mentions& code, Block& block);
+  void stand_in(tree place, abi::StandIn purpose, Block& block);
+  bool watches_updates(tree clause, tree place) const;
+  tree watch_note(tree place, tree size, Index clause) const;
   void declare(Copy& copy, Block& block);
   void declare_section(Copy& copy, Block& block);
   void initialise(const Copy& copy, Block& block);
@@ -67,6 +92,8 @@ class Copies {
 
   Index directive_;
   std::vector<Copy> copies_;
+  std::vector<Original> originals_;
+  std::size_t stand_ins_ = 0;
   Replacements replacements_;
   bool needs_barrier_ = false;
 };

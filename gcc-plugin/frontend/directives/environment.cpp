@@ -121,6 +121,22 @@ std::vector<tree> Environment::implicit_clauses(tree_code code, const std::vecto
   return added;
 }
 
+bool Environment::shares_stand_in(const std::vector<tree>& clauses) const {
+  const auto stands_in = [&](tree shared) {
+    if (OMP_CLAUSE_CODE(shared) != OMP_CLAUSE_SHARED) return false;
+    for (std::size_t at = constructs_.size(); at-- > 0;) {
+      const Construct& outer = constructs_[at];
+      tree clause = clause_for(outer.clauses, variable_of(shared));
+      if (clause == NULL_TREE || !makes_copy(clause)) continue;
+      const bool is_of_all_tasks = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_REDUCTION ||
+                                   OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_LASTPRIVATE;
+      return has_stand_in(clause) || (outer.code == OMP_TASKLOOP && is_of_all_tasks);
+    }
+    return false;
+  };
+  return std::ranges::any_of(clauses, stands_in);
+}
+
 void Environment::expose(const Mentions& code, bool also_if_read, Index directive,
                          Block& block) const {
   std::vector<tree> variables;

@@ -59,6 +59,7 @@ class Lowering {
   static void add_counters(Part& part, const Nest& nest);
   static void keep_last_values_in_order(const Part& part, const Nest& nest);
   static void share_out(Part& part, Nest& nest);
+  static tree known_total(const Part& part, const Nest& nest);
   static void finish_alone(Part& part, const Nest& nest, const Copies& copies);
 
   // tasks.cpp

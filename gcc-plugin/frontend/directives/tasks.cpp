@@ -9,10 +9,7 @@ using format::Promise;
 
 /// Tasks that take part in a reduction end before it does.
 tree Lowering::in_task_group(const Part& part, tree code) {
-  const auto has_tasks = [](tree clause) {
-    return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_REDUCTION && OMP_CLAUSE_REDUCTION_TASK(clause);
-  };
-  return std::ranges::any_of(part.clauses, has_tasks)
+  return std::ranges::any_of(part.clauses, is_task_reduction)
              ? between(Step::taskgroup, code, Step::taskgroup_end, part.block.location())
              : code;
 }
@@ -39,8 +36,8 @@ void Lowering::lower_task_loop(Part& part, Nest& nest, tree body) {
     return !is_one_task && (code == OMP_CLAUSE_PRIVATE || code == OMP_CLAUSE_FIRSTPRIVATE) &&
            !headers.written.contains(variable_of(clause));
   });
-  const Copies copies(part.clauses, part.directive, mentions, block);
-  copies.exempt(block);
+  Copies copies(part.clauses, part.directive, mentions, block);
+  copies.share_among_tasks(block);
   nest.evaluate(copies, block);
   Block task(block.location());
   add_task(part, of_task, body, block.keep(task_flags(part)), task);
@@ -80,6 +77,9 @@ void Lowering::lower_task(Part& part) {
       directive_at(part.directive = add_directive(part.block.location())).note.name = "target";
     if (body == NULL_TREE && code == OMP_TASK) part.note().name = "taskwait";
     part.note().promise = Promise::task;
+    if (environment_.shares_stand_in(part.clauses))
+      part.note().unchecked =
+          "it shares a copy that a `linear`, `lastprivate` or reduction clause has made";
     if (tree event = operand_of(part.clauses, OMP_CLAUSE_DETACH)) {
       part.note().unchecked = "it is detached";
       part.block.assign(storage_of(event), integer_zero_node);

@@ -112,6 +112,7 @@ void Lowering::lower_loop(Part& part) {
   if (copies.needs_barrier()) block.add(call("barrier", part.directive));
   share_out(part, nest);
   block.add(in_task_group(part, nest.build(copies.apply(body), part.directive)));
+  copies.test_steps(block, known_total(part, nest));
   end_share(part, copies, division == OMP_FOR && !part.has(OMP_CLAUSE_NOWAIT));
 }
 
@@ -179,8 +180,13 @@ void Lowering::share_out(Part& part, Nest& nest) {
   nest.divide(part.directive, is_round_robin, part.block);
 }
 
+tree Lowering::known_total(const Part& part, const Nest& nest) {
+  return nest.is_rectangular() ? nest.total(part.note().collapsed) : NULL_TREE;
+}
+
 /// After a loop that one thread ran whole.
 void Lowering::finish_alone(Part& part, const Nest& nest, const Copies& copies) {
+  copies.test_steps(part.block, known_total(part, nest));
   copies.copy_out(part.block, compare(NE_EXPR, unshare_expr(nest.count()), constant(0)));
   copies.combine(part.block, part.note().promise == Promise::task);
   copies.destroy(part.block);

@@ -69,7 +69,8 @@ Constructs::Constructs(const LoopTree& loops) : loops_(loops) {
   for (const Placeholder& one : placeholders) {
     if (one.name == "body" || one.name == "shared") {
       remove_event(one.call);
-    } else if ((one.name == "fork" || one.name == "share" || is_step(one, Step::task)) &&
+    } else if ((one.name == "fork" || one.name == "share" || is_step(one, Step::task) ||
+                is_step(one, Step::misread)) &&
                !is_in_region(one.call)) {
       announced_.push_back(one.call);
     }
@@ -103,6 +104,7 @@ void Constructs::describe(Places& places, format::Function& notes) {
     const directives::SourceDirective& source = directive_at(number);
     format::Directive& note = notes.directives.emplace_back(source.note);
     note.location = places.location(source.location);
+    for (format::SuspectRead& read : note.suspect_reads) read.location = note.location;
     note.outer_loop = outer_loops_.at(number);
     if (nests_.contains(number)) note.loops = nests_.at(number);
     std::erase(note.loops, none);

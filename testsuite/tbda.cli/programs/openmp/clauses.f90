@@ -82,4 +82,13 @@ program checks
     b(i) = b(i - 1)
   end do
   call smooth(a, n)
+  j = 0
+  !$omp parallel do linear(j:2)
+  do i = 1, n  ! check: wrong wrong-step
+    j = j + 1
+    b(i) = j
+  end do
+  !$omp parallel reduction(max:total)  ! check: wrong wrong-operator \+:total
+  call add_to(total, a(1))
+  !$omp end parallel
 end
