@@ -162,8 +162,9 @@ int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, tbda::ab
 int __tbda_omp_wait(void* condition, void* mutex);
 void __tbda_omp_wait_with(void* condition, void* const* unique_lock);
 
-/// After each iteration of a loop that may wait for another thread.
-void __tbda_omp_poll(tbda::abi::Word is_likely);
+/// After each iteration of a loop that may wait for another thread. It `has_limit` if a counter
+/// ends it.
+void __tbda_omp_poll(tbda::abi::Word is_likely, tbda::abi::Word has_limit);
 }
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier)

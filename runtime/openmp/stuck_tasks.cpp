@@ -1,5 +1,6 @@
 #include "runtime/openmp/stuck_tasks.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <string>
@@ -12,6 +13,9 @@
 namespace tbda::openmp {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds longest_look(500);
 constexpr int patience_with_other_loops = 6;  // times that with a likely wait
 
 struct OpenTasks {
@@ -53,16 +57,22 @@ void follow_tasks(Step step, Word flags) {
 
 bool is_in_deferrable_task() { return open_tasks.first_deferrable != 0; }
 
-void note_progress() { waiting_team().idle_since.reset(); }
+void note_progress() {
+  Team& team = waiting_team();
+  team.idle_time = {};
+  team.last_look.reset();
+}
 
 void end_if_stuck(bool is_likely) {
   if (!is_in_deferrable_task()) return;
-  const auto now = std::chrono::steady_clock::now();
-  auto& since = waiting_team().idle_since;
-  if (!since) since = now;
+  const auto now = Clock::now();
+  Team& team = waiting_team();
+  // A long time between two looks may have been work.
+  team.idle_time += std::min<Clock::duration>(now - team.last_look.value_or(now), longest_look);
+  team.last_look = now;
   const std::chrono::seconds limit(process::Process::settings().task_wait *
                                    (is_likely ? 1L : patience_with_other_loops));
-  if (now - *since > limit) end_process(limit.count());
+  if (team.idle_time > limit) end_process(limit.count());
 }
 
 }  // namespace tbda::openmp

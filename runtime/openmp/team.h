@@ -79,8 +79,9 @@ struct Team {
   unsigned guests = 0;
   unsigned idle_yields = 0;
 
-  // Since when a task has waited, and no thread has done more than that.
-  std::optional<std::chrono::steady_clock::time_point> idle_since = {};
+  // How long a task has waited while no thread has done more than that, and when it last looked.
+  std::chrono::steady_clock::duration idle_time = {};
+  std::optional<std::chrono::steady_clock::time_point> last_look = {};
 };
 
 /// The calling thread in its innermost team, which is one of its own outside of any region.

@@ -33,17 +33,20 @@ void give_way(Member& self, bool may_give_up) {
 class Polls {
  public:
   void note_synchronisation() { has_synchronised_ = true; }
+  void note_barrier() { variations_ = 0; }
 
   /// `self` is null unless the thread has a team of several.
-  void count(Member* self, bool is_likely) {
+  void count(Member* self, bool is_likely, bool has_limit) {
     is_likely |= std::exchange(has_synchronised_, false);
     if (!repeats()) {
       repeats_ = 0;
       note_progress();
+      if (is_likely && self != nullptr) vary(*self);
     }
     if (++repeats_ == few_repeats) since_ = Clock::now();
     if (repeats_ < few_repeats) return;
-    end_if_stuck(is_likely);
+    variations_ = 0;
+    if (!has_limit) end_if_stuck(is_likely);
     if (self == nullptr) return;
     const auto waited = Clock::now() - since_;
     if (!is_likely && repeats_ % many_repeats != 0 && waited < short_wait) return;
@@ -56,8 +59,17 @@ class Polls {
  private:
   static constexpr Word few_repeats = 4;
   static constexpr Word many_repeats = 1024;
+  static constexpr Word many_variations = 4096;
   static constexpr auto short_wait = 50ms;
   static constexpr auto long_wait = 2s;
+
+  /// Even a loop whose iterations differ may wait, as for one of several flags.
+  void vary(Member& self) {
+    if (++variations_ % many_variations != 0) return;
+    self.team->idle_yields = 0;
+    yield(self);
+    start_ = __tbda_buffer.cursor;
+  }
 
   bool repeats() {
     const Word* end = __tbda_buffer.cursor;
@@ -74,6 +86,7 @@ class Polls {
   std::array<Word, 128> latest_{};
   const Word* start_ = nullptr;
   Word repeats_ = 0;
+  Word variations_ = 0;  // since the last wait or barrier
   Clock::time_point since_;
   bool has_synchronised_ = false;
 };
@@ -132,6 +145,7 @@ using namespace tbda::openmp;
 void __tbda_omp_barrier(Word /*directive*/) {
   Member& self = innermost_member();
   Team& team = *self.team;
+  polls.note_barrier();
   if (++team.arrivals < team.members.size()) {
     const Word passed = team.barriers;
     return wait_until(self, [&] { return team.barriers != passed; });
@@ -189,7 +203,7 @@ void __tbda_omp_wait_with(void* condition, void* const* unique_lock) {
   __tbda_omp_wait(condition, *unique_lock);
 }
 
-void __tbda_omp_poll(Word is_likely) {
+void __tbda_omp_poll(Word is_likely, Word has_limit) {
   Member* self = running_member();
-  if (self != nullptr || is_in_deferrable_task()) polls.count(self, is_likely != 0);
+  if (self != nullptr || is_in_deferrable_task()) polls.count(self, is_likely != 0, has_limit != 0);
 }

@@ -5,6 +5,12 @@
 #include "runtime/races/checker.h"
 
 namespace tbda::races {
+namespace {
+
+constexpr std::size_t most_waits = std::size_t{1} << 20;
+constexpr std::size_t most_awaited_units = 256;  // that a search looks at
+
+}  // namespace
 
 /// A thread learns nothing from a write that it already comes after, such as its own.
 bool Checker::is_from_another(Stamp written) {
@@ -56,6 +62,8 @@ void Checker::take_signal(Stamp signal) {
   Membership& member = team();
   member.is_personal = true;
   if (!member.is_in_unit) return;
+  if (member.waits.size() == most_waits)
+    member.waits.erase(member.waits.begin(), member.waits.begin() + most_waits / 2);
   const Wait wait{member.unit_start, signal};
   if (member.waits.empty() || member.waits.back() != wait) member.waits.push_back(wait);
   member.unit_signal = std::max(member.unit_signal, signal.time);
@@ -75,10 +83,10 @@ void Checker::come_after(std::vector<Time> signals) {
 /// Whether the running unit has waited for the one in which its own thread made this access:
 /// itself, or through the units that it has waited for. The search is short, and may miss that.
 bool Checker::has_waited_for(const Membership& member, Stamp earlier) const {
-  constexpr std::size_t most_units = 256;
   const Unit wanted = member.units.at(earlier.time);
   std::vector<std::pair<const Membership*, Time>> units{{&member, member.unit_start}};
-  for (std::size_t at = 0; at < std::min(units.size(), most_units); ++at) {
+  Time earliest = member.unit_start;
+  for (std::size_t at = 0; at < units.size(); ++at) {
     const auto [waiter, start] = units[at];
     const auto [first, end] = std::ranges::equal_range(waiter->waits, start, {}, &Wait::unit);
     for (auto wait = first; wait != end; ++wait) {
@@ -93,7 +101,10 @@ bool Checker::has_waited_for(const Membership& member, Stamp earlier) const {
           have_one_thread(wanted, unit))
         return true;
       const std::pair next{&writer, writer.units.start_of(signal.time)};
-      if (units.size() < most_units && std::ranges::count(units, next) == 0) units.push_back(next);
+      if (units.size() < most_awaited_units &&
+          (next.second < earliest || std::ranges::count(units, next) == 0))
+        units.push_back(next);
+      earliest = std::min(earliest, next.second);
     }
   }
   return false;

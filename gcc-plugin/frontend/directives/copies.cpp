@@ -27,6 +27,9 @@ bool is_by_reference(tree variable) {
   return lang_hooks.decls.omp_privatize_by_reference(variable);
 }
 
+/// An allocatable variable, or one with such components.
+bool owns_heap_storage(tree variable) { return lang_hooks.decls.omp_private_outer_ref(variable); }
+
 /// gfortran says so of a loop's counter.
 bool is_counter_clause(tree clause) {
   return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_LINEAR && OMP_CLAUSE_LINEAR_NO_COPYIN(clause);
@@ -192,7 +195,8 @@ void Copies::add_clause(tree clause, const Mentions& code, Block& block) {
       .update = operator_of(clause),
       .is_implicit = OMP_CLAUSE_LOCATION(clause) == UNKNOWN_LOCATION || is_counter_clause(clause),
       .is_used = std::ranges::count(code.all, variable) != 0,
-      .is_written = code.written.contains(variable) || POINTER_TYPE_P(TREE_TYPE(variable)),
+      .is_written = code.written.contains(variable) || POINTER_TYPE_P(TREE_TYPE(variable)) ||
+                    (is_reduction(clause) && owns_heap_storage(variable)),
       .is_array = TREE_CODE(TREE_TYPE(storage_of(variable))) == ARRAY_TYPE};
   // The parts of a combined directive repeat some clauses.
   const auto same = std::ranges::find_if(notes, [&](const format::DataClause& other) {
@@ -220,6 +224,8 @@ void Copies::use_original(Original original, const Mentions& code, Block& block)
   tree clause = original.clause;
   const bool is_of_tasks =
       noted().promise == Promise::task || OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_IN_REDUCTION;
+  if (is_of_tasks && owns_heap_storage(variable_of(clause)))
+    noted().unchecked = "its tasks share the copies of an allocatable variable";
   // Lanes are one thread's, and so cannot race.
   if (noted().promise != Promise::lanes)
     stand_in(place_of(clause), is_of_tasks ? StandIn::for_tasks : StandIn::for_threads, block);

@@ -149,9 +149,8 @@ void emit_polls(const LoopTree& loops, const Inductions& inductions, const Opera
     const format::LoopShape& shape = notes.loops[index].shape;
     const bool is_likely = std::ranges::any_of(statements_of_loop(natural), suggests_waiting);
     const bool has_counter = std::ranges::count(inductions.all(), index, &Induction::loop) != 0;
-    if (has_counter && shape.has_counted_test &&
-        (!is_likely || loops[index].form == format::LoopForm::for_loop))
-      continue;
+    const bool has_limit = has_counter && shape.has_counted_test;
+    if (has_limit && (!is_likely || loops[index].form == format::LoopForm::for_loop)) continue;
     const auto lies_within = [&](gimple* statement) {
       return loops.contains(index, gimple_bb(statement));
     };
@@ -166,7 +165,8 @@ void emit_polls(const LoopTree& loops, const Inductions& inductions, const Opera
     };
     if (std::ranges::any_of(operations.references, reads_within) ||
         std::ranges::any_of(operations.calls, lies_within))
-      emitter.on_edge(loop_latch_edge(natural), hook_call("poll", {word(is_likely ? 1 : 0)}));
+      emitter.on_edge(loop_latch_edge(natural),
+                      hook_call("poll", {word(is_likely ? 1 : 0), word(has_limit ? 1 : 0)}));
   }
 }
 

@@ -91,4 +91,11 @@ program checks
   !$omp parallel reduction(max:total)  ! check: wrong wrong-operator \+:total
   call add_to(total, a(1))
   !$omp end parallel
+  !$omp parallel  ! check: observed
+  !$omp taskgroup task_reduction(+:scratch)
+  !$omp task in_reduction(+:scratch)  ! check: not-checked
+  scratch(1) = scratch(1) + 1
+  !$omp end task
+  !$omp end taskgroup
+  !$omp end parallel
 end

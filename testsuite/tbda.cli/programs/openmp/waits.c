@@ -45,5 +45,14 @@ int main(void) {
     arrived++;
     while (peek(&arrived) < 4) {}
   }
+
+  int ready[3] = {0};
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num() == 0) {
+    for (int at = 0; !peek(&ready[at]); at = (at + 1) % 3) {}
+  } else {
+#pragma omp atomic write seq_cst
+    ready[2] = 1;
+  }
   printf("%d %d %d\n", cells[7][39], answered, arrived);
 }
