@@ -61,6 +61,12 @@ constexpr Word largest_stack = Word{1} << 32;
   cell = {now, {}, {}};
 }
 
+/// An inner team has one thread. Its others would not have that one's values, and so could only
+/// choose their storage by an index or a pointer that they set within it.
+[[gnu::always_inline]] inline void Checker::use_thread_local(const Reference& reference) {
+  used_thread_local_ |= !is_in_inner_team_ || (reference.is_write && !reference.is_real);
+}
+
 /// Most cells of a thread's stack and thread-local storage never see another thread. They then only
 /// need its latest accesses, in case one comes.
 [[gnu::always_inline]] inline void Checker::access_own_cell(Cell& cell, bool is_write, Stamp now,
@@ -74,7 +80,7 @@ constexpr Word largest_stack = Word{1} << 32;
 [[gnu::always_inline]] inline void Checker::access(const Reference& reference, Word address,
                                                    Word size) {
   const bool is_own = is_in_own_area(address);
-  if (is_own) used_thread_local_ |= thread_local_storage_.holds(address);
+  if (is_own && thread_local_storage_.holds(address)) use_thread_local(reference);
   Cell* cell = history_.cached_cell(address, size);
   if (cell == nullptr || needs_care_ || reference.is_ignored || reference.is_atomic ||
       clause_hull_.holds(address)) [[unlikely]]

@@ -71,7 +71,7 @@ class Checker {
   State state() const { return {threads_, running_, is_apart_, heap_}; }
   void restore(const State& state);
 
-  /// It lists only the functions, directives and breaches.
+  /// It lists only the functions, directives, breaches and gaps.
   format::Profile profile() const;
 
  private:
@@ -163,6 +163,7 @@ class Checker {
   void access(const Reference& reference, Word address, Word size);
   void access_with_care(const Reference& reference, Word address, Word size);
   void access_cell(Cell& cell, bool is_write, Stamp now, Word address);
+  void use_thread_local(const Reference& reference);
   void access_own_cell(Cell& cell, bool is_write, Stamp now, Word address);
   void access_protected_cell(Cell& cell, bool is_write, Stamp now, Word address);
   void read_beside_writes(Cell& cell, Stamp now, Word address);
@@ -227,6 +228,7 @@ class Checker {
   bool needs_care_ = false;         // it holds a lock
   bool has_complex_order_ = false;  // there have been tasks since the last barrier
   bool has_kept_writes_ = false;    // since then, some write has moved to the place of a read
+  bool is_in_inner_team_ = false;   // which has one thread
   bool used_thread_local_ = false;
   Index call_ = none;  // the latest, until its callee enters
 
@@ -244,6 +246,7 @@ class Checker {
   std::vector<Item> owners_;  // by site: the latest directive that has it as own storage
   std::set<Item> divided_loops_;
   bool has_seen_personal_work_ = false;
+  bool has_nested_shares_ = false;
 };
 
 }  // namespace tbda::races

@@ -27,6 +27,7 @@ void Checker::refresh() {
   own_stack_ = {self.stack_bottom, has_stack ? member.stack_top - self.stack_bottom : 0};
   thread_local_storage_ = self.thread_local_storage;
   unit_loop_ = member.is_in_unit ? member.unit_loop : none;
+  is_in_inner_team_ = member.size == 1 && self.teams.size() > 1;
   needs_care_ = self.needs_care();
   Word begin = ~Word{0};
   Word end = 0;
@@ -142,7 +143,9 @@ void Checker::fork(Item region, Word size, Word flags, Activation place) {
     require(threads_.size() == 1, "team");
     between_strands([&] { floor_ = now_; });
     threads_.resize(size);
-  } else if (!is_in_team()) {
+  } else if (is_in_team()) {
+    end_strand();  // what it has used so far concerns the team around
+  } else {
     if (now_ > ~Time{0} / 2) {
       history_.forget_all();
       tenures_.clear();
@@ -268,6 +271,7 @@ void Checker::restore(const State& state) {
 void Checker::begin_share(Item directive, Word total, Word chunk, Word units) {
   Membership& member = team();
   const format::Directive& notes = notes_of(directive);
+  has_nested_shares_ |= member.is_in_unit;
   member.share = {directive, &notes, member.share.number + 1, total, chunk};
   member.unit_depth = thread().calls.size();
   member.unit_loop = notes.loops.empty() ? none : notes.loops[notes.collapsed - 1];

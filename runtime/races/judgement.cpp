@@ -98,7 +98,9 @@ void Checker::try_neighbour(Pair& pair, Stamp earlier, Stamp now, const Membersh
 void Checker::judge_chosen_storage(Stamp earlier, Stamp now, const Membership& member) {
   Pair& pair = pair_of(earlier, now);
   try_neighbour(pair, earlier, now, member);
-  if (is_in_each_thread(pair, earlier, now)) return note_own_storage(member, now.site());
+  // What the threads of a team do alike says nothing of an inner one.
+  if (member.size > 1 && is_in_each_thread(pair, earlier, now))
+    return note_own_storage(member, now.site());
   if (std::optional<format::Breach> breach = breach_of(earlier, now, member, true)) {
     if (breach->doubt == Doubt::no_doubt) breach->doubt = Doubt::own_storage;
     report(std::move(*breach));
@@ -211,6 +213,9 @@ format::Profile Checker::profile() const {
   for (const auto& [directive, run] : runs_) to.apply(profile.directive_runs.emplace_back(run));
   for (const auto& [key, breach] : breaches_) to.apply(profile.breaches.emplace_back(breach));
   for (const Item loop : divided_loops_) to.apply(profile.divided_loops.emplace_back(loop));
+  if (has_nested_shares_)
+    profile.gaps.emplace_back(
+        "a work-sharing construct ran within another of its team, which OpenMP forbids");
   return profile;
 }
 

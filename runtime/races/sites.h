@@ -33,6 +33,7 @@ struct Reference {
   bool is_write = false;
   bool is_ignored = false;  // a library's state, which it guards itself
   bool is_atomic = false;
+  bool is_real = false;  // a floating-point number
 };
 
 struct Function {

@@ -222,3 +222,20 @@ END
     expect_json '.directives[-1] | .status == "not-checked" and (.reason | test("waited in vain"))' stdout
   done
 }
+
+test_a_construct_within_another_of_its_team_fails_the_check() {
+  cat >within.c <<'END'
+int a[4][4];
+static void fill(int *row) {
+#pragma omp for
+  for (int i = 0; i < 4; i++) row[i] = i;
+}
+int main(void) {
+#pragma omp parallel for num_threads(1)
+  for (int i = 0; i < 4; i++) fill(a[i]);
+}
+END
+  profile within.c -fopenmp
+  expect_status 1 tbda check app.tbda
+  expect_match 'ran within another of its team' stdout
+}

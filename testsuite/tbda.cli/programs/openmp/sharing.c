@@ -214,6 +214,18 @@ static void pipelines(void) {
   }
 }
 
+static void inner_teams(void) {
+#pragma omp parallel  // check: observed
+  {
+    own_value = omp_get_thread_num();
+    int *row = grid[own_value];
+#pragma omp parallel for copyin(own_value)
+    for (int i = 1; i < n; i++) row[i] = row[i - 1] + own_value;  // check: wrong iterations
+#pragma omp parallel for
+    for (int i = 1; i < n; i++) row[omp_get_thread_num()] = i;  // check: not-checked
+  }
+}
+
 int main(int count, char **words) {
   (void)words;
   stacks();
@@ -222,4 +234,5 @@ int main(int count, char **words) {
   reductions_of_tasks();
   signals();
   pipelines();
+  inner_teams();
 }
