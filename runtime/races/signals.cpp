@@ -88,8 +88,8 @@ bool Checker::has_waited_for(const Membership& member, Stamp earlier) const {
   Time earliest = member.unit_start;
   for (std::size_t at = 0; at < units.size(); ++at) {
     const auto [waiter, start] = units[at];
-    const auto [first, end] = std::ranges::equal_range(waiter->waits, start, {}, &Wait::unit);
-    for (auto wait = first; wait != end; ++wait) {
+    auto wait = std::ranges::lower_bound(waiter->waits, start, {}, &Wait::unit);
+    for (; wait != waiter->waits.end() && wait->unit == start; ++wait) {
       const Stamp signal = wait->signal;
       if (signal.time < earlier.time) continue;
       const bool is_own = signal.thread() == running_;
