@@ -3,7 +3,9 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "runtime/openmp/records.h"
@@ -76,6 +78,10 @@ struct Team {
   bool is_open = false;  // its loop, to the engine
   unsigned guests = 0;
   unsigned idle_yields = 0;
+
+  // How long a task has waited while no thread has done more than that, and when it last looked.
+  std::chrono::steady_clock::duration idle_time = {};
+  std::optional<std::chrono::steady_clock::time_point> last_look = {};
 };
 
 /// The calling thread in its innermost team, which is one of its own outside of any region.

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <utility>
 
+#include "runtime/openmp/stuck_tasks.h"
 #include "runtime/openmp/team.h"
 
 namespace tbda::openmp {
@@ -32,30 +33,50 @@ void give_way(Member& self, bool may_give_up) {
 class Polls {
  public:
   void note_synchronisation() { has_synchronised_ = true; }
+  void note_barrier() { variations_ = 0; }
 
-  void count(Member& self, bool is_likely) {
+  /// `self` is null unless the thread has a team of several.
+  void count(Member* self, bool is_likely, bool has_limit) {
     is_likely |= std::exchange(has_synchronised_, false);
-    if (!repeats()) repeats_ = 0;
+    if (!repeats()) {
+      repeats_ = 0;
+      note_progress();
+      if (is_likely && self != nullptr) vary(*self);
+    }
     if (++repeats_ == few_repeats) since_ = Clock::now();
     if (repeats_ < few_repeats) return;
+    variations_ = 0;
+    if (!has_limit) end_if_stuck(is_likely);
+    if (self == nullptr) return;
     const auto waited = Clock::now() - since_;
     if (!is_likely && repeats_ % many_repeats != 0 && waited < short_wait) return;
     // To interrupt a guest costs the rest of the profile.
-    const bool is_guest = self.number != 0 && self.audience == abi::Audience::first;
-    give_way(self, is_guest ? waited > long_wait : is_likely || waited > short_wait);
+    const bool is_guest = self->number != 0 && self->audience == abi::Audience::first;
+    give_way(*self, is_guest ? waited > long_wait : is_likely || waited > short_wait);
     start_ = __tbda_buffer.cursor;
   }
 
  private:
   static constexpr Word few_repeats = 4;
   static constexpr Word many_repeats = 1024;
+  static constexpr Word many_variations = 4096;
   static constexpr auto short_wait = 50ms;
   static constexpr auto long_wait = 2s;
+
+  /// Even a loop whose iterations differ may wait, as for one of several flags.
+  void vary(Member& self) {
+    if (++variations_ % many_variations != 0) return;
+    self.team->idle_yields = 0;
+    yield(self);
+    start_ = __tbda_buffer.cursor;
+  }
 
   bool repeats() {
     const Word* end = __tbda_buffer.cursor;
     const Word* start = std::exchange(start_, end);
-    if (start == nullptr || end < start) return true;  // the buffer was emptied
+    if (start == nullptr) return true;
+    // The buffer was emptied. To guess at more than one iteration would make equal waits differ.
+    if (end < start) return __tbda_buffer.limit - start <= std::ssize(latest_);
     if (end - start > std::ssize(latest_)) return false;
     const bool is_same = std::equal(start, end, latest_.begin());
     std::copy(start, end, latest_.begin());
@@ -65,6 +86,7 @@ class Polls {
   std::array<Word, 128> latest_{};
   const Word* start_ = nullptr;
   Word repeats_ = 0;
+  Word variations_ = 0;  // since the last wait or barrier
   Clock::time_point since_;
   bool has_synchronised_ = false;
 };
@@ -74,7 +96,8 @@ constinit thread_local Polls polls;
 template <class Try>
 void acquire(const Try& try_once) {
   polls.note_synchronisation();
-  while (!try_once()) {
+  for (bool is_first = true; !try_once(); is_first = false) {
+    is_first ? note_progress() : end_if_stuck(true);
     if (Member* self = running_member()) give_way(*self, true);
     sched_yield();  // a thread outside of the team may hold it
   }
@@ -122,6 +145,7 @@ using namespace tbda::openmp;
 void __tbda_omp_barrier(Word /*directive*/) {
   Member& self = innermost_member();
   Team& team = *self.team;
+  polls.note_barrier();
   if (++team.arrivals < team.members.size()) {
     const Word passed = team.barriers;
     return wait_until(self, [&] { return team.barriers != passed; });
@@ -149,7 +173,7 @@ void __tbda_omp_exclude(Word /*directive*/, Word step, Word name, Word only_read
 
 int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, Word is_posix) {
   int result = 0;
-  if (running_member() == nullptr) {
+  if (running_member() == nullptr && !is_in_deferrable_task()) {
     result = take(lock);
   } else {
     acquire([&] {
@@ -165,10 +189,11 @@ int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, Word is_
 int __tbda_omp_wait(void* condition, void* mutex) {
   auto* held = static_cast<pthread_mutex_t*>(mutex);
   Member* self = running_member();
-  if (self == nullptr) return pthread_cond_wait(static_cast<pthread_cond_t*>(condition), held);
+  if (self == nullptr && !is_in_deferrable_task())
+    return pthread_cond_wait(static_cast<pthread_cond_t*>(condition), held);
   record(Step::unlock, 0, reinterpret_cast<Word>(mutex));
   pthread_mutex_unlock(held);
-  give_way(*self, true);
+  if (self != nullptr) give_way(*self, true);
   acquire([&] { return pthread_mutex_trylock(held) != EBUSY; });
   record(Step::lock, 0, reinterpret_cast<Word>(mutex), 1);
   return 0;
@@ -178,6 +203,7 @@ void __tbda_omp_wait_with(void* condition, void* const* unique_lock) {
   __tbda_omp_wait(condition, *unique_lock);
 }
 
-void __tbda_omp_poll(Word is_likely) {
-  if (Member* self = running_member()) polls.count(*self, is_likely != 0);
+void __tbda_omp_poll(Word is_likely, Word has_limit) {
+  Member* self = running_member();
+  if (self != nullptr || is_in_deferrable_task()) polls.count(self, is_likely != 0, has_limit != 0);
 }

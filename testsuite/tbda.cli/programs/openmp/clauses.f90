@@ -82,4 +82,20 @@ program checks
     b(i) = b(i - 1)
   end do
   call smooth(a, n)
+  j = 0
+  !$omp parallel do linear(j:2)
+  do i = 1, n  ! check: wrong wrong-step
+    j = j + 1
+    b(i) = j
+  end do
+  !$omp parallel reduction(max:total)  ! check: wrong wrong-operator \+:total
+  call add_to(total, a(1))
+  !$omp end parallel
+  !$omp parallel  ! check: observed
+  !$omp taskgroup task_reduction(+:scratch)
+  !$omp task in_reduction(+:scratch)  ! check: not-checked
+  scratch(1) = scratch(1) + 1
+  !$omp end task
+  !$omp end taskgroup
+  !$omp end parallel
 end
