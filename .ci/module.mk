@@ -8,7 +8,7 @@ AFRESH = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 check:
 	@.ci/install-packages build test
-	@$(MAKE) $(AFRESH) test
+	@$(MAKE) $(AFRESH) bench-tools test
 
 check-static:
 	@.ci/install-packages build test

@@ -12,12 +12,15 @@ $(BENCH_OUTPUT)/engine: $(BUILD)/obj/bench/engine_benchmark.o $(ENGINE_OBJECTS) 
 	$(Q)$(CXX) $(CXXFLAGS) $(LDFLAGS) $^ $(FORMAT_LIBS) -lbenchmark -o $@
 
 # The runtime with a stand-in for its engine.
-$(BUILD)/obj/runtime/floor.o: $(BUILD)/obj/bench/floor_engine.o
+$(BUILD)/obj/runtime/floor.o: $(BUILD)/obj/bench/floor_engine.o $(call units,runtime/races) \
+  $(BUILD)/obj/runtime/engine/repetition/chunk.o
 $(BENCH_OUTPUT)/floor/libtbda.so: $(BUILD)/obj/runtime/floor.o
 
-.PHONY: bench bench-engine bench-schedules bench-speculation
+.PHONY: bench bench-engine bench-schedules bench-speculation bench-tools
 
-bench: all $(BENCH_OUTPUT)/count-accesses $(BENCH_OUTPUT)/floor/libtbda.so $(GCC_SOURCE)/unpacked
+bench-tools: $(BENCH_OUTPUT)/count-accesses $(BENCH_OUTPUT)/floor/libtbda.so
+
+bench: all bench-tools $(GCC_SOURCE)/unpacked
 	$(Q)python3 -B bench/overhead.py --prefix $(BUILD) --zlib $(GCC_SOURCE)/zlib \
 	  --only $(ONLY) --tables $(TABLES) $(BENCH_FLAGS)
 	$(if $(ONLY)$(TABLES),,@$(MAKE) --no-print-directory bench-schedules)

@@ -80,20 +80,4 @@ ScriptExpander::Piece ScriptExpander::expand(std::span<const Word> records) {
   return {{events_.data(), size}, taken};
 }
 
-std::size_t ScriptExpander::expanded_size(Word head) const {
-  return abi::op_of(head) == abi::Op::script ? prepared_[abi::script_number(head)].words.size()
-                                             : abi::record_size(head);
-}
-
-void ScriptExpander::add_origins(std::span<const Word> records, std::size_t position,
-                                 std::vector<WordOrigin>& origins) const {
-  const Word head = records[position];
-  if (abi::op_of(head) != abi::Op::script) {
-    for (std::size_t at = 0; at < abi::record_size(head); ++at) origins.push_back({position + at});
-    return;
-  }
-  for (const ScriptWord& word : prepared_[abi::script_number(head)].words)
-    origins.push_back({position + word.operand, word.constant});
-}
-
 }  // namespace tbda::format

@@ -26,14 +26,6 @@ struct ScriptWord {
 
 using Script = std::vector<ScriptWord>;
 
-/// How a word of an event follows from the records that it is expanded from.
-struct WordOrigin {
-  std::size_t position = 0;
-  abi::Word constant = 0;
-
-  abi::Word in(std::span<const abi::Word> records) const { return records[position] + constant; }
-};
-
 /// For the plugin and the runtime of one version.
 std::string encode_scripts(std::span<const Script> scripts);
 std::vector<Script> decode_scripts(std::string_view bytes);
@@ -53,11 +45,6 @@ class ScriptExpander {
 
   /// Takes whole records, as many as give a piece that fits in the cache.
   Piece expand(std::span<const abi::Word> records);
-
-  // These are for a record that has been expanded.
-  std::size_t expanded_size(abi::Word head) const;
-  void add_origins(std::span<const abi::Word> records, std::size_t position,
-                   std::vector<WordOrigin>& origins) const;
 
  private:
   struct Prepared {
