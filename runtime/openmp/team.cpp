@@ -215,6 +215,10 @@ void __tbda_omp_fulfill_event() {}
 void __tbda_omp_note(Word directive, Word step, Word a, Word b, Word c) {
   const auto kind = static_cast<Step>(step);
   follow_tasks(kind, a);
+  if (kind == Step::once && b != 0 && running != nullptr) {
+    unsigned& open = running->initialisations;
+    open = a != 0 ? open + 1 : std::max(open, 1U) - 1;
+  }
   if (kind == Step::misread ? a == 0 : innermost == nullptr && kind != Step::task) return;
   if (kind == Step::lock && b == 0) return;
   record(kind, directive, a, b, c);

@@ -58,6 +58,7 @@ struct Member {
   Share share = {};
   const Condition* awaited = nullptr;
   bool has_ended = false;
+  unsigned initialisations = 0;  // that it is in, and that run only once
   std::atomic<std::uint32_t> has_baton = 0;
   process::Outlet own_outlet = {};  // while it has the team's
 };

@@ -29,6 +29,9 @@ void give_way(Member& self, bool may_give_up) {
   yield(self);
 }
 
+/// A thread that comes to the same initialisation sleeps in a library, and keeps the baton.
+bool would_block_others(const Member& self) { return self.initialisations > 0; }
+
 /// A loop waits if its iterations keep making the same records.
 class Polls {
  public:
@@ -50,6 +53,7 @@ class Polls {
     if (self == nullptr) return;
     const auto waited = Clock::now() - since_;
     if (!is_likely && repeats_ % many_repeats != 0 && waited < short_wait) return;
+    if (would_block_others(*self) && waited < long_wait) return;
     // To interrupt a guest costs the rest of the profile.
     const bool is_guest = self->number != 0 && self->audience == abi::Audience::first;
     give_way(*self, is_guest ? waited > long_wait : is_likely || waited > short_wait);
@@ -65,7 +69,7 @@ class Polls {
 
   /// Even a loop whose iterations differ may wait, as for one of several flags.
   void vary(Member& self) {
-    if (++variations_ % many_variations != 0) return;
+    if (++variations_ % many_variations != 0 || would_block_others(self)) return;
     self.team->idle_yields = 0;
     yield(self);
     start_ = __tbda_buffer.cursor;

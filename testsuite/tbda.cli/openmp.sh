@@ -239,3 +239,30 @@ END
   expect_status 1 tbda check app.tbda
   expect_match 'ran within another of its team' stdout
 }
+
+test_a_thread_finishes_an_initialisation_before_another_comes_to_it() {
+  cat >once.cpp <<'END'
+#include <atomic>
+struct Node { Node *next; } nodes[10000];
+std::atomic<int> visits;
+int length() {
+  for (Node *node = nodes; node != nullptr; node = node->next) ++visits;
+  while (++visits < 10100) {}
+  return visits;
+}
+int main() {
+  for (int i = 1; i < 10000; i++) nodes[i - 1].next = &nodes[i];
+  int sum = 0;
+#pragma omp parallel reduction(+ : sum)
+  {
+    static const int known = length();
+    sum += known;
+  }
+  return sum != 2 * 10100;
+}
+END
+  tbda cc g++ -O1 -fopenmp once.cpp -o app
+  timeout 60 tbda run -o app.tbda -- ./app
+  tbda check app.tbda --format=json -o check.json
+  expect_json '[.directives[].status] == ["observed"]' check.json
+}
