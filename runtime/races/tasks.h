@@ -71,8 +71,9 @@ class Tasks {
     std::unordered_map<Word, Predecessors> by_address = {};
 
     void learn(const TimeSet& times) {
+      // Two threads that answer each other would else hand their whole past to and fro.
+      news.add(times.without(known));
       known.add(times);
-      news.add(times);
     }
   };
 

@@ -9,6 +9,23 @@ bool TimeSet::contains(Time time) const {
   return found != intervals_.end() && found->first <= time;
 }
 
+TimeSet TimeSet::without(const TimeSet& others) const {
+  TimeSet rest;
+  const auto end = others.intervals_.end();
+  auto other = others.intervals_.begin();
+  for (auto [first, last] : intervals_) {
+    if (other != end && other->last < first)
+      other = std::ranges::lower_bound(other, end, first, {}, &Interval::last);
+    for (; other != end && other->first <= last; ++other) {
+      if (first < other->first) rest.intervals_.push_back({first, other->first - 1});
+      first = other->last + 1;
+      if (first > last) break;  // it may cover the next one too
+    }
+    if (first <= last) rest.intervals_.push_back({first, last});
+  }
+  return rest;
+}
+
 void TimeSet::add(Time first, Time last) {
   intervals_.push_back({first, last});
   join_last(1);

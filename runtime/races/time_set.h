@@ -14,6 +14,7 @@ class TimeSet {
   bool contains(Time time) const;
   /// In intervals.
   std::size_t size() const { return intervals_.size(); }
+  TimeSet without(const TimeSet& others) const;
 
   /// Both are included.
   void add(Time first, Time last);

@@ -9,7 +9,7 @@
 namespace tbda::races {
 namespace {
 
-TEST(TimeSet, HoldsWhatWasAdded) {
+TEST(TimeSet, HoldsWhatWasAddedAndNotTakenOut) {
   constexpr Time times = 200;
   for (unsigned seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
@@ -21,6 +21,9 @@ TEST(TimeSet, HoldsWhatWasAdded) {
       if (random() % 4 == 0) {
         sets[target].add(sets[other]);
         expected[target] |= expected[other];
+      } else if (random() % 8 == 0) {
+        sets[target] = sets[target].without(sets[other]);
+        expected[target] &= ~expected[other];
       } else {
         const Time first = random() % (times - 8);
         const Time last = first + random() % 8;
