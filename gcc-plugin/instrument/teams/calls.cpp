@@ -52,7 +52,11 @@ void redirect(gcall* call, const std::string& symbol, Emitter& emitter) {
   static const std::map<std::string, std::string> tries{
       {"omp_set_lock", "omp_test_lock"},
       {"omp_set_nest_lock", "omp_test_nest_lock"},
-      {"pthread_mutex_lock", "pthread_mutex_trylock"}};
+      {"pthread_mutex_lock", "pthread_mutex_trylock"},
+      {"pthread_spin_lock", "pthread_spin_trylock"},
+      // Readers count as excluding each other, so `tbda check` does not vouch for such code.
+      {"pthread_rwlock_rdlock", "pthread_rwlock_tryrdlock"},
+      {"pthread_rwlock_wrlock", "pthread_rwlock_trywrlock"}};
   const auto is_try = [&](const auto& entry) { return entry.second == name; };
   if (name == "omp_get_thread_num" || name.starts_with("omp_get_ancestor_thread_num") ||
       name == "pthread_self") {
@@ -71,7 +75,8 @@ void redirect(gcall* call, const std::string& symbol, Emitter& emitter) {
   } else if (lock == NULL_TREE) {
     return;
   } else if (name == "omp_unset_lock" || name == "omp_unset_nest_lock" ||
-             name == "pthread_mutex_unlock") {
+             name == "pthread_mutex_unlock" || name == "pthread_spin_unlock" ||
+             name == "pthread_rwlock_unlock") {
     emitter.before(call, note(Step::unlock, lock));
   } else if (tree result = gimple_call_lhs(call);
              std::ranges::any_of(tries, is_try) && result != NULL_TREE) {

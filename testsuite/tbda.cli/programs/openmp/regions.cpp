@@ -1,10 +1,12 @@
 // Marked as in clauses.c.
 #include <omp.h>
+#include <pthread.h>
 
 #include <array>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <shared_mutex>
 #include <vector>
 
 namespace {
@@ -121,6 +123,34 @@ void locks_and_signals() {
   }
 }
 
+void other_locks() {
+  pthread_spinlock_t spin;
+  pthread_spin_init(&spin, PTHREAD_PROCESS_PRIVATE);
+#pragma omp parallel for
+  for (int i = 0; i < size; i++) {  // check: observed
+    pthread_spin_lock(&spin);
+    shared_value += i;
+    pthread_spin_unlock(&spin);
+  }
+  std::shared_mutex guard;
+#pragma omp parallel for
+  for (int i = 0; i < size; i++) {  // check: not-checked
+    if (i % 2 == 0) {
+      const std::unique_lock held(guard);
+      shared_value += i;
+    } else {
+      const std::shared_lock held(guard);
+      first[i] = shared_value;
+    }
+  }
+#pragma omp parallel for
+  for (int i = 0; i < size; i++) {  // check: wrong iterations
+    guard.lock();
+    guard.unlock();
+    shared_value += i;
+  }
+}
+
 void tasks() {
 #pragma omp parallel  // check: observed
 #pragma omp single  // check: observed
@@ -175,6 +205,7 @@ int main() {
   barriers();
   storage_of_threads();
   locks_and_signals();
+  other_locks();
   tasks();
   late_race(6);
 }
