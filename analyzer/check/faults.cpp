@@ -148,6 +148,10 @@ class FaultFinder {
       if (clause.kind == format::ClauseKind::firstprivate &&
           (variable == nullptr || variable->kind != Class::reduction))
         return;
+      // An iteration that sets a `linear` variable first never sees what the step gives.
+      if (breach.kind == BreachKind::wrong_step && variable != nullptr &&
+          (variable->kind == Class::private_only || variable->kind == Class::lastprivate))
+        return;
       fault.variable = fault.storage = clause.variable;
 
       fault.source = {graph::position_of(*given_.function, notes_.location)};

@@ -54,6 +54,8 @@ static void steps(int step) {
   j = 0;
 #pragma omp simd linear(j)
   for (int i = 0; i < n; i++) b[j] = i, j += 2;  // check: wrong wrong-step
+#pragma omp simd linear(j : 2)
+  for (int i = 0; i < n; i++) j = 2 * i, b[j] = i;  // check: not-checked
 #pragma omp parallel for linear(at : step)
   for (int i = 0; i < n; i++) *at = i, at += step;  // check: observed
   j = 0;
