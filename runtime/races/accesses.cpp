@@ -62,9 +62,11 @@ constexpr Word largest_stack = Word{1} << 32;
 }
 
 /// An inner team has one thread. Its others would not have that one's values, and so could only
-/// choose their storage by an index or a pointer that they set within it.
+/// choose their storage by an index that they set within it, or by a pointer. That may be older, as
+/// when a buffer is allocated at its first use.
 [[gnu::always_inline]] inline void Checker::use_thread_local(const Reference& reference) {
-  used_thread_local_ |= !is_in_inner_team_ || (reference.is_write && !reference.is_real);
+  used_thread_local_ |=
+      !is_in_inner_team_ || reference.is_pointer || (reference.is_write && !reference.is_real);
 }
 
 /// Most cells of a thread's stack and thread-local storage never see another thread. They then only

@@ -15,7 +15,7 @@ using format::require;
 void Checker::end_strand() {
   if (now_ == ~Time{0} - 1) throw std::bad_alloc();
   pasts_.add(thread().tasks.add_strand(open_strand_, now_), std::exchange(overheard_, {}));
-  team().is_personal |= std::exchange(used_thread_local_, false);
+  if (std::exchange(used_thread_local_, false)) thread().note_personal_work();
   open_strand_ = strand_start_ = ++now_;
 }
 
@@ -67,7 +67,7 @@ void Checker::step(const Word* record, Activation place) {
     case Step::barrier:
       return pass_barrier();
     case Step::asks:
-      for (Membership& member : self.teams) member.is_personal = true;
+      self.note_personal_work();
       return self.tasks.note_asking();
     case Step::share:
       return begin_share(directive, a, b, c);

@@ -42,7 +42,9 @@ const Function& Sites::add_function(std::uint32_t number) {
                                    // Before `atomic read`, programs signalled through `volatile`.
                                    .is_atomic = reference.role.is_atomic || reference.is_volatile,
                                    .is_real = reference.type == format::ScalarType::real_32 ||
-                                              reference.type == format::ScalarType::real_64});
+                                              reference.type == format::ScalarType::real_64,
+                                   .is_pointer = reference.type == format::ScalarType::pointer ||
+                                                 reference.type == format::ScalarType::descriptor});
     sites_.push_back({{number, index++}, &reference, 0});
   }
   by_number_.resize(std::max<std::size_t>(by_number_.size(), number + 1));

@@ -34,6 +34,7 @@ struct Reference {
   bool is_ignored = false;  // a library's state, which it guards itself
   bool is_atomic = false;
   bool is_real = false;  // a floating-point number
+  bool is_pointer = false;
 };
 
 struct Function {

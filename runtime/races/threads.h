@@ -104,6 +104,10 @@ struct Thread {
 
   bool needs_care() const { return lock_set != 0 || is_in_atomic || initialisations > 0; }
 
+  void note_personal_work() {
+    for (Membership& member : teams) member.is_personal = true;
+  }
+
   /// Of the team that has several threads.
   const Membership& main_team() const {
     const auto found = std::ranges::find_if(teams, [](auto& member) { return member.size > 1; });

@@ -1,5 +1,6 @@
 // Storage that threads and tasks share in less direct ways. Marked as in clauses.c.
 #include <omp.h>
+#include <stdlib.h>
 
 enum { n = 40 };
 static int a[n], b[2 * n], grid[n][n], *mailbox, own_value, flags[n];
@@ -216,7 +217,20 @@ static void pipelines(void) {
   }
 }
 
+static int through_own_buffer(int value) {
+  static _Thread_local int *buffer;
+  if (buffer == NULL) buffer = malloc(sizeof *buffer);
+  *buffer = value;
+  return *buffer;
+}
+
 static void inner_teams(void) {
+  through_own_buffer(0);
+#pragma omp parallel for
+  for (int row = 0; row < 4; row++) {  // check: not-checked
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) grid[row][i] = through_own_buffer(i);  // check: not-checked
+  }
 #pragma omp parallel  // check: observed
   {
     own_value = omp_get_thread_num();
