@@ -155,6 +155,7 @@ class Checker {
   void report_suspect(Item directive, Word suspect);
   void change_stand_in(Extent bytes, abi::StandIn change);
   const StandIn* stand_in_at(Word address);
+  bool are_of_two_copies(Stamp earlier, Stamp now, Word address);
 
   // accesses.cpp: all other records.
 

@@ -63,12 +63,13 @@ void Checker::report_suspect(Item directive, Word suspect) {
 
 void Checker::change_stand_in(Extent bytes, abi::StandIn change) {
   std::vector<StandIn>& open = thread().stand_ins;
+  const std::size_t teams = thread().teams.size();
   switch (change) {
     case abi::StandIn::for_threads:
-      open.push_back({bytes, copies_of_threads + team().share.number % marks_of_threads});
+      open.push_back({bytes, copies_of_threads + team().share.number % marks_of_threads, teams});
       break;
     case abi::StandIn::for_tasks:
-      open.push_back({bytes, copies_of_tasks});
+      open.push_back({bytes, copies_of_tasks, teams});
       break;
     case abi::StandIn::end:
       if (!open.empty()) open.pop_back();
@@ -92,6 +93,16 @@ const StandIn* Checker::stand_in_at(Word address) {
   const auto found = std::find_if(open.rbegin(), open.rend(),
                                   [&](const StandIn& one) { return one.bytes.holds(address); });
   return found != open.rend() ? &*found : nullptr;
+}
+
+/// Whether a stand-in has brought together two accesses that have a copy each. A team that starts
+/// within a task or an iteration shares that one's copy.
+bool Checker::are_of_two_copies(Stamp earlier, Stamp now, Word address) {
+  if (!sites_.share_stand_in(earlier.site(), now.site())) return false;
+  const std::vector<Membership>& teams = thread().teams;
+  const StandIn* stand_in = stand_in_at(address);
+  return stand_in == nullptr || stand_in->teams >= teams.size() ||
+         earlier.time < teams[stand_in->teams].start;
 }
 
 }  // namespace tbda::races

@@ -111,8 +111,8 @@ void Checker::judge_chosen_storage(Stamp earlier, Stamp now, const Membership& m
   Thread& self = thread();
   const bool is_own_thread = earlier.thread() == running_;
   if (is_own_thread && is_in_own_area(address)) return;
-  if (sites_.is_protected(earlier.site()) && (sites_.share_lock(earlier.site(), now.site()) ||
-                                              sites_.share_stand_in(earlier.site(), now.site())))
+  if (sites_.is_protected(earlier.site()) &&
+      (sites_.share_lock(earlier.site(), now.site()) || are_of_two_copies(earlier, now, address)))
     return;
   const bool is_before = is_really_before(earlier.time);
   if (is_before && !is_own_thread) return note_passage(earlier, now);

@@ -69,7 +69,8 @@ struct WatchedCopy {
 /// See `abi::StandIn`.
 struct StandIn {
   Extent bytes;
-  Word mark;  // that its accesses hold like a lock
+  Word mark;          // that its accesses hold like a lock
+  std::size_t teams;  // that the thread was in when it began
 };
 
 struct Activation {

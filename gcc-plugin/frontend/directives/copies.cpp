@@ -27,8 +27,22 @@ bool is_by_reference(tree variable) {
   return lang_hooks.decls.omp_privatize_by_reference(variable);
 }
 
-/// An allocatable variable, or one with such components.
-bool owns_heap_storage(tree variable) { return lang_hooks.decls.omp_private_outer_ref(variable); }
+bool has_pointer_member(tree type) {
+  type = strip_array_types(type);
+  if (!RECORD_OR_UNION_TYPE_P(type)) return false;
+  for (tree field = TYPE_FIELDS(type); field != NULL_TREE; field = DECL_CHAIN(field)) {
+    if (TREE_CODE(field) == FIELD_DECL && (POINTER_TYPE_P(strip_array_types(TREE_TYPE(field))) ||
+                                           has_pointer_member(TREE_TYPE(field))))
+      return true;
+  }
+  return false;
+}
+
+/// An allocatable variable, one with such components, or what may be a container.
+bool owns_heap_storage(tree variable) {
+  return lang_hooks.decls.omp_private_outer_ref(variable) ||
+         (!lang_GNU_Fortran() && has_pointer_member(TREE_TYPE(storage_of(variable))));
+}
 
 /// gfortran says so of a loop's counter.
 bool is_counter_clause(tree clause) {
@@ -224,11 +238,11 @@ void Copies::use_original(Original original, const Mentions& code, Block& block)
   tree clause = original.clause;
   const bool is_of_tasks =
       noted().promise == Promise::task || OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_IN_REDUCTION;
-  if (is_of_tasks && owns_heap_storage(variable_of(clause)))
-    noted().unchecked = "its tasks share the copies of an allocatable variable";
   // Lanes are one thread's, and so cannot race.
-  if (noted().promise != Promise::lanes)
+  if (noted().promise != Promise::lanes) {
     stand_in(place_of(clause), is_of_tasks ? StandIn::for_tasks : StandIn::for_threads, block);
+    note_shared_heap_storage(variable_of(clause));
+  }
   if (watches_updates(clause, place_of(clause)))
     block.add(watch_note(place_of(clause), size_of(place_of(clause)), original.number));
   if (tree variable = variable_of(clause); OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_LINEAR) {
@@ -247,6 +261,12 @@ void Copies::use_original(Original original, const Mentions& code, Block& block)
 void Copies::stand_in(tree place, StandIn purpose, Block& block) {
   block.add(stand_in_note(place, purpose));
   ++stand_ins_;
+}
+
+/// A stand-in covers only the variable's own bytes.
+void Copies::note_shared_heap_storage(tree variable) const {
+  if (owns_heap_storage(variable))
+    noted().unchecked = "its copies of an allocatable variable or a container cannot be told apart";
 }
 
 /// The run holds each update against the operator. In a loop, the variable's class does that.
@@ -395,6 +415,9 @@ bool Copies::has_last_values() const {
 void Copies::share_among_tasks(Block& block) {
   for (const Copy& copy : copies_) {
     if (copy.is_in_memory) stand_in(copy.storage, StandIn::for_tasks, block);
+    if (is_reduction(copy.start) ||
+        (copy.finish != NULL_TREE && last_step_of(copy.finish) == NULL_TREE))
+      note_shared_heap_storage(copy.variable);
   }
 }
 

@@ -78,6 +78,7 @@ class Copies {
   void add_clause(tree clause, const Mentions& code, Block& block);
   void use_original(Original original, const Mentions& code, Block& block);
   void stand_in(tree place, abi::StandIn purpose, Block& block);
+  void note_shared_heap_storage(tree variable) const;
   bool watches_updates(tree clause, tree place) const;
   tree watch_note(tree place, tree size, Index clause) const;
   void declare(Copy& copy, Block& block);

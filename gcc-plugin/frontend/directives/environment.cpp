@@ -121,12 +121,15 @@ std::vector<tree> Environment::implicit_clauses(tree_code code, const std::vecto
   return added;
 }
 
-bool Environment::shares_stand_in(const std::vector<tree>& clauses) const {
-  const auto stands_in = [&](tree shared) {
-    if (OMP_CLAUSE_CODE(shared) != OMP_CLAUSE_SHARED) return false;
+bool Environment::shares_stand_in(const std::vector<tree>& clauses, const Mentions& body) const {
+  const auto stands_in = [&](tree variable) {
+    const auto copies_it = [&](tree clause) {
+      return makes_copy(clause) && variable_of(clause) == variable;
+    };
+    if (std::ranges::any_of(clauses, copies_it)) return false;
     for (std::size_t at = constructs_.size(); at-- > 0;) {
       const Construct& outer = constructs_[at];
-      tree clause = clause_for(outer.clauses, variable_of(shared));
+      tree clause = clause_for(outer.clauses, variable);
       if (clause == NULL_TREE || !makes_copy(clause)) continue;
       const bool is_of_all_tasks = OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_REDUCTION ||
                                    OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_LASTPRIVATE;
@@ -134,7 +137,7 @@ bool Environment::shares_stand_in(const std::vector<tree>& clauses) const {
     }
     return false;
   };
-  return std::ranges::any_of(clauses, stands_in);
+  return std::ranges::any_of(body.all, stands_in);
 }
 
 void Environment::expose(const Mentions& code, bool also_if_read, Index directive,

@@ -33,8 +33,8 @@ class Environment {
                                      const Mentions& body) const;
 
   /// Whether a task with these clauses shares a variable that stands in for other tasks' copies
-  /// too.
-  bool shares_stand_in(const std::vector<tree>& clauses) const;
+  /// too. They include the implicit ones.
+  bool shares_stand_in(const std::vector<tree>& clauses, const Mentions& body) const;
 
   /// Keeps the function's variables that threads may write in memory, where a run sees them.
   void expose(const Mentions& code, bool also_if_read, Index directive, Block& block) const;

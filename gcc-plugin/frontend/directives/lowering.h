@@ -63,6 +63,7 @@ class Lowering {
   static void finish_alone(Part& part, const Nest& nest, const Copies& copies);
 
   // tasks.cpp
+  void note_shared_stand_in(Part& part, tree body) const;
   static tree in_task_group(const Part& part, tree code);
   static tree between(abi::Step begin, tree code, abi::Step end, location_t location);
   void lower_task_loop(Part& part, Nest& nest, tree body);

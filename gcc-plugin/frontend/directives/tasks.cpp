@@ -22,12 +22,19 @@ tree Lowering::between(Step begin, tree code, Step end, location_t location) {
   return block.finish();
 }
 
+void Lowering::note_shared_stand_in(Part& part, tree body) const {
+  if (environment_.shares_stand_in(part.clauses, Mentions(body)))
+    part.note().unchecked =
+        "it shares a copy that a `linear`, `lastprivate` or reduction clause has made";
+}
+
 /// Each iteration is a task.
 void Lowering::lower_task_loop(Part& part, Nest& nest, tree body) {
   Block& block = part.block;
   const Mentions mentions = mentions_of(part, body);
   append(part.clauses,
          environment_.implicit_clauses(OMP_TASKLOOP, part.clauses, {}, Mentions(body)));
+  note_shared_stand_in(part, body);
   const Mentions headers = mentions_of(part, NULL_TREE);
   // A value that passes from the first iteration to the last needs them to be one task's.
   const bool is_one_task = part.has(OMP_CLAUSE_FIRSTPRIVATE) && part.has(OMP_CLAUSE_LASTPRIVATE);
@@ -77,9 +84,7 @@ void Lowering::lower_task(Part& part) {
       directive_at(part.directive = add_directive(part.block.location())).note.name = "target";
     if (body == NULL_TREE && code == OMP_TASK) part.note().name = "taskwait";
     part.note().promise = Promise::task;
-    if (environment_.shares_stand_in(part.clauses))
-      part.note().unchecked =
-          "it shares a copy that a `linear`, `lastprivate` or reduction clause has made";
+    note_shared_stand_in(part, body);
     if (tree event = operand_of(part.clauses, OMP_CLAUSE_DETACH)) {
       part.note().unchecked = "it is detached";
       part.block.assign(storage_of(event), integer_zero_node);

@@ -97,5 +97,12 @@ program checks
   scratch(1) = scratch(1) + 1
   !$omp end task
   !$omp end taskgroup
+  !$omp barrier
+  !$omp single  ! check: observed
+  !$omp taskloop reduction(+:scratch)
+  do i = 1, n  ! check: not-checked
+    scratch(1) = scratch(1) + i
+  end do
+  !$omp end single
   !$omp end parallel
 end

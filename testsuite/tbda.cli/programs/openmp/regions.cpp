@@ -187,6 +187,16 @@ void tasks() {
   }
 }
 
+#pragma omp declare reduction(append : std::vector<int> : omp_out.insert(omp_out.end(), omp_in.begin(), omp_in.end()))
+
+void containers_of_tasks() {
+  std::vector<int> found;
+#pragma omp parallel  // check: observed
+#pragma omp single  // check: observed
+#pragma omp taskloop reduction(append : found)
+  for (int i = 0; i < size; i++) found.push_back(i);  // check: not-checked
+}
+
 // The race lies late in a step that starts as many before it did.
 void late_race(int steps) {
   static std::array<int, 20000> cells;
@@ -207,5 +217,6 @@ int main() {
   locks_and_signals();
   other_locks();
   tasks();
+  containers_of_tasks();
   late_race(6);
 }

@@ -141,6 +141,32 @@ static int reductions_of_tasks(void) {
   return sum;
 }
 
+static int within_a_tasks_copy(void) {
+  int sum = 0;
+#pragma omp parallel  // check: observed
+#pragma omp single  // check: observed
+  {
+#pragma omp taskloop reduction(+ : sum)
+    for (int row = 0; row < 4; row++) {  // check: observed
+#pragma omp parallel for
+      for (int i = 0; i < n; i++) sum += i;  // check: wrong iterations
+#pragma omp parallel for reduction(+ : sum)
+      for (int i = 0; i < n; i++) sum += a[b[i] & 1];  // check: observed
+    }
+#pragma omp taskgroup task_reduction(+ : sum)
+#pragma omp task in_reduction(+ : sum)  // check: observed
+    {
+#pragma omp taskloop shared(sum)
+      for (int i = 0; i < n; i++) sum += i;  // check: not-checked
+#pragma omp task default(shared)  // check: not-checked
+      sum += 1;
+      sum += 2;
+#pragma omp taskwait
+    }
+  }
+  return sum;
+}
+
 static void signals(void) {
   int flag = 0, count = 0, go = 0;
 #pragma omp parallel num_threads(3)  // check: wrong threads
@@ -248,6 +274,7 @@ int main(int count, char **words) {
   steps(count + 1);
   operators();
   reductions_of_tasks();
+  within_a_tasks_copy();
   signals();
   pipelines();
   inner_teams();
