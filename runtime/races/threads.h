@@ -69,7 +69,8 @@ struct WatchedCopy {
 /// See `abi::StandIn`.
 struct StandIn {
   Extent bytes;
-  Word mark;  // that its accesses hold like a lock
+  Word mark;          // that its accesses hold like a lock
+  std::size_t teams;  // that the thread was in when it began
 };
 
 struct Activation {
@@ -103,6 +104,10 @@ struct Thread {
   std::vector<Time> overheard;   // see `Pasts::add`; since it last took a signal
 
   bool needs_care() const { return lock_set != 0 || is_in_atomic || initialisations > 0; }
+
+  void note_personal_work() {
+    for (Membership& member : teams) member.is_personal = true;
+  }
 
   /// Of the team that has several threads.
   const Membership& main_team() const {

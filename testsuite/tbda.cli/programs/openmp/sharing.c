@@ -1,5 +1,6 @@
 // Storage that threads and tasks share in less direct ways. Marked as in clauses.c.
 #include <omp.h>
+#include <stdlib.h>
 
 enum { n = 40 };
 static int a[n], b[2 * n], grid[n][n], *mailbox, own_value, flags[n];
@@ -54,6 +55,8 @@ static void steps(int step) {
   j = 0;
 #pragma omp simd linear(j)
   for (int i = 0; i < n; i++) b[j] = i, j += 2;  // check: wrong wrong-step
+#pragma omp simd linear(j : 2)
+  for (int i = 0; i < n; i++) j = 2 * i, b[j] = i;  // check: not-checked
 #pragma omp parallel for linear(at : step)
   for (int i = 0; i < n; i++) *at = i, at += step;  // check: observed
   j = 0;
@@ -138,6 +141,32 @@ static int reductions_of_tasks(void) {
   return sum;
 }
 
+static int within_a_tasks_copy(void) {
+  int sum = 0;
+#pragma omp parallel  // check: observed
+#pragma omp single  // check: observed
+  {
+#pragma omp taskloop reduction(+ : sum)
+    for (int row = 0; row < 4; row++) {  // check: observed
+#pragma omp parallel for
+      for (int i = 0; i < n; i++) sum += i;  // check: wrong iterations
+#pragma omp parallel for reduction(+ : sum)
+      for (int i = 0; i < n; i++) sum += a[b[i] & 1];  // check: observed
+    }
+#pragma omp taskgroup task_reduction(+ : sum)
+#pragma omp task in_reduction(+ : sum)  // check: observed
+    {
+#pragma omp taskloop shared(sum)
+      for (int i = 0; i < n; i++) sum += i;  // check: not-checked
+#pragma omp task default(shared)  // check: not-checked
+      sum += 1;
+      sum += 2;
+#pragma omp taskwait
+    }
+  }
+  return sum;
+}
+
 static void signals(void) {
   int flag = 0, count = 0, go = 0;
 #pragma omp parallel num_threads(3)  // check: wrong threads
@@ -214,7 +243,20 @@ static void pipelines(void) {
   }
 }
 
+static int through_own_buffer(int value) {
+  static _Thread_local int *buffer;
+  if (buffer == NULL) buffer = malloc(sizeof *buffer);
+  *buffer = value;
+  return *buffer;
+}
+
 static void inner_teams(void) {
+  through_own_buffer(0);
+#pragma omp parallel for
+  for (int row = 0; row < 4; row++) {  // check: not-checked
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) grid[row][i] = through_own_buffer(i);  // check: not-checked
+  }
 #pragma omp parallel  // check: observed
   {
     own_value = omp_get_thread_num();
@@ -232,6 +274,7 @@ int main(int count, char **words) {
   steps(count + 1);
   operators();
   reductions_of_tasks();
+  within_a_tasks_copy();
   signals();
   pipelines();
   inner_teams();
