@@ -49,6 +49,7 @@ omp atomic
     unsigned long tbda_gap = tbda_at < tbda_first ? tbda_first - tbda_at : tbda_at - tbda_first;
     unsigned long tbda_more = tbda_gap + tbda_bytes / 16 * 8 + 64;
     unsigned long tbda_below = tbda_at < tbda_first ? tbda_more : 0;
+    if (tbda_below > tbda_first) tbda_below = tbda_first;  // no address lies below 0
     unsigned long tbda_wider = tbda_below ? tbda_bytes + tbda_below : tbda_more;
     if (tbda_wider / 256 > ++tbda_strays) return tbda_stray;  // too few to pay for that yet
     char *tbda_new = (char *)__builtin_calloc(tbda_wider, 1);
@@ -65,7 +66,7 @@ omp atomic
     tbda_add_stray();
     for (unsigned long tbda_k = 0; tbda_k < tbda_bytes / sizeof({type}); tbda_k++) {{
       if (tbda_terms[tbda_k] == 0) continue;
-      (({type} *)tbda_first)[tbda_k] += tbda_terms[tbda_k];
+      *({type} *)(tbda_first + tbda_k * sizeof({type})) += tbda_terms[tbda_k];
       tbda_terms[tbda_k] = 0;
       tbda_used++;
     }}

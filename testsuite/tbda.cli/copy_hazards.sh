@@ -565,3 +565,23 @@ end
 F
   expect_match 'app.f90:10: declined .*subscript' summary
 }
+
+test_a_window_may_grow_down_to_the_first_address() {
+  local MACHINE=(--fork-cost 200 --sync-cost 200)
+  with_main app.cpp -O1 -fno-pie -no-pie <<'C'
+struct View { double *data; double &at(int k) const { return data[k]; } };
+static double sums[3000000];
+static void add(View to, int n, int is_cold) {
+  for (int i = 0; i < n; i++) {
+    WORK;
+    const int step = i % 100000;
+    to.at(!is_cold ? key[i] : step < 90000 ? 1000000 - step * 11 : 1000000 + step % 9973 * 150) += s;
+  }
+}
+void run(int is_cold) {
+  add(View{sums}, is_cold ? 800000 : N, is_cold);
+  printf("%.0f %.0f\n", sums[999989], sums[1000150]);
+}
+C
+  expect_match 'tbda_window' app.cpp
+}
