@@ -585,3 +585,37 @@ void run(int is_cold) {
 C
   expect_match 'tbda_window' app.cpp
 }
+
+# with_assumed_size FILE OPTIONS...: standard input is the body of a loop that adds to `sums(k)`.
+# With an argument, one `k` is far beyond the others.
+with_assumed_size() {
+  local MACHINE=(--fork-cost 200 --sync-cost 200)
+  expect_patch_builds "$@" <<F
+subroutine add(sums, node, x, n)
+  real(8) sums(*), x(8, *)
+  integer node(*), i, k
+  do i = 1, n
+    k = node(i)
+$(cat)
+  end do
+end
+real(8), allocatable :: sums(:), x(:, :)
+integer node(3000)
+do i = 1, 3000
+  node(i) = 1 + i / 2
+end do
+if (command_argument_count() > 0) node(2000) = 3000000
+allocate (sums(maxval(node)), x(8, 3000), source=1d0)
+call add(sums, node, x, 3000)
+print *, sum(sums)
+end
+F
+}
+
+test_an_associate_name_may_outlast_the_growth_of_a_copy() {
+  with_assumed_size app.f90 <<'F'
+    associate (old => sums(k))
+      sums(k) = old + x(1, i) + sum(x(:, i))
+    end associate
+F
+}

@@ -122,8 +122,16 @@ class HandleFinder {
     // An update's read may stand in an earlier statement than its write.
     return std::ranges::all_of(loop_.references(), [&](Index at) {
       const Reference& reference = loop_.reference(at);
-      return object_of(loop_, reference) != object || add_assignment(reference.statement);
+      return object_of(loop_, reference) != object ||
+             (goes_by_name(reference, object) && add_assignment(reference.statement));
     });
+  }
+
+  /// An associate name or a pointer would dangle once the copy has grown.
+  static bool goes_by_name(const Reference& reference, const Object& array) {
+    if (reference.operand == NULL_TREE || TREE_CODE(reference.operand) != ARRAY_REF) return false;
+    tree whole = TREE_OPERAND(reference.operand, 0);
+    return TREE_CODE(whole) == MEM_REF && TREE_OPERAND(whole, 0) == array.pointer;
   }
 
   /// By an assignment within the loop, where each name must mean what it does ahead of that.
