@@ -619,3 +619,10 @@ test_an_associate_name_may_outlast_the_growth_of_a_copy() {
     end associate
 F
 }
+
+test_a_growing_copy_may_be_too_large_for_a_stack() {
+  local update='sums(k) = sums(k) + x(1, i) + sum(x(:, i))'
+  with_assumed_size stack.f90 -Ofast <<<"$update"
+  with_assumed_size heap.f90 -Ofast -fno-stack-arrays <<<"$update"
+  expect_match 'tbda_length_sums' heap.f90
+}

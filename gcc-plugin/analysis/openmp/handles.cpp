@@ -136,11 +136,13 @@ class HandleFinder {
 
   /// By an assignment within the loop, where each name must mean what it does ahead of that.
   /// A loop with a macro has no mentions. `-fcheck` would object to the copy's spare end.
+  /// With `-fstack-arrays` the assignment would make a second copy on the stack.
   bool can_extend(const std::string& array) const {
-    return flag_realloc_lhs != 0 && arguments_of_option("-fcheck").empty() &&
-           flag_bounds_check == 0 && speller_.has_intrinsics({"ubound", "reshape"}) &&
-           reading_.mentions.contains(array) && !declares(array) &&
-           !reading_.mentions.contains("ubound") && !reading_.mentions.contains("reshape");
+    return flag_realloc_lhs != 0 && flag_stack_arrays == 0 &&
+           arguments_of_option("-fcheck").empty() && flag_bounds_check == 0 &&
+           speller_.has_intrinsics({"ubound", "reshape"}) && reading_.mentions.contains(array) &&
+           !declares(array) && !reading_.mentions.contains("ubound") &&
+           !reading_.mentions.contains("reshape");
   }
 
   bool is_passed(const Object& object) const {
