@@ -12,7 +12,7 @@
 //
 // In Fortran the copy runs from the first element, and a line before each update extends it:
 //
-//   if (n > ubound(force, 1, 8)) force = reshape(force, [integer(8) :: n * 9_8 / 8], zero)
+//   if (n > ubound(force, 1, 8)) force = reshape(force, [n + ubound(force, 1, 8) / 8], zero)
 //
 // The next invocation starts with the length that this one has come to, and its test knows that.
 #include "analyzer/openmp/growing_copies.h"
@@ -116,11 +116,13 @@ class GrowingShape {
     return fmt::format("{0} = {0} + {1}", start_of(longer, length_of(shorter)), shorter);
   }
 
-  /// Pads it with zeros if it lacks that subscript, and then by an eighth more.
+  /// Pads it with zeros if it lacks that subscript, and then by an eighth of its length. An eighth
+  /// of a constant subscript would draw a warning.
   std::string extension(const std::string& array, const std::string& subscript,
                         const std::string& zero) const {
+    const std::string longer = fmt::format("{} + {} / 8", subscript, length_of(array));
     return fmt::format("if ({1} > {2}) {0} = reshape({0}, [integer(8) :: {3}], {4})", array,
-                       subscript, length_of(array), extents(array, subscript + " * 9_8 / 8"), zero);
+                       subscript, length_of(array), extents(array, longer), zero);
   }
 
  private:

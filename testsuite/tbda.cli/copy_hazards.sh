@@ -626,3 +626,11 @@ test_a_growing_copy_may_be_too_large_for_a_stack() {
   with_assumed_size heap.f90 -Ofast -fno-stack-arrays <<<"$update"
   expect_match 'tbda_length_sums' heap.f90
 }
+
+test_the_subscript_of_a_growing_copy_may_be_constant() {
+  with_assumed_size app.f90 -Wall -Werror <<'F'
+    sums(k) = sums(k) + x(1, i) + sum(x(:, i))
+    sums(1) = sums(1) - 1
+F
+  expect_match 'tbda_length_sums' app.f90
+}
