@@ -585,6 +585,14 @@ class ArrayProver {
     }
   }
 
+  /// Whether it has that type, and lies a whole number of such terms into its array. A member of a
+  /// packed structure may not.
+  bool is_term(Index at, format::ScalarType type) const {
+    const format::Reference& reference = *site(at).reference;
+    return reference.type == type &&
+           scop_.evaluator().polynomial(site(at).access->offset).content() % reference.size == 0;
+  }
+
   /// The other members of an array's structures may be read, in a copy that starts with them.
   bool try_sum_of_copies() {
     const auto [updates, others] = updates_and_others();
@@ -592,12 +600,8 @@ class ArrayProver {
         only_update(updates) != Operator::add)
       return false;
     const format::Reference& first = *site(updates.front()).reference;
-    const auto is_term = [&](Index at) {
-      return site(at).reference->type == first.type &&
-             scop_.evaluator().polynomial(site(at).access->offset).content() % first.size == 0;
-    };
     if (first.type < format::ScalarType::integer_32 || first.type > format::ScalarType::real_64 ||
-        !std::ranges::all_of(updates, is_term))
+        !std::ranges::all_of(updates, [&](Index at) { return is_term(at, first.type); }))
       return false;
     ThreadCopy copy{.has_contents = !others.empty(), .type = first.type};
     const std::uint64_t element_size = note_.handle.element_size;
@@ -700,7 +704,7 @@ class ArrayProver {
     const auto can_be_led_there = [&](Index at) {
       const format::AtomicUpdate* statement = statement_of(at);
       const format::Location& operation = site(at).reference->place.location;
-      return site(at).reference->type == type &&
+      return is_term(at, type) &&
              (site(at).is_read() ||
               (statement != nullptr &&
                statement->begin.stored() < std::tie(operation.line, operation.column)));

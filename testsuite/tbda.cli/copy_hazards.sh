@@ -634,3 +634,22 @@ test_the_subscript_of_a_growing_copy_may_be_constant() {
 F
   expect_match 'tbda_length_sums' app.f90
 }
+
+test_an_accessor_may_lead_into_a_packed_structure() {
+  local MACHINE=(--fork-cost 200 --sync-cost 200)
+  with_main app.cpp -O1 <<'C'
+#include <vector>
+#pragma pack(4)
+struct Cell { int id; double sum; };
+#pragma pack()
+class Cells { std::vector<Cell> all = std::vector<Cell>(4); public: double &at(int k) { return all[k].sum; } };
+static void add(Cells &cells) {
+  for (int i = 0; i < N; i++) { WORK; cells.at(key[i] & 1) += s; }
+}
+void run(int) {
+  Cells cells;
+  add(cells);
+  printf("%.0f %.0f\n", cells.at(0), cells.at(1));
+}
+C
+}
