@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
+
 namespace tbda::parallelize {
 namespace {
 
@@ -94,6 +96,15 @@ class Layout {
 
   Insertion insertion_of(const openmp::Rewrite::Preface& preface) const {
     return source_.lines_before(offset(preface.position), statement(preface.statement));
+  }
+
+  /// A new name must not join the word before it, as it would in `else*sum += x`.
+  Insertion insertion_of(const format::Renaming& renaming) const {
+    const std::size_t at = offset(renaming.begin);
+    const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
+    const bool would_join = !directive_.is_fortran && at > 0 &&
+                            is_letter(source_.bytes()[at - 1]) && is_letter(renaming.text[0]);
+    return {at, (would_join ? " " : "") + renaming.text, false, 0, renaming.length};
   }
 
   virtual Insertion behind_loop(const Lines& lines) const = 0;
@@ -376,7 +387,7 @@ std::vector<Insertion> lay_out(const Layout& layout, const format::Function& fun
   for (const openmp::Rewrite::Preface& preface : directive.rewrite.prefaces)
     insertions.push_back(layout.insertion_of(preface));
   for (const format::Renaming& renaming : directive.rewrite.renamings)
-    insertions.push_back({layout.offset(renaming.begin), renaming.text, false, 0, renaming.length});
+    insertions.push_back(layout.insertion_of(renaming));
   if (const Lines closing = layout.closing(); !closing.empty())
     insertions.push_back(layout.behind_loop(closing));
   return insertions;

@@ -653,3 +653,20 @@ void run(int) {
 }
 C
 }
+
+test_an_update_may_touch_the_keyword_before_it() {
+  local MACHINE=(--fork-cost 200 --sync-cost 2000)
+  with_main app.cpp -O1 <<'C'
+#include <vector>
+class Bins { std::vector<double> all = std::vector<double>(50); public: double *at(int k) { return &all[k]; } };
+static void add(Bins &bins) {
+  for (int i = 0; i < N; i++) { WORK; if (i % 9 == 0) out[i] = s; else*bins.at(key[i]) += s; }
+}
+void run(int) {
+  Bins bins;
+  add(bins);
+  printf("%.0f\n", *bins.at(7));
+}
+C
+  expect_match 'else tbda_window' app.cpp
+}
