@@ -12,7 +12,7 @@
 //
 // In Fortran the copy runs from the first element, and a line before each update extends it:
 //
-//   if (n > ubound(force, 1, 8)) force = reshape(force, [integer(8) :: n * 9_8 / 8], zero)
+//   if (n > ubound(force, 1, 8)) force = reshape(force, [n + ubound(force, 1, 8) / 8], zero)
 //
 // The next invocation starts with the length that this one has come to, and its test knows that.
 #include "analyzer/openmp/growing_copies.h"
@@ -49,6 +49,7 @@ omp atomic
     unsigned long tbda_gap = tbda_at < tbda_first ? tbda_first - tbda_at : tbda_at - tbda_first;
     unsigned long tbda_more = tbda_gap + tbda_bytes / 16 * 8 + 64;
     unsigned long tbda_below = tbda_at < tbda_first ? tbda_more : 0;
+    if (tbda_below > tbda_first) tbda_below = tbda_first;  // no address lies below 0
     unsigned long tbda_wider = tbda_below ? tbda_bytes + tbda_below : tbda_more;
     if (tbda_wider / 256 > ++tbda_strays) return tbda_stray;  // too few to pay for that yet
     char *tbda_new = (char *)__builtin_calloc(tbda_wider, 1);
@@ -65,7 +66,7 @@ omp atomic
     tbda_add_stray();
     for (unsigned long tbda_k = 0; tbda_k < tbda_bytes / sizeof({type}); tbda_k++) {{
       if (tbda_terms[tbda_k] == 0) continue;
-      (({type} *)tbda_first)[tbda_k] += tbda_terms[tbda_k];
+      *({type} *)(tbda_first + tbda_k * sizeof({type})) += tbda_terms[tbda_k];
       tbda_terms[tbda_k] = 0;
       tbda_used++;
     }}
@@ -115,11 +116,13 @@ class GrowingShape {
     return fmt::format("{0} = {0} + {1}", start_of(longer, length_of(shorter)), shorter);
   }
 
-  /// Pads it with zeros if it lacks that subscript, and then by an eighth more.
+  /// Pads it with zeros if it lacks that subscript, and then by an eighth of its length. An eighth
+  /// of a constant subscript would draw a warning.
   std::string extension(const std::string& array, const std::string& subscript,
                         const std::string& zero) const {
+    const std::string longer = fmt::format("{} + {} / 8", subscript, length_of(array));
     return fmt::format("if ({1} > {2}) {0} = reshape({0}, [integer(8) :: {3}], {4})", array,
-                       subscript, length_of(array), extents(array, subscript + " * 9_8 / 8"), zero);
+                       subscript, length_of(array), extents(array, longer), zero);
   }
 
  private:

@@ -565,3 +565,108 @@ end
 F
   expect_match 'app.f90:10: declined .*subscript' summary
 }
+
+test_a_window_may_grow_down_to_the_first_address() {
+  local MACHINE=(--fork-cost 200 --sync-cost 200)
+  with_main app.cpp -O1 -fno-pie -no-pie <<'C'
+struct View { double *data; double &at(int k) const { return data[k]; } };
+static double sums[3000000];
+static void add(View to, int n, int is_cold) {
+  for (int i = 0; i < n; i++) {
+    WORK;
+    const int step = i % 100000;
+    to.at(!is_cold ? key[i] : step < 90000 ? 1000000 - step * 11 : 1000000 + step % 9973 * 150) += s;
+  }
+}
+void run(int is_cold) {
+  add(View{sums}, is_cold ? 800000 : N, is_cold);
+  printf("%.0f %.0f\n", sums[999989], sums[1000150]);
+}
+C
+  expect_match 'tbda_window' app.cpp
+}
+
+# with_assumed_size FILE OPTIONS...: standard input is the body of a loop that adds to `sums(k)`.
+# With an argument, one `k` is far beyond the others.
+with_assumed_size() {
+  local MACHINE=(--fork-cost 200 --sync-cost 200)
+  expect_patch_builds "$@" <<F
+subroutine add(sums, node, x, n)
+  real(8) sums(*), x(8, *)
+  integer node(*), i, k
+  do i = 1, n
+    k = node(i)
+$(cat)
+  end do
+end
+real(8), allocatable :: sums(:), x(:, :)
+integer node(3000)
+do i = 1, 3000
+  node(i) = 1 + i / 2
+end do
+if (command_argument_count() > 0) node(2000) = 3000000
+allocate (sums(maxval(node)), x(8, 3000), source=1d0)
+call add(sums, node, x, 3000)
+print *, sum(sums)
+end
+F
+}
+
+test_an_associate_name_may_outlast_the_growth_of_a_copy() {
+  with_assumed_size app.f90 <<'F'
+    associate (old => sums(k))
+      sums(k) = old + x(1, i) + sum(x(:, i))
+    end associate
+F
+}
+
+test_a_growing_copy_may_be_too_large_for_a_stack() {
+  local update='sums(k) = sums(k) + x(1, i) + sum(x(:, i))'
+  with_assumed_size stack.f90 -Ofast <<<"$update"
+  with_assumed_size heap.f90 -Ofast -fno-stack-arrays <<<"$update"
+  expect_match 'tbda_length_sums' heap.f90
+}
+
+test_the_subscript_of_a_growing_copy_may_be_constant() {
+  with_assumed_size app.f90 -Wall -Werror <<'F'
+    sums(k) = sums(k) + x(1, i) + sum(x(:, i))
+    sums(1) = sums(1) - 1
+F
+  expect_match 'tbda_length_sums' app.f90
+}
+
+test_an_accessor_may_lead_into_a_packed_structure() {
+  local MACHINE=(--fork-cost 200 --sync-cost 200)
+  with_main app.cpp -O1 <<'C'
+#include <vector>
+#pragma pack(4)
+struct Cell { int id; double sum; };
+#pragma pack()
+class Cells { std::vector<Cell> all = std::vector<Cell>(4); public: double &at(int k) { return all[k].sum; } };
+static void add(Cells &cells) {
+  for (int i = 0; i < N; i++) { WORK; cells.at(key[i] & 1) += s; }
+}
+void run(int) {
+  Cells cells;
+  add(cells);
+  printf("%.0f %.0f\n", cells.at(0), cells.at(1));
+}
+C
+}
+
+test_an_update_may_touch_the_keyword_before_it() {
+  local MACHINE=(--fork-cost 200 --sync-cost 2000)
+  with_main app.cpp -O1 <<'C'
+#include <vector>
+class Bins { std::vector<double> all = std::vector<double>(50); public: double *at(int k) { return &all[k]; } };
+static void add(Bins &bins) {
+  for (int i = 0; i < N; i++) { WORK; if (i % 9 == 0) out[i] = s; else*bins.at(key[i]) += s; }
+}
+void run(int) {
+  Bins bins;
+  add(bins);
+  printf("%.0f\n", *bins.at(7));
+}
+C
+  expect_match 'else tbda_window' app.cpp
+}
