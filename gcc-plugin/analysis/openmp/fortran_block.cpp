@@ -44,9 +44,10 @@ bool may_share_its_variables(const Header& header) {
 
 /// Among the words that a patch writes there.
 bool has_macro(location_t loop) {
-  return !macro_among(loop, {"block", "integer(", "real(", "complex(", "logical(", "allocatable",
-                             "target", "intrinsic", "allocate(", "deallocate(", "stat", "call",
-                             "where(", "concurrent(", "cycle", "sign(", "aimag("})
+  return !macro_among(
+              loop, {"block", "integer(", "real(", "complex(", "logical(", "allocatable", "target",
+                     "intrinsic", "allocate(", "deallocate(", "stat", "call", "where(",
+                     "concurrent(", "cycle", "sign(", "aimag(", "save", "parameter"})
               .empty();
 }
 

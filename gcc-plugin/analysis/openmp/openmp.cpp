@@ -103,9 +103,9 @@ std::string objection_to_place(location_t loop) {
 /// Whether a macro would change the statements that a patch puts around a loop of C.
 bool has_macro_for_keyword(location_t loop) {
   return !lang_GNU_Fortran() &&
-         !macro_among(
-              loop, {"void", "char", "short", "int", "unsigned", "float", "double", "const",
-                     "extern", "typedef", "continue", "__typeof__(", "__attribute__(", "__asm__("})
+         !macro_among(loop, {"void", "char", "short", "int", "unsigned", "float", "double", "const",
+                             "extern", "typedef", "continue", "struct", "return", "__typeof__(",
+                             "__attribute__(", "__asm__("})
               .empty();
 }
 
