@@ -43,6 +43,24 @@ test_fortran() {
   expect_ran serial 'repeated keys'
 }
 
+# GCC may keep `probe` in a register. A stretch that wrote it back unchanged would undo another's store.
+test_ofast_adds_no_store_to_a_thread() {
+  cat >app.c <<'C'
+double probe, cells[999], out[999];
+int key[999];
+void look(int n, int k) {
+  for (int i = 0; i < n; i++) {
+    out[i] = cells[key[i]] / 3;
+    if (i == k) probe = i;
+  }
+}
+C
+  tbda cc gcc -Ofast -c app.c -fplugin-arg-tbda-reschedule-all -fplugin-arg-tbda-threads \
+    -fchecking=2 -fdump-tree-lim2=dump
+  sed -n '/^void look.shared/,/^}/p' dump >stretch
+  expect_match 'if \(probe_lsm_flag' stretch
+}
+
 test_random_programs_keep_their_results() {
   python3 -B "$TESTSUITE/patches/hunt.py" --threads --first "${FIRST_SEED:-0}" --count "${SEEDS:-12}" >&2
 }

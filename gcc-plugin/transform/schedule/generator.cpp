@@ -149,10 +149,7 @@ class StepWriter {
   }
 
   void share(const Step& step) {
-    tree body = declare_function(
-        current_function_decl, "shared",
-        {make_parameter(ptr_type_node), make_parameter(ssizetype), make_parameter(ssizetype)},
-        make_result(void_type_node));
+    tree body = declare_for_threads("shared", {ptr_type_node, ssizetype, ssizetype});
     std::vector<Frame::Capture> captures;
     std::int64_t bytes = 0;
     define_function(body, [&](Builder& builder) {
@@ -272,6 +269,21 @@ void generate(const Nest& nest, const format::nest::Plan& plan) {
 void write_test(const Nest& nest, const format::nest::Plan& plan, Frame& frame,
                 basic_block original) {
   StepWriter(nest, frame, original).write(plan.steps);
+}
+
+tree declare_for_threads(const char* suffix, const std::vector<tree>& types) {
+  std::vector<tree> parameters;
+  std::ranges::transform(types, std::back_inserter(parameters), make_parameter);
+  tree function =
+      declare_function(current_function_decl, suffix, parameters, make_result(void_type_node));
+  // Writing back an old value, where the source stores nothing, could undo another thread's store.
+  if (flag_store_data_races != 0) {
+    gcc_options options = global_options;
+    options.x_flag_store_data_races = 0;
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) =
+        build_optimization_node(&options, &global_options_set);
+  }
+  return function;
 }
 
 void count_run(Builder& builder) {

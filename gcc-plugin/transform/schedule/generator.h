@@ -20,4 +20,7 @@ void count_run(Builder& builder);
 /// Brings the current function back into shape. New blocks count as running as often as `start`.
 void finish_new_code(basic_block start, bool uses_threads);
 
+/// A function without a result, in which threads run a part of the current one.
+tree declare_for_threads(const char* suffix, const std::vector<tree>& types);
+
 }  // namespace tbda::plugin::schedule

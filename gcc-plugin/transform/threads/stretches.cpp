@@ -10,6 +10,7 @@
 #include "gcc-plugin/analysis/evolution.h"
 #include "gcc-plugin/transform/outline/block_copier.h"
 #include "gcc-plugin/transform/schedule/distribution.h"
+#include "gcc-plugin/transform/schedule/generator.h"
 #include "runtime/threads/abi.h"
 
 namespace tbda::plugin::threads {
@@ -220,10 +221,7 @@ class InspectorWriter : public StretchWriter {
 };
 
 tree declare_stretch(const char* suffix, const std::vector<tree>& types) {
-  std::vector<tree> parameters;
-  std::ranges::transform(types, std::back_inserter(parameters), make_parameter);
-  tree function =
-      declare_function(current_function_decl, suffix, parameters, make_result(void_type_node));
+  tree function = schedule::declare_for_threads(suffix, types);
   schedule::mark_as_new_code(function);
   return function;
 }
