@@ -34,6 +34,12 @@ bool has_known_size(tree global) {
          !(DECL_EXTERNAL(global) && RECORD_OR_UNION_TYPE_P(TREE_TYPE(global)));
 }
 
+/// Such a result is written by the callee's own statements, and is no reference of the call.
+bool builds_in_place(gcall* call) {
+  tree result = gimple_call_lhs(call);
+  return result != NULL_TREE && TREE_ADDRESSABLE(TREE_TYPE(result));
+}
+
 class EffectFinder {
  public:
   Effects find(const outline::Region& region) && {
@@ -75,7 +81,7 @@ class EffectFinder {
     const CallKind kind = outline::kind_of(call);
     if (kind == CallKind::visible) return follow_callee(call, reach);
     // A function without arguments may tell which thread runs it.
-    if (kind != CallKind::harmless || gimple_call_num_args(call) == 0)
+    if (kind != CallKind::harmless || gimple_call_num_args(call) == 0 || builds_in_place(call))
       throw Declined{"it " + obstacle_of(call)};
     effects_.sets_errno = effects_.sets_errno || gimple_vdef(call) != NULL_TREE;
   }

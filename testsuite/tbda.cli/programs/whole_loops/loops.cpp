@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <new>
 #include <vector>
 
 volatile int tbda_rescheduled_runs;
@@ -21,6 +22,19 @@ __attribute__((noipa)) void pick(std::vector<Point>& to, const std::vector<Point
 __attribute__((noipa)) void pick_checked(std::vector<Point>& to, const std::vector<int>& index) {
   for (std::size_t i = 0; i < to.size(); ++i)  // expect: not on threads
     to[i].x = index.at(i);
+}
+
+struct Pinned {
+  explicit Pinned(int from) noexcept : value(from) {}
+  Pinned(const Pinned&) = delete;
+  int value;
+};
+
+__attribute__((const, noipa)) Pinned pin(int value) noexcept { return Pinned(value); }
+
+__attribute__((noipa)) void pin_all(Pinned* to, const int* index, int count) {
+  for (int i = 0; i < count; ++i)  // expect: it calls pin
+    new (to + index[i]) Pinned(pin(i));
 }
 
 int main() {
