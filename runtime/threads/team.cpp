@@ -1,12 +1,14 @@
 // The program must not be able to tell that threads have run its loop. Each computes in the
 // caller's rounding mode, and hands back the floating-point flags that it has raised. Of the
-// stretches that set `errno`, the last decides.
+// stretches that set `errno`, the last decides. A loop whose calls do not set it may reach the
+// caller's through a pointer, so there it is memory like any other.
 //
 // Each thread starts on an equal part of the stretches, so that it finds its data of the last
 // invocation in its cache. Then it helps with the parts of the others.
 #include "runtime/threads/team.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <array>
@@ -59,6 +61,11 @@ struct SharedLoop {
   void* captured;
   std::int64_t count;
   std::int64_t length;
+  bool sets_errno;
+  int* callers_error = &errno;
+  int earlier_error = errno;
+  std::atomic<bool> has_begun = false;
+  std::atomic<bool> is_error_restored = false;
   std::fenv_t environment = {};
   std::array<Part, most_parts> parts = {};
   std::atomic<int> flags = 0;
@@ -66,6 +73,7 @@ struct SharedLoop {
   std::atomic<std::uint64_t> error = 0;
 
   void run_stretch(std::uint64_t number, std::int64_t first, std::int64_t behind) {
+    if (!sets_errno) return body(captured, first, behind - 1);
     errno = 0;
     body(captured, first, behind - 1);
     if (errno == 0) return;
@@ -89,7 +97,17 @@ struct SharedLoop {
     }
   }
 
+  /// Starting a team may change `errno`. The first thread to come undoes that for all.
+  void restore_error() {
+    if (!has_begun.exchange(true)) {
+      *callers_error = earlier_error;
+      is_error_restored = true;
+    }
+    while (!is_error_restored) sched_yield();
+  }
+
   void join() {
+    restore_error();
     if (omp_get_thread_num() != 0) keep_signals_away();
     const std::fenv_t raised = tbda::speculation::run_in(environment, [this] { run_own_part(); });
     flags |= (raised.__status_word | raised.__mxcsr) & FE_ALL_EXCEPT;
@@ -114,14 +132,15 @@ std::int64_t stretch_length(std::int64_t count) {
   return std::max<std::int64_t>(1, count / (stretches_per_thread * omp_get_max_threads()));
 }
 
-void run_on_team(Body body, void* captured, std::int64_t count, std::int64_t length) {
-  const int earlier_error = errno;
-  SharedLoop loop{body, captured, count, length};
+void run_on_team(Body body, void* captured, std::int64_t count, std::int64_t length,
+                 bool sets_errno) {
+  SharedLoop loop{body, captured, count, length, sets_errno};
   std::fegetenv(&loop.environment);
   GOMP_parallel([](void* shared) { static_cast<SharedLoop*>(shared)->join(); }, &loop, 0, 0);
   loop.environment.__mxcsr |= loop.flags;
   std::fesetenv(&loop.environment);
-  errno = loop.error != 0 ? static_cast<int>(loop.error & UINT32_MAX) : earlier_error;
+  if (sets_errno)
+    errno = loop.error != 0 ? static_cast<int>(loop.error & UINT32_MAX) : loop.earlier_error;
 }
 
 }  // namespace tbda::threads

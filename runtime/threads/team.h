@@ -12,6 +12,8 @@ int threads_for(std::int64_t count, std::int64_t cycles);
 std::int64_t stretch_length(std::int64_t count);
 
 /// Each thread takes stretches of this length while there are any. With 0 it gets an equal part.
-void run_on_team(Body body, void* captured, std::int64_t count, std::int64_t length);
+/// `sets_errno` is about the calls of the loop.
+void run_on_team(Body body, void* captured, std::int64_t count, std::int64_t length,
+                 bool sets_errno);
 
 }  // namespace tbda::threads

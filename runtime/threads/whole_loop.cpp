@@ -77,19 +77,21 @@ bool passes_inspection(Inspector inspector, const char* pairs, void* captured, s
   const std::int64_t stretches = (count + length - 1) / length;
   const std::int64_t arrays =
       static_cast<unsigned char>(*std::max_element(pairs, pairs + std::strlen(pairs)));
+  const int earlier_error = errno;
   const std::unique_ptr<Span, void (*)(void*)> spans(
       static_cast<Span*>(std::malloc(stretches * arrays * sizeof(Span))), std::free);
+  errno = earlier_error;  // the inspector may load it
   if (!spans) return false;
   Inspection inspection{inspector, captured, length, arrays, spans.get()};
-  run_on_team(Inspection::run, &inspection, count, length);
+  run_on_team(Inspection::run, &inspection, count, length, false);
   for (; *pairs != 0; pairs += 2) {
     if (!inspection.are_apart(pairs[0] - 1, pairs[1] - 1, stretches)) return false;
   }
   return true;
 }
 
-bool run_inspected(Body body, void* captured, std::int64_t count, int threads, Inspector inspector,
-                   const char* pairs) {
+bool run_inspected(Body body, void* captured, std::int64_t count, int threads, bool sets_errno,
+                   Inspector inspector, const char* pairs) {
   Pause& pause = pause_of(body);
   if (pause.left > 0) {
     --pause.left;
@@ -101,7 +103,7 @@ bool run_inspected(Body body, void* captured, std::int64_t count, int threads, I
   const bool is_safe = passes_inspection(inspector, pairs, captured, count, length);
   const std::int64_t inspected = nanoseconds();
   errno = earlier_error;
-  if (is_safe) run_on_team(body, captured, count, length);
+  if (is_safe) run_on_team(body, captured, count, length, sets_errno);
   // Threads share the memory, so each further one is taken to save only half the time of the run.
   const std::int64_t saved = (threads - 1) * (nanoseconds() - inspected) / 2;
   if (is_safe && saved > inspected - start) {
@@ -116,13 +118,13 @@ bool run_inspected(Body body, void* captured, std::int64_t count, int threads, I
 
 /// Returns whether it has run the iterations. If not, it has changed nothing that they would not.
 extern "C" int __tbda_share_whole(Body body, void* captured, std::int64_t count,
-                                  std::int64_t cycles, int is_uneven, Inspector inspector,
-                                  const char* pairs) {
+                                  std::int64_t cycles, int is_uneven, int sets_errno,
+                                  Inspector inspector, const char* pairs) {
   const int threads = threads_for(count, cycles);
   if (threads < 2) return 0;
   if (inspector != nullptr)
-    return run_inspected(body, captured, count, threads, inspector, pairs) ? 1 : 0;
-  run_on_team(body, captured, count, is_uneven != 0 ? stretch_length(count) : 0);
+    return run_inspected(body, captured, count, threads, sets_errno != 0, inspector, pairs) ? 1 : 0;
+  run_on_team(body, captured, count, is_uneven != 0 ? stretch_length(count) : 0, sets_errno != 0);
   return 1;
 }
 

@@ -26,7 +26,8 @@ expect_ran() {
 
 test_c() {
   expect_as_marked gcc loops.c
-  expect_ran threads orbits gather scatter multiply rows 'shift far' classify sort tally logarithms
+  expect_ran threads orbits gather scatter multiply rows 'shift far' classify sort tally logarithms \
+    'read errno' 'read errno in a nest' 'write errno'
   expect_ran serial 'orbits of none or one' 'gather in place' 'scatter twice to one place' \
     'multiply in place' 'rows that overlap' 'shift near' 'classify the table' total
 }

@@ -64,6 +64,7 @@ class Inspector {
           throw Declined{"one of its accesses may be to errno"};
       }
     }
+    contents_.sets_errno = !setting_errno_.empty();
     return std::move(contents_);
   }
 

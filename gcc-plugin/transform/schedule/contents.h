@@ -9,6 +9,7 @@ namespace tbda::plugin::schedule {
 struct Contents {
   Operations operations;  // only its loads and stores
   bool suits_threads = true;
+  bool sets_errno = false;
 };
 
 /// Of neighbouring loops, with the blocks between them and the one behind the last, whose edges

@@ -24,8 +24,9 @@ profile_probability percent(int share) {
 
 /// In runtime/threads/share.cpp.
 tree share_function() {
-  return library_function("__tbda_share", void_type_node,
-                          {ptr_type_node, ptr_type_node, ssizetype, ssizetype, integer_type_node});
+  return library_function(
+      "__tbda_share", void_type_node,
+      {ptr_type_node, ptr_type_node, ssizetype, ssizetype, integer_type_node, integer_type_node});
 }
 
 class StepWriter {
@@ -172,7 +173,8 @@ class StepWriter {
     builder_.call(
         share_function(),
         {build_fold_addr_expr(body), block, word(step.formulas[0]), word(step.formulas[1]),
-         build_int_cst(integer_type_node, step.hint == LoopHint::uneven ? 1 : 0)});
+         build_int_cst(integer_type_node, step.hint == LoopHint::uneven ? 1 : 0),
+         build_int_cst(integer_type_node, nest_.sets_errno ? 1 : 0)});
   }
 
   const Nest& nest_;

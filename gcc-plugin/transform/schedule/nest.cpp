@@ -143,6 +143,7 @@ Nest take_apart(const LoopTree& loops, std::span<const Index> run) {
   return build_nest(loops, extent, contents.operations, [&](Parts& parts, Nest& nest) {
     require_affine_accesses(parts, nest.request.region);
     nest.request.options.uses_threads = contents.suits_threads;
+    nest.sets_errno = contents.sets_errno;
     form_statements(parts, nest);
     for (const auto& [fork, arms] : nest.arms) {
       for (basic_block arm : arms) {

@@ -40,6 +40,7 @@ struct Nest {
   std::vector<tree> scalar_types;
   std::vector<ScalarLink> inputs;   // what scalars start with
   std::vector<ScalarLink> results;  // the names that later code uses
+  bool sets_errno = false;          // by its calls
 };
 
 /// Of neighbouring loops. It leaves the request's options and iterations to the caller, but for

@@ -26,7 +26,7 @@ tree pairs_in_doubt(const WholeLoop& loop, const Slice& slice) {
 tree share_function() {
   return library_function("__tbda_share_whole", integer_type_node,
                           {ptr_type_node, ptr_type_node, ssizetype, ssizetype, integer_type_node,
-                           ptr_type_node, ptr_type_node});
+                           integer_type_node, ptr_type_node, ptr_type_node});
 }
 
 gphi* phi_of(const Carried& carried) { return as_a<gphi*>(SSA_NAME_DEF_STMT(carried.slot.value)); }
@@ -70,10 +70,11 @@ basic_block add_dispatch(const WholeLoop& loop, const Slice& slice, location_t l
     save({rewrite_to_non_trapping_overflow(unshare_expr(carried.step.value)), carried.step.offset});
   }
   const bool is_uneven = loop.natural->inner != nullptr || loop.effects.has_callees;
-  tree has_run =
-      builder.call(share_function(), {body, block, count, ssize_int(loop.cycles),
-                                      build_int_cst(integer_type_node, is_uneven ? 1 : 0),
-                                      inspector, pairs_in_doubt(loop, slice)});
+  tree has_run = builder.call(share_function(),
+                              {body, block, count, ssize_int(loop.cycles),
+                               build_int_cst(integer_type_node, is_uneven ? 1 : 0),
+                               build_int_cst(integer_type_node, loop.effects.sets_errno ? 1 : 0),
+                               inspector, pairs_in_doubt(loop, slice)});
   const auto [ran, declined] =
       builder.branch(NE_EXPR, has_run, integer_zero_node, profile_probability::even());
   Builder(declined).jump_to(original);

@@ -108,6 +108,21 @@ KERNEL void logarithms(int count) {
   for (int i = 0; i < count; i++) y[i] = logarithm(x[at[i]]);  // expect: on threads
 }
 
+KERNEL void add_code(const int* code, int count) {
+  for (int i = 0; i < count; i++) y[i] = x[at[i]] + *code;  // expect: on threads
+}
+
+KERNEL void set_code(int* code, int count) {
+  for (int i = 0; i < count; i++) {  // expect: on threads
+    y[i] = x[at[i]];
+    if (i == 150) *code = EINVAL;
+  }
+}
+
+KERNEL void add_code_in_nest(const int* code, int count) {
+  for (int i = 0; i < count; i++) y[i] = x[i] + *code;
+}
+
 KERNEL double total(int count) {
   double sum = 0;
   for (int i = 0; i < count; i++) sum += x[at[i]];  // expect: updates of sum decides its bits
@@ -179,6 +194,9 @@ int main(void) {
   show("tally", tally(n));
   x[at[3]] = -1, x[at[n - 2]] = 0, logarithms(n), show("logarithms", 0);
   x[at[3]] = 0, x[at[n - 2]] = -1, logarithms(n), show("logarithms with other errors", 0);
+  errno = EPERM, add_code(&errno, n), show("read errno", 0);
+  errno = EPERM, add_code_in_nest(&errno, n), show("read errno in a nest", 0);
+  set_code(&errno, n), show("write errno", 0);
   show("total", total(n));
   chase(at, n), smooth(n), scale(n), show("others", find(n));
 }
