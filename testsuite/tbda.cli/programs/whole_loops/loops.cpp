@@ -27,12 +27,12 @@ __attribute__((noipa)) void pick_checked(std::vector<Point>& to, const std::vect
 struct Pinned {
   explicit Pinned(int from) noexcept : value(from) {}
   Pinned(const Pinned&) = delete;
-  int value;
+  double value;
 };
 
 __attribute__((const, noipa)) Pinned pin(int value) noexcept { return Pinned(value); }
 
-__attribute__((noipa)) void pin_all(Pinned* to, const int* index, int count) {
+__attribute__((noipa)) void pin_all(Pinned* to, const long* index, int count) {
   for (int i = 0; i < count; ++i)  // expect: it calls pin
     new (to + index[i]) Pinned(pin(i));
 }
