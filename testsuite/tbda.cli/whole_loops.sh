@@ -26,7 +26,8 @@ expect_ran() {
 
 test_c() {
   expect_as_marked gcc loops.c
-  expect_ran threads orbits gather scatter multiply rows 'shift far' classify sort tally logarithms
+  expect_ran threads orbits gather scatter multiply rows 'shift far' classify sort tally logarithms \
+    'read errno' 'read errno in a nest' 'write errno'
   expect_ran serial 'orbits of none or one' 'gather in place' 'scatter twice to one place' \
     'multiply in place' 'rows that overlap' 'shift near' 'classify the table' total
 }
@@ -41,6 +42,24 @@ test_fortran() {
   expect_as_marked gfortran loops.f90
   expect_ran threads roots
   expect_ran serial 'repeated keys'
+}
+
+# GCC may keep `probe` in a register. A stretch that wrote it back unchanged would undo another's store.
+test_ofast_adds_no_store_to_a_thread() {
+  cat >app.c <<'C'
+double probe, cells[999], out[999];
+int key[999];
+void look(int n, int k) {
+  for (int i = 0; i < n; i++) {
+    out[i] = cells[key[i]] / 3;
+    if (i == k) probe = i;
+  }
+}
+C
+  tbda cc gcc -Ofast -c app.c -fplugin-arg-tbda-reschedule-all -fplugin-arg-tbda-threads \
+    -fchecking=2 -fdump-tree-lim2=dump
+  sed -n '/^void look.shared/,/^}/p' dump >stretch
+  expect_match 'if \(probe_lsm_flag' stretch
 }
 
 test_random_programs_keep_their_results() {
