@@ -104,6 +104,15 @@ bool is_in_namelist_statement(std::string_view name) {
   });
 }
 
+bool may_remap_at(location_t location) {
+  const auto has_arrow = [](const std::string& macro) { return text::contains(macro, "=>"); };
+  static const bool may_be_hidden = std::ranges::any_of(fortran_macros(), has_arrow) ||
+                                    is_in_fortran_macro("c_f_pointer") ||
+                                    may_be_renamed("c_f_pointer");
+  const expanded_location at = expand_location(location);
+  return may_be_hidden || (at.file != nullptr && text_of(path_of(at.file)).has_remapping(at.line));
+}
+
 bool is_fortran_macro(std::string_view name, bool is_called) {
   return std::ranges::any_of(fortran_macros(), [&](std::string_view definition) {
     return definition.substr(0, definition.find_first_of(is_called ? " \t=(" : " \t=")) == name;

@@ -19,6 +19,9 @@ bool may_be_renamed(std::string_view name);
 /// Whether a NAMELIST statement has the name.
 bool is_in_namelist_statement(std::string_view name);
 
+/// Whether the statement there may give a POINTER another shape than its target has.
+bool may_remap_at(location_t location);
+
 /// Whether the name is a macro without parameters anywhere; with `is_called`, any macro.
 bool is_fortran_macro(std::string_view name, bool is_called);
 

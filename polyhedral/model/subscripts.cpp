@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "polyhedral/model/strides.h"
 
@@ -213,44 +214,114 @@ class LayoutBuilder {
     return dimensions;
   }
 
+  /// The subscript that goes with each product of strides.
+  using ByStride = std::map<Monomial, Polynomial>;
+
+  bool has_role(Index factor, format::LayoutRole role) const {
+    const format::Expression& atom = structure_.region().expressions[factor];
+    return atom.op == format::Opcode::parameter &&
+           structure_.region().parameters[atom.value].layout == role;
+  }
+
+  bool has_origin(const Monomial& monomial) const {
+    return std::ranges::any_of(
+        monomial, [&](Index factor) { return has_role(factor, format::LayoutRole::origin); });
+  }
+
+  /// The terms that have an array's origin.
+  std::set<Monomial> origins_in(const Polynomial& offset) const {
+    std::set<Monomial> origins;
+    for (const auto& [monomial, coefficient] : offset.terms()) {
+      if (has_origin(monomial)) origins.insert(monomial);
+    }
+    return origins;
+  }
+
+  /// What a POINTER multiplies its origin and all of its subscripts with.
+  Monomial span_in(const std::set<Monomial>& origins) const {
+    Monomial span = origins.size() == 1 ? *origins.begin() : Monomial();
+    std::erase_if(span, [&](Index factor) { return !has_role(factor, format::LayoutRole::other); });
+    return span;
+  }
+
+  ByStride by_stride(const Polynomial& offset, const Monomial& span) const {
+    const auto is_stride = [&](Index factor) {
+      return has_role(factor, format::LayoutRole::stride) || std::ranges::count(span, factor) > 0;
+    };
+    ByStride subscripts;
+    for (const auto& [monomial, coefficient] : offset.terms()) {
+      Monomial stride;
+      Monomial rest;
+      std::ranges::partition_copy(monomial, std::back_inserter(stride), std::back_inserter(rest),
+                                  is_stride);
+      subscripts[stride].add(rest, coefficient);
+    }
+    return subscripts;
+  }
+
+  /// One procedure may multiply the first subscript by its stride, while another knows that to be 1
+  /// and leaves it under `plain`. No access has both, so one that does shows another dimension.
+  bool may_be_left_out(const Monomial& stride, const Monomial& plain,
+                       const std::vector<ByStride>& elements) const {
+    std::int64_t step = 0;  // a multiple of the size of an element
+    std::int64_t plain_step = 0;
+    bool is_missing = false;
+    for (ByStride subscripts : elements) {
+      for (const auto& [factors, coefficient] : subscripts[stride].terms()) {
+        if (factors.size() == 1 &&
+            structure_.region().expressions[factors.front()].op == format::Opcode::parameter)
+          continue;  // it may be a span
+        if (factors.size() <= 1) step = std::gcd(step, coefficient);
+      }
+      const Polynomial& first = subscripts[plain];
+      for (const auto& [factors, coefficient] : first.terms()) {
+        if (has_origin(factors)) continue;
+        if (subscripts[stride].is_zero()) {
+          is_missing = true;
+        } else if (!factors.empty() || first.is_constant()) {
+          plain_step = std::max(plain_step, std::abs(coefficient));
+        }
+      }
+    }
+    // Smaller steps lead to the members of an element.
+    return is_missing && (step == 0 || plain_step < step);
+  }
+
   /// gfortran's own strides need no assumption, since each subscript of a valid program is within
   /// its bounds. An access that is not to one element, counted from the origin, may span them all.
   std::optional<Layout> split_as_declared() {
     if (indexing() == format::Indexing::linear) return std::nullopt;
-    const auto has_role = [&](format::LayoutRole role) {
-      return [&, role](Index factor) {
-        const format::Expression& atom = structure_.region().expressions[factor];
-        return atom.op == format::Opcode::parameter &&
-               structure_.region().parameters[atom.value].layout == role;
-      };
+    const bool has_calls = indexing() == format::Indexing::by_subscripts;
+    std::set<Monomial> origin;
+    for (const Polynomial& offset : offsets_) origin = std::max(origin, origins_in(offset));
+    const Monomial span = span_in(origin);
+    const auto is_element = [&](std::size_t i) {
+      return (origin.size() == 1 || (origin.empty() && has_calls)) &&
+             origins_in(offsets_[i]) == origin &&
+             structure_.sites()[sites_[i]].reference->size != 0;
     };
-    std::vector<std::map<Monomial, Polynomial>> by_stride(sites_.size());
     std::set<Monomial, std::greater<>> strides{Monomial()};
-    std::vector<std::set<Index>> origins(sites_.size());
+    std::vector<ByStride> elements;
     for (std::size_t i = 0; i < sites_.size(); ++i) {
-      for (const auto& [monomial, coefficient] : offsets_[i].terms()) {
-        Monomial stride;
-        Monomial rest;
-        std::ranges::partition_copy(monomial, std::back_inserter(stride), std::back_inserter(rest),
-                                    has_role(format::LayoutRole::stride));
-        std::ranges::copy_if(monomial, std::inserter(origins[i], origins[i].end()),
-                             has_role(format::LayoutRole::origin));
-        by_stride[i][stride].add(rest, coefficient);
-        strides.insert(stride);
-      }
+      const ByStride own = by_stride(offsets_[i], span);
+      for (const auto& [stride, subscript] : own) strides.insert(stride);
+      if (is_element(i)) elements.push_back(own);
     }
     if (strides.size() == 1) return std::nullopt;
-    const std::set<Index> origin = std::ranges::max(origins);
+    // The sum of two subscripts is the same for one element, whether they are one dimension or two.
+    std::vector<Monomial> joined;
+    std::ranges::copy_if(strides, std::back_inserter(joined), [&](const Monomial& stride) {
+      return has_calls && stride.size() > span.size() && may_be_left_out(stride, span, elements);
+    });
     Layout layout{unit_, {}, {}};
     for (std::size_t i = 0; i < sites_.size(); ++i) {
+      ByStride own = by_stride(offsets_[i], span);
+      for (const Monomial& stride : joined) own[span].add(std::exchange(own[stride], {}));
       std::vector<Polynomial> subscripts;
       subscripts.reserve(strides.size());
-      for (const Monomial& stride : strides) subscripts.push_back(by_stride[i][stride]);
-      const bool is_element = (origin.size() == 1 ||
-                               (origin.empty() && indexing() == format::Indexing::by_subscripts)) &&
-                              origins[i] == origin &&
-                              structure_.sites()[sites_[i]].reference->size != 0;
-      add_footprint(i, subscripts, !is_element, layout);
+      for (const Monomial& stride : strides) subscripts.push_back(own[stride]);
+      add_footprint(i, subscripts, !is_element(i), layout);
+      layout.sites.at(sites_[i]).is_exact &= joined.empty();
     }
     add_ends(strides.size(), layout);
     return layout;

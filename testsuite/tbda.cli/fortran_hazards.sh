@@ -943,3 +943,139 @@ F
   expect_match 'app.f90:6: proved' summary
   expect_equal "$(grep -n 'stop may note fewer' app.f90 | cut -d: -f1)" 3
 }
+
+test_a_remapped_pointer_may_run_across_columns() {
+  expect_patch_builds app.f90 <<'F'
+module grid
+use iso_c_binding
+real(8), allocatable, target :: g(:, :)
+type pair
+  real(8) :: v(16)
+end type
+contains
+subroutine run(n, k)
+  do j = 1, n
+    call flat(g(:, j:j + 1), k)
+  end do
+  do j = 1, n
+    call cast(g(1, j), k)
+  end do
+  do j = 1, n
+    call members(j, k)
+  end do
+  do j = 1, n
+    block
+      real(8), pointer :: p(:)
+      p(1:16) => g(:, j:j + 1)
+      p(1 + k) = p(1) + 1
+    end block
+  end do
+  do j = 1, n
+    call step(g(:, j), mod(k, 8))
+  end do
+end subroutine
+subroutine flat(a, k)
+  real(8), target, contiguous :: a(:, :)
+  real(8), pointer :: p(:)
+  p(1:16) => a
+  call step(p, k)
+end subroutine
+subroutine cast(a, k)
+  real(8), target :: a
+  real(8), pointer :: p(:)
+  call c_f_pointer(c_loc(a), p, [16])
+  p(1 + k) = p(1) + 1
+end subroutine
+subroutine members(j, k)
+  type(pair), pointer :: w
+  call c_f_pointer(c_loc(g(1, j)), w)
+  w%v(1 + k) = w%v(1) + 1
+end subroutine
+subroutine step(x, k)
+  real(8) :: x(:)
+  x(1 + k) = x(1) + 1
+end subroutine
+end module
+use grid
+allocate(g(8, 3001), source=1d0)
+call run(3000, 8 * command_argument_count())
+print *, g(1, 3001)
+end
+F
+  for line in 9 12 15 18; do expect_match "app.f90:$line: declined.*a shape of its own" summary; done
+  expect_match 'app.f90:25: proved' summary
+}
+
+test_procedures_may_spell_one_subscript_in_different_ways() {
+  expect_patch_builds app.f90 <<'F'
+module grid
+real(8), allocatable, target :: g(:, :)
+real(8), pointer :: q(:, :)
+real(8), pointer, contiguous :: c(:, :)
+contains
+subroutine run(n, k, x)
+  real(8), contiguous :: x(:, :)
+  do i = 3, n
+    call put(g, i, at(g(:, 2), i - k))
+  end do
+  do i = 3, n
+    c(i, 2) = pointed_at(c, i - k) + 1
+  end do
+  do i = 3, n
+    g(i, 2) = pointed_at(g, i - k) + 1
+  end do
+  do i = 3, n
+    call step(q(i - 1:i, 2), k)
+  end do
+  do i = 3, n
+    q(i, 1) = pointed_at(q, i - k) + q(i, 2)
+  end do
+  do i = 1, n
+    call add(x(i, 1), x(i, 2))
+  end do
+  do j = 1, 2000
+    call fill(j)
+  end do
+end subroutine
+subroutine put(x, i, v)
+  real(8) :: x(:, :), v
+  x(i, 2) = v + 1
+end subroutine
+real(8) function at(x, i)
+  real(8) :: x(:)
+  at = x(i)
+end function
+real(8) function pointed_at(x, i)
+  real(8), pointer, intent(in) :: x(:, :)
+  pointed_at = x(i, 2)
+end function
+subroutine step(x, k)
+  real(8), pointer, intent(in) :: x(:)
+  x(2) = x(2 - k) + 1
+end subroutine
+subroutine add(a, b)
+  real(8) :: a, b
+  a = a + b
+end subroutine
+subroutine fill(j)
+  real(8), pointer :: column(:)
+  column => g(:, j)
+  do i = 1, 3
+    column(i) = j
+  end do
+end subroutine
+end module
+use grid
+real(8), save :: x(3000, 2) = 1
+allocate(g(3000, 2000), q(3000, 2), c(3000, 2))
+g(2:3000, 2) = 1
+q = 1
+c = 1
+call run(3000, command_argument_count(), x)
+print *, g(3000, 2), q(3000, :), c(3000, 2), x(7, 1)
+end
+F
+  for line in 8 11; do expect_match "app.f90:$line: guarded" summary; done
+  for line in 14 17; do expect_match "app.f90:$line: (guarded|declined)" summary; done
+  for line in 20 23 26; do expect_match "app.f90:$line: proved" summary; done
+}

@@ -6,6 +6,7 @@
 
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/openmp/spelling.h"
+#include "gcc-plugin/frontend/fortran_unit.h"
 
 namespace tbda::plugin::openmp {
 namespace {
@@ -92,13 +93,20 @@ LayoutRole layout_role_of(tree source) {
     if (gimple_assign_load_p(SSA_NAME_DEF_STMT(source))) {
       return layout_role_of(gimple_assign_rhs1(SSA_NAME_DEF_STMT(source)));
     }
-    if (word == "span") word = "";
   } else if (TREE_CODE(source) == COMPONENT_REF) {
     tree field = TREE_OPERAND(source, 1);
     word = is_in_descriptor(source) ? name_of(field) : stem_of(field);
   }
   if (word == "offset") return LayoutRole::origin;
-  return word == "stride" || word == "span" ? LayoutRole::stride : LayoutRole::other;
+  return word == "stride" ? LayoutRole::stride : LayoutRole::other;
+}
+
+bool may_remap_pointer(gimple* statement) {
+  tree result = lang_GNU_Fortran() ? gimple_get_lhs(statement) : NULL_TREE;
+  if (result == NULL_TREE || !POINTER_TYPE_P(TREE_TYPE(result)) || TYPE_RESTRICT(TREE_TYPE(result)))
+    return false;
+  const bool is_temporary = TREE_CODE(result) == SSA_NAME && SSA_NAME_VAR(result) == NULL_TREE;
+  return !is_temporary && may_remap_at(gimple_location(statement));
 }
 
 tree uncorrected_stride(tree name) {

@@ -11,8 +11,12 @@ bool is_in_descriptor(tree place);
 /// Of the type of a descriptor, without the dimensions of a coarray's images.
 int rank_of(tree descriptor);
 
-/// Of an SSA name, or of a memory operand.
+/// Of an SSA name, or of a memory operand. The span of a POINTER is no stride: other code has the
+/// size of an element in its place.
 format::LayoutRole layout_role_of(tree source);
+
+/// Whether it may set a POINTER whose subscripts run across the rows of its target.
+bool may_remap_pointer(gimple* statement);
 
 /// For a stride that gfortran corrects for an array without elements, or in a descriptor that has 0
 /// for 1, the value before that. Otherwise null.

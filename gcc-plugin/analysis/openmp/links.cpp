@@ -207,6 +207,7 @@ void Linker::visit(gimple* statement, Index block, Index position) {
   }
   if (auto* test = dyn_cast<gcond*>(statement); test != nullptr && ends_at_one_iteration(test))
     add_barrier({block, "ends the program at one iteration, which threads would run past"});
+  if (may_remap_pointer(statement)) add_barrier({block, "gives a POINTER a shape of its own"});
   if (tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE)
     links_.has_vector_mathematics |=
         lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)) != NULL_TREE;

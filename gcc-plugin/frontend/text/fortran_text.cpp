@@ -349,6 +349,15 @@ bool FortranText::may_rename(std::string_view name) const {
   });
 }
 
+bool FortranText::has_remapping(std::uint32_t line) const {
+  return std::ranges::any_of(statements_, [&](const Statement& statement) {
+    if (line < statement.first_line || line > statement.last_line) return false;
+    // `p(0:) => a` keeps the shape.
+    return (contains(statement.text, ")=>") && !contains(statement.text, ":)=>")) ||
+           contains(statement.text, "c_f_pointer");
+  });
+}
+
 bool FortranText::knows_at_header(std::uint32_t loop, std::string_view name) const {
   const std::size_t at = statement_at(loop);
   if (at == statements_.size() || statements_[at].end == 0) return false;

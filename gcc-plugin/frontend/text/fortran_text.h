@@ -36,6 +36,9 @@ class FortranText {
 
   bool has_in_namelist(std::string_view name) const;
 
+  /// Whether a statement on this line says `p(1:n) => ...`, or calls `c_f_pointer`.
+  bool has_remapping(std::uint32_t line) const;
+
   /// By USE, or as the parent of a submodule.
   struct UsedModule {
     std::string file;  // in which gfortran keeps it
