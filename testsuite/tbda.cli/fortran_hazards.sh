@@ -1079,3 +1079,41 @@ F
   for line in 14 17; do expect_match "app.f90:$line: (guarded|declined)" summary; done
   for line in 20 23 26; do expect_match "app.f90:$line: proved" summary; done
 }
+
+test_a_callee_may_have_the_strides_of_its_host() {
+  for shape in 'l, n' ':, :'; do
+    expect_patch_builds app.f90 <<F
+module grid
+contains
+subroutine host(a, l, n, k)
+  real(8) :: a($shape)
+  call sweep()
+contains
+  subroutine sweep()
+    integer :: j
+    do j = 3, n
+      call put(a(:, j), at(j + k))
+    end do
+    do j = 1, n
+      a(1, j) = at((j))
+    end do
+  end subroutine
+  real(8) function at(j)
+    at = a(2, j)
+  end function
+end subroutine
+subroutine put(x, v)
+  real(8) :: x(:), v
+  x(2) = v + 1
+end subroutine
+end module
+use grid
+real(8), save :: a(4, 9000) = 0
+call host(a, 4, 9000, -command_argument_count())
+print *, a(1, 9000)
+end
+F
+    expect_match 'app.f90:9: declined.*no iteration touches' summary
+    expect_match 'app.f90:12: proved' summary
+  done
+}

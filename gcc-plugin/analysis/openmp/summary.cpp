@@ -98,8 +98,10 @@ format::Summary summarise_function(const Analyses& function) {
   linker.export_links();
   for (Index index = 0; const Value parameter : modeller.exporter.parameters()) {
     tree source = modeller.values.provenance(parameter).source;
+    // The loop may read the same descriptor or host's frame, and both must split an offset alike.
+    const bool is_member = source != NULL_TREE && TREE_CODE(source) == COMPONENT_REF;
     summary.model.parameters[index++].layout =
-        is_in_descriptor(source) ? layout_role_of(source) : format::LayoutRole::other;
+        is_member ? layout_role_of(source) : format::LayoutRole::other;
   }
   summary.frame_bytes = frame_bytes();
   return summary;
