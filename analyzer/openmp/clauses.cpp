@@ -363,7 +363,7 @@ void Clauses::add_growing_sum(Index array, const LoopVariable* variable,
                               const std::set<Index>& writes) {
   directive_.growing_updates.insert(writes.begin(), writes.end());
   if (directive_.is_fortran) {
-    sum_in_allocatable(loop_, *variable, loop_.arrays[array].handle, directive_);
+    sum_in_allocatable(*variable, loop_.arrays[array].handle, directive_);
   } else {
     sum_in_window(function_, statements_of(writes), directive_);
   }

@@ -154,8 +154,8 @@ void sum_in_window(const format::Function& function,
   directive.reassociates = true;
 }
 
-void sum_in_allocatable(const format::OpenMpLoop& loop, const format::LoopVariable& variable,
-                        const format::Handle& handle, Directive& directive) {
+void sum_in_allocatable(const format::LoopVariable& variable, const format::Handle& handle,
+                        Directive& directive) {
   Rewrite& rewrite = directive.rewrite;
   const GrowingShape shape(variable.rank);
   const std::string& name = handle.path;

@@ -11,8 +11,8 @@ void sum_in_window(const format::Function& function,
                    const std::vector<format::AtomicUpdate>& updates, Directive& directive);
 
 /// In Fortran: hides a dummy argument of assumed size behind an allocatable array of each thread.
-void sum_in_allocatable(const format::OpenMpLoop& loop, const format::LoopVariable& variable,
-                        const format::Handle& handle, Directive& directive);
+void sum_in_allocatable(const format::LoopVariable& variable, const format::Handle& handle,
+                        Directive& directive);
 
 /// Once the rewrite is complete. Throws `Declined`.
 void check_prefaces(const Rewrite& rewrite);
