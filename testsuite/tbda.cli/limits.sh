@@ -18,10 +18,10 @@ test_memory_limit_holds_and_makes_the_profile_partial() {
     and all(.loops[]; .early_exits == 0)'
 }
 
-test_limit_below_the_first_page_still_gives_a_profile() {
+test_limit_below_what_the_runtime_starts_with_still_gives_a_profile() {
   build
-  expect_status 0 tbda run --memory-limit 1 ./app 1
-  expect_unharmed 1
+  expect_status 0 tbda run --memory-limit 1 ./app 4
+  expect_unharmed 4
   expect_report '.partial'
 }
 
