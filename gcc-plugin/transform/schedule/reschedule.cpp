@@ -3,6 +3,7 @@
 // changes the function, so after each nest the search starts again, and skips what it has tried.
 #include "gcc-plugin/transform/schedule/reschedule.h"
 
+#include "gcc-plugin/analysis/model/regions.h"
 #include "gcc-plugin/transform/inlining.h"
 #include "gcc-plugin/transform/schedule/contents.h"
 #include "gcc-plugin/transform/schedule/declined.h"

@@ -194,7 +194,7 @@ void containers_of_tasks() {
 #pragma omp parallel  // check: observed
 #pragma omp single  // check: observed
 #pragma omp taskloop reduction(append : found)
-  for (int i = 0; i < size; i++) found.push_back(i);  // check: not-checked
+  for (int i = 0; i < size; i++) found.insert(found.end(), i);  // check: not-checked
 }
 
 // The race lies late in a step that starts as many before it did.
