@@ -45,9 +45,11 @@ check-firefox:
 	@.ci/install-geckodriver $(GECKODRIVER_FOLDER)
 	@TBDA_BROWSER=firefox PATH="$$PATH:$(GECKODRIVER_FOLDER)/bin" $(MAKE) $(AFRESH) test ONLY=tbda.cli/page
 
+LINTERS := format python includes tidy
+
 lint:
 	@.ci/install-packages build test lint
-	@$(MAKE) $(AFRESH) --keep-going --output-sync lint-format lint-python lint-includes lint-tidy
+	@$(MAKE) $(AFRESH) --keep-going --output-sync $(LINTERS:%=lint-%)
 
 # $(call files,PATTERN): such files in all components.
 files = $(sort $(shell find $(wildcard analyzer bench examples gcc-plugin polyhedral runtime testsuite) -name '$(1)'))
