@@ -89,6 +89,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a folder for the programs")
     options = parser.parse_args()
+    tbda = os.path.abspath(options.tbda) if os.sep in options.tbda else options.tbda
 
     numbers = range(
         options.first // NESTS_PER_PROGRAM, (options.first + options.count) // NESTS_PER_PROGRAM
@@ -97,7 +98,7 @@ def main() -> int:
     remarks: collections.Counter[str] = collections.Counter()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         root = options.keep or Path(scratch)
-        for outcome in pool.map(lambda number: try_program(number, options.tbda, root), numbers):
+        for outcome in pool.map(lambda number: try_program(number, tbda, root), numbers):
             for failure in outcome.failures:
                 print(failure, flush=True)
             failures += len(outcome.failures)
