@@ -12,18 +12,12 @@ namespace {
 /// Calls `visit(address, cell, reads)` for each cell that has a history.
 template <class Visit>
 void for_each_history(Shadow& shadow, Visit visit) {
+  std::vector<Stamp> room;
   shadow.for_each_page([&](Word page, std::span<Cell> cells) {
     for (Cell& cell : cells) {
       if (!cell.has_history()) continue;
       const Word address = page + (&cell - cells.data()) * (Page::size / cells.size());
-      std::vector<Stamp> reads;
-      if (cell.readers.is_shared()) {
-        for (const StridedRead& read : cell.readers.shared()->reads())
-          reads.push_back(read.at(address));
-      } else {
-        reads.assign(cell.readers.stamps().begin(), cell.readers.stamps().end());
-      }
-      visit(address, cell, reads);
+      visit(address, cell, cell.readers.stamps_at(address, room));
     }
   });
 }
@@ -50,8 +44,7 @@ void check_invariants(State& state) {
     return stamp.site() - 1 < state.contexts.sites().size() &&
            stamp.time().segment() < state.timeline.segment_count();
   };
-  for_each_history(state.shadow, [&](Word address, const Cell& cell,
-                                     const std::vector<Stamp>& reads) {
+  for_each_history(state.shadow, [&](Word address, const Cell& cell, std::span<const Stamp> reads) {
     check(state.focus.is_in_window() || !state.focus.has_budget(), "only a window has a history");
     check(address % cell.size() == 0, "cells are aligned");
     check(!cell.writer() ||
@@ -76,13 +69,12 @@ std::string describe(State& state) {
             std::to_string(loop.iteration) + " at " + to_string(loop.now) + "\n";
   }
   std::map<Word, std::string> cells;
-  for_each_history(state.shadow,
-                   [&](Word address, const Cell& cell, const std::vector<Stamp>& reads) {
-                     std::string& line = cells[address] =
-                         hexadecimal(address) + "+" + std::to_string(cell.size()) + ":";
-                     if (cell.writer()) line += " written " + to_string(cell.writer());
-                     for (const Stamp read : reads) line += " read " + to_string(read);
-                   });
+  for_each_history(state.shadow, [&](Word address, const Cell& cell, std::span<const Stamp> reads) {
+    std::string& line = cells[address] =
+        hexadecimal(address) + "+" + std::to_string(cell.size()) + ":";
+    if (cell.writer()) line += " written " + to_string(cell.writer());
+    for (const Stamp read : reads) line += " read " + to_string(read);
+  });
   for (const auto& [address, line] : cells) text += line + "\n";
   return text;
 }

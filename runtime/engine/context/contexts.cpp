@@ -88,11 +88,6 @@ Index Contexts::function_index(std::uint32_t number) {
   return function_indices_[number] = functions_.size() - 1;
 }
 
-Callee Contexts::add_callee(std::vector<Callee>& callees, Context& current, CallSite* call,
-                            std::uint32_t number) {
-  return callees.emplace_back(find_callee(current, call, number));
-}
-
 Index Contexts::cycle_of(Index function) {
   while (cycles_[function] != function) function = cycles_[function] = cycles_[cycles_[function]];
   return function;

@@ -135,7 +135,7 @@ class Contexts {
     for (const Callee& callee : callees) {
       if (callee.number == number) return callee;
     }
-    return add_callee(callees, current, call, number);
+    return callees.emplace_back(find_callee(current, call, number));
   }
 
   /// Whether a context has become recursive since the last call.
@@ -163,8 +163,6 @@ class Contexts {
   Context& add_body(Context& parent, Index function, Index call);
   Context* fold(Context& current, Index function);
   Index cycle_of(Index function);
-  Callee add_callee(std::vector<Callee>& callees, Context& current, CallSite* call,
-                    std::uint32_t number);
   Callee find_callee(Context& current, CallSite* call, std::uint32_t number);
   void mark_recursive(Context& top);
   Index function_index(std::uint32_t number);

@@ -39,16 +39,8 @@ void Accesses::add_second_reader(Site& site, Readers& readers) {
   }
 }
 
-std::span<const Stamp> Accesses::reads_of(Cell& cell, Word address) {
-  if (!cell.readers.is_shared()) return cell.readers.stamps();
-  shared_reads_.clear();
-  for (const StridedRead& read : cell.readers.shared()->reads())
-    shared_reads_.push_back(read.at(address));
-  return shared_reads_;
-}
-
 void Accesses::end_readers(Site& site, Cell& cell, Word address) {
-  const std::span<const Stamp> reads = reads_of(cell, address);
+  const std::span<const Stamp> reads = cell.readers.stamps_at(address, shared_reads_);
   const OpenLoop& read_in =
       counted_reads_.for_each(reads, [&](std::size_t index, const OpenLoop& loop, bool is_carried) {
         counter_.count(reads[index], site, loop, is_carried);
@@ -103,7 +95,7 @@ void Accesses::collect_sources(Site& sink, Cell& cell, Word address) {
   }
   if (writer || !sink.is_write) add_source(writer, cell, sink);
   if (!sink.is_write || cell.readers.is_empty()) return;
-  const std::span<const Stamp> reads = reads_of(cell, address);
+  const std::span<const Stamp> reads = cell.readers.stamps_at(address, shared_reads_);
   const OpenLoop& read_in =
       counted_reads_.for_each(reads, [&](std::size_t index, const OpenLoop& loop, bool is_carried) {
         if (has_filled(reads[index], cell)) {

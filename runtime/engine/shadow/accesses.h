@@ -99,7 +99,6 @@ class Accesses {
   void add_further_reader(Site& site, Readers& readers, Word address);
   void add_second_reader(Site& site, Readers& readers);
   void add_unusual_reader(Site& site, Readers& readers, Word address);
-  std::span<const Stamp> reads_of(Cell& cell, Word address);
   void end_readers(Site& site, Cell& cell, Word address);
 
   bool try_as_one(Site& site, Word address, Word size);

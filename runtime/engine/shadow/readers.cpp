@@ -25,9 +25,16 @@ void Readers::set_list(Stamp* list, std::size_t size) {
   return readers;
 }
 
+std::span<const Stamp> Readers::stamps_at(Word address, std::vector<Stamp>& room) {
+  if (!is_shared()) return stamps();
+  room.clear();
+  for (const StridedRead& read : shared()->reads()) room.push_back(read.at(address));
+  return room;
+}
+
 void Readers::insert_and_grow(std::size_t place, Stamp stamp, ListPool& pool) {
   const std::span<Stamp> old = short_list();
-  if (old.size() >= 8) return splice(place, place, stamp, pool);
+  if (old.size() >= growing_by_twos) return splice(place, place, stamp, pool);
   auto* grown = static_cast<Stamp*>(pool.allocate(old.size_bytes() + 2 * sizeof(Stamp)));
   for (std::size_t at = 0; at < old.size(); ++at) grown[at + (at >= place ? 1 : 0)] = old[at];
   grown[place] = stamp;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "runtime/engine/shadow/list_pool.h"
 #include "runtime/engine/shadow/prefetch.h"
@@ -91,6 +92,9 @@ class Readers {
     return {&word_, word_ ? 1U : 0U};
   }
 
+  /// For the cell at this address, shared or not. They may be put into `room`.
+  std::span<const Stamp> stamps_at(Word address, std::vector<Stamp>& room);
+
   std::span<Stamp> short_list() { return {list(), word_.bits >> address_bits & long_size}; }
 
   /// For a short list.
@@ -134,12 +138,15 @@ class Readers {
   static constexpr unsigned address_bits = 54;
   static constexpr Word address_mask = (Word{1} << address_bits) - 1;
   static constexpr std::size_t long_size = 255;
+  static constexpr std::size_t growing_by_twos = 8;  // larger lists double
 
   static std::size_t capacity_for(std::size_t size) {
-    return size <= 8 ? size + size % 2 : std::bit_ceil(size + (size < long_size ? 0 : 2));
+    return size <= growing_by_twos ? size + size % 2
+                                   : std::bit_ceil(size + (size < long_size ? 0 : 2));
   }
   static bool has_room(std::size_t size) {
-    return size <= 8 ? size % 2 != 0 : (size & (size - 1)) != 0 && size + 1 < long_size;
+    return size <= growing_by_twos ? size % 2 != 0
+                                   : (size & (size - 1)) != 0 && size + 1 < long_size;
   }
   void insert_and_grow(std::size_t place, Stamp stamp, ListPool& pool);
   void set_short_list(Stamp* list, std::size_t size) {
