@@ -29,6 +29,8 @@ class ActionFinder {
     }
     // Such a loop is one for the `StrideDetector`.
     if (is_leaf_ && focus_.is_observing()) return std::nullopt;
+    actions_.list.shrink_to_fit();
+    actions_.events.shrink_to_fit();
     return std::move(actions_);
   }
 

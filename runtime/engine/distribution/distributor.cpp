@@ -59,22 +59,22 @@ void Distributor::observe(std::span<const Word> records) {
   recording_.insert(recording_.end(), records.begin(), records.end());
 }
 
-Pattern* Distributor::find_pattern() {
-  std::optional<Pattern>& pattern = experience().pattern;
-  if (pattern && experience().was_observed == state_.focus.is_observing() &&
-      pattern->has_shape_of(recording_)) {
-    pattern->renew(recording_);
-    return &*pattern;
+Specimen* Distributor::find_specimen() {
+  std::optional<Specimen>& specimen = experience().specimen;
+  if (specimen && experience().was_observed == state_.focus.is_observing() &&
+      specimen->has_shape_of(recording_)) {
+    specimen->records = recording_;
+    return &*specimen;
   }
   std::optional<Actions> actions = find_actions(recording_, interpreter_.decoder(), state_);
   if (!actions) return nullptr;
   if (kept_words_ > most_kept_words) {
-    for (auto& [loop, known] : experience_) known.pattern.reset();
+    for (auto& [loop, known] : experience_) known.specimen.reset();
     kept_words_ = 0;
   }
   experience().was_observed = state_.focus.is_observing();
-  kept_words_ += pattern.emplace(recording_, std::move(*actions)).event_words();
-  return &*pattern;
+  kept_words_ += actions->events.size();
+  return &specimen.emplace(Specimen{recording_, std::move(*actions)});
 }
 
 void Distributor::mark_moving(bool are_moving) {
@@ -89,23 +89,24 @@ bool Distributor::end_recording() {
   matches_ = 0;
   const bool is_one_iteration = loop.iteration == first_iteration_ + 1;
   first_iteration_ = loop.iteration;
-  pattern_ = is_one_iteration ? find_pattern() : nullptr;
+  pattern_.set_specimen(is_one_iteration ? find_specimen() : nullptr);
   mark_moving(true);
-  if (pattern_ != nullptr && pattern_->admit(recording_, tuning_.step_cost, experience().moving))
+  if (pattern_.specimen() != nullptr &&
+      pattern_.admit(recording_, tuning_.step_cost, experience().moving))
     return true;
   stop();
   return false;
 }
 
 bool Distributor::run(std::span<const Word> iteration) {
-  if (!pattern_->matches(iteration)) {
+  if (!pattern_.matches(iteration)) {
     run_fixed();
-    if (!pattern_->has_shape_of(iteration) ||
-        !pattern_->admit(iteration, tuning_.step_cost, experience().moving))
+    if (!pattern_.specimen()->has_shape_of(iteration) ||
+        !pattern_.admit(iteration, tuning_.step_cost, experience().moving))
       return false;
   }
   if (state_.timeline.innermost().iteration == first_iteration_) state_.timeline.split();
-  pattern_->run_moving(iteration, state_, interpreter_.accesses(), serial_);
+  pattern_.run_moving(iteration, state_, interpreter_.accesses(), serial_);
   interpreter_.collect_if_due();
   ++matches_;
   const std::uint64_t behind = state_.timeline.innermost().iteration - first_iteration_;
@@ -121,7 +122,7 @@ void Distributor::run_fixed() {
   const std::uint64_t count = end - first_iteration_;
   if (count == 0) return;
   const std::uint64_t work = state_.stack.work();
-  pattern_->expand_fixed(fixed_events_);
+  pattern_.expand_fixed(fixed_events_);
   state_.timeline.rewind(std::exchange(first_iteration_, end), work);
   for (std::uint64_t left = count; left-- > 0;) {
     Snapshot snapshot(state_);
@@ -136,7 +137,7 @@ void Distributor::run_fixed() {
 void Distributor::stop() {
   if (matches_ > 0) run_fixed();
   mark_moving(false);
-  pattern_ = nullptr;
+  pattern_.set_specimen(nullptr);
   OpenLoop& loop = state_.timeline.innermost();
   loop.landmark_work = state_.stack.work() + 1;
   if (matches_ < paying_matches) return note_failure();

@@ -37,7 +37,9 @@ class Distributor {
   void drop_recording() { recorded_level_ = 0; }
 
   /// The words of an iteration, or 0 unless it wants iterations to `run`.
-  std::size_t iteration_size() const { return pattern_ != nullptr ? pattern_->size() : 0; }
+  std::size_t iteration_size() const {
+    return pattern_.specimen() != nullptr ? pattern_.specimen()->records.size() : 0;
+  }
   /// False if the words are not like the pattern.
   bool run(std::span<const Word> iteration);
   /// Brings the interpreter up to date, and hands the loop back to it.
@@ -48,8 +50,8 @@ class Distributor {
  private:
   /// What the earlier invocations of a loop have shown.
   struct Experience {
-    std::optional<Pattern> pattern;
-    bool was_observed = false;  // or else the pattern has no accesses
+    std::optional<Specimen> specimen;
+    bool was_observed = false;  // or else the specimen has no accesses
     std::vector<Site*> moving;
     std::uint64_t failures = 0;
     std::uint64_t rests_until = 0;  // in work
@@ -59,7 +61,7 @@ class Distributor {
   bool start_recording();
   bool end_recording();
   void run_fixed();
-  Pattern* find_pattern();
+  Specimen* find_specimen();
   void mark_moving(bool are_moving);
   void note_failure();
   Experience& experience() { return experience_[state_.timeline.innermost().context]; }
@@ -73,9 +75,9 @@ class Distributor {
   std::vector<Word> recording_;
   std::uint64_t iteration_work_ = 0;  // an estimate
 
-  std::size_t kept_words_ = 0;  // at most, of the events in all patterns
+  std::size_t kept_words_ = 0;  // at most, of the events in all specimens
 
-  Pattern* pattern_ = nullptr;
+  Pattern pattern_;
   std::vector<Word> fixed_events_;
   std::int64_t first_iteration_ = 0;  // of the recording, or that the fixed sites have yet to run
   std::uint64_t serial_ = 0;

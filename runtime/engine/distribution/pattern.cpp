@@ -35,34 +35,35 @@ void let_move(Action& action, std::vector<Site*>& moving) {
 
 }  // namespace
 
-bool Pattern::has_shape_of(std::span<const Word> iteration) const {
-  return iteration.size() == size() && agree(iteration, records_, actions_.pinned);
+bool Specimen::has_shape_of(std::span<const Word> iteration) const {
+  return iteration.size() == records.size() && agree(iteration, records, actions.pinned);
 }
 
 bool Pattern::admit(std::span<const Word> iteration, double step_cost, std::vector<Site*>& moving) {
-  for (Action& action : actions_.list) {
-    if (action.site != nullptr && action.value.in(iteration) != action.value.in(records_))
+  for (Action& action : specimen_->actions.list) {
+    if (action.site != nullptr && action.value.in(iteration) != action.value.in(specimen_->records))
       let_move(action, moving);
   }
-  for (int round = 0; round < most_rounds && plan_steps(actions_, step_cost, steps_); ++round) {
+  for (int round = 0; round < most_rounds && plan_steps(specimen_->actions, step_cost, steps_);
+       ++round) {
     find_fixed_bytes();
     checks_.clear();
     for (const Action& step : steps_) {
       if (step.touches_bytes()) checks_.push_back({step.value, step.amount, step.is_write()});
     }
-    if (stays_clear(records_) && stays_clear(iteration)) return true;
+    if (stays_clear(specimen_->records) && stays_clear(iteration)) return true;
     move_what_is_in_the_way(iteration, moving);
   }
   return false;
 }
 
 void Pattern::find_fixed_bytes() {
-  mask_ = actions_.pinned;
+  mask_ = specimen_->actions.pinned;
   fixed_ = {};
-  for (const Action& action : actions_.list) {
+  for (const Action& action : specimen_->actions.list) {
     if (!action.touches_bytes() || action.is_moving()) continue;
     mask_[action.value.position] = ~Word{0};
-    fixed_.add(bytes_of(action, records_), action.is_write());
+    fixed_.add(bytes_of(action, specimen_->records), action.is_write());
   }
   fixed_.sort();
 }
@@ -70,13 +71,13 @@ void Pattern::find_fixed_bytes() {
 void Pattern::move_what_is_in_the_way(std::span<const Word> iteration, std::vector<Site*>& moving) {
   Footprint moved;
   for (const Check& check : checks_) {
-    for (const Word address : {check.address.in(records_), check.address.in(iteration)})
+    for (const Word address : {check.address.in(specimen_->records), check.address.in(iteration)})
       moved.add({address, address + check.size}, check.is_write);
   }
   moved.sort();
-  for (Action& action : actions_.list) {
+  for (Action& action : specimen_->actions.list) {
     if (!action.touches_bytes() || action.is_moving()) continue;
-    const auto [begin, end] = bytes_of(action, records_);
+    const auto [begin, end] = bytes_of(action, specimen_->records);
     if (!moved.gap_at(begin, action.is_write()).holds(begin, end - begin)) let_move(action, moving);
   }
 }
@@ -91,7 +92,7 @@ bool Pattern::stays_clear(std::span<const Word> iteration) {
 }
 
 bool Pattern::matches(std::span<const Word> iteration) {
-  return agree(iteration, records_, mask_) && stays_clear(iteration);
+  return agree(iteration, specimen_->records, mask_) && stays_clear(iteration);
 }
 
 void Pattern::run_moving(std::span<const Word> iteration, State& state, Accesses& accesses,
@@ -145,9 +146,9 @@ void Pattern::run_moving(std::span<const Word> iteration, State& state, Accesses
 }
 
 void Pattern::expand_fixed(std::vector<Word>& events) const {
-  events.resize(actions_.events.size());
-  std::ranges::transform(actions_.events, events.begin(),
-                         [&](WordOrigin word) { return word.in(records_); });
+  events.resize(specimen_->actions.events.size());
+  std::ranges::transform(specimen_->actions.events, events.begin(),
+                         [&](WordOrigin word) { return word.in(specimen_->records); });
   for (const Action& step : steps_) {
     if (step.kind == Action::Kind::forget) events[step.size_at] = 0;
   }

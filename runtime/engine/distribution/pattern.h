@@ -12,19 +12,21 @@
 
 namespace tbda::engine {
 
-/// `Site::is_moving` tells the two kinds apart.
-class Pattern {
- public:
-  Pattern(std::span<const Word> iteration, Actions actions)
-      : records_(iteration.begin(), iteration.end()), actions_(std::move(actions)) {}
-
-  std::size_t size() const { return records_.size(); }
-  std::size_t event_words() const { return actions_.events.size(); }
+/// What is kept of a pattern for later invocations of its loop.
+struct Specimen {
+  std::vector<Word> records;
+  Actions actions;
 
   /// Whether no more than addresses and parameters differ.
   bool has_shape_of(std::span<const Word> iteration) const;
-  /// Takes its addresses.
-  void renew(std::span<const Word> iteration) { std::ranges::copy(iteration, records_.begin()); }
+};
+
+/// `Site::is_moving` tells the two kinds apart.
+class Pattern {
+ public:
+  /// Null while no loop is distributed.
+  Specimen* specimen() const { return specimen_; }
+  void set_specimen(Specimen* specimen) { specimen_ = specimen; }
 
   /// For an iteration of the same shape: lets sites move until it matches, and lists the new ones.
   /// False if that leaves too little to save.
@@ -57,8 +59,7 @@ class Pattern {
   void find_fixed_bytes();
   void move_what_is_in_the_way(std::span<const Word> iteration, std::vector<Site*>& moving);
 
-  std::vector<Word> records_;
-  Actions actions_;
+  Specimen* specimen_ = nullptr;
 
   std::vector<Word> mask_;  // for each word, all ones if it must stay as it is
   Footprint fixed_;         // to forget bytes is to write them
