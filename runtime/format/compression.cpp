@@ -9,10 +9,11 @@
 
 namespace tbda::format {
 
-std::string compress(std::string_view bytes) {
+std::string compress(std::string_view bytes, Effort effort) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> zstd(ZSTD_createCCtx(), ZSTD_freeCCtx);
   if (!zstd) throw std::bad_alloc();
   ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setParameter(zstd.get(), ZSTD_c_compressionLevel, static_cast<int>(effort));
 
   std::string frame(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size =

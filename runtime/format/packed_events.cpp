@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "runtime/format/compression.h"
 #include "runtime/format/validate.h"
 
 namespace tbda::format {
@@ -65,8 +64,8 @@ void EventPacker::add(std::span<const Word> records) {
   bytes_.append(digits.get(), end);
 }
 
-std::string EventPacker::take() {
-  std::string packed = compress(bytes_);
+std::string EventPacker::take(Effort effort) {
+  std::string packed = compress(bytes_, effort);
   bytes_.clear();
   history_ = {};
   return packed;

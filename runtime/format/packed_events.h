@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/abi/event.h"
+#include "runtime/format/compression.h"
 
 namespace tbda::format {
 
@@ -37,7 +38,7 @@ class EventPacker {
   bool is_worth_taking() const { return bytes_.size() >= std::size_t{1} << 20; }
 
   /// What was added since the last call. It can be unpacked on its own.
-  std::string take();
+  std::string take(Effort effort = Effort::usual);
 
  private:
   OperandHistory history_;

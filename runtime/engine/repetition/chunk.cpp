@@ -31,7 +31,7 @@ Digest Digester::take() {
 Chunk::Chunk(std::span<const Word> records) : size_(records.size()), digest_(digest_of(records)) {
   format::EventPacker packer;
   packer.add(records);
-  packed_ = packer.take();
+  packed_ = packer.take(format::Effort::least);
   packed_.shrink_to_fit();
 }
 
