@@ -1,7 +1,6 @@
 #include "runtime/engine/interpreter.h"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "runtime/engine/repetition/chunk.h"
@@ -98,7 +97,8 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
                                                                      const Word* record) {
   state_.stack.end_call();
   if (!state_.focus.is_observing()) [[unlikely]] {
-    return std::ranges::find_if_not(event, std::unreachable_sentinel, &Event::is_access);
+    while (event->is_access()) ++event;
+    return event;
   }
   do {
     Site& site = state_.stack.count_executions(state_.stack.site(event->index));

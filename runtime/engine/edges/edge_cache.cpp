@@ -1,6 +1,7 @@
 #include "runtime/engine/edges/edge_cache.h"
 
 #include <memory>
+#include <utility>
 
 namespace tbda::engine {
 
@@ -19,6 +20,7 @@ void EdgeCache::clear() {
 }
 
 void EdgeCache::forget_marks() {
+  if (!std::exchange(has_marks_, false)) return;
   for (const SinkTable* table : tables_) {
     for (CachedEdge& entry : table->slots()) {
       if (entry.marked.first != 0) entry.marked = {};

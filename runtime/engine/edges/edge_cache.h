@@ -73,12 +73,17 @@ class EdgeCache {
   CachedEdge& add(SinkTable& table, Word key);
 
   void clear();
-  /// When stamps change.
+  /// Sources in that range would add nothing to the liveness facts, until stamps change.
+  void mark(CachedEdge& entry, StampRange sources) {
+    entry.marked = sources;
+    has_marks_ = true;
+  }
   void forget_marks();
 
  private:
   Pool pool_;
   std::vector<SinkTable*> tables_;  // those in use
+  bool has_marks_ = false;
 };
 
 }  // namespace tbda::engine

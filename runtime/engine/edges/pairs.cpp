@@ -105,7 +105,7 @@ void PairCounter::mark_liveness(CachedEdge& entry, Stamp writer, Site& reader,
   // The segments between two in one part of an outer loop lie in that part too.
   const bool extends = std::exchange(entry.marked_part, part) == part && entry.marked.size > 0 &&
                        unsettled % 2 == 0 && !origin.context->is_recursive;
-  entry.marked = extends ? entry.marked.hull_with(alike) : alike;
+  cache_.mark(entry, extends ? entry.marked.hull_with(alike) : alike);
 }
 
 void PairCounter::count_run(StampRun sources, std::uint32_t size, Site& sink) {

@@ -11,6 +11,7 @@ void for_each_record(State& state, Visit visit) {
     for (CallSite* call : body.calls) {
       if (call != nullptr) visit(*call);
     }
+    if (state.focus.lacks_accesses()) return;
     for (Site* site : body.sites) {
       if (site == nullptr) continue;
       visit(*site);

@@ -27,6 +27,9 @@ class Focus {
   /// Whether the stream has them. Under a budget no window opens unless it does.
   void set_supply(bool has_accesses) { has_accesses_ = has_accesses; }
 
+  /// Whether no access will count before the stream has them again.
+  bool lacks_accesses() const { return !has_accesses_; }
+
   /// Whether equal records have equal effects within the innermost loop.
   bool lets_records_repeat() const {
     return has_budget_ ? !has_accesses_ : chosen_level_ != 0 || selection_.period == 1;
