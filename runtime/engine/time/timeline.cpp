@@ -13,7 +13,7 @@ Timeline::Timeline() : loops_(1), top_(loops_.data()) {
 
 Time Timeline::add_segment(Time parent, Index context, Word value) {
   if (segments_.size() == std::size_t{1} << segment_bits) throw std::bad_alloc();
-  segments_.push_back({parent.bits, context, value, segment_length});
+  segments_.emplace_back() = {parent.bits, context, segment_length, value};
   return Time::at(segments_.size() - 1);
 }
 

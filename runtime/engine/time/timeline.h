@@ -298,10 +298,10 @@ class Timeline {
 
   struct Segment {
     Word parent_bits : time_bits;
-    Word context : site_bits;  // or `alias` or `fold`
+    Word context : 64 - time_bits;  // or `alias` or `fold`
+    Word last_from : 16;            // the offset of the invocation's last iteration, or more
     // Of a loop, the number of its first iteration. Of an alias, its folded parent.
-    Word value : 63 - offset_bits;
-    Word last_from : offset_bits + 1;  // the offset of the invocation's last iteration, or more
+    Word value : 48;
 
     Time parent() const { return {parent_bits}; }
     bool is_alias() const { return context >= alias; }
