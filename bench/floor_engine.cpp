@@ -104,6 +104,7 @@ void Engine::consume(std::span<const Word> records) {
   }
 }
 
+void Engine::prefault() {}
 void Engine::forget_memory() {}
 format::Profile Engine::profile(bool /*is_cut_short*/) { return {}; }
 bool Engine::wants_accesses() const { return true; }

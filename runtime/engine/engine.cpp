@@ -38,6 +38,8 @@ void Engine::consume(std::span<const abi::Word> records) {
   parts_->has_failed = false;
 }
 
+void Engine::prefault() { parts_->interpreter.state().shadow.prefault(); }
+
 void Engine::forget_memory() {
   parts_->settle();
   State& state = parts_->interpreter.state();

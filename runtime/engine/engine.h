@@ -63,6 +63,9 @@ class Engine {
   /// `std::bad_alloc`; after either the engine takes no more, but `profile` still works.
   void consume(std::span<const abi::Word> records);
 
+  /// For a thread that waits for another's `consume`: takes page faults off that one.
+  void prefault();
+
   /// For when other threads may have written anywhere.
   void forget_memory();
 

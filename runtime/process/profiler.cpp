@@ -69,6 +69,7 @@ class Profiler final : public Recorder {
 
     void note_arrival(std::size_t words) override { pace_.arrive(words); }
     void note_departure() override { pace_.depart(); }
+    void assist() override { engine_.prefault(); }
     bool wants_accesses() const override { return wants_accesses_; }
     bool is_quick() const override { return is_quick_; }
 

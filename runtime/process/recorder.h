@@ -34,6 +34,8 @@ class Consumer {
   /// It brings so many words, and later goes back to the program.
   virtual void note_arrival(std::size_t /*words*/) {}
   virtual void note_departure() {}
+  /// It waits for a `consume`, and has time to spare.
+  virtual void assist() {}
   virtual bool wants_accesses() const { return true; }
   /// Whether to consume records now takes less than to hand them to another core.
   virtual bool is_quick() const { return false; }

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <utility>
 
@@ -20,6 +21,7 @@ void Relay::start() {
 
 void Relay::stop() {
   if (!std::exchange(is_running_, false)) return;
+  wait_until_idle();
   {
     const std::lock_guard lock(mutex_);
     is_stopping_ = true;
@@ -51,9 +53,16 @@ void Relay::serve() {
   }
 }
 
-void Relay::wait_until_idle() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return consumed_ == given_; });
+/// In batches.
+void Relay::wait_for_backlog(std::size_t most) {
+  constexpr std::chrono::milliseconds between_assists(1);
+  const auto is_short = [&] { return given_ - consumed_ <= most; };
+  for (std::unique_lock lock(mutex_); !is_short();) {
+    lock.unlock();
+    consumer_->assist();
+    lock.lock();
+    changed_.wait_for(lock, between_assists, is_short);
+  }
 }
 
 void Relay::throw_failure() {
@@ -76,11 +85,9 @@ void Relay::consume(std::span<const abi::Word> records) {
 }
 
 void Relay::hand_over(std::span<const abi::Word> records) {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return given_ - consumed_ < batches_.size(); });
-  lock.unlock();
+  wait_for_backlog(batches_.size() - 1);
   batches_[given_ % batches_.size()].assign(records.begin(), records.end());
-  lock.lock();
+  const std::lock_guard lock(mutex_);
   ++given_;
   changed_.notify_all();
 }

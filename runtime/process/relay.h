@@ -34,7 +34,8 @@ class Relay final : public Consumer {
  private:
   void serve();
   void hand_over(std::span<const abi::Word> records);
-  void wait_until_idle();
+  void wait_for_backlog(std::size_t most);
+  void wait_until_idle() { wait_for_backlog(0); }
   void throw_failure();
 
   std::unique_ptr<Consumer> consumer_;

@@ -41,6 +41,10 @@ class ListPool {
   }
 
   std::size_t used_bytes() const { return slabs_.used_bytes() + large_.used_bytes(); }
+  void prefault() {
+    slabs_.prefault();
+    large_.prefault();
+  }
 
  private:
   static constexpr std::size_t largest_small = 512;

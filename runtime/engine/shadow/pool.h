@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdlib>
@@ -32,6 +33,9 @@ class Pool {
 
   std::size_t used_bytes() const { return used_; }
 
+  /// For any thread. Takes the page faults of the blocks that will come next.
+  void prefault();
+
  private:
   struct FreeBlock {
     FreeBlock* next;
@@ -43,13 +47,7 @@ class Pool {
 
   FreeBlock*& free_list(std::size_t size) { return free_lists_[std::bit_width(size - 1)]; }
 
-  void* carve(std::size_t size) {
-    if (size > left_) add_chunk(size);
-    left_ -= size;
-    next_ += size;
-    return next_ - size;
-  }
-
+  void* carve(std::size_t size);
   void add_chunk(std::size_t least);
 
   std::array<FreeBlock*, 64> free_lists_{};
@@ -57,6 +55,7 @@ class Pool {
   std::byte* next_ = nullptr;
   std::size_t left_ = 0;
   std::size_t used_ = 0;
+  std::atomic<std::byte*> coming_ = nullptr;  // huge pages that nobody has touched
 };
 
 }  // namespace tbda::engine

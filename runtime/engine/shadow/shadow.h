@@ -18,6 +18,11 @@ class Shadow {
   /// For lists of readers and shared reads.
   ListPool& pool() { return lists_; }
   std::size_t used_bytes() const { return pages_.used_bytes() + lists_.used_bytes(); }
+  /// For any thread.
+  void prefault() {
+    pages_.prefault();
+    lists_.prefault();
+  }
 
   /// Empty where nothing has been accessed.
   Page& page(Word address) {
