@@ -34,7 +34,7 @@ void StridedPass::run(std::span<const Range> ranges, std::uint32_t iterations) {
   for (std::uint32_t iteration = 0; iteration < iterations;) iteration += step(iteration);
   end_readers();
   for (PairBatch& batch : batches_) batch.finish();
-  if (new_ != nullptr) std::exchange(new_, nullptr)->drop(1, shadow_.pool());
+  replace_new_reads(nullptr);
 }
 
 /// Returns how many iterations it took.
@@ -57,16 +57,23 @@ inline std::uint32_t StridedPass::step(std::uint32_t iteration) {
   }
 
   const std::uint32_t room = old_.limit - iteration;
-  if (next == nullptr || !starts_run(*cell, *next)) return take_lone_writers(iteration, cell, room);
+  if (next == nullptr || !starts_run(*cell, *next)) {
+    extend_row(iteration, {cell->writer()}, 1);
+    return take_lone_writers(iteration, cell, room);
+  }
 
   const StampRun writers{cell->writer(), static_cast<std::int64_t>(next->head - cell->head)};
   const Cell replacement = replaced(*cell);
   if (old_.read_in != nullptr) counter_.mark_replacement(writers.first, *old_.read_in, site);
+  const bool is_row = old_.end == old_.begin && old_.row_cells > 0;
   const std::uint32_t taken =
-      rewrite_cells(shadow_, address, range_.stride, std::min(writers.longest(), room),
-                    {.expected = {cell->head, cell->readers.bits(), writers.slope, old_.slope},
-                     .replacement = {replacement.head, replacement.readers.bits(),
-                                     site.is_write ? 1 : writers.slope, 0}});
+      is_row ? old_.row_cells
+             : rewrite_cells(
+                   shadow_, address, range_.stride, std::min(writers.longest(), room),
+                   {.expected = {cell->head, cell->readers.bits(), writers.slope, old_.slope},
+                    .replacement = {replacement.head, replacement.readers.bits(),
+                                    site.is_write ? 1 : writers.slope, 0}});
+  extend_row(iteration, writers, taken);
   for (const Range& range : all_) counter_.count_run(writers, taken, *range.site);
   old_.end += taken;
   return taken;
@@ -185,8 +192,41 @@ void StridedPass::share_new_reads() {
   list_old_reads();
   list_new_reads();
   if (new_ != nullptr && std::ranges::equal(new_->reads(), reads_)) return;
-  SharedReads* previous = std::exchange(new_, SharedReads::make(reads_, shadow_.pool()));
-  if (previous != nullptr) previous->drop(1, shadow_.pool());
+  old_.row_cells = cells_of_old_row();
+  if (old_.row_cells == 0) return replace_new_reads(SharedReads::make(reads_, shadow_.pool()));
+  SharedReads* shared = old_.first.shared();
+  std::ranges::copy(reads_, shared->reads().begin());
+  shared->hold(1);
+  replace_new_reads(shared);
+}
+
+/// If all holders of the old reads are still to come, and these have room for the new ones.
+std::uint32_t StridedPass::cells_of_old_row() const {
+  if (!old_.first.is_shared() || old_.first.shared()->reads().size() != reads_.size()) return 0;
+  const std::uint32_t cells =
+      old_.first.shared()->row_from(range_.address(old_.begin), range_.stride);
+  return cells <= iterations_ - old_.begin ? cells : 0;
+}
+
+void StridedPass::extend_row(std::uint32_t iteration, StampRun writers, std::uint32_t cells) {
+  const Word address = range_.address(iteration);
+  if (row_.cells == 0) {
+    row_ = {address, range_.stride, cells};
+    row_writers_ = writers;
+  } else if (address == row_.first + row_.cells * row_.stride &&
+             writers.first == row_writers_.at(row_.cells) &&
+             (cells == 1 || writers.slope == row_writers_.slope) &&
+             row_.cells + cells <= row_writers_.longest()) {
+    row_.cells += cells;
+  }
+}
+
+void StridedPass::replace_new_reads(SharedReads* reads) {
+  const Row row = std::exchange(row_, {});
+  if (SharedReads* previous = std::exchange(new_, reads)) {
+    previous->set_row(row);
+    previous->drop(1, shadow_.pool());
+  }
 }
 
 void StridedPass::end_readers() {

@@ -4,6 +4,9 @@
 // What earlier passes left in those cells is mostly even too: stamps that grow by a fixed amount,
 // or the same shared reads. Such a run of cells is counted as a whole. Writers and readers form
 // runs of their own, since a row that was written piece by piece may well have been read in one.
+//
+// Shared reads remember whether their cells are one `Row`. A pass that reads all of that row again,
+// as in a product of matrices, changes the reads in place and does not visit the cells.
 #pragma once
 
 #include <array>
@@ -39,6 +42,7 @@ class StridedPass {
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
     std::uint32_t limit = 0;
+    std::uint32_t row_cells = 0;        // if their reads have changed in place
     const OpenLoop* read_in = nullptr;  // for a write: the loop of their latest read, if any
 
     Word expected() const { return first.bits() + slope * (end - begin); }
@@ -54,6 +58,9 @@ class StridedPass {
   void list_old_reads();
   void list_new_reads();
   void share_new_reads();
+  std::uint32_t cells_of_old_row() const;
+  void extend_row(std::uint32_t iteration, StampRun writers, std::uint32_t cells);
+  void replace_new_reads(SharedReads* reads);
   void count_old_reads(std::uint32_t begin, std::uint32_t end);
 
   Timeline& timeline_;
@@ -71,6 +78,8 @@ class StridedPass {
   std::uint32_t lone_cells_ = 0;  // that were given shared reads of their own
   ReaderRun old_;
   SharedReads* new_ = nullptr;  // held
+  Row row_;                     // the first cells that have been given those
+  StampRun row_writers_;
   std::vector<StridedRead> reads_;
   std::vector<StridedRead> merged_;
   std::vector<Stamp> stamps_;

@@ -40,10 +40,15 @@ void Distances::add_line(std::span<std::int64_t> first, std::span<std::int64_t> 
   for (std::uint32_t entry = 0; entry < length_; ++entry) {
     step[entry] = (last[entry] - first[entry]) / (count - 1);
   }
-  for (; count > 0 && !is_too_large(first); --count) {
-    const bool is_next = recent_ + 1 < rows_ && equal(first, row(recent_ + 1));
-    recent_ += is_next ? 1 : 0;
-    add(first, 1);
+  for (std::uint32_t next = 0; count > 0; --count) {
+    if (next < rows_ && equal(first, row(next))) {
+      ++row(next++)[length_];
+    } else if (is_too_large(first)) {
+      return;
+    } else {
+      add(first, 1);
+      next = recent_ + 1;
+    }
     std::ranges::transform(first, step, first.begin(), std::plus());
   }
 }

@@ -29,7 +29,15 @@ struct StridedRead {
   bool operator==(const StridedRead&) const = default;
 };
 
-/// The readers of many cells at once, so that a sweep changes only a word in each. Immutable.
+/// Evenly spaced cells whose writers form one `StampRun`.
+struct Row {
+  Word first = 0;
+  std::int64_t stride = 0;
+  std::uint32_t cells = 0;
+};
+
+/// The readers of many cells at once, so that a sweep changes only a word in each, or none if they
+/// are all in its way.
 class SharedReads {
  public:
   /// The caller is its first holder.
@@ -37,8 +45,19 @@ class SharedReads {
 
   std::span<StridedRead> reads() { return {reinterpret_cast<StridedRead*>(this + 1), size_}; }
 
-  void hold(std::uint64_t cells) { holders_ += cells; }
-  void drop(std::uint64_t cells, ListPool& pool) {
+  /// How many cells hold it, if they are a row from there; or else 0.
+  std::uint32_t row_from(Word address, std::int64_t stride) const {
+    return first_ == address && stride_ == stride && cells_ == holders_ ? cells_ : 0;
+  }
+  /// For the one that has given it to cells, before it lets go.
+  void set_row(Row row) {
+    first_ = row.first;
+    stride_ = row.stride;
+    cells_ = row.cells + 1 == holders_ ? row.cells : 0;
+  }
+
+  void hold(std::uint32_t cells) { holders_ += cells; }
+  void drop(std::uint32_t cells, ListPool& pool) {
     holders_ -= cells;
     if (holders_ == 0) pool.release(this, bytes_for(size_));
   }
@@ -53,7 +72,10 @@ class SharedReads {
     return sizeof(SharedReads) + size * sizeof(StridedRead);
   }
 
-  std::uint64_t holders_ = 1;
+  Word first_ = 0;
+  std::int64_t stride_ = 0;
+  std::uint32_t cells_ = 0;
+  std::uint32_t holders_ = 1;
   std::uint32_t size_;
   std::uint32_t visit_ = 0;
 };
