@@ -176,7 +176,7 @@ void Clauses::add_threadprivate(const LoopVariable& variable, Index array) {
     throw Declined(
         fmt::format("{} would have to be threadprivate, which would change what is read from it",
                     variable.name));
-  if (has_name && variable.is_live_out) copy_out(variable, directive_);
+  if (has_name && variable.is_live_out) copy_out(variable, function_.language, directive_);
 }
 
 std::set<std::string_view> Clauses::names_of(Index array) const {

@@ -26,10 +26,6 @@ using format::Handle;
 using polyhedral::ThreadCopy;
 using polyhedral::Treatment;
 
-[[noreturn]] void decline_for_name(const Handle& handle) {
-  throw Declined(fmt::format("a copy of {} would need the name of another", handle.path));
-}
-
 /// Puts the stand-in into the loop's text.
 void rename(const Handle& handle, Rewrite& rewrite) {
   for (const format::Renaming& mention : handle.mentions) {
@@ -39,7 +35,8 @@ void rename(const Handle& handle, Rewrite& rewrite) {
                             mention.begin.column < other.begin.column + other.length;
       return overlaps || has_word(other.text, handle.stand_in);
     };
-    if (std::ranges::any_of(rewrite.renamings, clashes)) decline_for_name(handle);
+    if (std::ranges::any_of(rewrite.renamings, clashes))
+      throw Declined(fmt::format("a copy of {} would need the name of another", handle.path));
   }
   std::ranges::copy(handle.mentions, std::back_inserter(rewrite.renamings));
 }
@@ -47,25 +44,28 @@ void rename(const Handle& handle, Rewrite& rewrite) {
 /// Declares a thread's copy of a C array, and the variables that go with it.
 class HeapCopy {
  public:
-  HeapCopy(const Handle& handle, const ThreadCopy& copy, Directive& directive)
+  enum class Use : std::uint8_t { scratch, sum };
+
+  HeapCopy(const Handle& handle, const ThreadCopy& copy, Use use, Directive& directive)
       : handle_(handle), rewrite_(directive.rewrite) {
     Rewrite& rewrite = rewrite_;
     directive.measures_arrays |= handle.kind == Handle::Kind::pointer;
     rename(handle, rewrite);
-    if (std::ranges::any_of(rewrite.outer.declarations,
-                            [&](const std::string& line) { return has_word(line, bytes()); }))
-      decline_for_name(handle);
+    check_new_name(variable("all"), handle.path, rewrite);
+    // A vector makes its own copy, and an unused variable would draw a warning.
+    const bool needs_bytes = !is_vector() || use == Use::sum;
     const std::string size = spell_number(copy.bytes, false);
     if (has_word(size, polyhedral::usable_size)) {
       rewrite.first_part.declarations = {
-          fmt::format("extern unsigned long {}(const void *) __asm__(\"malloc_usable_size\");",
+          fmt::format("extern unsigned long {}(void *) __asm__(\"malloc_usable_size\");",
                       polyhedral::usable_size)};
     }
     rewrite.outer.declarations.push_back(
         fmt::format(fmt::runtime(is_vector() ? "__typeof__({0}) &{1} = {0};"
                                              : "__typeof__({0}[0]) *{1} = {0};"),
                     handle.path, variable("all")));
-    rewrite.outer.declarations.push_back(fmt::format("unsigned long {} = {};", bytes(), size));
+    if (needs_bytes)
+      rewrite.outer.declarations.push_back(fmt::format("unsigned long {} = {};", bytes(), size));
     if (is_vector()) {
       rewrite.thread.declarations.push_back(
           fmt::format("__typeof__({1}) {0} = {1};", handle.stand_in, variable("all")));
@@ -194,7 +194,7 @@ void move_to_heap(const format::LoopVariable& variable, const Handle& handle, Tr
 
 void copy_scratch(const Handle& handle, const ThreadCopy& copy, Directive& directive) {
   Rewrite& rewrite = directive.rewrite;
-  const HeapCopy storage(handle, copy, directive);
+  const HeapCopy storage(handle, copy, HeapCopy::Use::scratch, directive);
   if (copy.kept_bytes != polyhedral::number(0)) {
     const std::string last = storage.variable("last");
     const std::string first = copy.first_kept == 0 ? "" : fmt::format(" + {}", copy.first_kept);
@@ -218,7 +218,7 @@ void copy_scratch(const Handle& handle, const ThreadCopy& copy, Directive& direc
 
 void sum_copies(const Handle& handle, const ThreadCopy& copy, Directive& directive) {
   Rewrite& rewrite = directive.rewrite;
-  const HeapCopy storage(handle, copy, directive);
+  const HeapCopy storage(handle, copy, HeapCopy::Use::sum, directive);
   append(rewrite.thread.before,
          copy.summed.empty()
              ? Words{fmt::format("if ({1}) __builtin_memset((void *){0}, 0, {1});", storage.own(),

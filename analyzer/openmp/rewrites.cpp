@@ -76,6 +76,12 @@ Words shared_clause(const std::set<std::string>& items) {
 
 std::string stand_in(const std::string& name) { return "tbda_copy_" + name; }
 
+void check_new_name(const std::string& name, const std::string& original, const Rewrite& rewrite) {
+  if (std::ranges::any_of(rewrite.outer.declarations,
+                          [&](const std::string& line) { return has_word(line, name); }))
+    throw Declined(fmt::format("a copy of {} would need the name of another", original));
+}
+
 void reduce_members(const format::LoopVariable& structure, Directive& directive) {
   using format::Operator;
   Rewrite& rewrite = directive.rewrite;
@@ -121,11 +127,13 @@ void copy_in(const link::ThreadGlobal& global, Directive& directive) {
       .push_back(fmt::format("copyin({})", items));
 }
 
-void copy_out(const format::LoopVariable& variable, Directive& directive) {
+void copy_out(const format::LoopVariable& variable, format::Language language,
+              Directive& directive) {
   Rewrite& rewrite = directive.rewrite;
   const std::string& item = variable.item;
   const std::string copy = stand_in(without_scope(item));
   const std::string last = "tbda_last_" + without_scope(item);
+  check_new_name(last, item, rewrite);
   if (directive.is_fortran) {
     append(rewrite.outer.declarations,
            {declaration(variable, item, copy, true), "integer(8) :: " + last});
@@ -141,7 +149,10 @@ void copy_out(const format::LoopVariable& variable, Directive& directive) {
     // With -fno-automatic the end of a BLOCK frees nothing.
     if (variable.rank > 0) rewrite.outer.after.push_back(fmt::format("deallocate({})", copy));
   } else {
-    const std::string address = fmt::format("(void *)&{}", item);
+    // A class may have an operator & of its own.
+    const std::string address = language == format::Language::cxx && variable.is_structure
+                                    ? fmt::format("(void *)__builtin_addressof({})", item)
+                                    : fmt::format("(void *)&{}", item);
     rewrite.outer.declarations.push_back(
         fmt::format("void *{0} = {2}, *{1} = 0;", copy, last, address));
     rewrite.iteration.push_back(fmt::format("{} = {};", last, address));
@@ -164,6 +175,7 @@ void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Dir
   for (const format::LoopVariable& variable : loop.variables) {
     if (variable.extremum != extremum) continue;
     const std::string result = stand_in(variable.name);
+    check_new_name(result, variable.item, rewrite);
     items.push_back(variable.item);
     rewrite.outer.declarations.push_back(declaration(variable, variable.item, result, is_fortran));
     if (is_fortran) rewrite.outer.before.push_back(fmt::format("{} = {}", result, variable.item));

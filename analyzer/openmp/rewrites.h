@@ -21,6 +21,9 @@ std::string declaration(const format::LoopVariable& model, const std::string& mo
 /// The name of such a variable.
 std::string stand_in(const std::string& name);
 
+/// Declines if the rewrite has declared that name already, as it may for `a::at` and `b::at`.
+void check_new_name(const std::string& name, const std::string& original, const Rewrite& rewrite);
+
 /// Those that the clauses of a loop's `do` copy. Its team must share them, or gfortran would make
 /// one that counts an inner or an implied `do` private to the whole team.
 std::set<std::string> copied_scalars(const format::OpenMpLoop& loop, const Words& clauses);
@@ -35,7 +38,8 @@ void reduce_members(const format::LoopVariable& structure, Directive& directive)
 void copy_in(const link::ThreadGlobal& global, Directive& directive);
 
 /// Gives the first thread what the last iteration has left in a variable that is `threadprivate`.
-void copy_out(const format::LoopVariable& variable, Directive& directive);
+void copy_out(const format::LoopVariable& variable, format::Language language,
+              Directive& directive);
 
 /// Lets each thread find an extremum and its place, and then picks among those.
 void select_in_order(const format::OpenMpLoop& loop, format::Index extremum, Directive& directive);

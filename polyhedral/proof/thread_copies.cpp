@@ -47,7 +47,9 @@ std::optional<Formula> size_behind_pointer(const Scop& scop, const format::OpenM
       (handle.is_alive && (handle.sighting.value().test.empty() ||
                            guards.require(source(handle.sighting->test), Kind::form)));
   if (!is_valid) return std::nullopt;
-  return source("(long)" + std::string(usable_size) + "(" + handle.path + ")", address_bits);
+  // GCC would warn of a `const void *` that leads to unset memory.
+  return source("(long)" + std::string(usable_size) + "((void *)" + handle.path + ")",
+                address_bits);
 }
 
 /// As the offsets of a site are when divided by the size of an element.

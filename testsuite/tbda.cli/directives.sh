@@ -89,8 +89,14 @@ test_neighbours_share_a_team() {
 
 test_calls_in_cxx() { fork_cost=200 check g++ calls.cpp; }
 test_calls_in_fortran() { fork_cost=200 check gfortran calls.f90; }
-test_a_threads_own_array_in_c() { fork_cost=200 check gcc handles.c; }
-test_a_threads_own_array_in_cxx() { fork_cost=200 check g++ handles.cpp; }
+test_a_threads_own_array_in_c() {
+  fork_cost=200 check gcc handles.c
+  gcc -O1 -fopenmp -Werror=maybe-uninitialized -S handles.c
+}
+test_a_threads_own_array_in_cxx() {
+  fork_cost=200 check g++ handles.cpp
+  g++ -fopenmp -Werror=unused-variable -fsyntax-only handles.cpp
+}
 test_a_threads_own_array_in_fortran() { fork_cost=200 check gfortran handles.f90; }
 test_rewrites_in_c() { fork_cost=200 check gcc rewrites.c; }
 test_bounds_from_memory_in_c() { fork_cost=200 check gcc stretches.c; }

@@ -23,7 +23,7 @@ static void* allocate(size_t count, size_t size) { return calloc(count, size); }
 
 void behind_a_member(struct System* s) {
   for (int i = 0; i < s->count; i++) s->force[i] /= 2;
-  // expect: guarded.*tbda_usable_size\(s->force\)
+  // expect: guarded.*tbda_usable_size\(.void ..s->force\)
   for (int i = 0; i < s->count; i++)
     for (int k = 0; k < K; k++) {
       const int j = s->partner[K * i + k];
@@ -49,7 +49,7 @@ void freed_since(struct System* s, int is_done) {
 }
 
 void in_structures(struct Particle* particles, const int* partner, int count) {
-  // expect: guarded.*tbda_usable_size\(particles\)
+  // expect: guarded.*tbda_usable_size\(.void ..particles\)
   for (int i = 0; i < count; i++)
     for (int k = 0; k < K; k++) {
       struct Particle* other = &particles[partner[K * i + k]];
@@ -85,7 +85,7 @@ void scratch_member(struct System* s) {
 long list_of_its_own(const struct System* s) {
   long total = 0;
   int* list = malloc(K * sizeof *list);
-  // expect: guarded.*reduction..:total.*tbda_usable_size\(list\)
+  // expect: guarded.*reduction..:total.*tbda_usable_size\(.void ..list\)
   for (int i = 0; i < s->count; i++) {
     int length = 0;
     for (int k = 0; k < K; k++)
