@@ -670,3 +670,42 @@ void run(int) {
 C
   expect_match 'else tbda_window' app.cpp
 }
+
+test_an_empty_base_may_refuse_or_count_a_copy() {
+  expect_patch_builds app.cpp -std=c++14 <<'C'
+int assignments;
+struct MoveOnly { MoveOnly() = default; MoveOnly(MoveOnly &&) = default; };
+struct Counted { void operator=(const Counted &) { assignments++; } };
+struct Tag {};
+struct First : MoveOnly { long a[4]; } first;
+struct Second : Counted { long a[4]; } second;
+struct Third : Tag { long a[4]; } third;
+long out[9000];
+int main() {
+  for (int i = 0; i < 9000; i++) { for (int k = 0; k < 4; k++) first.a[k] = i + k; out[i] = first.a[i & 3]; }
+  for (int i = 0; i < 9000; i++) { for (int k = 0; k < 4; k++) second.a[k] = i + k; out[i] += second.a[i & 3]; }
+  for (int i = 0; i < 9000; i++) { for (int k = 0; k < 4; k++) third.a[k] = i + k; out[i] += third.a[i & 3]; }
+  __builtin_printf("%ld %d\n", out[77], assignments);
+}
+C
+  expect_match 'app.cpp:12: proved.*firstprivate' summary
+}
+
+test_a_name_or_an_address_of_cxx_may_not_be_what_it_seems() {
+  expect_patch_builds app.cpp <<'C'
+namespace row { int at; }
+namespace column { int at; }
+struct Handle { long a[4]; int operator&() const { return 1; } };
+static Handle work;
+long out[9000];
+static long fill(int i) { for (int k = 0; k < 4; k++) work.a[k] = i + k; return work.a[i & 3]; }
+int main() {
+  for (int i = 0; i < 9000; i++) { work.a[0] = 1; out[i] = fill(i) % 907; }
+  long best = 0;
+  for (int i = 0; i < 9000; i++) if (out[i] > best) { best = out[i]; row::at = i; column::at = -i; }
+  __builtin_printf("%ld %d %d\n", work.a[1], row::at, column::at);
+}
+C
+  expect_match 'app.cpp:8: proved.*tbda_last_work' summary
+  expect_match 'app.cpp:10: declined.*the name of another' summary
+}

@@ -214,6 +214,11 @@ bool is_plain_data(tree type) {
     return false;
   }
   if (!RECORD_OR_UNION_TYPE_P(type)) return true;
+  // An empty base may have no field.
+  tree bases = lang_GNU_CXX() ? TYPE_BINFO(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
+  for (unsigned i = 0; bases != NULL_TREE && i < BINFO_N_BASE_BINFOS(bases); ++i) {
+    if (!is_plain_data(BINFO_TYPE(BINFO_BASE_BINFO(bases, i)))) return false;
+  }
   // A lambda cannot be assigned.
   for (tree member = TYPE_FIELDS(type); member != NULL_TREE; member = DECL_CHAIN(member)) {
     if (TREE_CODE(member) == FIELD_DECL
