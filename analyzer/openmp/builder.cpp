@@ -156,6 +156,10 @@ class Builder::Writer {
       if (std::ranges::count(directive_.assumptions, gap) == 0)
         directive_.assumptions.push_back(gap);
     }
+    if (const std::string objection =
+            builder_.program_.objection_to_text(function_, instance_.loop, line_of(directive_));
+        !objection.empty())
+      throw Declined(objection);
     if (!directive_.tests.empty()) directive_.evidence = Evidence::guarded;
     if (!directive_.assumptions.empty()) directive_.evidence = Evidence::observed;
     return std::move(directive_);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace tbda::openmp {
 namespace {
@@ -20,6 +21,27 @@ auto kind_of_procedure(const format::Function& function) {
 bool is_stop(const format::Call& call) {
   return call.symbol.starts_with("_gfortran_stop_") ||
          call.symbol.starts_with("_gfortran_error_stop_");
+}
+
+/// Those outside comments and strings, and each with a "(" too if one follows it.
+std::set<std::string> words_of_c(std::string_view text) {
+  const auto is_in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  const auto skip_through = [&](std::string_view end) {
+    text.remove_prefix(std::min(text.find(end, 1), text.size() - end.size()) + end.size());
+  };
+  std::set<std::string> words;
+  while (!text.empty()) {
+    const std::string word(text.begin(), std::ranges::find_if_not(text, is_in_word));
+    if (text.starts_with("/*") || text.starts_with("//") || text.starts_with('"')) {
+      skip_through(text[0] == '"' ? "\"" : text[1] == '*' ? "*/" : "\n");
+    } else if (word.empty()) {
+      text.remove_prefix(1);
+    } else {
+      text.remove_prefix(std::min(text.find_first_not_of(' ', word.size()), text.size()));
+      words.insert({word, text.starts_with('(') ? word + "(" : word});
+    }
+  }
+  return words;
 }
 
 }  // namespace
@@ -44,6 +66,10 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
     notes_flags_ |= std::ranges::any_of(function.calls, is_stop);
     for (const auto& [checksum, line] : facts.dropped_loops)
       dropped_loops_.emplace(function.language, checksum, line);
+    for (const format::LoopMacros& macros : facts.loop_macros) {
+      for (const std::uint32_t line : macros.lines)
+        macros_.emplace(std::pair(macros.checksum, line), &macros);
+    }
     if (objection_to_build_.empty()) objection_to_build_ = facts.no_build;
     for (const format::MovedLocal& local : facts.moved_locals) {
       if (can_save(function, local)) continue;
@@ -89,6 +115,23 @@ std::string ProgramFacts::objection_to_instances(const format::Function& functio
   return function.language == format::Language::cxx && is_dropped_in(format::Language::c)
              ? "C includes its header too, and may need another directive"
              : "";
+}
+
+std::string ProgramFacts::objection_to_text(const format::Function& function, format::Index loop,
+                                            std::string_view text) const {
+  const format::Location& keyword = function.loops[loop].location;
+  const std::uint64_t file = function.files[keyword.file].checksum;
+  // The parser of C places a `while` at its parenthesis, which may be on a later line.
+  const auto first = macros_.lower_bound({file, keyword.line});
+  if (first == macros_.end() || first->first.first != file) return "";
+  const std::set<std::string> words = words_of_c(text);
+  for (auto at = first; at != macros_.end() && at->first == first->first; ++at) {
+    for (const std::string& name : at->second->names) {
+      if (words.contains(name))
+        return fmt::format("the macro {} would change a directive", name.substr(0, name.find('(')));
+    }
+  }
+  return "";
 }
 
 std::string ProgramFacts::objection_to_threads(const format::OpenMpLoop& loop) const {

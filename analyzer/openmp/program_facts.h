@@ -23,6 +23,10 @@ class ProgramFacts {
   /// Why a unit that never uses its instance of this loop may not take the directive, or nothing.
   std::string objection_to_instances(const format::Function& function, format::Index loop) const;
 
+  /// Why the preprocessor of C would change this text at the loop, or nothing.
+  std::string objection_to_text(const format::Function& function, format::Index loop,
+                                std::string_view text) const;
+
   /// Then another thread may be in the same procedure, or own a part of the same array.
   bool has_own_threads() const { return has_own_threads_; }
 
@@ -46,6 +50,8 @@ class ProgramFacts {
 
   std::multimap<graph::Position::Key, const format::Function*> procedures_;  // of Fortran
   std::set<std::tuple<format::Language, std::uint64_t, std::uint32_t>> dropped_loops_;
+  // By the file's checksum and the line. Each unit that includes the file has its own.
+  std::multimap<std::pair<std::uint64_t, std::uint32_t>, const format::LoopMacros*> macros_;
   std::string floating_environment_;
   bool depends_on_library_state_ = false;
   bool has_threadprivate_ = false;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <utility>
 
 namespace tbda::parallelize {
 namespace {
@@ -410,6 +411,16 @@ std::vector<Insertion> insertions_for(const Directive& directive, const format::
              ? lay_out(FortranLayout(directive, text, source, function.openmp.is_fixed_form),
                        function)
              : lay_out(CLayout(directive, text, source), function);
+}
+
+std::string own_text_of(Directive directive, const format::Function& function, format::Index loop) {
+  format::LoopText bare = function.loops[loop].openmp.text;
+  if (!std::exchange(bare.new_header, {}).lines.empty()) directive.rewrite.first_part = {};
+  const SourceText blank("", "");
+  std::string text;
+  for (const Insertion& insertion : lay_out(CLayout(directive, bare, blank), function))
+    text += insertion.text + "\n";
+  return text;
 }
 
 std::pair<Insertion, Insertion> around_team(const Directive& start,

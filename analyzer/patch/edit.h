@@ -36,6 +36,10 @@ std::vector<Insertion> insertions_for(const openmp::Directive& directive,
                                       const format::Function& function, format::Index loop,
                                       const SourceText& source);
 
+/// All that those insertions say in words of their own: without the loop's copy or its new header.
+std::string own_text_of(openmp::Directive directive, const format::Function& function,
+                        format::Index loop);
+
 /// The start and the end of a team around the loops from `first` to `last`.
 std::pair<Insertion, Insertion> around_team(const openmp::Directive& start,
                                             const format::Function& function, format::Index first,

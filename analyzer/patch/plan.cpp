@@ -265,6 +265,15 @@ class Planner {
     return count;
   }
 
+  /// The plugin has looked for the macros of Fortran.
+  std::string objection_to_text(LoopId id, const Directive& directive) const {
+    if (directive.is_fortran) return "";
+    const graph::Loop& loop = program_.loop(id);
+    const format::Function& function = program_.function(loop.function);
+    return verdicts_.builder().program().objection_to_text(
+        function, loop.index, own_text_of(directive, function, loop.index));
+  }
+
   /// Makes it the loop's candidate if it gains most. Returns whether it gains enough.
   bool weigh(const Offer& offer) {
     const LoopId id = offer.loop;
@@ -275,7 +284,8 @@ class Planner {
     const graph::Loop& loop = program_.loop(id);
     const format::Function& function = program_.function(loop.function);
     if (source_folder_ && can_share_team(edit, function.loops[loop.index].openmp) &&
-        forecast_.would_gain_by_sharing_team(id))
+        forecast_.would_gain_by_sharing_team(id) &&
+        objection_to_text(id, {.is_in_team = true, .is_nowait = true}).empty())
       edit.seat = {&function, loop.index, payoff.test ? payoff.test->least_iterations : 0};
     nominate(std::move(edit));
     return true;
@@ -289,6 +299,8 @@ class Planner {
       return;
     try {
       check_evidence(edit.directive);
+      if (const std::string objection = objection_to_text(id, edit.directive); !objection.empty())
+        throw Declined(objection);
       if (edit.directive.evidence == openmp::Evidence::observed && verdicts_[id].is_sampled)
         edit.directive.assumptions.emplace_back(
             "the iterations that were not watched are like the sample");
@@ -471,13 +483,17 @@ class Planner {
   }
 
   /// The outer one's proof is of its callees as they are. It may call one where the run never did.
-  /// The inner one knows nothing of the copies that the outer one may pass to it.
+  /// The inner one knows nothing of the copies that the outer one may pass to it, and the serial
+  /// copy of its loop would repeat a lambda without the outer one's `atomic`.
   bool would_change_callee(const Edit& inner, const Edit& outer) const {
     const format::Index function = program_.loop(inner.loop).function;
+    const auto lies_in_it = [&](const format::AtomicUpdate& update) {
+      return update.callee == function ||
+             (inner.directive.needs_copy && inner.directive.callees.contains(update.callee));
+    };
     return outer.directive.callees.contains(function) &&
            (inner.directive.writes_back || inner.directive.measures_arrays ||
-            std::ranges::count(outer.directive.atomics, function, &format::AtomicUpdate::callee) >
-                0);
+            std::ranges::any_of(outer.directive.atomics, lies_in_it));
   }
 
   /// Another instance of a template may want a directive within the text of one that is taken. Only

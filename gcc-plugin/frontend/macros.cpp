@@ -29,6 +29,35 @@ std::optional<Definition> current_definition(cpp_hashnode* node) {
                     node->value.macro->line};
 }
 
+/// The compiler and its libraries redefine none of the reserved names that a patch uses.
+bool may_be_word_of_patch(const Definition& definition, std::string_view name) {
+  const expanded_location at = expand_location(definition.begin);
+  const bool is_users = at.file != nullptr && !at.sysp && std::string_view(at.file) != "<built-in>";
+  return (is_users || !name.starts_with('_')) &&
+         std::ranges::none_of(name, [](char c) { return ISUPPER(c); });
+}
+
+/// Each has only its name for a text, and a "(" if it has parameters.
+std::vector<Definition> lower_case_definitions() {
+  auto all = past_definitions;
+  const auto add_current = [](cpp_reader*, cpp_hashnode* node, void* definitions) {
+    if (const std::optional<Definition> definition = current_definition(node)) {
+      (*static_cast<decltype(all)*>(definitions))[reinterpret_cast<const char*>(NODE_NAME(node))]
+          .push_back(*definition);
+    }
+    return 1;
+  };
+  cpp_forall_identifiers(parse_in, add_current, &all);
+  std::vector<Definition> found;
+  for (const auto& [name, definitions] : all) {
+    for (const Definition& one : definitions) {
+      if (may_be_word_of_patch(one, name))
+        found.push_back({one.text[name.size()] == '(' ? name + "(" : name, one.begin, one.end});
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 void watch_macros() {
@@ -71,6 +100,17 @@ std::string_view macro_among(location_t place, std::initializer_list<std::string
     if (is_macro(place, name, name != word)) return name;
   }
   return "";
+}
+
+std::vector<std::string> lower_case_macros_at(location_t place) {
+  if (!has_preprocessor()) return {};
+  static const std::vector<Definition> all = lower_case_definitions();
+  std::vector<std::string> names;
+  for (const auto& [name, begin, end] : all) {
+    if (precedes(begin, place) && (end == UNKNOWN_LOCATION || precedes(place, end)))
+      names.push_back(name);
+  }
+  return names;
 }
 
 bool precedes(location_t earlier, location_t later) {

@@ -18,6 +18,10 @@ bool is_macro(location_t place, std::string_view name, bool is_called = false);
 /// in "(" stands before arguments.
 std::string_view macro_among(location_t place, std::initializer_list<std::string_view> words);
 
+/// The macros of C there that a word of a patch's own could be, spelled as for `macro_among`. Only
+/// for when the unit has been parsed.
+std::vector<std::string> lower_case_macros_at(location_t place);
+
 /// Whether the parser has read the one place before the other.
 bool precedes(location_t earlier, location_t later);
 

@@ -12,6 +12,7 @@ std::set<location_t> real_tests;
 std::set<std::string, std::less<>> real_names;
 std::map<location_t, std::set<std::string, std::less<>>> results_of_calls;
 std::set<unsigned> targets_of_constants;
+std::set<location_t> converting_assignments;
 
 tree note_result_of_call(tree* node, int* /*walk_subtrees*/, void* loop) {
   if (TREE_CODE(*node) == MODIFY_EXPR && DECL_P(TREE_OPERAND(*node, 0)) &&
@@ -29,6 +30,22 @@ tree note_target(tree* node, int* /*walk_subtrees*/, void* /*data*/) {
   return NULL_TREE;
 }
 
+tree find_conversion(tree* node, int* /*walk_subtrees*/, void* /*data*/) {
+  return TREE_CODE(*node) == FUNCTION_DECL && DECL_NAME(*node) != NULL_TREE && DECL_CONV_FN_P(*node)
+             ? *node
+             : NULL_TREE;
+}
+
+tree note_conversion(tree* node, int* /*walk_subtrees*/, void* /*data*/) {
+  const tree_code code = TREE_CODE(*node);
+  const bool assigns = code == MODIFY_EXPR || code == PREINCREMENT_EXPR ||
+                       code == PREDECREMENT_EXPR || code == POSTINCREMENT_EXPR ||
+                       code == POSTDECREMENT_EXPR;
+  if (assigns && walk_tree_without_duplicates(node, find_conversion, nullptr) != NULL_TREE)
+    converting_assignments.insert(get_pure_location(EXPR_LOCATION(*node)));
+  return NULL_TREE;
+}
+
 }  // namespace
 
 void note_parsed_loop(location_t loop, tree test, tree body, tree function) {
@@ -41,6 +58,13 @@ void note_parsed_loop(location_t loop, tree test, tree body, tree function) {
   if (test != NULL_TREE && COMPARISON_CLASS_P(test) &&
       FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(test, 0))))
     real_tests.insert(loop);
+}
+
+std::vector<location_t> parsed_loops() {
+  std::vector<location_t> loops;
+  loops.reserve(unconfirmed_instances.size());
+  for (const auto& [loop, instances] : unconfirmed_instances) loops.push_back(loop);
+  return loops;
 }
 
 void note_declaration(tree decl) {
@@ -59,6 +83,8 @@ void note_definition(tree function) {
   if (lang_GNU_CXX() && DECL_DECLARED_CONSTEXPR_P(function) &&
       (POINTER_TYPE_P(result) || AGGREGATE_TYPE_P(result)))
     walk_tree_without_duplicates(&DECL_SAVED_TREE(function), note_target, nullptr);
+  if (lang_GNU_CXX() && !DECL_IN_SYSTEM_HEADER(function))
+    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), note_conversion, nullptr);
 }
 
 void note_surviving_loops(cgraph_node* function) {
@@ -104,6 +130,10 @@ bool assigns_call_to(location_t loop, std::string_view name) {
 }
 
 bool is_behind_constant(tree global) { return targets_of_constants.contains(DECL_UID(global)); }
+
+bool converts_object(location_t assignment) {
+  return converting_assignments.contains(get_pure_location(assignment));
+}
 
 bool may_fold_to_real(std::string_view name) { return real_names.contains(name); }
 

@@ -9,6 +9,8 @@ namespace tbda::plugin {
 /// Each instance of a template has the loop at the same location.
 void note_parsed_loop(location_t loop, tree test, tree body, tree function);
 
+std::vector<location_t> parsed_loops();
+
 void note_declaration(tree decl);
 void note_definition(tree function);
 
@@ -31,6 +33,10 @@ bool assigns_call_to(location_t loop, std::string_view name);
 /// Whether a constant pointer, a reference or a `constexpr` call leads to the global. GCC puts the
 /// global in its place, but not within a parallel region.
 bool is_behind_constant(tree global);
+
+/// Whether an operand of the assignment or step there may be an object that converts itself, as a
+/// `std::reference_wrapper` and an element of a `vector<bool>` do.
+bool converts_object(location_t assignment);
 
 /// Whether the unit has a real constant, type or function of this name, with which a test may fold.
 bool may_fold_to_real(std::string_view name);

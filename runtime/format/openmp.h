@@ -295,6 +295,14 @@ struct DroppedLoop {
   TBDA_STORED(checksum, line)
 };
 
+/// The macros of C that could replace a word which a patch writes at some loops of a file.
+struct LoopMacros {
+  std::uint64_t checksum = 0;  // of the file
+  std::vector<std::uint32_t> lines = {};
+  std::vector<std::string> names = {};  // that of one with parameters ends in "("
+  TBDA_STORED(checksum, lines, names)
+};
+
 /// What a function means for the directives of the whole program.
 struct OpenMpFunction {
   bool is_fixed_form = false;
@@ -320,10 +328,11 @@ struct OpenMpFunction {
   // Of its unit, in one function of that.
   std::vector<ThreadDeclaration> thread_declarations = {};
   std::vector<DroppedLoop> dropped_loops = {};
+  std::vector<LoopMacros> loop_macros = {};
   TBDA_STORED(is_fixed_form, floating_environment, depends_on_library_state, has_threadprivate,
               moved_locals, no_build, starts_threads, forks, catches, runs_at_exit, symbols,
               is_public, is_replaceable, is_inline, is_system, summary, pointers, updates,
-              thread_declarations, dropped_loops)
+              thread_declarations, dropped_loops, loop_macros)
 };
 
 }  // namespace tbda::format

@@ -117,14 +117,38 @@ int main(int argc, char **argv) {
 C
 }
 
-test_a_macro_may_have_the_name_of_any_clause() {
-  for name in 'collapse(x) x' 'nowait 1' 'copyin(x) x'; do
-    expect_declined app.c "the macro ${name%%[( ]*} would change" <<C
-#define $name
-double a[900000];
-int main(void) { for (int i = 0; i < 900000; i++) a[i] = i; }
+test_a_macro_may_have_the_name_of_any_word_of_a_patch() {
+  MACHINE=(--fork-cost 2000)
+  expect_patch_builds app.c <<'C'
+#define nowait 1
+#define dynamic 2
+#define count 900
+long a[9000], b[9000], wide[2][40000];
+static long sums[4];
+static void fill(int i) { for (int k = 0; k < 4; k++) sums[k] = i + k; }
+int main(void) {
+  for (int round = 0; round < 50; round++) {
+    for (int i = 0; i < 9000; i++) a[i] = a[i] * 3 % 907 + i;
+    for (int i = 0; i < 9000; i++) b[i] = b[i] * 5 % 907 + i;
+    a[0] = b[1];
+  }
+#define collapse(x) x
+  for (int i = 0; i < 2; i++) for (int k = 0; k < 40000; k++) wide[i][k] = i + k % 907;
+#define __builtin_memmove(to, from, size) 0
+  for (int i = 0; i < 9000; i++) { fill(i); a[i] += sums[i & 3]; }
+#define __typeof__(x) char
+  int i = 300;
+  while (i < 60 * count) { wide[0][i / 3] += i % 7; i += 3; }
+#undef __typeof__
+  while (i < 130 * count) { wide[1][i / 3] += i % 7; i += 3; }
+  __builtin_printf("%ld %ld %ld %ld\n", a[7], b[90], wide[1][29999] + wide[0][199], sums[0]);
+}
 C
-  done
+  expect_match 'app.c:9: proved' summary
+  expect_no_match 'omp.*(nowait|collapse)' app.c
+  expect_match 'app.c:16: declined.*the macro __builtin_memmove would change' summary
+  expect_match 'app.c:19: declined.*canonical' summary
+  expect_match 'app.c:21: (proved|guarded)' summary
 }
 
 test_any_comment_that_opens_with_the_sentinel_is_code() {
@@ -846,5 +870,101 @@ signed main(void) {
 C
   expect_match 'app.c:6: proved' summary
   expect_no_match tbda_apart app.c
-  expect_match 'app.c:9: declined.*the macro for' summary
+  expect_match 'app.c:9: declined.*a macro makes it' summary
+}
+
+test_atomic_takes_no_operand_that_converts_itself_or_that_a_macro_disguises() {
+  MACHINE=(--fork-cost 0 --sync-cost 0)
+  expect_patch_builds app.cpp <<'C'
+struct Cell { long *place; operator long &() const { return *place; } };
+struct Flag { bool is_set; operator bool() const { return is_set; } };
+long sums[3000], marks[3000];
+int keys[3000];
+struct Table {
+  long &at(int k) { return sums[k]; }
+  template <int scale> long &scaled(int k) { return sums[scale * k]; }
+  Cell cell(int k) { return Cell{sums + k}; }
+} table;
+#define CAST(k) (long &)table.at(k)
+#define MARKED(k) marks[i] = 1, table.at(k)
+int main() {
+  for (int i = 0; i < 3000; i++) keys[i] = i / 2;
+  for (int i = 0; i < 3000; i++) table.cell(keys[i]) += i;
+  for (int i = 0; i < 3000; i++) table.cell(keys[i])++;
+  for (int i = 0; i < 3000; i++) { const Flag flag{i > 9}; table.at(keys[i]) += flag; }
+  for (int i = 0; i < 3000; i++) CAST(keys[i]) += i;
+  for (int i = 0; i < 3000; i++) MARKED(keys[i]) += i;
+  for (int i = 0; i < 3000; i++) ++(long &)table.at(keys[i]);
+  for (int i = 0; i < 3000; i++) table.scaled<2>(keys[i]) += i;
+  for (int i = 0; i < 3000; i++) ++*(long *)&table.at(keys[i]);
+  __builtin_printf("%ld\n", sums[40]);
+}
+C
+  expect_no_match 'app.cpp:1[4-9]: (proved|guarded)' summary
+  expect_match 'app.cpp:20: proved' summary
+  expect_match 'app.cpp:21: proved' summary
+}
+
+test_text_that_the_preprocessor_skips_may_hide_the_if_of_a_loop() {
+  MACHINE=(--fork-cost 2000)
+  expect_patch_builds app.c <<'C'
+long a[9000], b[9000];
+static void step(int has_source) {
+#ifndef TRACE
+  if (has_source)
+#else
+  __builtin_puts("step");
+#endif
+  for (int i = 0; i < 9000; i++) a[i] = a[i] * 3 % 907 + i;
+  for (int i = 0; i < 9000; i++) b[i] = b[i] * 5 % 907 + i;
+}
+int main(int argc, char **argv) {
+  for (int round = 0; round < 50; round++) step(argc == 1);
+  __builtin_printf("%ld\n", b[7]);
+}
+C
+  expect_match 'app.c:9: proved' summary
+}
+
+test_an_inspector_reads_no_index_in_another_byte_order() {
+  MACHINE=(--fork-cost 0)
+  expect_patch_builds app.c <<'C'
+struct __attribute__((scalar_storage_order("big-endian"))) { int first[4501]; } file;
+long cells[9000];
+int main(void) {
+  for (int i = 0; i <= 4500; i++) file.first[i] = 2 * i;
+  for (int i = 0; i < 4500; i++) {
+    for (int k = file.first[i]; k < file.first[i + 1]; k++) cells[k] = k % 7 + i;
+  }
+  __builtin_printf("%ld\n", cells[700]);
+}
+C
+  expect_no_match tbda_apart app.c
+}
+
+test_a_serial_copy_repeats_no_lambda_whose_update_a_caller_makes_atomic() {
+  MACHINE=(--fork-cost 2000 --sync-cost 0)
+  expect_patch_builds app.cpp <<'C'
+long cells[90000], out[4000];
+int cold[4000];
+void add(long *to, int n) {
+  for (int i = 0; i < n; i++) [=] { for (int k = 0; k < 3; k++) to[i] += k + i; }();
+}
+struct Table { long *at() { return cells; } } table;
+void outer(int limit) {
+  for (int j = 0; j < 4000; j++) {
+    long s = j;
+    for (int k = 0; k < 40; k++) s = s * 5 % 907;
+    out[j] = s;
+    if (cold[j] < limit) add(table.at(), 20);
+  }
+}
+int main(int argc, char **) {
+  for (int r = 0; r < 3010; r++) { add(cells, r < 10 ? 9000 : 2); cells[1] %= 7; }
+  outer(argc - 1);
+  __builtin_printf("%ld\n", cells[3]);
+}
+C
+  expect_match 'app.cpp:4: proved.*where n >=' summary
+  expect_no_match 'app.cpp:8: proved' summary
 }

@@ -414,8 +414,9 @@ format::Origin Linker::origin_of(Value atom) const {
     }
   } else if (!operands.empty() && modeller_.algebra[atom].op == Opcode::data) {
     origin.kind = OriginKind::element;
-    origin.size =
-        TREE_CODE(TREE_TYPE(source)) == INTEGER_TYPE ? int_size_in_bytes(TREE_TYPE(source)) : 0;
+    const bool is_plain = TREE_CODE(TREE_TYPE(source)) == INTEGER_TYPE &&
+                          !reverse_storage_order_for_component_p(source);
+    origin.size = is_plain ? int_size_in_bytes(TREE_TYPE(source)) : 0;
     origin.number = TYPE_UNSIGNED(TREE_TYPE(source));
     describe_container(source, origin);
   } else if (!operands.empty()) {

@@ -86,6 +86,7 @@ std::string objection_to_place(location_t loop) {
   if (follows_default_clause(loop))
     return "it may lie within a directive with a `default` clause, as only a profile with -fopenmp "
            "can tell";
+  if (!lang_GNU_Fortran()) return "";  // the analyzer holds its macros against the patch's text
   std::string_view macro = macro_among(
       loop, {"omp",        "parallel", "private(",  "firstprivate(", "lastprivate(", "conditional",
              "reduction(", "linear(",  "schedule(", "dynamic",       "guided",       "static",
@@ -93,20 +94,8 @@ std::string objection_to_place(location_t loop) {
              "safelen(",   "min",      "max",       "collapse(",     "nowait",       "critical",
              "copyin(",    "shared(",  "if(",       "else"});
   if (macro.empty())
-    macro =
-        lang_GNU_Fortran()
-            ? macro_among(loop, {"do", "end", "then", "and", "or", "not", "neqv", "true", "false"})
-            : macro_among(loop, {"for(", "long", "sizeof("});
+    macro = macro_among(loop, {"do", "end", "then", "and", "or", "not", "neqv", "true", "false"});
   return macro.empty() ? "" : "the macro " + std::string(macro) + " would change a directive";
-}
-
-/// Whether a macro would change the statements that a patch puts around a loop of C.
-bool has_macro_for_keyword(location_t loop) {
-  return !lang_GNU_Fortran() &&
-         !macro_among(loop, {"void", "char", "short", "int", "unsigned", "float", "double", "const",
-                             "extern", "typedef", "continue", "struct", "return", "__typeof__(",
-                             "__attribute__(", "__asm__("})
-              .empty();
 }
 
 std::string objection_to_form(const SourceLoop& loop, const format::LoopShape& shape) {
@@ -237,6 +226,8 @@ std::vector<format::AtomicUpdate> atomic_updates(const Analyses& function,
         is_in_array_statement(function.loops, write.statement) ||
         expanded_lines.contains(at.line) || may_be_allocatable_scalar(write.operand))
       continue;
+    // Under `atomic` g++ converts no object.
+    if (converts_object(gimple_location(write.statement))) continue;
     tree type = TREE_TYPE(write.operand);
     const bool is_number = TREE_CODE(type) == INTEGER_TYPE || TREE_CODE(type) == REAL_TYPE;
     if (!is_number || int_size_in_bytes(type) > 8 ||
@@ -511,7 +502,6 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
     return "gfortran would crash on its directive, as a bound has the same call twice";
   note_state(*loop, header, note);
   if ((loop->scope().has_label && !lang_GNU_Fortran()) || !loop->scope().statics.empty() ||
-      has_macro_for_keyword(source.location) ||
       (reading.may_have_lambda && calls_function_with_static(*loop)) ||
       (!note.text.renamings.empty() && includes_labels(LOCATION_FILE(source.location))))
     note.text.end = {};

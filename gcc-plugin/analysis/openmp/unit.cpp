@@ -119,6 +119,20 @@ void add_variables(std::vector<format::ThreadDeclaration>& declarations) {
   }
 }
 
+std::vector<format::LoopMacros> macros_at_loops() {
+  std::map<std::pair<std::uint64_t, std::vector<std::string>>, std::set<std::uint32_t>> loops;
+  for (const location_t loop : parsed_loops()) {
+    const expanded_location at = expand_location(loop);
+    if (at.file != nullptr && !at.sysp)
+      loops[{describe_file(at.file).checksum, lower_case_macros_at(loop)}].insert(at.line);
+  }
+  std::vector<format::LoopMacros> all;
+  all.reserve(loops.size());
+  for (const auto& [key, lines] : loops)
+    all.push_back({key.first, {lines.begin(), lines.end()}, key.second});
+  return all;
+}
+
 }  // namespace
 }  // namespace openmp
 
@@ -126,6 +140,7 @@ void note_unit(format::OpenMpFunction& notes) {
   PointerFlow(notes.pointers).add_public_variables();
   if (lang_GNU_Fortran()) openmp::add_common_blocks(notes.thread_declarations);
   openmp::add_variables(notes.thread_declarations);
+  if (!lang_GNU_Fortran()) notes.loop_macros = openmp::macros_at_loops();
   for (const location_t loop : loops_with_dropped_instances()) {
     const expanded_location at = expand_location(loop);
     if (at.file != nullptr && !at.sysp)

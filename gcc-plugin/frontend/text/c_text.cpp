@@ -119,21 +119,47 @@ std::string objection_to_header(Tokens header, const LoopClues& clues) {
                                                                                      : "";
 }
 
-/// g++ takes no cast and no pointer to a member after `atomic`. A macro that is empty here may be a
-/// directive with -fopenmp.
-bool is_plain_target(Tokens target, const Macros& macros) {
-  if (target.empty()) return true;
-  const bool is_cast = target[0] == "(" && skip_group(target, 0) < target.size() &&
-                       !is_among(target[skip_group(target, 0)], {"[", ".", "->"});
-  return !is_cast &&
-         !has_outside_brackets(target.subspan(skip_group(target, 0)), {"*", ".*", "->*"}) &&
-         !expand_macros(target.first(1), macros).empty();
+/// Whether a word that the old text lacks is a macro.
+bool adds_macro(const format::NewHeader& header, Tokens loop, const Macros& macros) {
+  const auto is_new_macro = [&](std::string_view token) {
+    return is_name_token(token) && macros(token) != nullptr && !holds_any(loop, {token});
+  };
+  const auto has_one = [&](const std::string& line) {
+    return std::ranges::any_of(tokenize(line), is_new_macro);
+  };
+  return std::ranges::any_of(header.setup, has_one) || std::ranges::any_of(header.lines, has_one);
+}
+
+/// Whether it has only names, members, subscripts and calls, behind any number of `*`. No more can
+/// follow `atomic` in g++, or stand in a window's `&( )`.
+bool is_plain_target(Tokens target) {
+  const auto is_operand = [&](std::size_t at) {
+    return is_name_token(target[at]) || is_among(target[at], {"(", "["});
+  };
+  std::size_t at = 0;
+  while (token_at(target, at) == "*") ++at;
+  if (token_at(target, at) == "(") {  // only a `*` may have a cast, as in `*(long *)&cell`
+    const std::size_t next = skip_group(target, at);
+    if (at == 0 && token_at(target, next) == "(") return false;
+    if (at > 0 && token_at(target, next) == "&") at = next + 1;
+    if (at > 0 && at < next && is_name_token(token_at(target, next))) at = next;
+  }
+  int open_templates = 0;
+  for (bool follows_operand = false; at < target.size(); at = skip_group(target, at)) {
+    open_templates +=
+        (target[at] == "<" ? 1 : 0) - (target[at] == ">" ? 1 : 0) - (target[at] == ">>" ? 2 : 0);
+    const bool fits = is_name_token(target[at])
+                          ? !follows_operand && target[at] != "return"
+                          : is_operand(at) || is_among(target[at], {".", "->", "::", ">", ">>"});
+    if (open_templates < 0 || (open_templates == 0 && !fits)) return false;
+    follows_operand = is_operand(at);
+  }
+  return !target.empty() && open_templates == 0;
 }
 
 /// g++ makes two updates of `(c ? x : y) += 1`, and a patch could not tell them apart.
 bool is_choice(Tokens target) {
-  return has_outside_brackets(target, {"?"}) ||
-         (holds_any(target, {"?"}) && (target[0] == "(" || target[0].ends_with("_cast")));
+  return holds_any(target, {"?"}) && (target[0] == "(" || target[0].ends_with("_cast"));
 }
 
 }  // namespace
@@ -188,8 +214,11 @@ bool CText::follows_directive(std::size_t keyword) const {
   return false;
 }
 
-std::string CText::objection_to_pragma(std::size_t keyword, Tokens expanded) const {
-  if (!is_among(token_at(tokens_, keyword), {"for", "while"})) return "a macro makes it";
+std::string CText::objection_to_pragma(std::size_t keyword, Tokens expanded,
+                                       const Macros& macros) const {
+  if (!is_among(token_at(tokens_, keyword), {"for", "while"}) ||
+      macros(tokens_[keyword]) != nullptr)
+    return "a macro makes it";
   if (!starts_statement(keyword)) return "a macro or an attribute stands before it";
   if (follows_directive(keyword)) return "it has a directive already";
   return std::ranges::any_of(expanded, is_for_openmp) ? "it has a directive already" : "";
@@ -226,7 +255,7 @@ bool CText::respell(std::size_t keyword, const LoopClues& clues, LoopReading& re
   if (!reading.text.end || clues.counter.empty()) return false;
   const Tokens loop = Tokens(tokens_).first(skip_statement(tokens_, keyword)).subspan(keyword);
   const std::optional<Respelling> other = respell_header(file_, loop, clues);
-  if (!other ||
+  if (!other || adds_macro(other->note, loop, clues.macros) ||
       !objection_to_header(expand_macros(tokenize(other->header), clues.macros), clues).empty())
     return false;
   reading.text.new_header = other->note;
@@ -244,11 +273,12 @@ LoopReading CText::read_loop(const LoopClues& clues) const {
   const std::size_t keyword = token_index(clues.keyword);
   const Tokens loop = Tokens(tokens_).first(skip_statement(tokens_, keyword)).subspan(keyword);
   const std::vector<std::string_view> expanded = expand_macros(loop, clues.macros);
-  reading.text.no_pragma = objection_to_pragma(keyword, expanded);
+  reading.text.no_pragma = objection_to_pragma(keyword, expanded, clues.macros);
   if (!reading.text.no_pragma.empty()) return reading;
   reading.text.begin = clues.keyword;
   reading.header_end = end_of(skip_group(tokens_, keyword + 1) - 1);
-  reading.text.is_substatement = !is_among(token_at(tokens_, previous(keyword)), {";", "{", "}"});
+  // What stands before a preprocessor line may not be what the compiler has seen last.
+  reading.text.is_substatement = !is_among(token_at(tokens_, keyword - 1), {";", "{", "}"});
   find_extent(keyword, expanded, clues, reading.text);
 
   for (const TextPosition outer : clues.outer_keywords) {
@@ -322,21 +352,23 @@ TextPosition CText::start_of_update(TextPosition operation, const Macros& macros
     if (is_among(tokens_[start], {"(", "["}) && skip_group(tokens_, start) > at) return {};
   }
   const Tokens statement = Tokens(tokens_).first(skip_statement(tokens_, start)).subspan(start);
-  const Tokens target = statement.first(std::min(at - start, statement.size()));
+  if (at - start >= statement.size() || statement.back() != ";") return {};
+  const Tokens written =
+      start == at ? statement.subspan(1, statement.size() - 2) : statement.first(at - start);
+  const std::vector<std::string_view> target = expand_macros(written, macros);
+  const std::vector<std::string_view> expanded = expand_macros(statement, macros);
   const bool is_plain =
-      statement.back() == ";" &&
       // A brace may also end a temporary, as in `View{data}.at(k)`.
       !(token_at(tokens_, start - 1) == "}" && is_among(statement[0], {".", "->", "[", "("})) &&
       token_at(tokens_, start - 1) != ":" && !token_at(tokens_, start - 1).starts_with('#') &&
-      !has_outside_brackets(statement, {","}) &&
-      !has_outside_brackets(target, {"?", "&&", "||", "=", "return", "+", "-"}) &&
-      is_plain_target(target, macros) && !is_choice(expand_macros(target, macros)) &&
+      !has_outside_brackets(expanded, {","}) && is_plain_target(target) && !is_choice(target) &&
+      // A macro that is empty here may be a directive with -fopenmp.
+      !expand_macros(statement.first(1), macros).empty() &&
       (!is_step || start == at || tokens_[at + 1] == ";") &&
       // In the header of a `for`, the next token would close it.
       !(token_at(tokens_, start - 1) == ";" && holds_any(statement, {")"}) &&
         std::ranges::count(statement, ")") != std::ranges::count(statement, "("));
-  return is_plain && is_one_expression(expand_macros(statement, macros)) ? start_of(start)
-                                                                         : TextPosition{};
+  return is_plain && is_one_expression(expanded) ? start_of(start) : TextPosition{};
 }
 
 }  // namespace tbda::plugin::text

@@ -42,7 +42,7 @@ class CText {
   bool starts_statement(std::size_t token) const;
   bool follows_directive(std::size_t keyword) const;
   // `expanded` is the whole loop, without macros.
-  std::string objection_to_pragma(std::size_t keyword, Tokens expanded) const;
+  std::string objection_to_pragma(std::size_t keyword, Tokens expanded, const Macros& macros) const;
   void find_extent(std::size_t keyword, Tokens expanded, const LoopClues& clues,
                    format::LoopText& text) const;
   /// Gives the reading a header that OpenMP takes, if it can.
