@@ -927,14 +927,13 @@ C
 }
 
 test_an_inspector_reads_no_index_in_another_byte_order() {
-  MACHINE=(--fork-cost 0)
   expect_patch_builds app.c <<'C'
 struct __attribute__((scalar_storage_order("big-endian"))) { int first[4501]; } file;
 long cells[9000];
 int main(void) {
   for (int i = 0; i <= 4500; i++) file.first[i] = 2 * i;
   for (int i = 0; i < 4500; i++) {
-    for (int k = file.first[i]; k < file.first[i + 1]; k++) cells[k] = k % 7 + i;
+    for (int k = file.first[i]; k < file.first[i + 1]; k++) cells[k] = (k % 7 + i) % 907 * k % 911 * i % 919;
   }
   __builtin_printf("%ld\n", cells[700]);
 }
