@@ -126,8 +126,8 @@ class Builder::Writer {
     directive_.globals = linked_->globals();
     directive_.thread_globals = linked_->thread_globals();
     directive_.reassociates = linked_->note().links.has_vector_mathematics;
-    directive_.hides_flags = builder_.program_.notes_flags() && loop_.has_floating_point &&
-                             directive_.construct != Construct::simd;
+    directive_.hides_flags = builder_.program_.may_lose_flags(!directive_.locks.empty()) &&
+                             loop_.has_floating_point && directive_.construct != Construct::simd;
     if (directive_.collapsed == 1) add_schedule(proof);
     const Words sharing =
         Clauses(linked_->function(), instance_.loop, findings_, proof, directive_).list();

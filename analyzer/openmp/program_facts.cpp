@@ -22,6 +22,16 @@ bool is_stop(const format::Call& call) {
          call.symbol.starts_with("_gfortran_error_stop_");
 }
 
+bool clears_flags(const format::Call& call) {
+  return call.symbol.find("ieee_set_flag") != std::string::npos || call.symbol == "feclearexcept";
+}
+
+bool gathers_flags(const format::AddedLines& lock) {
+  return std::ranges::any_of(lock.lines, [](const std::string& line) {
+    return line.find("ieee_set_flag") != std::string::npos;
+  });
+}
+
 }  // namespace
 
 ProgramFacts::ProgramFacts(const format::Profile& profile)
@@ -41,7 +51,6 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
     depends_on_library_state_ |= facts.depends_on_library_state;
     has_threadprivate_ |= facts.has_threadprivate;
     forks_ |= facts.forks;
-    notes_flags_ |= std::ranges::any_of(function.calls, is_stop);
     for (const auto& [checksum, line] : facts.dropped_loops)
       dropped_loops_.emplace(function.language, checksum, line);
     if (objection_to_build_.empty()) objection_to_build_ = facts.no_build;
@@ -52,6 +61,24 @@ ProgramFacts::ProgramFacts(const format::Profile& profile)
                                           local.name, function.name, local.bytes / 1024);
       }
       stack_bytes_ -= std::min(stack_bytes_, local.bytes);
+    }
+  }
+  find_stops(profile);
+}
+
+void ProgramFacts::find_stops(const format::Profile& profile) {
+  // Other threads would keep the flags that the program has cleared.
+  const bool can_gather = std::ranges::none_of(profile.functions, [](const format::Function& one) {
+    return std::ranges::any_of(one.calls, clears_flags);
+  });
+  for (const format::Function& function : profile.functions) {
+    stops_ += std::ranges::count_if(function.calls, is_stop);
+    const std::vector<format::AddedLines>& locks = function.openmp.summary.links.endings.locks;
+    for (auto lock = locks.begin(); can_gather && lock != locks.end(); ++lock) {
+      if (!gathers_flags(*lock)) continue;
+      ++gathering_stops_;
+      flag_gatherings_.push_back(*lock);
+      if (lock + 1 != locks.end() && lock[1].closes) flag_gatherings_.push_back(lock[1]);
     }
   }
 }

@@ -26,8 +26,14 @@ class ProgramFacts {
   /// Then another thread may be in the same procedure, or own a part of the same array.
   bool has_own_threads() const { return has_own_threads_; }
 
-  /// Whether it has Fortran's `stop`, which notes the floating-point flags of its own thread.
-  bool notes_flags() const { return notes_flags_; }
+  /// Fortran's `stop` notes the floating-point flags of its own thread. These lines give it those
+  /// of the others.
+  const std::vector<format::AddedLines>& flag_gatherings() const { return flag_gatherings_; }
+
+  /// Whether a `stop` may still lack some, as one within the loop does.
+  bool may_lose_flags(bool may_stop_in_loop) const {
+    return stops_ > (may_stop_in_loop ? 0 : gathering_stops_);
+  }
 
   /// Whether the Fortran procedure's text is also that of another, as in a file included twice.
   bool has_other_instance(const format::Function& procedure) const {
@@ -43,6 +49,7 @@ class ProgramFacts {
  private:
   using Instances = std::vector<const format::Function*>;
   Instances instances_of(const format::Function& procedure) const;
+  void find_stops(const format::Profile& profile);
 
   std::multimap<graph::Position::Key, const format::Function*> procedures_;  // of Fortran
   std::set<std::tuple<format::Language, std::uint64_t, std::uint32_t>> dropped_loops_;
@@ -51,7 +58,9 @@ class ProgramFacts {
   bool has_threadprivate_ = false;
   bool has_own_threads_;
   bool forks_ = false;
-  bool notes_flags_ = false;
+  std::size_t stops_ = 0;
+  std::size_t gathering_stops_ = 0;
+  std::vector<format::AddedLines> flag_gatherings_;
   std::string objection_to_build_;
   std::uint64_t stack_bytes_;
 };

@@ -180,6 +180,9 @@ class Planner {
       edit.insertions.push_back({&text, atomic_in_callee(update, callee, text)});
     }
     add_lines(directive.locks, edit);
+    if (directive.construct <= Construct::ordered &&
+        program_.function(loop.function).loops[loop.index].openmp.has_floating_point)
+      add_lines(verdicts_.builder().program().flag_gatherings(), edit);
     for (const link::ThreadGlobal& global : directive.thread_globals) add_lines(global.lines, edit);
     for (const auto& [function, local] : directive.unsaved) {
       const format::Function& callee = program_.function(function);

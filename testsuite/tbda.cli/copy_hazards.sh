@@ -627,6 +627,13 @@ test_a_growing_copy_may_be_too_large_for_a_stack() {
   expect_match 'tbda_length_sums' heap.f90
 }
 
+test_the_subscript_of_a_growing_copy_keeps_its_case() {
+  with_assumed_size app.F90 -Dabs=- <<'F'
+    sums(ABS(k)) = sums(ABS(k)) + x(1, i) + sum(x(:, i))
+F
+  expect_match 'ABS\(k\) > ubound' app.F90
+}
+
 test_the_subscript_of_a_growing_copy_may_be_constant() {
   with_assumed_size app.f90 -Wall -Werror <<'F'
     sums(k) = sums(k) + x(1, i) + sum(x(:, i))

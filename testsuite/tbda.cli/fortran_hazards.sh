@@ -926,7 +926,47 @@ F
   expect_no_match tbda_mask app.f90
 }
 
-test_the_comment_warns_of_the_note_of_a_stop() {
+test_a_stop_of_the_main_program_notes_the_flags_of_all_threads() {
+  for ending in 'stop' 'if (k(7) > 0) stop'; do
+    expect_patch_builds app.f <<F
+      real(8), save :: a(9000)
+      integer, save :: k(9000)
+      do i = 1, 9000
+        a(i) = exp(-0.1d0 * i) * 0.3d0
+      end do
+      k = 1
+      print *, a(7)
+      $ending
+      end
+F
+    ./serial 2>expected
+    OMP_WAIT_POLICY=passive OMP_NUM_THREADS=4 ./patched 2>got
+    expect_match 'IEEE_UNDERFLOW_FLAG IEEE_DENORMAL' expected
+    cmp got expected
+    expect_no_match 'stop may note fewer' app.f
+  done
+}
+
+test_the_test_of_a_stop_has_its_effect_once() {
+  expect_patch_builds app.f90 <<'F'
+real(8), save :: a(9000)
+do i = 1, 9000
+  a(i) = sqrt(1d0 * i)
+end do
+k = 0
+if (next(k) > 5) stop
+print *, a(7), k
+stop
+end
+function next(k)
+  k = k + 1
+  next = k
+end
+F
+  expect_match 'app.f90:2: proved' summary
+}
+
+test_the_comment_warns_of_the_note_of_another_stop() {
   expect_patch_builds app.f90 <<'F'
 real(8), save :: a(9000)
 integer, save :: k(9000)
@@ -937,7 +977,7 @@ do i = 1, 9000
   k(i) = i * i
 end do
 print *, a(7), k(7)
-stop
+99 stop
 end
 F
   expect_match 'app.f90:6: proved' summary
@@ -1116,4 +1156,117 @@ F
     expect_match 'app.f90:9: declined.*no iteration touches' summary
     expect_match 'app.f90:12: proved' summary
   done
+}
+
+test_no_line_goes_into_a_branch_that_the_preprocessor_drops() {
+  expect_patch_builds app.F -O1 <<'F'
+      subroutine smooth(x, s)
+      common /work/ w(10)
+#ifdef EXTRA
+     & , z
+#endif
+      w = x
+      s = sqrt(w(3)) + sqrt(w(4) + 1)
+      end
+      subroutine continued(k)
+      real*8 u(4000000)
+#ifdef EXTRA
+     & , y
+#endif
+      real*8 v(4000000)
+# ifdef EXTRA
+      save v
+# endif
+      u(k) = k
+      v(k) = k
+      print *, u(k), v(k)
+      end
+      subroutine root(x)
+      if (x .lt. 0) then
+        stop 'negative'
+#ifdef EXTRA
+     &    // ' operand'
+#endif
+      end if
+      x = sqrt(x)
+      end
+      real, save :: a(20000)
+      do i = 1, 20000
+        call smooth(real(i), a(i))
+      end do
+      do i = 1, 20000
+        call root(a(i))
+      end do
+      call continued(int(a(9)))
+      print *, sum(a)
+      end
+F
+  expect_match 'app.F:32: proved' summary
+  expect_match 'app.F:35: declined.*no line can keep' summary
+  gfortran -fopenmp -E app.F >compiled
+  expect_equal "$(grep -c 'threadprivate(/work/)\|SAVE [uv]' compiled)" 3
+}
+
+test_a_comment_may_look_like_a_statement_with_a_label() {
+  expect_declined app.f 'take the comment at app.f:3 for code' <<'F'
+      real*8, save :: a(9000)
+c$1234567890
+c$1   the first argument
+      do i = 1, 9000
+        a(i) = sqrt(1d0 * i)
+      end do
+      end
+F
+}
+
+test_a_module_or_a_type_may_have_the_name_of_an_intrinsic() {
+  expect_patch_builds app.f90 -O1 <<'F'
+module merge
+contains
+  subroutine roots(a, verbose)
+    real(8) a(9000)
+    logical verbose
+    do i = 1, 9000
+      if (verbose) print *, 1
+      a(i) = sqrt(a(i) + i)
+    end do
+  end subroutine
+end
+use merge, only: roots
+type max
+  integer z
+end type
+real(8), save :: a(9000)
+call roots(a, .false.)
+k = 0
+do i = 1, 9000
+  if (int(a(i)) > k) k = int(a(i))
+end do
+print *, k
+end
+F
+  expect_match 'app.f90:6: declined' summary
+  expect_match 'app.f90:19: declined.*max' summary
+}
+
+test_a_stand_in_brings_no_temporary_onto_the_stack() {
+  expect_patch_builds app.f90 -O1 <<'F'
+real(8), save :: w(40000), a(40)
+real(8), pointer :: p(:)
+integer i
+allocate(p(40000), source=1d0)
+do i = 1, 40
+  w(:40000) = p(:40000) + i
+  a(i) = w(i) + w(40000)
+end do
+do i = 1, 40
+  w(:40000) = i
+  a(i) = a(i) + sum(w * p)
+end do
+print *, sum(a)
+end
+F
+  expect_match 'app.f90:5: declined' summary
+  expect_match 'app.f90:9: (proved|guarded)' summary
+  gfortran -O1 -fopenmp -Werror=array-temporaries -S app.f90
 }

@@ -4,6 +4,7 @@
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/model/regions.h"
 #include "gcc-plugin/analysis/openmp/candidate.h"
+#include "gcc-plugin/analysis/openmp/stop_flags.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/program/symbols.h"
 #include "gcc-plugin/analysis/values.h"
@@ -190,15 +191,24 @@ class BodyFinder {
     tree procedure = inlined_from(stop) != NULL_TREE ? inlined_from(stop) : current_function_decl;
     const expanded_location start = expand_location(DECL_SOURCE_LOCATION(procedure));
     const text::FortranText& text = SourceText::of(at.file).fortran();
-    std::vector<format::AddedLines> locks = text.lock_for_stop(at.line);
-    // The test of a logical `if` is made twice.
+    std::vector<format::AddedLines> locks = text.lock_for_stop(at.line, gathering_of_flags(stop));
+    // The test of a logical `if` is made twice, unlike what computes the stop's own operand.
+    const auto is_in_statement = [&](gimple* other) {
+      return text.is_one_statement(written_at(other).line, written_at(stop).line);
+    };
+    const auto leaves_statement = [&](basic_block block) {
+      return block->index == EXIT_BLOCK ||
+             std::ranges::any_of(statements_of(block), [&](gimple* one) {
+               return written_at(one).line != 0 && !is_in_statement(one);
+             });
+    };
     const auto repeats_effect = [&](gimple* other) {
       const bool has_effect = is_gimple_call(other)
                                   ? !only_computes(other)
                                   : inlined_from(other) != inlined_from(stop) &&
                                         gimple_store_p(other) && !gimple_clobber_p(other);
-      return other != stop && has_effect && !doomed_.contains(gimple_bb(other)) &&
-             text.is_one_statement(written_at(other).line, written_at(stop).line);
+      return other != stop && has_effect && is_in_statement(other) &&
+             std::ranges::any_of(connected(gimple_bb(other), true), leaves_statement);
     };
     if (locks.empty() || start.file == nullptr || std::string_view(at.file) != start.file ||
         text.is_pure(start.line) ||

@@ -1,6 +1,8 @@
 // gfortran takes a name for the BLOCK's own unless it already knows what the name is outside.
 #include "gcc-plugin/analysis/openmp/fortran_block.h"
 
+#include "gcc-plugin/analysis/memory.h"
+#include "gcc-plugin/analysis/openmp/links.h"
 #include "gcc-plugin/analysis/openmp/objects.h"
 #include "gcc-plugin/analysis/openmp/option.h"
 #include "gcc-plugin/analysis/variables.h"
@@ -51,7 +53,47 @@ bool has_macro(location_t loop) {
               .empty();
 }
 
+/// Whether gfortran may take it for a name of any TARGET.
+bool may_be_pointer(const Candidate& loop, tree address) {
+  if (const Object object = object_at(loop, address); object.is_named())
+    return object.kind == Object::Kind::referent && !TYPE_RESTRICT(TREE_TYPE(object.decl));
+  tree start = target_of(address);
+  gimple* load = TREE_CODE(start) == SSA_NAME ? SSA_NAME_DEF_STMT(start) : nullptr;
+  tree place = load != nullptr && gimple_assign_load_p(load) ? gimple_assign_rhs1(load) : void_node;
+  return !leads_into_container(place) || may_be_pointer(loop, build_fold_addr_expr(place));
+}
+
 }  // namespace
+
+bool may_need_temporary(const Candidate& loop) {
+  const text::FortranText& text = SourceText::of(LOCATION_FILE(loop.source().location)).fortran();
+  const auto line_of = [](gimple* statement) { return written_at(statement).line; };
+  // Array syntax, FORALL and what gfortran makes a `memcpy` of.
+  const auto is_on_arrays = [&](gimple* statement) {
+    const Index around = loop.function().loops.loop_of(statement);
+    return is_in_array_statement(loop.function().loops, statement) ||
+           gimple_call_builtin_p(statement, BUILT_IN_NORMAL) ||
+           (around != none &&
+            text.is_forall_at(LOCATION_LINE(loop.function().loops[around].location)));
+  };
+  std::vector<int> writing;
+  std::vector<int> pointing;
+  for (const Index index : loop.references()) {
+    const Reference& reference = loop.reference(index);
+    if (reference.is_scalar() || reference.is_hidden || !is_on_arrays(reference.statement))
+      continue;
+    if (reference.is_write) writing.push_back(line_of(reference.statement));
+    if (may_be_pointer(loop, reference.address)) pointing.push_back(line_of(reference.statement));
+  }
+  const auto are_one = [&](int one, int other) { return text.is_one_statement(one, other); };
+  // A function that gives an array, or an elemental subroutine.
+  const auto fills_array = [&](gimple* call) {
+    return is_gimple_call(call) && VOID_TYPE_P(gimple_call_return_type(as_a<gcall*>(call))) &&
+           (is_on_arrays(call) || text.is_assignment_at(line_of(call)));
+  };
+  return std::ranges::find_first_of(writing, pointing, are_one) != writing.end() ||
+         std::ranges::any_of(loop.calls(), fills_array);
+}
 
 bool fits_in_block(const Candidate& loop, const Header& header, const Speller& speller) {
   if (may_share_its_variables(header) || has_macro(loop.source().location)) return false;

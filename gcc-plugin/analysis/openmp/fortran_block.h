@@ -8,4 +8,8 @@ namespace tbda::plugin::openmp {
 
 bool fits_in_block(const Candidate& loop, const Header& header, const Speller& speller);
 
+/// Whether gfortran might give a statement a new temporary array, perhaps on the stack, once an
+/// allocatable TARGET stands in for one of the loop's arrays.
+bool may_need_temporary(const Candidate& loop);
+
 }  // namespace tbda::plugin::openmp

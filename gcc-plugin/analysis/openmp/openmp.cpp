@@ -493,8 +493,7 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
       std::ranges::any_of(function.notes.directives, [&](const format::Directive& given) {
         return given.is_openmp() && !given.loops.empty() && given.loops[0] == index;
       });
-  const text::LoopReading reading =
-      is_given ? text::LoopReading() : read_text(function, index, header);
+  text::LoopReading reading = is_given ? text::LoopReading() : read_text(function, index, header);
   note.text = reading.text;
   if (objection.empty() && !lang_GNU_Fortran() && !is_given)
     objection = settle_c_header(*loop, reading, header);
@@ -535,6 +534,7 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
       variable.members.clear();
     }
   }
+  reading.needs_declared_arrays |= lang_GNU_Fortran() && may_need_temporary(*loop);
   for (format::LoopVariable& variable : sharing.variables) {
     if (reading.needs_declared_arrays && variable.rank > 0) variable.type_keyword.clear();
   }

@@ -1,6 +1,7 @@
 #include "gcc-plugin/analysis/openmp/thread_state.h"
 
 #include "gcc-plugin/analysis/openmp/option.h"
+#include "gcc-plugin/analysis/openmp/stop_flags.h"
 #include "gcc-plugin/analysis/places.h"
 #include "gcc-plugin/analysis/program/symbols.h"
 #include "gcc-plugin/analysis/values.h"
@@ -38,7 +39,7 @@ std::string floating_environment_use(gimple* statement) {
                                                 "ieee_get_status",
                                                 "ieee_set_modes"};
   const std::string_view name = callee_name(statement);
-  return names.contains(name) ? std::string(name) : "";
+  return names.contains(name) && !is_gathering_flags(statement) ? std::string(name) : "";
 }
 
 bool is_system_call(gimple* statement) {

@@ -1,6 +1,7 @@
 // The lines that a directive needs in other places of a Fortran program.
 #include <algorithm>
 
+#include "gcc-plugin/frontend/text/conditionals.h"
 #include "gcc-plugin/frontend/text/fortran_text.h"
 
 namespace tbda::plugin::text {
@@ -24,11 +25,12 @@ std::size_t start_of_action(std::string_view line, std::string_view keyword, boo
 }  // namespace
 
 // The second thread in `exit` would end the process before the first has written out the units.
-std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line) const {
+std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line,
+                                                           std::vector<std::string> preface) const {
   const std::size_t at = statement_at(line);
   const auto holds_it = [&](const Statement& loop) { return loop.is_concurrent && loop.end >= at; };
-  if (at == statements_.size() || statements_[at].shares_line || statements_[at].label != 0 ||
-      follows_directive(at) || std::ranges::any_of(Statements(statements_).first(at), holds_it))
+  if (plain_statement_at(line) == nullptr ||
+      std::ranges::any_of(Statements(statements_).first(at), holds_it))
     return {};
   const Statement& statement = statements_[at];
   const std::string_view action = action_of(statement);
@@ -37,10 +39,10 @@ std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line) c
                                    : action.starts_with("callexit")  ? "call"
                                                                      : "";
   if (keyword.empty()) return {};
-  const std::string opening = "!$omp critical (tbda_stop)";
+  preface.emplace_back("!$omp critical (tbda_stop)");
   const std::string closing = "!$omp end critical (tbda_stop)";
   if (action.size() == statement.text.size())
-    return {{.line = statement.first_line, .lines = {opening}},
+    return {{.line = statement.first_line, .lines = preface},
             {.line = statement.last_line + 1, .lines = {closing}, .closes = true}};
 
   // A copy of the test comes first, so that no thread gets to the original's STOP.
@@ -53,9 +55,10 @@ std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line) c
   for (std::uint32_t number = statement.first_line; number < statement.last_line; ++number)
     copy.lines.emplace_back(file_.line(number));
   const std::string indent(std::min<std::size_t>(start, 6), ' ');
+  copy.lines.push_back(std::string(last.substr(0, start)) + "then");
+  copy.lines.insert(copy.lines.end(), preface.begin(), preface.end());
   copy.lines.insert(copy.lines.end(),
-                    {std::string(last.substr(0, start)) + "then", opening,
-                     indent + std::string(last.substr(start)), closing, indent + "end if"});
+                    {indent + std::string(last.substr(start)), closing, indent + "end if"});
   return {copy};
 }
 
@@ -78,7 +81,11 @@ std::map<std::string, std::vector<std::uint32_t>> FortranText::places_for_thread
       const std::size_t close = text.find('/', open + 1);
       const std::string name = text.substr(open + 1, close - open - 1);
       const bool is_new = declared.back().insert(name).second;
-      places[name].push_back(is_new && !statement.shares_line ? statement.last_line + 1 : 0);
+      const bool may_be_left_out =
+          open > text.find('/') &&
+          has_preprocessor_line(file_, statement.first_line, statement.last_line);
+      places[name].push_back(is_new && !may_be_left_out ? line_behind(at, statement.first_line)
+                                                        : 0);
       open = close != std::string::npos ? text.find('/', close + 1) : close;
     }
   }

@@ -4,6 +4,8 @@
 #include <cctype>
 #include <charconv>
 
+#include "gcc-plugin/frontend/text/conditionals.h"
+
 namespace tbda::plugin::text {
 namespace {
 
@@ -132,6 +134,10 @@ std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed
   const auto add = fixed_width > 0 ? &Reader::add_fixed : &Reader::add_free;
   for (std::uint32_t line = 1; line <= text.line_count(); ++line) {
     (reader.*add)(text.line(line), line);
+    // The further lines of a macro's definition are no statements.
+    for (const bool is_command = preprocessor_command(text.line(line)).has_value();
+         is_command && text.line(line).ends_with('\\');)
+      ++line;
   }
   std::vector<Statement> statements = std::move(reader).finish();
   std::vector<std::pair<Statement*, int>> open;  // with their labels

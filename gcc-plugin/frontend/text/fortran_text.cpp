@@ -4,6 +4,7 @@
 #include <array>
 
 #include "gcc-plugin/compat/openmp.h"
+#include "gcc-plugin/frontend/text/conditionals.h"
 #include "gcc-plugin/frontend/text/fortran_concurrent.h"
 #include "gcc-plugin/frontend/text/fortran_copy.h"
 #include "gcc-plugin/frontend/text/mentions.h"
@@ -29,6 +30,20 @@ bool is_openmp_line(std::string_view line) {
       line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
   return comment.starts_with("!$") || line.starts_with("c$") || line.starts_with("*$") ||
          (comment.starts_with('#') && contains(comment, "_openmp"));
+}
+
+/// Whether a build with OpenMP reads the line as a statement, or as a part of one.
+bool is_conditional_code(std::string_view line, bool is_fixed_form) {
+  constexpr std::size_t mark = 5;  // the column that continues a statement
+  const std::size_t sentinel = is_fixed_form ? 0 : line.find_first_not_of(" \t");
+  if (!is_openmp_line(line) || line[sentinel + 1] != '$' ||
+      line.find_first_not_of(" \t", sentinel + 2) == line.npos)
+    return false;
+  if (!is_fixed_form) return contains(" \t&", line.substr(sentinel + 2, 1));
+  const std::string_view label = line.substr(2, mark - 2);
+  if (const std::size_t other = label.find_first_not_of(" 0123456789"); other != label.npos)
+    return label[other] == '\t';
+  return line.size() > mark && (label == "   " || contains(" \t0", line.substr(mark, 1)));
 }
 
 bool governs_next_statement(std::string_view line) {
@@ -65,6 +80,13 @@ bool declares_with_arguments(const Statement& statement, std::string_view name) 
       return true;
   }
   return false;
+}
+
+/// Whether the name, which has run into the keyword before it, is that of a unit or a type.
+bool names_unit(std::string_view joined, std::string_view name) {
+  return std::ranges::any_of(
+      std::array{"module", "use", "program", "blockdata", "entry", "type", "external", "interface"},
+      [&](std::string keyword) { return joined == keyword.append(name); });
 }
 
 /// As `kind` is in `real(kind=8)` and in `int(x, kind=8)`. `name` is a part of the text.
@@ -279,8 +301,7 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
   const Statement& last = statements_[header.end];
   const TextPosition body{header.last_line + 1, 1};
   const TextPosition end{last.last_line + 1, 1};
-  const auto is_preprocessed = [](std::string_view line) { return line.starts_with('#'); };
-  if (last.shares_line || has_comment(header.first_line, last.last_line, is_preprocessed) ||
+  if (last.shares_line || has_preprocessor_line(file_, header.first_line, last.last_line) ||
       !clues.is_extent(body, end)) {
     return;
   }
@@ -297,8 +318,8 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
   const auto is_in_header = [&](std::string_view name) { return mentions(header.control, name); };
   text.is_whole_body = loop > 0 && statements_[loop - 1].end == header.end + 1 &&
                        std::ranges::none_of(counters_of(statements_[loop - 1]), is_in_header) &&
-                       !has_comment(statements_[loop - 1].first_line,
-                                    statements_[header.end + 1].last_line, is_preprocessed) &&
+                       !has_preprocessor_line(file_, statements_[loop - 1].first_line,
+                                              statements_[header.end + 1].last_line) &&
                        !(labelled_end_breaks_nest && statements_[header.end + 1].label != 0) &&
                        (statements_[header.end + 1].text.starts_with("enddo") ||
                         statements_[header.end + 1].text == "continue");
@@ -397,8 +418,7 @@ bool FortranText::may_redefine(std::string_view intrinsic) const {
              const bool is_member = name.data() > text.data() && name.data()[-1] == '%';
              const bool is_defined = name.ends_with("function" + std::string(intrinsic)) ||
                                      name.ends_with("subroutine" + std::string(intrinsic)) ||
-                                     name == "external" + std::string(intrinsic) ||
-                                     name == "interface" + std::string(intrinsic);
+                                     names_unit(name, intrinsic);
              return is_defined || (name == intrinsic && !is_member && !rest.starts_with('(') &&
                                    !is_keyword_of_argument(text, name));
            });
@@ -414,6 +434,7 @@ bool FortranText::has_intent_out(std::uint32_t procedure, std::uint32_t loop,
     const std::size_t colons = text.find("::");
     const std::string_view attributes = text.substr(0, colons);
     if (colons != text.npos && mentions(without_groups(text.substr(colons)), name) &&
+        is_sure(statements_[at], loop) &&
         (contains(attributes, "intent(inout)") || contains(attributes, "intent(out)")))
       return true;
   }
@@ -425,15 +446,8 @@ std::uint32_t FortranText::stray_sentinel() const {
   for (std::uint32_t number = 1; number <= file_.line_count(); ++number) {
     const std::string line = lower_case(file_.line(number));
     if (is_openmp_line(line) && (contains(line, "$omp") || contains(line, "omp_"))) return 0;
-    const std::size_t sentinel = fixed_width_ > 0 ? 0 : line.find_first_not_of(" \t");
-    const bool is_conditional =
-        is_openmp_line(line) &&
-        (line.compare(sentinel + 1, 2, "$ ") == 0 || line.compare(sentinel + 1, 2, "$\t") == 0) &&
-        line.find_first_not_of(" \t", sentinel + 2) != line.npos &&
-        (fixed_width_ == 0 || line.find_first_not_of(" 0123456789", 2) >= 5 ||
-         line[line.find_first_not_of(" 0123456789", 2)] == '\t');
     const bool is_from_patch = number > 1 && contains(file_.line(number - 1), "! tbda: ");
-    if (found == 0 && is_conditional && !is_from_patch) found = number;
+    if (found == 0 && is_conditional_code(line, fixed_width_ > 0) && !is_from_patch) found = number;
   }
   return found;
 }
@@ -466,18 +480,56 @@ std::vector<std::string> FortranText::macro_definitions() const {
   std::vector<std::string> definitions;
   for (std::uint32_t number = 1; number <= file_.line_count(); ++number) {
     const std::string_view line = file_.line(number);
-    const std::vector<std::string_view> words =
-        tokenize(line.starts_with('#') ? line.substr(1) : "");
+    const std::vector<std::string_view> words = tokenize(preprocessor_command(line).value_or(""));
     if (words.size() > 1 && words[0] == "define")
       definitions.emplace_back(line.substr(words[1].data() - line.data()));
   }
   return definitions;
 }
 
+bool FortranText::is_sure(const Statement& statement, std::uint32_t compiled) const {
+  return is_compiled_with(file_, compiled, statement.first_line) &&
+         !has_preprocessor_line(file_, statement.first_line, statement.last_line);
+}
+
+std::uint32_t FortranText::line_behind(std::size_t at, std::uint32_t compiled) const {
+  const Statement& statement = statements_[at];
+  const std::uint32_t next =
+      at + 1 < statements_.size() ? statements_[at + 1].first_line : file_.line_count() + 1;
+  // Another file, or a line that only OpenMP reads, may go on with it.
+  if (statement.shares_line || statement.text.ends_with(',') ||
+      has_preprocessor_line(file_, statement.first_line, statement.last_line, "include"))
+    return 0;
+  for (std::uint32_t line = statement.last_line + 1; fixed_width_ > 0 && line < next; ++line) {
+    const std::string text = lower_case(file_.line(line));
+    if (!is_conditional_code(text, true)) continue;
+    if (text.compare(2, 3, "   ") == 0 && !contains(" \t0", text.substr(5, 1))) return 0;
+    break;
+  }
+  for (std::uint32_t line = statement.last_line + 1; line <= next; ++line) {
+    if (is_compiled_with(file_, compiled, line) && is_compiled_with(file_, line, compiled))
+      return line;
+    const std::optional<std::string_view> command = preprocessor_command(file_.line(line));
+    if (command && !command->starts_with("endif")) break;
+  }
+  return 0;
+}
+
+bool FortranText::is_assignment_at(std::uint32_t line) const {
+  const std::size_t at = statement_at(line);
+  return at < statements_.size() && is_assignment(action_of(statements_[at]));
+}
+
+bool FortranText::is_forall_at(std::uint32_t line) const {
+  const std::size_t at = statement_at(line);
+  return at < statements_.size() && contains(statements_[at].text, "forall(");
+}
+
 const Statement* FortranText::plain_statement_at(std::uint32_t line) const {
   const std::size_t at = statement_at(line);
   const bool is_plain = at < statements_.size() && !follows_directive(at) &&
-                        !statements_[at].shares_line && statements_[at].label == 0;
+                        !statements_[at].shares_line && statements_[at].label == 0 &&
+                        is_sure(statements_[at], line);
   return is_plain ? &statements_[at] : nullptr;
 }
 
@@ -498,7 +550,9 @@ std::pair<TextPosition, std::string> FortranText::assignment_to_element(
   if (may_overrun_rows || last.size() > longest_subscript ||
       last.find_first_of("'\":") != last.npos)
     return {};
-  return {{statement->first_line, 1}, std::string(last)};
+  // In lower case a name might be that of a macro.
+  return {{statement->first_line, 1},
+          statement->spelling.substr(last.data() - statement->text.data(), last.size())};
 }
 
 TextPosition FortranText::start_of_update(std::uint32_t line) const {
@@ -526,6 +580,7 @@ bool FortranText::is_known_as_procedure(std::uint32_t procedure, std::uint32_t l
     if (text == call || (text.starts_with(call + "(") && !is_assignment(text))) return true;
     const std::size_t keyword = text.find("external");
     if (statements_[at].first_line < loop && keyword != text.npos && !is_assignment(text) &&
+        is_sure(statements_[at], loop) &&
         mentions(text.substr(keyword + std::string_view("external").size()), name))
       return true;
   }
@@ -620,9 +675,8 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
       return true;
     }
   }
-  const auto is_conditional = [](std::string_view line) { return line.starts_with("#if"); };
   return std::ranges::any_of(specification_around(procedure, declared), [&](const Statement* one) {
-    return saves(*one, name) && !has_comment(procedure, one->first_line, is_conditional);
+    return saves(*one, name) && is_sure(*one, declaration);
   });
 }
 
@@ -641,7 +695,7 @@ bool FortranText::may_save_for_includer(std::string_view name) const {
 
 TextPosition FortranText::place_for_save(std::uint32_t procedure, std::uint32_t declaration) const {
   const std::size_t at = statement_at(declaration);
-  if (at == statements_.size() || statements_[at].shares_line || is_pure(procedure)) return {};
+  if (at == statements_.size() || is_pure(procedure)) return {};
   // A variable that is typed implicitly is declared where it is first used.
   const std::string_view text = statements_[at].text;
   const bool is_specification =
@@ -649,7 +703,8 @@ TextPosition FortranText::place_for_save(std::uint32_t procedure, std::uint32_t 
       (text.starts_with("save") ||
        std::ranges::any_of(declaring_keywords,
                            [&](std::string_view keyword) { return text.starts_with(keyword); }));
-  return is_specification ? TextPosition{statements_[at].last_line + 1, 1} : TextPosition{};
+  const std::uint32_t line = is_specification ? line_behind(at, declaration) : 0;
+  return line != 0 ? TextPosition{line, 1} : TextPosition{};
 }
 
 }  // namespace tbda::plugin::text

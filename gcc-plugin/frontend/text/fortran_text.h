@@ -94,12 +94,17 @@ class FortranText {
   /// Where it could be given one.
   TextPosition place_for_save(std::uint32_t procedure, std::uint32_t declaration) const;
 
+  bool is_assignment_at(std::uint32_t line) const;
+  bool is_forall_at(std::uint32_t line) const;
+
   bool is_one_statement(std::uint32_t line, std::uint32_t other) const {
     return statement_at(line) == statement_at(other);
   }
 
-  /// Those that put the STOP on this line into a critical section. They have no file yet.
-  std::vector<format::AddedLines> lock_for_stop(std::uint32_t line) const;
+  /// Those that put the STOP on this line into a critical section, with `preface` ahead of that.
+  /// They have no file yet.
+  std::vector<format::AddedLines> lock_for_stop(std::uint32_t line,
+                                                std::vector<std::string> preface) const;
 
   /// For each COMMON block, the lines ahead of which `threadprivate` must stand. 0 is one that
   /// cannot have it.
@@ -121,6 +126,10 @@ class FortranText {
                                                      std::size_t declared) const;
   Statements body_of(std::size_t loop) const;
   std::string prefix_of(std::uint32_t procedure) const;
+  /// Whether the compiler has read all of it, given that it has read that line.
+  bool is_sure(const Statement& statement, std::uint32_t compiled) const;
+  /// Where a line can follow the statement, and be compiled just if that line of it is; or 0.
+  std::uint32_t line_behind(std::size_t at, std::uint32_t compiled) const;
   /// The one on this line, if all paths to it would pass a line before it. Otherwise null.
   const Statement* plain_statement_at(std::uint32_t line) const;
   bool follows_directive(std::size_t statement) const;

@@ -79,7 +79,7 @@ struct LoopReading {
   HeaderChanges changes = {};
   Mentions mentions = {};
   bool may_have_lambda = false;
-  bool needs_declared_arrays = false;  // in Fortran: an allocatable stand-in would not compile
+  bool needs_declared_arrays = false;  // in Fortran: no allocatable array can stand in for one
 };
 
 std::string lower_case(std::string_view text);
