@@ -60,13 +60,19 @@ F
 
 test_a_save_that_the_text_hides_keeps_an_array_shared() {
   echo 'save w' >save.inc
-  for lines in '#ifdef USE_MPI\nuse mpi\n#endif\nreal w(20000)\nsave w' \
+  for lines in 'real w(20000)\n#ifndef SHORT_LIVED\nsave w\n#endif' \
     'real w(20000)\ninclude "save.inc"' '#define KEEP save\nreal, KEEP :: w(20000)'; do
     printf '%b\n' "$lines" | with_scratch_array app.F90
     expect_match 'declined.*can make w private' summary
   done
   printf '%s\n' 'real w(20000)' 'data w /20000*0./' | with_scratch_array app.F90 -finit-local-zero
   expect_match 'declined.*can make w private' summary
+}
+
+test_a_save_is_sure_behind_a_branch_that_has_ended() {
+  printf '%s\n' '#ifdef USE_MPI' 'use mpi' '#endif' 'real w(20000)' 'save w' |
+    with_scratch_array app.F90
+  expect_match 'threadprivate\(w\)' app.F90
 }
 
 test_a_save_of_something_else_leaves_an_array_to_each_call() {
