@@ -60,13 +60,19 @@ F
 
 test_a_save_that_the_text_hides_keeps_an_array_shared() {
   echo 'save w' >save.inc
-  for lines in '#ifdef USE_MPI\nuse mpi\n#endif\nreal w(20000)\nsave w' \
+  for lines in 'real w(20000)\n#ifndef SHORT_LIVED\nsave w\n#endif' \
     'real w(20000)\ninclude "save.inc"' '#define KEEP save\nreal, KEEP :: w(20000)'; do
     printf '%b\n' "$lines" | with_scratch_array app.F90
     expect_match 'declined.*can make w private' summary
   done
   printf '%s\n' 'real w(20000)' 'data w /20000*0./' | with_scratch_array app.F90 -finit-local-zero
   expect_match 'declined.*can make w private' summary
+}
+
+test_a_save_is_sure_behind_a_branch_that_has_ended() {
+  printf '%s\n' '#ifdef USE_MPI' 'use mpi' '#endif' 'real w(20000)' 'save w' |
+    with_scratch_array app.F90
+  expect_match 'threadprivate\(w\)' app.F90
 }
 
 test_a_save_of_something_else_leaves_an_array_to_each_call() {
@@ -926,6 +932,25 @@ F
   expect_no_match tbda_mask app.f90
 }
 
+test_the_test_of_a_stop_has_its_effect_once() {
+  expect_patch_builds app.f90 <<'F'
+real(8), save :: a(9000)
+do i = 1, 9000
+  k = i
+  if (next(k) > 9000) stop
+  a(i) = sqrt(1d0 * k)
+end do
+print *, a(7)
+stop
+end
+function next(k)
+  next = k
+  k = k + 1
+end
+F
+  expect_no_match critical app.f90
+}
+
 test_the_comment_warns_of_the_note_of_a_stop() {
   expect_patch_builds app.f90 <<'F'
 real(8), save :: a(9000)
@@ -1116,4 +1141,117 @@ F
     expect_match 'app.f90:9: declined.*no iteration touches' summary
     expect_match 'app.f90:12: proved' summary
   done
+}
+
+test_no_line_goes_into_a_branch_that_the_preprocessor_drops() {
+  expect_patch_builds app.F -O1 <<'F'
+      subroutine smooth(x, s)
+      common /work/ w(10)
+#ifdef EXTRA
+     & , z
+#endif
+      w = x
+      s = sqrt(w(3)) + sqrt(w(4) + 1)
+      end
+      subroutine continued(k)
+      real*8 u(4000000)
+#ifdef EXTRA
+     & , y
+#endif
+      real*8 v(4000000)
+# ifdef EXTRA
+      save v
+# endif
+      u(k) = k
+      v(k) = k
+      print *, u(k), v(k)
+      end
+      subroutine root(x)
+      if (x .lt. 0) then
+        stop 'negative'
+#ifdef EXTRA
+     &    // ' operand'
+#endif
+      end if
+      x = sqrt(x)
+      end
+      real, save :: a(20000)
+      do i = 1, 20000
+        call smooth(real(i), a(i))
+      end do
+      do i = 1, 20000
+        call root(a(i))
+      end do
+      call continued(int(a(9)))
+      print *, sum(a)
+      end
+F
+  expect_match 'app.F:32: proved' summary
+  expect_match 'app.F:35: declined.*no line can keep' summary
+  gfortran -fopenmp -E app.F >compiled
+  expect_equal "$(grep -c 'threadprivate(/work/)\|SAVE [uv]' compiled)" 3
+}
+
+test_a_comment_may_look_like_a_statement_with_a_label() {
+  expect_declined app.f 'take the comment at app.f:3 for code' <<'F'
+      real*8, save :: a(9000)
+c$1234567890
+c$1   the first argument
+      do i = 1, 9000
+        a(i) = sqrt(1d0 * i)
+      end do
+      end
+F
+}
+
+test_a_module_or_a_type_may_have_the_name_of_an_intrinsic() {
+  expect_patch_builds app.f90 -O1 <<'F'
+module merge
+contains
+  subroutine roots(a, verbose)
+    real(8) a(9000)
+    logical verbose
+    do i = 1, 9000
+      if (verbose) print *, 1
+      a(i) = sqrt(a(i) + i)
+    end do
+  end subroutine
+end
+use merge, only: roots
+type max
+  integer z
+end type
+real(8), save :: a(9000)
+call roots(a, .false.)
+k = 0
+do i = 1, 9000
+  if (int(a(i)) > k) k = int(a(i))
+end do
+print *, k
+end
+F
+  expect_match 'app.f90:6: declined' summary
+  expect_match 'app.f90:19: declined.*max' summary
+}
+
+test_a_stand_in_brings_no_temporary_onto_the_stack() {
+  expect_patch_builds app.f90 -O1 <<'F'
+real(8), save :: w(40000), a(40)
+real(8), pointer :: p(:)
+integer i
+allocate(p(40000), source=1d0)
+do i = 1, 40
+  w(:40000) = p(:40000) + i
+  a(i) = w(i) + w(40000)
+end do
+do i = 1, 40
+  w(:40000) = i
+  a(i) = a(i) + sum(w * p)
+end do
+print *, sum(a)
+end
+F
+  expect_match 'app.f90:5: declined' summary
+  expect_match 'app.f90:9: (proved|guarded)' summary
+  gfortran -O1 -fopenmp -Werror=array-temporaries -S app.f90
 }

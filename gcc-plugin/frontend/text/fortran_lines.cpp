@@ -1,6 +1,7 @@
 // The lines that a directive needs in other places of a Fortran program.
 #include <algorithm>
 
+#include "gcc-plugin/frontend/text/conditionals.h"
 #include "gcc-plugin/frontend/text/fortran_text.h"
 
 namespace tbda::plugin::text {
@@ -27,8 +28,8 @@ std::size_t start_of_action(std::string_view line, std::string_view keyword, boo
 std::vector<format::AddedLines> FortranText::lock_for_stop(std::uint32_t line) const {
   const std::size_t at = statement_at(line);
   const auto holds_it = [&](const Statement& loop) { return loop.is_concurrent && loop.end >= at; };
-  if (at == statements_.size() || statements_[at].shares_line || statements_[at].label != 0 ||
-      follows_directive(at) || std::ranges::any_of(Statements(statements_).first(at), holds_it))
+  if (plain_statement_at(line) == nullptr ||
+      std::ranges::any_of(Statements(statements_).first(at), holds_it))
     return {};
   const Statement& statement = statements_[at];
   const std::string_view action = action_of(statement);
@@ -78,7 +79,11 @@ std::map<std::string, std::vector<std::uint32_t>> FortranText::places_for_thread
       const std::size_t close = text.find('/', open + 1);
       const std::string name = text.substr(open + 1, close - open - 1);
       const bool is_new = declared.back().insert(name).second;
-      places[name].push_back(is_new && !statement.shares_line ? statement.last_line + 1 : 0);
+      const bool may_be_left_out =
+          open > text.find('/') &&
+          has_preprocessor_line(file_, statement.first_line, statement.last_line);
+      places[name].push_back(is_new && !may_be_left_out ? line_behind(at, statement.first_line)
+                                                        : 0);
       open = close != std::string::npos ? text.find('/', close + 1) : close;
     }
   }
