@@ -105,6 +105,49 @@ TEST(RandomStream, SweepsOverSharedReads) {
       100);
 }
 
+/// A loop around two that read an array and one that writes it. They mostly take all of it.
+Stream passes_over_a_row(Random& random) {
+  using abi::head;
+  using abi::Op;
+  constexpr Index passes = 3;
+  constexpr abi::Word array = 0x1000;
+  format::Function function;
+  function.symbols = {"passes"};
+  function.files = {{"passes.c", "/passes.c"}};
+  function.loops.resize(1 + passes);
+  for (Index pass = 0; pass < passes; ++pass) {
+    function.loops[1 + pass].parent = 0;
+    format::Reference& reference = function.references.emplace_back();
+    reference.place.loop = 1 + pass;
+    reference.is_write = pass == 0;
+    reference.size = sizeof(double);
+  }
+  Stream stream{{function}, {{head(Op::enter), 0, 0}, {head(Op::loop_enter)}}};
+  for (int step = 0; step < 60; ++step) {
+    for (Index pass = 0; pass < passes; ++pass) {
+      if (random.percent(pass == 0 && step > 0 ? 88 : 20)) continue;
+      const bool is_whole = random.percent(pass == 0 ? 30 : 75);
+      const abi::Word first = array + sizeof(double) * (is_whole ? 0 : random.below(20));
+      const abi::Word stride = sizeof(double) * (is_whole ? 1 : random.one_of({1, 1, 2, -1}));
+      const abi::Word cells = is_whole ? 16 + step / 8 : random.between(1, 12);
+      stream.records.insert(stream.records.end(), {{head(Op::loop_enter, 1 + pass)},
+                                                   {head(Op::range, pass), first, stride},
+                                                   {head(Op::sweep, 1 + pass), cells},
+                                                   {head(Op::loop_done, 1 + pass)}});
+    }
+    stream.records.push_back({head(Op::loop_next)});
+  }
+  return stream;
+}
+
+TEST(RandomStream, RowsThatAreReadAgain) {
+  for (const std::uint64_t seed : seeds(200)) {
+    Random random(seed);
+    ASSERT_EQ(disagreement(passes_over_a_row(random), Pairs::direct, seed), "")
+        << "FIRST_SEED=" << seed;
+  }
+}
+
 TEST(RandomStream, ManyDistances) {
   expect_agreement({.inner_trips = 24, .outer_trips = 24, .affine_percent = 50, .accesses = 10'000},
                    60);
