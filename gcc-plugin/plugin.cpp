@@ -115,14 +115,12 @@ void join_to_reschedule(const char* plugin) {
 
 void join_to_protect_new_code(const char* plugin) {
   using FunctionPass = Pass<gimple_opt_pass>;
-  add_pass(
-      plugin,
-      new FunctionPass(describe_pass(GIMPLE_PASS, "*tbda_suspend"), schedule::suspend_distribution),
-      PASS_POS_INSERT_BEFORE, "ldist");
-  add_pass(
-      plugin,
-      new FunctionPass(describe_pass(GIMPLE_PASS, "*tbda_resume"), schedule::resume_distribution),
-      PASS_POS_INSERT_AFTER, "ldist");
+  add_pass(plugin,
+           new FunctionPass(describe_pass(GIMPLE_PASS, "*tbda_fence"), schedule::fence_new_loops),
+           PASS_POS_INSERT_BEFORE, "ldist");
+  add_pass(plugin,
+           new FunctionPass(describe_pass(GIMPLE_PASS, "*tbda_unfence"), schedule::remove_fences),
+           PASS_POS_INSERT_AFTER, "ldist");
 }
 
 void join_to_use_profile(const char* plugin) {

@@ -151,6 +151,23 @@ C
   expect_match 'app.c:6:.*nest rescheduled' stderr
 }
 
+test_gcc_still_distributes_a_loop_with_pragmas() {
+  cat >app.c <<'C'
+void clear(int n, char* restrict a, char* restrict b) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+  for (int i = 0; i < n; i++) a[i] = 0, b[i] = 1;
+}
+C
+  echo 'int main(void) { return 0; }' >other.c
+  tbda cc gcc other.c -o other
+  tbda run -o app.tbda -- ./other
+  gcc -O3 -fopt-info-loop-optimized=expected -c app.c
+  tbda cc --use app.tbda gcc -O3 -fopt-info-loop-optimized=got -c app.c
+  expect_match 'distributed' got
+  cmp expected got
+}
+
 test_two_outer_loops_make_a_wavefront() {
   THREADS=1 force gcc app.c <<'C'
 #include <math.h>

@@ -4,6 +4,7 @@
 
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/transform/schedule/copies.h"
+#include "gcc-plugin/transform/schedule/loop_marks.h"
 
 // clang-format off
 #include <cfgloopmanip.h>
@@ -134,8 +135,7 @@ class StepWriter {
   }
 
   static void advise(class loop* cycle, const Step& step) {
-    // A length of 1 claims nothing, but keeps the loop from being versioned by the profile.
-    cycle->safelen = step.hint == LoopHint::independent ? INT_MAX : 1;
+    cycle->safelen = step.hint == LoopHint::independent ? independent_length : plain_length;
     if (step.hint == LoopHint::none) return;
     // Copies of the body take long to compile, and gain little. With a given length of vectors, GCC
     // does not vectorise the remainder again.
@@ -210,7 +210,7 @@ void replace_later_uses(tree name, tree replacement,
 void keep_from_versioning(const Nest& nest) {
   for (basic_block block : nest.blocks) {
     class loop* loop = block->loop_father;
-    if (loop->header == block) loop->safelen = std::max(loop->safelen, 1);
+    if (loop->header == block) loop->safelen = std::max(loop->safelen, plain_length);
   }
 }
 
