@@ -1,7 +1,5 @@
 #include "gcc-plugin/transform/outline/region.h"
 
-#include "gcc-plugin/transform/speculation/marks.h"
-
 namespace tbda::plugin::outline {
 namespace {
 
@@ -171,7 +169,7 @@ std::vector<gimple*> effective_statements(basic_block block) {
   std::vector<gimple*> statements = statements_of(block);
   std::erase_if(statements, [](gimple* statement) {
     return gimple_clobber_p(statement) || gimple_nop_p(statement) ||
-           gimple_code(statement) == GIMPLE_PREDICT || speculation::marked_variables(statement) ||
+           gimple_code(statement) == GIMPLE_PREDICT ||
            gimple_call_builtin_p(statement, BUILT_IN_PREFETCH);
   });
   return statements;

@@ -14,10 +14,30 @@ using outline::Obstacle;
 using outline::Region;
 using outline::region_of;
 
-std::vector<gimple*> find_marks() {
+struct MarkedLoop {
+  class loop* loop;
+  location_t location;
+  std::vector<std::string> variables;
+};
+
+/// Removes the marks from the current function. If it had any, its loops stay initialised.
+std::vector<MarkedLoop> take_marks() {
   std::vector<gimple*> marks = all_statements();
   std::erase_if(marks, [](gimple* statement) { return !marked_variables(statement); });
-  return marks;
+  if (marks.empty()) return {};
+  loop_optimizer_init(LOOPS_NORMAL);
+  std::vector<MarkedLoop> loops;
+  for (gimple* mark : marks) {
+    class loop* loop = gimple_bb(mark)->loop_father;
+    if (std::ranges::count(loops, loop, &MarkedLoop::loop) == 0)
+      loops.push_back({loop, gimple_location(mark), *marked_variables(mark)});
+    gimple_stmt_iterator at = gsi_for_stmt(mark);
+    unlink_stmt_vdef(mark);
+    gsi_remove(&at, true);
+    release_defs(mark);
+  }
+  cgraph_edge::rebuild_edges();
+  return loops;
 }
 
 std::optional<Obstacle> find_obstacle_in(class loop* loop, location_t location) {
@@ -28,9 +48,8 @@ std::optional<Obstacle> find_obstacle_in(class loop* loop, location_t location) 
   return find_obstacle(region_of(loop));
 }
 
-std::optional<SpeculativeLoop> prepare(gimple* mark) {
-  class loop* loop = gimple_bb(mark)->loop_father;
-  const location_t location = gimple_location(mark);
+std::optional<SpeculativeLoop> prepare(const MarkedLoop& marked) {
+  const auto& [loop, location, variables] = marked;
   if (const std::optional<Obstacle> obstacle = find_obstacle_in(loop, location)) {
     const auto_diagnostic_group group;
     if (warning_at(location, 0, "the loop stays serial, because it %s", obstacle->reason.c_str()) &&
@@ -43,29 +62,21 @@ std::optional<SpeculativeLoop> prepare(gimple* mark) {
   scev_initialize();
   LoopState state = find_state(loop, region);
   scev_finalize();
-  Copies copies(marked_variables(mark).value_or(std::vector<std::string>{}));
+  Copies copies(variables);
   tree body = build_body(loop, region, state, copies);
   return SpeculativeLoop{loop->header, location, std::move(state), body, copies.sites().letters()};
 }
 
-std::vector<SpeculativeLoop> prepare_loops() {
-  loop_optimizer_init(LOOPS_NORMAL);
+std::vector<SpeculativeLoop> prepare_loops(const std::vector<MarkedLoop>& marked) {
+  calculate_dominance_info(CDI_DOMINATORS);
   std::vector<SpeculativeLoop> loops;
-  std::set<class loop*> seen;
-  for (gimple* mark : find_marks()) {
-    if (!seen.insert(gimple_bb(mark)->loop_father).second) continue;
-    if (std::optional<SpeculativeLoop> loop = prepare(mark)) loops.push_back(std::move(*loop));
+  for (const MarkedLoop& one : marked) {
+    if (std::optional<SpeculativeLoop> loop = prepare(one)) loops.push_back(std::move(*loop));
   }
   return loops;
 }
 
 void transform(const std::vector<SpeculativeLoop>& loops) {
-  for (gimple* mark : find_marks()) {
-    gimple_stmt_iterator at = gsi_for_stmt(mark);
-    unlink_stmt_vdef(mark);
-    gsi_remove(&at, true);
-    release_defs(mark);
-  }
   std::ranges::for_each(loops, add_dispatch);
   // More variables escape than the early passes found.
   pt_solution_reset(&cfun->gimple_df->escaped);
@@ -82,13 +93,20 @@ void speculate_unit() {
   cgraph_node* node = nullptr;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) functions.push_back(node);
 
-  // All copies are made first, since one marked loop may hold or call another.
-  std::vector<std::pair<cgraph_node*, std::vector<SpeculativeLoop>>> marked;
+  // One marked loop may hold or call another. So all marks go before any copy is made, and all
+  // copies are made before any loop changes.
+  std::vector<std::pair<cgraph_node*, std::vector<MarkedLoop>>> marked;
   for (cgraph_node* function : functions) {
     const InFunction scope(function);
-    if (!find_marks().empty()) marked.emplace_back(function, prepare_loops());
+    if (std::vector<MarkedLoop> loops = take_marks(); !loops.empty())
+      marked.emplace_back(function, std::move(loops));
   }
+  std::vector<std::pair<cgraph_node*, std::vector<SpeculativeLoop>>> prepared;
   for (const auto& [function, loops] : marked) {
+    const InFunction scope(function);
+    prepared.emplace_back(function, prepare_loops(loops));
+  }
+  for (const auto& [function, loops] : prepared) {
     const InFunction scope(function);
     transform(loops);
   }
