@@ -217,8 +217,10 @@ void estimate_gains(const graph::Run& run, Comparison& comparison) {
       const graph::LoopFacts& seen = facts[run.program().loop_id(region.function, loop)];
       iterations.push_back(1.0 * seen.iterations / std::max<std::uint64_t>(seen.invocations, 1));
     }
-    region.expected_gain = polyhedral::planner::estimate_gain(
-        function, function.model.regions[region.region], iterations);
+    for (const format::RegionRun& seen : run.profile().region_runs) {
+      if (seen.function == region.function && seen.region == region.region)
+        region.expected_gain = polyhedral::planner::estimate_gain(function, seen, iterations);
+    }
   }
 }
 

@@ -32,6 +32,7 @@ Evidence::Evidence(const std::string& path) : path_(path) {
   }
   add_loops(profile);
   add_conflicts(profile);
+  add_parameters(profile);
 }
 
 void Evidence::add_loops(const format::Profile& profile) {
@@ -67,6 +68,26 @@ void Evidence::add_conflicts(const format::Profile& profile) {
     LoopEvidence& loop = loops_[keyword_line(profile.functions[carrier.function], carrier.loop)];
     const bool is_update = reference(edge.source).role.update && reference(edge.sink).role.update;
     (is_update ? loop.updates : loop.conflicts) += edge.carrier_iterations;
+  }
+}
+
+void Evidence::add_parameters(const format::Profile& profile) {
+  for (const format::RegionRun& run : profile.region_runs) {
+    const format::Function& function = profile.functions[run.function];
+    const format::Region& region = function.model.regions[run.region];
+    std::set<Index> loops;
+    for (const format::Block& block : region.blocks) loops.insert(block.loop);
+    loops.erase(none);
+    for (Index parameter = 0; parameter < run.hull.size(); ++parameter) {
+      const std::string& name = region.parameters[parameter].name;
+      const std::optional<format::Interval>& values = run.hull[parameter];
+      if (!values || name.empty() || region.parameters[parameter].is_base) continue;
+      for (const Index loop : loops) {
+        format::Interval& all =
+            loops_[keyword_line(function, loop)].parameters.emplace(name, *values).first->second;
+        all = {std::min(all.low, values->low), std::max(all.high, values->high)};
+      }
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gcc-plugin/compat/gcc.h"
+#include "runtime/format/profile.h"
 
 namespace tbda::plugin {
 
@@ -14,6 +15,7 @@ struct LoopEvidence {
   // and otherwise.
   std::uint64_t updates = 0;
   std::uint64_t conflicts = 0;
+  std::map<std::string, format::Interval> parameters;  // the values of its region's, by name
 };
 
 class Evidence {
@@ -39,6 +41,7 @@ class Evidence {
 
   void add_loops(const format::Profile& profile);
   void add_conflicts(const format::Profile& profile);
+  void add_parameters(const format::Profile& profile);
   std::uint64_t checksum(const char* file);
 
   std::string path_;

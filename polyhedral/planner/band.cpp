@@ -9,6 +9,8 @@
 
 #include <algorithm>
 
+#include "polyhedral/planner/scratch.h"
+
 namespace tbda::polyhedral::planner {
 namespace {
 
@@ -35,9 +37,9 @@ std::optional<Vector> step_along(const isl::map& values, int row) {
 
 class BandFinder {
  public:
-  BandFinder(const isl::schedule& schedule, const Tasks& tasks, Fusion fusion, bool uses_threads)
-      : fusion_(fusion), uses_threads_(uses_threads) {
-    collect(schedule.root(), tasks, {});
+  BandFinder(const isl::schedule& schedule, const Body& body, Fusion fusion)
+      : body_(body), fusion_(fusion) {
+    collect(schedule.root(), body.tasks(), {});
   }
 
   Band find(const isl::union_map& dependences) { return arrange(in_order_, dependences, 0); }
@@ -75,8 +77,13 @@ class BandFinder {
         band.children.push_back(arrange(group, band.live, next));
     } else {
       Row& row = band.rows.emplace_back(row_of(band, paths_.at(tasks.front()).at(next)));
-      if (uses_threads_) make_wavefront(band, next);
       outer_.push_back(&row);
+      if (body_.request().options.uses_threads && std::ranges::none_of(outer_, &Row::is_parallel)) {
+        row.scratch =
+            find_scratch(body_, tasks, std::vector<const Row*>(outer_.begin(), outer_.end()));
+        row.is_parallel = !row.scratch.empty();
+        if (!row.is_parallel) make_wavefront(band, next);
+      }
       band.children.push_back(arrange(tasks, within_iteration(band.live, row.values), next + 1));
       outer_.pop_back();
     }
@@ -115,9 +122,7 @@ class BandFinder {
       const Path& own = paths_.at(task);
       return own.size() > position + 1 && own[position + 1] == path[position + 1];
     };
-    if (first.is_parallel || std::ranges::any_of(outer_, &Row::is_parallel) ||
-        path.size() <= position + 1 || !std::ranges::all_of(band.tasks, has_second))
-      return;
+    if (path.size() <= position + 1 || !std::ranges::all_of(band.tasks, has_second)) return;
     const Row second = row_of(band, path[position + 1]);
     const isl::union_map left = within_iteration(band.live, first.values);
     const auto is_heavy_and_serial = [&](const Tasks& group) {
@@ -162,8 +167,8 @@ class BandFinder {
         .intersect_domain(task.domain.affine_hull());
   }
 
+  const Body& body_;
   Fusion fusion_;
-  bool uses_threads_;
   std::vector<isl::union_map> rows_;
   std::map<const Task*, Path> paths_;
   Tasks in_order_;
@@ -190,8 +195,7 @@ Band find_bands(Body& body, const isl::union_map& dependences, Fusion fusion) {
   } catch (const isl::exception_unknown&) {  // it finds none within the bounds
     schedule = body.order_as_written();
   }
-  return BandFinder(schedule, body.tasks(), fusion, body.request().options.uses_threads)
-      .find(dependences);
+  return BandFinder(schedule, body, fusion).find(dependences);
 }
 
 isl::union_map within_iteration(const isl::union_map& dependences, const isl::union_map& row) {

@@ -10,7 +10,8 @@ struct Row {
   isl::union_map values;  // from each iteration of a task to the loop's counter
   /// What a step of this loop alone adds to a task's iteration. None if it never takes one.
   std::map<const Task*, Vector> steps = {};
-  bool is_parallel = false;  // even as the outermost of its band
+  bool is_parallel = false;      // even as the outermost of its band
+  std::set<Index> scratch = {};  // it is that only if threads have their own copies of these arrays
 };
 
 /// In which order an innermost band runs through a tile. All are by row of the band.

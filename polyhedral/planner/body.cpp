@@ -15,8 +15,7 @@ namespace tbda::polyhedral::planner {
 namespace {
 
 constexpr int most_expanded_loops = 2;
-constexpr std::int64_t most_expanded_bytes = std::int64_t{1} << 30;
-constexpr std::int64_t cache_line = 64;
+constexpr std::int64_t most_allocated_bytes = std::int64_t{1} << 30;
 constexpr double few_trips = 6;  // a loop that had no more goes over components, and will not grow
 constexpr double most_trips = 1500;
 constexpr double light_share = 0.002;
@@ -236,17 +235,18 @@ isl::schedule Body::order_as_written() const {
   return scop_.schedule(statements, false);
 }
 
-isl::union_map Body::dependences() const {
+isl::union_map Body::dependences(const std::set<Index>& ignored_arrays) const {
   isl::union_map reads = isl::union_map::empty(formulas_.context().ctx());
-  isl::union_map writes = reads;
   isl::union_map certain_writes = reads;
+  isl::union_map other_writes = reads;
   for (const Task& task : tasks_) {
     for (const Operand& operand : task.operands) {
       if (operand.site != none && !is_written(scop_.structure(), operand.array)) continue;
-      isl::union_map& kind = operand.is_write ? writes : reads;
+      if (ignored_arrays.contains(operand.array)) continue;
+      isl::union_map& kind = !operand.is_write    ? reads
+                             : operand.is_certain ? certain_writes
+                                                  : other_writes;
       kind = kind.unite(operand.elements);
-      if (operand.is_write && operand.is_certain)
-        certain_writes = certain_writes.unite(operand.elements);
     }
   }
   // Coalescing would make one shape of a stencil's many distances, which the scheduler takes long
@@ -260,8 +260,8 @@ isl::union_map Body::dependences() const {
         .compute_flow()
         .may_dependence();
   };
-  return since_last_write(reads, writes)
-      .unite(since_last_write(writes, reads.unite(writes)))
+  return since_last_write(reads, other_writes)
+      .unite(since_last_write(certain_writes.unite(other_writes), reads.unite(other_writes)))
       .intersect_params(formulas_.context());
 }
 
@@ -281,11 +281,24 @@ isl::union_map Body::shared_reads() const {
   return pairs;
 }
 
+Value Body::home_of(Index array) {
+  return is_scalar(array) ? formulas_.address_of_scalar(array - request_.region.arrays.size())
+                          : formulas_.variable(request_.region.arrays[array].base);
+}
+
+Index Body::movable_base(Index array) {
+  const auto [found, is_new] = movable_bases_.try_emplace(array);
+  if (is_new) found->second = formulas_.new_variable();
+  return found->second;
+}
+
 Value Body::address(const Operand& operand, Iteration iteration) {
+  const auto moved = movable_bases_.find(operand.array);
+  const Value base =
+      moved != movable_bases_.end() ? formulas_.variable(moved->second) : home_of(operand.array);
   if (operand.site != none) {
     const Index offset = scop_.structure().sites()[operand.site].access->offset;
-    return formulas_.add(formulas_.variable(request_.region.arrays[operand.array].base),
-                         formulas_.of(scop_.evaluator().polynomial(offset), iteration));
+    return formulas_.add(base, formulas_.of(scop_.evaluator().polynomial(offset), iteration));
   }
   const Index scalar = operand.array - request_.region.arrays.size();
   const Expansion& expansion = expansions_[scalar];
@@ -294,7 +307,7 @@ Value Body::address(const Operand& operand, Iteration iteration) {
     element = formulas_.add(element, formulas_.distributed(formulas_.variable(expansion.row_length),
                                                            iteration[expansion.first]));
   }
-  return formulas_.add(formulas_.address_of_scalar(scalar), element, operand.size);
+  return formulas_.add(base, element, operand.size);
 }
 
 Step Body::run(const Task& task, Iteration iteration) {
@@ -305,36 +318,50 @@ Step Body::run(const Task& task, Iteration iteration) {
   return step;
 }
 
-Steps Body::allocate_scalars() {
-  const Index block = formulas_.new_variable();
+bool Body::has_expanded_scalars() const {
+  return std::ranges::any_of(expansions_, [](const Expansion& one) { return one.end > 0; });
+}
+
+Value Body::length_of(const Expansion& expansion, int depth) {
+  Value last = formulas_.constant(0);
+  for (const Task* user : expansion.users)
+    last = formulas_.maximum(last, formulas_.range_of(user->domain, depth).high);
+  return formulas_.plus(last, 1);
+}
+
+Value Body::bytes_of_scalar(Index array) {
+  const Index scalar = array - request_.region.arrays.size();
+  const Expansion& expansion = expansions_[scalar];
+  Value elements = expansion.row_length != none ? formulas_.variable(expansion.row_length)
+                                                : formulas_.constant(1);
+  if (expansion.end > 0)
+    elements = formulas_.multiply(elements, length_of(expansion, expansion.first));
+  return formulas_.scaled(elements, request_.scalars[scalar].size);
+}
+
+Steps Body::allocate(std::vector<Room> rooms) {
   Steps steps;
-  Steps addresses;
-  Value bytes = formulas_.constant(0);
   for (Index scalar = 0; scalar < expansions_.size(); ++scalar) {
     const Expansion& expansion = expansions_[scalar];
-    if (expansion.end == 0) continue;
-    const auto length_at = [&](int depth) {
-      Value last = formulas_.constant(0);
-      for (const Task* user : expansion.users)
-        last = formulas_.maximum(last, formulas_.range_of(user->domain, depth).high);
-      return formulas_.plus(last, 1);
-    };
-    Value elements = length_at(expansion.end - 1);
-    if (expansion.row_length != none) {
-      steps.push_back({Action::set, expansion.row_length, {elements}});
-      elements =
-          formulas_.multiply(formulas_.variable(expansion.row_length), length_at(expansion.first));
-    }
-    addresses.push_back({Action::set,
-                         static_cast<Index>(request_.region.parameters.size() + scalar),
-                         {formulas_.add(formulas_.variable(block), bytes)}});
-    const Value lines = formulas_.make(Opcode::floor_quotient, cache_line,
-                                       {formulas_.scaled(elements, request_.scalars[scalar].size)});
-    bytes = formulas_.add(bytes, formulas_.plus(lines, 1), cache_line);
+    if (expansion.row_length != none)
+      steps.push_back(
+          {Action::set, expansion.row_length, {length_of(expansion, expansion.end - 1)}});
+    if (expansion.end > 0)
+      rooms.push_back({static_cast<Index>(request_.region.parameters.size() + scalar),
+                       bytes_of_scalar(request_.region.arrays.size() + scalar)});
   }
-  if (addresses.empty()) return {};
-  steps.push_back(
-      {Action::require, none, {formulas_.at_most(bytes, formulas_.constant(most_expanded_bytes))}});
+  if (rooms.empty()) return {};
+  const Index block = formulas_.new_variable();
+  Steps addresses;
+  Value bytes = formulas_.constant(0);
+  for (const Room& room : rooms) {
+    addresses.push_back(
+        {Action::set, room.address, {formulas_.add(formulas_.variable(block), bytes)}});
+    bytes = formulas_.add(bytes, formulas_.next_multiple(room.bytes, cache_line));
+  }
+  steps.push_back({Action::require,
+                   none,
+                   {formulas_.at_most(bytes, formulas_.constant(most_allocated_bytes))}});
   steps.push_back({Action::allocate, block, {bytes}});
   steps.insert(steps.end(), addresses.begin(), addresses.end());
   return steps;

@@ -6,6 +6,8 @@
 
 namespace tbda::polyhedral::planner {
 
+inline constexpr std::int64_t cache_line = 64;  // bytes
+
 using Vector = std::vector<std::int64_t>;
 
 /// Subscripts that are affine functions of a statement's iteration, with nothing rounded.
@@ -51,6 +53,12 @@ struct Task {
 
 using Tasks = std::vector<const Task*>;
 
+/// Memory that lasts as long as the nest runs.
+struct Room {
+  Index address;  // a variable
+  Value bytes;
+};
+
 /// Throws `Refusal` unless the model is exact.
 class Body {
  public:
@@ -59,12 +67,13 @@ class Body {
   const Request& request() const { return request_; }
   const Scop& scop() const { return scop_; }
   Formulas& formulas() { return formulas_; }
+  const isl::set& context() const { return formulas_.context(); }
   const Tasks& tasks() const { return all_; }
 
   isl::schedule order_as_written() const;
 
   /// Between iterations of tasks. With its transitive closure, it orders all conflicts.
-  isl::union_map dependences() const;
+  isl::union_map dependences(const std::set<Index>& ignored_arrays = {}) const;
 
   /// Between iterations of different heavy tasks that touch one element, which no others of them
   /// do.
@@ -79,8 +88,17 @@ class Body {
   Value address(const Operand& operand, Iteration iteration);
   Step run(const Task& task, Iteration iteration);
 
-  /// Steps that find room for the scalars that have become arrays.
-  Steps allocate_scalars();
+  /// The address at which an array or a scalar starts.
+  Value home_of(Index array);
+  /// A variable that takes the place of that in all addresses from now on. The caller must set it.
+  Index movable_base(Index array);
+
+  bool is_scalar(Index array) const { return array >= request_.region.arrays.size(); }
+  bool has_expanded_scalars() const;
+  Value bytes_of_scalar(Index array);
+
+  /// Steps that find room for the scalars that have become arrays, and for these.
+  Steps allocate(std::vector<Room> rooms);
 
  private:
   /// A scalar has an element for each iteration of the loops from depth `first` up to `end`.
@@ -93,6 +111,7 @@ class Body {
 
   void add_task(Index number);
   void expand_scalars();
+  Value length_of(const Expansion& expansion, int depth);
   void add_operands(Task& task) const;
   Operand operand_of_site(const Task& task, Index reference) const;
   Operand operand_of_scalar(const Task& task, Index scalar, bool is_write) const;
@@ -102,7 +121,8 @@ class Body {
   Formulas formulas_;
   std::vector<Task> tasks_;
   Tasks all_;
-  std::vector<Expansion> expansions_;  // by scalar
+  std::vector<Expansion> expansions_;     // by scalar
+  std::map<Index, Index> movable_bases_;  // by array
 };
 
 bool is_written(const Structure& structure, Index array);

@@ -15,8 +15,9 @@ constexpr std::uint32_t cycles_per_operation = 3;
 
 }  // namespace
 
-std::optional<double> estimate_gain(const format::Function& function, const format::Region& region,
+std::optional<double> estimate_gain(const format::Function& function, const format::RegionRun& run,
                                     std::vector<double> iterations) {
+  const format::Region& region = function.model.regions[run.region];
   format::nest::Request request;
   request.function.loops.resize(function.loops.size());
   for (std::size_t loop = 0; loop < function.loops.size(); ++loop)
@@ -24,6 +25,8 @@ std::optional<double> estimate_gain(const format::Function& function, const form
   request.function.references = function.references;
   request.region = region;
   request.fetches.resize(region.parameters.size());
+  for (std::size_t parameter = 0; parameter < run.hull.size(); ++parameter)
+    request.fetches[parameter].seen = run.hull[parameter];
   request.multipliers.resize(function.references.size());
   request.scalars.resize(function.scalar_slots, {usual_scalar_bytes});
   request.iterations = std::move(iterations);

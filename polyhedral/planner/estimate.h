@@ -3,12 +3,12 @@
 
 #include <optional>
 
-#include "runtime/format/notes.h"
+#include "runtime/format/profile.h"
 
 namespace tbda::polyhedral::planner {
 
 /// `iterations` has those of an invocation, by loop. Nothing if the region would keep its schedule.
-std::optional<double> estimate_gain(const format::Function& function, const format::Region& region,
+std::optional<double> estimate_gain(const format::Function& function, const format::RegionRun& run,
                                     std::vector<double> iterations);
 
 }  // namespace tbda::polyhedral::planner

@@ -109,7 +109,7 @@ Value Formulas::operate(isl_ast_expr_op_type type, const std::vector<Value>& ope
     return std::accumulate(operands.begin() + 1, operands.end(), a, std::bind_front(combine, this));
   };
   // isl divides only by positive constants, and compares a signed remainder only with 0.
-  const auto quotient = [&] { return make(Opcode::floor_quotient, constant_of(b).value(), {a}); };
+  const auto divided = [&] { return quotient(a, constant_of(b).value()); };
   switch (type) {
     case isl_ast_expr_op_and:
     case isl_ast_expr_op_and_then:
@@ -132,10 +132,10 @@ Value Formulas::operate(isl_ast_expr_op_type type, const std::vector<Value>& ope
     case isl_ast_expr_op_div:
     case isl_ast_expr_op_fdiv_q:
     case isl_ast_expr_op_pdiv_q:
-      return quotient();
+      return divided();
     case isl_ast_expr_op_pdiv_r:
     case isl_ast_expr_op_zdiv_r:
-      return subtract(a, multiply(quotient(), b));
+      return subtract(a, multiply(divided(), b));
     case isl_ast_expr_op_cond:
     case isl_ast_expr_op_select:
       return choice(a, operands[1], b);
@@ -174,7 +174,8 @@ Interval Formulas::range_of(const isl::set& set, int dimension) {
           of(isl::manage(isl_set_dim_max(values.copy(), 0)))};
 }
 
-Formulas::Line Formulas::line_through(const isl::basic_set& set, std::span<const Value> outer) {
+Formulas::Line Formulas::line_through(const isl::basic_set& set, std::span<const Value> outer,
+                                      Interval within) {
   if (isl_basic_set_dim(set.get(), isl_dim_div) > 0)
     throw Refusal{"isl finds no bounds for one of its loops"};
   std::vector<Value> terms(outer.begin(), outer.end());
@@ -187,7 +188,7 @@ Formulas::Line Formulas::line_through(const isl::basic_set& set, std::span<const
   }
   terms.push_back(constant(1));
 
-  Line line{constant(1), {none, none}};
+  Line line{constant(1), within};
   const auto add_constraint = [&](const std::vector<isl::val>& row, std::int64_t sign) {
     Value rest = constant(0);
     for (std::size_t at = 0; at < row.size(); ++at)
@@ -197,8 +198,7 @@ Formulas::Line Formulas::line_through(const isl::basic_set& set, std::span<const
       line.exists = both(at_most(constant(0), rest), line.exists);
       return;
     }
-    const Value bound =
-        scaled(make(Opcode::floor_quotient, std::abs(factor), {rest}), factor > 0 ? -1 : 1);
+    const Value bound = scaled(quotient(rest, std::abs(factor)), factor > 0 ? -1 : 1);
     Value& end = factor > 0 ? line.range.low : line.range.high;
     end = end == none ? bound : factor > 0 ? maximum(end, bound) : minimum(end, bound);
   };

@@ -62,7 +62,8 @@ class Formulas : public format::Algebra {
     Value exists;  // as far as the constraints without the last coordinate tell
     Interval range;
   };
-  Line line_through(const isl::basic_set& set, std::span<const Value> outer);
+  Line line_through(const isl::basic_set& set, std::span<const Value> outer,
+                    Interval within = {none, none});
 
   Value at_most(Value a, Value b) { return make(Opcode::is_not_negative, 0, {subtract(b, a)}); }
   Value less(Value a, Value b) { return negation(at_most(b, a)); }
@@ -74,6 +75,13 @@ class Formulas : public format::Algebra {
   Value maximum(Value a, Value b) { return make(Opcode::maximum, 0, {a, b}); }
   Value scaled(Value a, std::int64_t factor) { return add(constant(0), a, factor); }
   Value plus(Value a, std::int64_t amount) { return add(a, constant(amount)); }
+  Value quotient(Value a, std::int64_t divisor) {
+    return make(Opcode::floor_quotient, divisor, {a});
+  }
+  /// The least one that is greater than `a`.
+  Value next_multiple(Value a, std::int64_t factor) {
+    return scaled(plus(quotient(a, factor), 1), factor);
+  }
 
   /// A product that is multiplied out, so that the addresses of neighbours differ by a constant.
   Value distributed(Value factor, Value sum);

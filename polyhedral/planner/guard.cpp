@@ -50,7 +50,10 @@ class GuardBuilder {
     }
     if (demands.least_bytes > 0) test_bytes(demands.least_bytes);
     test_overlaps();
-    return {std::move(steps_), fmt::format("{}", fmt::join(tests_, ", ")), std::move(doubts_)};
+    std::map<Index, Interval> offsets;
+    for (const Index array : demands.measured) offsets[array] = offsets_of(array).value();
+    return {std::move(steps_), fmt::format("{}", fmt::join(tests_, ", ")), std::move(doubts_),
+            std::move(offsets)};
   }
 
  private:
@@ -257,6 +260,17 @@ class GuardBuilder {
   /// From the first address that the nest may touch to behind the last.
   std::optional<Interval> bytes_of(Index array) {
     if (const auto found = bytes_.find(array); found != bytes_.end()) return found->second;
+    std::optional<Interval> all = offsets_of(array);
+    if (all) {
+      const Value base = formulas_.variable(region_.arrays[array].base);
+      all = {formulas_.kept(formulas_.add(base, all->low), steps_),
+             formulas_.kept(formulas_.add(base, all->high), steps_)};
+    }
+    return bytes_[array] = all;
+  }
+
+  /// The same from its base.
+  std::optional<Interval> offsets_of(Index array) {
     std::optional<Interval> all;
     for (const Site& site : scop_.structure().sites()) {
       const isl::set& domain = scop_.full_domain(site.block);
@@ -268,12 +282,7 @@ class GuardBuilder {
                  : Interval{formulas_.minimum(all->low, range.low),
                             formulas_.maximum(all->high, range.high)};
     }
-    if (all) {
-      const Value base = formulas_.variable(region_.arrays[array].base);
-      all = {formulas_.kept(formulas_.add(base, all->low), steps_),
-             formulas_.kept(formulas_.add(base, all->high), steps_)};
-    }
-    return bytes_[array] = all;
+    return all;
   }
 
   /// Right wherever the domain is not empty.

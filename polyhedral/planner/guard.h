@@ -17,6 +17,7 @@ struct Demands {
   std::vector<Demand> conditions = {};
   std::int64_t least_bytes = 0;    // of all arrays
   std::set<Index> unfetched = {};  // parameters that the model does without
+  std::set<Index> measured = {};   // arrays whose offsets the caller needs
 };
 
 struct Guard {
@@ -24,6 +25,8 @@ struct Guard {
   std::string tests;  // for people
   // The arrays that may overlap, but of which one has no known extent.
   std::vector<format::nest::Doubt> doubts;
+  std::map<Index, Interval>
+      offsets;  // from the first byte that the nest may touch to behind the last
 };
 
 /// Throws `Refusal` if no input could pass.

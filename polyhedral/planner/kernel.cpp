@@ -181,7 +181,7 @@ Value length_of_kernel(const Kernel& kernel, bool is_vectorised, Interval range,
   const Value length = formulas.plus(formulas.subtract(range.high, range.low), 1);
   const std::int64_t lanes = body.lanes_for({kernel.task});
   if (!is_vectorised || !kernel.is_independent || lanes < 2) return length;
-  return formulas.scaled(formulas.make(Opcode::floor_quotient, lanes, {length}), lanes);
+  return formulas.scaled(formulas.quotient(length, lanes), lanes);
 }
 
 Steps write_kernel(const Kernel& kernel, bool is_vectorised, std::vector<Value> outer,

@@ -9,6 +9,9 @@
 //     }
 //
 // So the edges of a nest share one copy of its code, however many shapes they have.
+//
+// Where threads are to divide a row that is not the outermost, each takes a **slab**: it runs the
+// whole band, for its own stretch of that row. So it does where it needs copies of scratch arrays.
 #include "polyhedral/planner/loops.h"
 
 #include <algorithm>
@@ -17,13 +20,37 @@
 #include "polyhedral/planner/kernel.h"
 #include "polyhedral/planner/refusal.h"
 #include "polyhedral/planner/shapes.h"
+#include "polyhedral/planner/sharing.h"
 #include "polyhedral/planner/syntax.h"
 
 namespace tbda::polyhedral::planner {
 namespace {
 
-constexpr double least_shared_trips = 8;
 constexpr std::uint32_t arithmetic_per_cycle = 4;
+// A slab has a whole number of slices. Each factor of jamming divides their widths.
+constexpr std::int64_t even_slice = 16;
+constexpr std::int64_t uneven_slice = 64;  // a slab may then have just one
+constexpr std::int64_t tiny_slice = 4;
+
+/// In terms of parameters of isl's.
+struct Slab {
+  const Row* row;
+  std::int64_t slice;
+  isl::set outer;  // the one point of the loops around the band
+  isl::id first;   // the numbers of its slices
+  isl::id last;
+
+  /// The points whose counter at this depth lies within it, if that counts `jam` values at a time.
+  isl::set part_of(const isl::set& points, int depth, std::int64_t jam) const {
+    const isl::set all = points.space().universe_set();
+    const auto start_of = [&](const isl::id& number, int later) {
+      return all.param_pw_aff_on_domain(number).add_constant(later).scale(slice / jam);
+    };
+    const isl::pw_aff counter = dimension_of(all, depth);
+    return points.intersect(counter.ge_set(start_of(first, 0)))
+        .intersect(counter.lt_set(start_of(last, 1)));
+  }
+};
 
 /// Some tasks, and the loops around them so far.
 struct Scope {
@@ -35,6 +62,7 @@ struct Scope {
   Vector reach = {};  // by row of that: the most steps that it has left, or 0 for any number
   std::map<int, std::size_t> tile_depths = {};  // likewise
   std::optional<std::size_t> front_depth = {};  // of the loop over its wavefronts
+  std::optional<Slab> slab = {};
   bool may_share = false;
   bool is_rare = false;
 
@@ -52,9 +80,12 @@ isl::union_map in_blocks(const isl::union_map& row, std::int64_t size) {
   return row.apply_range(dimension_of(universe(row.ctx(), 1), 0).scale_down(size).floor().as_map());
 }
 
-bool is_worth_sharing(const Row& row, const Tasks& tasks, const Body& body) {
-  return body.request().options.ignores_cost ||
-         trips_of(row, heaviest_of(tasks)) >= least_shared_trips;
+/// Without the constraints that are known to hold.
+isl::basic_set simplified(const isl::basic_set& set, const isl::set& known) {
+  const isl::set rest = isl::set(set).gist(known);
+  if (rest.n_basic_set() != 1) return set;
+  const isl::basic_set only = isl::manage(isl_set_simple_hull(rest.copy()));
+  return isl_basic_set_dim(only.get(), isl_dim_div) > 0 ? set : only;
 }
 
 /// Told that a loop is independent, GCC may reorder accesses of one iteration that it gathers into
@@ -80,7 +111,8 @@ bool has_plain_accesses(const Tasks& tasks, const Row& row) {
 
 class LoopWriter {
  public:
-  explicit LoopWriter(Body& body) : body_(body), formulas_(body.formulas()), syntax_(formulas_) {}
+  LoopWriter(Body& body, ScratchCopies& copies)
+      : body_(body), copies_(copies), formulas_(body.formulas()), syntax_(formulas_) {}
 
   Loops write(const Band& root) {
     Scope scope{root.tasks, from_nothing(domain_of(root.tasks)), root.live};
@@ -118,18 +150,18 @@ class LoopWriter {
     scope = scope.narrowed(band.tasks);
     scope.live = band.live;
     scope.reach.assign(band.rows.size(), 0);
+    if (scope.may_share && !band.rows.empty() && !band.rows[0].scratch.empty() &&
+        can_share(band, 0, body_))
+      return slabs(band, 0, scope);
     if (!band.children.empty()) return outer_loops(band, 0, scope);
-    if (band.tiles.empty()) return parts(band, scope);
-
     std::vector<int> order = heaviest_part(band).shape.order;
-    const auto can_share = [&](int row) {
-      return band.rows[row].is_parallel && is_worth_sharing(band.rows[row], band.tasks, body_);
-    };
-    const auto shared = scope.may_share ? std::ranges::find_if(order, can_share) : order.begin();
-    if (shared != order.end()) {
-      std::rotate(order.begin(), shared, shared + 1);
-      return tile_loops(band, order, scope, scope.may_share);
-    }
+    const std::optional<int> shared =
+        scope.may_share ? row_to_share(band, order, scope) : std::nullopt;
+    if (shared && needs_slabs(band, *shared)) return slabs(band, *shared, scope);
+    if (band.tiles.empty()) return parts(band, scope);
+    if (shared) std::ranges::stable_partition(order, [&](int row) { return row == *shared; });
+    if (shared || !scope.may_share) return tile_loops(band, order, scope, scope.may_share);
+
     const isl::union_map fronts =
         sum_of_rows(tile_counter(band, order[0]), tile_counter(band, order[1]));
     // The front and the second row's tile leave one value for the first's.
@@ -138,6 +170,97 @@ class LoopWriter {
     std::swap(order[0], order[1]);
     return loop(scope, fronts, {},
                 [&](const Scope& front) { return tile_loops(band, order, front, true); });
+  }
+
+  std::optional<int> row_to_share(const Band& band, std::vector<int> order,
+                                  const Scope& scope) const {
+    std::erase_if(order, [&](int row) { return !can_share(band, row, body_); });
+    if (order.empty()) return std::nullopt;
+    // Tiles are for data that no cache holds, and without a loop around it a band runs only once.
+    if (!band.tiles.empty() || scope.outer.empty()) return order.front();
+    const auto kept = std::ranges::find_if(order, [&](int row) {
+      return divisions_.is_kept_by(band.rows[row], heaviest_of(band.tasks));
+    });
+    return kept != order.end() ? *kept : order.front();
+  }
+
+  /// An innermost row has long tiles, and too few of them to divide evenly.
+  static bool needs_slabs(const Band& band, int row) {
+    if (!band.tiles.empty()) return heaviest_part(band).shape.order.back() == row;
+    return band.parts.size() > 1 || band.parts.front().shape.order.front() != row;
+  }
+
+  isl::schedule slabs(const Band& band, int number, Scope scope) {
+    const Row& row = band.rows[number];
+    const bool has_equal_slices = is_even(row, heaviest_of(band.tasks), scope.outer);
+    const std::int64_t slice = !band.children.empty()                 ? 1
+                               : body_.request().options.ignores_cost ? tiny_slice
+                               : has_equal_slices                     ? even_slice
+                                                                      : uneven_slice;
+    scope.reach[number] = slice;
+    LoopTraits traits = sharing(band, number, scope);
+    traits.is_uneven = !has_equal_slices;
+    const StretchWriter choose_copies = copies_.add(row, band.tasks);
+    const isl::basic_set hull = hull_of(scope, row);
+    return around_lines(hull, scope, [=, this, &band, &row](const std::vector<Value>& outer) {
+      const auto [low, high] = formulas_.line_through(hull, outer).range;
+      const Interval all{formulas_.quotient(low, slice), formulas_.quotient(high, slice)};
+      return Steps{syntax_.share(all, 1, traits, [&](Interval slices) {
+        const Slab own{&row, slice, point_at(outer), formulas_.name(slices.low),
+                       formulas_.name(slices.high)};
+        Steps steps = choose_copies(slices);
+        std::ranges::move(LoopWriter(body_, copies_).slab(band, own, scope),
+                          std::back_inserter(steps));
+        return steps;
+      })};
+    });
+  }
+
+  Steps slab(const Band& band, const Slab& slab, Scope scope) {
+    const isl::set values = slab.part_of(universe(slab.outer.ctx(), 1), 0, 1);
+    scope.counters = scope.counters.intersect_range(slab.outer)
+                         .intersect_domain(slab.row->values.intersect_range(values).domain());
+    scope.slab = slab;
+    scope.may_share = false;
+    isl::schedule schedule = this->band(band, scope);
+    for (int depth = std::ssize(scope.loops); depth-- > 0;)
+      schedule = loop_around(schedule, depth, false);
+    return syntax_.write(schedule);
+  }
+
+  /// The one tuple with these coordinates.
+  isl::set point_at(std::span<const Value> coordinates) {
+    const isl::set all = universe(formulas_.context().ctx(), coordinates.size());
+    isl::set point = all;
+    for (int at = 0; at < std::ssize(coordinates); ++at)
+      point = point.intersect(dimension_of(all, at).eq_set(
+          all.param_pw_aff_on_domain(formulas_.name(coordinates[at]))));
+    return point;
+  }
+
+  isl::set between(Interval range) {
+    const isl::set all = universe(formulas_.context().ctx(), 1);
+    const isl::pw_aff value = dimension_of(all, 0);
+    return value.ge_set(all.param_pw_aff_on_domain(formulas_.name(range.low)))
+        .intersect(value.le_set(all.param_pw_aff_on_domain(formulas_.name(range.high))));
+  }
+
+  /// Of the counters so far, and then the row's.
+  static isl::basic_set hull_of(const Scope& scope, const Row& row) {
+    const isl::set all = isl::manage(
+        isl_set_from_union_set(side_by_side(scope.counters, row.values).range().release()));
+    return isl::manage(
+        isl_basic_set_remove_divs(isl_set_bounded_simple_hull(isl_set_remove_divs(all.copy()))));
+  }
+
+  /// A leaf for each line along the last dimension. Some may have nothing to run, which does no
+  /// harm.
+  isl::schedule around_lines(const isl::basic_set& hull, const Scope& scope, Syntax::Writer write) {
+    const isl::set outer =
+        isl::manage(isl_basic_set_remove_dims(hull.copy(), isl_dim_set, scope.loops.size(), 1));
+    if (isl_set_is_bounded(outer.get()) != isl_bool_true)
+      throw Refusal{"isl finds no bounds for one of its loops"};
+    return syntax_.leaf(outer, scope.loops, std::move(write));
   }
 
   static const Part& heaviest_part(const Band& band) {
@@ -196,7 +319,8 @@ class LoopWriter {
   LoopTraits sharing(const Band& band, int shared, const Scope& scope) {
     const Task& task = heaviest_of(scope.tasks);
     Value work = formulas_.constant(1 + task.statement->arithmetic / arithmetic_per_cycle);
-    bool is_even = isl_set_is_box(task.domain.get()) == isl_bool_true;
+    bool is_uneven = !is_even(band.rows[shared], task, scope.outer);
+    divisions_.note(band.rows[shared], task);
     for (const Band* inner = &band; inner != nullptr;) {
       for (std::size_t number = 0; number < inner->rows.size(); ++number) {
         const Row* row = &inner->rows[number];
@@ -206,18 +330,17 @@ class LoopWriter {
         work = formulas_.multiply(
             work, reach == 0 ? extent : formulas_.minimum(extent, formulas_.constant(reach)));
       }
-      is_even = is_even && inner->tiles.empty();
+      is_uneven = is_uneven || !inner->tiles.empty();
       const auto child = std::ranges::find_if(inner->children, [&](const Band& one) {
         return std::ranges::count(one.tasks, &task) > 0;
       });
       inner = child != inner->children.end() ? &*child : nullptr;
     }
     const Value steps = formulas_.plus(extent_of(band.rows[shared], task), -1);
-    const Value count =
-        formulas_.plus(formulas_.make(Opcode::floor_quotient, scope.reach[shared], {steps}), 1);
+    const Value count = formulas_.plus(formulas_.quotient(steps, scope.reach[shared]), 1);
     shared_cycles_ = formulas_.maximum(shared_cycles_, formulas_.multiply(count, work));
     if (body_.request().options.ignores_cost) work = formulas_.constant(INT32_MAX);
-    return {LoopHint::none, work, !is_even};
+    return {LoopHint::none, work, is_uneven};
   }
 
   isl::schedule parts(const Band& band, const Scope& scope) {
@@ -257,21 +380,11 @@ class LoopWriter {
           band, rows[0], part.shape.jam[rows[0]], false, scope,
           [&](const Scope& inner) { return blocks(band, part, rows.subspan(1), inner); });
     }
-    // Some of these points may have nothing to run, which does no harm.
-    const isl::set all = isl::manage(isl_set_from_union_set(
-        side_by_side(scope.counters, band.rows[rows[0]].values).range().release()));
-    const isl::basic_set hull =
-        within_tiles(band, part.shape, scope,
-                     isl::manage(isl_basic_set_remove_divs(
-                         isl_set_bounded_simple_hull(isl_set_remove_divs(all.copy())))));
-    const isl::set outer =
-        isl::manage(isl_basic_set_remove_dims(hull.copy(), isl_dim_set, scope.loops.size(), 1));
-    if (isl_set_is_bounded(outer.get()) != isl_bool_true)
-      throw Refusal{"isl finds no bounds for one of its loops"};
-    return syntax_.leaf(outer, scope.loops,
-                        [=, this, &band, &part](const std::vector<Value>& counters) {
-                          return block(band, part, scope, counters, hull);
-                        });
+    isl::basic_set hull = within_tiles(band, part.shape, scope, hull_of(scope, band.rows[rows[0]]));
+    if (scope.slab) hull = within_slab(band, part, scope, hull);
+    return around_lines(hull, scope, [=, this, &band, &part](const std::vector<Value>& counters) {
+      return block(band, part, scope, counters, hull);
+    });
   }
 
   /// A hull may reach into the neighbouring tiles, whose blocks must not run twice.
@@ -294,10 +407,29 @@ class LoopWriter {
         isl::manage(isl_aff_eq_basic_set(counters.at(*scope.front_depth).release(), sum.copy())));
   }
 
+  /// Likewise.
+  static isl::basic_set within_slab(const Band& band, const Part& part, const Scope& scope,
+                                    const isl::basic_set& points) {
+    const Slab& slab = *scope.slab;
+    int depth = std::ranges::find(scope.outer, slab.row) - scope.outer.begin();
+    std::int64_t jam = 1;
+    for (int at = points.tuple_dim() - band.rows.size(); const int row : part.shape.order) {
+      if (&band.rows[row] == slab.row) std::tie(depth, jam) = std::pair(at, part.shape.jam[row]);
+      ++at;
+    }
+    const isl::set outer = isl::manage(isl_set_add_dims(
+        slab.outer.copy(), isl_dim_set, points.tuple_dim() - slab.outer.tuple_dim()));
+    return isl::manage(
+        isl_set_simple_hull(slab.part_of(outer.intersect(points), depth, jam).release()));
+  }
+
   Steps block(const Band& band, const Part& part, const Scope& scope, std::vector<Value> point,
               const isl::basic_set& hull) {
     const Interval all = formulas_.line_through(hull, point).range;
+    const std::size_t tile_counters = hull.tuple_dim() - scope.outer.size() - band.rows.size();
     point.erase(point.begin() + scope.outer.size(), point.end() - (band.rows.size() - 1));
+    const isl::set visited = isl::manage(
+        isl_basic_set_remove_dims(hull.copy(), isl_dim_set, scope.outer.size(), tile_counters));
 
     Steps steps;
     const Value last = formulas_.kept(all.high, steps);
@@ -309,10 +441,11 @@ class LoopWriter {
     Value chosen = formulas_.constant(-1);
     for (std::size_t number = 0; number < part.kernels.size(); ++number) {
       for (const isl::basic_set& piece : part.kernels[number].pieces) {
-        const auto [exists, range] = formulas_.line_through(piece, point);
-        const Value low = formulas_.maximum(range.low, from);
-        const Value length = length_of_kernel(part.kernels[number], part.shape.is_vectorised,
-                                              {low, formulas_.minimum(range.high, last)}, body_);
+        const auto [exists, range] =
+            formulas_.line_through(simplified(piece, visited), point, {from, last});
+        const Value low = range.low;
+        const Value length =
+            length_of_kernel(part.kernels[number], part.shape.is_vectorised, range, body_);
         const Value high = formulas_.plus(formulas_.add(low, length), -1);
         const Value is_next = formulas_.both(
             exists, formulas_.both(formulas_.at_most(low, high), formulas_.less(low, start)));
@@ -324,11 +457,11 @@ class LoopWriter {
     start = formulas_.kept(start, loop.body);
     stop = formulas_.kept(stop, loop.body);
     chosen = formulas_.kept(chosen, loop.body);
-    loop.body.push_back(
-        {Action::branch,
-         none,
-         {formulas_.less(from, start)},
-         LoopWriter(body_).edge(band, part, scope, point, {from, formulas_.plus(start, -1)})});
+    loop.body.push_back({Action::branch,
+                         none,
+                         {formulas_.less(from, start)},
+                         LoopWriter(body_, copies_)
+                             .edge(band, part, scope, point, {from, formulas_.plus(start, -1)})});
     for (std::size_t number = 0; number < part.kernels.size(); ++number) {
       loop.body.push_back({Action::branch,
                            none,
@@ -345,15 +478,8 @@ class LoopWriter {
   Steps edge(const Band& band, const Part& part, const Scope& around, std::vector<Value> point,
              Interval range) {
     const Sweep sweep = sweep_of(part.tasks, around.outer, band, part.shape);
-    const int innermost = static_cast<int>(point.size());
-    isl::set points = universe(formulas_.context().ctx(), innermost + 1);
-    const auto as_function = [&](Value value) {
-      return points.space().universe_set().param_pw_aff_on_domain(formulas_.name(value));
-    };
-    for (int row = 0; row < innermost; ++row)
-      points = points.intersect(dimension_of(points, row).eq_set(as_function(point[row])));
-    points = points.intersect(dimension_of(points, innermost).ge_set(as_function(range.low)))
-                 .intersect(dimension_of(points, innermost).le_set(as_function(range.high)));
+    const isl::set points =
+        isl::manage(isl_set_flat_product(point_at(point).release(), between(range).release()));
     const isl::set values = points.apply(spread_of(sweep));
     isl::union_set iterations = isl::union_set::empty(points.ctx());
     for (const Task* task : part.tasks)
@@ -370,6 +496,8 @@ class LoopWriter {
   }
 
   Body& body_;
+  ScratchCopies& copies_;
+  Divisions divisions_;
   Formulas& formulas_;
   Syntax syntax_;
   Value shared_cycles_ = formulas_.constant(0);
@@ -377,16 +505,8 @@ class LoopWriter {
 
 }  // namespace
 
-bool can_share(const Band& root, const Body& body) {
-  const auto is_shared = [&](const Row& row) {
-    return row.is_parallel && is_worth_sharing(row, root.tasks, body);
-  };
-  return body.request().options.uses_threads &&
-         (!root.tiles.empty() || std::ranges::any_of(root.rows, is_shared) ||
-          std::ranges::any_of(root.children,
-                              [&](const Band& child) { return can_share(child, body); }));
+Loops write_loops(const Band& root, Body& body, ScratchCopies& copies) {
+  return LoopWriter(body, copies).write(root);
 }
-
-Loops write_loops(const Band& root, Body& body) { return LoopWriter(body).write(root); }
 
 }  // namespace tbda::polyhedral::planner

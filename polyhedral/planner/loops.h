@@ -1,18 +1,15 @@
 // Turns bands with shapes into the loops that run them.
 #pragma once
 
-#include "polyhedral/planner/band.h"
+#include "polyhedral/planner/scratch.h"
 
 namespace tbda::polyhedral::planner {
-
-/// Whether some loop would go to threads.
-bool can_share(const Band& root, const Body& body);
 
 struct Loops {
   Steps steps;
   Value shared_cycles;  // of the longest invocation of a loop that may go to threads
 };
 
-Loops write_loops(const Band& root, Body& body);
+Loops write_loops(const Band& root, Body& body, ScratchCopies& copies);
 
 }  // namespace tbda::polyhedral::planner

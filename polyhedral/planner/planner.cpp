@@ -7,7 +7,9 @@
 #include "polyhedral/planner/magnitudes.h"
 #include "polyhedral/planner/refusal.h"
 #include "polyhedral/planner/shapes.h"
+#include "polyhedral/planner/sharing.h"
 #include "polyhedral/planner/summary.h"
+#include "polyhedral/planner/unit_strides.h"
 #include "polyhedral/planner/whole_loop.h"
 #include "runtime/threads/abi.h"
 
@@ -25,15 +27,12 @@ constexpr double least_gain_by_fusing = 1.1;
 constexpr std::int64_t least_trips = 16;
 constexpr std::int64_t bytes_beyond_cache = 4 << 20;
 
-void complete_model(Request& request) {
+void complete_model(Request& request, isl::ctx ctx) {
   for (format::Block& block : request.region.blocks) {
     for (format::Access& access : block.accesses)
       access.multipliers = request.multipliers[access.reference];
   }
-  for (format::Expression& expression : request.region.expressions) {
-    if (expression.op == Opcode::parameter && request.fetches[expression.value].expected != 0)
-      expression = {Opcode::sum, request.fetches[expression.value].expected};
-  }
+  assume_unit_strides(request, ctx);
 }
 
 /// Copies the formulas that the steps use into the plan.
@@ -136,28 +135,29 @@ void fill(Plan& plan, const Request& request, bool wants_steps, isl::ctx ctx) {
     throw Refusal{fmt::format("its best schedule would run {:.2f} times as fast", plan.gain)};
   }
   if (!wants_steps) return;
-  const Loops loops = write_loops(schedule.root, body);
+  ScratchCopies copies(body);
+  const Loops loops = write_loops(schedule.root, body, copies);
   plan.is_for_large_data =
       plan.gain < least_gain || (before.small <= schedule.times.small && !shares);
-  const Demands demands =
-      request.options.ignores_cost ? Demands() : demands_on_size(plan, loops, body);
+  Demands demands = request.options.ignores_cost ? Demands() : demands_on_size(plan, loops, body);
+  demands.measured = copies.arrays();
   Guard guard = build_guard(request, scop, body.formulas(), demands);
   if (!guard.doubts.empty()) throw Refusal{"a subscript is not affine"};
   Steps steps = std::move(guard.steps);
-  for (const Steps& more : {body.allocate_scalars(), loops.steps})
+  for (const Steps& more : {copies.allocate(guard.offsets), loops.steps})
     steps.insert(steps.end(), more.begin(), more.end());
 
-  plan.changes = summarise(schedule.root, body, steps);
+  plan.changes = summarise(schedule.root, body, copies, steps);
   plan.tests = guard.tests;
   export_steps(std::move(steps), request, body.formulas(), plan);
 }
 
 Plan plan_for(Request request, bool wants_steps) {
-  complete_model(request);
   Plan plan;
   Workspace workspace;
   const auto work = [&] {
     try {
+      complete_model(request, workspace.ctx());
       request.whole.least_trips > 0 ? fill_for_whole_loop(plan, request, workspace.ctx())
                                     : fill(plan, request, wants_steps, workspace.ctx());
     } catch (const Refusal& refusal) {

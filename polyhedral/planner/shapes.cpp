@@ -9,6 +9,7 @@
 #include <random>
 
 #include "polyhedral/planner/kernel.h"
+#include "polyhedral/planner/sharing.h"
 
 namespace tbda::polyhedral::planner {
 namespace {
@@ -30,7 +31,7 @@ struct Sizes {
   std::int64_t inner;
 };
 constexpr std::array tile_sizes{Sizes{64, 256}, Sizes{32, 512}, Sizes{16, 256}, Sizes{32, 32}};
-constexpr Sizes tile_sizes_for_threads{256, 512};  // where no cache gains by them
+constexpr Sizes tile_sizes_for_threads{128, 512};  // where no cache gains by them
 constexpr std::array jam_factors{Sizes{1, 1}, Sizes{1, 4}, Sizes{1, 8},
                                  Sizes{2, 4}, Sizes{4, 2}, Sizes{4, 4}};
 constexpr std::array tiny_tile_sizes{Sizes{4, 8}};
@@ -94,10 +95,8 @@ class ShapeChooser {
 
   Times choose() {
     std::vector<Choice> choices;
-    choices.push_back(best_with(std::nullopt));
-    if (must_tile(choices.front()))
-      choices.front() =
-          best_with(options_.ignores_cost ? tiny_tile_sizes[0] : tile_sizes_for_threads);
+    const Sizes of_fronts = options_.ignores_cost ? tiny_tile_sizes[0] : tile_sizes_for_threads;
+    choices.push_back(best_with(has_wavefronts() ? std::optional(of_fronts) : std::nullopt));
     for (const Sizes& sizes :
          options_.ignores_cost ? std::span<const Sizes>(tiny_tile_sizes) : tile_sizes) {
       if (band_.rows.size() > 1) choices.push_back(best_with(sizes));
@@ -119,18 +118,13 @@ class ShapeChooser {
     double rank = 0;
   };
 
-  /// Then a row of tiles, or a wavefront of them, can go to threads.
-  bool must_tile(const Choice& untiled) const {
-    return is_first_to_share() && band_.rows.size() > 1 &&
-           (band_.parts.size() > 1 || !band_.rows[untiled.shapes[0][0].order[0]].is_parallel);
-  }
-
-  bool is_first_to_share() const {
-    return options_.uses_threads && std::ranges::none_of(outer_, &Row::is_parallel);
-  }
-
+  /// Threads need those, of tiles, if they can have neither a row of this band nor one around it.
   bool has_wavefronts() const {
-    return is_first_to_share() && std::ranges::none_of(band_.rows, &Row::is_parallel);
+    for (int row = 0; row < std::ssize(band_.rows); ++row) {
+      if (can_share(band_, row, body_)) return false;
+    }
+    return options_.uses_threads && band_.rows.size() > 1 &&
+           std::ranges::none_of(outer_, &Row::is_parallel);
   }
 
   /// Threads wait for each other at the end of each front, so that should have many tiles. With

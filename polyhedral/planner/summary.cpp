@@ -37,11 +37,14 @@ class Summary {
 
   void add(const Steps& steps) {
     for (const Step& step : steps) {
-      if (step.action == Action::allocate) note("scalars expanded");
       if (step.action == Action::share) note("on threads");
       add(step.body);
       add(step.otherwise);
     }
+  }
+
+  void note(const std::string& change) {
+    if (std::ranges::count(changes_, change) == 0) changes_.push_back(change);
   }
 
   std::string text() const {
@@ -49,10 +52,6 @@ class Summary {
   }
 
  private:
-  void note(const std::string& change) {
-    if (std::ranges::count(changes_, change) == 0) changes_.push_back(change);
-  }
-
   void add_task(const Task& task, const std::vector<const Row*>& rows) {
     std::ptrdiff_t latest = -1;
     for (const Row* row : rows) {
@@ -81,9 +80,12 @@ class Summary {
 
 }  // namespace
 
-std::string summarise(const Band& root, const Body& body, const Steps& steps) {
+std::string summarise(const Band& root, const Body& body, const ScratchCopies& copies,
+                      const Steps& steps) {
   Summary summary(body.scop().structure());
   summary.add(root, {});
+  if (body.has_expanded_scalars()) summary.note("scalars expanded");
+  if (!copies.is_empty()) summary.note("scratch copied");
   summary.add(steps);
   return summary.text();
 }

@@ -78,16 +78,23 @@ void Syntax::add_loop(const isl::ast_node_for& node, Steps& steps) {
   loop.hint = traits.hint;
   loop.lanes = traits.lanes;
   if (traits.work == none) return steps.push_back(std::move(loop));
-  // A thread runs the same loop over a stretch of the iterations' numbers.
-  const Value count = formulas_.plus(
-      formulas_.make(Opcode::floor_quotient, loop.number, {formulas_.subtract(last, first)}), 1);
+  steps.push_back(share({first, last}, loop.number, traits, [&](Interval stretch) {
+    loop.formulas = {stretch.low, stretch.high};
+    return Steps{std::move(loop)};
+  }));
+}
+
+Step Syntax::share(Interval range, std::int64_t stride, const LoopTraits& traits,
+                   const StretchWriter& write) {
+  const Value count =
+      formulas_.plus(formulas_.quotient(formulas_.subtract(range.high, range.low), stride), 1);
   Step share{Action::share, formulas_.new_variable(), {count, traits.work}};
   share.number = formulas_.new_variable();
   share.hint = traits.is_uneven ? LoopHint::uneven : LoopHint::none;
-  loop.formulas = {formulas_.add(first, formulas_.variable(share.target), loop.number),
-                   formulas_.add(first, formulas_.variable(share.number), loop.number)};
-  share.body.push_back(std::move(loop));
-  steps.push_back(std::move(share));
+  const Interval stretch{formulas_.add(range.low, formulas_.variable(share.target), stride),
+                         formulas_.add(range.low, formulas_.variable(share.number), stride)};
+  share.body = write(stretch);
+  return share;
 }
 
 }  // namespace tbda::polyhedral::planner

@@ -7,6 +7,10 @@
 
 namespace tbda::polyhedral::planner {
 
+/// Of code that a thread runs for a stretch of a loop, from the first and last value of its
+/// counter.
+using StretchWriter = std::function<Steps(Interval stretch)>;
+
 struct LoopTraits {
   LoopHint hint = LoopHint::none;
   Value work = none;  // if it goes to threads: the cycles of an iteration
@@ -25,6 +29,10 @@ class Syntax {
 
   /// All statements of the schedule must be leaves.
   Steps write(const isl::schedule& schedule);
+
+  /// Divides the values in the range that are a multiple of `stride` from its start among threads.
+  Step share(Interval range, std::int64_t stride, const LoopTraits& traits,
+             const StretchWriter& write);
 
  private:
   struct Leaf {

@@ -16,7 +16,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/format/notes.h"
+#include "runtime/format/profile.h"
 
 namespace tbda::format::nest {
 
@@ -47,7 +47,8 @@ struct Fetch {
   std::vector<Index> values = {};  // the expressions that it needs, over earlier parameters
   std::vector<Index> blocks;       // unless empty, it may trap if the nest comes to none of these
   std::int64_t expected = 0;       // unless 0, the value for which to specialise the code
-  TBDA_STORED(values, blocks, expected)
+  std::optional<Interval> seen = {};  // its values in the profile
+  TBDA_STORED(values, blocks, expected, seen)
 };
 
 struct Options {

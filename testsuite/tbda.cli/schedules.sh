@@ -387,3 +387,63 @@ test_a_library_with_threads_stays_loaded() {
   expect_match NODELETE dynamic
   expect_match libgomp dynamic
 }
+
+test_threads_get_copies_of_scratch_arrays() {
+  THREADS=1 force gcc app.c <<'C'
+#include <stdio.h>
+double a[9][7][12], c[12][12], row[16];
+#define NEST(name, first, end, start, test)                                  \
+  __attribute__((noipa)) void name(int n, int m, double* sum) {              \
+    for (int r = 0; r < n; r++)                                              \
+      for (int q = 0; q < 7; q++) {                                          \
+        for (int p = first; p < end; p++) {                                  \
+          double s = start;                                                  \
+          for (int k = 0; k < m; k++) s += a[r][q][k] * c[k][p];             \
+          if (test) sum[p - 2] = s;                                          \
+        }                                                                    \
+        for (int p = 0; p < end; p++) a[r][q][p] = sum[p - 2] / 64;          \
+      }                                                                      \
+  }
+NEST(scratch, 0, m, 1, 1)
+NEST(shrinking, 0, m - r, 1, 1)
+NEST(carried, 0, m, sum[p - 2], 1)
+NEST(from_outside, 1, m, 1, 1)
+NEST(sometimes, 0, m, 1, s > 8)
+int main(void) {
+  void (*nests[])(int, int, double*) = {scratch, shrinking, carried, from_outside, sometimes};
+  for (volatile int run = 0; run < 5 * 10; run++) {
+    for (volatile int i = 0; i < 9 * 7 * 12; i++) a[i / 84][i / 12 % 7][i % 12] = i % 5, c[i % 12][i % 11] = i % 3 / 2.0;
+    nests[run % 5](run / 5, 12, row + 3);
+    for (volatile int i = 0; i < 9 * 7 * 12; i++) printf("%a %a\n", a[i / 84][i / 12 % 7][i % 12], row[i % 16]);
+  }
+}
+C
+  expect_match 'app.c:15:.*scratch copied, on threads' stderr
+  expect_no_match 'app.c:1[7-9]:.*scratch copied' stderr
+}
+
+test_the_profile_tells_which_stride_is_one() {
+  cat >app.c <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+__attribute__((noipa)) void raise(int n, double* a, int down, int across) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) a[i * down + j * across] += i;
+}
+int main(int count, char** words) {
+  static double a[2 * 50 * 50];
+  raise(50, a, atoi(words[1]), atoi(words[2]));
+  printf("%g %g\n", a[77], a[2402]);
+}
+C
+  tbda cc gcc app.c -o app
+  tbda run -o app.tbda -- ./app 1 50 >/dev/null
+  build_with_profile gcc app.c
+  expect_no_match 'interchanged' stderr
+  tbda run -o app.tbda -- ./app 50 1 >/dev/null
+  build_with_profile gcc app.c
+  expect_match 'app.c:4:.*interchanged.*unit strides' stderr
+  expect_equal "$(./new 50 1) $(./new 1 50) $(./new 100 2)" '1 48 27 2 0 24'
+  expect_status 0 tbda compare app.tbda
+  expect_match 'New schedule' stdout
+}

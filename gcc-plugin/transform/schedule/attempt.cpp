@@ -21,7 +21,15 @@ std::uint32_t vector_bytes() {
                     : GET_MODE_SIZE(targetm.vectorize.preferred_simd_mode(SFmode)).to_constant();
 }
 
-void add_profile(format::nest::Request& request, const LoopTree& tree, const HotLoops& hot) {
+/// The profiled build has had no optimisation yet, so only their names relate the parameters.
+void add_seen_values(format::nest::Request& request, const LoopEvidence& seen) {
+  for (Index parameter = 0; parameter < request.fetches.size(); ++parameter) {
+    const auto found = seen.parameters.find(request.region.parameters[parameter].name);
+    if (found != seen.parameters.end()) request.fetches[parameter].seen = found->second;
+  }
+}
+
+void add_iterations(format::nest::Request& request, const LoopTree& tree, const HotLoops& hot) {
   for (const SourceLoop& loop : tree.loops()) {
     const WeighedLoop* weighed = hot.find(loop.natural);
     request.iterations.push_back(weighed != nullptr ? weighed->mean_iterations : 1);
@@ -33,7 +41,9 @@ Job plan_for(const LoopTree& tree, std::span<const Index> run, const HotLoops& h
   try {
     job.nest = take_apart(tree, run);
     format::nest::Request& request = job.nest.request;
-    add_profile(request, tree, hot);
+    add_iterations(request, tree, hot);
+    if (const LoopEvidence* seen = hot.find(tree[run[0]].natural)->seen)
+      add_seen_values(request, *seen);
     request.options = {vector_bytes(), request.options.uses_threads && hot.uses_threads(),
                        !hot.has_profile()};
     job.plan = ask_planner(request);
