@@ -278,6 +278,14 @@ class ShapeChooser {
     return found->second;
   }
 
+  /// Of the sweep's one task. The answer is the same for all tiles.
+  bool kernel_seems_carried(const Sweep& sweep, const Shape& shape) {
+    const Task* task = sweep.tasks.front();
+    const auto [found, is_new] = carrying_kernels_.try_emplace({task, shape.order, shape.jam});
+    if (is_new) found->second = seems_carried(sweep, *task);
+    return found->second;
+  }
+
   Cycles cycles_in(const Part& part, const Shape& shape, const Vector& tiles, double limit) {
     std::vector<Group> groups;
     if (shape.has_kernels) {
@@ -289,8 +297,7 @@ class ShapeChooser {
     for (const Group& group : groups) {
       Sweep sweep = with_loops(group.tasks, shape, tiles, limit);
       sweep.is_kernel = sweep.holds_invariants = shape.has_kernels;
-      sweep.is_carried =
-          shape.has_kernels ? seems_carried(sweep, *group.tasks.front()) : group.is_carried;
+      sweep.is_carried = shape.has_kernels ? kernel_seems_carried(sweep, shape) : group.is_carried;
       const Cycles cycles = cycles_of(sweep, options_.vector_bytes);
       total = {total.computing + cycles.computing, total.waiting + cycles.waiting,
                total.is_vectorised || cycles.is_vectorised};
@@ -323,6 +330,7 @@ class ShapeChooser {
   Tasks heavy_;
   std::minstd_rand random_;
   std::map<std::pair<const Part*, int>, std::vector<Group>> groups_;
+  std::map<std::tuple<const Task*, std::vector<int>, Vector>, bool> carrying_kernels_;
 };
 
 /// Of tasks that have no loop of their own.
