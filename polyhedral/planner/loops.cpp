@@ -159,7 +159,8 @@ class LoopWriter {
         scope.may_share ? row_to_share(band, order, scope) : std::nullopt;
     if (shared && needs_slabs(band, *shared)) return slabs(band, *shared, scope);
     if (band.tiles.empty()) return parts(band, scope);
-    if (shared) std::ranges::stable_partition(order, [&](int row) { return row == *shared; });
+    if (shared)
+      std::stable_partition(order.begin(), order.end(), [&](int row) { return row == *shared; });
     if (shared || !scope.may_share) return tile_loops(band, order, scope, scope.may_share);
 
     const isl::union_map fronts =
