@@ -9,6 +9,7 @@
 #include <random>
 
 #include "polyhedral/planner/kernel.h"
+#include "polyhedral/planner/sharing.h"
 
 namespace tbda::polyhedral::planner {
 namespace {
@@ -30,7 +31,7 @@ struct Sizes {
   std::int64_t inner;
 };
 constexpr std::array tile_sizes{Sizes{64, 256}, Sizes{32, 512}, Sizes{16, 256}, Sizes{32, 32}};
-constexpr Sizes tile_sizes_for_threads{256, 512};  // where no cache gains by them
+constexpr Sizes tile_sizes_for_threads{128, 512};  // where no cache gains by them
 constexpr std::array jam_factors{Sizes{1, 1}, Sizes{1, 4}, Sizes{1, 8},
                                  Sizes{2, 4}, Sizes{4, 2}, Sizes{4, 4}};
 constexpr std::array tiny_tile_sizes{Sizes{4, 8}};
@@ -94,10 +95,8 @@ class ShapeChooser {
 
   Times choose() {
     std::vector<Choice> choices;
-    choices.push_back(best_with(std::nullopt));
-    if (must_tile(choices.front()))
-      choices.front() =
-          best_with(options_.ignores_cost ? tiny_tile_sizes[0] : tile_sizes_for_threads);
+    const Sizes of_fronts = options_.ignores_cost ? tiny_tile_sizes[0] : tile_sizes_for_threads;
+    choices.push_back(best_with(has_wavefronts() ? std::optional(of_fronts) : std::nullopt));
     for (const Sizes& sizes :
          options_.ignores_cost ? std::span<const Sizes>(tiny_tile_sizes) : tile_sizes) {
       if (band_.rows.size() > 1) choices.push_back(best_with(sizes));
@@ -119,18 +118,13 @@ class ShapeChooser {
     double rank = 0;
   };
 
-  /// Then a row of tiles, or a wavefront of them, can go to threads.
-  bool must_tile(const Choice& untiled) const {
-    return is_first_to_share() && band_.rows.size() > 1 &&
-           (band_.parts.size() > 1 || !band_.rows[untiled.shapes[0][0].order[0]].is_parallel);
-  }
-
-  bool is_first_to_share() const {
-    return options_.uses_threads && std::ranges::none_of(outer_, &Row::is_parallel);
-  }
-
+  /// Threads need those, of tiles, if they can have neither a row of this band nor one around it.
   bool has_wavefronts() const {
-    return is_first_to_share() && std::ranges::none_of(band_.rows, &Row::is_parallel);
+    for (int row = 0; row < std::ssize(band_.rows); ++row) {
+      if (can_share(band_, row, body_)) return false;
+    }
+    return options_.uses_threads && band_.rows.size() > 1 &&
+           std::ranges::none_of(outer_, &Row::is_parallel);
   }
 
   /// Threads wait for each other at the end of each front, so that should have many tiles. With
@@ -284,6 +278,14 @@ class ShapeChooser {
     return found->second;
   }
 
+  /// Of the sweep's one task. The answer is the same for all tiles.
+  bool kernel_seems_carried(const Sweep& sweep, const Shape& shape) {
+    const Task* task = sweep.tasks.front();
+    const auto [found, is_new] = carrying_kernels_.try_emplace({task, shape.order, shape.jam});
+    if (is_new) found->second = seems_carried(sweep, *task);
+    return found->second;
+  }
+
   Cycles cycles_in(const Part& part, const Shape& shape, const Vector& tiles, double limit) {
     std::vector<Group> groups;
     if (shape.has_kernels) {
@@ -295,8 +297,7 @@ class ShapeChooser {
     for (const Group& group : groups) {
       Sweep sweep = with_loops(group.tasks, shape, tiles, limit);
       sweep.is_kernel = sweep.holds_invariants = shape.has_kernels;
-      sweep.is_carried =
-          shape.has_kernels ? seems_carried(sweep, *group.tasks.front()) : group.is_carried;
+      sweep.is_carried = shape.has_kernels ? kernel_seems_carried(sweep, shape) : group.is_carried;
       const Cycles cycles = cycles_of(sweep, options_.vector_bytes);
       total = {total.computing + cycles.computing, total.waiting + cycles.waiting,
                total.is_vectorised || cycles.is_vectorised};
@@ -329,6 +330,7 @@ class ShapeChooser {
   Tasks heavy_;
   std::minstd_rand random_;
   std::map<std::pair<const Part*, int>, std::vector<Group>> groups_;
+  std::map<std::tuple<const Task*, std::vector<int>, Vector>, bool> carrying_kernels_;
 };
 
 /// Of tasks that have no loop of their own.
