@@ -5,7 +5,7 @@ stay below 24, and its subscripts below SIDE.
 """
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 SIDE = 64
 COUNTERS = "ijkl"
@@ -94,6 +94,8 @@ class Inventor:
             ]
             if not self._is_odd():
                 body.insert(0, Assignment(scalar, self._element(counters)))
+        elif not is_innermost and self._random.random() < 0.15:
+            body = self._loops_with_scratch(counters)
         else:
             body = [self._statement(counters) if is_innermost else self._loop(counters)]
         while self._statements_left > 1 and self._random.random() < 0.5:
@@ -102,6 +104,18 @@ class Inventor:
             more = self._loop(counters) if is_loop else self._statement(counters)
             body.insert(self._random.randint(0, len(body)), more)
         return body
+
+    def _loops_with_scratch(self, counters: str) -> list[Statement]:
+        """One fills x and the next reads it, mostly just where it was filled."""
+        inner = counters + COUNTERS[len(counters)]
+        scratch = Element("x", (inner[-1],))
+        mirrored = Element("c", (inner[-2], f"24 - {inner[-1]}"))  # so that they cannot be fused
+        value = Formula("{} * HALF + {} * QUARTER", (mirrored, self._operand(inner)))
+        filling = self._loop(counters, Assignment(scratch, value))
+        read = Element("x", (self._subscript(inner[-1], inner),)) if self._is_odd() else scratch
+        use = Assignment(Element("c", (inner[-2], inner[-1])), Formula("{} * HALF", (read,)))
+        using = self._loop(counters, use) if self._is_odd() else replace(filling, body=[use])
+        return [filling, using]
 
     def _statement(self, counters: str) -> Statement:
         if not self._is_odd():
