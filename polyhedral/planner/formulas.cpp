@@ -12,6 +12,13 @@ std::int64_t integer_of(const isl::val& number) {
   return number.num_si();
 }
 
+bool rests_on(const format::Region& region, Index expression, const std::set<Index>& parameters) {
+  const format::Expression& own = region.expressions[expression];
+  return (own.op == Opcode::parameter && parameters.contains(own.value)) ||
+         std::ranges::any_of(own.operands,
+                             [&](Index operand) { return rests_on(region, operand, parameters); });
+}
+
 Formulas::Formulas(const Request& request, Evaluator& evaluator, const isl::set& context)
     : region_(request.region),
       evaluator_(evaluator),

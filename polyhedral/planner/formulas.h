@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "polyhedral/model/evaluator.h"
@@ -100,5 +101,7 @@ class Formulas : public format::Algebra {
 
 /// Throws `Refusal` unless it is an integer of 64 bits.
 std::int64_t integer_of(const isl::val& number);
+
+bool rests_on(const format::Region& region, Index expression, const std::set<Index>& parameters);
 
 }  // namespace tbda::polyhedral::planner

@@ -27,12 +27,11 @@ constexpr double least_gain_by_fusing = 1.1;
 constexpr std::int64_t least_trips = 16;
 constexpr std::int64_t bytes_beyond_cache = 4 << 20;
 
-void complete_model(Request& request, isl::ctx ctx) {
+void add_multipliers(Request& request) {
   for (format::Block& block : request.region.blocks) {
     for (format::Access& access : block.accesses)
       access.multipliers = request.multipliers[access.reference];
   }
-  assume_unit_strides(request, ctx);
 }
 
 /// Copies the formulas that the steps use into the plan.
@@ -120,7 +119,8 @@ void fill_for_whole_loop(Plan& plan, const Request& request, isl::ctx ctx) {
   });
 }
 
-void fill(Plan& plan, const Request& request, bool wants_steps, isl::ctx ctx) {
+void fill(Plan& plan, Request& request, bool wants_steps, isl::ctx ctx) {
+  assume_unit_strides(request, ctx);
   const Structure structure(request.function, request.region);
   const Scop scop(ctx, structure, {});
   Body body(request, scop);
@@ -157,7 +157,7 @@ Plan plan_for(Request request, bool wants_steps) {
   Workspace workspace;
   const auto work = [&] {
     try {
-      complete_model(request, workspace.ctx());
+      add_multipliers(request);
       request.whole.least_trips > 0 ? fill_for_whole_loop(plan, request, workspace.ctx())
                                     : fill(plan, request, wants_steps, workspace.ctx());
     } catch (const Refusal& refusal) {

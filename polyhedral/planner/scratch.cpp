@@ -13,6 +13,8 @@
 namespace tbda::polyhedral::planner {
 namespace {
 
+constexpr std::int64_t alignment = 16;  // of malloc, and the most that an element of a copy needs
+
 template <class Predicate>
 isl::union_map accesses_of(const Tasks& tasks, Index array, Predicate counts) {
   isl::union_map accesses = isl::union_map::empty(tasks.front()->domain.ctx());
@@ -56,7 +58,7 @@ class ScratchFinder {
       for (const Operand& operand : task->operands) {
         if (!operand.is_write || reused.contains(operand.array) || !is_reused(operand.array))
           continue;
-        // With one type, a copy that starts at an element is aligned for all.
+        // Its one type is then narrow enough for a copy to keep it aligned.
         if (!operand.fits_register || !ends_overwritten(operand.array) ||
             !reads_own_writes(operand.array))
           return {};
@@ -159,6 +161,14 @@ std::set<Index> ScratchCopies::arrays() const {
   return arrays;
 }
 
+/// Each element of a copy is aligned as in the array, even if the first is a packed member.
+Value ScratchCopies::aligned_start(Index array, Value start) {
+  if (body_.is_scalar(array)) return start;
+  const Value home = body_.home_of(array);
+  const Value units = formulas_.quotient(formulas_.add(home, start), alignment);
+  return formulas_.subtract(formulas_.scaled(units, alignment), home);
+}
+
 Steps ScratchCopies::allocate(const std::map<Index, Interval>& offsets) {
   const Value zero = formulas_.constant(0);
   std::vector<Room> rooms;
@@ -168,14 +178,14 @@ Steps ScratchCopies::allocate(const std::map<Index, Interval>& offsets) {
                                   ? Interval{zero, body_.bytes_of_scalar(copies.array)}
                                   : offsets.at(copies.array);
     // With a line between two copies, which the threads would otherwise fight over.
-    const Value bytes =
-        formulas_.plus(formulas_.maximum(formulas_.subtract(end, start), zero), cache_line);
+    const Value bytes = formulas_.plus(formulas_.maximum(formulas_.subtract(end, start), zero),
+                                       alignment + cache_line);
     const Value stride = formulas_.next_multiple(bytes, cache_line);
     const Value count =
         formulas_.maximum(formulas_.subtract(copies.writing.high, copies.writing.low), zero);
     rooms.push_back({copies.first, formulas_.multiply(count, stride)});
     settings.push_back({Action::set, copies.stride, {stride}});
-    settings.push_back({Action::set, copies.start, {start}});
+    settings.push_back({Action::set, copies.start, {aligned_start(copies.array, start)}});
     settings.push_back(
         {Action::set, body_.movable_base(copies.array), {body_.home_of(copies.array)}});
   }

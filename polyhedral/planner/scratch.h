@@ -37,6 +37,7 @@ class ScratchCopies {
   };
 
   Step choice_of(const Copies& copies, Interval stretch);
+  Value aligned_start(Index array, Value start);
 
   Body& body_;
   Formulas& formulas_;

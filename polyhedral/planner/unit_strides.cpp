@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "polyhedral/model/scop.h"
+#include "polyhedral/planner/formulas.h"
 
 namespace tbda::polyhedral::planner {
 namespace {
@@ -57,10 +58,31 @@ void expect_seen_units(format::nest::Request& request, isl::ctx ctx) {
   }
 }
 
+bool decides_a_branch(const format::Region& region, Index parameter) {
+  return std::ranges::any_of(region.blocks, [&](const format::Block& block) {
+    return std::ranges::any_of(block.branches, [&](const format::Branch& branch) {
+      return rests_on(region, branch.condition, {parameter});
+    });
+  });
+}
+
+/// The branches tell the test whether it may make a fetch that can trap. So they must not rest on a
+/// value that it has yet to check.
+void expect_nothing_of_late_conditions(format::nest::Request& request) {
+  bool follows_trap = false;
+  for (Index parameter = 0; parameter < request.fetches.size(); ++parameter) {
+    Fetch& fetch = request.fetches[parameter];
+    if (follows_trap && fetch.expected != 0 && decides_a_branch(request.region, parameter))
+      fetch.expected = 0;
+    follows_trap = follows_trap || !fetch.blocks.empty();
+  }
+}
+
 }  // namespace
 
 void assume_unit_strides(format::nest::Request& request, isl::ctx ctx) {
   if (std::ranges::any_of(request.fetches, is_new_unit)) expect_seen_units(request, ctx);
+  expect_nothing_of_late_conditions(request);
   put_in_expected_values(request);
 }
 

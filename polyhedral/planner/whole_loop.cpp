@@ -16,16 +16,10 @@
 
 #include "polyhedral/planner/body.h"
 #include "polyhedral/planner/refusal.h"
+#include "polyhedral/planner/unit_strides.h"
 
 namespace tbda::polyhedral::planner {
 namespace {
-
-bool rests_on(const format::Region& region, Index expression, const std::set<Index>& parameters) {
-  const format::Expression& own = region.expressions[expression];
-  return (own.op == Opcode::parameter && parameters.contains(own.value)) ||
-         std::ranges::any_of(own.operands,
-                             [&](Index operand) { return rests_on(region, operand, parameters); });
-}
 
 /// Data decides whether the loop loads these, so the test must not. They become data themselves.
 std::set<Index> give_up_unsafe_parameters(Request& request, isl::ctx ctx) {
@@ -99,6 +93,7 @@ Conflicts conflicts_in(Index array, const Scop& scop, const isl::set& context) {
 void test_whole_loop(Request request, isl::ctx ctx,
                      const std::function<void(Guard, Formulas&)>& finish) {
   Demands demands{.unfetched = give_up_unsafe_parameters(request, ctx)};
+  assume_unit_strides(request, ctx);  // only now, since the test cannot check those that are data
   const Structure structure(request.function, request.region);
   add_overlaps_of_rows(request.region, structure);
   const Scop scop(ctx, structure, {});

@@ -447,3 +447,47 @@ C
   expect_status 0 tbda compare app.tbda
   expect_match 'New schedule' stdout
 }
+
+test_a_stride_of_one_does_not_vouch_for_a_load() {
+  cat >app.c <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+float marks[3000];
+__attribute__((noipa)) void raise(int n, double* a, int down, int across, int is_marked, int* shift) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) {
+      if (is_marked) marks[*shift + i * 50 + j] = 1;
+      if (across > 0) a[(i + *shift) * down + j * across] += i;
+    }
+}
+int main(int count, char** words) {
+  static double a[2 * 50 * 50];
+  const int across = atoi(words[1]);
+  raise(50, a, 50, across, 0, across > 0 ? &(int){1} : NULL);
+  printf("%g\n", a[177]);
+}
+C
+  tbda cc gcc app.c -o app
+  tbda run -o app.tbda -- ./app 1 >/dev/null
+  build_with_profile gcc app.c
+  expect_equal "$(./new 1) $(./new 0)" '2 0'
+}
+
+# For the Atom, GCC runs single iterations until an address is aligned, and then relies on that.
+test_a_copy_is_aligned_as_its_scratch_array() {
+  THREADS=1 LEVEL=-O3 force gcc app.c -mtune=atom <<'C'
+#include <stdio.h>
+struct __attribute__((packed, aligned(16))) { char tag; float first; char gap[11]; float sum[64]; } work;
+float a[9][64];
+__attribute__((noipa)) void turn(int n, int m) {
+  for (int r = 0; r < n; r++) {
+    work.first = a[r][0] + r;
+    for (int p = 0; p < m; p++) work.sum[p] = a[r][p] + 1;
+    for (int p = 0; p < m; p++) a[r][p] = work.sum[m - 1 - p] + work.first;
+  }
+}
+int main(void) { turn(9, 64), printf("%g %g\n", a[0][1], a[7][60]); }
+C
+  expect_match 'app.c:5:.*scratch copied' stderr
+  expect_equal "$(<got)" '1 8'
+}
