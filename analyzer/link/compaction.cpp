@@ -54,16 +54,17 @@ class Compactor {
       tested_loads_.insert(parameter.loads.begin(), parameter.loads.end());
   }
 
-  void compact(format::Block& block) {
+  void compact(format::Block& block, AccessOrder order) {
     std::vector<format::Access> kept;
     std::map<Key, Run> runs;
     for (const format::Access& access : block.accesses) {
       if (!matters(access) && !tested_loads_.contains(access.reference)) continue;
       const ArrayUse& use = uses_[access.array];
       const std::optional<std::int64_t> size = draft_.algebra.constant_of(access.size);
-      const bool keeps_order =
-          use.accesses <= few_accesses || use.may_be_sum(note_.arrays[access.array].handle) ||
-          note_.arrays[access.array].is_counter || (use.is_written && use.is_trusted);
+      const bool keeps_order = order == AccessOrder::kept || use.accesses <= few_accesses ||
+                               use.may_be_sum(note_.arrays[access.array].handle) ||
+                               note_.arrays[access.array].is_counter ||
+                               (use.is_written && use.is_trusted);
       if (keeps_order || access.is_trusted || access.reference == none || size.value_or(0) <= 0 ||
           tested_loads_.contains(access.reference) || !add_to_run(access, *size, runs))
         kept.push_back(access);
@@ -139,9 +140,9 @@ class Compactor {
 
 }  // namespace
 
-void compact(Draft& draft) {
+void compact(Draft& draft, AccessOrder order) {
   Compactor compactor(draft);
-  for (format::Block& block : draft.note().model.blocks) compactor.compact(block);
+  for (format::Block& block : draft.note().model.blocks) compactor.compact(block, order);
 }
 
 }  // namespace tbda::link

@@ -47,6 +47,13 @@ class Unmodelled : public std::runtime_error {
 /// What becomes of the calls that the run never made. A test can keep a loop from them.
 enum class ColdCalls : std::uint8_t { modelled, avoided };
 
+/// How the loop comes to the code of a frame. The first frame is its own.
+struct FrameEntry {
+  Index function = 0;
+  Index caller = none;  // a frame
+  Index call = none;    // in the caller's function
+};
+
 struct Draft {
   format::Algebra algebra;
   std::vector<format::Parameter> parameters;
@@ -60,6 +67,7 @@ struct Draft {
   std::vector<Value> bases;                  // for each array; none if it has rows
   std::vector<std::set<Value>> rows;         // for each array, the atoms that those start from
   std::set<Index> visited_arrays;  // those with accesses that the plugin has not seen there
+  std::vector<FrameEntry> frames;
   std::set<Index> callees;
   bool has_cold_calls = false;
 

@@ -7,6 +7,7 @@
 #include "analyzer/link/allocations.h"
 #include "analyzer/link/compaction.h"
 #include "analyzer/link/splice.h"
+#include "analyzer/link/update_order.h"
 #include "runtime/format/exporter.h"
 
 namespace tbda::link {
@@ -103,7 +104,7 @@ std::vector<std::set<Pointer>> pointers_of_arrays(const Program& program, const 
 }  // namespace
 
 LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdCalls cold_calls,
-                       const std::set<Source>& carrying)
+                       const std::set<Source>& carrying, AccessOrder order)
     : program_(program), own_function_(function), loop_(loop) {
   const format::OpenMpLoop& own = program.functions()[function].loops[loop].openmp;
   if (!own.no_model.empty()) {
@@ -122,12 +123,13 @@ LinkedLoop::LinkedLoop(const Program& program, Index function, Index loop, ColdC
     for (const auto& [atom, address] : draft.addresses) globals_->insert(address.symbol);
     thread_globals_ = make_threadprivate(program, function, carrying, draft);
     find_overlaps(draft);
+    drop_order_dependent_updates(program, draft);
     keep_for_serial_invocations(draft.note());
     pointers_ = pointers_of_arrays(program, draft);
     for (const Value base : draft.bases)
       base_pointers_.push_back(draft.addresses.contains(base) ? draft.addresses.at(base).pointer
                                                               : Pointer{});
-    compact(draft);
+    compact(draft, order);
     for (format::Array& array : draft.note().model.arrays) {
       if (!own.links.calls.empty() && array.indexing == format::Indexing::from_origin)
         array.indexing = format::Indexing::by_subscripts;

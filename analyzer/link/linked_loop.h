@@ -1,6 +1,7 @@
 // A loop together with all that it calls, in the form that a proof takes.
 #pragma once
 
+#include "analyzer/link/compaction.h"
 #include "analyzer/link/threadprivate.h"
 
 namespace tbda::link {
@@ -10,7 +11,7 @@ class LinkedLoop {
   /// The loop must be free of a `no_directive`. The program must outlive it. `carrying` are the
   /// references at the ends of the edges that it carried in a run.
   LinkedLoop(const Program& program, Index function, Index loop, ColdCalls cold_calls,
-             const std::set<Source>& carrying);
+             const std::set<Source>& carrying, AccessOrder order = AccessOrder::may_change);
 
   /// As `Draft` describes it. The loop keeps its index.
   const format::Function& function() const { return function_; }

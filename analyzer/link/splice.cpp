@@ -47,6 +47,7 @@ class Splicer {
     draft_.sources = own_sources(program_, function_);
     arrays_.reset(own_);
     last_frames_.assign(1, none);
+    draft_.frames = {{function_}};
 
     Frame root{function_, function, own_.model, own_.links};
     for (const format::Base& base : own_.links.bases) {
@@ -238,6 +239,7 @@ class Splicer {
                 &call,   Index(last_frames_.size()),      depth_in(loop), loop,          before,
                 has_run, caller.path + calls + ", which "};
     last_frames_.push_back(none);
+    draft_.frames.push_back({callee, caller.number, call.call});
     std::ranges::copy(program_.definitions(call.symbol),
                       std::inserter(draft_.callees, draft_.callees.end()));
     stack_bytes_ += summary.frame_bytes;

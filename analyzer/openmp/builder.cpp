@@ -146,8 +146,11 @@ class Builder::Writer {
     directive_.writes_back = writes_back(proof);
     directive_.copied_bytes = proof.copied_bytes;
     directive_.summed_bytes = proof.summed_bytes;
-    for (const link::ThreadGlobal& global : directive_.thread_globals)
+    directive_.stack_bytes = builder_.program_.stack_bytes() - proof.stack_bytes_left;
+    for (const link::ThreadGlobal& global : directive_.thread_globals) {
       directive_.copied_bytes += global.items.empty() ? 0 : global.bytes;
+      directive_.stack_bytes -= global.bytes;
+    }
     directive_.trip_count = proof.trip_count;
     add_tests(proof);
     if (has_new_header()) add_new_header();
@@ -309,7 +312,9 @@ class Builder::Writer {
     directive_.rests_on_callers = false;
     link::LinkedLoop& linked =
         linked_.emplace(builder_.linked_program_, instance_.function, instance_.loop, cold_calls,
-                        may_use_threadprivate() ? carrying() : std::set<link::Source>());
+                        may_use_threadprivate() ? carrying() : std::set<link::Source>(),
+                        directive_.construct == Construct::simd ? link::AccessOrder::kept
+                                                                : link::AccessOrder::may_change);
     if (loop_.local_bytes > builder_.program_.stack_bytes())
       throw Declined("the variables that it declares would not fit on the stack of a thread");
     if (linked.note().local_bytes > builder_.program_.stack_bytes())
@@ -594,6 +599,7 @@ Directive Builder::build(graph::LoopId id, Request request) const {
       directive.may_end_program |= own.may_end_program;
       directive.reassociates |= own.reassociates;
       directive.hides_flags |= own.hides_flags;
+      directive.stack_bytes = std::max(directive.stack_bytes, own.stack_bytes);
       if (own.globals && directive.globals) {
         directive.globals->insert(own.globals->begin(), own.globals->end());
       } else {

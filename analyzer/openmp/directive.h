@@ -106,6 +106,7 @@ struct Directive {
   std::optional<polyhedral::Formula> trip_count = {};  // for a test of whether threads pay
   std::uint64_t copied_bytes = 0;                      // by each thread, in each invocation
   std::uint64_t summed_bytes = 0;  // by each thread, for each iteration of the loop
+  std::uint64_t stack_bytes = 0;   // of each thread while it runs, without `thread_globals`
 };
 
 /// Whether the source has the name, other than as a part of a longer one.

@@ -521,17 +521,28 @@ class Planner {
     });
   }
 
-  /// Thread-local storage is taken from the stacks of the threads.
-  bool has_room_for_globals(const Edit& edit) const {
-    std::map<std::string_view, std::uint64_t> sizes;
-    std::uint64_t total = 0;
-    const auto add = [&](const Edit& one) {
-      for (const link::ThreadGlobal& global : one.directive.thread_globals)
-        total += sizes.emplace(global.symbol, global.bytes).second ? global.bytes : 0;
-    };
-    add(edit);
-    std::ranges::for_each(plan_.edits, add);
-    return total <= verdicts_.builder().program().stack_bytes();
+  /// Thread-local storage is taken from the stacks of all threads. And a thread may run a callee's
+  /// directive on top of its caller's.
+  bool has_room_on_stacks(const Edit& added) const {
+    std::vector<const Edit*> edits{&added};
+    for (const Edit& taken : plan_.edits) {
+      if (&taken != edit_at(added.loop)) edits.push_back(&taken);
+    }
+    std::set<std::string_view> symbols;
+    std::uint64_t globals = 0;
+    std::uint64_t deepest = 0;
+    for (const Edit* outer : edits) {
+      for (const link::ThreadGlobal& global : outer->directive.thread_globals)
+        globals += symbols.insert(global.symbol).second ? global.bytes : 0;
+      std::uint64_t bytes = 0;
+      for (const Edit* inner : edits) {
+        if (inner == outer ||
+            outer->directive.callees.contains(program_.loop(inner->loop).function))
+          bytes += inner->directive.stack_bytes;
+      }
+      deepest = std::max(deepest, bytes);
+    }
+    return globals + deepest <= verdicts_.builder().program().stack_bytes();
   }
 
   void take(LoopId id) {
@@ -543,7 +554,8 @@ class Planner {
     const auto clashes = [&](const Edit& taken) {
       return spoils(taken, edit) || spoils(edit, taken);
     };
-    if (std::ranges::any_of(plan_.edits, clashes) || !has_room_for_globals(edit)) return;
+    if (std::ranges::any_of(plan_.edits, clashes)) return;
+    if (!has_room_on_stacks(edit)) return void(without_room_.insert(id));
     if (const Edit* twin = edit_at(id)) {
       plan_.edits[twin - plan_.edits.data()].gain += candidates_.at(id).gain;
     } else {
@@ -560,7 +572,9 @@ class Planner {
       return;
     const analysis::Findings& findings = verdicts_[id];
     std::string reason = reasons_[id];
-    if (candidates_.contains(id)) {
+    if (without_room_.contains(id)) {
+      reason = "with what other loops need, its variables would not fit on the stack of a thread";
+    } else if (candidates_.contains(id)) {
       reason = "other loops, within it or around it, gain more";
     } else if (reason.empty() && findings.verdict == analysis::Verdict::parallel) {
       reason = findings.directive ? "it has too little work each time to pay for starting threads"
@@ -578,6 +592,7 @@ class Planner {
   std::vector<Offer> offers_;
   std::map<LoopId, Edit> candidates_;
   std::map<decltype(graph::Position().key()), std::size_t> edit_numbers_;
+  std::set<LoopId> without_room_;
   std::map<LoopId, std::string> reasons_;
   std::optional<std::vector<FileInsertion>> saves_;
   Plan plan_;

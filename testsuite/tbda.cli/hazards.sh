@@ -67,6 +67,36 @@ C
   expect_match 'omp atomic' app.c
 }
 
+test_an_atomic_would_swap_the_sides_of_an_update() {
+  expect_patch_builds app.cpp <<'C'
+long cells[64];
+int places[200];
+double out[200];
+struct Bins { long *first; long &at(int k) { return first[k]; } };
+double work(double x) { for (int k = 0; k < 900; k++) x = x / 2 + k; return x; }
+int next(int *s) { return (*s = *s * 5 + 1) & 63; }
+int skip(int *s) { for (int k = 0; k < 2; k++) *s = *s * 5 + 1; return *s & 63; }
+int weight(int *s) { int t[4]; for (int k = 0; k < 4; k++) t[k] = *s & (k + 4); return t[*s & 3]; }
+void add(Bins &h, int s) { for (int k = 0; k < 2; k++) h.at(skip(&s)) += s; }
+void run(Bins &h) {
+  for (int i = 0; i < 200; i++) { out[i] = work(i); int s = i; h.at(next(&s)) += s; }
+  for (int i = 0; i < 200; i++) { out[i] = work(i); int s = i; h.at(skip(&s)) += weight(&s); }
+  for (int i = 0; i < 200; i++) { out[i] = work(i); int k = i & 31; h.at(k++) += k; }
+  for (int i = 0; i < 200; i++) { out[i] = work(i); add(h, i); }
+  for (int i = 0; i < 200; i++) { out[i] = work(i); int s = i; h.at(next(&s))++; }
+  for (int i = 0; i < 200; i++) { out[i] = work(i); int s = i, t = i; h.at(skip(&s)) += weight(&t); }
+  for (int i = 0; i < 200; i++) { out[i] = work(i); int s = i; h.at(places[i]) += skip(&s) * s; }
+}
+int main() {
+  Bins h{cells};
+  run(h);
+  for (long cell : cells) __builtin_printf("%ld\n", cell);
+}
+C
+  for line in 11 12 13 14; do expect_match "app.cpp:$line: declined" summary; done
+  for line in 15 16 17; do expect_match "app.cpp:$line: proved" summary; done
+}
+
 test_an_atomic_splits_no_statement() {
   expect_patch_builds app.cpp <<'C'
 struct View { long *cells; long &at(int k) const { return cells[k]; } };
@@ -328,6 +358,53 @@ F
   tbda run -o app.tbda -- ./app >/dev/null
   expect_status 0 tbda parallelize app.tbda
   expect_match 'work.f90:9: declined' stderr
+}
+
+test_an_old_definition_cuts_its_argument() {
+  expect_patch_builds app.c -std=gnu17 <<'C'
+double rows[256][40];
+void put(c, v) unsigned char c; int v; { for (int k = 0; k < 40; k++) rows[c][k] = rows[c][k] / 2 + v; }
+void run(int n) {
+  for (int i = 0; i < n; i++) put(i, i);
+}
+int main(int argc, char **argv) { run(argc > 1 ? 9000 : 256); __builtin_printf("%g\n", rows[7][0]); }
+C
+  expect_match 'app.c:4: declined' summary
+}
+
+test_temporaries_and_arguments_take_room_on_a_stack() {
+  expect_patch_builds app.cpp <<'C'
+struct Table {
+  double cells[40000];
+  Table(int i) { for (int k = 0; k < 40000; k += 9) cells[k] = i + k; }
+} table(1);
+double out[8];
+double sum(Table t) { double s = 0; for (int k = 0; k < 40000; k += 9) s = s / 2 + t.cells[k]; return s; }
+double pass(int i) { for (int k = 0; k < 1; k++) i += sum(table); return i; }
+int main() {
+  for (int i = 0; i < 8; i++) out[i] = Table(i).cells[9];
+  for (int i = 0; i < 8; i++) out[i] += sum(table);
+  for (int i = 0; i < 8; i++) out[i] += pass(i);
+  __builtin_printf("%g\n", out[7]);
+}
+C
+  for line in 9 10 11; do expect_match "app.cpp:$line: declined.*would not fit" summary; done
+}
+
+test_the_copies_of_several_loops_share_a_stack() {
+  expect_patch_builds app.c <<'C'
+static double w[20000];
+double out[16];
+static double f(int i) { for (int k = 0; k < 20000; k++) w[k] = i + k; return w[i]; }
+int main(void) {
+  double t[20000];
+  for (int i = 0; i < 16; i++) out[i] = f(i);
+  for (int i = 0; i < 16; i++) { for (int k = 0; k < 20000; k++) t[k] = i + k; out[i] += t[i]; }
+  __builtin_printf("%g\n", out[7]);
+}
+C
+  expect_match 'app.c:[67]: proved' summary
+  expect_match 'app.c:[67]: declined.*with what other loops need' summary
 }
 
 test_variable_arguments_stay_in_their_function() {
@@ -644,6 +721,23 @@ int main(int argc, char **argv) {
 }
 C
   expect_match 'app.c:4: guarded.*simd' summary
+}
+
+test_simd_keeps_that_order_among_many_accesses() {
+  expect_patch_builds app.c -O2 <<'C'
+double p[18200], out[9000];
+__attribute__((noipa)) void run(int k, int n) {
+  for (int i = 0; i < n; i++) {
+    double u = p[2 * i] + p[2 * i] * p[2 * i] * 0 + p[2 * i] - p[2 * i];
+    double v = p[2 * i + 1] + p[2 * i + 1] * p[2 * i + 1] * 0 + p[2 * i + 1] - p[2 * i + 1];
+    p[2 * i + 16] = u + 1;
+    out[i] = p[2 * i + k];
+    p[2 * i + 17] = v + 2;
+  }
+}
+int main(int argc, char **argv) { run(argc > 1 ? 16 : 0, 9000); __builtin_printf("%g\n", out[8999]); }
+C
+  expect_match 'app.c:3: guarded.*simd' summary
 }
 
 test_simd_takes_no_two_pointers_that_are_the_same() {

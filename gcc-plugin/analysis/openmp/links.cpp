@@ -89,6 +89,15 @@ std::int64_t argument_number(tree decl) {
   return -1;
 }
 
+/// A definition in the old style of C gets an `int`, and cuts it to the type of its parameter.
+bool is_cut_on_entry(tree parameter) {
+  if (!lang_GNU_C() || !INTEGRAL_TYPE_P(TREE_TYPE(parameter))) return false;
+  tree declared = chain_index(static_cast<int>(argument_number(parameter) - format::first_argument),
+                              TYPE_ARG_TYPES(TREE_TYPE(current_function_decl)));
+  return TYPE_PRECISION(TREE_TYPE(parameter)) <
+         TYPE_PRECISION(declared != NULL_TREE ? TREE_VALUE(declared) : integer_type_node);
+}
+
 bool is_allocation(gimple* statement, const Operations& operations) {
   return std::ranges::count(operations.births, statement, &std::pair<gimple*, HookCall>::first) > 0;
 }
@@ -361,7 +370,8 @@ void Linker::describe_name(tree name, format::Origin& origin) const {
   gimple* definition = SSA_NAME_DEF_STMT(name);
   tree type = TREE_TYPE(name);
   origin.is_start = origin.is_pointer && starts_allocation(name, function_.operations);
-  if (SSA_NAME_IS_DEFAULT_DEF(name) && argument_number(SSA_NAME_VAR(name)) >= 0) {
+  if (SSA_NAME_IS_DEFAULT_DEF(name) && argument_number(SSA_NAME_VAR(name)) >= 0 &&
+      !is_cut_on_entry(SSA_NAME_VAR(name))) {
     origin.kind = OriginKind::argument;
     origin.number = argument_number(SSA_NAME_VAR(name));
     origin.is_restrict = POINTER_TYPE_P(type) && TYPE_RESTRICT(type);

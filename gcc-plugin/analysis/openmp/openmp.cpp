@@ -3,6 +3,7 @@
 #include "gcc-plugin/analysis/openmp/fortran_block.h"
 #include "gcc-plugin/analysis/openmp/loop_model.h"
 #include "gcc-plugin/analysis/openmp/selections.h"
+#include "gcc-plugin/analysis/openmp/stack_use.h"
 #include "gcc-plugin/analysis/openmp/summary.h"
 #include "gcc-plugin/analysis/openmp/thread_state.h"
 #include "gcc-plugin/analysis/values.h"
@@ -206,6 +207,42 @@ bool may_be_allocatable_scalar(tree place) {
   return !is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != POINTER_PLUS_EXPR;
 }
 
+/// Under `atomic` GCC evaluates the sides of `h[k++] += k` in another order. What they do to memory
+/// shows only with their callees, in the analyzer.
+bool sides_share_register(gimple* write, TextPosition begin) {
+  const TextPosition operation = position_in_text(written_at(write));
+  std::multimap<tree, int> sides;  // 0 at the operator, which may stand for either
+  std::vector<std::pair<tree, int>> set;
+  const auto note = [&](gimple* statement) {
+    const TextPosition at = position_in_text(written_at(statement));
+    if (at.line == 0) return true;
+    if (at.stored() < begin.stored()) return false;
+    const int side =
+        (at.stored() > operation.stored() ? 1 : 0) - (at.stored() < operation.stored() ? 1 : 0);
+    for (tree name : operand_names(statement, SSA_OP_USE | SSA_OP_DEF)) {
+      if (variable_name(SSA_NAME_VAR(name)).empty()) continue;
+      sides.emplace(SSA_NAME_VAR(name), side);
+      if (SSA_NAME_DEF_STMT(name) == statement) set.emplace_back(SSA_NAME_VAR(name), side);
+    }
+    return true;
+  };
+  std::unordered_set<basic_block> visited{gimple_bb(write)};
+  for (std::vector pending{gsi_for_stmt(write)}; !pending.empty();) {
+    gimple_stmt_iterator at = pending.back();
+    pending.pop_back();
+    while (!gsi_end_p(at) && note(gsi_stmt(at))) gsi_prev(&at);
+    if (!gsi_end_p(at) || gsi_bb(at)->loop_father->header == gsi_bb(at)) continue;
+    for (edge jump : gsi_bb(at)->preds) {
+      if (jump->src->index != ENTRY_BLOCK && visited.insert(jump->src).second)
+        pending.push_back(gsi_last_bb(jump->src));
+    }
+  }
+  return std::ranges::any_of(set, [&](const std::pair<tree, int>& store) {
+    const auto [first, end] = sides.equal_range(store.first);
+    return std::any_of(first, end, [&](const auto& use) { return use.second != store.second; });
+  });
+}
+
 /// Among these references, which stand in the file.
 std::vector<format::AtomicUpdate> atomic_updates(const Analyses& function,
                                                  std::span<const Index> references,
@@ -242,7 +279,8 @@ std::vector<format::AtomicUpdate> atomic_updates(const Analyses& function,
     const TextPosition begin = lang_GNU_Fortran()
                                    ? source.fortran().start_of_update(at.line)
                                    : source.c().start_of_update(position_in_text(at), macros);
-    if (begin && (!lang_GNU_Fortran() || writes_on_line[at.line] == 1))
+    if (begin && (lang_GNU_Fortran() ? writes_on_line[at.line] == 1
+                                     : !sides_share_register(write.statement, begin)))
       updates.push_back({index, begin});
   }
   return updates;
@@ -402,7 +440,7 @@ void note_state(const Candidate& loop, const Header& header, format::OpenMpLoop&
     });
   }
   note.has_floating_point |= note.calls_library;
-  note.local_bytes = loop.scope().local_bytes;
+  note.local_bytes = stack_bytes_of(loop);
   note.may_reenter = loop_outer(loop_outer(loop.natural())) != nullptr ||
                      (loop.natural()->header->flags & BB_IRREDUCIBLE_LOOP) != 0 ||
                      (loop.entry()->flags & EDGE_IRREDUCIBLE_LOOP) != 0;

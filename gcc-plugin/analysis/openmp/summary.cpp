@@ -1,10 +1,10 @@
 #include "gcc-plugin/analysis/openmp/summary.h"
 
-#include "gcc-plugin/analysis/locals.h"
 #include "gcc-plugin/analysis/openmp/body.h"
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/openmp/links.h"
 #include "gcc-plugin/analysis/openmp/spelling.h"
+#include "gcc-plugin/analysis/openmp/stack_use.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/source_text.h"
@@ -46,16 +46,6 @@ std::string objection_to_globals(const Extent& extent) {
     }
   }
   return objection;
-}
-
-std::uint64_t frame_bytes() {
-  std::uint64_t bytes = 0;
-  unsigned position = 0;
-  tree decl = NULL_TREE;
-  FOR_EACH_LOCAL_DECL(cfun, position, decl) {
-    if (is_local_in_memory(decl)) bytes += tree_to_uhwi(DECL_SIZE_UNIT(decl));
-  }
-  return bytes;
 }
 
 void add_returns(const Extent& extent, Modeller& modeller, format::Summary& summary) {
@@ -103,7 +93,7 @@ format::Summary summarise_function(const Analyses& function) {
     summary.model.parameters[index++].layout =
         is_member ? layout_role_of(source) : format::LayoutRole::other;
   }
-  summary.frame_bytes = frame_bytes();
+  summary.frame_bytes = stack_bytes_of_function();
   return summary;
 }
 
