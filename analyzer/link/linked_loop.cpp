@@ -204,6 +204,7 @@ void LinkedLoop::drop_model(const std::string& reason) {
   function_ = outline_of(own, loop_);
   format::OpenMpLoop& bare = function_.loops[loop_].openmp;
   bare.no_model = reason;
+  drop_order_dependent_updates(own, bare.updates);
   bare.model.parameters = own.loops[loop_].openmp.model.parameters;
   bare.model.expressions = own.loops[loop_].openmp.model.expressions;
   bare.model.blocks = {{.loop = loop_, .branches = {}, .accesses = {}, .inputs = {}}};

@@ -1,6 +1,8 @@
 #include "analyzer/link/update_order.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 namespace tbda::link {
 namespace {
@@ -108,7 +110,42 @@ class UpdateStatement {
   const format::Access& write_;
 };
 
+/// Whether one side has a call, and the other a call or an access to memory.
+bool may_depend_on_order(const format::Function& function, const format::AtomicUpdate& update) {
+  const format::Reference& write = function.references[update.reference];
+  const LineAndColumn operation = written_at(function, write.place);
+  LineAndColumn end{UINT32_MAX, 0};  // at the first reference of a later statement
+  for (const format::Reference& later : std::span(function.references).subspan(update.reference)) {
+    const LineAndColumn at = written_at(function, later.place);
+    if (at > operation) end = std::min(end, at);
+  }
+  std::array<bool, 2> calls{};  // on the left, and on the right
+  std::array<bool, 2> touches{};
+  const auto note = [&](const format::Place& place, std::array<bool, 2>& sides) {
+    const LineAndColumn at = written_at(function, place);
+    if (at >= update.begin.stored() && at < end) sides[at < operation ? 0 : 1] = true;
+  };
+  for (const format::Call& call : function.calls) {
+    if (!call.is_const) note(call.place, calls);
+  }
+  for (const format::Reference& reference : function.references) {
+    if (reference.storage == format::Storage::memory &&
+        !(reference.role.update && reference.variable == write.variable))
+      note(reference.place, touches);
+  }
+  return (calls[0] && (calls[1] || touches[1])) || (calls[1] && touches[0]);
+}
+
 }  // namespace
+
+void drop_order_dependent_updates(const format::Function& function,
+                                  std::vector<format::AtomicUpdate>& updates) {
+  // Fortran forbids a function to change what else its statement uses.
+  if (function.language == format::Language::fortran) return;
+  std::erase_if(updates, [&](const format::AtomicUpdate& update) {
+    return may_depend_on_order(function, update);
+  });
+}
 
 void drop_order_dependent_updates(const Program& program, Draft& draft) {
   std::vector<format::AtomicUpdate>& updates = draft.note().updates;

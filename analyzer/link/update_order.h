@@ -9,4 +9,8 @@ namespace tbda::link {
 /// `h[next(&s)] += s`. The overlaps must be known, and the model not yet compacted.
 void drop_order_dependent_updates(const Program& program, Draft& draft);
 
+/// The same for a loop without a model, in which a call may write anything.
+void drop_order_dependent_updates(const format::Function& function,
+                                  std::vector<format::AtomicUpdate>& updates);
+
 }  // namespace tbda::link

@@ -97,6 +97,23 @@ C
   for line in 15 16 17; do expect_match "app.cpp:$line: proved" summary; done
 }
 
+test_an_observed_atomic_swaps_no_sides_either() {
+  MACHINE+=(--observed)
+  expect_patch_builds app.cpp <<'C'
+long cells[64];
+double out[200];
+double work(double x, int k) { return k == 0 ? x : work(x / 2 + k, k - 1); }
+int skip(int *s) { for (int k = 0; k < 2; k++) *s = *s * 5 + 1; return *s & 63; }
+void run(long *h) {
+  for (int i = 0; i < 200; i++) { out[i] = work(i, 300); int s = i; h[skip(&s)] += s; }
+  for (int i = 0; i < 200; i++) { out[i] = work(i, 300); int s = i; h[skip(&s)]++; }
+}
+int main() { run(cells); for (long cell : cells) __builtin_printf("%ld\n", cell); }
+C
+  expect_match 'app.cpp:6: declined' summary
+  expect_match 'app.cpp:7: observed' summary
+}
+
 test_an_atomic_splits_no_statement() {
   expect_patch_builds app.cpp <<'C'
 struct View { long *cells; long &at(int k) const { return cells[k]; } };
