@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/format/validate.h"
+#include "runtime/format/extents.h"
 #include "runtime/races/checker.h"
 
 namespace tbda::races {
@@ -110,7 +110,7 @@ constexpr Word largest_stack = Word{1} << 32;
   const std::uint32_t site = locks != 0 ? sites_.with_locks(reference.site, locks) : reference.site;
   const Stamp now{now_, site << 8 | running_};
   const bool is_own = is_in_own_area(address);
-  history_.for_each_cell(address, History::checked(address, size), [&](Cell& cell, Word at) {
+  history_.for_each_cell(address, format::checked_size(address, size), [&](Cell& cell, Word at) {
     if (locks != 0) return access_protected_cell(cell, reference.is_write, now, at);
     is_own ? access_own_cell(cell, reference.is_write, now, at)
            : access_cell(cell, reference.is_write, now, at);
@@ -228,18 +228,18 @@ const Word* Checker::execute(const Word* record) {
 
     case Op::local:
     case Op::stack_allocate:
-      add_local(operands[0], History::checked(operands[0], operands[1]));
+      add_local(operands[0], format::checked_size(operands[0], operands[1]));
       break;
     case Op::forget:
       if (!own_stack_.holds(operands[0]))
-        history_.forget(operands[0], History::checked(operands[0], operands[1]));
+        history_.forget(operands[0], format::checked_size(operands[0], operands[1]));
       break;
     case Op::allocate:
-      add_object(operands[0], History::checked(operands[0], operands[1]));
+      add_object(operands[0], format::checked_size(operands[0], operands[1]));
       break;
     case Op::reallocate:
       heap_.erase(operands[0]);
-      add_object(operands[1], History::checked(operands[1], operands[2]));
+      add_object(operands[1], format::checked_size(operands[1], operands[2]));
       break;
     case Op::release:
       if (const auto object = heap_.find(operands[0]); object != heap_.end()) {

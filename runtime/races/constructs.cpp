@@ -3,7 +3,7 @@
 #include <new>
 #include <utility>
 
-#include "runtime/format/validate.h"
+#include "runtime/format/extents.h"
 #include "runtime/races/checker.h"
 
 namespace tbda::races {
@@ -116,7 +116,7 @@ void Checker::step(const Word* record, Activation place) {
       return watch_copy({a, b}, directive, c);
     case Step::stand_in:
       require(c <= static_cast<Word>(abi::StandIn::last), "clause");
-      return change_stand_in({a, History::checked(a, b)}, static_cast<abi::StandIn>(c));
+      return change_stand_in({a, format::checked_size(a, b)}, static_cast<abi::StandIn>(c));
     case Step::once:
       if (b != 0)
         self.initialisations =

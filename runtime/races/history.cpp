@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/format/validate.h"
-
 namespace tbda::races {
 namespace {
 
 constexpr Word widest_cell = 8;
 
 }  // namespace
-
-Word History::checked(Word address, Word size) {
-  format::require(size < Word{1} << 47 && address <= ~Word{0} - size - Page::size, "size");
-  return size;
-}
 
 const History::Page& History::page_for(Word address, Word size) {
   const unsigned needed = std::countr_zero(address | size | widest_cell);
@@ -34,6 +27,7 @@ const History::Page& History::page_for(Word address, Word size) {
 }
 
 void History::forget(Word address, Word size) {
+  if (size == 0) return;
   const Word end = address + size;
   const auto forget_part = [&](Word number) {
     const Word first = std::max(address, number * Page::size);

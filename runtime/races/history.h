@@ -41,9 +41,6 @@ class History {
     Cell& at(Word address) const { return cells[address % size >> shift]; }
   };
 
-  /// The size, if these bytes can exist. Throws `Damaged`.
-  static Word checked(Word address, Word size);
-
   /// If the access is exactly one cell of a page that was used lately, that cell. Otherwise null.
   Cell* cached_cell(Word address, Word size) const {
     const Page& page = cache_[slot_of(address)];

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/format/extents.h"
 #include "runtime/races/checker.h"
 
 namespace tbda::races {
@@ -47,7 +48,7 @@ void Checker::overhear(Time write) {
 
 /// Before `atomic read`, threads waited for each other by `flush` and plain variables.
 void Checker::read_flag(Word address, Word size) {
-  flags_[address] = History::checked(address, size);
+  flags_[address] = format::checked_size(address, size);
   history_.for_each_cell(address, size, [&](const Cell& cell, Word) {
     if (is_from_another(cell.write)) take_signal(cell.write);
   });
