@@ -12,6 +12,7 @@
 #include "gcc-plugin/compat/assertions.h"
 #include "gcc-plugin/compat/gcc.h"
 #include "gcc-plugin/frontend/directives/directives.h"
+#include "gcc-plugin/frontend/directives/trial.h"
 #include "gcc-plugin/frontend/loop_labels.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/markers.h"
@@ -40,7 +41,7 @@ class Pass : public Base {
   Pass(const pass_data& data, void (*run)()) : Base(data, g), run_(run) {}
 
   unsigned execute(function* /*unused*/) override {
-    if (!seen_error()) run_();
+    if (!seen_error() && !directives::is_on_trial()) run_();
     return 0;
   }
 
@@ -87,7 +88,7 @@ void label_fortran_after_parsing() {
     FOR_EACH_FUNCTION(procedure) {
       if (seen_error()) return;
       lower_directives(procedure->decl);
-      label_fortran_loops(procedure);
+      if (!directives::is_on_trial()) label_fortran_loops(procedure);
     }
   };
 }
@@ -141,7 +142,7 @@ void join_compiler(const char* plugin) {
   const auto label = [](void* decl, void*) {
     if (seen_error()) return;
     lower_directives(static_cast<tree>(decl));
-    label_c_loops(static_cast<tree>(decl));
+    if (!directives::is_on_trial()) label_c_loops(static_cast<tree>(decl));
   };
   register_callback(plugin, PLUGIN_PRE_GENERICIZE, label, nullptr);
   const auto define = [](void* function, void*) { note_definition(static_cast<tree>(function)); };

@@ -3,6 +3,7 @@
 #include "gcc-plugin/compat/constructs.h"
 #include "gcc-plugin/frontend/directives/atomics.h"
 #include "gcc-plugin/frontend/directives/lowering.h"
+#include "gcc-plugin/frontend/directives/trial.h"
 
 // clang-format off
 #include <tree-nested.h>
@@ -16,7 +17,7 @@ bool can_lower(tree body) {
   bool has_any = false;
   bool has_unknown = false;
   for_each_node(body, [&](tree node) {
-    has_any |= is_construct(node) || is_atomic_construct(node) || TREE_CODE(node) == CALL_EXPR;
+    has_any |= is_construct(node) || is_atomic_construct(node) || is_directive_call(node);
     has_unknown |= is_transforming_construct(node);
     return true;
   });
@@ -29,6 +30,8 @@ bool can_lower(tree body) {
 void tbda::plugin::lower_directives(tree function) {
   tree& body = DECL_SAVED_TREE(function);
   if ((flag_openmp != 0 || flag_openmp_simd != 0) && directives::can_lower(body)) {
+    directives::hold_trial();
+    if (directives::is_on_trial()) return;
     // gfortran leaves these two at odds, which `push_cfun` does not allow.
     struct function* const outer = cfun;
     tree outer_decl = std::exchange(current_function_decl, function);

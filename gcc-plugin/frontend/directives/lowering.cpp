@@ -58,26 +58,20 @@ tree Lowering::visit(tree* node, int* goes_below, void* lowering) {
     *goes_below = 0;
     *node = OMP_BODY(code);
     self.lower_within(node);
-  } else if (TREE_CODE(code) == CALL_EXPR) {
+  } else if (is_directive_call(code)) {
     *node = lower_call(code);
   }
   return NULL_TREE;
 }
 
-/// The front ends have made calls of libgomp for some directives.
 tree Lowering::lower_call(tree code) {
-  tree callee = get_callee_fndecl(code);
-  if (callee == NULL_TREE || !fndecl_built_in_p(callee, BUILT_IN_NORMAL)) return code;
-  switch (DECL_FUNCTION_CODE(callee)) {
+  switch (DECL_FUNCTION_CODE(get_callee_fndecl(code))) {
     case BUILT_IN_GOMP_BARRIER:
       return fold_convert(void_type_node, call("barrier", none));
     case BUILT_IN_GOMP_TASKWAIT:
       return fold_convert(void_type_node, note(Step::taskwait, none));
-    case BUILT_IN_GOMP_CANCEL:  // OpenMP lets cancellation be turned off
-    case BUILT_IN_GOMP_CANCELLATION_POINT:
+    default:  // OpenMP lets cancellation be turned off
       return build_zero_cst(TREE_TYPE(code));
-    default:
-      return code;
   }
 }
 

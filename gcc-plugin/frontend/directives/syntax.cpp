@@ -31,6 +31,14 @@ bool is_construct(tree node) {
   return is_loop_construct(node) || codes.contains(TREE_CODE(node));
 }
 
+bool is_directive_call(tree node) {
+  tree callee = TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
+  if (callee == NULL_TREE || !fndecl_built_in_p(callee, BUILT_IN_NORMAL)) return false;
+  const built_in_function code = DECL_FUNCTION_CODE(callee);
+  return code == BUILT_IN_GOMP_BARRIER || code == BUILT_IN_GOMP_TASKWAIT ||
+         code == BUILT_IN_GOMP_CANCEL || code == BUILT_IN_GOMP_CANCELLATION_POINT;
+}
+
 tree inner_part_of(tree construct) {
   const tree_code code = TREE_CODE(construct);
   const bool is_combined = (code == OMP_PARALLEL && OMP_PARALLEL_COMBINED(construct)) ||

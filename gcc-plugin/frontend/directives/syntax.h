@@ -8,6 +8,9 @@ namespace tbda::plugin::directives {
 bool is_loop_construct(tree node);
 bool is_construct(tree node);
 
+/// The front ends have made calls of libgomp for `barrier`, `taskwait` and cancellation.
+bool is_directive_call(tree node);
+
 /// The next part of a combined directive, or null.
 tree inner_part_of(tree construct);
 
