@@ -26,9 +26,9 @@ constexpr double hot_share = 0.01;
 /// reaches none of the program's data.
 bool may_touch_data(const format::Call& call) {
   const format::Reach& reach = call.reach;
-  constexpr std::array known{"omp_",          "GOMP_",         "pthread_mutex_",
-                             "pthread_spin_", "pthread_cond_", "pthread_once",
-                             "__cxa_guard_",  "__cxa_atexit",  "_ZNSt18condition_variable"};
+  constexpr std::array known{
+      "omp_",         "GOMP_", "pthread_mutex_", "pthread_spin_", "pthread_cond_",
+      "pthread_once", "mtx_",  "__cxa_guard_",   "__cxa_atexit",  "_ZNSt18condition_variable"};
   const auto names_it = [&](const char* start) { return call.symbol.starts_with(start); };
   return !call.is_const && std::ranges::none_of(known, names_it) &&
          (!reach.is_system || reach.has_pointers || !reach.variables.empty());

@@ -56,7 +56,10 @@ class Replay {
     Analysis(const engine::FunctionLookup& lookup, const engine::Options& options)
         : engine(lookup, options), dispatcher(lookup, options) {}
 
-    void consume(std::span<const abi::Word> records) { engine.consume(dispatcher.sift(records)); }
+    void consume(std::span<const abi::Word> records) {
+      dispatcher.check(records);
+      engine.consume(dispatcher.sift(records));
+    }
 
     engine::Engine engine;
     races::Dispatcher dispatcher;

@@ -11,14 +11,15 @@ namespace tbda::abi {
 /// What an `Op::openmp` tells of. Traces store the numbers. Each line names the operands in use.
 /// Where it may lie outside of a team, a step that names a directive follows an `Op::resume`.
 enum class Step : std::uint8_t {
-  fork = 0,     // the size of the team, its `TeamFlags`
-  join = 1,     // the innermost team of the running thread ends
-  thread = 2,   // number, `Audience`: the following records are this thread's
-  start = 3,    // the top of the stack that it has in this team; where its TLS begins and ends
-  end = 4,      // a thread other than the first has finished
-  barrier = 5,  // the innermost team's last thread has arrived
-  guest = 6,    // the lowest and the highest address of a stack that now joins the first thread's
-  asks = 7,     // the code asks for the number of its thread
+  fork = 0,    // the size of the team, its `TeamFlags`
+  join = 1,    // the innermost team of the running thread ends
+  thread = 2,  // number, `Audience`: the following records are this thread's
+  start = 3,   // the top of the stack that it has in this team; where its TLS begins and ends
+  end = 4,     // a thread other than the first has finished
+  barrier =
+      5,      // the innermost team's last thread has arrived; whether the team has had a broadcast
+  guest = 6,  // the lowest and the highest address of a stack that now joins the first thread's
+  asks = 7,   // the code asks for the number of its thread
   share =
       8,     // a work-sharing construct starts; its logical iterations, those of a chunk, its units
   unit = 9,  // a stretch of iterations, a section or a `single` starts; its logical number
@@ -155,8 +156,8 @@ tbda::abi::Word __tbda_omp_broadcast(tbda::abi::Word directive, tbda::abi::Word 
 /// `name` is a hash. The step is `lock`, `unlock`, `atomic` or `atomic_end`.
 void __tbda_omp_exclude(tbda::abi::Word directive, tbda::abi::Word step, tbda::abi::Word name,
                         tbda::abi::Word only_reads);
-/// Takes a lock of the program's. `try_lock` succeeds with 0 if `is_posix`, and else with more.
-int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, tbda::abi::Word is_posix);
+/// Takes a lock of the program's. `try_lock` returns `busy` while another thread holds it.
+int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, tbda::abi::Word busy);
 
 /// These stand for `pthread_cond_wait` and `std::condition_variable::wait`.
 int __tbda_omp_wait(void* condition, void* mutex);

@@ -2,9 +2,11 @@
 // The first thread is the **host**: it opens the loop, and stays until that is over. The others are
 // its **guests**, whose records go to its engine while they run their chunks:
 //
-//   thread 0   loop_enter, iterations 0 to 49                                    combines its
-//   copies thread 1                                 iterations 50 to 99, loop_done, combines its
-//   copies
+//   thread 0   loop_enter, 0 to 49                                             combines
+//   thread 1                        50 to 99                                             combines
+//   thread 2                                  100 to 149, loop_done, combines
+//
+// A guest with no copies to combine leaves after its last chunk, as a switch of threads is slow.
 //
 // A program may need its threads to be in different loops at once, as a pipeline does. When no
 // thread can run, the team gives up its turns, and each runs its part as a loop of its own.
@@ -101,7 +103,16 @@ bool takes_section(Member& self) {
   return true;
 }
 
+void await_last_chunk(Member& self) {
+  wait_until(self, [&] { return is_given_up(self) || self.team->turn == self.share.count; });
+  show_token(self);
+}
+
 }  // namespace
+
+void await_end_of_loop(Member& self) {
+  if (std::exchange(self.share.is_ahead, false)) await_last_chunk(self);
+}
 
 void give_up_turns(Team& team) {
   for (const Member& member : team.members) {
@@ -176,8 +187,9 @@ void __tbda_omp_exit(Word /*directive*/, Word closing) {
   Team& team = *self.team;
   end_chunk(self);
   if (is_with_host(self)) {
-    wait_until(self, [&] { return is_given_up(self) || team.turn == self.share.count; });
-    show_token(self);
+    self.share.is_ahead = self.number != 0 && !is_given_up(self) && team.turn != self.share.count;
+    if (self.share.is_ahead) return;
+    await_last_chunk(self);
     if (!std::exchange(team.is_open, false)) return;
   }
   if (closing != 0) tbda::process::append(closing);
@@ -186,6 +198,7 @@ void __tbda_omp_exit(Word /*directive*/, Word closing) {
 void __tbda_omp_leave(Word /*directive*/) {
   Member& self = innermost_member();
   Team& team = *self.team;
+  self.share.is_ahead = false;
   if (self.number == 0) {
     wait_until(self, [&] { return team.guests == 0; });
     show_token(self);

@@ -19,7 +19,8 @@ namespace {
 
 using abi::Audience;
 
-constexpr int default_threads = 2;
+// With two, no thread has neighbours on both sides, and only one runs what the first leaves out.
+constexpr int default_threads = 3;
 
 constinit thread_local Member* innermost = nullptr;
 constinit thread_local Member* running = nullptr;
@@ -105,7 +106,10 @@ void run_member(void* argument) {
   self.outer = std::exchange(innermost, &self);
   self.stack_top = reinterpret_cast<Word>(__builtin_frame_address(0));
   Member* const was_running = running;
-  if (team.members.size() > 1) running = &self;
+  if (team.members.size() > 1) {
+    running = &self;
+    restart_polls();
+  }
   const Extent storage = thread_local_storage();
   record(Step::start, 0, self.stack_top, storage.begin, storage.end);
 

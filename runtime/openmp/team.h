@@ -32,6 +32,7 @@ struct Share {
   bool has_work = false;
   bool runs_last = false;
   bool is_in_chunk = false;
+  bool is_ahead = false;  // a guest is past the loop, in which others still have iterations
 };
 
 /// Refers to a predicate, which any thread of the team may evaluate.
@@ -102,7 +103,13 @@ void wait_until(Member& self, const Test& test) {
 /// For a thread that polls. False if no other can run.
 bool yield(Member& self);
 
+/// The calling thread starts in a team, and so gives way as often as it did in its first.
+void restart_polls();
+
 void change_audience(Member& self, abi::Audience audience);
+
+/// For a thread that is about to combine its copies, which the engine must see after the loop.
+void await_end_of_loop(Member& self);
 
 /// Frees the threads that wait for their turn at a work-sharing construct.
 void give_up_turns(Team& team);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <chrono>
 #include <utility>
@@ -36,7 +37,7 @@ bool would_block_others(const Member& self) { return self.initialisations > 0; }
 class Polls {
  public:
   void note_synchronisation() { has_synchronised_ = true; }
-  void note_barrier() { variations_ = 0; }
+  void restart() { variations_ = 0; }
 
   /// `self` is null unless the thread has a team of several.
   void count(Member* self, bool is_likely, bool has_limit) {
@@ -67,9 +68,11 @@ class Polls {
   static constexpr auto short_wait = 50ms;
   static constexpr auto long_wait = 2s;
 
-  /// Even a loop whose iterations differ may wait, as for one of several flags.
+  /// Even a loop whose iterations differ may wait, as for one of several flags. It may also draw
+  /// work from a queue, and the others must get some of that for their races to show.
   void vary(Member& self) {
-    if (++variations_ % many_variations != 0 || would_block_others(self)) return;
+    const bool is_due = std::has_single_bit(++variations_) || variations_ % many_variations == 0;
+    if (!is_due || would_block_others(self)) return;
     self.team->idle_yields = 0;
     yield(self);
     start_ = __tbda_buffer.cursor;
@@ -90,7 +93,7 @@ class Polls {
   std::array<Word, 128> latest_{};
   const Word* start_ = nullptr;
   Word repeats_ = 0;
-  Word variations_ = 0;  // since the last wait or barrier
+  Word variations_ = 0;  // since the last wait, barrier or start of a team
   Clock::time_point since_;
   bool has_synchronised_ = false;
 };
@@ -142,6 +145,9 @@ NamedLock& lock_named(Word name) {
 }
 
 }  // namespace
+
+void restart_polls() { polls.restart(); }
+
 }  // namespace tbda::openmp
 
 using namespace tbda::openmp;
@@ -149,14 +155,14 @@ using namespace tbda::openmp;
 void __tbda_omp_barrier(Word /*directive*/) {
   Member& self = innermost_member();
   Team& team = *self.team;
-  polls.note_barrier();
+  polls.restart();
   if (++team.arrivals < team.members.size()) {
     const Word passed = team.barriers;
     return wait_until(self, [&] { return team.barriers != passed; });
   }
   team.arrivals = team.idle_yields = 0;
   ++team.barriers;
-  __tbda_omp_note(0, static_cast<Word>(Step::barrier), 0, 0, 0);
+  __tbda_omp_note(0, static_cast<Word>(Step::barrier), team.broadcast != 0 ? 1 : 0, 0, 0);
   // The first thread leads, so that it is the one to take work that any thread may take.
   if (self.number != 0) yield(self);
 }
@@ -170,19 +176,20 @@ Word __tbda_omp_broadcast(Word directive, Word value) {
 
 void __tbda_omp_exclude(Word /*directive*/, Word step, Word name, Word only_reads) {
   const auto kind = static_cast<Step>(step);
+  if (kind == Step::atomic) await_end_of_loop(innermost_member());
   NamedLock& lock = kind == Step::lock || kind == Step::unlock ? lock_named(name) : atomic_lock;
   kind == Step::lock || kind == Step::atomic ? lock.take() : lock.release();
   __tbda_omp_note(0, step, name, kind == Step::lock ? 1 : only_reads, 0);
 }
 
-int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, Word is_posix) {
+int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, Word busy) {
   int result = 0;
   if (running_member() == nullptr && !is_in_deferrable_task()) {
     result = take(lock);
   } else {
     acquire([&] {
       result = try_lock(lock);
-      return is_posix != 0 ? result != EBUSY : result != 0;
+      return result != static_cast<int>(busy);
     });
   }
   __tbda_omp_note(0, static_cast<Word>(Step::lock), reinterpret_cast<Word>(lock), 1, 0);

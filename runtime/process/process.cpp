@@ -78,8 +78,9 @@ void Process::close_stream(Stream& stream) {
 }
 
 void Process::offer_second_core(Stream& stream) {
-  static constinit std::atomic_flag was_offered;
-  if (!was_offered.test_and_set() && first_settings->has_second_core && gettid() == getpid()) {
+  // The child of a fork gets none.
+  static const pid_t first_process = getpid();
+  if (first_settings->has_second_core && gettid() == first_process) {
     stream.start_relay();
   }
 }

@@ -45,6 +45,25 @@ class Profiler final : public Recorder {
   }
 
  private:
+  /// The companion of an `Analysis`.
+  class RaceCheck final : public Consumer {
+   public:
+    RaceCheck(races::Dispatcher& dispatcher, std::size_t memory_limit)
+        : dispatcher_(dispatcher), memory_limit_(memory_limit) {}
+
+    void consume(std::span<const abi::Word> records) override {
+      const MemoryLimit limit(memory_limit_);
+      dispatcher_.check(records);
+    }
+
+    void checkpoint(bool /*is_complete*/) override {}
+    void close() override {}
+
+   private:
+    races::Dispatcher& dispatcher_;
+    std::size_t memory_limit_;
+  };
+
   class Analysis final : public Consumer {
    public:
     explicit Analysis(Profiler& owner)
@@ -53,15 +72,14 @@ class Profiler final : public Recorder {
           engine_(lookup(), options()),
           dispatcher_(lookup(), options()) {}
 
-    std::span<const abi::Word> sift(std::span<const abi::Word> records) override {
-      if (!openmp::has_records) return records;
-      const MemoryLimit limit(owner_.settings_.memory_limit);
-      return dispatcher_.sift(records);
+    std::unique_ptr<Consumer> open_companion() override {
+      if (!openmp::has_records) return nullptr;
+      return std::make_unique<RaceCheck>(dispatcher_, owner_.settings_.memory_limit);
     }
 
     void consume(std::span<const abi::Word> records) override {
       const MemoryLimit limit(owner_.settings_.memory_limit);
-      engine_.consume(records);
+      engine_.consume(openmp::has_records ? dispatcher_.sift(records) : records);
       wants_accesses_ = engine_.wants_accesses();
       is_quick_ = engine_.is_skipping();
       owner_.show_progress(engine_);

@@ -28,8 +28,9 @@ class Consumer {
 
   // These are for the program's thread, and may come during a `consume`.
 
-  /// Returns those of the records that are for `consume`. They last until the next call.
-  virtual std::span<const abi::Word> sift(std::span<const abi::Word> records) { return records; }
+  /// Another consumer that is to get all records from now on, for work that can run beside this
+  /// one's. Null as long as there is none. This one saves the results of both.
+  virtual std::unique_ptr<Consumer> open_companion() { return nullptr; }
 
   /// It brings so many words, and later goes back to the program.
   virtual void note_arrival(std::size_t /*words*/) {}

@@ -10,15 +10,31 @@
 
 namespace tbda::process {
 
+Relay* Relay::companion() {
+  // The two take turns at being the slower one, and the program must be able to run ahead of each.
+  constexpr std::size_t batches_with_companion = 32;
+  if (companion_) return companion_.get();
+  std::unique_ptr<Consumer> opened = consumer_->open_companion();
+  if (!opened) return nullptr;
+  companion_ = std::make_unique<Relay>(std::move(opened));
+  companion_->batches_.resize(batches_with_companion);
+  wait_until_idle();
+  batches_.resize(batches_with_companion);
+  return companion_.get();
+}
+
 void Relay::start() {
+  if (is_stopping_) return;
   const auto run = [](void* relay) -> void* {
     static_cast<Relay*>(relay)->serve();
     return nullptr;
   };
-  is_running_ = pthread_create(&thread_, nullptr, run, this) == 0;
+  if (!is_running_) is_running_ = pthread_create(&thread_, nullptr, run, this) == 0;
+  if (is_running_ && companion() != nullptr) companion_->start();
 }
 
 void Relay::stop() {
+  if (companion_) companion_->stop();
   if (!std::exchange(is_running_, false)) return;
   {
     const std::lock_guard lock(mutex_);
@@ -57,13 +73,14 @@ void Relay::wait_until_idle() {
 }
 
 void Relay::throw_failure() {
+  if (companion_) companion_->throw_failure();
   const std::lock_guard lock(mutex_);
   if (failure_ && !std::exchange(has_thrown_, true)) std::rethrow_exception(failure_);
 }
 
 void Relay::consume(std::span<const abi::Word> records) {
   consumer_->note_arrival(records.size());
-  records = consumer_->sift(records);
+  if (companion() != nullptr) companion_->consume(records);
   const bool stays_here = !is_running_ || consumer_->is_quick();
   if (stays_here) wait_until_idle();
   throw_failure();
@@ -87,6 +104,7 @@ void Relay::hand_over(std::span<const abi::Word> records) {
 
 void Relay::checkpoint(bool is_complete) {
   wait_until_idle();
+  if (companion_) companion_->wait_until_idle();
   consumer_->checkpoint(is_complete);
   throw_failure();
 }

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <sys/types.h>
 
-#include <array>
 #include <condition_variable>
 #include <exception>
 #include <memory>
@@ -15,13 +14,14 @@
 
 namespace tbda::process {
 
-/// Without its thread, it passes every call straight on.
+/// Without its thread, it passes every call straight on. A consumer's companion gets a relay too.
 class Relay final : public Consumer {
  public:
   explicit Relay(std::unique_ptr<Consumer> consumer) : consumer_(std::move(consumer)) {}
   ~Relay() override { stop(); }
 
   /// Only where the C library may allocate, and with all signals blocked. It may fail, silently.
+  /// A later call may start the companion's thread, but none follows `stop`.
   void start();
   /// When it returns, the kernel no longer counts the thread.
   void stop();
@@ -32,12 +32,14 @@ class Relay final : public Consumer {
   bool wants_accesses() const override { return consumer_->wants_accesses(); }
 
  private:
+  Relay* companion();
   void serve();
   void hand_over(std::span<const abi::Word> records);
   void wait_until_idle();
   void throw_failure();
 
   std::unique_ptr<Consumer> consumer_;
+  std::unique_ptr<Relay> companion_;
   bool is_running_ = false;
   bool has_thrown_ = false;
   pthread_t thread_{};
@@ -45,7 +47,7 @@ class Relay final : public Consumer {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::array<std::vector<abi::Word>, 4> batches_;  // a ring
+  std::vector<std::vector<abi::Word>> batches_{4};  // a ring
   std::size_t given_ = 0;
   std::size_t consumed_ = 0;
   bool is_stopping_ = false;

@@ -52,7 +52,7 @@ void Stream::move_to_this_thread() {
 
 void Stream::start_relay() {
   const std::lock_guard lock(mutex_);
-  if (consumer_) consumer_->start();
+  if (consumer_) attempt(recorder_, [&] { consumer_->start(); });
 }
 
 void Stream::stop_relay() {

@@ -4,14 +4,28 @@
 
 #include "runtime/format/extents.h"
 #include "runtime/races/checker.h"
+#include "runtime/races/steps.h"
 
 namespace tbda::races {
 namespace {
 
 using abi::Op;
+using engine::Event;
 using format::require;
 
 constexpr Word largest_stack = Word{1} << 32;
+
+/// For bytes that are whole cells of the page, and at least one.
+template <class Visit>
+[[gnu::always_inline]] inline void for_cells(const History::Page& page, Word address, Word size,
+                                             Visit visit) {
+  const Word step = page.cell_size();
+  Cell* cell = &page.at(address);
+  const Word end = address + size;
+  do {
+    visit(*cell++, address);
+  } while ((address += step) != end);
+}
 
 }  // namespace
 
@@ -20,20 +34,41 @@ constexpr Word largest_stack = Word{1} << 32;
   return references_[index];
 }
 
-/// The first read stays, unless the cell would lose the only read of another thread.
+[[gnu::always_inline]] inline void Checker::expose_stack() {
+  thread().is_stack_exposed = true;
+  hidden_stack_ = {};
+}
+
+/// The first read stays.
 [[gnu::always_inline]] inline void Checker::keep_read(Cell& cell, Stamp now) {
   if (!is_earlier(cell.first_read)) {
     cell.first_read = now;
-  } else if (has_complex_order_) [[unlikely]] {
-    const Stamp first = cell.first_read;
-    const bool is_covered = first.time >= team().unit_start && is_really_before(first.time);
-    (is_covered ? cell.first_read : cell.last_read) = now;
+  } else if (has_complex_order_ || is_of_another_thread(cell.last_read)) [[unlikely]] {
+    keep_further_read(cell, now);
   } else {
-    const bool is_last_foreign = cell.last_read.time >= floor_ &&
-                                 cell.last_read.thread() != running_ &&
-                                 cell.first_read.thread() == running_;
-    (is_last_foreign ? cell.first_read : cell.last_read) = now;
+    cell.last_read = now;
   }
+}
+
+/// A read may only go if whatever comes after this one also comes after that.
+[[gnu::noinline]] void Checker::keep_further_read(Cell& cell, Stamp now) {
+  const auto is_covered = [&](Stamp old) {
+    if (!has_complex_order_) return old.is_of(running_);
+    return !old.is_list() && old.time >= team().unit_start && is_really_before(old.time);
+  };
+  const auto may_go = [&](Stamp old) { return !is_earlier(old) || is_covered(old); };
+  while (cell.first_read.is_list()) {
+    const ReadLists::Link* link = read_lists_.find(cell.first_read);
+    if (link == nullptr || !may_go(link->read)) break;
+    cell.first_read = link->rest;
+  }
+  if (is_covered(cell.first_read)) {
+    cell.first_read = now;
+    return;
+  }
+  if (!may_go(cell.last_read))
+    cell.first_read = read_lists_.join({cell.last_read, cell.first_read});
+  cell.last_read = now;
 }
 
 [[gnu::noinline]] void Checker::read_beside_writes(Cell& cell, Stamp now, Word address) {
@@ -65,8 +100,7 @@ constexpr Word largest_stack = Word{1} << 32;
 /// choose their storage by an index that they set within it, or by a pointer. That may be older, as
 /// when a buffer is allocated at its first use.
 [[gnu::always_inline]] inline void Checker::use_thread_local(const Reference& reference) {
-  used_thread_local_ |=
-      !is_in_inner_team_ || reference.is_pointer || (reference.is_write && !reference.is_real);
+  used_thread_local_ |= !is_in_inner_team_ || reference.may_choose;
 }
 
 /// Most cells of a thread's stack and thread-local storage never see another thread. They then only
@@ -81,19 +115,31 @@ constexpr Word largest_stack = Word{1} << 32;
 
 [[gnu::always_inline]] inline void Checker::access(const Reference& reference, Word address,
                                                    Word size) {
-  const bool is_own = is_in_own_area(address);
-  if (is_own && thread_local_storage_.holds(address)) use_thread_local(reference);
-  Cell* cell = history_.cached_cell(address, size);
-  if (cell == nullptr || needs_care_ || reference.is_ignored || reference.is_atomic ||
-      clause_hull_.holds(address)) [[unlikely]]
+  if (hidden_stack_.holds(address) && !clause_hull_.holds(address)) return;
+  if (reference.may_store_address && !own_stack_.holds(address)) expose_stack();
+  const History::Page* page = history_.cached_page(address, size);
+  if (page == nullptr || needs_care_ || !reference.is_plain() || clause_hull_.holds(address))
+      [[unlikely]]
     return access_with_care(reference, address, size);
   const Stamp now{now_, reference.site << 8 | running_};
-  is_own ? access_own_cell(*cell, reference.is_write, now, address)
-         : access_cell(*cell, reference.is_write, now, address);
+  if (!own_stack_.holds(address)) {
+    if (!thread_local_storage_.holds(address)) {
+      return for_cells(
+          *page, address, size, [&](Cell & cell, Word at) __attribute__((always_inline)) {
+            access_cell(cell, reference.is_write, now, at);
+          });
+    }
+    use_thread_local(reference);
+  }
+  for_cells(
+      *page, address, size, [&](Cell & cell, Word at) __attribute__((always_inline)) {
+        access_own_cell(cell, reference.is_write, now, at);
+      });
 }
 
 [[gnu::noinline]] void Checker::access_with_care(const Reference& reference, Word address,
                                                  Word size) {
+  if (thread_local_storage_.holds(address)) use_thread_local(reference);
   const StandIn* stand_in = nullptr;
   if (clause_hull_.holds(address)) {
     touch_copy(reference, address);
@@ -102,10 +148,10 @@ constexpr Word largest_stack = Word{1} << 32;
   const Thread& self = thread();
   if (reference.is_ignored || self.initialisations > 0) return;
   std::uint32_t locks = self.lock_set;
-  if (reference.is_atomic ||
-      (self.is_in_atomic && (self.atomic_address == 0 || self.atomic_address == address))) {
-    locks = sites_.with_lock(locks, atomic_lock);
-  }
+  const bool is_in_atomic =
+      self.is_in_atomic && (self.atomic_address == 0 || self.atomic_address == address);
+  if (const Word guard = is_in_atomic ? atomic_lock : reference.guard; guard != 0)
+    locks = sites_.with_lock(locks, guard);
   if (stand_in != nullptr) locks = sites_.with_lock(locks, stand_in->mark);
   const std::uint32_t site = locks != 0 ? sites_.with_locks(reference.site, locks) : reference.site;
   const Stamp now{now_, site << 8 | running_};
@@ -115,7 +161,7 @@ constexpr Word largest_stack = Word{1} << 32;
     is_own ? access_own_cell(cell, reference.is_write, now, at)
            : access_cell(cell, reference.is_write, now, at);
   });
-  if (reference.is_atomic && !needs_care_) end_signal();
+  if (reference.guard != 0 && !needs_care_) end_signal();
 }
 
 /// It must not push out an access that has less protection.
@@ -132,6 +178,11 @@ void Checker::access_protected_cell(Cell& cell, bool is_write, Stamp now, Word a
   Stamp kept = now;
   if (is_write) {
     thread().has_signalled = true;
+    // Each of many atomic updates would else go through the whole list.
+    if (is_earlier(cell.first_read) && cell.first_read.is_list()) {
+      if (const ReadLists::Link* link = read_lists_.find(cell.first_read))
+        cell.first_read = link->read;
+    }
     kept = std::exchange(cell.write, now);
     if (!is_weaker(kept) && (kept.time < floor_ || kept.thread() == running_)) return;
     has_kept_writes_ = true;
@@ -144,6 +195,13 @@ void Checker::access_protected_cell(Cell& cell, bool is_write, Stamp now, Word a
   } else if (is_weaker(kept) || cell.last_read.time < floor_ || is_same_read(cell.last_read)) {
     cell.last_read = kept;
   }
+}
+
+/// Whether no access from one address to the other needs a look. Either may be the lower.
+bool Checker::is_hidden(Word first, Word last) const {
+  const auto [low, high] = std::minmax(first, last);
+  return hidden_stack_.holds(low) && hidden_stack_.holds(high) &&
+         (high < clause_hull_.begin || low >= clause_hull_.begin + clause_hull_.size);
 }
 
 void Checker::note_opaque_call() {
@@ -159,40 +217,35 @@ void Checker::note_opaque_call() {
   // It may have written the copies.
   const format::Reach& reach = function.notes->calls[call.index].reach;
   if (!reach.has_pointers && reach.variables.empty()) return;
+  expose_stack();
   if (std::erase_if(self.copies, [](const WatchedCopy& copy) { return !copy.update; }) != 0)
     refresh();
 }
 
-void Checker::consume(std::span<const Word> events, Activation place) {
-  const Word* const end = events.data() + events.size();
-  for (const Word* record = events.data(); record < end;) {
-    const Op op = abi::op_of(*record);
-    if (call_ != none && op != Op::enter) [[unlikely]]
-      note_opaque_call();
-    if (op == Op::access) {
-      const Reference& accessed = reference(abi::index_of(*record));
-      access(accessed, record[1], accessed.size);
-      record += 2;
-    } else if (op == Op::scalar) {
-      ++record;
-    } else if (op == Op::loop_next) {
-      if (starts_unit(abi::index_of(*record))) next_unit();
-      ++record;
-    } else if (op == Op::openmp) {
-      step(record, is_in_team() ? this->place() : place);
-      record += abi::record_size(*record);
-    } else {
-      record = execute(record);
-    }
-  }
+void Checker::consume(std::span<const Word> records, Activation place) {
+  for_each_event(
+      decoder_,
+      records, [&](const Event& event, const Word* record) __attribute__((always_inline)) {
+        if (call_ != none && event.op != Op::enter) [[unlikely]]
+          note_opaque_call();
+        if (event.op == Op::access) {
+          const Reference& accessed = reference(event.index);
+          access(accessed, event.operand(record, 0), accessed.size);
+        } else if (event.op == Op::loop_next) {
+          if (starts_unit(event.index)) next_unit();
+        } else if (event.op != Op::scalar) {
+          execute(event, record, place);
+        }
+      });
 }
 
-const Word* Checker::execute(const Word* record) {
-  const Op op = abi::op_of(*record);
-  const Index index = abi::index_of(*record);
-  const Word* operands = record + 1;
+void Checker::execute(const Event& event, const Word* record, Activation place) {
+  if (event.op == Op::openmp) return step(record, is_in_team() ? this->place() : place);
+  const Index index = abi::index_of(event.head(record));
+  const std::array operands{event.operand(record, 0), event.operand(record, 1),
+                            event.operand(record, 2)};
   Thread& self = thread();
-  switch (op) {
+  switch (event.op) {
     case Op::access_bytes:
       if (operands[1] != 0) access(reference(index), operands[0], operands[1]);
       break;
@@ -223,7 +276,8 @@ const Word* Checker::execute(const Word* record) {
       references_ = self.calls.back().function->references;
       break;
     case Op::resume:
-      resume(index, operands[0]);
+      resume_among(self.calls, {&sites_.function(index), operands[0]});
+      references_ = self.calls.back().function->references;
       break;
 
     case Op::local:
@@ -251,7 +305,6 @@ const Word* Checker::execute(const Word* record) {
     default:
       break;
   }
-  return record + abi::record_size(*record);
 }
 
 bool Checker::is_shared_loop(Index loop) {
@@ -275,6 +328,7 @@ void Checker::sweep(Index loop, Word iterations) {
 
 void Checker::run_range(const Range& range, Word iterations) {
   if (range.stride == 0) iterations = std::min<Word>(iterations, 1);
+  if (is_hidden(range.first, range.first + (iterations - 1) * range.stride)) return;
   const Reference accessed = *range.reference;
   for (Word address = range.first; iterations > 0; --iterations, address += range.stride)
     access(accessed, address, accessed.size);
@@ -291,19 +345,9 @@ void Checker::add_local(Word address, Word size) {
 
 void Checker::add_object(Word address, Word size) {
   history_.forget(address, size);
-  heap_[address] = {size, now_, running_};
-}
-
-void Checker::resume(std::uint32_t function, Word token) {
-  Thread& self = thread();
-  const auto is_resumed = [&](const Activation& call) { return call.token == token; };
-  const auto found = std::find_if(self.calls.rbegin(), self.calls.rend(), is_resumed);
-  if (found == self.calls.rend()) {
-    self.calls.push_back({&sites_.function(function), token});
-  } else {
-    self.calls.erase(found.base(), self.calls.end());
-  }
-  references_ = self.calls.back().function->references;
+  const Membership& member = team();
+  heap_[address] = {size, now_, running_,
+                    member.is_in_unit && member.share.notes->promise == format::Promise::single};
 }
 
 }  // namespace tbda::races

@@ -16,7 +16,12 @@
 // But where the pair also passes from thread to thread, the storage is not their own. Then each
 // unit must have waited for the neighbour that a larger team would have given the earlier one.
 //
-// Each cell keeps the last write, and the first and the last read since then. The usual access
+// No other thread can reach a thread's stack until that has stored an address outside of it. If the
+// other then gets the address with no race, it comes after all accesses up to there. So those are
+// passed over.
+//
+// Each cell keeps the last write, and the first and the last read since then. Reads of other
+// threads and tasks in between go to a list. The usual access
 // finds stamps that are stale or of its own unit, and needs no further thought.
 #pragma once
 
@@ -29,8 +34,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "runtime/engine/decoder.h"
 #include "runtime/races/history.h"
 #include "runtime/races/pasts.h"
+#include "runtime/races/read_lists.h"
 #include "runtime/races/threads.h"
 
 namespace tbda::races {
@@ -39,11 +46,12 @@ struct HeapObject {
   Word size;
   Time birth;
   unsigned thread;
+  bool is_for_team;  // a `single` has allocated it
 };
 
 class Checker {
  public:
-  explicit Checker(Sites& sites) : sites_(sites) {}
+  Checker(Sites& sites, engine::Decoder& decoder) : sites_(sites), decoder_(decoder) {}
 
   bool is_in_team() const { return !threads_.empty(); }
   /// Whether any thread has run code that was meant for it alone.
@@ -52,9 +60,9 @@ class Checker {
   /// The running function. Only within a team.
   Activation place() const { return threads_[running_].calls.back(); }
 
-  /// Whole events without scripts: a team's, or outside of one only OpenMP's. `place` is where the
+  /// Whole records: a team's, or outside of one only OpenMP's. `place` is where the
   /// latter stand, a team's `fork` among them.
-  void consume(std::span<const Word> events, Activation place);
+  void consume(std::span<const Word> records, Activation place);
 
   /// What outlasts a barrier of all threads.
   struct State {
@@ -88,6 +96,9 @@ class Checker {
     unsigned thread = 0;
   };
 
+  /// The region, and the sites of the earlier and the later access.
+  using PairKey = std::tuple<Item, std::uint32_t, std::uint32_t>;
+
   /// Two sites, on storage that a thread may have chosen for itself.
   struct Pair {
     /// What is known of the threads with lower numbers, or of those with higher ones.
@@ -97,8 +108,15 @@ class Checker {
     };
 
     std::optional<unsigned> thread = {};  // the first that had both accesses
+    std::set<Item> doubted = {};          // the directives in which it has had them
     bool is_in_each_thread = false;
     std::array<Side, 2> sides = {};
+  };
+
+  struct RecentPair {
+    PairKey key = {};
+    Pair* pair = nullptr;
+    std::array<Stamp, 2> judged = {};  // the latest accesses, unless their address mattered
   };
 
   Thread& thread() { return threads_[running_]; }
@@ -159,7 +177,7 @@ class Checker {
 
   // accesses.cpp: all other records.
 
-  const Word* execute(const Word* record);
+  void execute(const engine::Event& event, const Word* record, Activation place);
   const Reference& reference(Index index) const;
   void access(const Reference& reference, Word address, Word size);
   void access_with_care(const Reference& reference, Word address, Word size);
@@ -169,20 +187,22 @@ class Checker {
   void access_protected_cell(Cell& cell, bool is_write, Stamp now, Word address);
   void read_beside_writes(Cell& cell, Stamp now, Word address);
   void keep_read(Cell& cell, Stamp now);
+  void keep_further_read(Cell& cell, Stamp now);
+  bool is_hidden(Word first, Word last) const;
+  void expose_stack();
   void note_opaque_call();
   void sweep(Index loop, Word iterations);
   void run_range(const Range& range, Word iterations);
   void add_local(Word address, Word size);
   void add_object(Word address, Word size);
   bool is_shared_loop(Index loop);
-  void resume(std::uint32_t function, Word token);
   bool starts_unit(Index loop) {
     return loop == unit_loop_ && thread().calls.size() == team().unit_depth;
   }
   /// Whether it lies after the last barrier, and before the present unit or strand.
   bool is_earlier(Stamp stamp) const { return stamp.time - floor_ < strand_start_ - floor_; }
   bool is_of_another_thread(Stamp stamp) const {
-    return stamp.thread() != running_ && stamp.time >= floor_;
+    return stamp.time >= floor_ && !stamp.is_of(running_);
   }
   /// Where the running thread cannot race with itself.
   bool is_in_own_area(Word address) const {
@@ -192,6 +212,7 @@ class Checker {
   // judgement.cpp: whether two accesses are a race.
 
   void judge(Stamp earlier, Stamp now, Word address);
+  void judge_list(Stamp list, Stamp now, Word address);
   std::optional<format::Breach> breach_of(Stamp earlier, Stamp now, const Membership& member,
                                           bool is_before);
   format::Doubt doubt_about(Stamp earlier, const Membership& member, bool is_before);
@@ -201,13 +222,16 @@ class Checker {
   void note_own_storage(const Membership& member, std::uint32_t site);
   void report(format::Breach breach);
   Pair& pair_of(Stamp earlier, Stamp now);
+  RecentPair& recent_pair(Stamp earlier, Stamp now);
   void judge_chosen_storage(Stamp earlier, Stamp now, const Membership& member);
   bool is_in_each_thread(Pair& pair, Stamp earlier, Stamp now);
   void note_passage(Stamp earlier, Stamp now);
   void try_neighbour(Pair& pair, Stamp earlier, Stamp now, const Membership& member);
 
   Sites& sites_;
+  engine::Decoder& decoder_;
   History history_;
+  ReadLists read_lists_;
   Pasts pasts_;
   std::vector<Thread> threads_;
   unsigned running_ = 0;
@@ -222,7 +246,8 @@ class Checker {
 
   // Copies of the running thread's state, for the usual access.
   std::span<const Reference> references_;
-  Extent own_stack_;  // empty once it has had tasks
+  Extent own_stack_;     // empty once it has had tasks
+  Extent hidden_stack_;  // the same, and empty once it is exposed
   Extent thread_local_storage_;
   Extent clause_hull_;  // around its watched copies and stand-ins
   Index unit_loop_ = none;
@@ -243,11 +268,13 @@ class Checker {
 
   std::map<Item, format::DirectiveRun> runs_;
   std::map<std::tuple<Item, format::BreachKind, Item, Item>, format::Breach> breaches_;
-  std::unordered_map<std::uint64_t, Pair> pairs_;
+  std::map<PairKey, Pair> pairs_;
+  std::vector<RecentPair> recent_pairs_{4096};
   std::vector<Item> owners_;  // by site: the latest directive that has it as own storage
   std::set<Item> divided_loops_;
   bool has_seen_personal_work_ = false;
   bool has_nested_shares_ = false;
+  bool has_lost_reads_ = false;
 };
 
 }  // namespace tbda::races

@@ -25,6 +25,7 @@ void Checker::refresh() {
   references_ = self.calls.back().function->references;
   const bool has_stack = !member.has_tasks && self.stack_bottom < member.stack_top;
   own_stack_ = {self.stack_bottom, has_stack ? member.stack_top - self.stack_bottom : 0};
+  hidden_stack_ = self.is_stack_exposed ? Extent{} : own_stack_;
   thread_local_storage_ = self.thread_local_storage;
   unit_loop_ = member.is_in_unit ? member.unit_loop : none;
   is_in_inner_team_ = member.size == 1 && self.teams.size() > 1;
@@ -65,6 +66,7 @@ void Checker::step(const Word* record, Activation place) {
     case Step::start:
       return start(a, {b, c - b});
     case Step::barrier:
+      for (Thread& one : threads_) one.is_stack_exposed |= a != 0;
       return pass_barrier();
     case Step::asks:
       self.note_personal_work();
@@ -149,6 +151,7 @@ void Checker::fork(Item region, Word size, Word flags, Activation place) {
     if (now_ > ~Time{0} / 2) {
       history_.forget_all();
       tenures_.clear();
+      std::ranges::fill(recent_pairs_, RecentPair{});
       now_ = 0;
     }
     floor_ = open_strand_ = strand_start_ = ++now_;
@@ -209,6 +212,7 @@ void Checker::join() {
 void Checker::forget_special_cases() {
   flags_.clear();
   pasts_.clear();
+  read_lists_.clear();
   forgotten_signal_ = 0;
   has_complex_order_ = has_kept_writes_ = false;
 }
@@ -239,7 +243,7 @@ std::optional<std::vector<Word>> Checker::describe_state() const {
   if (heap_.size() > most_objects) return std::nullopt;
   std::vector<Word> words{running_, is_apart_, threads_.size()};
   for (const auto& [address, object] : heap_)
-    words.insert(words.end(), {address, object.size, object.thread});
+    words.insert(words.end(), {address, object.size, object.thread, object.is_for_team});
   for (const Thread& one : threads_) {
     if (one.teams.size() != 1 || !one.locks.empty() || !one.open_tasks.empty() ||
         !one.stand_ins.empty() || one.initialisations > 0)
@@ -248,7 +252,7 @@ std::optional<std::vector<Word>> Checker::describe_state() const {
     words.insert(words.end(),
                  {member.region.function, member.region.index, member.flags, member.stack_top,
                   member.is_personal, one.tasks.has_asked(), one.tasks.open_groups(),
-                  one.stack_bottom, one.calls.size(), one.copies.size()});
+                  one.stack_bottom, one.is_stack_exposed, one.calls.size(), one.copies.size()});
     for (const Activation& call : one.calls)
       words.insert(words.end(), {call.function->number, call.token});
     for (const WatchedCopy& copy : one.copies)

@@ -13,18 +13,28 @@ namespace tbda::races {
 
 using abi::Word;
 
+/// An access, or one of the `ReadLists`.
 struct Stamp {
+  static constexpr std::uint32_t list_bit = 1U << 31;
+
   Time time = 0;
   std::uint32_t who = 0;  // the thread in the low byte, and the site above it
 
+  static Stamp of_list(Time time, std::uint32_t number) { return {time, list_bit | number}; }
+  bool is_list() const { return (who & list_bit) != 0; }
+  std::uint32_t list() const { return who & ~list_bit; }
+
   unsigned thread() const { return who & 0xff; }
-  std::uint32_t site() const { return who >> 8; }
+  /// A list is of no one thread.
+  bool is_of(unsigned number) const { return (who & (list_bit | 0xff)) == number; }
+  /// A list has site 0, which is a read with no protection.
+  std::uint32_t site() const { return is_list() ? 0 : who >> 8; }
   bool operator==(const Stamp&) const = default;
 };
 
 struct Cell {
   Stamp write;
-  Stamp first_read;  // or a write that a protected one has replaced
+  Stamp first_read;  // or a list, or a write that a protected one has replaced
   Stamp last_read;
 };
 
@@ -38,15 +48,16 @@ class History {
     unsigned shift = 0;
     Cell* cells = nullptr;
 
+    Word cell_size() const { return Word{1} << shift; }
     Cell& at(Word address) const { return cells[address % size >> shift]; }
   };
 
-  /// If the access is exactly one cell of a page that was used lately, that cell. Otherwise null.
-  Cell* cached_cell(Word address, Word size) const {
+  /// If the access is whole cells of one page that was used lately, that page. Otherwise null.
+  const Page* cached_page(Word address, Word size) const {
     const Page& page = cache_[slot_of(address)];
-    const bool fits = page.number == address / Page::size && size == Word{1} << page.shift &&
-                      (address & (size - 1)) == 0;
-    return fits ? &page.at(address) : nullptr;
+    const bool fits = page.number == (address + size - 1) / Page::size && size - 1 < Page::size &&
+                      ((address | size) & (page.cell_size() - 1)) == 0;
+    return fits ? &page : nullptr;
   }
 
   /// The page of these bytes, with cells that start and end with them.
@@ -58,7 +69,7 @@ class History {
     for (const Word end = address + size; address < end;) {
       const Word stop = std::min(end, (address / Page::size + 1) * Page::size);
       const Page page = page_for(address, stop - address);
-      for (; address < stop; address += Word{1} << page.shift) visit(page.at(address), address);
+      for (; address < stop; address += page.cell_size()) visit(page.at(address), address);
     }
   }
 

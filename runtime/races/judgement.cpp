@@ -40,7 +40,8 @@ bool Checker::is_own_storage(const Membership& member, Word address) {
   if (address >= thread().stack_bottom && address < member.stack_top) return true;
   const auto* object = entry_before(heap_, address);
   return object != nullptr && address - object->first < object->second.size &&
-         object->second.thread == running_ && object->second.birth >= member.start;
+         object->second.thread == running_ && object->second.birth >= member.start &&
+         !object->second.is_for_team;
 }
 
 void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
@@ -51,8 +52,17 @@ void Checker::note_own_storage(const Membership& member, std::uint32_t site) {
   if (std::ranges::count(own, sites_.item(site)) == 0) own.push_back(sites_.item(site));
 }
 
+Checker::RecentPair& Checker::recent_pair(Stamp earlier, Stamp now) {
+  return recent_pairs_[(earlier.site() * 67 + now.site()) % recent_pairs_.size()];
+}
+
+/// A function may get each thread's own storage in one region, and the team's in another.
 Checker::Pair& Checker::pair_of(Stamp earlier, Stamp now) {
-  return pairs_[std::uint64_t{earlier.site()} << 32 | now.site()];
+  const PairKey key{team().region, earlier.site(), now.site()};
+  RecentPair& recent = recent_pair(earlier, now);
+  if (recent.key != key) recent = {key, &pairs_[key]};
+  recent.judged = {earlier, now};
+  return *recent.pair;
 }
 
 /// Whether another thread has had this pair too. Then the doubts about it go.
@@ -62,7 +72,7 @@ bool Checker::is_in_each_thread(Pair& pair, Stamp earlier, Stamp now) {
   std::erase_if(breaches_, [&](const auto& entry) {
     const format::Breach& breach = entry.second;
     return breach.doubt == Doubt::own_storage && breach.source == sites_.item(earlier.site()) &&
-           breach.sink == sites_.item(now.site());
+           breach.sink == sites_.item(now.site()) && pair.doubted.contains(breach.directive);
   });
   return pair.is_in_each_thread = true;
 }
@@ -103,11 +113,27 @@ void Checker::judge_chosen_storage(Stamp earlier, Stamp now, const Membership& m
     return note_own_storage(member, now.site());
   if (std::optional<format::Breach> breach = breach_of(earlier, now, member, true)) {
     if (breach->doubt == Doubt::no_doubt) breach->doubt = Doubt::own_storage;
+    pair.doubted.insert(breach->directive);
     report(std::move(*breach));
   }
 }
 
+void Checker::judge_list(Stamp list, Stamp now, Word address) {
+  while (list.is_list()) {
+    const ReadLists::Link* link = read_lists_.find(list);
+    if (link == nullptr) {
+      has_lost_reads_ = true;
+      return;
+    }
+    if (is_earlier(link->read)) judge(link->read, now, address);
+    list = link->rest;
+  }
+  judge(list, now, address);
+}
+
 [[gnu::noinline]] void Checker::judge(Stamp earlier, Stamp now, Word address) {
+  if (earlier.is_list()) return judge_list(earlier, now, address);
+  if (recent_pair(earlier, now).judged == std::array{earlier, now}) return;
   Thread& self = thread();
   const bool is_own_thread = earlier.thread() == running_;
   if (is_own_thread && is_in_own_area(address)) return;
@@ -216,6 +242,9 @@ format::Profile Checker::profile() const {
   if (has_nested_shares_)
     profile.gaps.emplace_back(
         "a work-sharing construct ran within another of its team, which OpenMP forbids");
+  if (has_lost_reads_)
+    profile.gaps.emplace_back(
+        "too many tasks or threads read between two barriers to keep track of");
   return profile;
 }
 

@@ -2,21 +2,20 @@
 
 #include <array>
 
+#include "runtime/abi/openmp.h"
+
 namespace tbda::races {
 namespace {
-
-constexpr std::size_t bytes_of_profile = std::size_t{1} << 20;
 
 /// It stands among the records wherever the engine is to forget.
 constexpr std::array<Word, 1 + abi::max_operands> switch_of_threads{head(abi::Step::thread)};
 
 void feed(engine::Engine& engine, Records records) {
   while (!records.empty()) {
-    const Records plain = before_step(records).all;
-    engine.consume(plain);
-    if (plain.size() == records.size()) return;
+    engine.consume(take_until_step(records));
+    if (records.empty()) return;
+    take_record(records);
     engine.forget_memory();
-    records = records.subspan(plain.size() + switch_of_threads.size());
   }
 }
 
@@ -37,9 +36,8 @@ OwnEngine::OwnEngine(const engine::FunctionLookup& lookup, const engine::Options
                      std::size_t& kept_bytes)
     : lookup_(lookup),
       options_(options),
-      kept_bytes_(kept_bytes),
       engine_(lookup, options),
-      repeats_([this](Records records) { feed(engine_, records); }, kept_bytes) {}
+      repeats_([this](Records records) { feed(engine_, records); }, kept_bytes, true) {}
 
 void OwnEngine::begin_region() {
   is_in_region_ = true;
@@ -53,25 +51,24 @@ void OwnEngine::forget_memory() {
 
 void OwnEngine::end_region() {
   is_in_region_ = false;
-  // A profile of its own would cost more than it saves.
-  if (repeats_.is_short()) return repeats_.settle();
   const std::optional<engine::Digest> digest = repeats_.end();
   if (!digest || !repeats_.is_held()) return;
-  if (!repeated_.contains(*digest)) {
-    engine::Engine alone(lookup_, options_);
-    repeats_.catch_up([&](Records records) { feed(alone, records); });
-    repeated_[*digest].profile = alone.profile();
-    kept_bytes_ += bytes_of_profile;
-  }
-  repeats_.drop_held();
-  ++repeated_[*digest].count;
+  Execution& execution = repeated_[*digest];
+  execution = {repeats_.take_held(), execution.count + 1};
 }
 
 void OwnEngine::add_to(format::Merger& merger) {
   repeats_.settle();
   merger.add(engine_.profile(true));
-  for (const auto& [digest, execution] : repeated_)
-    add_times(merger, execution.profile, execution.count);
+  std::map<std::uint64_t, std::vector<const Execution*>> by_count;
+  for (const auto& [digest, execution] : repeated_) by_count[execution.count].push_back(&execution);
+  for (const auto& [count, executions] : by_count) {
+    engine::Engine engine(lookup_, options_);
+    for (const Execution* execution : executions) {
+      for (const Repeats::Kept* chunk : execution->chunks) feed(engine, chunk->records.unpack());
+    }
+    add_times(merger, engine.profile(), count);
+  }
 }
 
 }  // namespace tbda::races

@@ -2,9 +2,11 @@
 //
 // It forgets all memory whenever another thread has run. So what it finds in one execution of a
 // parallel region follows from those records alone, and an execution that repeats is only counted.
+// It is analysed once when the result is asked for, which most programs never need.
 #pragma once
 
 #include <map>
+#include <vector>
 
 #include "runtime/engine/engine.h"
 #include "runtime/format/merge.h"
@@ -31,13 +33,12 @@ class OwnEngine {
 
  private:
   struct Execution {
-    format::Profile profile;
+    std::vector<const Repeats::Kept*> chunks;
     std::uint64_t count = 0;
   };
 
   const engine::FunctionLookup& lookup_;
   const engine::Options& options_;
-  std::size_t& kept_bytes_;
   engine::Engine engine_;
   Repeats repeats_;
   std::map<engine::Digest, Execution> repeated_;

@@ -22,7 +22,7 @@ void Phases::end_phase() {
   const std::optional<engine::Digest> digest = repeats_.end();
   const auto known = digest ? ends_.find(*digest) : ends_.end();
   if (known != ends_.end() && repeats_.is_held()) {
-    repeats_.drop_held();
+    repeats_.take_held();
     checker_.restore(known->second);
   } else {
     repeats_.catch_up();
@@ -32,14 +32,6 @@ void Phases::end_phase() {
     }
   }
   if (checker_.is_in_team()) start_phase();
-}
-
-void Phases::run(std::span<const Word> records) {
-  while (!records.empty()) {
-    const auto [events, taken] = expander_.expand(records);
-    checker_.consume(events, place_);
-    records = records.subspan(taken);
-  }
 }
 
 }  // namespace tbda::races

@@ -13,8 +13,7 @@ namespace tbda::races {
 
 class Phases {
  public:
-  Phases(Checker& checker, format::ScriptLookup scripts)
-      : checker_(checker), expander_(std::move(scripts)) {}
+  explicit Phases(Checker& checker) : checker_(checker) {}
   Phases(const Phases&) = delete;
 
   /// The next records are a new team's, which starts here.
@@ -28,13 +27,12 @@ class Phases {
 
  private:
   void start_phase();
-  void run(std::span<const Word> records);
 
   Checker& checker_;
-  format::ScriptExpander expander_;
   Activation place_;
   std::size_t kept_bytes_ = 0;
-  Repeats repeats_{[this](std::span<const Word> records) { run(records); }, kept_bytes_};
+  Repeats repeats_{[this](std::span<const Word> records) { checker_.consume(records, place_); },
+                   kept_bytes_, false};
   std::map<engine::Digest, Checker::State> ends_;
 };
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/format/validate.h"
+#include "runtime/races/steps.h"
 
 namespace tbda::races {
 namespace {
@@ -44,18 +44,23 @@ bool Repeats::take_chunk(std::span<const Word> words) {
   digest_ = engine::digest_of(std::array{(*digest_)[0], (*digest_)[1], own[0], own[1]});
   const auto found = seen_.find(*digest_);
   const bool is_seen = found != seen_.end();
+  const bool has_room = kept_bytes_ <= most_kept_bytes;
+  const auto keep = [&](std::span<const Word> records) {
+    kept_bytes_ += found->second.emplace(records, partial_).records.packed_bytes();
+  };
+  if (is_known_ && is_seen && !found->second && has_room && can_wait_) keep(complete(words));
   if (is_known_ && is_seen && found->second) {
     held_.push_back(&*found->second);
+    partial_ = found->second->rest;
     return true;
   }
   catch_up();
   const std::span<const Word> records = complete(words);
-  const bool has_room = kept_bytes_ <= most_kept_bytes;
   if (has_room && !is_seen) {
     seen_.try_emplace(*digest_);
     kept_bytes_ += bytes_of_entry;
   } else if (has_room && !found->second) {
-    kept_bytes_ += found->second.emplace(records, partial_).records.packed_bytes();
+    keep(records);
   }
   run_(records);
   return has_room && is_seen;
@@ -64,21 +69,17 @@ bool Repeats::take_chunk(std::span<const Word> words) {
 std::span<const Word> Repeats::complete(std::span<const Word> words) {
   whole_.assign(partial_.begin(), partial_.end());
   whole_.insert(whole_.end(), words.begin(), words.end());
-  std::size_t end = 0;
-  while (end < whole_.size() && end + abi::record_size(whole_[end]) <= whole_.size()) {
-    format::require(abi::record_size(whole_[end]) > 0, "event");
-    end += abi::record_size(whole_[end]);
-  }
+  if (whole_.empty()) return {};
+  const std::size_t last = start_of_record(whole_, whole_.size() - 1);
+  const std::size_t end =
+      last + abi::record_size(whole_[last]) == whole_.size() ? whole_.size() : last;
   partial_.assign(whole_.begin() + static_cast<std::ptrdiff_t>(end), whole_.end());
   return std::span(whole_).first(end);
 }
 
-void Repeats::catch_up(const Run& run) {
+void Repeats::catch_up() {
   is_known_ = false;
-  for (const Kept* chunk : std::exchange(held_, {})) {
-    run(chunk->records.unpack());
-    partial_ = chunk->rest;
-  }
+  for (const Kept* chunk : take_held()) run_(chunk->records.unpack());
 }
 
 void Repeats::settle() {

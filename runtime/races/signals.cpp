@@ -34,7 +34,8 @@ void Checker::heed_signal(Stamp written, Stamp now) {
   const bool was_update = sites_.notes(written.site()).role.update.has_value();
   const Stamp signal = is_foreign ? written : was_update ? self.unheeded_signal : Stamp{};
   const bool only_reads = self.is_in_atomic ? self.only_reads : sites_.only_reads(now.site());
-  if (only_reads || (sites_.is_in_open_ended_loop(now.site()) && unit_loop_ == none))
+  if ((only_reads && sites_.may_wait(now.site())) ||
+      (sites_.is_in_open_ended_loop(now.site()) && unit_loop_ == none))
     return take_signal(signal);
   self.weak_signal = std::max(self.weak_signal, signal.time);
   overhear(written.time);

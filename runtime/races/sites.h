@@ -21,9 +21,11 @@ inline constexpr Word atomic_lock = 1;
 inline constexpr Word before_ordered_end = 2;  // in an iteration of an `ordered` loop
 inline constexpr Word after_ordered_start = 3;
 inline constexpr Word some_lock = 4;  // there were too many to tell apart
+// Before `atomic read`, programs signalled through `volatile`. That protects no write from another.
+inline constexpr Word volatile_mark = 5;
 // The marks of a `StandIn`. Work-sharing constructs take theirs in turn.
-inline constexpr Word copies_of_tasks = 5;
-inline constexpr Word copies_of_threads = 6;
+inline constexpr Word copies_of_tasks = 6;
+inline constexpr Word copies_of_threads = 7;
 inline constexpr Word marks_of_threads = 64;
 
 /// What the checker needs of a reference at each access.
@@ -32,9 +34,11 @@ struct Reference {
   std::uint32_t size = 0;
   bool is_write = false;
   bool is_ignored = false;  // a library's state, which it guards itself
-  bool is_atomic = false;
-  bool is_real = false;  // a floating-point number
-  bool is_pointer = false;
+  std::uint8_t guard = 0;   // `atomic_lock` or `volatile_mark`, if it holds one of itself
+  bool may_choose = false;  // see `Checker::use_thread_local`
+  bool may_store_address = false;
+
+  bool is_plain() const { return !is_ignored && guard == 0; }
 };
 
 struct Function {
@@ -67,6 +71,8 @@ class Sites {
   const format::Reference& notes(std::uint32_t site) const { return *sites_[site].notes; }
   /// Whether it is an atomic load, rather than a part of an atomic update.
   bool only_reads(std::uint32_t site) const;
+  /// Whether a loop that no counter ends may lie around it. That may be a caller's.
+  bool may_wait(std::uint32_t site) const;
   /// Whether its innermost loop has no counter, and so may be one that waits.
   bool is_in_open_ended_loop(std::uint32_t site) const;
   bool is_protected(std::uint32_t site) const { return sites_[site].locks != 0; }
@@ -77,7 +83,7 @@ class Sites {
   /// Whether both are accesses of private copies, for which one variable stands in.
   bool share_stand_in(std::uint32_t a, std::uint32_t b) const;
   bool holds(std::uint32_t site, Word lock) const;
-  /// Other than the marks of `ordered` and of stand-ins.
+  /// Other than the marks of `ordered`, of stand-ins and of a volatile write.
   bool holds_lock(std::uint32_t site) const { return share_lock(site, site); }
 
  private:

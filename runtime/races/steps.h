@@ -1,38 +1,52 @@
-// Finding OpenMP's records among the others.
+// Finding records and events in a stretch of the stream. All throws `Damaged`.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <span>
+#include <vector>
 
 #include "runtime/abi/openmp.h"
-#include "runtime/format/validate.h"
+#include "runtime/engine/decoder.h"
 
 namespace tbda::races {
 
+/// They start with a head.
 using Records = std::span<const abi::Word>;
 
-struct PlainRecords {
-  Records all;
-  Records last;
-};
+/// Where the record starts that has the word at this index. It seldom looks far back.
+std::size_t start_of_record(Records records, std::size_t word);
 
-/// Far quicker than to find where the records start.
-inline bool may_hold_step(Records records) {
-  const auto is_like_head = [](abi::Word word) {
-    return abi::op_of(word) == abi::Op::openmp && word >> 40 == 0;
-  };
-  return std::ranges::any_of(records, is_like_head);
-}
+// These remove what they return from the front.
 
 /// The records before the first that is OpenMP's.
-inline PlainRecords before_step(Records records) {
-  std::size_t at = 0;
-  std::size_t size = 0;
-  for (; at < records.size() && abi::op_of(records[at]) != abi::Op::openmp; at += size) {
-    size = abi::record_size(records[at]);
-    format::require(size > 0 && size <= records.size() - at, "event");
+Records take_until_step(Records& records);
+Records take_record(Records& records);
+
+/// Calls `visit(event, record)`.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_event(engine::Decoder& decoder, Records records,
+                                                  Visit visit) {
+  const abi::Word* const end = records.data() + records.size();
+  for (const abi::Word* record = records.data(); record < end;) {
+    const engine::Layout& layout = decoder.layout_of(record, end);
+    for (const engine::Event* event = layout.events.data(); event->op != engine::Event::end;
+         ++event)
+      visit(*event, record);
+    record += layout.size;
   }
-  return {records.first(at), records.subspan(at - size, size)};
+}
+
+/// Carries out an `Op::resume` on a stack of activations.
+template <class Call>
+void resume_among(std::vector<Call>& calls, const Call& resumed) {
+  const auto is_resumed = [&](const Call& call) { return call.token == resumed.token; };
+  const auto found = std::find_if(calls.rbegin(), calls.rend(), is_resumed);
+  if (found == calls.rend()) {
+    calls.push_back(resumed);
+  } else {
+    calls.erase(found.base(), calls.end());
+  }
 }
 
 }  // namespace tbda::races

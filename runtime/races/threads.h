@@ -87,6 +87,7 @@ struct Thread {
   std::vector<Item> open_tasks;
 
   Word stack_bottom = ~Word{0};
+  bool is_stack_exposed = false;  // another thread may have an address in it
   Extent thread_local_storage;
   std::vector<WatchedCopy> copies;
   std::vector<StandIn> stand_ins;

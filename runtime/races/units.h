@@ -109,6 +109,7 @@ class UnitLog {
   using End = std::pair<std::uint64_t, Time>;
 
   const Stretch* stretch_at(Time time) const {
+    if (!stretches_.empty() && stretches_.back().start <= time) return &stretches_.back();
     const auto after = std::ranges::upper_bound(stretches_, time, {}, &Stretch::start);
     return after != stretches_.begin() ? &after[-1] : nullptr;
   }

@@ -20,6 +20,8 @@ test_c_directives_are_judged_as_marked() {
 
 test_indirect_sharing_is_judged_as_marked() { expect_marks gcc sharing.c -O1; }
 
+test_protection_is_judged_as_marked() { expect_marks gcc protection.c -O0; }
+
 test_cxx_directives_are_judged_as_marked() { expect_marks g++ regions.cpp -O1 -g; }
 
 test_fortran_directives_are_judged_as_marked() { expect_marks gfortran clauses.f90 -O1; }
@@ -27,7 +29,7 @@ test_fortran_directives_are_judged_as_marked() { expect_marks gfortran clauses.f
 test_a_program_prints_what_it_does_with_gccs_own_team() {
   for name in meaning waits; do
     gcc -O1 -fopenmp "$OPENMP/$name.c" -o plain
-    OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive ./plain >expected
+    OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive ./plain >expected
     OMP_NUM_THREADS=1 profile "$OPENMP/$name.c" -O2 -fopenmp -fchecking -Wall -Werror >printed
     cmp expected printed
     tbda check app.tbda --format=json -o "$name.json"
@@ -35,21 +37,56 @@ test_a_program_prints_what_it_does_with_gccs_own_team() {
   done
 }
 
+test_invalid_openmp_gets_gccs_own_errors() {
+  cat >leaves.f90 <<'END'
+subroutine search(a, n)
+  !$omp parallel do
+  do i = 1, n
+    if (a > i) return
+  end do
+end
+END
+  cat >unnamed.c <<'END'
+void fill(int *a) {
+#pragma omp parallel for default(none)
+  for (int i = 0; i < 9; i++) a[i] = i;
+}
+END
+  cat >nested.cpp <<'END'
+void valid() {
+#pragma omp barrier
+}
+void invalid() {
+#pragma omp critical
+  {
+#pragma omp barrier
+  }
+}
+END
+  for unit in 'gfortran leaves.f90' 'gcc -pipe unnamed.c' 'g++ nested.cpp'; do
+    expect_status 1 $unit -fopenmp -c -o unit.o
+    mv stderr expected
+    expect_status 1 tbda cc $unit -fopenmp -c -o unit.o
+    cmp expected stderr
+    [[ ! -e unit.o ]]
+  done
+}
+
 test_a_loop_that_threads_ran_apart_is_never_called_parallel() {
   cat >halves.c <<'END'
 #include <omp.h>
-int a[200];
+int a[300];
 int main(void) {
   for (int step = 0; step < 2; step++) {
 #pragma omp parallel
     for (int i = 0; i < 50; i++)
-      a[step * 100 + 50 * omp_get_thread_num() + i] = omp_get_thread_num() ? a[i] : 0;
+      a[step * 150 + 50 * omp_get_thread_num() + i] = omp_get_thread_num() ? a[i] : 0;
   }
 }
 END
   profile halves.c -fopenmp
   expect_report '[.loops[] | [.verdict, .iterations, any(.obstacles[]; .kind == "divided-among-threads")]]
-    == [["unknown", 2, true], ["unknown", 200, true]]'
+    == [["unknown", 2, true], ["unknown", 300, true]]'
   expect_status 1 tbda check app.tbda
   expect_match 'Two threads race on a' stdout
 }
@@ -134,7 +171,7 @@ test_a_patch_counts_the_directives_as_given() {
 test_a_threads_own_write_of_a_flag_orders_nothing() {
   cat >own_flag.c <<'END'
 #include <omp.h>
-int a[8], b[8], busy[2];
+int a[8], b[8], busy[3];
 int main(void) {
   int last = 0;
 #pragma omp parallel
@@ -163,7 +200,7 @@ test_a_dependence_that_private_copies_cut_is_not_passed_over() {
 int a[100];
 int main(void) {
   int w[2] = {0, 0};
-#pragma omp parallel for firstprivate(w) schedule(static, 1)
+#pragma omp parallel for firstprivate(w) schedule(static, 1) num_threads(2)
   for (int i = 0; i < 100; i++) a[i] = w[(i + 1) % 2], w[i % 2] = i;
 #pragma omp parallel for firstprivate(w)
   for (int i = 0; i < 100; i++) a[i] = i == 0 ? w[1] = 1 : i == 99 ? w[1] : 0;
@@ -178,7 +215,7 @@ END
 test_a_threads_own_work_counts_each_time_that_it_repeats() {
   cat >again.c <<'END'
 #include <omp.h>
-int a[2][20000], order[20000];
+int a[3][20000], order[20000];
 int main(void) {
   for (int step = 0; step < 11; step++) {
 #pragma omp parallel
@@ -191,9 +228,9 @@ int main(void) {
 }
 END
   profile again.c -O1 -fopenmp
-  expect_report '.loops[1] | [.invocations, .iterations] == [22, 22 * 19999 - 2]'
+  expect_report '.loops[1] | [.invocations, .iterations] == [33, 33 * 19999 - 3]'
   expect_report '[.edges[] | select(.kind == "flow" and .carrier != null and .distances[0].vector[-1] == 1
-    and .variable == "own").count] | add == 22 * 19998 - 2'
+    and .variable == "own").count] | add == 33 * 19998 - 3'
 }
 
 test_a_task_that_waits_for_later_code_ends_the_program() {
@@ -240,6 +277,20 @@ END
   expect_match 'ran within another of its team' stdout
 }
 
+test_a_run_that_ends_within_a_region_fails_the_check() {
+  cat >ends.c <<'END'
+#include <stdlib.h>
+int count;
+int main(void) {
+#pragma omp parallel
+  count++, exit(0);
+}
+END
+  profile ends.c -fopenmp
+  expect_status 1 tbda check app.tbda
+  expect_match 'ended within a parallel region' stdout
+}
+
 test_a_thread_finishes_an_initialisation_before_another_comes_to_it() {
   cat >once.cpp <<'END'
 #include <atomic>
@@ -258,7 +309,7 @@ int main() {
     static const int known = length();
     sum += known;
   }
-  return sum != 2 * 10100;
+  return sum != 3 * 10100;
 }
 END
   tbda cc g++ -O1 -fopenmp once.cpp -o app

@@ -1,5 +1,7 @@
 #include "gcc-plugin/instrument/teams/calls.h"
 
+#include <threads.h>
+
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/frontend/directives/placeholders.h"
 
@@ -12,6 +14,42 @@ constexpr std::string_view condition_wait =
     "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE";
 
 bool unit_starts_teams = false;
+
+/// Those of one kind of lock. The first of `tries` never waits, and returns `busy` where it would
+/// have to. Unless that is 0, they all return 0 for success.
+struct LockFunctions {
+  std::string take;
+  std::string release;
+  std::vector<std::string> tries;
+  int busy;
+};
+
+/// Null if the function is none of a lock's.
+const LockFunctions* lock_functions_with(const std::string& name) {
+  static const std::vector<LockFunctions> kinds{
+      {"omp_set_lock", "omp_unset_lock", {"omp_test_lock"}, 0},
+      {"omp_set_nest_lock", "omp_unset_nest_lock", {"omp_test_nest_lock"}, 0},
+      {"pthread_mutex_lock",
+       "pthread_mutex_unlock",
+       {"pthread_mutex_trylock", "pthread_mutex_timedlock", "pthread_mutex_clocklock"},
+       EBUSY},
+      {"pthread_spin_lock", "pthread_spin_unlock", {"pthread_spin_trylock"}, EBUSY},
+      {"mtx_lock", "mtx_unlock", {"mtx_trylock", "mtx_timedlock"}, thrd_busy},
+      // These may let several threads in, so `tbda check` does not vouch for such code.
+      {"pthread_rwlock_rdlock",
+       "pthread_rwlock_unlock",
+       {"pthread_rwlock_tryrdlock", "pthread_rwlock_timedrdlock", "pthread_rwlock_clockrdlock"},
+       EBUSY},
+      {"pthread_rwlock_wrlock",
+       "pthread_rwlock_unlock",
+       {"pthread_rwlock_trywrlock", "pthread_rwlock_timedwrlock", "pthread_rwlock_clockwrlock"},
+       EBUSY},
+      {"sem_wait", "sem_post", {"sem_trywait", "sem_timedwait", "sem_clockwait"}, -1}};
+  const auto found = std::ranges::find_if(kinds, [&](const LockFunctions& kind) {
+    return name == kind.take || name == kind.release || std::ranges::count(kind.tries, name) != 0;
+  });
+  return found != kinds.end() ? &*found : nullptr;
+}
 
 tree declare_external(const std::string& symbol, tree type) {
   tree function = build_fn_decl(symbol.c_str(), type);
@@ -43,21 +81,31 @@ void mark_once(gcall* call, const std::string& name, Emitter& emitter) {
   emitter.after(call, note(Step::once, word(0), word(1)));
 }
 
+void follow_lock(gcall* call, const std::string& name, const std::string& suffix,
+                 Emitter& emitter) {
+  const LockFunctions* kind = lock_functions_with(name);
+  if (kind == nullptr) return;
+  tree lock = gimple_call_arg(call, 0);
+  tree result = gimple_call_lhs(call);
+  if (name == kind->release) {
+    emitter.before(call, note(Step::unlock, lock));
+  } else if (name != kind->take) {
+    tree is_taken = result == NULL_TREE
+                        ? word(1)
+                        : build2(kind->busy != 0 ? EQ_EXPR : NE_EXPR, boolean_type_node, result,
+                                 build_zero_cst(TREE_TYPE(result)));
+    emitter.after(call, note(Step::lock, lock, is_taken));
+  } else if (!stmt_ends_bb_p(call)) {
+    compute_instead(
+        call, hook_call("lock", {lock, gimple_call_fn(call),
+                                 address_of_function(kind->tries[0] + suffix), word(kind->busy)}));
+  }
+}
+
 /// Fortran's names end in an underscore.
 void redirect(gcall* call, const std::string& symbol, Emitter& emitter) {
   const std::string suffix = symbol.ends_with('_') ? "_" : "";
   const std::string name = symbol.substr(0, symbol.size() - suffix.size());
-  const bool is_posix = name.starts_with("pthread_");
-  tree lock = gimple_call_num_args(call) > 0 ? gimple_call_arg(call, 0) : NULL_TREE;
-  static const std::map<std::string, std::string> tries{
-      {"omp_set_lock", "omp_test_lock"},
-      {"omp_set_nest_lock", "omp_test_nest_lock"},
-      {"pthread_mutex_lock", "pthread_mutex_trylock"},
-      {"pthread_spin_lock", "pthread_spin_trylock"},
-      // Readers count as excluding each other, so `tbda check` does not vouch for such code.
-      {"pthread_rwlock_rdlock", "pthread_rwlock_tryrdlock"},
-      {"pthread_rwlock_wrlock", "pthread_rwlock_trywrlock"}};
-  const auto is_try = [&](const auto& entry) { return entry.second == name; };
   if (name == "omp_get_thread_num" || name.starts_with("omp_get_ancestor_thread_num") ||
       name == "pthread_self") {
     emitter.before(call, note(Step::asks));
@@ -67,26 +115,13 @@ void redirect(gcall* call, const std::string& symbol, Emitter& emitter) {
     gimple_call_set_fndecl(call, declare_external("__tbda_" + name, gimple_call_fntype(call)));
     update_stmt(call);
   } else if (name == "pthread_cond_wait" || name == condition_wait) {
-    const char* hook = is_posix ? "__tbda_omp_wait" : "__tbda_omp_wait_with";
+    const char* hook = name == condition_wait ? "__tbda_omp_wait_with" : "__tbda_omp_wait";
     gimple_call_set_fndecl(call, declare_external(hook, gimple_call_fntype(call)));
     update_stmt(call);
   } else if (name == "pthread_once" || name.starts_with("__cxa_guard_")) {
     mark_once(call, name, emitter);
-  } else if (lock == NULL_TREE) {
-    return;
-  } else if (name == "omp_unset_lock" || name == "omp_unset_nest_lock" ||
-             name == "pthread_mutex_unlock" || name == "pthread_spin_unlock" ||
-             name == "pthread_rwlock_unlock") {
-    emitter.before(call, note(Step::unlock, lock));
-  } else if (tree result = gimple_call_lhs(call);
-             std::ranges::any_of(tries, is_try) && result != NULL_TREE) {
-    emitter.after(call, note(Step::lock, lock,
-                             build2(is_posix ? EQ_EXPR : NE_EXPR, boolean_type_node, result,
-                                    build_zero_cst(TREE_TYPE(result)))));
-  } else if (tries.contains(name) && !stmt_ends_bb_p(call)) {
-    compute_instead(call, hook_call("lock", {lock, gimple_call_fn(call),
-                                             address_of_function(tries.at(name) + suffix),
-                                             word(is_posix ? 1 : 0)}));
+  } else if (gimple_call_num_args(call) > 0) {
+    follow_lock(call, name, suffix, emitter);
   }
 }
 
@@ -153,7 +188,10 @@ void emit_polls(const LoopTree& loops, const Inductions& inductions, const Opera
       continue;
     const format::LoopShape& shape = notes.loops[index].shape;
     const bool is_likely = std::ranges::any_of(statements_of_loop(natural), suggests_waiting);
-    const bool has_counter = std::ranges::count(inductions.all(), index, &Induction::loop) != 0;
+    // One in memory may be the team's, as where threads draw their work from a queue.
+    const bool has_counter = std::ranges::any_of(inductions.all(), [&](const Induction& one) {
+      return one.loop == index && (!is_likely || TREE_CODE(one.variable) == SSA_NAME);
+    });
     const bool has_limit = has_counter && shape.has_counted_test;
     if (has_limit && (!is_likely || loops[index].form == format::LoopForm::for_loop)) continue;
     const auto lies_within = [&](gimple* statement) {
@@ -180,6 +218,7 @@ void redirect_library_calls() {
   for (gimple* statement : all_statements()) {
     const std::string callee = external_callee(statement);
     const bool synchronises = callee.starts_with("pthread_") ||
+                              lock_functions_with(callee) != nullptr ||
                               callee.starts_with("__cxa_guard_") || callee == condition_wait;
     if (callee.starts_with("omp_") || (flag_openmp != 0 && synchronises))
       redirect(as_a<gcall*>(statement), callee, emitter);

@@ -71,7 +71,7 @@ static int copies(int start) {
   for (int i = 0; i < n; i++) kept = a[i];  // check: observed
 #pragma omp parallel for linear(next)
   for (int i = 0; i < n; i++) b[next++] = i;  // check: observed
-#pragma omp parallel for private(t)
+#pragma omp parallel for num_threads(2) private(t)
   for (int i = 0; i < n; i++) {  // check: wrong stale-value
     if (i % 10 == 0) t = i;
     b[i] = t;

@@ -1,4 +1,4 @@
-// A right program. It prints the same with GCC's own team of two.
+// A right program. It prints the same with GCC's own team of three.
 #include <omp.h>
 #include <stdio.h>
 

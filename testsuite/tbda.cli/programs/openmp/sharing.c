@@ -33,7 +33,7 @@ static void stacks(void) {
 #pragma omp barrier
     if (omp_get_thread_num() == 0) *mailbox = 1; else a[0] = own_value;
   }
-#pragma omp parallel  // check: observed
+#pragma omp parallel num_threads(2)  // check: observed
   {
     int local[2] = {0, 0};
     if (omp_get_thread_num() == 0) mailbox = local;
@@ -228,7 +228,7 @@ static void sweep(int *done) {
 
 static void pipelines(void) {
   int done[2][2] = {{0}};
-#pragma omp parallel  // check: observed
+#pragma omp parallel num_threads(2)  // check: observed
   {
 #pragma omp for
     for (int row = 0; row < n; row++)  // check: observed
