@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/format/extents.h"
 #include "runtime/races/checker.h"
 
 namespace tbda::races {
@@ -33,7 +34,8 @@ void Checker::heed_signal(Stamp written, Stamp now) {
   const bool was_update = sites_.notes(written.site()).role.update.has_value();
   const Stamp signal = is_foreign ? written : was_update ? self.unheeded_signal : Stamp{};
   const bool only_reads = self.is_in_atomic ? self.only_reads : sites_.only_reads(now.site());
-  if (only_reads || (sites_.is_in_open_ended_loop(now.site()) && unit_loop_ == none))
+  if ((only_reads && sites_.may_wait(now.site())) ||
+      (sites_.is_in_open_ended_loop(now.site()) && unit_loop_ == none))
     return take_signal(signal);
   self.weak_signal = std::max(self.weak_signal, signal.time);
   overhear(written.time);
@@ -47,7 +49,7 @@ void Checker::overhear(Time write) {
 
 /// Before `atomic read`, threads waited for each other by `flush` and plain variables.
 void Checker::read_flag(Word address, Word size) {
-  flags_[address] = History::checked(address, size);
+  flags_[address] = format::checked_size(address, size);
   history_.for_each_cell(address, size, [&](const Cell& cell, Word) {
     if (is_from_another(cell.write)) take_signal(cell.write);
   });
