@@ -5,21 +5,17 @@
 
 #include "runtime/engine/repetition/chunk.h"
 #include "runtime/engine/sampling/extrapolation.h"
+#include "runtime/format/extents.h"
 
 namespace tbda::engine {
 namespace {
 
 using abi::Op;
+using format::checked_size;
 using format::require;
 
 constexpr std::size_t cached_bytes = 1 << 20;
 constexpr Word shortest_sweep = 7;  // that is quicker than its accesses one by one
-
-/// No program has an object that wraps around, or that is larger than its address space.
-Word checked(Word address, Word size) {
-  require(size < Word{1} << 47 && (size == 0 || address <= ~Word{0} - size - widest_cell), "size");
-  return size;
-}
 
 }  // namespace
 
@@ -122,7 +118,7 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
     case Op::openmp:
       return;  // these never come here
     case Op::access_bytes:
-      return access_bytes(index, operand(0), checked(operand(0), operand(1)));
+      return access_bytes(index, operand(0), checked_size(operand(0), operand(1)));
 
     case Op::loop_enter:
       if (sampler_) sampler_->approach(state_.stack.known_loop(index));
@@ -165,20 +161,20 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
 
     case Op::local:
     case Op::stack_allocate:
-      return state_.stack.add_local(operand(0), checked(operand(0), operand(1)));
+      return state_.stack.add_local(operand(0), checked_size(operand(0), operand(1)));
     case Op::forget:
-      return state_.shadow.forget(operand(0), checked(operand(0), operand(1)));
+      return state_.shadow.forget(operand(0), checked_size(operand(0), operand(1)));
     case Op::allocate:
-      heap_[operand(0)] = checked(operand(0), operand(1));
+      heap_[operand(0)] = checked_size(operand(0), operand(1));
       return state_.shadow.forget(operand(0), operand(1));
     case Op::adopt:
-      heap_[operand(0)] = checked(operand(0), operand(1));
+      heap_[operand(0)] = checked_size(operand(0), operand(1));
       return;
     case Op::release:
       return release(index, operand(0));
     case Op::reallocate:
       ++state_.irregularities;
-      return reallocate(operand(0), operand(1), checked(operand(1), operand(2)));
+      return reallocate(operand(0), operand(1), checked_size(operand(1), operand(2)));
 
     case Op::region:
       require(state_.stack.body().notes != nullptr, "region");
@@ -205,7 +201,7 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
       return interruptions_.die(index);
 
     case Op::shared:
-      return mark_last_writers(operand(0), checked(operand(0), operand(1)));
+      return mark_last_writers(operand(0), checked_size(operand(0), operand(1)));
     case Op::peers:
       has_peers_ = true;
       return;

@@ -12,7 +12,13 @@ Shadow::Directory& Shadow::directory(Word number) {
 
 Page Shadow::page_cut_at(Word begin, Word end) {
   Page& cells = page(begin);
-  if (!cells) cells = Page(std::countr_zero(begin | end | widest_cell), pages_);
+  if (!cells) {
+    cells = Page(std::countr_zero(begin | end | widest_cell), pages_);
+    Directory& own = directory(begin / directory_size);
+    const Word index = begin % directory_size / Page::size;
+    own.used_begin = std::min(own.used_begin, index);
+    own.used_end = std::max(own.used_end, index + 1);
+  }
   cells.cut(begin, pages_, lists_);
   cells.cut(end, pages_, lists_);
   return cells;

@@ -31,7 +31,7 @@ class Shadow {
     if (recent.number != number) [[unlikely]] {
       recent = {number, &directory(number)};
     }
-    return (*recent.directory)[address % directory_size / Page::size];
+    return recent.directory->pages[address % directory_size / Page::size];
   }
 
   /// The cell for exactly these bytes, if there is one.
@@ -53,7 +53,7 @@ class Shadow {
     const Word number = address / directory_size;
     const RecentDirectory& recent = recent_[number % recent_.size()];
     if (recent.number != number) return nullptr;
-    const Page found = (*recent.directory)[address % directory_size / Page::size];
+    const Page found = recent.directory->pages[address % directory_size / Page::size];
     if (!found) return nullptr;
     fetch_line(&found.slot(address));
     return &found.slot(address);
@@ -90,9 +90,9 @@ class Shadow {
   template <class Visit>
   void for_each_page(Visit visit) {
     for (const auto& [number, directory] : directories_) {
-      for (Word address = number * directory_size; const Page cells : *directory) {
-        if (cells) visit(address, cells.slots());
-        address += Page::size;
+      for (Word index = directory->used_begin; index < directory->used_end; ++index) {
+        if (const Page cells = directory->pages[index])
+          visit(number * directory_size + index * Page::size, cells.slots());
       }
     }
   }
@@ -104,7 +104,13 @@ class Shadow {
 
  private:
   static constexpr Word directory_size = Page::size << 14;
-  using Directory = std::array<Page, directory_size / Page::size>;
+
+  struct Directory {
+    std::array<Page, directory_size / Page::size> pages;
+    // The others are empty.
+    Word used_begin = directory_size / Page::size;
+    Word used_end = 0;
+  };
 
   struct RecentDirectory {
     Word number = ~Word{0};
