@@ -41,7 +41,9 @@ class HeaderProof {
     bind(1, header.limit, header.compared_as);
     bind(2, header.step, {header.type.bits});
     const format::Expression& step = structure_.region().expressions[header.step];
-    if (step.op == format::Opcode::sum && step.operands.empty()) {
+    // No run has so many iterations. A step that leads away from the limit says nothing of that.
+    if (step.op == format::Opcode::sum && step.operands.empty() &&
+        (header.rises ? step.value > 0 : step.value < 0)) {
       all_ = all_.intersect(end_.sub(first_).le_set(step_.scale(power_of_two(56))));
     }
     if (!header.type.wraps)

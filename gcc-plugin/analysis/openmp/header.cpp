@@ -177,7 +177,6 @@ class HeaderFinder {
     note.is_precounted = true;
     note.relation = Relation::inclusive;
     const std::optional<std::int64_t> step = header_.counter->constant_step();
-    note.rises = step.value_or(1) > 0;
     header_.limit = precounted_limit(step.value_or(0));
     if (header_.limit == NULL_TREE) {
       header_.limit = header_.first;

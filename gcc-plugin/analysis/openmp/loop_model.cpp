@@ -211,6 +211,8 @@ class ModelBuilder final : public SourceTerms {
         constant
             ? algebra_.constant(*constant)
             : algebra_.unwrapped(values_.of(header_.counter->step, header_.test), note.type.bits);
+    // Only a Fortran loop's step tells its direction, and a variable may hold that constant.
+    if (note.is_precounted) note.rises = algebra_.constant_of(step).value_or(1) > 0;
     note.first = exporter_.export_value(first);
     note.limit = exporter_.export_value(limit);
     note.step = exporter_.export_value(step);
