@@ -7,6 +7,8 @@
 #pragma GCC visibility pop
 // clang-format on
 
+#include "gcc-plugin/frontend/fortran_unit.h"
+
 namespace tbda::plugin {
 namespace {
 
@@ -51,6 +53,14 @@ bool any_users_file(bool (*test)(const SourceText&)) {
       names, [&](const std::string& name) { return test(SourceText::of(name.c_str())); });
 }
 
+const text::SourceFile* included_file(std::string_view name) {
+  for (const std::string& path : files_of_unit()) {
+    if (path == name || path.ends_with("/" + std::string(name)))
+      return &SourceText::of(path.c_str()).file();
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 const SourceText& SourceText::of(const char* file) {
@@ -69,9 +79,11 @@ const text::CText& SourceText::c() const {
 }
 
 const text::FortranText& SourceText::fortran() const {
+  if (fortran_) return *fortran_;
   const std::size_t width = flag_fixed_line_length > 0 ? flag_fixed_line_length : INT_MAX;
-  if (!fortran_) fortran_.emplace(file_, has_fixed_form() ? width : 0);
-  return *fortran_;
+  return fortran_.emplace(
+      file_, text::SourceForm{has_fixed_form() ? width : 0, !arguments_of_option("-cpp").empty(),
+                              included_file});
 }
 
 bool may_differ_with_openmp() {

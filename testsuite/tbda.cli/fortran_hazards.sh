@@ -1255,3 +1255,127 @@ F
   expect_match 'app.f90:9: (proved|guarded)' summary
   gfortran -O1 -fopenmp -Werror=array-temporaries -S app.f90
 }
+
+test_a_variable_may_hold_a_negative_step() {
+  MACHINE=(--fork-cost 1 --sync-cost 1)
+  expect_patch_builds app.f90 <<'F'
+real(8), save :: a(9000)
+n = 9000 - 9000 * command_argument_count()
+down = 5
+inc = -1
+do i = n, 1, inc
+  down = sqrt(1.0 * i)
+  a(i) = down
+end do
+print *, down, i
+do i = n - 4, 1, inc
+  a(i) = a(i + 4) + wave(i)
+end do
+print *, a(1)
+end
+function wave(i)
+  wave = i
+  do k = 1, 50
+    wave = sqrt(wave + k)
+  end do
+end
+F
+  expect_match 'app.f90:5: guarded' summary
+  expect_match 'depend\(sink: i\+4\)' app.f90
+}
+
+test_a_construct_around_the_loop_may_hide_a_name_of_its_test() {
+  expect_patch_builds app.f90 <<'F'
+common /sizes/ k
+real(8), save :: a(20000)
+k = 2 - command_argument_count()
+call by_constant(a, k)
+call by_association(a)
+call by_variable(a, 2 - k)
+call by_nothing(a, 2 - k)
+print *, sum(a)
+end
+subroutine by_constant(a, k)
+  real(8) a(k, *)
+  block
+    integer, parameter :: k = 2
+    do i = 1, 9000
+      call pair(a(1, i), i)
+    end do
+  end block
+end
+subroutine by_association(a)
+  common /sizes/ k
+  real(8) a(k, *)
+  associate (k => 2)
+    do i = 1, 9000
+      call pair(a(1, i), i + k)
+    end do
+  end associate
+end
+subroutine by_variable(a, shift)
+  real(8) a(*)
+  integer shift
+  k = shift
+  block
+    integer k
+    k = 0
+    do i = 1, 9000
+      call step(i + k)
+    end do
+  end block
+contains
+  subroutine step(i)
+    a(i + k) = sqrt(a(i) + i)
+  end subroutine
+end
+subroutine by_nothing(a, shift)
+  real(8) a(*)
+  integer shift
+  k = shift
+  associate (k => 0)
+  end associate
+  block
+    real(8) work(k)
+    do i = 1, 9000
+      call step(i)
+    end do
+  end block
+contains
+  subroutine step(i)
+    a(i + k) = sqrt(a(i) + i)
+  end subroutine
+end
+subroutine pair(x, i)
+  real(8) x(2)
+  x(1) = sqrt(x(1) + i)
+  x(2) = sqrt(x(2) + x(1))
+end
+F
+  expect_match 'app.f90:52: guarded.*[( ]k [<>=]' summary
+  expect_no_match 'app.f90:(14|23|35): .*[( ]k [<>=]' summary
+}
+
+test_a_comment_of_c_may_hide_a_save_or_a_place_for_one() {
+  for declaration in $'real w(20000)\n/* once:\nsave w\n*/' $'real w(20000) /* large,\nand not saved */'; do
+    echo "$declaration" | with_scratch_array app.F90
+    expect_match 'app.F90:.*(proved|guarded)' summary
+  done
+}
+
+test_an_included_file_may_continue_a_declaration() {
+  echo '     &, other(2)' >more.h
+  expect_patch_builds app.F <<'F'
+      call fill
+      end
+      subroutine fill
+      real w(20000)
+#include "more.h"
+      do i = 1, 20000
+        w(i) = sqrt(real(i))
+      end do
+      other = w(7)
+      print *, other
+      end
+F
+}

@@ -152,7 +152,7 @@ C
 }
 
 test_any_comment_that_opens_with_the_sentinel_is_code() {
-  for comment in '!$ now we save the roots' $'!$\troots'; do
+  for comment in '!$ now we save the roots' $'!$\troots' '!$ dollars per omp_unit'; do
     expect_declined app.f90 'would take the comment at app.f90:2' <<F
 real, save :: a(900000)
 $comment

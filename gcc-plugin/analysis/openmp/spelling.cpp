@@ -116,6 +116,18 @@ bool Speller::keeps_name(std::string_view name) const {
   return !may_be_renamed(name) && SourceText::of(at.file).fortran().knows_at_header(at.line, name);
 }
 
+/// The scopes lack constants, imported names and most associate names, and know no members of a
+/// COMMON block or of a host's frame.
+bool Speller::may_be_hidden(tree decl) const {
+  if (!lang_GNU_Fortran() || loop_.scope().mentioned.contains(DECL_UID(decl))) return false;
+  const expanded_location at = expand_location(loop_.source().location);
+  const expanded_location declared = expand_location(DECL_SOURCE_LOCATION(decl));
+  const bool is_own = look_up(loop_.scope(), name_of(decl)) == DECL_UID(decl) &&
+                      declared.file != nullptr && std::string_view(declared.file) == at.file;
+  const int after = is_own ? declared.line : DECL_SOURCE_LINE(current_function_decl);
+  return SourceText::of(at.file).fortran().may_hide(after, at.line, name_of(decl));
+}
+
 std::string Speller::global_name(tree decl) const {
   std::string text(name_of(decl));
   if (lang_GNU_Fortran()) return keeps_name(text) ? text : "";
@@ -148,7 +160,9 @@ std::string Speller::name(tree decl) const {
   std::string text(name_of(decl));
   const LoopScope& scope = loop_.scope();
   // The members of a parameter pack are numbered, as in "values#1".
-  if (is_macro(text) || scope.statics.contains(text) || text::contains(text, "#")) return "";
+  if (is_macro(text) || scope.statics.contains(text) || text::contains(text, "#") ||
+      may_be_hidden(decl))
+    return "";
   if (TREE_CODE(decl) == FIELD_DECL) return is_host_variable(decl) || keeps_name(text) ? text : "";
   if (is_function_result(decl)) return variable_name(decl);
   if (text == "this") return TREE_CODE(decl) == PARM_DECL ? text : "";

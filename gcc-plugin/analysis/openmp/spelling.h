@@ -62,6 +62,7 @@ class Speller {
   std::string global_name(tree decl) const;
   bool keeps_name(std::string_view name) const;  // which Fortran's USE may change
   bool is_named_in_text(tree component) const;
+  bool may_be_hidden(tree decl) const;
   bool is_current(tree name) const;
   bool is_macro(std::string_view name, bool is_called = false) const;
   bool is_declared(tree decl) const;  // ahead of the loop

@@ -20,9 +20,79 @@ int take_number(std::string_view& text) {
   return number;
 }
 
+/// The line without comments of C, joined with those that such a comment or a backslash takes in.
+/// `number` moves to the last of them. The preprocessor knows quotes, but no comments of Fortran.
+std::string preprocessed_line(const SourceFile& file, std::uint32_t& number) {
+  std::string joined;
+  char quote = 0;
+  for (std::string_view rest = file.line(number); !rest.empty();) {
+    const std::size_t offset = rest.data() - file.bytes().data();
+    const std::size_t close =
+        quote == 0 && rest.starts_with("/*") ? file.bytes().find("*/", offset + 2) : rest.npos;
+    if (close != rest.npos) {
+      const TextPosition end = file.position_of(close);
+      number = end.line;
+      rest = file.line(number).substr(end.column + 1);
+    } else if (rest == "\\" && number < file.line_count()) {
+      rest = file.line(++number);
+    } else {
+      if (rest[0] == quote) {
+        quote = 0;
+      } else if (quote == 0 && (rest[0] == '\'' || rest[0] == '"')) {
+        quote = rest[0];
+      }
+      joined += rest[0];
+      rest.remove_prefix(1);
+    }
+  }
+  return joined;
+}
+
 class Reader {
  public:
-  explicit Reader(std::size_t fixed_width) : fixed_width_(fixed_width) {}
+  explicit Reader(const SourceForm& form) : form_(form) {}
+
+  std::vector<Statement> read(const SourceFile& file) && {
+    for (std::uint32_t last = 1; last <= file.line_count(); ++last) {
+      const std::uint32_t first = last;
+      const std::string line = line_of(file, last);
+      add(line, first);
+      if (const SourceFile* included = included_by(line)) add_rest_of_statement(*included, first);
+      if (last > first && !statements_.empty() && statements_.back().last_line == first) {
+        statements_.back().last_line = last;
+        statements_.back().shares_line = true;
+      }
+    }
+    std::erase_if(statements_, [](const Statement& statement) { return statement.text.empty(); });
+    return std::move(statements_);
+  }
+
+ private:
+  std::string line_of(const SourceFile& file, std::uint32_t& number) const {
+    return form_.is_preprocessed ? preprocessed_line(file, number) : std::string(file.line(number));
+  }
+
+  const SourceFile* included_by(std::string_view line) const {
+    const std::string_view command = preprocessor_command(line).value_or("");
+    const std::size_t start = command.find_first_of("\"<") + 1;
+    if (!command.starts_with("include") || start == 0 || statements_.empty()) return nullptr;
+    return form_.included(command.substr(start, command.find_first_of("\">", start) - start));
+  }
+
+  /// Takes the file's lines up to the first that starts a statement.
+  void add_rest_of_statement(const SourceFile& included, std::uint32_t number) {
+    const std::size_t count = statements_.size();
+    for (std::uint32_t at = 1; at <= included.line_count() && statements_.size() == count; ++at)
+      add(line_of(included, at), number);
+    if (statements_.size() == count) return;
+    statements_.resize(count);
+    is_continued_ = false;
+    quote_ = 0;
+  }
+
+  void add(std::string_view line, std::uint32_t number) {
+    form_.fixed_width > 0 ? add_fixed(line, number) : add_free(line, number);
+  }
 
   void add_fixed(std::string_view line, std::uint32_t number) {
     const std::size_t first = line.find_first_not_of(" \t");
@@ -38,7 +108,7 @@ class Reader {
     if (!continues) start(number);
     if (!continues) add_text(line.substr(0, mark), number);
     const std::size_t text = std::min(tab == line.npos || continues ? mark + 1 : mark, line.size());
-    add_text(line.substr(text, fixed_width_ - 6), number);
+    add_text(line.substr(text, form_.fixed_width - 6), number);
   }
 
   void add_free(std::string_view line, std::uint32_t number) {
@@ -49,12 +119,6 @@ class Reader {
     add_text(line.substr(line[first] == '&' ? first + 1 : first), number);
   }
 
-  std::vector<Statement> finish() && {
-    std::erase_if(statements_, [](const Statement& statement) { return statement.text.empty(); });
-    return std::move(statements_);
-  }
-
- private:
   void start(std::uint32_t number) {
     statements_.push_back({number, number});
     quote_ = 0;
@@ -81,7 +145,7 @@ class Reader {
     }
   }
 
-  std::size_t fixed_width_;
+  const SourceForm& form_;
   std::vector<Statement> statements_;
   char quote_ = 0;
   bool is_continued_ = false;
@@ -129,17 +193,8 @@ std::string_view construct_name(const Statement& statement) {
              : "";
 }
 
-std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed_width) {
-  Reader reader(fixed_width);
-  const auto add = fixed_width > 0 ? &Reader::add_fixed : &Reader::add_free;
-  for (std::uint32_t line = 1; line <= text.line_count(); ++line) {
-    (reader.*add)(text.line(line), line);
-    // The further lines of a macro's definition are no statements.
-    for (const bool is_command = preprocessor_command(text.line(line)).has_value();
-         is_command && text.line(line).ends_with('\\');)
-      ++line;
-  }
-  std::vector<Statement> statements = std::move(reader).finish();
+std::vector<Statement> read_statements(const SourceFile& text, const SourceForm& form) {
+  std::vector<Statement> statements = Reader(form).read(text);
   std::vector<std::pair<Statement*, int>> open;  // with their labels
   for (std::size_t at = 0; at < statements.size(); ++at) {
     Statement& statement = statements[at];

@@ -1,6 +1,7 @@
 // Just enough of Fortran's two source forms to find its statements and the ends of its loops.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,8 +14,8 @@ struct Statement {
   std::uint32_t first_line = 0;
   std::uint32_t last_line = 0;
   int label = 0;
-  std::string text = {};  // in lower case, without blanks, comments and the content of strings
-  bool shares_line = false;
+  std::string text = {};      // in lower case, without blanks, comments and the content of strings
+  bool shares_line = false;   // with another, or with a comment of C that goes beyond that line
   std::string spelling = {};  // the text in its own case, on which a macro depends
   // Of a `do`:
   std::string control = {};  // what follows the keyword and the label, if it is counted
@@ -23,8 +24,15 @@ struct Statement {
   std::size_t end = 0;  // the statement that ends it; 0 for any other
 };
 
-/// `fixed_width` is the last column of fixed form, or 0 for free form.
-std::vector<Statement> read_statements(const SourceFile& text, std::size_t fixed_width);
+struct SourceForm {
+  std::size_t fixed_width = 0;  // the last column of fixed form, or 0 for free form
+  bool is_preprocessed = false;
+  /// The file that an `#include` names, or null.
+  std::function<const SourceFile*(std::string_view)> included = {};
+};
+
+/// What an `#include` adds to a statement counts as standing on the line of that.
+std::vector<Statement> read_statements(const SourceFile& text, const SourceForm& form);
 
 /// Past the parenthesis that closes the first one.
 std::string_view after_group(std::string_view text);

@@ -46,6 +46,22 @@ bool is_conditional_code(std::string_view line, bool is_fixed_form) {
   return line.size() > mark && (label == "   " || contains(" \t0", line.substr(mark, 1)));
 }
 
+/// Whether it is a directive, or conditional code that uses OpenMP's library.
+bool needs_openmp(std::string_view line, bool is_fixed_form) {
+  if (!is_openmp_line(line)) return false;
+  const std::string_view rest = line.substr(line.find_first_not_of(" \t") + 1);
+  if (rest.starts_with("$omp ") || rest.starts_with("$omp\t")) return true;
+  if (!is_conditional_code(line, is_fixed_form)) return false;
+  std::string code(rest.substr(1, rest.find('!') - 1));
+  std::erase_if(code, [](char c) { return c == ' ' || c == '\t'; });
+  return std::ranges::any_of(names_in(code), [&](std::string_view name) {
+    const bool is_called = code[name.data() - code.data() + name.size()] == '(';
+    return name == "useomp_lib" || name == "useomp_lib_kinds" ||
+           (name == "omp_lib" && (code.starts_with("use") || code.starts_with("include"))) ||
+           (is_called && (name.starts_with("omp_") || name.starts_with("callomp_")));
+  });
+}
+
 bool governs_next_statement(std::string_view line) {
   return contains(line, "gcc$") || contains(line, "$acc") ||
          (is_openmp_line(line) && contains(line, "$omp") && !contains(line, "$omp end"));
@@ -198,6 +214,41 @@ std::optional<std::string_view> after_type(std::string_view text) {
     return text.substr(std::min(text.find_first_not_of("*0123456789", type.size()), text.size()));
   }
   return std::nullopt;
+}
+
+bool may_import(const Statement& statement, std::string_view name) {
+  const std::string_view text = statement.text;
+  if (text == "include'" || text == "include\"") return true;
+  return text.starts_with("use") && !is_assignment(text) && !text.starts_with("use,intrinsic") &&
+         (!contains(text, ",only:") || mentions(text, name));
+}
+
+bool may_declare(const Statement& statement, std::string_view name) {
+  const std::string text = without_groups(statement.text);
+  if (is_assignment(text)) return false;
+  if (may_import(statement, name)) return true;
+  if (text == "parameter()") return mentions(statement.text, name);
+  const auto opens = [&](const char* keyword) { return text.starts_with(keyword); };
+  if (contains(text, "function") || contains(text, "subroutine") ||
+      std::ranges::any_of(std::array{"type", "class", "procedure", "external", "interface", "save",
+                                     "enumerator", "dimension", "allocatable", "pointer", "target"},
+                          opens))
+    return contains(text, name);
+  return mentions(after_type(text).value_or(""), name);
+}
+
+/// Whether it opens an ASSOCIATE or a SELECT, in which a name may stand for something else.
+bool opens_association(const Statement& statement) {
+  const std::string text = without_groups(statement.text);
+  const std::string keyword = text.substr(text.find(':') + 1);
+  return keyword == "associate()" ||
+         (keyword.starts_with("select") && keyword.ends_with("()") && !is_assignment(keyword));
+}
+
+bool closes_block_or_association(const Statement& statement) {
+  const std::string_view text = statement.text;
+  return !is_assignment(text) && (text.starts_with("endblock") || text.starts_with("endselect") ||
+                                  text.starts_with("endassociate"));
 }
 
 }  // namespace
@@ -384,14 +435,31 @@ bool FortranText::knows_at_header(std::uint32_t loop, std::string_view name) con
   if (at == statements_.size() || statements_[at].end == 0) return false;
   // Without blanks, a keyword runs into the name that follows it.
   const auto uses = [&](const Statement& statement) { return mentions(statement.text, name); };
-  const auto may_import = [&](const Statement& statement) {
-    const std::string_view text = statement.text;
-    if (text == "include'" || text == "include\"") return true;
-    return text.starts_with("use") && !is_assignment(text) && !text.starts_with("use,intrinsic") &&
-           (!contains(text, ",only:") || uses(statement));
-  };
-  return std::ranges::none_of(body_of(at), may_import) &&
+  const auto imports = [&](const Statement& statement) { return may_import(statement, name); };
+  return std::ranges::none_of(body_of(at), imports) &&
          (mentions(statements_[at].control, name) || std::ranges::any_of(body_of(at), uses));
+}
+
+bool FortranText::may_hide(std::uint32_t after, std::uint32_t loop, std::string_view name) const {
+  int closed = 0;  // the constructs around the statement that end ahead of the loop
+  bool is_declared = false;
+  for (std::size_t at = statement_at(loop); at-- > 0 && statements_[at].first_line > after;) {
+    const Statement& statement = statements_[at];
+    if (closes_block_or_association(statement)) {
+      ++closed;
+    } else if (!opens_block(statement) && !opens_association(statement)) {
+      is_declared |= closed == 0 && may_declare(statement, name);
+    } else if (closed > 0) {
+      --closed;
+    } else if (opens_block(statement)
+                   ? is_declared ||
+                         has_preprocessor_line(file_, statement.last_line, loop, "include")
+                   : contains(statement.text, "(" + std::string(name) + "=>") ||
+                         contains(statement.text, "," + std::string(name) + "=>")) {
+      return true;
+    }
+  }
+  return false;
 }
 
 bool FortranText::selects_component(std::uint32_t procedure, std::uint32_t loop,
@@ -445,7 +513,7 @@ std::uint32_t FortranText::stray_sentinel() const {
   std::uint32_t found = 0;
   for (std::uint32_t number = 1; number <= file_.line_count(); ++number) {
     const std::string line = lower_case(file_.line(number));
-    if (is_openmp_line(line) && (contains(line, "$omp") || contains(line, "omp_"))) return 0;
+    if (needs_openmp(line, fixed_width_ > 0)) return 0;
     const bool is_from_patch = number > 1 && contains(file_.line(number - 1), "! tbda: ");
     if (found == 0 && is_conditional_code(line, fixed_width_ > 0) && !is_from_patch) found = number;
   }

@@ -16,8 +16,8 @@ namespace tbda::plugin::text {
 class FortranText {
  public:
   /// The file must outlive it.
-  FortranText(const SourceFile& file, std::size_t fixed_width)
-      : file_(file), fixed_width_(fixed_width), statements_(read_statements(file, fixed_width)) {}
+  FortranText(const SourceFile& file, const SourceForm& form)
+      : file_(file), fixed_width_(form.fixed_width), statements_(read_statements(file, form)) {}
 
   /// `procedure` is a line of the statement that opens that.
   LoopReading read_loop(const LoopClues& clues, std::uint32_t procedure) const;
@@ -27,6 +27,10 @@ class FortranText {
 
   /// Whether the loop on this line has the name, and no BLOCK in its body may import it.
   bool knows_at_header(std::uint32_t loop, std::string_view name) const;
+
+  /// Whether a BLOCK, an ASSOCIATE or a SELECT that opens behind the line `after`, and holds the
+  /// loop, may give the name a meaning of its own.
+  bool may_hide(std::uint32_t after, std::uint32_t loop, std::string_view name) const;
 
   /// Whether the procedure says `%name` ahead of the loop or in it.
   bool selects_component(std::uint32_t procedure, std::uint32_t loop, std::string_view name) const;
