@@ -1379,3 +1379,21 @@ test_an_included_file_may_continue_a_declaration() {
       end
 F
 }
+
+test_an_array_of_one_element_may_run_through_its_common_block() {
+  expect_declined app.f90 'y and w do not overlap' -w <<'F'
+common /work/ x(9000), y(9000)
+integer shift
+shift = 8999 * command_argument_count()
+do i = 1, 9000
+  call step(i + shift)
+  y(i) = sqrt(y(i))
+end do
+print *, x(7), y(7)
+end
+subroutine step(k)
+  common /work/ w(1)
+  w(k) = sqrt(w(k) + k)
+end
+F
+}

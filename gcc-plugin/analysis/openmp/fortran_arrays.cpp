@@ -6,6 +6,7 @@
 
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/openmp/spelling.h"
+#include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/fortran_unit.h"
 
 namespace tbda::plugin::openmp {
@@ -195,6 +196,13 @@ bool has_last_extent(tree type) {
     return false;
   return !tree_fits_shwi_p(lower) || !tree_fits_shwi_p(upper) ||
          tree_to_shwi(upper) - tree_to_shwi(lower) >= 2;
+}
+
+bool is_open_end_of_common(tree member) {
+  const GfortranArray* shape = shape_of(TREE_TYPE(member));
+  return TREE_CODE(member) == FIELD_DECL && DECL_CHAIN(member) == NULL_TREE &&
+         !is_host_variable(member) && shape != nullptr && shape->rank > 0 &&
+         tree_int_cst_equal(shape->lower[shape->rank - 1], shape->upper[shape->rank - 1]) != 0;
 }
 
 bool has_assumed_size_from_one(tree type) {

@@ -33,6 +33,10 @@ int declared_rank(tree type);
 /// 1 or the 2 that old code has for that.
 bool has_last_extent(tree type);
 
+/// Whether it is the last member of a COMMON block, and its last extent is 1. Old code says so for
+/// an array whose length another procedure declares.
+bool is_open_end_of_common(tree member);
+
 /// Whether its last extent is `*`, and each of its subscripts starts at 1.
 bool has_assumed_size_from_one(tree type);
 

@@ -399,7 +399,8 @@ format::Origin Linker::origin_of(Value atom) const {
     if (!operands.empty()) {
       origin.kind = OriginKind::member;
       origin.number = int_byte_position(TREE_OPERAND(place, 1));
-      origin.size = std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(place)), 0);
+      if (!is_open_end_of_common(TREE_OPERAND(place, 1)))
+        origin.size = std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(place)), 0);
     } else if (VAR_P(place) && is_global_var(place)) {
       origin.kind = OriginKind::global;
       origin.symbol = link_name(place);

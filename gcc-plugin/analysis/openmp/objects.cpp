@@ -127,6 +127,8 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
   if (TREE_CODE(decl) == FIELD_DECL && TREE_CODE(DECL_CONTEXT(decl)) == UNION_TYPE) {
     return name + " is in an EQUIVALENCE";
   }
+  if (is_open_end_of_common(decl))
+    return name + " ends a COMMON block, and may be longer than it is declared";
   if (lang_GNU_Fortran() && VAR_P(decl) && DECL_LANG_FLAG_7(decl))
     return name + " is an associate name";
   if (lang_GNU_Fortran() && (lang_hooks.decls.omp_is_allocatable_or_ptr(decl) ||
