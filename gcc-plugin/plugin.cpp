@@ -12,6 +12,7 @@
 #include "gcc-plugin/compat/assertions.h"
 #include "gcc-plugin/compat/gcc.h"
 #include "gcc-plugin/frontend/directives/directives.h"
+#include "gcc-plugin/frontend/directives/precompiled.h"
 #include "gcc-plugin/frontend/directives/trial.h"
 #include "gcc-plugin/frontend/loop_labels.h"
 #include "gcc-plugin/frontend/macros.h"
@@ -93,6 +94,15 @@ void label_fortran_after_parsing() {
   };
 }
 
+/// All of a unit's directives may be those of a precompiled header.
+void restore_directives_after_parsing() {
+  static void (*const parse_file)() = lang_hooks.parse_file;
+  lang_hooks.parse_file = [] {
+    parse_file();
+    directives::restore_directives();
+  };
+}
+
 void join_to_speculate(const char* plugin) {
   speculation::register_pragma(plugin, true);
   add_pass(plugin,
@@ -137,6 +147,7 @@ void join_to_use_profile(const char* plugin) {
 void join_compiler(const char* plugin) {
   speculation::register_pragma(plugin, false);
   if (lang_GNU_Fortran()) label_fortran_after_parsing();
+  restore_directives_after_parsing();
   const auto label = [](void* decl, void*) {
     if (seen_error()) return;
     lower_directives(static_cast<tree>(decl));

@@ -60,6 +60,7 @@ struct Member {
   const Condition* awaited = nullptr;
   bool has_ended = false;
   unsigned initialisations = 0;  // that it is in, and that run only once
+  int held_streams = 0;          // by `flockfile`, or within a Fortran I/O statement
   std::atomic<std::uint32_t> has_baton = 0;
   process::Outlet own_outlet = {};  // while it has the team's
 };

@@ -30,8 +30,11 @@ void give_way(Member& self, bool may_give_up) {
   yield(self);
 }
 
-/// A thread that comes to the same initialisation sleeps in a library, and keeps the baton.
-bool would_block_others(const Member& self) { return self.initialisations > 0; }
+/// A thread that comes to the same initialisation or stream sleeps in a library, and keeps the
+/// baton.
+bool would_block_others(const Member& self) {
+  return self.initialisations > 0 || self.held_streams > 0;
+}
 
 /// A loop waits if its iterations keep making the same records.
 class Polls {
@@ -212,6 +215,12 @@ int __tbda_omp_wait(void* condition, void* mutex) {
 
 void __tbda_omp_wait_with(void* condition, void* const* unique_lock) {
   __tbda_omp_wait(condition, *unique_lock);
+}
+
+/// The thread has taken a stream's lock (1), failed to (0), or released it (-1).
+extern "C" [[gnu::visibility("default")]] void __tbda_omp_hold_stream(int change) {
+  if (Member* self = running_member())
+    self->held_streams = std::max(self->held_streams + change, 0);
 }
 
 void __tbda_omp_poll(Word is_likely, Word has_limit) {

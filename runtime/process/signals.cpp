@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 
+#include "runtime/openmp/records.h"
 #include "runtime/process/append.h"
 #include "runtime/process/lifetime.h"
 #include "runtime/process/stack_room.h"
@@ -76,6 +77,8 @@ void call_handler(int signal, siginfo_t* info, void* context) {
     return;
   }
   const Interruption interruption;
+  // The code may have just announced a directive, which only counts if a step follows at once.
+  if (is_recording() && openmp::has_records) openmp::record(abi::Step::approach);
   if (is_recording()) append(head(abi::Op::interrupt, signal));
   handler(signal, info, context);
   if (is_recording()) append(head(abi::Op::interrupt_end));

@@ -285,8 +285,7 @@ void Checker::execute(const Event& event, const Word* record, Activation place) 
       add_local(operands[0], format::checked_size(operands[0], operands[1]));
       break;
     case Op::forget:
-      if (!own_stack_.holds(operands[0]))
-        history_.forget(operands[0], format::checked_size(operands[0], operands[1]));
+      forget_bytes(operands[0], format::checked_size(operands[0], operands[1]));
       break;
     case Op::allocate:
       add_object(operands[0], format::checked_size(operands[0], operands[1]));
@@ -340,7 +339,14 @@ void Checker::add_local(Word address, Word size) {
     self.stack_bottom = address;
     refresh();
   }
-  if (!own_stack_.holds(address)) history_.forget(address, size);
+  forget_bytes(address, size);
+}
+
+/// What a thread has left on its own stack cannot race with it. But an inner team's stack may have
+/// been that of an earlier task, which its own tasks would be compared with.
+void Checker::forget_bytes(Word address, Word size) {
+  if (!own_stack_.holds(address) || (is_in_inner_team_ && has_complex_order_))
+    history_.forget(address, size);
 }
 
 void Checker::add_object(Word address, Word size) {

@@ -188,6 +188,7 @@ class Checker {
   void read_beside_writes(Cell& cell, Stamp now, Word address);
   void keep_read(Cell& cell, Stamp now);
   void keep_further_read(Cell& cell, Stamp now);
+  void forget_bytes(Word address, Word size);
   bool is_hidden(Word first, Word last) const;
   void expose_stack();
   void note_opaque_call();

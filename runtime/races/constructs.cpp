@@ -245,7 +245,7 @@ std::optional<std::vector<Word>> Checker::describe_state() const {
   for (const auto& [address, object] : heap_)
     words.insert(words.end(), {address, object.size, object.thread, object.is_for_team});
   for (const Thread& one : threads_) {
-    if (one.teams.size() != 1 || !one.locks.empty() || !one.open_tasks.empty() ||
+    if (one.teams.size() != 1 || !one.locks.names().empty() || !one.open_tasks.empty() ||
         !one.stand_ins.empty() || one.initialisations > 0)
       return std::nullopt;
     const Membership& member = one.teams[0];
@@ -335,8 +335,8 @@ void Checker::begin_task(Item directive, Word flags) {
     self.task_log.emplace_back(now_, directive);
     // A task that may be deferred does not run under its parent's locks.
     self.outer_locks.push_back(self.locks);
-    if ((flags & abi::TaskFlags::undeferred) == 0) self.locks.clear();
-    self.lock_set = sites_.number_of(self.locks);
+    if ((flags & abi::TaskFlags::undeferred) == 0) self.locks = {};
+    self.lock_set = sites_.number_of(self.locks.names());
     has_complex_order_ = team().has_tasks = true;
   });
 }
@@ -350,7 +350,7 @@ void Checker::end_task() {
     self.task_log.emplace_back(now_, self.open_tasks.empty() ? Item{} : self.open_tasks.back());
     self.locks = std::move(self.outer_locks.back());
     self.outer_locks.pop_back();
-    self.lock_set = sites_.number_of(self.locks);
+    self.lock_set = sites_.number_of(self.locks.names());
   });
 }
 
@@ -375,6 +375,9 @@ void Checker::lock(Word name) {
 void Checker::unlock(Word name) {
   name = scoped(name);
   Tenure& tenure = tenures_[name];
+  // Of several posts of a semaphore, a wait may have taken any.
+  if (!thread().locks.holds(name) && std::max(tenure.start, tenure.end) >= floor_)
+    forgotten_signal_ = now_;
   tenure.end = now_;
   tenure.thread = running_;
   set_lock(name, false);
@@ -384,13 +387,8 @@ void Checker::unlock(Word name) {
 
 void Checker::set_lock(Word name, bool is_held) {
   Thread& self = thread();
-  const auto place = std::ranges::lower_bound(self.locks, name);
-  if (is_held) {
-    self.locks.insert(place, name);
-  } else if (place != self.locks.end() && *place == name) {
-    self.locks.erase(place);
-  }
-  self.lock_set = sites_.number_of(self.locks);
+  is_held ? self.locks.take(name) : self.locks.release(name);
+  self.lock_set = sites_.number_of(self.locks.names());
   needs_care_ = self.needs_care();
 }
 

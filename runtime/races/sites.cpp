@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t most_sites = std::size_t{1} << 23;  // that a stamp can name
 constexpr std::size_t most_lock_sets = std::size_t{1} << 16;
+constexpr std::size_t most_locks_in_sets = std::size_t{1} << 23;  // roughly
 
 // The numbers of those sets.
 constexpr std::uint32_t only_atomic = 1;
@@ -60,8 +61,9 @@ Reference summary_of(const format::Function& function, const format::Reference& 
       .guard = static_cast<std::uint8_t>(guard_of(function, reference)),
       .may_choose = type == ScalarType::pointer || type == ScalarType::descriptor ||
                     (reference.is_write && !is_real),
+      // A pointer may also be copied byte by byte.
       .may_store_address = reference.is_write && !is_real &&
-                           (reference.size == 0 || reference.size >= sizeof(Word))};
+                           (reference.size <= 1 || reference.size >= sizeof(Word))};
 }
 
 }  // namespace
@@ -89,8 +91,10 @@ const Function& Sites::add_function(std::uint32_t number) {
 
 std::uint32_t Sites::number_of(const Locks& locks) {
   if (const auto known = numbers_.find(locks); known != numbers_.end()) return known->second;
-  const auto [entry, is_new] = numbers_.try_emplace(
-      lock_sets_.size() < most_lock_sets ? locks : Locks{some_lock}, lock_sets_.size());
+  const bool has_room =
+      lock_sets_.size() < most_lock_sets && lock_sets_.size() * locks.size() < most_locks_in_sets;
+  const auto [entry, is_new] =
+      numbers_.try_emplace(has_room ? locks : Locks{some_lock}, lock_sets_.size());
   if (is_new) lock_sets_.push_back(&entry->first);
   return entry->second;
 }

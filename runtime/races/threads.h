@@ -78,6 +78,37 @@ struct Activation {
   Word token = 0;
 };
 
+/// A thread may hold one many times: a semaphore, as often as it has waited for it.
+class HeldLocks {
+ public:
+  const Locks& names() const { return names_; }
+  bool holds(Word name) const { return std::ranges::binary_search(names_, name); }
+
+  void take(Word name) {
+    const std::ptrdiff_t at = position_of(name);
+    if (!holds(name)) {
+      names_.insert(names_.begin() + at, name);
+      counts_.insert(counts_.begin() + at, 0);
+    }
+    ++counts_[at];
+  }
+
+  void release(Word name) {
+    const std::ptrdiff_t at = position_of(name);
+    if (!holds(name) || --counts_[at] != 0) return;
+    names_.erase(names_.begin() + at);
+    counts_.erase(counts_.begin() + at);
+  }
+
+ private:
+  std::ptrdiff_t position_of(Word name) const {
+    return std::ranges::lower_bound(names_, name) - names_.begin();
+  }
+
+  Locks names_;
+  std::vector<Word> counts_;
+};
+
 struct Thread {
   std::vector<Activation> calls;  // from the one in which the team started
   std::vector<Membership> teams;  // the outermost first
@@ -92,8 +123,8 @@ struct Thread {
   std::vector<WatchedCopy> copies;
   std::vector<StandIn> stand_ins;
 
-  Locks locks;                     // as often as it holds each
-  std::vector<Locks> outer_locks;  // of the tasks that it has left for their children
+  HeldLocks locks;
+  std::vector<HeldLocks> outer_locks;  // of the tasks that it has left for their children
   std::uint32_t lock_set = 0;
   bool is_in_atomic = false;
   Word atomic_address = 0;  // 0 for all

@@ -317,3 +317,132 @@ END
   tbda check app.tbda --format=json -o check.json
   expect_json '[.directives[].status] == ["observed"]' check.json
 }
+
+test_a_thread_finishes_with_a_stream_before_another_comes_to_it() {
+  cat >locked.c <<'END'
+#include <stdio.h>
+int drawn;
+int main(void) {
+#pragma omp parallel
+  {
+    flockfile(stdout);
+    while (__atomic_add_fetch(&drawn, 1, __ATOMIC_RELAXED) % 9 != 0) putchar('.');
+    funlockfile(stdout);
+    puts("");
+  }
+}
+END
+  cat >printing.f90 <<'END'
+program printing
+  integer :: links(8) = [2, 3, 4, 5, 6, 7, 8, 0], total = 0
+  !$omp parallel reduction(+ : total)
+  total = last()
+  !$omp critical
+  total = total + 1
+  !$omp end critical
+  print *, last()
+  !$omp end parallel
+contains
+  integer function last()
+    last = 1
+    do while (links(last) /= 0)
+      last = links(last)
+    end do
+  end function
+end
+END
+  for unit in 'gcc locked.c' 'gfortran printing.f90'; do
+    tbda cc $unit -O1 -fopenmp -fchecking -o app
+    timeout 60 tbda run -o app.tbda -- ./app >printed
+    expect_equal "$(wc -l <printed)" 3
+    tbda check app.tbda --format=json -o check.json
+    expect_json '[.directives[].status] == ["observed"]' check.json
+  done
+}
+
+test_many_waits_for_semaphores_take_little_memory() {
+  cat >posts.c <<'END'
+#include <omp.h>
+#include <semaphore.h>
+enum { n = 12000 };
+sem_t one, each[n];
+int main(void) {
+  sem_init(&one, 0, 0);
+  for (int i = 0; i < n; i++) sem_init(&each[i], 0, 0);
+#pragma omp parallel num_threads(2)
+  {
+    const int posts = omp_get_thread_num() == 0;
+    for (int i = 0; i < 10 * n; i++) posts ? sem_post(&one) : sem_wait(&one);
+    for (int i = 0; i < n; i++) posts ? sem_post(&each[i]) : sem_wait(&each[i]);
+  }
+}
+END
+  TBDA_MEMORY_LIMIT=300 profile posts.c -fopenmp
+  expect_status 1 tbda check app.tbda --format=json
+  expect_json '.directives[0].reason | test("it calls sem_")' stdout
+}
+
+test_a_signal_may_come_just_before_a_directive() {
+  cat >ticks.c <<'END'
+#include <signal.h>
+#include <sys/time.h>
+volatile int ticks;
+int a[2];
+void tick(int signal) { ticks++; }
+void with_one(void) {
+#pragma omp task
+  a[0]++;
+}
+void with_two(void) {
+  if (ticks < 0) {
+#pragma omp task
+    a[1]--;
+  }
+#pragma omp task
+  a[1]++;
+}
+int main(void) {
+  signal(SIGALRM, tick);
+  setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, 0);
+  while (ticks < 3000) with_one(), with_two();
+}
+END
+  profile ticks.c -O1 -fopenmp
+  expect_status 1 tbda check app.tbda --format=json
+  expect_json '[.directives[].status] == ["not-checked", "not-run", "not-checked"]
+    and all(.directives[].reason // ""; test("partial") | not)' stdout
+}
+
+test_a_precompiled_header_keeps_its_directives() {
+  cat >header.h <<'END'
+int a[9], t;
+static inline int racy(void) {
+  int sum = 0;
+#pragma omp parallel for reduction(+ : sum) schedule(static, 2)
+  for (int i = 0; i < 9; i++) sum += t = a[i];
+  return sum;
+}
+END
+  cat >app.c <<'END'
+#include "header.h"
+int main(void) {
+#ifdef HAS_OWN
+#pragma omp parallel
+#pragma omp single
+  a[0] = 0;
+#endif
+  return racy();
+}
+END
+  for variant in 'gcc -UHAS_OWN' 'g++ -DHAS_OWN'; do
+    rm -f header.h.gch
+    for form in text precompiled; do
+      [[ $form == text ]] || tbda cc $variant -fopenmp header.h
+      tbda cc $variant -fopenmp -Winvalid-pch -Werror app.c -o app
+      tbda run -o app.tbda -- ./app
+      expect_status 1 tbda check app.tbda --all -o "$form.txt"
+    done
+    expect_match 'header.h:5: `parallel for` is wrong' precompiled.txt
+    cmp text.txt precompiled.txt
+  done
+}

@@ -3,6 +3,7 @@
 #include "gcc-plugin/compat/constructs.h"
 #include "gcc-plugin/frontend/directives/atomics.h"
 #include "gcc-plugin/frontend/directives/lowering.h"
+#include "gcc-plugin/frontend/directives/precompiled.h"
 #include "gcc-plugin/frontend/directives/trial.h"
 
 // clang-format off
@@ -36,7 +37,9 @@ void tbda::plugin::lower_directives(tree function) {
     struct function* const outer = cfun;
     tree outer_decl = std::exchange(current_function_decl, function);
     set_cfun(DECL_STRUCT_FUNCTION(function));
+    directives::restore_directives();
     directives::Lowering().lower_within(&body);
+    directives::save_directives();
     set_cfun(outer);
     current_function_decl = outer_decl;
   }

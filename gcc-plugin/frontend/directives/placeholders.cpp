@@ -18,6 +18,8 @@ Index add_directive(location_t location) {
 
 SourceDirective& directive_at(Index number) { return directives.at(number); }
 
+Index directive_count() { return directives.size(); }
+
 tree call(std::string_view name, Index directive, std::vector<tree> arguments) {
   arguments.insert(arguments.begin(), build_int_cstu(uint64_type_node, directive));
   for (tree& argument : arguments) argument = fold_convert(uint64_type_node, argument);

@@ -15,6 +15,7 @@ struct SourceDirective {
 /// Directives are numbered through the unit.
 Index add_directive(location_t location);
 SourceDirective& directive_at(Index number);
+Index directive_count();
 
 /// A call of the runtime's `__tbda_omp_NAME`, with the directive's number and then the arguments as
 /// words. Until it is completed it touches no memory, so analyses see the serial form. These names

@@ -35,6 +35,7 @@ const LockFunctions* lock_functions_with(const std::string& name) {
        EBUSY},
       {"pthread_spin_lock", "pthread_spin_unlock", {"pthread_spin_trylock"}, EBUSY},
       {"mtx_lock", "mtx_unlock", {"mtx_trylock", "mtx_timedlock"}, thrd_busy},
+      {"flockfile", "funlockfile", {"ftrylockfile"}, EBUSY},
       // These may let several threads in, so `tbda check` does not vouch for such code.
       {"pthread_rwlock_rdlock",
        "pthread_rwlock_unlock",
@@ -79,6 +80,29 @@ void mark_once(gcall* call, const std::string& name, Emitter& emitter) {
     return emitter.after(call, note(Step::once, word(1), result));
   if (name == "pthread_once") emitter.before(call, note(Step::once, word(1), word(1)));
   emitter.after(call, note(Step::once, word(0), word(1)));
+}
+
+/// Another thread that comes to the same stream would sleep in the library, and keep the baton.
+void mark_held_streams() {
+  static const std::map<std::string, int> changes{{"flockfile", 1},
+                                                  {"ftrylockfile", 1},
+                                                  {"funlockfile", -1},
+                                                  {"_gfortran_st_read", 1},
+                                                  {"_gfortran_st_read_done", -1},
+                                                  {"_gfortran_st_write", 1},
+                                                  {"_gfortran_st_write_done", -1}};
+  Emitter emitter;
+  for (gimple* statement : all_statements()) {
+    const auto found = changes.find(external_callee(statement));
+    if (found == changes.end()) continue;
+    tree change = build_int_cst(uint64_type_node, found->second);
+    if (tree failure = gimple_call_lhs(statement)) {
+      change = fold_convert(uint64_type_node, build2(EQ_EXPR, boolean_type_node, failure,
+                                                     build_zero_cst(TREE_TYPE(failure))));
+    }
+    emitter.after(statement, hook_call("hold_stream", {change}));
+  }
+  emitter.commit();
 }
 
 void follow_lock(gcall* call, const std::string& name, const std::string& suffix,
@@ -214,6 +238,7 @@ void emit_polls(const LoopTree& loops, const Inductions& inductions, const Opera
 }
 
 void redirect_library_calls() {
+  if (flag_openmp != 0) mark_held_streams();
   Emitter emitter;
   for (gimple* statement : all_statements()) {
     const std::string callee = external_callee(statement);

@@ -2,6 +2,7 @@
 #include <omp.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <threads.h>
@@ -89,6 +90,11 @@ static void libraries(void) {
   sem_init(&posted, 0, 0);
 #pragma omp parallel num_threads(2)  // check: not-checked
   if (omp_get_thread_num() == 0) sem_wait(&posted), y = x; else x = 2, sem_post(&posted);
+#pragma omp parallel  // check: not-checked
+  if (omp_get_thread_num() == 0) sem_wait(&posted), sem_wait(&posted), y = a[1] + a[2];
+  else a[omp_get_thread_num()] = 1, sem_post(&posted);
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) flockfile(stdout), x += i, funlockfile(stdout);  // check: observed
 }
 
 static void add(int *sum, int value) { *sum += value; }
@@ -106,6 +112,10 @@ static void storage_of_the_team(void) {
   for (int i = 0; i < n; i++) add(rows[omp_get_thread_num()], i);  // check: observed
 #pragma omp parallel for
   for (int i = 0; i < n; i++) add(&b[i == 1 ? 0 : i], omp_get_thread_num());  // check: not-checked
+}
+
+static void copy_bytes(void *to, const void *from, size_t size) {
+  for (size_t i = 0; i < size; i++) ((char *)to)[i] = ((const char *)from)[i];
 }
 
 static void ways_to_a_stack(void) {
@@ -126,6 +136,32 @@ static void ways_to_a_stack(void) {
 #pragma omp barrier
     if (omp_get_thread_num() == 1) local = 1; else a[omp_get_thread_num()] = *box.cell;
 #pragma omp barrier
+  }
+#pragma omp parallel  // check: wrong threads
+  {
+    int local = 0, *own = &local;
+    if (omp_get_thread_num() == 1) copy_bytes(&box.cell, &own, sizeof own);
+#pragma omp barrier
+    if (omp_get_thread_num() == 1) local = 1; else a[omp_get_thread_num()] = *box.cell;
+#pragma omp barrier
+  }
+}
+
+static void team_with_a_task(void) {
+#pragma omp parallel  // check: not-checked
+  {
+    int local = 0;
+#pragma omp task shared(local)  // check: observed
+    local++;
+#pragma omp taskwait
+  }
+}
+
+static void teams_within_tasks(void) {
+#pragma omp parallel  // check: observed
+  for (int i = 0; i < 2; i++) {
+#pragma omp task  // check: observed
+    team_with_a_task();
   }
 }
 
@@ -170,5 +206,6 @@ int main(void) {
   libraries();
   storage_of_the_team();
   ways_to_a_stack();
+  teams_within_tasks();
   queues();
 }
