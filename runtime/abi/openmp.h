@@ -163,6 +163,9 @@ int __tbda_omp_lock(void* lock, TbdaLocker* take, TbdaLocker* try_lock, tbda::ab
 int __tbda_omp_wait(void* condition, void* mutex);
 void __tbda_omp_wait_with(void* condition, void* const* unique_lock);
 
+/// The thread has taken a stream's lock (1), failed to (0), or released it (-1).
+void __tbda_omp_hold_stream(int change);
+
 /// After each iteration of a loop that may wait for another thread. It `has_limit` if a counter
 /// ends it.
 void __tbda_omp_poll(tbda::abi::Word is_likely, tbda::abi::Word has_limit);

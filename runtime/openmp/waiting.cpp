@@ -217,8 +217,7 @@ void __tbda_omp_wait_with(void* condition, void* const* unique_lock) {
   __tbda_omp_wait(condition, *unique_lock);
 }
 
-/// The thread has taken a stream's lock (1), failed to (0), or released it (-1).
-extern "C" [[gnu::visibility("default")]] void __tbda_omp_hold_stream(int change) {
+void __tbda_omp_hold_stream(int change) {
   if (Member* self = running_member())
     self->held_streams = std::max(self->held_streams + change, 0);
 }

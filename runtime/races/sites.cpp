@@ -61,9 +61,8 @@ Reference summary_of(const format::Function& function, const format::Reference& 
       .guard = static_cast<std::uint8_t>(guard_of(function, reference)),
       .may_choose = type == ScalarType::pointer || type == ScalarType::descriptor ||
                     (reference.is_write && !is_real),
-      // A pointer may also be copied byte by byte.
-      .may_store_address = reference.is_write && !is_real &&
-                           (reference.size <= 1 || reference.size >= sizeof(Word))};
+      // Of any size, since a pointer may be copied in pieces.
+      .may_store_address = reference.is_write && !is_real};
 }
 
 }  // namespace

@@ -413,6 +413,21 @@ END
     and all(.directives[].reason // ""; test("partial") | not)' stdout
 }
 
+test_a_directive_that_a_module_exports_compiles() {
+  cat >part.cpp <<'END'
+export module part;
+export inline void clear(int* a) {
+#pragma omp parallel for
+  for (int i = 0; i < 9; i++) a[i] = 0;
+}
+END
+  printf '%s\n' 'import part;' 'int main() { int a[9]; clear(a); return a[8]; }' >app.cpp
+  tbda cc g++ -std=c++20 -fmodules-ts -fopenmp part.cpp app.cpp -o app
+  tbda run -o app.tbda -- ./app
+  expect_status 1 tbda check app.tbda
+  expect_match 'part.cpp:4: `for` is not checked' stdout
+}
+
 test_a_precompiled_header_keeps_its_directives() {
   cat >header.h <<'END'
 int a[9], t;

@@ -25,12 +25,18 @@ bool can_lower(tree body) {
   return has_any && !has_unknown;
 }
 
+/// Its body may go into a compiled module, where the notes of its directives could not follow.
+bool may_be_exported(tree function) {
+  return flag_modules != 0 && (DECL_DECLARED_INLINE_P(function) || DECL_COMDAT(function));
+}
+
 }  // namespace
 }  // namespace tbda::plugin::directives
 
 void tbda::plugin::lower_directives(tree function) {
   tree& body = DECL_SAVED_TREE(function);
-  if ((flag_openmp != 0 || flag_openmp_simd != 0) && directives::can_lower(body)) {
+  if ((flag_openmp != 0 || flag_openmp_simd != 0) && directives::can_lower(body) &&
+      !directives::may_be_exported(function)) {
     directives::hold_trial();
     if (directives::is_on_trial()) return;
     // gfortran leaves these two at odds, which `push_cfun` does not allow.

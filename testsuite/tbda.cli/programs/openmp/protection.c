@@ -145,6 +145,16 @@ static void ways_to_a_stack(void) {
     if (omp_get_thread_num() == 1) local = 1; else a[omp_get_thread_num()] = *box.cell;
 #pragma omp barrier
   }
+  static unsigned low, high;
+#pragma omp parallel  // check: wrong threads
+  {
+    int local = 0, own = omp_get_thread_num();
+    if (own == 1) low = (size_t)&local, high = (size_t)&local >> 32;
+#pragma omp barrier
+    if (own == 1) local = 1;
+    if (own == 2) *(int *)((size_t)high << 32 | low) = 2;
+#pragma omp barrier
+  }
 }
 
 static void team_with_a_task(void) {
