@@ -5,6 +5,7 @@
 #include "gcc-plugin/analysis/openmp/links.h"
 #include "gcc-plugin/analysis/openmp/objects.h"
 #include "gcc-plugin/analysis/openmp/option.h"
+#include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/source_text.h"
