@@ -41,6 +41,9 @@ $(BUILD)/obj/%.unit.o: $$(call sources,$$*)
 FORMAT_OBJECTS := $(call objects,runtime/format)
 FORMAT_LIBS := -lzstd
 ENGINE_OBJECTS := $(call units,runtime/engine runtime/engine/* runtime/races)
+ifeq ($(findstring x86_64,$(shell $(CXX) -dumpmachine)),x86_64)
+$(BUILD)/obj/runtime/engine/avx2%o: COMPONENT_FLAGS = -mavx2
+endif
 
 .PHONY: all clean
 all:

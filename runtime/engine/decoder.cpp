@@ -54,13 +54,13 @@ const Layout& Decoder::find(const Word* record, const Word* end) {
   for (std::span rest = script; !rest.empty();) {
     const Event& event = layout.events.emplace_back(take_event(rest, {record, layout.size}));
     layout.starts_iteration = event.op == Op::loop_enter || event.op == Op::loop_next;
-    const Target target{event.positions[1], event.constants[1]};
-    if ((event.op == Op::access || event.op == Op::access_bytes || event.op == Op::range) &&
-        target.position != 0 && layout.targets.size() < Layout::most_targets &&
-        std::ranges::count(layout.targets, target) == 0)
-      layout.targets.push_back(target);
   }
   layout.events.emplace_back();
+  for (auto event = layout.events.rbegin() + 1; event != layout.events.rend(); ++event) {
+    if (!event->is_access()) continue;
+    event->accesses = event[-1].accesses + 1;
+    event->largest_index = std::max(event[-1].largest_index, event->index);
+  }
   layout.events.shrink_to_fit();
   return layouts_[*record] = std::move(layout);
 }

@@ -21,6 +21,9 @@ struct Event {
   abi::Op op = end;
   std::array<std::uint8_t, 1 + abi::max_operands> positions{};
   std::uint32_t index = 0;  // unless it is a function's, which only the head tells
+  // Of an access: how many follow one another from it on, and the largest of their indices.
+  std::uint32_t accesses = 0;
+  std::uint32_t largest_index = 0;
   std::array<Word, 1 + abi::max_operands> constants{};
 
   bool is_access() const { return op == abi::Op::access || op == abi::Op::scalar; }
@@ -30,23 +33,11 @@ struct Event {
   }
 };
 
-/// An address that a record accesses.
-struct Target {
-  std::uint8_t position = 0;
-  Word constant = 0;
-  mutable Word latest = 0;  // for the `Lookahead`
-
-  bool operator==(const Target&) const = default;
-};
-
 struct Layout {
-  static constexpr std::size_t most_targets = 64;
-
   Word head = 0;
   std::size_t size = 0;  // of the record, in words
   std::vector<Event> events;
-  std::vector<Target> targets = {};  // the first few that differ
-  bool starts_iteration = false;     // with its last event
+  bool starts_iteration = false;  // with its last event
 };
 
 class Decoder {

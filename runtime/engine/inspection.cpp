@@ -65,7 +65,7 @@ std::string describe(State& state) {
   text += state.timeline.describe_segments();
   for (const OpenLoop& loop : state.timeline.open_loops()) {
     text += "open: context " + std::to_string(loop.context_id) + " from segment " +
-            std::to_string(loop.first_segment) + ", in iteration " +
+            std::to_string(loop.start.segment()) + ", in iteration " +
             std::to_string(loop.iteration) + " at " + to_string(loop.now) + "\n";
   }
   std::map<Word, std::string> cells;

@@ -14,7 +14,6 @@ using abi::Op;
 using format::checked_size;
 using format::require;
 
-constexpr std::size_t cached_bytes = 1 << 20;
 constexpr Word shortest_sweep = 7;  // that is quicker than its accesses one by one
 
 }  // namespace
@@ -32,17 +31,9 @@ Interpreter::Interpreter(FunctionLookup lookup, const Options& options)
 std::optional<std::span<const Word>> Interpreter::run(std::span<const Word> records) {
   const Word* const end = records.data() + records.size();
   const Word* record = records.data();
-  if (state_.shadow.used_bytes() > cached_bytes) {
-    // The records up to `due` had their cells fetched two steps ago, and their lists one step ago.
-    const Word* fetched = record;
-    const Word* due = record;
-    while (record < end && !is_at_landmark_) {
-      const Word* const ready =
-          std::exchange(fetched, lookahead_.step(std::max(fetched, record), end));
-      record = execute_up_to(std::exchange(due, ready), record, end);
-    }
-  }
-  if (!is_at_landmark_) record = execute_up_to(end, record, end);
+  lookahead_.restart(record);
+  while (record < end && !is_at_landmark_)
+    record = execute_up_to(lookahead_.pass(record, end), record, end);
   if (!std::exchange(is_at_landmark_, false)) return std::nullopt;
   return std::span(record, end);
 }
@@ -91,20 +82,24 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
 /// Takes all accesses that follow one another, and returns the next event.
 [[gnu::always_inline]] inline const Event* Interpreter::run_accesses(const Event* event,
                                                                      const Word* record) {
-  state_.stack.end_call();
+  Stack& stack = state_.stack;
+  const Event* const end = event + event->accesses;
+  stack.end_call();
   if (!state_.focus.is_observing()) [[unlikely]] {
-    while (event->is_access()) ++event;
-    return event;
+    return end;
   }
+  Site* const* const sites = stack.sites_up_to(event->largest_index);
+  stack.add_accesses(event->accesses);
   do {
-    Site& site = state_.stack.count_executions(state_.stack.site(event->index));
+    Site& site = sites[event->index] != nullptr ? *sites[event->index] : stack.site(event->index);
+    ++site.counts.executions;
     if (site.is_moving) [[unlikely]] {
       continue;
     }
     event->op == Op::access ? accesses_.memory(site, event->operand(record, 0))
                             : access_scalar(site);
-  } while ((++event)->is_access());
-  return event;
+  } while (++event != end);
+  return end;
 }
 
 [[gnu::always_inline]] inline void Interpreter::execute(const Event& event, const Word* record) {
@@ -225,7 +220,7 @@ format::Profile Interpreter::profile(bool is_cut_short) const {
   while (record < stop) {
     const Layout& layout = decoder_.layout_of(record, end);
     for (const Event* event = layout.events.data();; ++event) {
-      if (event->is_access()) event = run_accesses(event, record);
+      if (event->accesses > 0) event = run_accesses(event, record);
       if (event->op == Event::end) break;
       execute(*event, record);
     }

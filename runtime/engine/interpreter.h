@@ -64,7 +64,7 @@ class Interpreter {
                  state_.stack,    state_.counter,  accesses_};
   StrideDetector stride_detector_{decoder_,     state_.timeline, state_.shadow,
                                   state_.stack, accesses_,       sweeps_};
-  Lookahead lookahead_{decoder_, state_.shadow, state_.timeline};
+  Lookahead lookahead_{state_.shadow, state_.timeline};
   Collector collector_;
   std::optional<Sampler> sampler_;
   std::unordered_map<Word, Word> heap_;  // the size of each object, by its address

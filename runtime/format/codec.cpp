@@ -80,9 +80,11 @@ template <Record T>
 T unpacked(std::string_view body, std::size_t max_depth) {
   // No array or string is longer than the bytes that hold it.
   const msgpack::unpack_limit limit(body.size(), 0, body.size(), 0, 0, max_depth);
+  // Blocks of this size go back to the system. Small ones would stay with the runtime's arena.
+  msgpack::zone zone(std::size_t{2} << 20);
   T record;
   try {
-    msgpack::unpack(body.data(), body.size(), nullptr, nullptr, limit)->convert(record);
+    msgpack::unpack(zone, body.data(), body.size(), nullptr, nullptr, limit).convert(record);
   } catch (const msgpack::unpack_error& error) {
     throw Damaged(error.what());
   } catch (const msgpack::type_error&) {

@@ -52,9 +52,11 @@ struct Arena {
 constinit Arena arena;
 constinit thread_local std::size_t limit = SIZE_MAX;
 
+bool may_map(std::size_t size) { return size <= limit && arena.mapped <= limit - size; }
+
 // System calls, because `mmap` by name may be the program's, or our own interceptor.
 void* map(void* hint, std::size_t size, int protection, int flags, int file, off_t offset) {
-  if (size > limit || arena.mapped > limit - size) {
+  if (!may_map(size)) {
     errno = ENOMEM;
     return MAP_FAILED;
   }
@@ -102,6 +104,21 @@ void* allocate(std::size_t size, std::size_t alignment = alignof(Header)) {
   return block + offset;
 }
 
+/// For memory that has a mapping of its own, and needs a larger one.
+void* remap(void* memory, std::size_t size) {
+  const auto [old_size, offset] = header_of(memory);
+  const std::size_t growth = size - (old_size - offset);
+  if (!may_map(growth)) return nullptr;
+  const long address = syscall(SYS_mremap, static_cast<char*>(memory) - offset, old_size,
+                               old_size + growth, MREMAP_MAYMOVE);
+  if (address == -1) return nullptr;
+  arena.mapped += growth;
+  char* block = std::bit_cast<char*>(address);
+  madvise(block, old_size + growth, MADV_HUGEPAGE);
+  header_of(block + offset).block_size += growth;
+  return block + offset;
+}
+
 void release(void* memory) {
   if (memory == nullptr) return;
   const Header header = header_of(memory);
@@ -140,9 +157,12 @@ void* __wrap_calloc(std::size_t count, std::size_t size) {
 }
 
 void* __wrap_realloc(void* old, std::size_t size) {
+  if (old == nullptr) return allocate(size);
+  const std::size_t old_size = header_of(old).block_size - header_of(old).offset;
+  if (old_size > largest_small && size > old_size) return remap(old, size);
   void* memory = allocate(size);
-  if (memory != nullptr && old != nullptr) {
-    std::memcpy(memory, old, std::min(size, header_of(old).block_size - header_of(old).offset));
+  if (memory != nullptr) {
+    std::memcpy(memory, old, std::min(size, old_size));
     release(old);
   }
   return memory;

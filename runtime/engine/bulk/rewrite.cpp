@@ -8,6 +8,8 @@
 #include <immintrin.h>
 #endif
 
+#include "runtime/engine/avx2/processor.h"
+
 namespace tbda::engine {
 namespace {
 
@@ -62,8 +64,7 @@ bool try_rewrite(Cell& cell, Rewrite& rewrite) {
 
 std::uint32_t rewrite_neighbours(Cell* cells, std::ptrdiff_t step, std::uint32_t limit,
                                  const Rewrite& rewrite) {
-  static const bool has_avx2 = (__builtin_cpu_init(), __builtin_cpu_supports("avx2"));
-  return has_avx2 ? rewrite_with_avx2(cells, step, limit, rewrite) : 0;
+  return avx2::is_available() ? rewrite_with_avx2(cells, step, limit, rewrite) : 0;
 }
 
 #else

@@ -153,7 +153,9 @@ void StrideDetector::run_scattered(std::uint32_t iterations) {
   if (scattered_.empty()) return;
   const auto fetch_list = [&](const Scattered& reference, std::uint32_t iteration) {
     const Cell* cell = shadow_.prefetch(address(reference, iteration));
-    if (cell != nullptr) cell->readers.prefetch();
+    if (cell == nullptr) return;
+    cell->readers.prefetch();
+    timeline_.prefetch(cell->writer().time());
   };
   for (const Scattered& reference : widespread_) {
     for (std::uint32_t ahead = 0; ahead < std::min(iterations, list_lead); ++ahead) {

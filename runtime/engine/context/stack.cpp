@@ -91,15 +91,7 @@ void Stack::enter(std::uint32_t function, Word token, Word address) {
   if (top_ == &activations_.back() || scalars_end > scalars_.size()) [[unlikely]] {
     make_room(scalars_end);
   }
-  new (++top_) Activation{.body = &body,
-                          .current = &body,
-                          .sites = body.sites,
-                          .target = std::nullopt,
-                          .token = token,
-                          .first_scalar = first_scalar,
-                          .scalars_end = scalars_end,
-                          .first_local = locals_.size(),
-                          .may_repeat = may_repeat};
+  top_ = new (top_ + 1) Activation(body, token, first_scalar, locals_.size(), may_repeat);
   ++body.counts.invocations;
   body.coverage.started += focus_.is_in_window() ? 1 : 0;
   if (may_repeat) timeline_.renew(body);

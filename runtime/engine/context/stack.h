@@ -37,6 +37,11 @@ class Stack {
     Site* known = reference < top_->sites.size() ? top_->sites[reference] : nullptr;
     return known != nullptr ? *known : contexts_.add_site(*top_->body, *top_->current, reference);
   }
+  /// By their references, and null for those that have not run.
+  Site* const* sites_up_to(Index reference) const {
+    format::require(reference < top_->sites.size(), "reference");
+    return top_->sites.data();
+  }
   /// A loop of the running function, or null if it has not run here.
   const Context* known_loop(Index loop) const {
     return loop < top_->body->loops.size() ? top_->body->loops[loop] : nullptr;
@@ -46,9 +51,10 @@ class Stack {
 
   void add_work(std::uint64_t units = 1) { work_ += units; }
 
+  void add_accesses(std::uint64_t count) { add_work(count * access_work_); }
   Site& count_executions(Site& site, std::uint64_t times = 1) {
     site.counts.executions += times;
-    add_work(times * access_work_);
+    add_accesses(times);
     return site;
   }
 
@@ -96,6 +102,18 @@ class Stack {
     std::size_t scalars_end = 0;
     std::size_t first_local = 0;
     bool may_repeat = false;  // its sites may run again in the same iteration
+
+    Activation() = default;
+    Activation(Context& function, Word own_token, std::size_t scalars, std::size_t locals,
+               bool repeats)
+        : body(&function),
+          current(&function),
+          sites(function.sites),
+          token(own_token),
+          first_scalar(scalars),
+          scalars_end(scalars + function.notes->scalar_slots),
+          first_local(locals),
+          may_repeat(repeats) {}
   };
 
   struct Local {

@@ -23,7 +23,7 @@ void EdgeCache::forget_marks() {
   if (!std::exchange(has_marks_, false)) return;
   for (const SinkTable* table : tables_) {
     for (CachedEdge& entry : table->slots()) {
-      if (entry.marked.first != 0) entry.marked = {};
+      if (entry.marked.size != end_of_time.bits) entry.marked = {};
     }
   }
 }

@@ -25,12 +25,12 @@ struct CachedEdge {
 
   Word key = unused;
   Edge* edge = nullptr;
-  StampRange marked = StampRange::all();  // sources that would add nothing to the liveness facts
-  Time marked_part = {};  // of the innermost loop whose facts they could have changed
-  Index source = none;
+  StampRange marked = {};  // sources, all of its site, that would add nothing to the liveness facts
+  Time marked_part = {};   // of the innermost loop whose facts they could have changed
   std::uint32_t level = 0;        // of the loop
   std::uint32_t ended_loops = 0;  // around the source; marking ends once it has both bits of each
   bool is_carried = false;
+  bool can_be_guessed = false;
   Length distance = Length::zero;
 };
 

@@ -35,21 +35,18 @@ Edge& PairCounter::count_pair(Stamp source, const OpenLoop& loop, const Site& si
   return edge;
 }
 
-Edge& PairCounter::count_unexpected(Stamp source, Site& sink, CachedEdge*& guess) {
+Edge& PairCounter::count_unexpected(Stamp source, Site& sink, unsigned series) {
   const Time time = timeline_.or_horizon(source.time());
   const OpenLoop& loop = timeline_.loop_of(time);
   CachedEdge& entry = look_up(source, sink, loop, loop.carries(time));
-  // Otherwise another loop may be at that level the next time.
-  if (!sink.context->is_recursive) guess = &entry;
+  if (entry.can_be_guessed) sink.cached_edges.guesses[series] = &entry;
   return tally(entry, source, sink, loop);
 }
 
-Edge& PairCounter::tally_slowly(CachedEdge& entry, Stamp source, Site& sink, const OpenLoop& loop) {
-  if (!entry.marked.holds(source)) mark_liveness(entry, source, sink, loop);
-  if (entry.distance <= Length::one) return tally_short(entry, source, loop);
+Edge& PairCounter::tally_in_nest(const CachedEdge& entry, Stamp source, Site& sink,
+                                 const OpenLoop& loop) {
   if (entry.distance == Length::varies) return count_pair(source, loop, sink);
-  Edge& edge = *entry.edge;
-  edge.add_pairs(1, timeline_.is_since_region_start(source.time()));
+  Edge& edge = tally_pair(entry, source);
   edge.count_iteration(loop.iteration_serial);
   edge.distances.add(
       timeline_.distance_in_nest(source.time(), loop, entry.ended_loops, edge.distances.length()),
@@ -61,7 +58,6 @@ CachedEdge& PairCounter::add_to_cache(Word key, Stamp source, Site& sink, const 
   CachedEdge& entry = cache_.add(sink.cached_edges, key);
   const Relation relation = timeline_.relate(timeline_.or_horizon(source.time()), loop);
   entry.edge = &edge_of(source, loop, sink, relation);
-  entry.source = source.site();
   entry.level = timeline_.level_of(loop);
   entry.is_carried = relation.carrier != nullptr;
   if (entry.is_carried && entry.edge != &no_edge_) {
@@ -74,9 +70,10 @@ CachedEdge& PairCounter::add_to_cache(Word key, Stamp source, Site& sink, const 
       entry.distance = Length::varies;
     entry.ended_loops = origin.context->loop_depth - entry.level;
   }
-  if (sink.is_write) return entry;
-  mark_liveness(source, loop, sink);
-  if (source) entry.marked = {};
+  // In recursion another loop may be at that level the next time.
+  entry.can_be_guessed = !sink.context->is_recursive && entry.distance != Length::varies;
+  if (sink.is_write || !source) entry.marked = StampRange::of_site(source.site());
+  if (!sink.is_write) mark_liveness(source, loop, sink);
   return entry;
 }
 
@@ -97,7 +94,7 @@ void PairCounter::mark_liveness(CachedEdge& entry, Stamp writer, Site& reader,
                                    ((std::uint64_t{1} << entry.ended_loops) - 1)
                              : ~std::uint64_t{0};
   if (unsettled == 0) {
-    entry.marked = StampRange::all();
+    entry.marked = StampRange::of_site(writer.site());
     return;
   }
   const Time part = timeline_.mark_live_out(writer.time(), loop, origin.counts, unsettled);

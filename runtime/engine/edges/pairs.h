@@ -22,15 +22,17 @@ class PairCounter {
   /// A read's source is the last write, and may be no access. It is likely to be like the one
   /// before in its `series`, 0 or 1.
   [[gnu::always_inline]] Edge& count(Stamp source, Site& sink, unsigned series = 0) {
-    CachedEdge*& guess = sink.cached_edges.guesses[series];
-    const Time time = timeline_.or_horizon(source.time());
-    CachedEdge& entry = *guess;
-    const OpenLoop& loop = timeline_.loop(entry.level);
-    if (entry.source == source.site() &&
-        (entry.is_carried ? loop.holds_earlier(time) : loop.holds_at_present(time))) [[likely]] {
-      return tally(entry, source, sink, loop);
+    const CachedEdge& guess = *sink.cached_edges.guesses[series];
+    if (guess.marked.holds(source)) [[likely]] {
+      const Time time = timeline_.or_horizon(source.time());
+      const OpenLoop& loop = timeline_.loop(guess.level);
+      if (!guess.is_carried) {
+        if (loop.holds_at_present(time)) return tally_pair(guess, source);
+      } else if (loop.holds_earlier(time)) {
+        return tally_marked(guess, source, sink, loop);
+      }
     }
-    return count_unexpected(source, sink, guess);
+    return count_unexpected(source, sink, series);
   }
   /// For a caller that knows the source's loop.
   [[gnu::always_inline]] Edge& count(Stamp source, Site& sink, const OpenLoop& loop,
@@ -47,7 +49,7 @@ class PairCounter {
 
   /// The site writes now. The value that it replaces was last read within `read_in`.
   [[gnu::always_inline]] void mark_replacement(Stamp writer, const OpenLoop& read_in, Site& site) {
-    if (writer.time().segment() >= read_in.first_segment) return;
+    if (writer.time() >= read_in.start) return;
     const std::pair levels(timeline_.level_of(timeline_.loop_of_writer(writer)),
                            timeline_.level_of(read_in));
     if (levels == site.replaced && !site.context->is_recursive) return;
@@ -80,22 +82,26 @@ class PairCounter {
 
   [[gnu::always_inline]] Edge& tally(CachedEdge& entry, Stamp source, Site& sink,
                                      const OpenLoop& loop) {
-    if (!entry.marked.holds(source) || entry.distance > Length::one) [[unlikely]] {
-      return tally_slowly(entry, source, sink, loop);
+    if (!entry.marked.holds(source)) [[unlikely]] {
+      mark_liveness(entry, source, sink, loop);
     }
-    return tally_short(entry, source, loop);
+    return tally_marked(entry, source, sink, loop);
   }
-  [[gnu::always_inline]] Edge& tally_short(const CachedEdge& entry, Stamp source,
-                                           const OpenLoop& loop) {
-    Edge& edge = *entry.edge;
-    edge.add_pairs(1, timeline_.is_since_region_start(source.time()));
-    if (entry.distance == Length::zero) return edge;
+  [[gnu::always_inline]] Edge& tally_marked(const CachedEdge& entry, Stamp source, Site& sink,
+                                            const OpenLoop& loop) {
+    if (entry.distance == Length::zero) return tally_pair(entry, source);
+    if (entry.distance != Length::one) return tally_in_nest(entry, source, sink, loop);
+    Edge& edge = tally_pair(entry, source);
     edge.count_iteration(loop.iteration_serial);
     edge.distances.add_short(timeline_.iterations_since(source.time(), loop));
     return edge;
   }
-  Edge& tally_slowly(CachedEdge& entry, Stamp source, Site& sink, const OpenLoop& loop);
-  Edge& count_unexpected(Stamp source, Site& sink, CachedEdge*& guess);
+  [[gnu::always_inline]] Edge& tally_pair(const CachedEdge& entry, Stamp source) {
+    entry.edge->add_pairs(1, timeline_.is_since_region_start(source.time()));
+    return *entry.edge;
+  }
+  Edge& tally_in_nest(const CachedEdge& entry, Stamp source, Site& sink, const OpenLoop& loop);
+  Edge& count_unexpected(Stamp source, Site& sink, unsigned series);
 
   [[gnu::cold]] CachedEdge& add_to_cache(Word key, Stamp source, Site& sink, const OpenLoop& loop);
   Edge& edge_of(Stamp source, const OpenLoop& loop, const Site& sink, const Relation& relation);

@@ -1,14 +1,14 @@
 #include "runtime/engine/repetition/chunk.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
+#include "runtime/engine/avx2/processor.h"
+#include "runtime/engine/avx2/xxh3.h"
 #include "runtime/format/packed_events.h"
 
 namespace tbda::engine {
 
 Digest digest_of(std::span<const Word> words) {
-  const XXH128_hash_t hash = XXH3_128bits(words.data(), words.size_bytes());
+  const XXH128_hash_t hash = avx2::is_available() ? avx2::hash(words.data(), words.size_bytes())
+                                                  : XXH3_128bits(words.data(), words.size_bytes());
   return {hash.low64, hash.high64};
 }
 
@@ -19,6 +19,7 @@ Digester::Digester() : state_(std::make_unique<State>()) { XXH3_128bits_reset(st
 Digester::~Digester() = default;
 
 void Digester::add(std::span<const Word> words) {
+  if (avx2::is_available()) return avx2::update(state_.get(), words.data(), words.size_bytes());
   XXH3_128bits_update(state_.get(), words.data(), words.size_bytes());
 }
 

@@ -9,10 +9,22 @@ void Accesses::add_further_reader(Site& site, Readers& readers, Word address) {
     return add_unusual_reader(site, readers, address);
   }
   const std::span<Stamp> reads = readers.short_list();
-  Stamp* const end = reads.data() + CountedReads::end_of_site(site, reads);
-  Stamp stamp = stamp_of(site);
-  const Stamp* const spare = counted_reads_.spare_before(end, reads.data(), stamp);
-  if (spare == nullptr) return readers.insert(end - reads.data(), stamp, shadow_.pool());
+  const Stamp first_of_site = Stamp::of(site.id, {});
+  const Stamp stamp = stamp_of(site);
+  Stamp* const end = CountedReads::end_of_site(site, reads);
+  if (end == reads.data() || end[-1] < first_of_site)
+    return readers.insert(end - reads.data(), stamp, shadow_.pool());
+  if (end - 1 != reads.data() && counted_reads_.hides(end[-1], end[-2], first_of_site)) {
+    end[-2] = std::exchange(end[-1], stamp);
+    return;
+  }
+  add_another_read(readers, end, stamp);
+}
+
+[[gnu::noinline]] void Accesses::add_another_read(Readers& readers, Stamp* end, Stamp stamp) {
+  const Stamp* const begin = readers.short_list().data();
+  const Stamp* const spare = counted_reads_.spare_before(end, begin);
+  if (spare == nullptr) return readers.insert(end - begin, stamp, shadow_.pool());
   for (Stamp* read = end; read != spare;) std::swap(stamp, *--read);
 }
 

@@ -68,9 +68,7 @@ class Accesses {
 
   /// A register has no anti edges, so only its latest read of a value from before a loop matters.
   [[gnu::always_inline]] void add_scalar_reader(const Site& site, Cell& cell) {
-    if (cell.writer().time().segment() < timeline_.innermost().first_segment) {
-      cell.readers = Readers(stamp_of(site));
-    }
+    if (cell.writer().time() < timeline_.innermost().start) cell.readers = Readers(stamp_of(site));
   }
 
   void replace_writer(const Site& site, Cell& cell) {
@@ -97,6 +95,7 @@ class Accesses {
   }
 
   void add_further_reader(Site& site, Readers& readers, Word address);
+  void add_another_read(Readers& readers, Stamp* end, Stamp stamp);
   void add_second_reader(Site& site, Readers& readers);
   void add_unusual_reader(Site& site, Readers& readers, Word address);
   void end_readers(Site& site, Cell& cell, Word address);

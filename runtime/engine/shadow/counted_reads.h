@@ -28,28 +28,34 @@ class CountedReads {
   explicit CountedReads(const Timeline& timeline) : timeline_(timeline) {}
 
   /// Where the reads of later sites start.
-  [[gnu::always_inline]] static std::size_t end_of_site(Site& site, std::span<const Stamp> reads) {
+  [[gnu::always_inline]] static Stamp* end_of_site(Site& site, std::span<Stamp> reads) {
     const Stamp later_sites = Stamp::of(site.id + 1, {});
-    std::size_t end = reads.size();
-    if (end > 8) [[unlikely]] {
-      // The cells of an array mostly have the same readers.
-      const std::size_t guess = std::min<std::size_t>(end, site.end_among_readers);
-      if ((guess == 0 || reads[guess - 1] < later_sites) &&
-          (guess == end || reads[guess] >= later_sites))
-        return guess;
-      return site.end_among_readers = std::ranges::lower_bound(reads, later_sites) - reads.begin();
-    }
-    while (end > 0 && reads[end - 1] >= later_sites) --end;
-    return end;
+    Stamp* const begin = reads.data();
+    Stamp* end = begin + reads.size();
+    if (end[-1] < later_sites) return end;
+    if (*begin >= later_sites) return begin;
+    // The cells of an array mostly have the same readers.
+    Stamp* place = std::min(end - 1, begin + site.end_among_readers);
+    while (*place < later_sites) ++place;
+    while (place[-1] >= later_sites) --place;
+    site.end_among_readers = place - begin;
+    return place;
   }
 
-  /// For a new read at the end of its site's: one of those that it makes useless, or null. To reuse
-  /// just one keeps a list from shrinking, only to grow again in the next inner loop.
-  [[gnu::always_inline]] const Stamp* spare_before(const Stamp* end, const Stamp* begin,
-                                                   Stamp read) const {
-    if (end == begin || end[-1].site() != read.site()) return nullptr;
-    for (const Stamp* later = end - 1; later != begin && later[-1].site() == read.site(); --later) {
-      if (are_alike(later[-1], *later)) return later - 1;
+  /// Whether a read makes the one before it useless.
+  [[gnu::always_inline]] bool hides(Stamp read, Stamp before, Stamp first_of_site) const {
+    if (before < first_of_site) return false;
+    const Time later{read.bits - first_of_site.bits};
+    return are_alike({before.bits - first_of_site.bits}, later, timeline_.walk_to_loop_of(later));
+  }
+
+  /// For a new read after some of its site's, of which the last hides none: one that is useless, or
+  /// null. To reuse just one keeps a list from shrinking, only to grow again in the next inner
+  /// loop.
+  [[gnu::always_inline]] const Stamp* spare_before(const Stamp* end, const Stamp* begin) const {
+    const Stamp first_of_site = Stamp::of(end[-1].site(), {});
+    for (const Stamp* read = end - 1; read - begin > 1 && read[-2] >= first_of_site; --read) {
+      if (hides(read[-1], read[-2], first_of_site)) return read - 2;
     }
     return timeline_.innermost().holds_at_present(end[-1].time()) ? end - 1 : nullptr;
   }
@@ -64,7 +70,7 @@ class CountedReads {
     const Time latest = reads[end - 1].time();
     const OpenLoop& loop = timeline_.loop_of(latest);
     const bool is_carried = loop.carries(latest);
-    const Stamp oldest_alike = Stamp::of(site.id, Time::at(loop.first_segment));
+    const Stamp oldest_alike = Stamp::of(site.id, loop.start);
     std::size_t begin = end - 1;
     while (begin > 0 && reads[begin - 1] >= oldest_alike &&
            (is_carried || !loop.carries(reads[begin - 1].time()))) {
@@ -101,8 +107,9 @@ class CountedReads {
   std::size_t prune(std::span<Stamp> reads) const {
     std::size_t kept = 0;
     for (std::size_t index = 0; index + 1 < reads.size(); ++index) {
+      const Time later = reads[index + 1].time();
       if (reads[index].site() != reads[index + 1].site() ||
-          !are_alike(reads[index], reads[index + 1]))
+          !are_alike(reads[index].time(), later, timeline_.loop_of(later)))
         reads[kept++] = reads[index];
     }
     reads[kept] = reads.back();
@@ -124,11 +131,9 @@ class CountedReads {
     return false;
   }
 
-  /// For two of one site.
-  [[gnu::always_inline]] bool are_alike(Stamp earlier, Stamp later) const {
-    const OpenLoop& loop = timeline_.loop_of(later.time());
-    return earlier.time().segment() >= loop.first_segment &&
-           (loop.carries(later.time()) || !loop.carries(earlier.time()));
+  /// For two of one site, and the loop of the later.
+  [[gnu::always_inline]] static bool are_alike(Time earlier, Time later, const OpenLoop& loop) {
+    return earlier >= loop.start && (loop.carries(later) || !loop.carries(earlier));
   }
 
   const Timeline& timeline_;

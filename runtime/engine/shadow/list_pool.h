@@ -47,7 +47,7 @@ class ListPool {
   }
 
  private:
-  static constexpr std::size_t largest_small = 512;
+  static constexpr std::size_t largest_small = 2048;
   static constexpr std::size_t slab_size = Pool::alignment;
   static constexpr std::size_t word_span = 64 * granule;
 

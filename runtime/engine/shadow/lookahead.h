@@ -3,33 +3,49 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
-#include "runtime/engine/decoder.h"
 #include "runtime/engine/shadow/shadow.h"
 #include "runtime/engine/time/timeline.h"
 
 namespace tbda::engine {
 
-/// It leaves out an access that is close to the one before at its place in the code, since the
-/// cache has that or expects it.
+/// It takes every word of the records for an address, since to decode them would cost more than
+/// to try a head in vain. A word that has lately come is left out, and so are nearly all heads.
+/// A record leaves out the addresses that follow from others, so it fetches some neighbours too.
 class Lookahead {
  public:
-  Lookahead(Decoder& decoder, const Shadow& shadow, const Timeline& timeline)
-      : decoder_(decoder), shadow_(shadow), timeline_(timeline) {}
+  Lookahead(const Shadow& shadow, const Timeline& timeline)
+      : shadow_(shadow), timeline_(timeline) {}
 
-  /// Fetches the cells of a few records, and what those of the previous call point to. Returns the
-  /// next record.
-  const Word* step(const Word* record, const Word* end);
+  /// For new records.
+  void restart(const Word* word) { next_ = word; }
+
+  /// For before the words from there are analysed. Returns up to where they have been fetched.
+  const Word* pass(const Word* word, const Word* end) {
+    if (shadow_.used_bytes() <= cached_bytes) return end;
+    next_ = std::max(next_, word);
+    while (next_ - word < 3 * words_in_step) {
+      if (end - next_ < words_in_step) return end;
+      step();
+    }
+    return next_ - 2 * words_in_step;
+  }
 
  private:
-  static constexpr std::size_t accesses_in_step = 24;
-  static constexpr std::size_t most_cells = accesses_in_step + Layout::most_targets;
+  static constexpr std::size_t cached_bytes = 1 << 20;
+  static constexpr std::ptrdiff_t words_in_step = 32;
 
-  Decoder& decoder_;
+  /// Fetches the cells of a few words, and what those of the previous step point to.
+  void step();
+
   const Shadow& shadow_;
   const Timeline& timeline_;
-  std::array<const Cell*, most_cells> cells_{};  // perhaps stale, but a pool's memory stays mapped
-  std::size_t cell_count_ = 0;
+  const Word* next_ = nullptr;
+  std::array<std::uint32_t, 512> recent_{};
+  std::array<Word, words_in_step> addresses_{};
+  std::array<Page, words_in_step> pages_{};  // perhaps stale, but a pool's memory stays mapped
+  std::size_t count_ = 0;
 };
 
 }  // namespace tbda::engine

@@ -34,10 +34,12 @@ std::span<const Stamp> Readers::stamps_at(Word address, std::vector<Stamp>& room
 
 void Readers::insert_and_grow(std::size_t place, Stamp stamp, ListPool& pool) {
   const std::span<Stamp> old = short_list();
-  if (old.size() >= growing_by_twos) return splice(place, place, stamp, pool);
-  auto* grown = static_cast<Stamp*>(pool.allocate(old.size_bytes() + 2 * sizeof(Stamp)));
-  for (std::size_t at = 0; at < old.size(); ++at) grown[at + (at >= place ? 1 : 0)] = old[at];
-  grown[place] = stamp;
+  if (old.size() + 1 == long_size) return splice(place, place, stamp, pool);
+  auto* grown = static_cast<Stamp*>(pool.allocate(capacity_for(old.size() + 1) * sizeof(Stamp)));
+  for (std::size_t at = 0; at < old.size(); at += 2)
+    std::memcpy(grown + at, &old[at], 2 * sizeof(Stamp));
+  for (Stamp& later : std::span(grown + place, grown + old.size())) std::swap(stamp, later);
+  grown[old.size()] = stamp;
   pool.release(old.data(), old.size_bytes());
   set_short_list(grown, old.size() + 1);
 }

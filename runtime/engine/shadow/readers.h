@@ -160,15 +160,17 @@ class Readers {
   static constexpr unsigned address_bits = 54;
   static constexpr Word address_mask = (Word{1} << address_bits) - 1;
   static constexpr std::size_t long_size = 255;
-  static constexpr std::size_t growing_by_twos = 8;  // larger lists double
+  static constexpr std::size_t growing_by_twos = 16;  // larger short lists grow by quarters
 
+  /// The room that a short list gains when it is full.
+  static std::size_t growth_at(std::size_t size) {
+    return std::bit_floor(size | growing_by_twos / 2) / 4;
+  }
   static std::size_t capacity_for(std::size_t size) {
-    return size <= growing_by_twos ? size + size % 2
-                                   : std::bit_ceil(size + (size < long_size ? 0 : 2));
+    return size < long_size ? ((size - 1) | (growth_at(size) - 1)) + 1 : std::bit_ceil(size + 2);
   }
   static bool has_room(std::size_t size) {
-    return size <= growing_by_twos ? size % 2 != 0
-                                   : (size & (size - 1)) != 0 && size + 1 < long_size;
+    return (size & (growth_at(size) - 1)) != 0 && size + 1 < long_size;
   }
   void insert_and_grow(std::size_t place, Stamp stamp, ListPool& pool);
   void set_short_list(Stamp* list, std::size_t size) {

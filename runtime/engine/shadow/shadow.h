@@ -48,12 +48,18 @@ class Shadow {
     return cell != nullptr ? cell : reshape(address, shape);
   }
 
-  /// Any number will do. Returns the slot that it fetches, if any.
-  const Cell* prefetch(Word address) const {
+  // For these two, any number will do.
+
+  /// Empty unless it is quickly found.
+  Page recent_page(Word address) const {
     const Word number = address / directory_size;
     const RecentDirectory& recent = recent_[number % recent_.size()];
-    if (recent.number != number) return nullptr;
-    const Page found = recent.directory->pages[address % directory_size / Page::size];
+    return recent.number == number ? recent.directory->pages[address % directory_size / Page::size]
+                                   : Page();
+  }
+  /// Returns the slot that it fetches, if any.
+  const Cell* prefetch(Word address) const {
+    const Page found = recent_page(address);
     if (!found) return nullptr;
     fetch_line(&found.slot(address));
     return &found.slot(address);
@@ -67,6 +73,7 @@ class Shadow {
       const Page cells = page_cut_at(address, stop);
       while (address < stop) {
         Cell& cell = cells.slot(address);
+        if (address + 64 < stop) cells.slot(address + 8 * cell.size()).readers.prefetch();
         visit(cell, address);
         address += cell.size();
       }

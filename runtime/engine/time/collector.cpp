@@ -49,7 +49,6 @@ void Collector::collect() {
   // The next pass is paid for by new segments in proportion to what it will visit.
   const std::size_t kept = timeline_.segment_count();
   segment_limit_ = kept + kept / 4 + spare_segments_ * (1 + shadow_.used_bytes() / (4 << 20));
-  timeline_.reserve(segment_limit_);
 }
 
 }  // namespace tbda::engine

@@ -37,8 +37,11 @@ struct Time {
   SegmentId segment() const { return bits >> offset_bits; }
   std::uint32_t offset() const { return bits % segment_length; }
 
-  bool operator==(const Time&) const = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied 0 for a pointer
+  auto operator<=>(const Time&) const = default;
 };
+
+inline constexpr Time end_of_time{time_mask + 1};
 
 inline std::string to_string(Time time) {
   return std::to_string(time.segment()) + "." + std::to_string(time.offset());
@@ -69,7 +72,7 @@ struct StampRange {
   Word first = 0;
   Word size = 0;
 
-  static StampRange all() { return {0, ~Word{0}}; }
+  static StampRange of_site(Index site) { return {Stamp::of(site, {}).bits, end_of_time.bits}; }
   bool holds(Stamp stamp) const { return stamp.bits - first < size; }
   StampRange hull_with(StampRange other) const {
     const Word least = std::min(first, other.first);

@@ -8,13 +8,7 @@ namespace tbda::engine {
 Timeline::Timeline() : loops_(1), top_(loops_.data()) {
   add_segment({}, 0, 0);  // the time of no access, so that the run's own segment has a parent
   top_->now = top_->iteration_time = add_segment({}, 0, 0);
-  top_->first_segment = root_segment;
-}
-
-Time Timeline::add_segment(Time parent, Index context, Word value) {
-  if (segments_.size() == std::size_t{1} << segment_bits) throw std::bad_alloc();
-  segments_.emplace_back() = {parent.bits, context, segment_length, value};
-  return Time::at(segments_.size() - 1);
+  top_->start = top_->now;
 }
 
 void Timeline::enter_loop(Context& context, bool is_reentry, std::uint64_t serial) {
@@ -23,24 +17,13 @@ void Timeline::enter_loop(Context& context, bool is_reentry, std::uint64_t seria
     distance_.resize(context.loop_depth);
   }
   const Time start = add_segment(home_ == depth() ? top_->iteration_time : now(), context.id, 0);
-  top_->open_inner_segment = start.segment();
+  top_->open_inner_start = start;
   const Level level = depth() + 1;
   if (level == loops_.size()) loops_.emplace_back();
   is_deep_ = level > deep;
-  top_ = &loops_[level];
-  new (top_)
-      OpenLoop{.first_segment = start.segment(),
-               .first_inner_segment = start.segment() + 1,
-               .context_id = context.id,
-               .iteration_time = start,
-               .now = start,
-               .iteration_serial = serial,
-               .context = &context,
-               .outer = home_,
-               .recursion = context.open_invocations,
-               .shadowed = context.latest_level,
-               .is_reentry = is_reentry,
-               .landmark_work = std::max(serial + context.landmark_delay, context.quiet_until)};
+  top_ = new (&loops_[level]) OpenLoop(context, start, serial);
+  top_->outer = home_;
+  top_->is_reentry = is_reentry;
   ++context.open_invocations;
   context.latest_level = home_ = depth();
 }
@@ -56,7 +39,7 @@ void Timeline::cut() {
   if (top_->iteration_time.offset() == 0) return;
   start_segment();
   top_->now = top_->iteration_time;
-  top_->first_inner_segment = segments_.size();
+  top_->inner_start = next_segment();
 }
 
 void Timeline::rewind(std::int64_t iteration, std::uint64_t serial) {
@@ -67,19 +50,20 @@ void Timeline::rewind(std::int64_t iteration, std::uint64_t serial) {
   loop.iteration_serial = serial;
   start_segment();
   loop.now = loop.iteration_time;
-  loop.first_inner_segment = loop.previous_inner_segment = segments_.size();
+  loop.inner_start = next_segment();
+  loop.previous_inner_segment = loop.inner_start.segment();
   std::swap(region_, other_region_);
-  other_region_.gap_begin = loop.now.segment();
+  other_region_.first_part_end = loop.now;
 }
 
 void Timeline::rejoin() {
-  if (region_.first < other_region_.gap_begin) return;  // the iterations start no region
-  region_ = {other_region_.first, other_region_.gap_begin, region_.first};
+  if (region_.start < other_region_.first_part_end) return;  // the iterations start no region
+  region_ = {other_region_.start, other_region_.first_part_end, region_.start};
 }
 
 void Timeline::insert_iterations(std::int64_t before, std::int64_t count, std::uint64_t work) {
   OpenLoop& loop = *top_;
-  for (SegmentId id = segments_.size() - 1; id >= loop.first_segment && id > loop.rewound_segment;
+  for (SegmentId id = segments_.size() - 1; id >= loop.start.segment() && id > loop.rewound_segment;
        --id) {
     Segment& segment = segments_[id];
     if (segment.context != loop.context_id) continue;
@@ -104,9 +88,9 @@ void Timeline::leave_loop(bool current_iteration_counts) {
   --loop.context->open_invocations;
   loop.context->latest_level = loop.shadowed;
   home_ = loop.outer;
-  (--top_)->open_inner_segment = none;
+  (--top_)->open_inner_start = end_of_time;
   is_deep_ = depth() > deep;
-  if (now().segment() < region_.first) add_alias();
+  if (now() < region_.start) add_alias();
 }
 
 void Timeline::add_alias() {
@@ -126,17 +110,18 @@ void Timeline::move_horizon(const Context& context) {
 
 void Timeline::start_region() {
   add_alias();
-  region_ = {now().segment()};
+  region_ = {.start = now(), .last_part_start = now()};
 }
 
-const OpenLoop& Timeline::search_loop(SegmentId segment) const {
-  return std::ranges::upper_bound(loops_.data(), top_, segment, {}, &OpenLoop::first_segment)[-1];
+const OpenLoop& Timeline::search_loop(Time time) const {
+  if (top_->start <= time) return *top_;
+  return std::ranges::upper_bound(loops_.data(), top_, time, {}, &OpenLoop::start)[-1];
 }
 
 bool Timeline::is_directly_in(Time time, const OpenLoop& loop) const {
   const Segment* segment = &segments_[time.segment()];
   if (segment->is_alias()) segment = &segments_[segment->parent().segment()];
-  return segment->parent().segment() < loop.first_segment;
+  return segment->parent() < loop.start;
 }
 
 Relation Timeline::relate_far(Time time, const OpenLoop& carrier) {
@@ -144,7 +129,7 @@ Relation Timeline::relate_far(Time time, const OpenLoop& carrier) {
   std::size_t length = 0;
   Segment* lower_fold = nullptr;
   Segment* segment = &segments_[time.segment()];
-  while (segment->parent().segment() >= carrier.first_segment) {
+  while (segment->parent() >= carrier.start) {
     if (!segment->is_alias()) {
       trail_[length++] = {static_cast<Index>(segment->context), segment->iteration(time)};
     } else if (segment->context == fold) {
@@ -188,8 +173,7 @@ bool Timeline::is_consistent() const {
   for (Level level = 1; level <= depth(); ++level) {
     const OpenLoop& loop = loops_[level];
     const Segment& segment = segments_[loop.iteration_time.segment()];
-    if (loop.first_segment <= loops_[level - 1].first_segment ||
-        segment.context != loop.context_id ||
+    if (loop.start <= loops_[level - 1].start || segment.context != loop.context_id ||
         segment.iteration(loop.iteration_time) != loop.iteration)
       return false;
   }
@@ -220,23 +204,23 @@ void Timeline::compact(Renumbering& renumbering) {
     segment.parent_bits = renumbering(segment.parent()).bits;
     if (segment.is_alias()) segment.value = renumbering(segment.folded_parent()).bits;
   }
-  segments_.resize(kept);
+  segments_.truncate(kept);
 
-  for (OpenLoop& loop : open) {
-    for (SegmentId* id :
-         {&loop.first_segment, &loop.first_inner_segment, &loop.previous_inner_segment,
-          &loop.previous_segment, &loop.rewound_segment}) {
-      *id = renumbering(*id);
+  const auto renumber = [&](std::initializer_list<Time*> times) {
+    for (Time* time : times) {
+      if (*time != end_of_time) *time = renumbering(*time);
     }
-    if (&loop != top_) loop.open_inner_segment = renumbering(loop.open_inner_segment);
-    loop.iteration_time = renumbering(loop.iteration_time);
-    loop.now = renumbering(loop.now);
-  }
-  horizon_ = renumbering(horizon_);
-  for (RegionSegments* region : {&region_, &other_region_}) {
-    for (SegmentId* id : {&region->first, &region->gap_begin, &region->gap_end})
+  };
+  for (OpenLoop& loop : open) {
+    renumber(
+        {&loop.start, &loop.inner_start, &loop.open_inner_start, &loop.iteration_time, &loop.now});
+    for (SegmentId* id :
+         {&loop.previous_inner_segment, &loop.previous_segment, &loop.rewound_segment})
       *id = renumbering(*id);
   }
+  renumber({&horizon_});
+  for (RegionTime* region : {&region_, &other_region_})
+    renumber({&region->start, &region->first_part_end, &region->last_part_start});
 }
 
 }  // namespace tbda::engine

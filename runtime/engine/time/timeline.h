@@ -30,34 +30,49 @@
 
 #include "runtime/engine/context/contexts.h"
 #include "runtime/engine/shadow/prefetch.h"
+#include "runtime/engine/time/growing_array.h"
 #include "runtime/engine/time/renumbering.h"
 #include "runtime/engine/time/stamp.h"
 
 namespace tbda::engine {
 
 struct alignas(64) OpenLoop {
-  SegmentId first_segment = 0;
-  SegmentId first_inner_segment = 0;     // this and later ones began in the current iteration
-  SegmentId previous_inner_segment = 0;  // the same for `previous_iteration`
-  SegmentId open_inner_segment = none;   // the first of the open loop within it
-  std::uint32_t context_id = none >> 1;
+  // Each is the start of a segment.
+  Time start;
+  Time inner_start;                     // the segments from here on began in the current iteration
+  Time open_inner_start = end_of_time;  // of the open loop within it
   Time iteration_time;
   Time now;  // `iteration_time` or an alias of it
   std::int64_t iteration = 0;
+  std::uint64_t iteration_serial = 0;  // unique among its context's, from the second iteration on
+  std::uint32_t context_id = none >> 1;
+  std::uint32_t recursion = 0;          // how many invocations of its context are open around it
   std::int64_t previous_iteration = 0;  // the last that could have segments inside
-  std::uint64_t iteration_serial = 0;   // unique among its context's, from the second iteration on
   std::uint64_t longest_iteration = 0;  // in work, of those that have ended
   Context* context = nullptr;
+  SegmentId previous_inner_segment = 0;  // the first that began in `previous_iteration`
   SegmentId previous_segment = 0;
   SegmentId rewound_segment = 0;  // that of the latest iteration before `Timeline::rewind`
   Level outer = 0;                // the loop around it on the folded path
-  std::uint32_t recursion = 0;    // how many invocations of its context are open around it
-  Level shadowed = 0;             // the latest of those
+  Level shadowed = 0;             // the latest open invocation of its context around it
   bool is_reentry = false;
   bool has_history = false;         // in `Repetitions`
   bool is_recorded = false;         // by the `Distributor`
   std::uint64_t landmark_work = 0;  // from then on the interpreter stops between its iterations
   std::int64_t watched_from = 0;    // its first iteration that starts in the open window
+
+  OpenLoop() = default;
+  OpenLoop(Context& loop, Time first, std::uint64_t serial)
+      : start(first),
+        inner_start(Time::at(first.segment() + 1)),
+        iteration_time(first),
+        now(first),
+        iteration_serial(serial),
+        context_id(loop.id),
+        recursion(loop.open_invocations),
+        context(&loop),
+        shadowed(loop.latest_level),
+        landmark_work(std::max(serial + loop.landmark_delay, loop.quiet_until)) {}
 
   /// If the current one ended when so much work was done.
   std::uint64_t longest_iteration_at(std::uint64_t work) const {
@@ -71,20 +86,17 @@ struct alignas(64) OpenLoop {
   }
 
   /// For a time in this invocation: whether it is of an earlier iteration.
-  bool carries(Time time) const {
-    return (time.segment() < first_inner_segment) & (time != iteration_time);
-  }
+  bool carries(Time time) const { return (time < inner_start) & (time != iteration_time); }
 
   // For any time: whether this is the innermost open loop that holds it, and if so carries it.
   bool holds_earlier(Time time) const {
-    return time.segment() >= first_segment && time.segment() < first_inner_segment &&
-           time != iteration_time;
+    return time >= start && time < inner_start && time != iteration_time;
   }
   bool holds_at_present(Time time) const {
-    return time.segment() >= first_inner_segment ? time.segment() < open_inner_segment
-                                                 : time == iteration_time;
+    return time >= inner_start ? time < open_inner_start : time == iteration_time;
   }
 };
+static_assert(sizeof(OpenLoop) == 128);
 
 /// How an earlier access stands to the present.
 struct Relation {
@@ -105,9 +117,6 @@ class Timeline {
   std::span<OpenLoop> open_loops() { return {loops_.data() + 1, depth()}; }
   std::size_t segment_count() const { return segments_.size(); }
 
-  /// Spares the copy that a doubling in mid-run would make. A few more may follow.
-  void reserve(std::size_t segments) { segments_.reserve(segments + segments / 16); }
-
   void enter_loop(Context& context, bool is_reentry, std::uint64_t serial);
   /// At most to the start of the next segment. `serial` is the work so far, and `first_end` what it
   /// was when the first of the iterations ended, which is no shorter than the others.
@@ -117,14 +126,13 @@ class Timeline {
     loop.previous_iteration = loop.iteration;
     loop.iteration += iterations;
     loop.iteration_serial = serial;
-    if (iterations == iterations_left() || loop.iteration_time.segment() < region_.first) {
+    if (iterations == iterations_left() || loop.iteration_time < region_.start) {
       start_segment();
     } else {
       loop.iteration_time.bits += iterations;
     }
     loop.now = loop.iteration_time;
-    loop.previous_inner_segment = loop.first_inner_segment;
-    loop.first_inner_segment = segments_.size();
+    loop.previous_inner_segment = std::exchange(loop.inner_start, next_segment()).segment();
   }
   /// In the innermost loop's segment, the current one included.
   std::uint32_t iterations_left() const { return segment_length - top_->iteration_time.offset(); }
@@ -146,8 +154,7 @@ class Timeline {
 
   /// Whether the iteration under way is so far like those that `seek` stands for.
   bool can_seek() const {
-    return top_ != loops_.data() && top_->first_inner_segment == segments_.size() &&
-           top_->recursion == 0;
+    return top_ != loops_.data() && top_->inner_start == next_segment() && top_->recursion == 0;
   }
   /// Visits another iteration in the innermost loop's segment. Seek back before going on.
   void seek(std::uint32_t offset) {
@@ -160,7 +167,7 @@ class Timeline {
   /// Gives what follows new stamps. `context` is where control is now.
   void renew(const Context& context);
   void start_region();
-  bool is_since_region_start(Time time) const { return region_.holds(time.segment()); }
+  bool is_since_region_start(Time time) const { return region_.holds(time); }
 
   /// Nothing that came before the present is remembered. `context` is where control is now.
   void move_horizon(const Context& context);
@@ -169,15 +176,15 @@ class Timeline {
 
   /// The innermost open invocation that holds the time, which must be that of some access.
   [[gnu::always_inline]] const OpenLoop& loop_of(Time time) const {
-    const SegmentId segment = time.segment();
-    const OpenLoop* loop = top_;
-    if (loop->first_segment <= segment) return *loop;
     if (is_deep_) [[unlikely]] {
-      return search_loop(segment);
+      return search_loop(time);
     }
-    do {
-      --loop;
-    } while (loop->first_segment > segment);
+    return walk_to_loop_of(time);
+  }
+  /// The same, unless it `is_deep`.
+  [[gnu::always_inline]] const OpenLoop& walk_to_loop_of(Time time) const {
+    const OpenLoop* loop = top_;
+    while (loop->start > time) --loop;
     return *loop;
   }
   const OpenLoop& loop_of_writer(Stamp writer) const { return loop_of(or_horizon(writer.time())); }
@@ -218,12 +225,12 @@ class Timeline {
 
   /// The first entry of the distance, if the loop carries the time.
   [[gnu::always_inline]] std::int64_t iterations_since(Time time, const OpenLoop& loop) const {
-    if (time.segment() == loop.iteration_time.segment())
+    if (share_segment(time.bits, loop.iteration_time.bits))
       return loop.iteration_time.bits - time.bits;
     if (time.segment() >= loop.previous_inner_segment)
       return loop.iteration - loop.previous_iteration;
     const Segment* segment = &segments_[time.segment()];
-    while (segment->parent().segment() >= loop.first_segment) {
+    while (segment->parent() >= loop.start) {
       time = segment->parent();
       segment = &segments_[time.segment()];
     }
@@ -238,15 +245,14 @@ class Timeline {
   /// segment, at offset 1 for the last iteration and 0 for the others.
   Time mark_live_out(Time time, const OpenLoop& loop, format::Site& writer,
                      std::uint64_t wanted = ~std::uint64_t{0}) const {
-    const SegmentId first = loop.first_segment;
     Time part;
-    for (std::uint64_t bit = 1; time.segment() >= first && bit <= wanted;) {
+    for (std::uint64_t bit = 1; time >= loop.start && bit <= wanted;) {
       const Segment& segment = segments_[time.segment()];
       if (segment.is_alias()) {
         time = segment.folded_parent();
         continue;
       }
-      if (segment.parent().segment() < first) break;
+      if (segment.parent() < loop.start) break;
       const bool is_last = time.offset() >= segment.last_from;
       (is_last ? writer.live_out_last : writer.live_out_earlier) |= bit;
       if (bit == (wanted & -wanted)) part = Time::at(time.segment(), is_last ? 1 : 0);
@@ -310,14 +316,14 @@ class Timeline {
   };
   static_assert(sizeof(Segment) == 16);
 
-  /// Those since the latest start of a region. After two passes, the second has a part that is not.
-  struct RegionSegments {
-    SegmentId first = 0;  // 0 until one has started
-    SegmentId gap_begin = 0;
-    SegmentId gap_end = 0;
+  /// The time since the latest start of a region. Two passes each give a part of it.
+  struct RegionTime {
+    Time start;  // zero until one has started
+    Time first_part_end = {};
+    Time last_part_start = end_of_time;
 
-    bool holds(SegmentId segment) const {
-      return segment > first - 1 && (segment >= gap_end || segment < gap_begin);
+    bool holds(Time time) const {
+      return (time >= last_part_start) | (time < first_part_end && time >= start);
     }
   };
 
@@ -326,20 +332,25 @@ class Timeline {
     std::int64_t number;
   };
 
-  Time add_segment(Time parent, Index context, Word value);
+  Time next_segment() const { return {segments_.size() << offset_bits}; }
+  Time add_segment(Time parent, Index context, Word value) {
+    const Time start = next_segment();
+    segments_.push_back({parent.bits, context, segment_length, value});
+    return start;
+  }
   void start_segment();
   void add_alias();
-  const OpenLoop& search_loop(SegmentId segment) const;
+  const OpenLoop& search_loop(Time time) const;
   Relation relate_far(Time time, const OpenLoop& carrier);
 
-  std::vector<Segment> segments_;
+  GrowingArray<Segment, std::size_t{1} << segment_bits> segments_;
   std::vector<OpenLoop> loops_;
   OpenLoop* top_ = nullptr;
   bool is_deep_ = false;  // too deep to walk through the open loops
   Level home_ = 0;        // the innermost loop on the folded path
   Time horizon_ = Time::at(root_segment);
-  RegionSegments region_;
-  RegionSegments other_region_;  // for the pass that is not running
+  RegionTime region_;
+  RegionTime other_region_;  // for the pass that is not running
   std::vector<Iteration> trail_;
   std::vector<std::int64_t> distance_;
 };
