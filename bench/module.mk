@@ -13,7 +13,8 @@ $(BENCH_OUTPUT)/engine: $(BUILD)/obj/bench/engine_benchmark.o $(ENGINE_OBJECTS) 
 
 # The runtime with a stand-in for its engine.
 $(BUILD)/obj/runtime/floor.o: $(BUILD)/obj/bench/floor_engine.o $(call units,runtime/races) \
-  $(addprefix $(BUILD)/obj/runtime/engine/,decoder.o repetition/chunk.o avx2/xxh3.o)
+  $(addprefix $(BUILD)/obj/runtime/engine/,decoder.o repetition/chunk.o avx2/xxh3.o time/timeline.o \
+    $(addprefix shadow/,list_pool.o lookahead.o page.o pool.o readers.o shadow.o))
 $(BENCH_OUTPUT)/floor/libtbda.so: $(BUILD)/obj/runtime/floor.o
 
 .PHONY: bench bench-engine bench-schedules bench-speculation bench-tools

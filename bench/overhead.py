@@ -63,9 +63,9 @@ def scaling(program: Program, data: float) -> Row:
 
 def floor(program: Program, data: float) -> Row:
     plain = program.run_plain(data)
-    records, cells = program.run_floor(data, False), program.run_floor(data, True)
-    memory = cells.peak / plain.peak if plain.peak >= LARGE_MEGABYTES else None
-    return [records.wall / plain.wall, cells.wall / plain.wall, memory]
+    records, pairs = program.run_floor(data, False), program.run_floor(data, True)
+    exact = program.run(Build.TBDA, data)
+    return [*(cost.wall / plain.wall for cost in (records, pairs, exact)), pairs.peak, exact.peak]
 
 
 def compile_time(program: Program, _data: float) -> Row:
@@ -105,8 +105,8 @@ TABLES = {
         scaling,
     ),
     "floor": Table(
-        "With an engine that discards its records, and with one that only visits a cell each time.",
-        [Column("records"), Column("cells"), Column("memory")],
+        "With an engine that discards its records, one that only counts pairs, and the real one.",
+        [*map(Column, ("records", "pairs", "exact")), Column("pairs MB", "{:.0f}"), MEGABYTES],
         floor,
     ),
     "compile": Table(

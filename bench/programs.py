@@ -114,10 +114,10 @@ class Program:
             sys.exit(f"{self.name}: the {build.value} build prints a wrong result")
         return cost
 
-    def run_floor(self, data: float, keeps_cells: bool) -> Cost:
+    def run_floor(self, data: float, counts_pairs: bool) -> Cost:
         """With the stand-in for the engine."""
         settings = [f"LD_PRELOAD={self._setup.scratch / 'floor/libtbda.so'}"]
-        settings += ["TBDA_FLOOR=cells"] if keeps_cells else []
+        settings += ["TBDA_FLOOR=pairs"] if counts_pairs else []
         command = ["env", *settings, *self._command(Build.TBDA, data, 1)]
         return self._setup.measure([self._tbda, "run", "-o", self._profile, "--", *command])
 

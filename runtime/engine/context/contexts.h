@@ -38,7 +38,7 @@ struct alignas(64) Site {
   Shape shape;
   bool is_moving = false;       // in the `Pattern` in use, so a replay only counts its executions
   bool varies_in_size = false;  // some access had a size of its own
-  std::uint16_t end_among_readers = 0;  // in the last long list, as a guess for the next
+  std::uint16_t end_among_readers = 0;  // in the last list, as a guess for the next
   SinkTable cached_edges;
   format::Site counts;
   std::pair<Level, Level> replaced{};  // the last that added to `replaces_live_in`

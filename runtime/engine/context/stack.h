@@ -104,6 +104,7 @@ class Stack {
     bool may_repeat = false;  // its sites may run again in the same iteration
 
     Activation() = default;
+    // For an aggregate of this size, GCC would first clear all bytes with a slow instruction.
     Activation(Context& function, Word own_token, std::size_t scalars, std::size_t locals,
                bool repeats)
         : body(&function),

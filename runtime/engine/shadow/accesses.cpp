@@ -18,10 +18,11 @@ void Accesses::add_further_reader(Site& site, Readers& readers, Word address) {
     end[-2] = std::exchange(end[-1], stamp);
     return;
   }
-  add_another_read(readers, end, stamp);
+  reuse_or_insert(readers, end, stamp);
 }
 
-[[gnu::noinline]] void Accesses::add_another_read(Readers& readers, Stamp* end, Stamp stamp) {
+/// Apart from its caller, which then saves no registers.
+[[gnu::noinline]] void Accesses::reuse_or_insert(Readers& readers, Stamp* end, Stamp stamp) {
   const Stamp* const begin = readers.short_list().data();
   const Stamp* const spare = counted_reads_.spare_before(end, begin);
   if (spare == nullptr) return readers.insert(end - begin, stamp, shadow_.pool());

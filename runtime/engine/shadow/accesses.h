@@ -95,7 +95,7 @@ class Accesses {
   }
 
   void add_further_reader(Site& site, Readers& readers, Word address);
-  void add_another_read(Readers& readers, Stamp* end, Stamp stamp);
+  void reuse_or_insert(Readers& readers, Stamp* end, Stamp stamp);
   void add_second_reader(Site& site, Readers& readers);
   void add_unusual_reader(Site& site, Readers& readers, Word address);
   void end_readers(Site& site, Cell& cell, Word address);

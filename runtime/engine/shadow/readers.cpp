@@ -36,6 +36,7 @@ void Readers::insert_and_grow(std::size_t place, Stamp stamp, ListPool& pool) {
   const std::span<Stamp> old = short_list();
   if (old.size() + 1 == long_size) return splice(place, place, stamp, pool);
   auto* grown = static_cast<Stamp*>(pool.allocate(capacity_for(old.size() + 1) * sizeof(Stamp)));
+  // A full list has an even size, and most are too short to pay for a call of the library.
   for (std::size_t at = 0; at < old.size(); at += 2)
     std::memcpy(grown + at, &old[at], 2 * sizeof(Stamp));
   for (Stamp& later : std::span(grown + place, grown + old.size())) std::swap(stamp, later);

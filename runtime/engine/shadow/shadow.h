@@ -73,7 +73,8 @@ class Shadow {
       const Page cells = page_cut_at(address, stop);
       while (address < stop) {
         Cell& cell = cells.slot(address);
-        if (address + 64 < stop) cells.slot(address + 8 * cell.size()).readers.prefetch();
+        const Word ahead = address + lists_ahead * cell.size();
+        if (ahead < stop) cells.slot(ahead).readers.prefetch();
         visit(cell, address);
         address += cell.size();
       }
@@ -110,6 +111,7 @@ class Shadow {
   void move(Word from, Word to, Word size);
 
  private:
+  static constexpr Word lists_ahead = 8;
   static constexpr Word directory_size = Page::size << 14;
 
   struct Directory {

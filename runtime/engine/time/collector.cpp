@@ -32,7 +32,15 @@ inline void Collector::prune(Readers& readers) {
   if (kept < readers.stamps().size()) readers.truncate(kept, shadow_.pool());
 }
 
+/// A pass is paid for by new segments in proportion to what it will visit.
+std::size_t Collector::worthwhile_count() const {
+  return kept_ + kept_ / 4 + spare_segments_ * (1 + shadow_.used_bytes() / (4 << 20));
+}
+
 void Collector::collect() {
+  segment_limit_ = worthwhile_count();  // the shadow may have grown
+  if (!is_due()) return;
+
   Renumbering renumbering(timeline_.segment_count());
   for_each_cell([&](Cell& cell) {
     prune(cell.readers);
@@ -45,10 +53,8 @@ void Collector::collect() {
     for_each_read(cell.readers, [&](Stamp& read) { read = renumbering(read); });
   });
   counter_.cache().forget_marks();
-
-  // The next pass is paid for by new segments in proportion to what it will visit.
-  const std::size_t kept = timeline_.segment_count();
-  segment_limit_ = kept + kept / 4 + spare_segments_ * (1 + shadow_.used_bytes() / (4 << 20));
+  kept_ = timeline_.segment_count();
+  segment_limit_ = worthwhile_count();
 }
 
 }  // namespace tbda::engine

@@ -33,6 +33,7 @@ class Collector {
   template <class Visit>
   void for_each_read(Readers& readers, Visit visit);
   void prune(Readers& readers);
+  std::size_t worthwhile_count() const;
 
   Timeline& timeline_;
   Shadow& shadow_;
@@ -42,6 +43,7 @@ class Collector {
   bool prunes_;
   std::size_t spare_segments_;
   std::size_t segment_limit_;
+  std::size_t kept_ = 0;  // segments, by the latest pass
   std::uint32_t visit_ = 0;
 };
 

@@ -14,6 +14,7 @@ class Renumbering {
   explicit Renumbering(std::size_t segments) : marks_(segments + 1) {}
 
   void keep(SegmentId segment) { marks_[segment] = 1; }
+  void keep_if(bool is_needed, SegmentId segment) { marks_[segment] |= is_needed ? 1 : 0; }
   bool is_kept(SegmentId segment) const { return (marks_[segment] & 1) != 0; }
 
   /// Ends the marking.

@@ -190,19 +190,22 @@ void Timeline::compact(Renumbering& renumbering) {
     renumbering.keep(loop.previous_segment);
     renumbering.keep(loop.rewound_segment);
   }
+  // Neither loop branches on whether a segment is kept, which follows no pattern.
   for (SegmentId id = segments_.size() - 1; id > 0; --id) {
-    if (!renumbering.is_kept(id)) continue;
-    renumbering.keep(segments_[id].parent().segment());
-    if (segments_[id].is_alias()) renumbering.keep(segments_[id].folded_parent().segment());
+    const Segment& segment = segments_[id];
+    const bool is_kept = renumbering.is_kept(id);
+    renumbering.keep_if(is_kept, segment.parent().segment());
+    if (segment.context == fold) renumbering.keep_if(is_kept, segment.folded_parent().segment());
   }
   renumbering.count();
 
   SegmentId kept = 0;
   for (SegmentId id = 0; id < segments_.size(); ++id) {
-    if (!renumbering.is_kept(id)) continue;
-    Segment& segment = segments_[kept++] = segments_[id];
+    Segment segment = segments_[id];
     segment.parent_bits = renumbering(segment.parent()).bits;
-    if (segment.is_alias()) segment.value = renumbering(segment.folded_parent()).bits;
+    if (segment.context == fold) segment.value = renumbering(segment.folded_parent()).bits;
+    segments_[kept] = segment;
+    kept += renumbering.is_kept(id) ? 1 : 0;
   }
   segments_.truncate(kept);
 

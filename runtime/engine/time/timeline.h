@@ -62,6 +62,7 @@ struct alignas(64) OpenLoop {
   std::int64_t watched_from = 0;    // its first iteration that starts in the open window
 
   OpenLoop() = default;
+  // For an aggregate of this size, GCC would first clear all bytes with a slow instruction.
   OpenLoop(Context& loop, Time first, std::uint64_t serial)
       : start(first),
         inner_start(Time::at(first.segment() + 1)),
@@ -306,12 +307,12 @@ class Timeline {
     Word parent_bits : time_bits;
     Word context : 64 - time_bits;  // or `alias` or `fold`
     Word last_from : 16;            // the offset of the invocation's last iteration, or more
-    // Of a loop, the number of its first iteration. Of an alias, its folded parent.
+    // Of a loop, the number of its first iteration. Of a fold, its folded parent.
     Word value : 48;
 
     Time parent() const { return {parent_bits}; }
     bool is_alias() const { return context >= alias; }
-    Time folded_parent() const { return {value}; }
+    Time folded_parent() const { return {context == fold ? value : parent_bits}; }
     std::int64_t iteration(Time time) const { return value + time.offset(); }
   };
   static_assert(sizeof(Segment) == 16);
