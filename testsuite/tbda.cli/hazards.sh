@@ -1078,3 +1078,21 @@ C
   expect_match 'app.cpp:4: proved.*where n >=' summary
   expect_no_match 'app.cpp:8: proved' summary
 }
+
+test_remquo_sets_no_quotient_for_a_nan() {
+  expect_patch_builds app.c -lm <<'C'
+#include <math.h>
+double in[9000], out[9000];
+int main(int argc, char **argv) {
+  int quotient = 0;
+  for (int i = 0; i < 9000; i++) in[i] = argc > 1 && i > 10 ? NAN : i;
+  for (int i = 0; i < 9000; i++) { remquo(in[i], 2, &quotient); out[i] = quotient; }
+  for (int i = 0; i < 9000; i++) { int own = 0; remquo(in[i], 3, &own); out[i] += own; }
+  for (int i = 0; i < 9000; i++) { int own; in[i] = remquo(in[i], 3, &own); }
+  __builtin_printf("%g\n", out[8999]);
+}
+C
+  expect_match 'app.c:6: declined' summary
+  expect_match 'app.c:7: proved' summary
+  expect_match 'app.c:8: proved' summary
+}

@@ -73,8 +73,19 @@ tree CallModel::result() {
     is_as_declared_ = false;
     return size_zero_node;
   }
+  return named_result();
+}
+
+Size CallModel::result_is_number() {
+  then();
+  is_as_declared_ &= SCALAR_FLOAT_TYPE_P(gimple_call_return_type(call_));
+  if (!is_as_declared_) return 0;
+  return fold_build2(ORDERED_EXPR, boolean_type_node, named_result(), named_result());
+}
+
+tree CallModel::named_result() {
   if (gimple_call_lhs(call_) == NULL_TREE) {
-    gimple_call_set_lhs(call_, make_ssa_name(type));
+    gimple_call_set_lhs(call_, make_ssa_name(gimple_call_return_type(call_)));
     update_stmt(call_);
   }
   return gimple_call_lhs(call_);

@@ -62,6 +62,8 @@ class CallModel {
   tree operator[](unsigned index);
   /// From here on, what is said happens after the call has returned.
   tree result();
+  /// The same for a real number: 0 if it is a NaN, and otherwise 1.
+  Size result_is_number();
   CallModel& then();
 
   CallModel& reads(tree pointer, Size size);
@@ -94,6 +96,7 @@ class CallModel {
   Effects effects();
 
  private:
+  tree named_result();
   Reference& touches(tree pointer, tree size, bool is_write);
   CallModel& touches_if_any(tree pointer, Size size, bool is_write);
 

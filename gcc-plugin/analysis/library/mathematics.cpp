@@ -58,7 +58,9 @@ bool describe_mathematics(CallModel& call) {
   const bool is_gamma = starts_with_any(name, {"lgamma", "gamma", "__lgamma", "__gamma"});
   if (is_gamma && !name.ends_with("_r")) {
     writes_sign_of_gamma(call);
-  } else if (is_gamma || starts_with_any(name, {"frexp", "modf", "remquo", "sincos"})) {
+  } else if (name.starts_with("remquo")) {  // without a remainder there is no quotient
+    call.writes_if_any(call[2], call.result_is_number() * sizeof(int));
+  } else if (is_gamma || starts_with_any(name, {"frexp", "modf", "sincos"})) {
     writes_results(call);
   } else {
     return takes_only_numbers(call.call());

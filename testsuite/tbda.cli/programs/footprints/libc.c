@@ -163,6 +163,7 @@ void run_cases(struct Memory *m) {
   CASE(frexp(12.0, &m->first));
   CASE(modf(2.5, &m->real));
   CASE(remquo(7.0, 2.0, &m->first));
+  CASE(remquo(7.0, 0.0, &m->first), 0);
   CASE(sincos(1.0, &m->real, &m->other_real), 0);
   CASE(lgamma_r(0.5, &m->first));
   CASE(rand_r((unsigned *)&m->key));
