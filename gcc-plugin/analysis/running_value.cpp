@@ -1,5 +1,6 @@
 #include "gcc-plugin/analysis/running_value.h"
 
+#include "gcc-plugin/analysis/library/library.h"
 #include "gcc-plugin/analysis/variables.h"
 
 namespace tbda::plugin {
@@ -39,7 +40,8 @@ std::optional<Operator> operator_of(tree_code code, tree value, bool is_first) {
 }
 
 std::optional<Operator> operator_of(gcall* call, unsigned position) {
-  if (gimple_call_builtin_p(call, BUILT_IN_NORMAL)) {
+  // GCC goes on calling it a builtin where the program defines it.
+  if (gimple_call_builtin_p(call, BUILT_IN_NORMAL) && known_effects(call)) {
     switch (DECL_FUNCTION_CODE(gimple_call_fndecl(call))) {
       CASE_FLT_FN(BUILT_IN_FMIN) : return Operator::min;
       CASE_FLT_FN(BUILT_IN_FMAX) : return Operator::max;
@@ -130,7 +132,7 @@ bool RunningValue::follow_call(gcall* call, tree value) {
       hazard_ = std::max(hazard_, own->second.second);
     }
     return op && combine(*op) && add(gimple_call_lhs(call)) &&
-           (!is_extremum(*op) || holds_values_of(TREE_TYPE(start_), TREE_TYPE(value)));
+           (!is_extremum(*op) || keeps_order_of(TREE_TYPE(value)));
   }
   return false;
 }
@@ -170,7 +172,7 @@ bool RunningValue::follow_extremum(const Branch& branch, bool is_greater_if_true
   const auto takes = [&](Term term, auto place) {
     const bool if_true = branch.requires_outcome(place, true);
     if (!(if_true || branch.requires_outcome(place, false)) || !fits(term) ||
-        !is_same_value(term, {other})) {
+        !is_taken_from(term, other)) {
       return false;
     }
     // A comparison with a NaN is false.
@@ -248,7 +250,25 @@ bool RunningValue::combine(Operator with) {
 bool RunningValue::fits(Term term) const {
   tree value = origin_of(term).operand;
   if (TREE_CODE(value) == INTEGER_CST) return int_fits_type_p(value, TREE_TYPE(start_));
-  return holds_values_of(TREE_TYPE(start_), TREE_TYPE(value));
+  return keeps_order_of(TREE_TYPE(value));
+}
+
+/// Whether its values keep their order in the running value's type, as real numbers do when
+/// rounded.
+bool RunningValue::keeps_order_of(tree type) const {
+  return holds_values_of(TREE_TYPE(start_), type) ||
+         (SCALAR_FLOAT_TYPE_P(TREE_TYPE(start_)) && SCALAR_FLOAT_TYPE_P(type));
+}
+
+/// It may be rounded on the way, but only as the running value's own type demands.
+bool RunningValue::is_taken_from(Term taken, tree compared) const {
+  if (is_same_value(taken, {compared})) return true;
+  tree value = origin_of(taken).operand;
+  gimple* rounding = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+  return rounding != nullptr && gimple_assign_cast_p(rounding) &&
+         SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)) &&
+         holds_values_of(TREE_TYPE(value), TREE_TYPE(start_)) &&
+         is_same_value({gimple_assign_rhs1(rounding), rounding}, {compared});
 }
 
 /// The running value enters an operation once, and a merge on every path.

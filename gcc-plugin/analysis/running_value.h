@@ -48,6 +48,8 @@ class RunningValue {
   bool add(tree name);
   bool combine(Operator with);
   bool fits(Term term) const;
+  bool keeps_order_of(tree type) const;
+  bool is_taken_from(Term taken, tree compared) const;
   bool has_sound_inputs(tree name) const;
   bool has_sound_type(tree name) const;
 

@@ -3,6 +3,8 @@
 namespace tbda::plugin {
 
 bool holds_values_of(tree wide, tree narrow) {
+  if (SCALAR_FLOAT_TYPE_P(wide) && SCALAR_FLOAT_TYPE_P(narrow))
+    return TYPE_PRECISION(wide) >= TYPE_PRECISION(narrow);
   if (!INTEGRAL_TYPE_P(wide) || !INTEGRAL_TYPE_P(narrow)) {
     return TREE_CODE(wide) == TREE_CODE(narrow) || (POINTER_TYPE_P(wide) && POINTER_TYPE_P(narrow));
   }

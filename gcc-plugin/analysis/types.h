@@ -22,7 +22,7 @@ inline bool is_descriptor(tree type) {
 /// Whether a valid program may overflow this integer or pointer type.
 inline bool can_wrap(tree type) { return !POINTER_TYPE_P(type) && !TYPE_OVERFLOW_UNDEFINED(type); }
 
-/// Whether type `wide` has every value of type `narrow`. Rounding does not count as a loss.
+/// Whether type `wide` has every value of type `narrow`.
 bool holds_values_of(tree wide, tree narrow);
 
 /// Whether arithmetic in this type gives what it would in a word.

@@ -1096,3 +1096,25 @@ C
   expect_match 'app.c:7: proved' summary
   expect_match 'app.c:8: proved' summary
 }
+
+test_a_maximum_rounds_only_to_its_own_type() {
+  expect_patch_builds app.c -lm <<'C'
+#include <math.h>
+double in[9000];
+int main(int argc, char **argv) {
+  double a = 0.7, b = 0, c = 0;
+  float d = 0, e = 0, f = 0;
+  int at = -1;
+  for (int i = 0; i < 9000; i++) in[i] = 0.1 + i % 5000 * 1e-15;
+  for (int i = 0; i < 9000; i++) a = fmaxf(a, in[i]);
+  for (int i = 0; i < 9000; i++) { float x = in[i]; if (x > b) b = in[i]; }
+  for (int i = 0; i < 9000; i++) { float x = in[i]; if (x > c) c = in[i], at = i; }
+  for (int i = 0; i < 9000; i++) d = fmax(d, in[i]);
+  for (int i = 0; i < 9000; i++) if (in[i] > e) e = in[i];
+  for (int i = 0; i < 9000; i++) { float x = in[i]; if (x > f) f = in[i]; }
+  __builtin_printf("%a %a %a %d %a %a %a\n", a, b, c, at, d, e, f);
+}
+C
+  for line in 8 9 10; do expect_match "app.c:$line: declined" summary; done
+  for line in 11 12 13; do expect_match "app.c:$line: proved.*reduction\(max" summary; done
+}
