@@ -47,7 +47,7 @@ class HeapCopy {
   enum class Use : std::uint8_t { scratch, sum };
 
   HeapCopy(const Handle& handle, const ThreadCopy& copy, Use use, Directive& directive)
-      : handle_(handle), rewrite_(directive.rewrite) {
+      : handle_(handle), rewrite_(directive.rewrite), keeps_alignment_(use == Use::scratch) {
     Rewrite& rewrite = rewrite_;
     directive.measures_arrays |= handle.kind == Handle::Kind::pointer;
     rename(handle, rewrite);
@@ -86,19 +86,28 @@ class HeapCopy {
   }
 
   void release() const {
-    if (!is_vector())
-      rewrite_.thread.after.push_back(fmt::format("__builtin_free((void *){});", own()));
+    if (is_vector()) return;
+    rewrite_.thread.after.push_back(
+        keeps_alignment_ ? fmt::format("__builtin_free((char *){} - {});", own(), misalignment())
+                         : fmt::format("__builtin_free((void *){});", own()));
   }
 
  private:
   bool is_vector() const { return handle_.kind == Handle::Kind::vector; }
 
+  std::string misalignment() const { return fmt::format("(unsigned long){} % 64", original()); }
+
   void allocate(bool has_contents) const {
     Rewrite::Block& thread = rewrite_.thread;
-    thread.declarations.push_back(fmt::format(
-        "__typeof__({0}) {1} = (__typeof__({0}))__builtin_aligned_alloc(64, ({2} + 64) / 64 * 64);",
-        original(), own(), bytes()));
+    thread.declarations.push_back(
+        fmt::format("__typeof__({0}) {1} = (__typeof__({0}))__builtin_aligned_alloc(64, ({2} + "
+                    "{3}) / 64 * 64);",
+                    original(), own(), bytes(), keeps_alignment_ ? 128 : 64));
     thread.before.push_back(fmt::format("if (!{}) __builtin_abort();", own()));
+    if (keeps_alignment_) {
+      thread.before.push_back(
+          fmt::format("{0} = (__typeof__({0}))((char *){0} + {1});", own(), misalignment()));
+    }
     if (has_contents) {
       thread.before.push_back(fmt::format("if ({2}) __builtin_memcpy((void *){0}, {1}, {2});",
                                           own(), original(), bytes()));
@@ -107,6 +116,7 @@ class HeapCopy {
 
   const Handle& handle_;
   Rewrite& rewrite_;
+  bool keeps_alignment_;  // the loop may store vectors from an element other than the first
 };
 
 /// A block that runs the statement for each term, which it knows as `tbda_part[tbda_k]` in the

@@ -1118,3 +1118,19 @@ C
   for line in 8 9 10; do expect_match "app.c:$line: declined" summary; done
   for line in 11 12 13; do expect_match "app.c:$line: proved.*reduction\(max" summary; done
 }
+
+test_a_threads_own_array_is_aligned_as_the_original() {
+  expect_patch_builds app.c <<'C'
+typedef double Pair __attribute__((vector_size(16), may_alias));
+double out[4000];
+_Alignas(64) double cells[100];
+void run(double *restrict work) {
+  for (int i = 0; i < 4000; i++) {
+    for (int k = 1; k < 41; k += 2) *(Pair *)(work + k) = (Pair){i, k};
+    out[i] = work[1] + work[34];
+  }
+}
+int main(void) { run(cells + 1); __builtin_printf("%g %g\n", out[3999], cells[2]); }
+C
+  expect_match 'each thread has its own elements of work' app.c
+}
