@@ -47,7 +47,8 @@ void add_last_words(const Program& program, const std::string& symbol, std::set<
                reference.role.home == format::Home::pointee && !reference.role.from.is_direct;
       });
   for (const format::PointerCall& call : function.openmp.pointers.calls) {
-    if (!call.is_system) add_last_words(program, call.symbol, visited, endings);
+    if (!call.is_system || program.replaces(call.symbol))
+      add_last_words(program, call.symbol, visited, endings);
   }
 }
 

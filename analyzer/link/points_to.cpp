@@ -147,8 +147,9 @@ class PointsTo::Solver {
         facts.size = std::max<std::int64_t>(facts.size, note.size);
         facts.is_size_certain |= note.size > 0 && !note.may_be_longer;
         facts.is_from_malloc = note.is_from_malloc;
-        if (note.is_public && program_.is_open()) escape(object);
-        add_value(sink(first, flow.to), location(object, {}));
+        const bool has_other_name = program_.has_other_name(note.symbol);
+        if (has_other_name || (note.is_public && program_.is_open())) escape(object);
+        add_value(sink(first, flow.to), has_other_name ? outside_value : location(object, {}));
         continue;
       }
       flow.to = flow.kind == FlowKind::store ? source(first, flow.to) : sink(first, flow.to);
@@ -170,6 +171,7 @@ class PointsTo::Solver {
 
   void add_calls(Index function, Index first, int depth) {
     for (const format::PointerCall& note : notes(function).calls) {
+      if (note.is_modelled && !program_.replaces(note.symbol)) continue;
       const Index target = source(first, note.target);
       if (target == none) {
         add_call({&note, first}, note.symbol, depth);

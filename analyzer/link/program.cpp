@@ -17,6 +17,9 @@ bool belongs_to_allocator(std::string_view symbol) {
 Program::Program(const format::Profile& profile) : profile_(profile) {
   for (Index index = 0; const format::Function& function : profile.functions) {
     for (const std::string& symbol : function.openmp.symbols) definitions_[symbol].push_back(index);
+    for (const format::PointerObject& object : function.openmp.pointers.objects) {
+      if (object.has_other_name) aliased_.insert(object.symbol);
+    }
     // Most of the library's own handlers only clean up, and throw again.
     const auto calls = [&](const char* symbol) {
       return std::ranges::count(function.openmp.pointers.calls, symbol,
@@ -76,6 +79,11 @@ Index Program::callee(const std::string& symbol) const {
   const bool is_certain = all.size() == 1 ? !functions()[all[0]].openmp.is_replaceable
                                           : !all.empty() && std::ranges::all_of(all, is_inline);
   return is_certain ? all[0] : none;
+}
+
+bool Program::replaces(const std::string& symbol) const {
+  return std::ranges::any_of(definitions(symbol),
+                             [&](Index index) { return !functions()[index].openmp.is_system; });
 }
 
 const PointsTo& Program::points_to() const {

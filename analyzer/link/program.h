@@ -29,6 +29,12 @@ class Program {
   /// The one that a call is sure to reach, or `none`.
   Index callee(const std::string& symbol) const;
 
+  /// Whether the program defines this function, which a caller has taken for the library's.
+  bool replaces(const std::string& symbol) const;
+
+  /// Whether any unit gives the variable a second name.
+  bool has_other_name(const std::string& symbol) const { return aliased_.contains(symbol); }
+
   /// Whether code without notes may use the program's public names.
   bool is_open() const { return is_open_; }
 
@@ -50,6 +56,7 @@ class Program {
 
   const format::Profile& profile_;
   std::unordered_map<std::string, std::vector<Index>> definitions_;
+  std::set<std::string> aliased_;
   std::set<std::pair<Index, Index>> calls_run_;
   std::set<std::pair<Index, Index>> references_run_;
   bool is_open_ = true;

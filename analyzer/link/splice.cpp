@@ -166,10 +166,28 @@ class Splicer {
     add_links(frame);
   }
 
-  void add_links(Frame& frame) {
+  /// Each unit's model takes the names at their word, which only the whole program can check.
+  void check_names(const Frame& frame) const {
     if (frame.links.uses_allocator && program_.has_own_allocator())
       throw Unmodelled(frame.path +
                        "allocates memory, and the program has an allocator of its own");
+    for (const std::string& symbol : frame.links.library_calls) {
+      if (program_.replaces(symbol))
+        throw Unmodelled(frame.path + "calls " +
+                         program_.functions()[program_.definitions(symbol)[0]].name +
+                         ", with which the program replaces a library's function");
+    }
+    // Even a pointer that is set ahead of the loop may lead GCC's oracle astray.
+    for (const format::PointerObject& object : frame.notes.openmp.pointers.objects) {
+      if (program_.has_other_name(object.symbol))
+        throw Unmodelled(frame.path + "may use " +
+                         object.symbol.substr(0, object.symbol.find('@')) +
+                         ", which has a second name");
+    }
+  }
+
+  void add_links(Frame& frame) {
+    check_names(frame);
     format::Links& links = draft_.note().links;
     for (const auto& [block, expression] : frame.links.bounds) {
       const Value value = resolver_.value_of(frame, expression);

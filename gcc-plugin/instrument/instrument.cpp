@@ -185,10 +185,9 @@ void instrument_unit(const Options& options) {
     unit.functions.push_back(instrument_function(node, unit.functions.size(), appender, plain,
                                                  roles, options, node == speaker));
   }
-  if (speaker == nullptr && lang_GNU_Fortran()) {
-    format::Function data = describe_data_of_unit();
-    if (!data.openmp.pointers.defined.empty() || !data.openmp.no_build.empty())
-      unit.functions.push_back(std::move(data));
+  if (speaker == nullptr) {
+    if (std::optional<format::Function> data = describe_data_of_unit(unit_language()))
+      unit.functions.push_back(std::move(*data));
   }
   if (!unit.functions.empty()) define_unit_object(object, unit, appender.scripts());
 }

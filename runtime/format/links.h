@@ -179,8 +179,10 @@ struct Links {
   bool uses_allocator = false;
   bool may_add_stores = false;       // GCC may, as it is built with -fallow-store-data-races
   std::vector<Lookup> lookups = {};  // not stored: the analyzer finds them
+  // The symbols that the model and the endings take for the library's functions.
+  std::vector<std::string> library_calls = {};
   TBDA_STORED(origins, bases, calls, barriers, bounds, escapes, endings, fills,
-              has_vector_mathematics, uses_allocator, may_add_stores)
+              has_vector_mathematics, uses_allocator, may_add_stores, library_calls)
 };
 
 /// What a call of a function does. The model is of the whole body, and its first block opens no

@@ -40,7 +40,8 @@ struct PointerObject {
   std::uint64_t size = 0;       // 0 unless it is a constant
   bool is_from_malloc = false;  // or from its kin, or from `new`
   bool may_be_longer = false;   // `extern double a[1]` may stand for any length
-  TBDA_STORED(symbol, is_public, is_allocated, size, is_from_malloc, may_be_longer)
+  bool has_other_name = false;  // by an alias or an asm label, which other units cannot see
+  TBDA_STORED(symbol, is_public, is_allocated, size, is_from_malloc, may_be_longer, has_other_name)
 };
 
 inline constexpr std::uint64_t whole_object = UINT64_MAX;
@@ -53,7 +54,9 @@ struct PointerCall {
   Index target = none;
   // For each argument, the bytes from there on in which a library may keep or find pointers.
   std::vector<std::uint64_t> reaches = {};
-  TBDA_STORED(symbol, is_system, arguments, result, target, reaches)
+  // The flows say what the library's function does, so it counts only if the program has its own.
+  bool is_modelled = false;
+  TBDA_STORED(symbol, is_system, arguments, result, target, reaches, is_modelled)
 };
 
 struct Pointers {

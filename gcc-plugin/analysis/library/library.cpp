@@ -119,4 +119,11 @@ std::optional<Effects> known_effects(gcall* call) {
   return effects.is_complete ? std::optional(std::move(effects)) : std::nullopt;
 }
 
+bool is_modelled_call(gimple* statement) {
+  auto* call = dyn_cast<gcall*>(statement);
+  if (call == nullptr || gimple_call_fndecl(call) == NULL_TREE) return false;
+  const Effects effects = effects_of(call);
+  return effects.is_complete || effects.callback != NULL_TREE;
+}
+
 }  // namespace tbda::plugin

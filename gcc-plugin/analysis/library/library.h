@@ -26,4 +26,7 @@ Effects effects_of(gcall* call);
 /// Nothing unless the effects are complete.
 std::optional<Effects> known_effects(gcall* call);
 
+/// Whether it is a call for which the effects stand in, so that no proof looks at its callee.
+bool is_modelled_call(gimple* statement);
+
 }  // namespace tbda::plugin

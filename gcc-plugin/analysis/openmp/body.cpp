@@ -86,6 +86,7 @@ class BodyFinder {
       }
       for (gimple* statement : statements_of(member.block)) {
         if (directives::as_placeholder(statement)) rule_out("holds a directive");
+        body_.add_if_library_call(statement);
         body_.endings.may_throw |= stmt_could_throw_p(cfun, statement) &&
                                    std::ranges::count(operations_.calls, statement) == 0;
       }
@@ -162,6 +163,7 @@ class BodyFinder {
       return rule_out(obstacle_of(statement) + " before it ends the program");
     const std::string symbol = symbol_name(callee);
     format::Endings& endings = body_.endings;
+    if (is_system_symbol(callee)) body_.library_calls.insert(link_name(callee));
     if (!is_system_symbol(callee)) {
       endings.follows_pointers |= gimple_call_chain(statement) != NULL_TREE;
       endings.reads_aggregates |= gimple_call_chain(statement) != NULL_TREE;
@@ -251,6 +253,15 @@ class BodyFinder {
 };
 
 }  // namespace
+
+void Body::add_if_library_call(gimple* statement) {
+  if (is_modelled_call(statement)) library_calls.insert(link_name(gimple_call_fndecl(statement)));
+}
+
+void Body::describe(format::Links& links) const {
+  links.endings = endings;
+  links.library_calls = {library_calls.begin(), library_calls.end()};
+}
 
 Body body_of_loop(const LoopTree& loops, const Operations& operations, Index loop, gimple* test,
                   std::span<const Reallocation> avoided) {

@@ -13,6 +13,10 @@ struct Body {
   std::vector<Extent::Member> members;
   std::set<edge> ignored;
   format::Endings endings;
+  std::set<std::string> library_calls;  // as in `format::Links`
+
+  void add_if_library_call(gimple* statement);
+  void describe(format::Links& links) const;
 };
 
 /// `test` is what ends the loop.

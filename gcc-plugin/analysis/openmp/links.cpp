@@ -291,6 +291,7 @@ void Linker::add_call(gimple* statement, Index block, Index position) {
   if (callback != NULL_TREE && TREE_CODE(callback) == ADDR_EXPR && (name_of(callee) == "qsort")) {
     note.symbol = link_name(TREE_OPERAND(callback, 0));
     note.is_repeated = true;
+    links_.uses_allocator = true;  // glibc's may merge through a buffer
   } else {
     tree result = gimple_call_lhs(call);
     const bool has_slot = result != NULL_TREE && TREE_ADDRESSABLE(TREE_TYPE(result));

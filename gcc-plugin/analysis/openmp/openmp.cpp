@@ -545,10 +545,11 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   const bool has_new_header = !note.text.new_header.lines.empty();
   if (has_new_header && !note.text.end) return form_refused;
 
-  const Body body =
+  Body body =
       body_of_loop(function.loops, function.operations, index, header.test, loop->reallocations());
   note.no_model = body.no_model.empty() ? "" : "it " + body.no_model;
-  note.links.endings = body.endings;
+  for (gimple* statement : header.statements) body.add_if_library_call(statement);
+  body.describe(note.links);
   const Extent extent = extent_of(*loop, body);
   const Stores stores(extent, function.operations);
   const Speller speller(*loop, stores,

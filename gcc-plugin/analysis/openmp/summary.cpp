@@ -37,8 +37,6 @@ std::string objection_to_globals(const Extent& extent) {
         const std::string name(name_of(decl));
         if (DECL_THREAD_LOCAL_P(decl)) objection = "uses the thread-local " + name;
         if (DECL_HARD_REGISTER(decl)) objection = "uses the register that holds " + name;
-        const symtab_node* node = symtab_node::get(decl);
-        if (node != nullptr && node->alias) objection = "uses the alias " + name;
         if (!lang_GNU_Fortran() && !TREE_PUBLIC(decl) && !TREE_READONLY(decl) &&
             std::string_view(DECL_SOURCE_FILE(decl)) != main_input_filename)
           objection = "uses " + name + ", of which each file has its own";
@@ -66,7 +64,7 @@ void add_returns(const Extent& extent, Modeller& modeller, format::Summary& summ
 format::Summary summarise_function(const Analyses& function) {
   const Body body = body_of_function(function.loops, function.operations);
   format::Summary summary{body.no_model};
-  summary.links.endings = body.endings;
+  body.describe(summary.links);
   if (cfun->calls_setjmp || cfun->has_nonlocal_label) summary.no_model = "calls setjmp";
   if (!summary.no_model.empty() || body.members.empty()) return summary;
   const Extent extent(function.loops, body.members, body.ignored);

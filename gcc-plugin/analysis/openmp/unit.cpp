@@ -133,11 +133,21 @@ std::vector<format::LoopMacros> macros_at_loops() {
   return all;
 }
 
+bool concerns_other_units(const format::OpenMpFunction& notes) {
+  const format::Pointers& pointers = notes.pointers;
+  if (lang_GNU_Fortran()) return !pointers.defined.empty() || !notes.no_build.empty();
+  const auto moves_pointer = [](const format::PointerFlow& flow) {
+    return flow.kind != format::PointerFlow::Kind::address;
+  };
+  return std::ranges::any_of(pointers.flows, moves_pointer) ||
+         std::ranges::any_of(pointers.objects, &format::PointerObject::has_other_name);
+}
+
 }  // namespace
 }  // namespace openmp
 
 void note_unit(format::OpenMpFunction& notes) {
-  PointerFlow(notes.pointers).add_public_variables();
+  PointerFlow(notes.pointers).add_shared_variables();
   if (lang_GNU_Fortran()) openmp::add_common_blocks(notes.thread_declarations);
   openmp::add_variables(notes.thread_declarations);
   if (!lang_GNU_Fortran()) notes.loop_macros = openmp::macros_at_loops();
@@ -148,17 +158,18 @@ void note_unit(format::OpenMpFunction& notes) {
   }
 }
 
-format::Function describe_data_of_unit() {
+std::optional<format::Function> describe_data_of_unit(format::Language language) {
   format::Function notes;
   notes.files = {describe_file(main_input_filename)};
   notes.name = "the data of " + notes.files[0].name;
   notes.symbols = {notes.name};
-  notes.language = format::Language::fortran;
+  notes.language = language;
   notes.location.line = 1;
   notes.openmp.pointers.nodes = format::outside_node + 1;
   notes.openmp.no_build = openmp::objection_to_comments();
   notes.openmp.has_threadprivate = SourceText::of(main_input_filename).has_threadprivate();
   note_unit(notes.openmp);
+  if (!openmp::concerns_other_units(notes.openmp)) return std::nullopt;
   notes.identity = format::identity_of(notes);
   return notes;
 }

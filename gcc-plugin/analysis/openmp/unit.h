@@ -9,7 +9,7 @@ namespace tbda::plugin {
 void note_unit(format::OpenMpFunction& notes);
 
 /// For a unit that has none, such as a BLOCK DATA or a module of variables: a function without
-/// code.
-format::Function describe_data_of_unit();
+/// code. Nothing if no proof needs it.
+std::optional<format::Function> describe_data_of_unit(format::Language language);
 
 }  // namespace tbda::plugin

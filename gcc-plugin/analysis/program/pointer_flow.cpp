@@ -18,6 +18,7 @@ constexpr std::int64_t any_stride = 1;
 
 bool may_hold_pointer(tree type) {
   if (AGGREGATE_TYPE_P(type) || POINTER_TYPE_P(type) || VECTOR_TYPE_P(type)) return true;
+  if (TREE_CODE(type) == COMPLEX_TYPE) type = TREE_TYPE(type);
   // C copies pointers byte by byte, and Fortran keeps those of C in integers as handles.
   return INTEGRAL_TYPE_P(type) &&
          TYPE_PRECISION(type) >= (lang_GNU_Fortran() ? POINTER_SIZE : CHAR_TYPE_SIZE);
@@ -71,6 +72,12 @@ std::uint64_t size_of_variable(tree decl) {
   return VAR_P(decl) && tree_fits_uhwi_p(DECL_SIZE_UNIT(decl))
              ? tree_to_uhwi(DECL_SIZE_UNIT(decl))
              : std::max<std::int64_t>(int_size_in_bytes(TREE_TYPE(decl)), 0);
+}
+
+/// By assembly code, or by code that runs through a section, as with a table of tests.
+bool is_found_without_name(tree variable) {
+  return lookup_attribute("used", DECL_ATTRIBUTES(variable)) != NULL_TREE ||
+         lookup_attribute("section", DECL_ATTRIBUTES(variable)) != NULL_TREE;
 }
 
 }  // namespace
@@ -150,13 +157,17 @@ Index PointerFlow::address_of_variable(tree decl) {
   if (!VAR_P(decl) || !is_global_var(decl)) return nodes_[decl] = new_object({.size = size});
   const std::string symbol = symbol_name(decl);
   const bool is_public = TREE_PUBLIC(decl);
-  if ((is_public && is_system_symbol(decl)) || symbol.starts_with("_ZTI") ||
-      symbol.starts_with("_ZTS"))
+  if (symbol.starts_with("_ZTI") || symbol.starts_with("_ZTS")) return nodes_[decl] = outside_node;
+  if (is_public && is_system_symbol(decl)) {
+    // Another unit may define it, and take it for the program's.
+    add(Kind::copy, outside_node, new_object({.symbol = symbol, .may_be_longer = true}));
     return nodes_[decl] = outside_node;
+  }
   const Index node = nodes_[decl] = new_object({.symbol = link_name(decl),
                                                 .is_public = is_public,
                                                 .size = size,
-                                                .may_be_longer = DECL_EXTERNAL(decl) != 0});
+                                                .may_be_longer = DECL_EXTERNAL(decl) != 0,
+                                                .has_other_name = has_other_name(decl)});
   if (!is_public) add_definition(decl);
   return node;
 }
@@ -164,8 +175,10 @@ Index PointerFlow::address_of_variable(tree decl) {
 void PointerFlow::add_definition(tree decl) {
   varpool_node* variable = varpool_node::get(decl);
   if (variable != nullptr && variable->alias) {
-    for (tree name : {decl, variable->ultimate_alias_target()->decl})
-      add(Kind::copy, outside_node, address_of_variable(name));
+    for (tree name : {decl, variable->ultimate_alias_target()->decl}) address_of_variable(name);
+    // A `weakref` may name a variable that the unit does not declare.
+    if (tree target = variable->alias_target; target != NULL_TREE && !DECL_P(target))
+      new_object({.symbol = IDENTIFIER_POINTER(target), .has_other_name = true});
   } else if (DECL_INITIAL(decl) != NULL_TREE &&
              may_hold_pointer(strip_array_types(TREE_TYPE(decl)))) {
     add_initial_value({address_of_variable(decl), 0, 0, true}, DECL_INITIAL(decl));
@@ -341,12 +354,13 @@ void PointerFlow::add_call(gcall* call) {
     if (passes_pointers_as_characters(call, i))
       add(Kind::copy, outside_node, read(gimple_call_arg(call, i)));
   }
-  if (const std::optional<Effects> effects = known_effects(call);
-      effects && !gimple_call_internal_p(call, IFN_VA_ARG)) {
-    return add_allocation(call, *effects) ? void() : add_library_call(call, *effects);
-  }
-  format::PointerCall note{callee != NULL_TREE ? link_name(callee) : "",
-                           callee == NULL_TREE || is_system_symbol(callee)};
+  const std::optional<Effects> effects =
+      gimple_call_internal_p(call, IFN_VA_ARG) ? std::nullopt : known_effects(call);
+  if (effects && !add_allocation(call, *effects)) add_library_call(call, *effects);
+  if (effects && callee == NULL_TREE) return;
+  format::PointerCall note{.symbol = callee != NULL_TREE ? link_name(callee) : "",
+                           .is_system = callee == NULL_TREE || effects || is_system_symbol(callee),
+                           .is_modelled = effects.has_value()};
   const bool has_slot =
       result != NULL_TREE && TREE_CODE(result) != SSA_NAME && AGGREGATE_TYPE_P(TREE_TYPE(result));
   note.arguments = {node_of(gimple_call_chain(call)),
@@ -464,9 +478,11 @@ void PointerFlow::add_asm(gasm* code) {
     write(TREE_VALUE(gimple_asm_output_op(code, i)), outside_node);
 }
 
-void PointerFlow::add_public_variables() {
+void PointerFlow::add_shared_variables() {
   varpool_node* variable = nullptr;
   FOR_EACH_DEFINED_VARIABLE(variable) {
+    if (is_found_without_name(variable->decl))
+      add(Kind::copy, outside_node, address_of_variable(variable->decl));
     if (!TREE_PUBLIC(variable->decl) || DECL_EXTERNAL(variable->decl)) continue;
     notes_.defined.push_back(link_name(variable->decl));
     add_definition(variable->decl);

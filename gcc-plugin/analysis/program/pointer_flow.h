@@ -22,8 +22,8 @@ class PointerFlow {
   /// The same for a memory operand too.
   Index read(tree operand);
 
-  /// Adds what the unit's public variables are, and what their initial values lead to.
-  void add_public_variables();
+  /// Adds the variables that other units can reach, and what their initial values lead to.
+  void add_shared_variables();
 
  private:
   using Kind = format::PointerFlow::Kind;

@@ -28,6 +28,16 @@ std::string link_name(tree decl) {
   return name + "@" + (checksum != 0 ? std::to_string(checksum) : main_input_filename);
 }
 
+bool has_other_name(tree variable) {
+  symtab_node* node = symtab_node::get(variable);
+  if (node == nullptr) return false;
+  if (node->alias || node->has_aliases_p()) return true;
+  // gfortran declares a module's variable anew for a procedure that uses it.
+  const symtab_node* first =
+      lang_GNU_Fortran() ? nullptr : symtab_node::get_for_asmname(DECL_ASSEMBLER_NAME(variable));
+  return first != nullptr && first->next_sharing_asm_name != nullptr;
+}
+
 bool is_system_symbol(tree decl) {
   if (DECL_IN_SYSTEM_HEADER(decl) || (TREE_CODE(decl) == FUNCTION_DECL && fndecl_built_in_p(decl)))
     return true;
