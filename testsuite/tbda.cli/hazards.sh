@@ -1078,3 +1078,59 @@ C
   expect_match 'app.cpp:4: proved.*where n >=' summary
   expect_no_match 'app.cpp:8: proved' summary
 }
+
+test_remquo_sets_no_quotient_for_a_nan() {
+  expect_patch_builds app.c -lm <<'C'
+#include <math.h>
+double in[9000], out[9000];
+int main(int argc, char **argv) {
+  int quotient = 0;
+  for (int i = 0; i < 9000; i++) in[i] = argc > 1 && i > 10 ? NAN : i;
+  for (int i = 0; i < 9000; i++) { remquo(in[i], 2, &quotient); out[i] = quotient; }
+  for (int i = 0; i < 9000; i++) { int own = 0; remquo(in[i], 3, &own); out[i] += own; }
+  for (int i = 0; i < 9000; i++) { int own; in[i] = remquo(in[i], 3, &own); }
+  __builtin_printf("%g\n", out[8999]);
+}
+C
+  expect_match 'app.c:6: declined' summary
+  expect_match 'app.c:7: proved' summary
+  expect_match 'app.c:8: proved' summary
+}
+
+test_a_maximum_rounds_only_to_its_own_type() {
+  expect_patch_builds app.c -lm <<'C'
+#include <math.h>
+double in[9000];
+int main(int argc, char **argv) {
+  double a = 0.7, b = 0, c = 0;
+  float d = 0, e = 0, f = 0;
+  int at = -1;
+  for (int i = 0; i < 9000; i++) in[i] = 0.1 + i % 5000 * 1e-15;
+  for (int i = 0; i < 9000; i++) a = fmaxf(a, in[i]);
+  for (int i = 0; i < 9000; i++) { float x = in[i]; if (x > b) b = in[i]; }
+  for (int i = 0; i < 9000; i++) { float x = in[i]; if (x > c) c = in[i], at = i; }
+  for (int i = 0; i < 9000; i++) d = fmax(d, in[i]);
+  for (int i = 0; i < 9000; i++) if (in[i] > e) e = in[i];
+  for (int i = 0; i < 9000; i++) { float x = in[i]; if (x > f) f = in[i]; }
+  __builtin_printf("%a %a %a %d %a %a %a\n", a, b, c, at, d, e, f);
+}
+C
+  for line in 8 9 10; do expect_match "app.c:$line: declined" summary; done
+  for line in 11 12 13; do expect_match "app.c:$line: proved.*reduction\(max" summary; done
+}
+
+test_a_threads_own_array_is_aligned_as_the_original() {
+  expect_patch_builds app.c <<'C'
+typedef double Pair __attribute__((vector_size(16), may_alias));
+double out[4000];
+_Alignas(64) double cells[100];
+void run(double *restrict work) {
+  for (int i = 0; i < 4000; i++) {
+    for (int k = 1; k < 41; k += 2) *(Pair *)(work + k) = (Pair){i, k};
+    out[i] = work[1] + work[34];
+  }
+}
+int main(void) { run(cells + 1); __builtin_printf("%g %g\n", out[3999], cells[2]); }
+C
+  expect_match 'each thread has its own elements of work' app.c
+}
