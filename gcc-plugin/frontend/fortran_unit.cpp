@@ -98,6 +98,32 @@ bool may_be_renamed(std::string_view name) {
   return answer->second;
 }
 
+bool may_be_protected(std::string_view name) {
+  return std::ranges::any_of(files_of_unit(), [&](const std::string& path) {
+    return std::ranges::any_of(text_of(path).used_modules(), [&](const auto& use) {
+      const text::ModuleNames& module = names_of_module(use.file);
+      return module.has_protected && module.exported.contains(name);
+    });
+  });
+}
+
+bool may_have_intent_in_from_elsewhere(const char* file, std::string_view name) {
+  const auto may_declare = [&](const std::string& path) {
+    return path != path_of(file) && text_of(path).may_have_intent_in(0, UINT32_MAX, name);
+  };
+  return is_in_fortran_macro("intent") || std::ranges::any_of(files_of_unit(), may_declare);
+}
+
+const std::set<std::string_view>& statement_functions_of_unit() {
+  static const std::set<std::string_view> names = [] {
+    std::set<std::string_view> all;
+    for (const std::string& path : files_of_unit())
+      std::ranges::copy(text_of(path).statement_functions(), std::inserter(all, all.end()));
+    return all;
+  }();
+  return names;
+}
+
 bool is_in_namelist_statement(std::string_view name) {
   return std::ranges::any_of(files_of_unit(), [&](const std::string& path) {
     return text_of(path).has_in_namelist(name);

@@ -16,6 +16,15 @@ bool may_be_redefined(std::string_view intrinsic);
 /// it to another.
 bool may_be_renamed(std::string_view name);
 
+/// Whether a module that the unit uses may give the name the attribute PROTECTED.
+bool may_be_protected(std::string_view name);
+
+/// Whether a macro, or a file other than `file`, may declare a dummy argument `intent(in)`.
+bool may_have_intent_in_from_elsewhere(const char* file, std::string_view name);
+
+/// The names that may be those of statement functions, in any of its procedures.
+const std::set<std::string_view>& statement_functions_of_unit();
+
 /// Whether a NAMELIST statement has the name.
 bool is_in_namelist_statement(std::string_view name);
 

@@ -1397,3 +1397,215 @@ subroutine step(k)
 end
 F
 }
+
+test_a_critical_construct_gets_no_directive() {
+  expect_declined app.f90 'no CRITICAL construct' -fcoarray=single <<'F'
+real(8), save :: x(9000)
+do i = 1, 9000
+  critical
+    x(i) = sqrt(1d0 * i)
+  end critical
+end do
+print *, x(7)
+end
+F
+}
+
+# with_large_scratch TERM: the loop of a program that fills `big`, and then sums the term.
+with_large_scratch() {
+  cat <<F
+do i = 1, 20
+  do k = 1, 90000
+    big(k) = i + k
+  end do
+  x(i) = 0
+  do k = 1, 90000
+    x(i) = x(i) / 2 + $1
+  end do
+end do
+print *, x
+F
+}
+
+test_a_statement_function_of_a_host_or_an_included_file_sees_no_stand_in() {
+  local declarations=$'real x(20), big(90000)\ninteger i, k' function='f(y) = y + big(7)'
+  echo "$function" >function.inc
+  expect_patch_builds app.f90 <<F
+$declarations
+include 'function.inc'
+$(with_large_scratch 'f(big(90001 - k))')
+end
+F
+  expect_patch_builds app.f90 <<F
+$declarations
+$function
+call inner
+contains
+subroutine inner
+$(with_large_scratch 'f(big(90001 - k))')
+end subroutine
+end
+F
+  expect_patch_builds app.f90 <<F
+$declarations
+$function
+$(with_large_scratch 'big(90001 - k)')
+end
+F
+  expect_match 'the copies of big are on the heap' app.f90
+}
+
+test_a_statement_function_may_read_a_hidden_variable() {
+  expect_patch_builds app.f90 <<'F'
+real(8) x(9001)
+x = 1
+call in_host(x)
+call in_block(x, command_argument_count())
+call in_sight(x, command_argument_count())
+print *, sum(x)
+end
+subroutine in_host(x)
+  real(8) x(9001)
+  next(j) = j + k
+  k = command_argument_count()
+  call inner(x, 0)
+contains
+  subroutine inner(x, k)
+    real(8) x(9001)
+    do i = 1, 9000
+      x(next(i)) = sqrt(x(i) + i) + k
+    end do
+  end subroutine
+end
+subroutine in_block(x, k)
+  real(8) x(9001)
+  next(j) = j + k
+  block
+    integer, parameter :: k = 0
+    do i = 1, 9000
+      x(next(i)) = sqrt(x(i) + i) + k
+    end do
+  end block
+end
+subroutine in_sight(x, k)
+  real(8) x(9001)
+  next(j) = j + k
+  do i = 1, 9000
+    x(next(i)) = sqrt(x(i) + i)
+  end do
+end
+F
+  expect_match 'app.f90:34: guarded.*[( ]k [<>=]' summary
+  expect_no_match 'app.f90:(16|26): .*[( ]k [<>=]' summary
+}
+
+test_the_bounds_of_a_result_may_read_a_hidden_variable() {
+  expect_patch_builds app.f90 <<'F'
+module results
+  integer :: k
+contains
+  function row(y)
+    real(8) row(k), y
+    row = sqrt(y)
+  end function
+end module
+use results
+real(8) x(9002)
+x = 1
+k = 1 + command_argument_count()
+call hidden(x)
+do i = 1, 9000
+  x(i + size(row(1d0)) - 1) = sqrt(x(i) + i)
+  x(i) = x(i) + k
+end do
+print *, sum(x)
+end
+subroutine hidden(x)
+  use results, only: row
+  parameter (k = 1)
+  real(8) x(9002)
+  do i = 1, 9000
+    x(i + size(row(1d0)) - k) = sqrt(x(i) + i)
+  end do
+end
+F
+  expect_match 'app.f90:14: guarded.*[( ]k [<>=]' summary
+  expect_no_match 'app.f90:24: .*[( ]k [<>=]' summary
+}
+
+# with_argument ARRAY: a loop passes it to the `add` of tables.f90, and never asks for a sum.
+with_argument() {
+  module_in tables.f90 <tables.kept
+  expect_patch_builds app.f90 tables.f90 <<F
+use tables
+type(holder) it
+allocate(it%table(40000), source=0d0)
+call inner(fixed, it)
+contains
+subroutine inner(given, owner)
+  real(8), intent(in) :: given(8)
+  type(holder), intent(in) :: owner
+  real(8), save :: x(9000), free(40000)
+  logical, save :: is_wanted(9000)
+  integer i
+  associate (alias => owner)
+    do i = 1, 9000
+      call add(is_wanted(i), $1, x(i))
+    end do
+  end associate
+  print *, sum(x)
+end subroutine
+end
+F
+}
+
+test_a_callee_may_be_given_a_constant_that_it_writes_only_on_request() {
+  cat >tables.kept <<'F'
+module tables
+  type holder
+    real(8), allocatable :: table(:)
+  end type
+  real(8), protected :: guarded(40000)
+  real(8), parameter :: fixed(8) = 1
+end module
+subroutine add(is_wanted, sums, x)
+  logical is_wanted
+  real(8) sums(8), x
+  if (is_wanted) sums = sums + x
+  do k = 1, 20
+    x = sqrt(x + k)
+  end do
+end
+F
+  for argument in fixed guarded given owner%table alias%table; do
+    with_argument "$argument"
+    expect_no_match 'tbda_copy|reduction\(\+:fixed' app.f90
+  done
+  with_argument free
+  expect_match 'the copies of free are on the heap' app.f90
+}
+
+test_no_stand_in_hides_a_coarray() {
+  local declarations=$'real x(20)\ninteger i, k'
+  expect_patch_builds app.f90 -fcoarray=single <<F
+type holder
+  real, allocatable :: big(:)[:]
+end type
+type(holder), save :: it
+$declarations
+allocate(it%big(90000)[*])
+$(with_large_scratch 'big(90001 - k)[1]' | sed 's/big/it%big/')
+end
+F
+  expect_patch_builds app.f90 -fcoarray=single <<F
+real, save :: whole(90000)[*]
+call inner(whole)
+contains
+subroutine inner(big)
+real, intent(inout) :: big(:)[*]
+$declarations
+$(with_large_scratch 'big(90001 - k)[1]')
+end subroutine
+end
+F
+}

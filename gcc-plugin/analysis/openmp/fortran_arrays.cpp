@@ -86,6 +86,13 @@ int rank_of(tree descriptor) {
   return 0;
 }
 
+bool is_coarray(tree type) {
+  if (!is_descriptor(type) && !(TREE_CODE(type) == ARRAY_TYPE && TYPE_LANG_FLAG_2(type)))
+    return false;
+  const auto* shape = reinterpret_cast<const GfortranArray*>(TYPE_LANG_SPECIFIC(type));
+  return shape != nullptr && shape->corank > 0;
+}
+
 LayoutRole layout_role_of(tree source) {
   if (!lang_GNU_Fortran()) return LayoutRole::other;
   std::string_view word;

@@ -7,6 +7,7 @@
 #include "gcc-plugin/analysis/openmp/option.h"
 #include "gcc-plugin/analysis/values.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/fortran_unit.h"
 #include "gcc-plugin/frontend/macros.h"
 #include "gcc-plugin/frontend/source_text.h"
 
@@ -121,17 +122,23 @@ bool fits_in_block(const Candidate& loop, const Header& header, const Speller& s
                            is_host_variable(object.decl) && !object.is_permanent();
     fits &= !is_shared || known.contains(loop.reference(index).variable);
   }
-  // A statement function goes on seeing the variables that the BLOCK hides.
-  std::set<std::string> variables;
-  for (const Reference& reference : loop.function().operations.references)
-    variables.insert(reference.variable);
-  const auto is_variable = [&](std::string_view name) {
-    return variables.contains(std::string(name)) || look_up(loop.scope(), name);
-  };
   for (const std::string_view name : text.typed_names_with_arguments(procedure, keyword.line))
-    fits &= is_variable(name) || text.is_known_as_procedure(procedure, keyword.line, name);
-  return fits &&
-         std::ranges::all_of(text.names_set_with_arguments(procedure, keyword.line), is_variable);
+    fits &= is_variable_at(loop, name) || text.is_known_as_procedure(procedure, keyword.line, name);
+  // A statement function goes on seeing the variables that the BLOCK hides.
+  return fits && !speller.expansions().has_statement_function();
+}
+
+bool may_be_read_only(const Candidate& loop, const std::string& path) {
+  const expanded_location keyword = expand_location(loop.source().location);
+  const text::FortranText& text = SourceText::of(keyword.file).fortran();
+  if (text.assigns_in_loop(keyword.line, path)) return false;
+  const std::string root = path.substr(0, path.find_first_of("%("));
+  tree host = decl_function_context(current_function_decl);
+  const int first = DECL_SOURCE_LINE(host != NULL_TREE ? host : current_function_decl);
+  // An associate name may stand for any of them.
+  return text.may_have_intent_in(first, keyword.line, root) ||
+         may_have_intent_in_from_elsewhere(keyword.file, root) || may_be_protected(root) ||
+         text.may_hide(DECL_SOURCE_LINE(current_function_decl), keyword.line, root);
 }
 
 }  // namespace tbda::plugin::openmp

@@ -12,4 +12,8 @@ bool fits_in_block(const Candidate& loop, const Header& header, const Speller& s
 /// allocatable TARGET stands in for one of the loop's arrays.
 bool may_need_temporary(const Candidate& loop);
 
+/// Whether gfortran may refuse to assign a stand-in back to this array or component. A loop can
+/// pass such a one to a callee that writes its argument only on request.
+bool may_be_read_only(const Candidate& loop, const std::string& path);
+
 }  // namespace tbda::plugin::openmp

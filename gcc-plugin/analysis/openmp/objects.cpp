@@ -129,6 +129,8 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
   }
   if (is_open_end_of_common(decl))
     return name + " ends a COMMON block, and may be longer than it is declared";
+  if (lang_GNU_Fortran() && object.kind == Kind::variable && VAR_P(decl) && TREE_READONLY(decl))
+    return name + " is a constant";
   if (lang_GNU_Fortran() && VAR_P(decl) && DECL_LANG_FLAG_7(decl))
     return name + " is an associate name";
   if (lang_GNU_Fortran() && (lang_hooks.decls.omp_is_allocatable_or_ptr(decl) ||
@@ -203,6 +205,7 @@ void describe_declaration(const Candidate& loop, const Object& object,
   if (!lang_GNU_Fortran() || variable.name.size() > longest_name || is_allocatable(loop, object))
     return;
   tree type = object.type();
+  if (is_coarray(type)) return;
   variable.rank = object.kind == Kind::described ? rank_of(type) : declared_rank(type);
   variable.type_keyword = type_keyword_of(variable.rank > 0 ? element_type(type) : type);
 }
@@ -364,9 +367,9 @@ std::optional<format::LoopVariable> describe_component(const Speller& speller,
                                                        tree descriptor) {
   tree element = element_type(descriptor);
   // The test of its size would fail the checks of -fcheck where it is not allocated.
-  if (type_keyword_of(element).empty() || handle.stand_in.size() > longest_name ||
-      !speller.has_intrinsics({"allocated", "sizeof"}) || !arguments_of_option("-fcheck").empty() ||
-      traps_on_overflow(element) || traps_on_reals())
+  if (type_keyword_of(element).empty() || is_coarray(descriptor) ||
+      handle.stand_in.size() > longest_name || !speller.has_intrinsics({"allocated", "sizeof"}) ||
+      !arguments_of_option("-fcheck").empty() || traps_on_overflow(element) || traps_on_reals())
     return std::nullopt;
   return format::LoopVariable{.name = handle.path,
                               .item = handle.stand_in,

@@ -564,7 +564,9 @@ std::string note_loop(const Analyses& function, Index index, format::OpenMpLoop&
   }
   reading.needs_declared_arrays |= lang_GNU_Fortran() && may_need_temporary(*loop);
   for (format::LoopVariable& variable : sharing.variables) {
-    if (reading.needs_declared_arrays && variable.rank > 0) variable.type_keyword.clear();
+    if (variable.rank > 0 &&
+        (reading.needs_declared_arrays || may_be_read_only(*loop, variable.name)))
+      variable.type_keyword.clear();
   }
   find_selections(*loop, sharing);
   for (const std::string& reason :

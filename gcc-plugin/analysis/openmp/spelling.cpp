@@ -119,7 +119,9 @@ bool Speller::keeps_name(std::string_view name) const {
 /// The scopes lack constants, imported names and most associate names, and know no members of a
 /// COMMON block or of a host's frame.
 bool Speller::may_be_hidden(tree decl) const {
-  if (!lang_GNU_Fortran() || loop_.scope().mentioned.contains(DECL_UID(decl))) return false;
+  if (!lang_GNU_Fortran()) return false;
+  if (expansions_.may_have_brought(decl)) return true;
+  if (!expansions_.may_exist() && loop_.scope().mentioned.contains(DECL_UID(decl))) return false;
   const expanded_location at = expand_location(loop_.source().location);
   const expanded_location declared = expand_location(DECL_SOURCE_LOCATION(decl));
   const bool is_own = look_up(loop_.scope(), name_of(decl)) == DECL_UID(decl) &&

@@ -9,6 +9,7 @@
 
 #include "gcc-plugin/analysis/model/stores.h"
 #include "gcc-plugin/analysis/openmp/candidate.h"
+#include "gcc-plugin/analysis/openmp/fortran_expansions.h"
 #include "gcc-plugin/analysis/types.h"
 
 namespace tbda::plugin::openmp {
@@ -53,6 +54,8 @@ class Speller {
   /// Whether a test may call these functions of Fortran.
   bool has_intrinsics(std::initializer_list<std::string_view> names) const;
 
+  const Expansions& expansions() const { return expansions_; }
+
  private:
   std::optional<Spelled> named_register(tree name) const;
   std::optional<Spelled> difference(tree end, tree start) const;
@@ -70,6 +73,7 @@ class Speller {
   const Candidate& loop_;
   const Stores& stores_;
   tree counter_;
+  Expansions expansions_{loop_};
   bool keeps_aliases_ = false;
 };
 

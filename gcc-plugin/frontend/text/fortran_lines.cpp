@@ -70,9 +70,8 @@ std::map<std::string, std::vector<std::uint32_t>> FortranText::places_for_thread
     if (is_assignment(statement.text)) continue;
     if (opens_interface(statement)) declared.emplace_back();
     if (text.starts_with("endinterface") && declared.size() > 1) declared.pop_back();
-    if (text == "end" || (text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
-        text.starts_with("endsubroutine") || text.starts_with("endfunction") ||
-        text.starts_with("endprogram"))
+    if (ends_procedure(statement) ||
+        (text == "contains" && !is_in_type(Statements(statements_).subspan(at))))
       declared.back().clear();
     for (std::size_t open = text.starts_with("common") ? text.find('/') : std::string::npos;
          open != std::string::npos;) {

@@ -12,6 +12,7 @@ struct ModuleNames {
   std::string source;                           // the file that it was made from
   std::set<std::string, std::less<>> exported;  // without the intrinsics that it merely calls
   std::set<std::string, std::less<>> renamed;   // the old and the new name of each such symbol
+  bool has_protected = false;
 };
 
 /// `content` is that of a .mod or a .smod file, uncompressed.

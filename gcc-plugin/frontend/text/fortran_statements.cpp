@@ -1,6 +1,7 @@
 #include "gcc-plugin/frontend/text/fortran_statements.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 
@@ -248,6 +249,14 @@ bool is_assignment(std::string_view action) {
 bool opens_interface(const Statement& statement) {
   return (statement.text.starts_with("interface") && !is_assignment(statement.text)) ||
          statement.text == "abstractinterface";
+}
+
+bool ends_procedure(const Statement& statement) {
+  const auto opens = [&](const char* keyword) { return statement.text.starts_with(keyword); };
+  return !is_assignment(statement.text) &&
+         (statement.text == "end" ||
+          std::ranges::any_of(
+              std::array{"endsubroutine", "endfunction", "endprocedure", "endprogram"}, opens));
 }
 
 bool is_in_type(std::span<const Statement> rest) {

@@ -60,6 +60,9 @@ bool is_assignment(std::string_view action);
 /// Whether it is the first statement of an interface block.
 bool opens_interface(const Statement& statement);
 
+/// Whether it is the END of a procedure or of the main program.
+bool ends_procedure(const Statement& statement);
+
 /// Whether the first of the statements lies in the definition of a type, by the next END.
 bool is_in_type(std::span<const Statement> rest);
 

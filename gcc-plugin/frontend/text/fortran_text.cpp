@@ -216,9 +216,13 @@ std::optional<std::string_view> after_type(std::string_view text) {
   return std::nullopt;
 }
 
+bool is_include(const Statement& statement) {
+  return statement.text == "include'" || statement.text == "include\"";
+}
+
 bool may_import(const Statement& statement, std::string_view name) {
   const std::string_view text = statement.text;
-  if (text == "include'" || text == "include\"") return true;
+  if (is_include(statement)) return true;
   return text.starts_with("use") && !is_assignment(text) && !text.starts_with("use,intrinsic") &&
          (!contains(text, ",only:") || mentions(text, name));
 }
@@ -245,10 +249,24 @@ bool opens_association(const Statement& statement) {
          (keyword.starts_with("select") && keyword.ends_with("()") && !is_assignment(keyword));
 }
 
+bool closes_critical(const Statement& statement) {
+  return statement.text.starts_with("endcritical") && !is_assignment(statement.text);
+}
+
 bool closes_block_or_association(const Statement& statement) {
   const std::string_view text = statement.text;
   return !is_assignment(text) && (text.starts_with("endblock") || text.starts_with("endselect") ||
                                   text.starts_with("endassociate"));
+}
+
+/// The `f` of `f(x, y) = ...`, or nothing if the statement has another form.
+std::string_view function_defined_by(const Statement& statement) {
+  const std::string_view text = statement.text;
+  const std::size_t open = text.find_first_of("(=%");
+  const std::size_t close = text.find_first_of("()+-*/:%", open + 1);
+  const bool has_form = is_assignment(text) && text[open] == '(' && close != text.npos &&
+                        text.substr(close).starts_with(")=");
+  return has_form ? text.substr(0, open) : "";
 }
 
 }  // namespace
@@ -343,6 +361,8 @@ std::string FortranText::objection_to(std::size_t loop, std::uint32_t procedure)
       contains(file_.bytes(), "#define") || contains(file_.bytes(), "#include");
   if (is_preprocessed && std::ranges::any_of(body_of(loop), is_macro_call))
     return "a macro in it may hide a jump";
+  if (std::ranges::any_of(body_of(loop), closes_critical))
+    return "gfortran takes no CRITICAL construct within a directive";
   return has_jump_out(loop) ? "a jump can leave it" : "";
 }
 
@@ -509,6 +529,19 @@ bool FortranText::has_intent_out(std::uint32_t procedure, std::uint32_t loop,
   return false;
 }
 
+bool FortranText::may_have_intent_in(std::uint32_t first, std::uint32_t end,
+                                     std::string_view name) const {
+  return std::ranges::any_of(statements_, [&](const Statement& statement) {
+    const std::string_view text = statement.text;
+    if (statement.last_line < first || statement.first_line >= end) return false;
+    // The interface of a separate module procedure is elsewhere.
+    if (statement.first_line <= first && text.starts_with("moduleprocedure")) return true;
+    constexpr std::string_view attribute = "intent(in)";
+    const std::size_t at = text.find(attribute);
+    return at != text.npos && mentions(without_groups(text.substr(at + attribute.size())), name);
+  });
+}
+
 std::uint32_t FortranText::stray_sentinel() const {
   std::uint32_t found = 0;
   for (std::uint32_t number = 1; number <= file_.line_count(); ++number) {
@@ -661,17 +694,37 @@ FortranText::Statements FortranText::statements_ahead(std::uint32_t procedure,
   return Statements(statements_).first(end).subspan(std::min(statement_at(procedure), end));
 }
 
-std::vector<std::string_view> FortranText::names_set_with_arguments(std::uint32_t procedure,
-                                                                    std::uint32_t loop) const {
+FortranText::Statements FortranText::statements_of_loop(std::uint32_t loop) const {
+  const std::size_t at = statement_at(loop);
+  if (at == statements_.size()) return {};
+  return Statements(statements_).subspan(at, std::max(statements_[at].end, at) - at + 1);
+}
+
+std::vector<std::string_view> FortranText::statement_functions() const {
   std::vector<std::string_view> names;
-  for (const Statement& statement : statements_ahead(procedure, loop)) {
-    const std::string_view text = statement.text;
-    const std::string_view name = text.substr(0, text.find_first_of("(=%"));
-    if (text == action_of(statement) && is_assignment(text) &&
-        text.substr(name.size()).starts_with('('))
+  bool is_executing = false;
+  for (const Statement& statement : statements_) {
+    if (const std::string_view name = function_defined_by(statement); name.empty()) {
+      is_executing |= statement.end != 0 || is_assignment(statement.text);
+      is_executing &= statement.text != "contains" && !ends_procedure(statement);
+    } else if (!is_executing) {
       names.push_back(name);
+    }
   }
   return names;
+}
+
+bool FortranText::may_have_in_loop(std::uint32_t loop, std::string_view name) const {
+  return std::ranges::any_of(statements_of_loop(loop), [&](const Statement& statement) {
+    return is_include(statement) || mentions(statement.text, name);
+  });
+}
+
+bool FortranText::assigns_in_loop(std::uint32_t loop, std::string_view path) const {
+  return std::ranges::any_of(statements_of_loop(loop), [&](const Statement& statement) {
+    const std::string_view action = action_of(statement);
+    return is_assignment(action) && action.substr(0, action.find_first_of("(=")) == path;
+  });
 }
 
 std::set<std::string_view> FortranText::names_ahead(std::uint32_t procedure,
@@ -687,17 +740,12 @@ std::set<std::string_view> FortranText::names_ahead(std::uint32_t procedure,
 std::vector<std::string_view> FortranText::typed_names_with_arguments(std::uint32_t procedure,
                                                                       std::uint32_t loop) const {
   std::vector<std::string_view> names;
-  const std::size_t start = statement_at(loop);
-  for (std::size_t at = statement_at(procedure); at < start && start < statements_.size(); ++at) {
-    for (const std::string_view name : names_in(after_type(statements_[at].text).value_or(""))) {
+  for (const Statement& declaration : statements_ahead(procedure, loop)) {
+    for (const std::string_view name : names_in(after_type(declaration.text).value_or(""))) {
       const auto has_arguments = [&](const Statement& statement) {
         return mentions(statement.text, name) && contains(statement.text, std::string(name) + "(");
       };
-      if (std::ranges::any_of(
-              Statements(statements_)
-                  .subspan(start, std::max(statements_[start].end, start) - start + 1),
-              has_arguments))
-        names.push_back(name);
+      if (std::ranges::any_of(statements_of_loop(loop), has_arguments)) names.push_back(name);
     }
   }
   return names;

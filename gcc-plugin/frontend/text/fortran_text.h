@@ -59,6 +59,9 @@ class FortranText {
   /// Whether the procedure around the loop declares the dummy argument `out` or `inout`.
   bool has_intent_out(std::uint32_t procedure, std::uint32_t loop, std::string_view name) const;
 
+  /// Whether it may be declared `in` from the line `first`, which opens a procedure, up to `end`.
+  bool may_have_intent_in(std::uint32_t first, std::uint32_t end, std::string_view name) const;
+
   /// Whether the procedure calls it as a subroutine, or has declared it EXTERNAL ahead of the loop.
   bool is_known_as_procedure(std::uint32_t procedure, std::uint32_t loop,
                              std::string_view name) const;
@@ -70,9 +73,14 @@ class FortranText {
   std::vector<std::string_view> typed_names_with_arguments(std::uint32_t procedure,
                                                            std::uint32_t loop) const;
 
-  /// The `f` of each `f(i) = ...` ahead of the loop: an array, or a statement function.
-  std::vector<std::string_view> names_set_with_arguments(std::uint32_t procedure,
-                                                         std::uint32_t loop) const;
+  /// And the arrays that a procedure's first statements set in the same form.
+  std::vector<std::string_view> statement_functions() const;
+
+  /// Whether the loop on this line has the name, or an INCLUDE.
+  bool may_have_in_loop(std::uint32_t loop, std::string_view name) const;
+
+  /// Whether a statement of that loop starts with `path(...) =` or `path =`.
+  bool assigns_in_loop(std::uint32_t loop, std::string_view path) const;
 
   /// A comment that -fopenmp would take for code, in a file that knows nothing of OpenMP; or 0.
   std::uint32_t stray_sentinel() const;
@@ -127,6 +135,7 @@ class FortranText {
   std::vector<const Statement*> specification_around(std::uint32_t procedure,
                                                      std::size_t declared) const;
   Statements body_of(std::size_t loop) const;
+  Statements statements_of_loop(std::uint32_t loop) const;  // on this line, with its header
   std::string prefix_of(std::uint32_t procedure) const;
   /// Whether the compiler has read all of it, given that it has read that line.
   bool is_sure(const Statement& statement, std::uint32_t compiled) const;
