@@ -48,6 +48,15 @@ const text::ModuleNames& names_of_module(const std::string& file) {
   return found->second;
 }
 
+bool comes_from_module_that(bool text::ModuleNames::*has_attribute, std::string_view name) {
+  return std::ranges::any_of(files_of_unit(), [&](const std::string& path) {
+    return std::ranges::any_of(text_of(path).used_modules(), [&](const auto& use) {
+      const text::ModuleNames& module = names_of_module(use.file);
+      return module.*has_attribute && module.exported.contains(name);
+    });
+  });
+}
+
 const std::vector<std::string>& fortran_macros() {
   static const std::vector<std::string> definitions = [] {
     std::vector<std::string> all = arguments_of_option("-D");
@@ -99,12 +108,16 @@ bool may_be_renamed(std::string_view name) {
 }
 
 bool may_be_protected(std::string_view name) {
-  return std::ranges::any_of(files_of_unit(), [&](const std::string& path) {
-    return std::ranges::any_of(text_of(path).used_modules(), [&](const auto& use) {
-      const text::ModuleNames& module = names_of_module(use.file);
-      return module.has_protected && module.exported.contains(name);
-    });
-  });
+  return comes_from_module_that(&text::ModuleNames::has_protected, name);
+}
+
+bool may_be_cray_pointer(std::string_view name) {
+  const auto declares = [&](const std::string& path) {
+    return text_of(path).has_cray_pointer(name);
+  };
+  return lang_GNU_Fortran() && flag_cray_pointer != 0 &&
+         (std::ranges::any_of(files_of_unit(), declares) ||
+          comes_from_module_that(&text::ModuleNames::has_cray_pointer, name));
 }
 
 bool may_have_intent_in_from_elsewhere(const char* file, std::string_view name) {

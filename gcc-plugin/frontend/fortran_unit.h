@@ -19,6 +19,9 @@ bool may_be_renamed(std::string_view name);
 /// Whether a module that the unit uses may give the name the attribute PROTECTED.
 bool may_be_protected(std::string_view name);
 
+/// To the compiled code that is an integer.
+bool may_be_cray_pointer(std::string_view name);
+
 /// Whether a macro, or a file other than `file`, may declare a dummy argument `intent(in)`.
 bool may_have_intent_in_from_elsewhere(const char* file, std::string_view name);
 

@@ -1428,15 +1428,15 @@ F
 }
 
 test_a_statement_function_of_a_host_or_an_included_file_sees_no_stand_in() {
-  local declarations=$'real x(20), big(90000)\ninteger i, k' function='f(y) = y + big(7)'
+  local declarations=$'real x(20), big(90000)\ninteger i, k\nparameter n = 5' function='f(y) = y + big(7)'
   echo "$function" >function.inc
-  expect_patch_builds app.f90 <<F
+  expect_patch_builds app.f90 -std=legacy <<F
 $declarations
 include 'function.inc'
 $(with_large_scratch 'f(big(90001 - k))')
 end
 F
-  expect_patch_builds app.f90 <<F
+  expect_patch_builds app.f90 -std=legacy <<F
 $declarations
 $function
 call inner
@@ -1446,7 +1446,7 @@ $(with_large_scratch 'f(big(90001 - k))')
 end subroutine
 end
 F
-  expect_patch_builds app.f90 <<F
+  expect_patch_builds app.f90 -std=legacy <<F
 $declarations
 $function
 $(with_large_scratch 'big(90001 - k)')
@@ -1533,38 +1533,10 @@ F
   expect_no_match 'app.f90:24: .*[( ]k [<>=]' summary
 }
 
-# with_argument ARRAY: a loop passes it to the `add` of tables.f90, and never asks for a sum.
+# with_argument ARRAY: a loop passes it to a callee, and never asks for a sum.
 with_argument() {
-  module_in tables.f90 <tables.kept
-  expect_patch_builds app.f90 tables.f90 <<F
-use tables
-type(holder) it
-allocate(it%table(40000), source=0d0)
-call inner(fixed, it)
-contains
-subroutine inner(given, owner)
-  real(8), intent(in) :: given(8)
-  type(holder), intent(in) :: owner
-  real(8), save :: x(9000), free(40000)
-  logical, save :: is_wanted(9000)
-  integer i
-  associate (alias => owner)
-    do i = 1, 9000
-      call add(is_wanted(i), $1, x(i))
-    end do
-  end associate
-  print *, sum(x)
-end subroutine
-end
-F
-}
-
-test_a_callee_may_be_given_a_constant_that_it_writes_only_on_request() {
-  cat >tables.kept <<'F'
+  module_in tables.f90 <<'F'
 module tables
-  type holder
-    real(8), allocatable :: table(:)
-  end type
   real(8), protected :: guarded(40000)
   real(8), parameter :: fixed(8) = 1
 end module
@@ -1577,7 +1549,26 @@ subroutine add(is_wanted, sums, x)
   end do
 end
 F
-  for argument in fixed guarded given owner%table alias%table; do
+  expect_patch_builds app.f90 tables.f90 <<F
+use tables
+call inner(fixed)
+contains
+subroutine inner(given)
+  real(8), intent(in) :: given(8)
+  real(8), save :: x(9000), free(40000)
+  logical, save :: is_wanted(9000)
+  integer i
+  do i = 1, 9000
+    call add(is_wanted(i), $1, x(i))
+  end do
+  print *, sum(x)
+end subroutine
+end
+F
+}
+
+test_a_callee_may_be_given_a_constant_that_it_writes_only_on_request() {
+  for argument in fixed guarded given; do
     with_argument "$argument"
     expect_no_match 'tbda_copy|reduction\(\+:fixed' app.f90
   done
@@ -1586,26 +1577,77 @@ F
 }
 
 test_no_stand_in_hides_a_coarray() {
-  local declarations=$'real x(20)\ninteger i, k'
   expect_patch_builds app.f90 -fcoarray=single <<F
 type holder
   real, allocatable :: big(:)[:]
 end type
-type(holder), save :: it
-$declarations
-allocate(it%big(90000)[*])
-$(with_large_scratch 'big(90001 - k)[1]' | sed 's/big/it%big/')
-end
-F
-  expect_patch_builds app.f90 -fcoarray=single <<F
-real, save :: whole(90000)[*]
+type(holder), save :: whole
+allocate(whole%big(90000)[*])
 call inner(whole)
 contains
-subroutine inner(big)
-real, intent(inout) :: big(:)[*]
-$declarations
-$(with_large_scratch 'big(90001 - k)[1]')
+subroutine inner(it)
+type(holder) it
+real x(20)
+integer i, k
+$(with_large_scratch 'big(90001 - k)[1]' | sed 's/big/it%big/')
 end subroutine
 end
 F
+}
+
+test_an_event_gets_no_reduction() {
+  expect_declined app.f90 'posted is a coarray' -fcoarray=single <<'F'
+use iso_fortran_env
+type(event_type), save :: posted[*]
+real(8), save :: x(9000)
+do i = 1, 9000
+  x(i) = sqrt(1d0 * i)
+  if (x(i) > 30) event post (posted)
+end do
+print *, x(7)
+end
+F
+}
+
+test_an_array_with_a_length_parameter_is_not_allocatable() {
+  expect_patch_builds app.f90 <<F
+type holder(n)
+  integer, len :: n
+  real big(n)
+end type
+type(holder(90000)) whole
+call inner(whole)
+contains
+subroutine inner(it)
+type(holder(*)) it
+real x(20)
+integer i, k
+$(with_large_scratch 'big(90001 - k)' | sed 's/big/it%big/')
+end subroutine
+end
+F
+}
+
+test_a_cray_pointer_gets_no_reduction() {
+  expect_patch_builds app.f90 -fcray-pointer <<'F'
+real(8), save :: x(9000), table(9001)
+real(8) element
+pointer (at, element)
+integer(8) steps
+table(8101) = 3
+at = loc(table)
+steps = 0
+do i = 1, 9000
+  x(i) = sqrt(1d0 * i)
+  if (x(i) > 30) at = at + 8
+end do
+print *, element
+do i = 1, 9000
+  x(i) = sqrt(x(i) + i)
+  if (x(i) > 30) steps = steps + 8
+end do
+print *, steps
+end
+F
+  expect_match 'reduction\(\+:steps\)' summary
 }

@@ -87,8 +87,7 @@ int rank_of(tree descriptor) {
 }
 
 bool is_coarray(tree type) {
-  if (!is_descriptor(type) && !(TREE_CODE(type) == ARRAY_TYPE && TYPE_LANG_FLAG_2(type)))
-    return false;
+  if (!lang_GNU_Fortran() || !(is_descriptor(type) || TYPE_LANG_FLAG_2(type))) return false;
   const auto* shape = reinterpret_cast<const GfortranArray*>(TYPE_LANG_SPECIFIC(type));
   return shape != nullptr && shape->corank > 0;
 }

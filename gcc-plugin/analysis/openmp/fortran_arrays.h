@@ -11,7 +11,7 @@ bool is_in_descriptor(tree place);
 /// Of the type of a descriptor, without the dimensions of a coarray's images.
 int rank_of(tree descriptor);
 
-/// Of an array's type, or of its descriptor's.
+/// By the type of the variable, or of its descriptor.
 bool is_coarray(tree type);
 
 /// Of an SSA name, or of a memory operand. The span of a POINTER is no stride: other code has the

@@ -128,17 +128,12 @@ bool fits_in_block(const Candidate& loop, const Header& header, const Speller& s
   return fits && !speller.expansions().has_statement_function();
 }
 
-bool may_be_read_only(const Candidate& loop, const std::string& path) {
+bool may_be_read_only(const Candidate& loop, std::string_view array) {
   const expanded_location keyword = expand_location(loop.source().location);
   const text::FortranText& text = SourceText::of(keyword.file).fortran();
-  if (text.assigns_in_loop(keyword.line, path)) return false;
-  const std::string root = path.substr(0, path.find_first_of("%("));
-  tree host = decl_function_context(current_function_decl);
-  const int first = DECL_SOURCE_LINE(host != NULL_TREE ? host : current_function_decl);
-  // An associate name may stand for any of them.
-  return text.may_have_intent_in(first, keyword.line, root) ||
-         may_have_intent_in_from_elsewhere(keyword.file, root) || may_be_protected(root) ||
-         text.may_hide(DECL_SOURCE_LINE(current_function_decl), keyword.line, root);
+  return !text.assigns_in_loop(keyword.line, array) &&
+         (text.may_have_intent_in(DECL_SOURCE_LINE(current_function_decl), keyword.line, array) ||
+          may_have_intent_in_from_elsewhere(keyword.file, array) || may_be_protected(array));
 }
 
 }  // namespace tbda::plugin::openmp

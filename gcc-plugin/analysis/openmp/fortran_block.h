@@ -12,8 +12,8 @@ bool fits_in_block(const Candidate& loop, const Header& header, const Speller& s
 /// allocatable TARGET stands in for one of the loop's arrays.
 bool may_need_temporary(const Candidate& loop);
 
-/// Whether gfortran may refuse to assign a stand-in back to this array or component. A loop can
-/// pass such a one to a callee that writes its argument only on request.
-bool may_be_read_only(const Candidate& loop, const std::string& path);
+/// Whether gfortran may refuse to assign a stand-in back to it. A loop can pass such an array to a
+/// callee that writes its argument only on request.
+bool may_be_read_only(const Candidate& loop, std::string_view array);
 
 }  // namespace tbda::plugin::openmp

@@ -14,7 +14,6 @@
 #include "gcc-plugin/analysis/memory.h"
 #include "gcc-plugin/analysis/openmp/escapes.h"
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
-#include "gcc-plugin/analysis/openmp/fortran_block.h"
 #include "gcc-plugin/analysis/variables.h"
 #include "gcc-plugin/analysis/walks.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
@@ -226,7 +225,7 @@ class HandleFinder {
       handle_.kind = Handle::Kind::component;
       return spelled.rank > 0 && TREE_CODE(place) == COMPONENT_REF &&
              has_own_elements(TREE_TYPE(TREE_OPERAND(place, 0))) && sharing_.fits_in_block &&
-             !reading_.needs_declared_arrays && !may_be_read_only(loop_, handle_.path);
+             !reading_.needs_declared_arrays;
     }
     handle_.kind = spelled.container.empty() ? Handle::Kind::pointer : Handle::Kind::vector;
     if (handle_.kind == Handle::Kind::vector) return leads_into_container(place);

@@ -2,6 +2,7 @@
 
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/fortran_unit.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/frontend/source_text.h"
 
@@ -131,6 +132,8 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
     return name + " ends a COMMON block, and may be longer than it is declared";
   if (lang_GNU_Fortran() && object.kind == Kind::variable && VAR_P(decl) && TREE_READONLY(decl))
     return name + " is a constant";
+  // An event, too, looks like an integer.
+  if (is_coarray(object.type())) return name + " is a coarray";
   if (lang_GNU_Fortran() && VAR_P(decl) && DECL_LANG_FLAG_7(decl))
     return name + " is an associate name";
   if (lang_GNU_Fortran() && (lang_hooks.decls.omp_is_allocatable_or_ptr(decl) ||
@@ -337,7 +340,7 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
   if (is_of_module && DECL_EXTERNAL(object.decl)) {
     variable.no_copy = name + " belongs to a module, which may have it in a NAMELIST";
   }
-  if (!is_arithmetic(element) || TYPE_ATOMIC(element)) {
+  if (!is_arithmetic(element) || TYPE_ATOMIC(element) || may_be_cray_pointer(name)) {
     variable.no_reduction = "OpenMP has no reduction for the type of " + name;
   } else if (traps_on_overflow(element)) {
     variable.no_reduction = "with -ftrapv a thread's part of " + name + " may overflow";

@@ -74,6 +74,12 @@ bool may_be_parent_component(tree field) {
          TREE_CODE(type) == RECORD_TYPE && TYPE_IDENTIFIER(type) == DECL_NAME(field);
 }
 
+/// Its arrays look allocatable but are not, and gfortran may take the kind of a component for 0.
+bool has_type_parameters(tree type) {
+  tree name = lang_GNU_Fortran() ? TYPE_IDENTIFIER(type) : NULL_TREE;
+  return name != NULL_TREE && std::string_view(IDENTIFIER_POINTER(name)).starts_with("Pdt");
+}
+
 bool defines(gimple* statement, tree variable) {
   tree result = gimple_get_lhs(statement);
   if (is_a<gphi*>(statement)) result = gimple_phi_result(statement);
@@ -340,6 +346,7 @@ std::optional<Spelled> Speller::field_of(const Spelled& whole, tree field) const
   }
   if (lang_GNU_Fortran() && member == "_data" && POINTER_TYPE_P(type))
     return Spelled{whole.text, build_reference_type(TREE_TYPE(type)), true};
+  if (has_type_parameters(DECL_CONTEXT(field))) return std::nullopt;
   const bool is_hidden =
       (TREE_PRIVATE(field) || TREE_PROTECTED(field)) && !is_own_class(whole.type);
   // A member of a base class may be hidden, or the base private.

@@ -49,6 +49,7 @@ ModuleNames read_module(std::string_view content) {
   const std::string_view title = content.substr(0, content.find('\n'));
   ModuleNames names{std::string(title.substr(title.rfind(' ') + 1)), {}, {}};
   names.has_protected = content.find("PROTECTED") != std::string_view::npos;
+  names.has_cray_pointer = content.find("CRAY_POINTER") != std::string_view::npos;
   const std::vector<ModuleList> lists = module_lists(content.substr(title.size()));
   if (lists.size() < 3) return names;
   for (const std::string_view generic : lists[2].heads) names.exported.emplace(generic);

@@ -13,6 +13,7 @@ struct ModuleNames {
   std::set<std::string, std::less<>> exported;  // without the intrinsics that it merely calls
   std::set<std::string, std::less<>> renamed;   // the old and the new name of each such symbol
   bool has_protected = false;
+  bool has_cray_pointer = false;
 };
 
 /// `content` is that of a .mod or a .smod file, uncompressed.

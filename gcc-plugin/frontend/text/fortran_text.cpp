@@ -534,8 +534,6 @@ bool FortranText::may_have_intent_in(std::uint32_t first, std::uint32_t end,
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
     const std::string_view text = statement.text;
     if (statement.last_line < first || statement.first_line >= end) return false;
-    // The interface of a separate module procedure is elsewhere.
-    if (statement.first_line <= first && text.starts_with("moduleprocedure")) return true;
     constexpr std::string_view attribute = "intent(in)";
     const std::size_t at = text.find(attribute);
     return at != text.npos && mentions(without_groups(text.substr(at + attribute.size())), name);
@@ -556,6 +554,13 @@ std::uint32_t FortranText::stray_sentinel() const {
 bool FortranText::has_in_namelist(std::string_view name) const {
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
     return statement.text.starts_with("namelist/") && mentions(statement.text, name);
+  });
+}
+
+bool FortranText::has_cray_pointer(std::string_view name) const {
+  return std::ranges::any_of(statements_, [&](const Statement& statement) {
+    return statement.text.starts_with("pointer(") &&
+           contains(statement.text, "(" + std::string(name) + ",");
   });
 }
 
@@ -705,7 +710,9 @@ std::vector<std::string_view> FortranText::statement_functions() const {
   bool is_executing = false;
   for (const Statement& statement : statements_) {
     if (const std::string_view name = function_defined_by(statement); name.empty()) {
-      is_executing |= statement.end != 0 || is_assignment(statement.text);
+      // Old code says `parameter n = 5`.
+      is_executing |= statement.end != 0 ||
+                      (is_assignment(statement.text) && !statement.text.starts_with("parameter"));
       is_executing &= statement.text != "contains" && !ends_procedure(statement);
     } else if (!is_executing) {
       names.push_back(name);
@@ -720,10 +727,10 @@ bool FortranText::may_have_in_loop(std::uint32_t loop, std::string_view name) co
   });
 }
 
-bool FortranText::assigns_in_loop(std::uint32_t loop, std::string_view path) const {
+bool FortranText::assigns_in_loop(std::uint32_t loop, std::string_view name) const {
   return std::ranges::any_of(statements_of_loop(loop), [&](const Statement& statement) {
     const std::string_view action = action_of(statement);
-    return is_assignment(action) && action.substr(0, action.find_first_of("(=")) == path;
+    return is_assignment(action) && action.substr(0, action.find_first_of("(=")) == name;
   });
 }
 

@@ -39,6 +39,7 @@ class FortranText {
   bool may_redefine(std::string_view intrinsic) const;
 
   bool has_in_namelist(std::string_view name) const;
+  bool has_cray_pointer(std::string_view name) const;
 
   /// Whether a statement on this line says `p(1:n) => ...`, or calls `c_f_pointer`.
   bool has_remapping(std::uint32_t line) const;
@@ -59,7 +60,7 @@ class FortranText {
   /// Whether the procedure around the loop declares the dummy argument `out` or `inout`.
   bool has_intent_out(std::uint32_t procedure, std::uint32_t loop, std::string_view name) const;
 
-  /// Whether it may be declared `in` from the line `first`, which opens a procedure, up to `end`.
+  /// Whether it may be declared `in` on a line from `first` up to `end`.
   bool may_have_intent_in(std::uint32_t first, std::uint32_t end, std::string_view name) const;
 
   /// Whether the procedure calls it as a subroutine, or has declared it EXTERNAL ahead of the loop.
@@ -73,14 +74,14 @@ class FortranText {
   std::vector<std::string_view> typed_names_with_arguments(std::uint32_t procedure,
                                                            std::uint32_t loop) const;
 
-  /// And the arrays that a procedure's first statements set in the same form.
+  /// Their names, and those of the arrays that a procedure's first statements set in the same form.
   std::vector<std::string_view> statement_functions() const;
 
   /// Whether the loop on this line has the name, or an INCLUDE.
   bool may_have_in_loop(std::uint32_t loop, std::string_view name) const;
 
-  /// Whether a statement of that loop starts with `path(...) =` or `path =`.
-  bool assigns_in_loop(std::uint32_t loop, std::string_view path) const;
+  /// Whether a statement of that loop starts with `name(...) =` or `name =`.
+  bool assigns_in_loop(std::uint32_t loop, std::string_view name) const;
 
   /// A comment that -fopenmp would take for code, in a file that knows nothing of OpenMP; or 0.
   std::uint32_t stray_sentinel() const;
