@@ -2,6 +2,7 @@
 
 #include "gcc-plugin/analysis/openmp/fortran_arrays.h"
 #include "gcc-plugin/analysis/variables.h"
+#include "gcc-plugin/frontend/fortran_unit.h"
 #include "gcc-plugin/frontend/parsed_loops.h"
 #include "gcc-plugin/frontend/source_text.h"
 
@@ -129,6 +130,10 @@ std::string objection_to_clauses(const Candidate& loop, const Object& object,
   }
   if (is_open_end_of_common(decl))
     return name + " ends a COMMON block, and may be longer than it is declared";
+  if (lang_GNU_Fortran() && object.kind == Kind::variable && VAR_P(decl) && TREE_READONLY(decl))
+    return name + " is a constant";
+  // An event, too, looks like an integer.
+  if (is_coarray(object.type())) return name + " is a coarray";
   if (lang_GNU_Fortran() && VAR_P(decl) && DECL_LANG_FLAG_7(decl))
     return name + " is an associate name";
   if (lang_GNU_Fortran() && (lang_hooks.decls.omp_is_allocatable_or_ptr(decl) ||
@@ -203,6 +208,7 @@ void describe_declaration(const Candidate& loop, const Object& object,
   if (!lang_GNU_Fortran() || variable.name.size() > longest_name || is_allocatable(loop, object))
     return;
   tree type = object.type();
+  if (is_coarray(type)) return;
   variable.rank = object.kind == Kind::described ? rank_of(type) : declared_rank(type);
   variable.type_keyword = type_keyword_of(variable.rank > 0 ? element_type(type) : type);
 }
@@ -334,7 +340,7 @@ format::LoopVariable describe_object(const Candidate& loop, const Speller& spell
   if (is_of_module && DECL_EXTERNAL(object.decl)) {
     variable.no_copy = name + " belongs to a module, which may have it in a NAMELIST";
   }
-  if (!is_arithmetic(element) || TYPE_ATOMIC(element)) {
+  if (!is_arithmetic(element) || TYPE_ATOMIC(element) || may_be_cray_pointer(name)) {
     variable.no_reduction = "OpenMP has no reduction for the type of " + name;
   } else if (traps_on_overflow(element)) {
     variable.no_reduction = "with -ftrapv a thread's part of " + name + " may overflow";
@@ -364,9 +370,9 @@ std::optional<format::LoopVariable> describe_component(const Speller& speller,
                                                        tree descriptor) {
   tree element = element_type(descriptor);
   // The test of its size would fail the checks of -fcheck where it is not allocated.
-  if (type_keyword_of(element).empty() || handle.stand_in.size() > longest_name ||
-      !speller.has_intrinsics({"allocated", "sizeof"}) || !arguments_of_option("-fcheck").empty() ||
-      traps_on_overflow(element) || traps_on_reals())
+  if (type_keyword_of(element).empty() || is_coarray(descriptor) ||
+      handle.stand_in.size() > longest_name || !speller.has_intrinsics({"allocated", "sizeof"}) ||
+      !arguments_of_option("-fcheck").empty() || traps_on_overflow(element) || traps_on_reals())
     return std::nullopt;
   return format::LoopVariable{.name = handle.path,
                               .item = handle.stand_in,

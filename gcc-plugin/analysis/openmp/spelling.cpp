@@ -74,6 +74,12 @@ bool may_be_parent_component(tree field) {
          TREE_CODE(type) == RECORD_TYPE && TYPE_IDENTIFIER(type) == DECL_NAME(field);
 }
 
+/// Its arrays look allocatable but are not, and gfortran may take the kind of a component for 0.
+bool has_type_parameters(tree type) {
+  tree name = lang_GNU_Fortran() ? TYPE_IDENTIFIER(type) : NULL_TREE;
+  return name != NULL_TREE && std::string_view(IDENTIFIER_POINTER(name)).starts_with("Pdt");
+}
+
 bool defines(gimple* statement, tree variable) {
   tree result = gimple_get_lhs(statement);
   if (is_a<gphi*>(statement)) result = gimple_phi_result(statement);
@@ -119,7 +125,9 @@ bool Speller::keeps_name(std::string_view name) const {
 /// The scopes lack constants, imported names and most associate names, and know no members of a
 /// COMMON block or of a host's frame.
 bool Speller::may_be_hidden(tree decl) const {
-  if (!lang_GNU_Fortran() || loop_.scope().mentioned.contains(DECL_UID(decl))) return false;
+  if (!lang_GNU_Fortran()) return false;
+  if (expansions_.may_have_brought(decl)) return true;
+  if (!expansions_.may_exist() && loop_.scope().mentioned.contains(DECL_UID(decl))) return false;
   const expanded_location at = expand_location(loop_.source().location);
   const expanded_location declared = expand_location(DECL_SOURCE_LOCATION(decl));
   const bool is_own = look_up(loop_.scope(), name_of(decl)) == DECL_UID(decl) &&
@@ -338,6 +346,7 @@ std::optional<Spelled> Speller::field_of(const Spelled& whole, tree field) const
   }
   if (lang_GNU_Fortran() && member == "_data" && POINTER_TYPE_P(type))
     return Spelled{whole.text, build_reference_type(TREE_TYPE(type)), true};
+  if (has_type_parameters(DECL_CONTEXT(field))) return std::nullopt;
   const bool is_hidden =
       (TREE_PRIVATE(field) || TREE_PROTECTED(field)) && !is_own_class(whole.type);
   // A member of a base class may be hidden, or the base private.
