@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/engine/shadow/readers.h"
 #include "testsuite/generator/random.h"
 
 namespace tbda::engine {
@@ -23,7 +24,7 @@ TEST(ListPool, BlocksKeepTheirContent) {
   for (int step = 0; step < 60'000; ++step) {
     const bool is_growing = step / 10'000 % 2 == 0;
     if (blocks.empty() || random.percent(is_growing ? 80 : 20)) {
-      blocks.push_back(take_block(pool, random.one_of({1, 1, 2, 3, 32, 33})));
+      blocks.push_back(take_block(pool, random.one_of({1, 1, 2, 3, 128, 129})));
       std::ranges::fill(blocks.back(), step);
       continue;
     }
@@ -47,6 +48,23 @@ TEST(ListPool, MemoryOfOneSizeServesAnother) {
 
   const int* other = take_block(pool, 3).data();
   EXPECT_TRUE(other >= lowest.data() && other <= highest.data());
+}
+
+TEST(ListPool, ListsKeepTheirReadsAtEverySize) {
+  generator::Random random(1);
+  ListPool pool;
+  // Lists that grow side by side, so that one that overran its block would spoil another.
+  std::vector<Readers> lists(8);
+  std::vector<std::vector<Stamp>> expected(lists.size());
+  for (Word step = 1; step <= 600 * lists.size(); ++step) {
+    Readers& list = lists[step % lists.size()];
+    std::vector<Stamp>& reads = expected[step % lists.size()];
+    const std::size_t place = random.below(reads.size() + 1);
+    list.is_short_list() ? list.insert(place, {step}, pool)
+                         : list.splice(place, place, {step}, pool);
+    reads.insert(reads.begin() + static_cast<std::ptrdiff_t>(place), {step});
+    ASSERT_TRUE(std::ranges::equal(list.stamps(), reads)) << "at size " << reads.size();
+  }
 }
 
 }  // namespace
