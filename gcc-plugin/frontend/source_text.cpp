@@ -61,6 +61,15 @@ const text::SourceFile* included_file(std::string_view name) {
   return nullptr;
 }
 
+bool compiles_d_lines() {
+  bool are_code = false;
+  for (const cl_decoded_option& option : given_options()) {
+    if (option.opt_index == OPT_fd_lines_as_code) are_code = true;
+    if (option.opt_index == OPT_fd_lines_as_comments) are_code = false;
+  }
+  return are_code;
+}
+
 }  // namespace
 
 const SourceText& SourceText::of(const char* file) {
@@ -83,7 +92,7 @@ const text::FortranText& SourceText::fortran() const {
   const std::size_t width = flag_fixed_line_length > 0 ? flag_fixed_line_length : INT_MAX;
   return fortran_.emplace(
       file_, text::SourceForm{has_fixed_form() ? width : 0, !arguments_of_option("-cpp").empty(),
-                              included_file});
+                              included_file, compiles_d_lines()});
 }
 
 bool may_differ_with_openmp() {

@@ -1651,3 +1651,88 @@ end
 F
   expect_match 'reduction\(\+:steps\)' summary
 }
+
+test_a_save_may_follow_what_looks_like_the_end_of_the_declarations() {
+  for lines in 'integer :: block' 'type :: block\ninteger n\nend type' \
+    'structure /s/\nunion\nmap\ninteger n\nend map\nend union\nend structure'; do
+    printf '%b\n' 'real w(20000)' "$lines" 'save w' | with_scratch_array app.f90 -fdec-structure
+    expect_match 'threadprivate\(w\)' app.f90
+  done
+}
+
+test_a_save_of_an_earlier_patch_keeps_an_array_shared() {
+  printf '%s\n' 'real w(20000)' '! tbda: without SAVE, -fopenmp moves this onto the stack' \
+    '!$ save :: w' | with_scratch_array app.f90
+  expect_match 'declined.*can make w private' summary
+}
+
+# with_huge_local DECLARATION REST: writes a program whose `w` needs a SAVE under -fopenmp.
+with_huge_local() {
+  cat <<F
+subroutine show(k)
+  $1
+  w(:9) = k
+  print *, w(k), sum(w(:9))
+$(printf '%b' "${2-}")
+end
+real(8), save :: a(90000)
+do i = 1, 90000
+  a(i) = sqrt(1d0 * i)
+end do
+call show(int(a(9)))
+end
+F
+}
+
+test_a_save_on_the_same_line_saves_nothing_else() {
+  with_huge_local 'integer, save :: calls; real(8) :: w(4000000)' |
+    expect_declined app.f90 'would move w of show'
+}
+
+test_a_save_in_a_contained_procedure_saves_nothing_of_its_host() {
+  with_huge_local 'real(8) :: w(4000000)' \
+    'contains\nsubroutine inner\ntype t\ninteger n\nend type\nsave\nend subroutine' |
+    expect_patch_builds app.f90
+  expect_match '^ *!\$ save :: w' app.f90
+}
+
+test_an_unused_equivalence_takes_room_without_optimisation() {
+  with_huge_local 'real(8) w(9), u(4000000), v(3); equivalence (u, v)' >source
+  expect_declined app.f90 'would move an EQUIVALENCE' -O0 <source
+  expect_patch_builds app.f90 -O2 <source
+  expect_match 'proved' summary
+}
+
+test_lines_for_debugging_may_be_code() {
+  cat >source <<'F'
+      subroutine smooth(x, s)
+      real w(20000)
+D     save w
+      do k = 1, 20000
+        w(k) = x + k
+      end do
+      s = w(7) + w(19000)
+      end
+      real a(400), b(400, 3), c(3)
+      do i = 1, 400
+        call smooth(real(i), a(i))
+      end do
+      c = 0
+      do j = 1, 3
+D       c(j) = j
+        do i = 1, 400
+          b(i, j) = 0
+          do k = 1, 9000
+            b(i, j) = b(i, j) / 2 + k
+          end do
+        end do
+      end do
+      print *, sum(a), sum(b), c
+      end
+F
+  expect_patch_builds app.f -fd-lines-as-code <source
+  expect_no_match 'must not be saved|collapse' app.f
+  expect_patch_builds app.f -fd-lines-as-comments <source
+  expect_match 'w must not be saved' app.f
+  expect_match 'collapse\(2\)' app.f
+}

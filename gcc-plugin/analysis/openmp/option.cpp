@@ -57,6 +57,23 @@ std::optional<format::MovedLocal> moved_variable(tree decl) {
   return local;
 }
 
+/// Without optimisation a frame has room for an unused EQUIVALENCE, although no symbol is left of
+/// it.
+std::vector<tree> own_statics() {
+  std::vector<tree> statics;
+  varpool_node* node = nullptr;
+  FOR_EACH_VARIABLE(node) {
+    if (DECL_CONTEXT(node->decl) == current_function_decl) statics.push_back(node->decl);
+  }
+  for (tree decl = optimize == 0 ? BLOCK_VARS(DECL_INITIAL(current_function_decl)) : NULL_TREE;
+       decl != NULL_TREE; decl = DECL_CHAIN(decl)) {
+    if (VAR_P(decl) && TREE_STATIC(decl) && TREE_CODE(TREE_TYPE(decl)) == UNION_TYPE &&
+        varpool_node::get(decl) == nullptr)
+      statics.push_back(decl);
+  }
+  return statics;
+}
+
 /// The C library takes it out of the stack of each new thread.
 bool has_large_thread_local_storage() {
   constexpr std::int64_t max_bytes = 1 << 20;
@@ -81,12 +98,8 @@ std::vector<format::MovedLocal> moved_locals() {
     return tree_fits_shwi_p(size) && tree_to_shwi(size) > flag_max_stack_var_size;
   };
   std::vector<format::MovedLocal> moved;
-  varpool_node* node = nullptr;
-  FOR_EACH_VARIABLE(node) {
-    tree decl = node->decl;
-    if (DECL_CONTEXT(decl) != current_function_decl || TREE_PUBLIC(decl) || TREE_READONLY(decl) ||
-        !is_large(DECL_SIZE_UNIT(decl)))
-      continue;
+  for (tree decl : own_statics()) {
+    if (TREE_PUBLIC(decl) || TREE_READONLY(decl) || !is_large(DECL_SIZE_UNIT(decl))) continue;
     if (const auto local = moved_variable(decl)) moved.push_back(*local);
   }
   for (gimple* call : all_statements()) {

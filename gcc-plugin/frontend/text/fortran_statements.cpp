@@ -92,7 +92,12 @@ class Reader {
   }
 
   void add(std::string_view line, std::uint32_t number) {
-    form_.fixed_width > 0 ? add_fixed(line, number) : add_free(line, number);
+    if (form_.fixed_width == 0) return add_free(line, number);
+    if (!form_.compiles_d_lines || line.find_first_of("dD") != 0) return add_fixed(line, number);
+    add_fixed(" " + std::string(line.substr(1)), number);
+    // Another build leaves it out, so a patch must not copy it or put a directive on it.
+    if (!statements_.empty() && statements_.back().last_line == number)
+      statements_.back().shares_line = true;
   }
 
   void add_fixed(std::string_view line, std::uint32_t number) {
@@ -260,8 +265,10 @@ bool ends_procedure(const Statement& statement) {
 }
 
 bool is_in_type(std::span<const Statement> rest) {
-  const auto end = std::ranges::find_if(
-      rest, [](const Statement& statement) { return statement.text.starts_with("end"); });
+  // A contained procedure may define a type of its own.
+  const auto end = std::ranges::find_if(rest, [](const Statement& statement) {
+    return statement.text.starts_with("end") || statement.text.starts_with("type");
+  });
   return end != rest.end() && end->text.starts_with("endtype");
 }
 

@@ -15,7 +15,7 @@ struct Statement {
   std::uint32_t last_line = 0;
   int label = 0;
   std::string text = {};      // in lower case, without blanks, comments and the content of strings
-  bool shares_line = false;   // with another, or with a comment of C that goes beyond that line
+  bool shares_line = false;   // with another, a `D`, or a comment of C that goes beyond that line
   std::string spelling = {};  // the text in its own case, on which a macro depends
   // Of a `do`:
   std::string control = {};  // what follows the keyword and the label, if it is counted
@@ -29,6 +29,7 @@ struct SourceForm {
   bool is_preprocessed = false;
   /// The file that an `#include` names, or null.
   std::function<const SourceFile*(std::string_view)> included = {};
+  bool compiles_d_lines = false;  // those of fixed form with a `D` in the first column
 };
 
 /// What an `#include` adds to a statement counts as standing on the line of that.

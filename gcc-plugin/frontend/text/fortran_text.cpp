@@ -62,6 +62,11 @@ bool needs_openmp(std::string_view line, bool is_fixed_form) {
   });
 }
 
+/// As that of an earlier patch does.
+bool may_save_under_openmp(std::string_view line) {
+  return is_openmp_line(line) && contains(line, "save");
+}
+
 bool governs_next_statement(std::string_view line) {
   return contains(line, "gcc$") || contains(line, "$acc") ||
          (is_openmp_line(line) && contains(line, "$omp") && !contains(line, "$omp end"));
@@ -175,7 +180,15 @@ std::vector<std::string> repeated_in_bounds(const Statement& header) {
 }
 
 bool opens_block(const Statement& statement) {
-  return statement.text == "block" || statement.text.ends_with(":block");
+  return statement.text == "block" ||
+         statement.text == std::string(construct_name(statement)) + ":block";
+}
+
+/// Whether it ends a construct among the declarations, those of -fdec included.
+bool ends_declaration(const Statement& statement) {
+  return std::ranges::any_of(
+      std::array{"endtype", "endenum", "endstructure", "endunion", "endmap"},
+      [&](const char* keyword) { return statement.text.starts_with(keyword); });
 }
 
 /// Whether it is a SAVE statement for this variable, or for all.
@@ -774,10 +787,9 @@ std::vector<const Statement*> FortranText::specification_around(std::uint32_t pr
       interfaces -= text.starts_with("endinterface") ? 1 : 0;
       continue;
     }
-    const bool ends_declaration = text.starts_with("endtype") || text.starts_with("endenum");
     if ((text == "contains" && !is_in_type(Statements(statements_).subspan(at))) ||
         opens_block(statements_[at]) ||
-        (at > declared && text.starts_with("end") && !ends_declaration))
+        (at > declared && text.starts_with("end") && !ends_declaration(statements_[at])))
       break;
     found.push_back(&statements_[at]);
   }
@@ -793,8 +805,11 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
     const auto has_value = [&](std::string_view entity) {
       return contains(without_groups(entity), "=") && names_in(entity).at(0) == name;
     };
-    if (mentions(without_groups(attributes.substr(0, colons)), "save") ||
-        std::ranges::any_of(split_list(attributes.substr(colons + 2)), has_value)) {
+    // The line may go on with another declaration.
+    const std::string_view entities = attributes.substr(colons + 2);
+    if ((mentions(without_groups(attributes.substr(0, colons)), "save") &&
+         mentions(without_groups(entities), name)) ||
+        std::ranges::any_of(split_list(entities), has_value)) {
       return true;
     }
   }
@@ -806,9 +821,20 @@ bool FortranText::is_saved(std::uint32_t procedure, std::uint32_t declaration,
 bool FortranText::may_be_saved(std::uint32_t procedure, std::uint32_t declaration,
                                std::string_view name) const {
   const std::size_t declared = statement_at(declaration);
-  return declared == statements_.size() ||
-         std::ranges::any_of(specification_around(procedure, declared),
-                             [&](const Statement* one) { return may_save(*one, name); });
+  if (declared == statements_.size()) return true;
+  // To miss one would let threads share it, so only a `do` or the procedure's end stops the search.
+  std::size_t at = std::min(statement_at(procedure), declared);
+  for (int interfaces = 0; at + 1 < statements_.size(); ++at) {
+    const Statement& statement = statements_[at];
+    if (may_save(statement, name)) return true;
+    if (opens_interface(statement)) ++interfaces;
+    if (statement.text.starts_with("endinterface") && !is_assignment(statement.text)) --interfaces;
+    if (at > declared && (statement.end != 0 || (interfaces <= 0 && ends_procedure(statement))))
+      break;
+  }
+  return may_save(statements_[at], name) ||
+         has_comment(std::min(procedure, declaration), statements_[at].first_line,
+                     may_save_under_openmp);
 }
 
 bool FortranText::may_save_for_includer(std::string_view name) const {

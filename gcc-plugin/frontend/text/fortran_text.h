@@ -97,7 +97,7 @@ class FortranText {
   /// Whether the procedure surely has a SAVE for a variable that is declared on that line.
   bool is_saved(std::uint32_t procedure, std::uint32_t declaration, std::string_view name) const;
 
-  /// Whether it has one in this file, if only under `#if`.
+  /// Whether it has one in this file, if only under `#if` or behind `!$`.
   bool may_be_saved(std::uint32_t procedure, std::uint32_t declaration,
                     std::string_view name) const;
 
