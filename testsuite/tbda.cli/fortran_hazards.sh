@@ -1736,3 +1736,44 @@ F
   expect_match 'w must not be saved' app.f
   expect_match 'collapse\(2\)' app.f
 }
+
+# with_sum_in_component STATEMENT OPTIONS...: the statement follows an update of `mesh%force`.
+with_sum_in_component() {
+  expect_patch_builds app.f90 "${@:2}" <<F
+type grid
+  real, allocatable :: force(:)
+end type
+type(grid) whole
+allocate(whole%force(10))
+whole%force = 0
+call add(whole, 9000)
+print *, whole%force
+contains
+subroutine add(mesh, n)
+  type(grid) mesh
+  integer i, j, k, n
+  do i = 1, n
+    do k = 1, 200
+      j = mod(k * i, 10) + 1
+      mesh%force(j) = mesh%force(j) + 1
+      $1
+    end do
+  end do
+end subroutine
+end
+F
+}
+
+test_a_dot_may_select_a_component() {
+  with_sum_in_component 'mesh%force(11 - j) = mesh%force(11 - j) + 2'
+  expect_match 'reduction\(\+:mesh_force\)' summary
+  with_sum_in_component 'mesh.force(11 - j) = mesh.force(11 - j) + 2' -fdec
+  expect_no_match mesh_force summary
+}
+
+test_two_options_may_change_a_kind_twice() {
+  with_sum_in_component '' -freal-4-real-8
+  expect_match 'reduction\(\+:mesh_force\)' summary
+  with_sum_in_component '' -freal-4-real-8 -freal-8-real-16
+  with_sum_in_component '' -fdefault-real-8 -freal-8-real-4
+}

@@ -55,6 +55,12 @@ bool has_macro(location_t loop) {
               .empty();
 }
 
+/// Whether `real(kind(x))` may differ from `x`, as one option changes the kind that another gives.
+bool may_change_kinds_twice() {
+  return flag_real8_kind != 0 &&
+         (flag_real4_kind != 0 || !arguments_of_option("-fdefault-").empty());
+}
+
 /// Whether gfortran may take it for a name of any TARGET.
 bool may_be_pointer(const Candidate& loop, tree address) {
   if (const Object object = object_at(loop, address); object.is_named())
@@ -98,7 +104,9 @@ bool may_need_temporary(const Candidate& loop) {
 }
 
 bool fits_in_block(const Candidate& loop, const Header& header, const Speller& speller) {
-  if (may_share_its_variables(header) || has_macro(loop.source().location)) return false;
+  if (may_share_its_variables(header) || has_macro(loop.source().location) ||
+      may_change_kinds_twice())
+    return false;
   if (!allows_gnu_fortran() || !speller.has_intrinsics({"kind", "move_alloc"})) return false;
   const expanded_location keyword = expand_location(loop.source().location);
   const text::FortranText& text = SourceText::of(keyword.file).fortran();

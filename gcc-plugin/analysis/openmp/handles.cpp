@@ -223,7 +223,8 @@ class HandleFinder {
     handle_.path = spelled.container.empty() ? spelled.text : spelled.container;
     if (lang_GNU_Fortran()) {
       handle_.kind = Handle::Kind::component;
-      return spelled.rank > 0 && TREE_CODE(place) == COMPONENT_REF &&
+      // With -fdec the text may also say `mesh.force`, which is not among its mentions.
+      return flag_dec_structure == 0 && spelled.rank > 0 && TREE_CODE(place) == COMPONENT_REF &&
              has_own_elements(TREE_TYPE(TREE_OPERAND(place, 0))) && sharing_.fits_in_block &&
              !reading_.needs_declared_arrays;
     }
