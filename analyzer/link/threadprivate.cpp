@@ -158,6 +158,8 @@ std::vector<ThreadGlobal> make_threadprivate(const Program& program, Index funct
     for (const Index array : own) {
       if (!note.arrays[array].item.empty()) global->items.push_back(note.arrays[array].item);
       if (uses[array].is_written) give_own_variable(array, *global, draft);
+      // `copyin` reads it as early as a header, and would miss what a pointer then writes there.
+      note.arrays[array].is_in_header |= !uses[array].is_written;
     }
     note.local_bytes += global->bytes;
     chosen.push_back(std::move(*global));

@@ -1777,3 +1777,48 @@ test_two_options_may_change_a_kind_twice() {
   with_sum_in_component '' -freal-4-real-8 -freal-8-real-16
   with_sum_in_component '' -fdefault-real-8 -freal-8-real-4
 }
+
+test_a_pointer_may_write_what_copyin_has_read() {
+  expect_patch_builds app.f90 -O2 <<'F'
+module storage
+  type row
+    sequence
+    real(8) at(9000)
+  end type
+  type(row), target :: a
+  real(8) t(8)
+  common /work/ a, t
+contains
+  subroutine fill(i)
+    do k = 1, 8
+      t(k) = i + k
+    end do
+  end subroutine
+  subroutine run(p, y, n)
+    type(row), target :: p
+    real(8) y(9000), s
+    integer i, k
+    do i = 1, n
+      call fill(i)
+      s = 0
+      do k = 1, 200
+        s = s + t(mod(k, 8) + 1)
+      end do
+      p%at(i) = s + a%at(i)
+      y(i) = a%at(i)
+    end do
+  end subroutine
+end module
+use storage
+type(row), pointer :: p
+real(8), save :: y(9000)
+allocate(p)
+if (command_argument_count() > 0) p => a
+p%at = 1
+a%at = 1
+call run(p, y, 9000)
+print *, sum(y)
+end
+F
+  expect_match 'copyin' app.f90
+}
