@@ -170,3 +170,25 @@ test_a_pointer_may_be_copied_as_a_complex_integer() {
   expect_gather_unproved 'if (argc > 1) some.bits = other.bits; gather(x, some.pointer);' \
     <<<'union { double *pointer; _Complex int bits; } some = {y}, other = {x};'
 }
+
+test_a_file_of_templates_alone_may_have_a_macro_or_an_unused_instance() {
+  cat >square.h <<'C'
+template <class T> void square(T *cells, T &sum) {
+  T total = sum;
+  for (int i = 0; i < 9000; i++) total += cells[i] * cells[i];
+  sum = total;
+}
+C
+  local main='#include "square.h"
+double cells[9000], sum;
+int main() { square(cells, sum); }'
+  printf '%s\n' '#define reduction(x) x' '#include "square.h"' \
+    'template void square(float *, float &);' >other.cpp
+  expect_patch_builds app.cpp other.cpp <<<"$main"
+  expect_match 'square.h:3: declined.*the macro reduction' summary
+  printf '%s\n' '#include "square.h"' \
+    'struct Cell { Cell operator*(Cell); void operator+=(Cell); };' \
+    'inline void unused(Cell *cells) { square(cells, *cells); }' >other.cpp
+  expect_patch_builds app.cpp other.cpp <<<"$main"
+  expect_match 'square.h:3: declined.*unused instance' summary
+}

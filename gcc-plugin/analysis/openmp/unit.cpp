@@ -136,6 +136,8 @@ std::vector<format::LoopMacros> macros_at_loops() {
 bool concerns_other_units(const format::OpenMpFunction& notes) {
   const format::Pointers& pointers = notes.pointers;
   if (lang_GNU_Fortran()) return !pointers.defined.empty() || !notes.no_build.empty();
+  // A directive that another unit gives a header's loop is compiled here too.
+  if (!notes.loop_macros.empty() || !notes.dropped_loops.empty()) return true;
   const auto moves_pointer = [](const format::PointerFlow& flow) {
     return flow.kind != format::PointerFlow::Kind::address;
   };
