@@ -40,6 +40,17 @@ bool can_wait(const format::OpenMpLoop& loop) {
          !header.name.empty();
 }
 
+/// For libgomp's schedules GCC converts an unsigned header to `long` if the counter is narrower, or
+/// the upper end a constant. A narrow step then loses its sign, and a huge lower end gains one.
+bool may_change_as_long(const format::OpenMpLoop& loop) {
+  const format::LoopHeader& header = loop.header;
+  if (!header.type.is_unsigned) return false;
+  if (header.type.bits < 64) return !header.rises;
+  const Index lower = header.rises ? header.first : header.limit;
+  const Index upper = header.rises ? header.limit : header.first;
+  return constant_of(loop, upper) && constant_of(loop, lower).value_or(-1) < 0;
+}
+
 /// Under libgomp's schedules GCC takes the counter's value for the number of an iteration. That is
 /// wrong for `lastprivate(conditional:)` and for `linear`, unless it rises from zero or above.
 bool needs_static_schedule(const format::OpenMpLoop& loop) {
@@ -49,6 +60,7 @@ bool needs_static_schedule(const format::OpenMpLoop& loop) {
             variable.use >= format::Use::partly_set);
   };
   if (has_selection(loop)) return true;  // each thread needs one stretch
+  if (may_change_as_long(loop)) return true;
   return !loop.header.is_precounted && std::ranges::any_of(loop.variables, counts_iterations) &&
          !(loop.header.rises && constant_of(loop, loop.header.first) >= 0);
 }

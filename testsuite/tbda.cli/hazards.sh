@@ -1134,3 +1134,21 @@ int main(void) { run(cells + 1); __builtin_printf("%g %g\n", out[3999], cells[2]
 C
   expect_match 'each thread has its own elements of work' app.c
 }
+
+test_libgomp_gets_no_unsigned_header_that_a_long_would_change() {
+  expect_patch_builds app.c <<'C'
+#define UNEVEN for (int k = 0; k < (i % 5 == 1 ? 9000 : 1); k++) s += k ^ i
+int main(int argc, char **argv) {
+  unsigned long s = 0, low = argc > 1 ? -4 : 0, n = 299 + argc;
+  for (unsigned i = n; i > 0; i--) UNEVEN;
+  for (unsigned long i = low; i < 300; i++) UNEVEN;
+  for (unsigned long i = 300; i > low; i--) UNEVEN;
+  for (unsigned i = 0; i < 300; i++) UNEVEN;
+  for (unsigned long i = low; i < n; i++) UNEVEN;
+  for (unsigned long i = 300; i > 0; i--) UNEVEN;
+  __builtin_printf("%lu\n", s);
+}
+C
+  for line in 4 5 6; do expect_match "app.c:$line: proved.*parallel for reduction" summary; done
+  for line in 7 8 9; do expect_match "app.c:$line: proved.*schedule\(dynamic\)" summary; done
+}
