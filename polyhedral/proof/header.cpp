@@ -41,15 +41,18 @@ class HeaderProof {
     bind(1, header.limit, header.compared_as);
     bind(2, header.step, {header.type.bits});
     const format::Expression& step = structure_.region().expressions[header.step];
-    // No run has so many iterations. A step that leads away from the limit says nothing of that.
-    if (step.op == format::Opcode::sum && step.operands.empty() &&
+    isl::set impossible = isl::set::empty(all_.space());
+    // No run has so many iterations. A step that leads away from the limit says nothing of that,
+    // and a narrow counter may wrap to a value that ends the loop.
+    if (step.op == format::Opcode::sum && step.operands.empty() && header.type.bits == 64 &&
         (header.rises ? step.value > 0 : step.value < 0)) {
-      all_ = all_.intersect(end_.sub(first_).le_set(step_.scale(power_of_two(56))));
+      impossible = end_.sub(first_).gt_set(step_.scale(power_of_two(56)));
     }
     if (!header.type.wraps)
-      all_ = all_.subtract(runs_.intersect(end_.gt_set(greatest(header.type))));
+      impossible = impossible.unite(runs_.intersect(end_.gt_set(greatest(header.type))));
     if (!header.type.wraps && header.relation == Relation::unequal)
-      all_ = all_.intersect(first_.le_set(limit_));
+      impossible = impossible.unite(first_.gt_set(limit_));
+    all_ = all_.subtract(impossible.subtract(converted_starts())).coalesce();
   }
 
   /// The parameter values for which OpenMP's loop is another.
@@ -61,8 +64,7 @@ class HeaderProof {
     if (header_.is_pointer) return values_in(wrong);
     wrong = wrong.unite(step_.ge_set(constant_on(all_, power_of_two(type.bits - 1))));
     if (header_.is_precounted) return values_in(wrong.unite(miscounted()));
-    wrong = wrong.unite(first_.lt_set(least(compared))).unite(first_.gt_set(greatest(compared)));
-    wrong = wrong.unite(limit_.lt_set(least(type)));
+    wrong = wrong.unite(converted_starts()).unite(limit_.lt_set(least(type)));
     if (type.wraps) wrong = wrong.unite(runs_.intersect(final.gt_set(greatest(type))));
     if (!header_.rises && compared.is_unsigned)
       wrong = wrong.unite(runs_.intersect(final.gt_set(greatest(compared))));
@@ -72,9 +74,10 @@ class HeaderProof {
 
   /// Those for which the number of iterations overflows the counter's type.
   isl::set overflows(bool only_if_it_runs) const {
-    return header_.is_pointer
-               ? wraps_
-               : values_in(only_if_it_runs ? miscounted().intersect(runs_) : miscounted());
+    if (header_.is_pointer) return wraps_;
+    // A mismatch never gets as far as the directive.
+    const isl::set wrong = miscounted().subtract(converted_starts());
+    return values_in(only_if_it_runs ? wrong.intersect(runs_) : wrong);
   }
 
   isl::set empty_loops() const { return values_in(runs_.complement()); }
@@ -96,6 +99,12 @@ class HeaderProof {
   }
   isl::pw_aff least(const IntegerType& type) const {
     return mirrored(type_end(type, !header_.rises));
+  }
+
+  /// Where the test sees another first value, as it does a negative one beside an unsigned limit.
+  isl::set converted_starts() const {
+    const IntegerType& compared = header_.compared_as;
+    return first_.lt_set(least(compared)).unite(first_.gt_set(greatest(compared)));
   }
 
   isl::set miscounted() const {

@@ -1152,3 +1152,24 @@ C
   for line in 4 5 6; do expect_match "app.c:$line: proved.*parallel for reduction" summary; done
   for line in 7 8 9; do expect_match "app.c:$line: proved.*schedule\(dynamic\)" summary; done
 }
+
+test_a_conversion_may_end_a_loop_long_before_its_limit() {
+  expect_patch_builds app.c <<'C'
+long from_int(int first, unsigned long limit) {
+  long s = 0;
+  for (int i = first; i < limit; i++) s += i ^ 3;
+  return s;
+}
+long from_short(short first, unsigned long limit) {
+  long s = 0;
+  for (short i = first; i < limit; i++) s += i ^ 3;
+  return s;
+}
+int main(int argc, char **argv) {
+  __builtin_printf("%ld\n", argc > 1 ? from_int(-4, (1L << 32) + 9) : from_int(0, 9000));
+  __builtin_printf("%ld\n", argc > 1 ? from_short(30000, -(1L << 20)) : from_short(0, 9000));
+}
+C
+  expect_match 'app.c:3: guarded.*where first >= 0$' summary
+  expect_match 'app.c:8: guarded.*where first >= 0 && limit <= 32767$' summary
+}
