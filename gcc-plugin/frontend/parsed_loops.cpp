@@ -10,6 +10,7 @@ std::map<location_t, std::set<unsigned>> unconfirmed_instances;  // the DECL_UID
 std::set<location_t> loops_of_templates;
 std::set<location_t> real_tests;
 std::set<std::string, std::less<>> real_names;
+std::map<location_t, std::set<std::string, std::less<>>> converted_twice;  // by the loop's test
 std::map<location_t, std::set<std::string, std::less<>>> results_of_calls;
 std::set<unsigned> targets_of_constants;
 std::set<location_t> converting_assignments;
@@ -46,6 +47,13 @@ tree note_conversion(tree* node, int* /*walk_subtrees*/, void* /*data*/) {
   return NULL_TREE;
 }
 
+void note_operand_of_test(location_t loop, tree operand) {
+  int conversions = 0;
+  for (; CONVERT_EXPR_P(operand); operand = TREE_OPERAND(operand, 0)) ++conversions;
+  operand = tree_strip_any_location_wrapper(operand);
+  if (conversions > 1 && DECL_P(operand)) converted_twice[loop].emplace(name_of(operand));
+}
+
 }  // namespace
 
 void note_parsed_loop(location_t loop, tree test, tree body, tree function) {
@@ -55,9 +63,9 @@ void note_parsed_loop(location_t loop, tree test, tree body, tree function) {
   if (is_in_template(function)) loops_of_templates.insert(loop);
   while (test != NULL_TREE && (TREE_CODE(test) == CLEANUP_POINT_EXPR || CONVERT_EXPR_P(test)))
     test = TREE_OPERAND(test, 0);
-  if (test != NULL_TREE && COMPARISON_CLASS_P(test) &&
-      FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(test, 0))))
-    real_tests.insert(loop);
+  if (test == NULL_TREE || !COMPARISON_CLASS_P(test)) return;
+  if (FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(test, 0)))) real_tests.insert(loop);
+  for (const int side : {0, 1}) note_operand_of_test(loop, TREE_OPERAND(test, side));
 }
 
 std::vector<location_t> parsed_loops() {
@@ -124,6 +132,10 @@ std::vector<location_t> loops_with_dropped_instances() {
 }
 
 bool has_real_test(location_t loop) { return real_tests.contains(get_pure_location(loop)); }
+
+bool test_converts_twice(location_t loop, std::string_view name) {
+  return converted_twice[get_pure_location(loop)].contains(name);
+}
 
 bool assigns_call_to(location_t loop, std::string_view name) {
   return results_of_calls[get_pure_location(loop)].contains(name);

@@ -27,6 +27,9 @@ bool is_in_template(tree function = current_function_decl);
 /// Whether it compares real numbers. Only C++ tells, since C folds `i < 1e3` at once.
 bool has_real_test(location_t loop);
 
+/// As C++ does with a `short` that it compares with a `size_t`.
+bool test_converts_twice(location_t loop, std::string_view name);
+
 /// Whether it assigns the result of a call to a variable of this name, even if GCC folds the call.
 bool assigns_call_to(location_t loop, std::string_view name);
 

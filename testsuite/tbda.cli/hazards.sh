@@ -1173,3 +1173,19 @@ C
   expect_match 'app.c:3: guarded.*where first >= 0$' summary
   expect_match 'app.c:8: guarded.*where first >= 0 && limit <= 32767$' summary
 }
+
+test_gxx_takes_no_counter_that_its_test_converts_twice() {
+  expect_patch_builds app.cpp <<'C'
+long sum(unsigned long wide, short narrow) {
+  long s = 0;
+  for (unsigned short i = 0; i < wide; i++) s += i ^ 3;
+  for (short i = 0; 9000u > i; i++) s += i ^ 3;
+  for (short i = 0; i < narrow; i++) s += i ^ 3;
+  for (unsigned long i = 0; i < narrow; i++) s += i ^ 3;
+  return s;
+}
+int main() { __builtin_printf("%ld\n", sum(9000, 9000)); }
+C
+  for line in 3 4; do expect_match "app.cpp:$line: declined.*promotes the counter" summary; done
+  for line in 5 6; do expect_match "app.cpp:$line: (proved|guarded)" summary; done
+}

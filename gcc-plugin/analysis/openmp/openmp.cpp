@@ -468,6 +468,8 @@ std::string settle_c_header(Candidate& loop, const text::LoopReading& reading, H
           ? keeps_steps(loop, header, other.dropped.size() > 1 ? &other.dropped.back() : nullptr)
           : loop.function().notes.loops[loop.index()].shape.is_canonical;
   if (!is_same_loop) return form_refused;
+  if (lang_GNU_CXX() && test_converts_twice(loop.source().location, header.counter->name))
+    return "g++ takes no directive whose test promotes the counter and then converts it again";
   // GCC folds the comparison of reals only where no value of the counter is rounded.
   const bool has_real_limit = changes.casts_limit ? TREE_CODE(header.limit) != INTEGER_CST
                                                   : has_real_test(loop.source().location);
