@@ -1189,3 +1189,18 @@ C
   for line in 3 4; do expect_match "app.cpp:$line: declined.*promotes the counter" summary; done
   for line in 5 6; do expect_match "app.cpp:$line: (proved|guarded)" summary; done
 }
+
+test_a_void_pointer_has_no_unit_to_step_by() {
+  expect_patch_builds app.c <<'C'
+char bytes[9000] = {1, 2};
+int main(void) {
+  long s = 0;
+  void *end = bytes + 9000;
+  for (void *p = bytes; p != end; p++) s += *(char *)p;
+  for (void *p = bytes; p < end; p++) s += *(char *)p;
+  __builtin_printf("%ld\n", s);
+}
+C
+  expect_match 'app.c:5: declined' summary
+  expect_match 'app.c:6: proved' summary
+}

@@ -153,7 +153,8 @@ class HeaderFinder {
       const std::int64_t unit = note.is_pointer ? int_size_in_bytes(TREE_TYPE(type)) : 1;
       note.relation = Relation::unequal;
       note.rises = step > 0;
-      return step == unit || step == -unit;
+      // `void` has no size, and GCC crashes on such a directive.
+      return unit > 0 && (step == unit || step == -unit);
     }
     note.rises = test.code == LT_EXPR || test.code == LE_EXPR;
     note.relation =
