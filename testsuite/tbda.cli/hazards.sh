@@ -1134,3 +1134,73 @@ int main(void) { run(cells + 1); __builtin_printf("%g %g\n", out[3999], cells[2]
 C
   expect_match 'each thread has its own elements of work' app.c
 }
+
+test_libgomp_gets_no_unsigned_header_that_a_long_would_change() {
+  expect_patch_builds app.c <<'C'
+#define UNEVEN for (int k = 0; k < (i % 5 == 1 ? 9000 : 1); k++) s += k ^ i
+int main(int argc, char **argv) {
+  unsigned long s = 0, low = argc > 1 ? -4 : 0, n = 299 + argc;
+  for (unsigned i = n; i > 0; i--) UNEVEN;
+  for (unsigned long i = low; i < 300; i++) UNEVEN;
+  for (unsigned long i = 300; i > low; i--) UNEVEN;
+  for (unsigned i = 0; i < 300; i++) UNEVEN;
+  for (unsigned long i = low; i < n; i++) UNEVEN;
+  for (unsigned long i = 300; i > 0; i--) UNEVEN;
+  __builtin_printf("%lu\n", s);
+}
+C
+  for line in 4 5 6; do expect_match "app.c:$line: proved.*parallel for reduction" summary; done
+  for line in 7 8 9; do expect_match "app.c:$line: proved.*schedule\(dynamic\)" summary; done
+}
+
+test_a_conversion_may_end_a_loop_long_before_its_limit() {
+  expect_patch_builds app.c <<'C'
+long from_int(int first, unsigned long limit) {
+  long s = 0;
+  for (int i = first; i < limit; i++) s += i ^ 3;
+  return s;
+}
+long from_short(short first, unsigned long limit) {
+  long s = 0;
+  for (short i = first; i < limit; i++) s += i ^ 3;
+  return s;
+}
+int main(int argc, char **argv) {
+  __builtin_printf("%ld\n", argc > 1 ? from_int(-4, (1L << 32) + 9) : from_int(0, 9000));
+  __builtin_printf("%ld\n", argc > 1 ? from_short(30000, -(1L << 20)) : from_short(0, 9000));
+}
+C
+  expect_match 'app.c:3: guarded.*where first >= 0$' summary
+  expect_match 'app.c:8: guarded.*where first >= 0 && limit <= 32767$' summary
+}
+
+test_gxx_takes_no_counter_that_its_test_converts_twice() {
+  expect_patch_builds app.cpp <<'C'
+long sum(unsigned long wide, short narrow) {
+  long s = 0;
+  for (unsigned short i = 0; i < wide; i++) s += i ^ 3;
+  for (short i = 0; 9000u > i; i++) s += i ^ 3;
+  for (short i = 0; i < narrow; i++) s += i ^ 3;
+  for (unsigned long i = 0; i < narrow; i++) s += i ^ 3;
+  return s;
+}
+int main() { __builtin_printf("%ld\n", sum(9000, 9000)); }
+C
+  for line in 3 4; do expect_match "app.cpp:$line: declined.*promotes the counter" summary; done
+  for line in 5 6; do expect_match "app.cpp:$line: (proved|guarded)" summary; done
+}
+
+test_a_void_pointer_has_no_unit_to_step_by() {
+  expect_patch_builds app.c <<'C'
+char bytes[9000] = {1, 2};
+int main(void) {
+  long s = 0;
+  void *end = bytes + 9000;
+  for (void *p = bytes; p != end; p++) s += *(char *)p;
+  for (void *p = bytes; p < end; p++) s += *(char *)p;
+  __builtin_printf("%ld\n", s);
+}
+C
+  expect_match 'app.c:5: declined' summary
+  expect_match 'app.c:6: proved' summary
+}
