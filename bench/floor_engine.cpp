@@ -3,10 +3,12 @@
 // By default it discards the records, which leaves the cost of writing them. With TBDA_FLOOR=pairs
 // it keeps the last write of each cell and the latest read by each reference, and counts each pair
 // by its references and its carrier. It keeps no contexts, scalars, distances, probabilities or
-// liveness, and only one read where an exact count needs one for each carrier.
+// liveness, and only one read where an exact count needs one for each carrier. It follows neither
+// exceptions nor `longjmp`, which the benchmarks do without.
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -157,9 +159,8 @@ struct Engine::Parts {
   /// Those of scalars have no size.
   const Reference* references_of(std::uint32_t function) {
     if (function >= references.size()) references.resize(function + 1);
-    std::vector<Reference>& known = references[function];
-    if (known.capacity() > 0) return known.data();
-    known.reserve(1);
+    if (references[function]) return references[function]->data();
+    std::vector<Reference>& known = references[function].emplace();
     for (const format::Reference& notes : lookup(function)->references) {
       const Word size = notes.storage == format::Storage::memory ? notes.size : 0;
       known.push_back({++latest_id, notes.is_write, Shape(size), size});
@@ -179,7 +180,7 @@ struct Engine::Parts {
   Pairs pairs;
   Timeline no_timeline;
   Lookahead lookahead{pairs.shadow(), no_timeline};
-  std::vector<std::vector<Reference>> references;  // of each function
+  std::vector<std::optional<std::vector<Reference>>> references;  // of each function
   Index latest_id = 0;
   const Reference* running = nullptr;
   std::vector<const Reference*> callers;
