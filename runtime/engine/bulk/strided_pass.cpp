@@ -168,24 +168,18 @@ void StridedPass::list_old_reads() {
 
 void StridedPass::list_new_reads() {
   const Time start = Time::at(timeline_.now().segment(), first_offset_);
-  merged_.clear();
-  auto rest = reads_.begin();
   for (Site* site : new_readers_) {
-    const auto own = std::find_if(
-        rest, reads_.end(), [&](const StridedRead& read) { return read.stamp.site() >= site->id; });
     // The site's earlier reads all lie before this stretch, so any cell's stamps stand for all.
-    stamps_.clear();
-    for (auto read = own; read != reads_.end() && read->stamp.site() == site->id; ++read) {
-      stamps_.push_back(read->stamp);
+    auto [begin, end, keeps_latest] = counted_reads_.place_of(*site, reads_, &StridedRead::stamp);
+    if (keeps_latest) reads_[begin++] = reads_[end - 1];
+    const StridedRead read{Stamp::of(site->id, start), range_.first, range_.stride, 1};
+    if (begin == end) {
+      reads_.insert(reads_.begin() + begin, read);
+    } else {
+      reads_[begin] = read;
+      reads_.erase(reads_.begin() + begin + 1, reads_.begin() + end);
     }
-    const auto [begin, end, keeps_latest] = counted_reads_.place_of(*site, stamps_);
-    merged_.insert(merged_.end(), rest, own + begin);
-    if (keeps_latest) merged_.push_back(own[end - 1]);
-    merged_.push_back({Stamp::of(site->id, start), range_.first, range_.stride, 1});
-    rest = own + end;
   }
-  merged_.insert(merged_.end(), rest, reads_.end());
-  reads_.swap(merged_);
 }
 
 void StridedPass::share_new_reads() {

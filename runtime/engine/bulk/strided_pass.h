@@ -81,7 +81,6 @@ class StridedPass {
   Row row_;                     // the first cells that have been given those
   StampRun row_writers_;
   std::vector<StridedRead> reads_;
-  std::vector<StridedRead> merged_;
   std::vector<Stamp> stamps_;
 };
 

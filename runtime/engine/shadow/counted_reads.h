@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -61,19 +62,21 @@ class CountedReads {
   }
 
   /// Makes room by dropping all that are useless.
-  Place place_of(const Site& site, std::span<const Stamp> reads) const {
+  template <class Reads, class StampOf = std::identity>
+  Place place_of(const Site& site, const Reads& reads, StampOf stamp_of = {}) const {
+    const auto before = [&](std::size_t index) { return std::invoke(stamp_of, reads[index - 1]); };
     const std::size_t end =
-        std::ranges::lower_bound(reads, Stamp::of(site.id + 1, {})) - reads.begin();
-    if (end == 0 || reads[end - 1].site() != site.id) return {end, end, false};
+        std::ranges::lower_bound(reads, Stamp::of(site.id + 1, {}), {}, stamp_of) - reads.begin();
+    if (end == 0 || before(end).site() != site.id) return {end, end, false};
 
     // All that changed its carrier since the site's last read now has the same as that one.
-    const Time latest = reads[end - 1].time();
+    const Time latest = before(end).time();
     const OpenLoop& loop = timeline_.loop_of(latest);
     const bool is_carried = loop.carries(latest);
     const Stamp oldest_alike = Stamp::of(site.id, loop.start);
     std::size_t begin = end - 1;
-    while (begin > 0 && reads[begin - 1] >= oldest_alike &&
-           (is_carried || !loop.carries(reads[begin - 1].time()))) {
+    while (begin > 0 && before(begin) >= oldest_alike &&
+           (is_carried || !loop.carries(before(begin).time()))) {
       --begin;
     }
     return {begin, end, is_carried || &loop != &timeline_.innermost()};
