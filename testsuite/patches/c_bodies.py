@@ -125,6 +125,9 @@ SIDES = [
             "double", "<<40 ~ x[2]>>", valid_on="nan"),
     *scalar("s@ = VALUE;", "T", "9", weight=2),
     *scalar(f"if ({SOMETIMES}) s@ = <<I ~ VALUE>>;", "T", "9", weight=2),
+    # Heavy and uneven work, which gets `schedule(dynamic)`.
+    *scalar("for (int j = 0; j < <<40 * (int)I ~ 150 * (w[I] % 10)>>; j++) s@ += j % 3;", "long",
+            "0", weight=4),
     Piece("for (int j = 0; j < 4; j++) sums@[j] += w[I + j];", before="int sums@[4] = {1, 2};",
           after="show_int(sums@, 4);"),
     *scalar("<<s@ = s@ > x[I] ? s@ : x[I] ~ if (!(x[I] <= s@)) s@ = x[I] ~ "

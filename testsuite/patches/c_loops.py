@@ -7,6 +7,7 @@ DOWN = "<<i-- ~ --i ~ i -= 1 ~ i = i - 1 ~ i += -1>>"
 NOT_EMPTY = "if (!a) return;"  # For a loop that may have iterations where n is 0.
 SIGNED = "<<int ~ int ~ int ~ long ~ short>>"
 UNSIGNED = "<<unsigned ~ size_t ~ unsigned long>>"
+WRAPPING = "<<unsigned ~ unsigned ~ size_t ~ signed char ~ unsigned char ~ short ~ unsigned short>>"
 
 
 def header(text: str, valid_on: str = "", *, index: str = "i", top: str = "", before: str = "",
@@ -25,7 +26,11 @@ HEADERS = [
     header(f"for ({SIGNED} i = n; i > 0; i -= <<2 ~ 3 ~ step>>)", "negative"),
     header("for (<<int ~ long ~ size_t>> i = 0; i != n; <<i++ ~ ++i>>)"),
     header(f"for ({UNSIGNED} i = 0; i < <<n ~ (unsigned)n ~ (size_t)n>>; {UP})", weight=2),
-    header(f"for ({UNSIGNED} i = n; i > 0; <<i-- ~ i -= 1>>)"),
+    header(f"for ({UNSIGNED} i = n; <<i > 0 ~ i >= 1 ~ i != 0>>; <<i-- ~ i -= 1>>)", weight=2),
+    header(f"for ({WRAPPING} i = <<hi ~ 38>>; <<i > 2 ~ i >= 3>>; "
+           "i -= <<1 ~ 3 ~ step>>)", before=NOT_EMPTY),
+    header(f"for ({WRAPPING} i = <<lo ~ 0>>; i < <<hi ~ 38 ~ 38u ~ (long)hi>>; "
+           "i += <<1 ~ 3 ~ step>>)", before=NOT_EMPTY),
     header(f"for (i = 0; i < n; {UP})", "negative", before=f"{SIGNED} i;", weight=2),
     header("for (i = lo; i < hi; <<i++ ~ i += 3>>)", "negative sentinel", before="int i = -1;",
            after="keep(i);", weight=2),
@@ -60,6 +65,8 @@ HEADERS = [
     header("for (<<size_t i = n - 1; i < n ~ unsigned i = n - 1; i != -1>>; i--)", trap=True),
     header(f"for (<<int ~ {UNSIGNED}>> i = n; i-- > 0;)", trap=True),
     header("for (int i = <<0 ~ -2 * flag>>; i < (<<unsigned ~ size_t>>)n; i++)", trap=True),
+    header("for (size_t i = <<flag ? -2 : lo ~ lo - 3 * flag>>; i < 38; i++)", before=NOT_EMPTY,
+           trap=True),
     header("for (unsigned i = lo; i < (long)hi; i++)", "negative sentinel", trap=True),
     header("for (unsigned char c = 250; c != (unsigned char)(250 + n); c++)",
            index="(unsigned char)(c - 250)", trap=True),
