@@ -92,7 +92,7 @@ std::optional<isl::pw_aff> Evaluator::combine(const Expression& expression,
     case Opcode::wrap_unsigned: {
       if (!wraps) return operands[0];
       const bool is_constant = operands[0].isa_aff() && operands[0].as_aff().is_cst();
-      if (expression.value > max_modelled_wrap && !is_constant) return std::nullopt;
+      if (!is_constant && !can_model_wrap(expression)) return std::nullopt;
       const auto [low, count] = range_of_wrap(space_.ctx(), expression);
       return operands[0].add_constant(low.neg()).mod(count).add_constant(low);
     }
@@ -103,6 +103,18 @@ std::optional<isl::pw_aff> Evaluator::combine(const Expression& expression,
       }
       return total;
   }
+}
+
+// A step that does not divide the range leads to other values after each wrap. isl takes many
+// seconds to find the first of them that ends a loop.
+bool Evaluator::can_model_wrap(const Expression& wrap) {
+  const auto varies = [&](Index factor) { return structure_.depth_of_expression(factor) > 0; };
+  const auto divides_range = [&](const auto& term) {
+    return std::ranges::none_of(term.first, varies) ||
+           (std::int64_t{1} << wrap.value) % term.second == 0;
+  };
+  return wrap.value <= max_modelled_wrap &&
+         std::ranges::all_of(polynomial(wrap.operands[0]).terms(), divides_range);
 }
 
 std::optional<isl::pw_aff> Evaluator::first_failure(const Expression& expression) {

@@ -57,6 +57,9 @@ class Evaluator {
 
   bool is_wrapping(Index wrap) const { return wrapping_.contains(wrap); }
 
+  /// Whether it still has a value if it wraps.
+  bool can_model_wrap(const format::Expression& wrap);
+
   /// For people, such as "n*m + 1".
   std::string describe(const Polynomial& polynomial);
 
@@ -81,7 +84,7 @@ class Evaluator {
   std::map<Monomial, isl::id> product_names_;
 };
 
-/// A wrap at this many bits or fewer is modelled; a wider one makes its result data.
+/// A wrap at this many bits or fewer may be modelled; a wider one makes its result data.
 inline constexpr std::int64_t max_modelled_wrap = 16;
 
 inline bool is_wrap(format::Opcode op) {

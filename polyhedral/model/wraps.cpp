@@ -87,7 +87,7 @@ class WrapChecker {
         fmt::format("{} {}-bit value does not wrap",
                     wrap.op == Opcode::wrap_signed ? "a signed" : "an unsigned", wrap.value),
         index};
-    bool may_assume = wrap.value > max_modelled_wrap;
+    bool may_assume = !evaluator_.can_model_wrap(wrap);
     if (const std::optional<isl::pw_aff> value = evaluator_.value(wrap.operands[0])) {
       const isl::set violations =
           outside_range(*value, wrap).intersect(domain).params().intersect(possible);
