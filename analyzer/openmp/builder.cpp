@@ -40,6 +40,15 @@ bool can_wait(const format::OpenMpLoop& loop) {
          !header.name.empty();
 }
 
+/// Whether it depends on an argument or on memory. Anything else may be a constant in an optimised
+/// build, even if it was none in the profiled one.
+bool is_surely_variable(const format::OpenMpLoop& loop, Index expression) {
+  const auto origin = std::ranges::find(loop.links.origins, expression, &format::Origin::atom);
+  if (origin != loop.links.origins.end()) return origin->kind != format::Origin::Kind::unknown;
+  return std::ranges::any_of(loop.model.expressions[expression].operands,
+                             [&](Index operand) { return is_surely_variable(loop, operand); });
+}
+
 /// For libgomp's schedules GCC converts an unsigned header to `long` if the counter is narrower, or
 /// the upper end a constant. A narrow step then loses its sign, and a huge lower end gains one.
 bool may_change_as_long(const format::OpenMpLoop& loop) {
@@ -48,7 +57,7 @@ bool may_change_as_long(const format::OpenMpLoop& loop) {
   if (header.type.bits < 64) return !header.rises;
   const Index lower = header.rises ? header.first : header.limit;
   const Index upper = header.rises ? header.limit : header.first;
-  return constant_of(loop, upper) && constant_of(loop, lower).value_or(-1) < 0;
+  return !is_surely_variable(loop, upper) && constant_of(loop, lower).value_or(-1) < 0;
 }
 
 /// Under libgomp's schedules GCC takes the counter's value for the number of an iteration. That is

@@ -1144,13 +1144,28 @@ int main(int argc, char **argv) {
   for (unsigned long i = low; i < 300; i++) UNEVEN;
   for (unsigned long i = 300; i > low; i--) UNEVEN;
   for (unsigned i = 0; i < 300; i++) UNEVEN;
-  for (unsigned long i = low; i < n; i++) UNEVEN;
+  for (unsigned long i = low; i < 299ul + argc; i++) UNEVEN;
   for (unsigned long i = 300; i > 0; i--) UNEVEN;
   __builtin_printf("%lu\n", s);
 }
 C
   for line in 4 5 6; do expect_match "app.c:$line: proved.*parallel for reduction" summary; done
   for line in 7 8 9; do expect_match "app.c:$line: proved.*schedule\(dynamic\)" summary; done
+}
+
+test_a_limit_may_be_a_constant_only_in_an_optimised_build() {
+  expect_patch_builds app.c <<'C'
+int main(int argc, char **argv) {
+  const double width = 1. / 256;
+  unsigned long s = 0, low = argc > 1 ? -4 : 0;
+  for (unsigned long i = low; i < (unsigned long)(1 / width); i++)
+    for (int k = 0; k < (i % 5 == 1 ? 9000 : 1); k++) s += k ^ i;
+  __builtin_printf("%lu\n", s);
+}
+C
+  expect_match 'app.c:4: proved' summary
+  gcc -O2 -fopenmp app.c -o patched
+  expect_serial_result 1
 }
 
 test_a_conversion_may_end_a_loop_long_before_its_limit() {
@@ -1188,6 +1203,20 @@ int main() { __builtin_printf("%ld\n", sum(9000, 9000)); }
 C
   for line in 3 4; do expect_match "app.cpp:$line: declined.*promotes the counter" summary; done
   for line in 5 6; do expect_match "app.cpp:$line: (proved|guarded)" summary; done
+}
+
+# From 255 down to 0 the counter wraps several times before it meets its limit.
+test_a_narrow_counter_with_an_odd_step_is_tested_for_wrapping() {
+  expect_patch_builds app.c <<'C'
+long sum(unsigned char from, unsigned char to) {
+  long s = 0;
+  for (unsigned char i = from; i > to; i -= 7)
+    for (int k = 0; k < 9000; k++) s += k ^ i;
+  return s;
+}
+int main(int argc, char **argv) { __builtin_printf("%ld\n", sum(255, argc > 1 ? 0 : 8)); }
+C
+  expect_match 'app.c:3: guarded.*to >= 6' summary
 }
 
 test_a_void_pointer_has_no_unit_to_step_by() {
