@@ -40,6 +40,9 @@ bool is_fortran_macro(std::string_view name, bool is_called);
 /// Whether the definition of a macro has the word, which is in lower case.
 bool is_in_fortran_macro(std::string_view word);
 
+/// Whether the loop on this line has a macro that may stand for EXIT or CYCLE.
+bool may_have_jump_in_macro(const char* file, std::uint32_t loop);
+
 /// Whether a macro or an included file may give a SAVE to a variable that `file` declares.
 bool may_be_saved_from_elsewhere(const char* file, std::string_view name);
 

@@ -172,7 +172,10 @@ text::LoopReading read_text(const Analyses& function, Index index, const Header&
   const expanded_location procedure = expand_location(DECL_SOURCE_LOCATION(current_function_decl));
   if (!is_in_file(procedure, keyword.file))
     return {{.no_pragma = ""}, "it is in a file that its procedure includes"};
-  return source.fortran().read_loop(clues, procedure.line);
+  text::LoopReading reading = source.fortran().read_loop(clues, procedure.line);
+  if (reading.objection.empty() && may_have_jump_in_macro(keyword.file, keyword.line))
+    reading.objection = "a macro in it may hide a jump";
+  return reading;
 }
 
 /// gfortran's optimiser declares it in a BLOCK that takes the place of the statement.

@@ -109,8 +109,7 @@ std::optional<format::NewHeader> respell_concurrent(const Statement& header,
     if (level > 0) note.closing.emplace_back("end do");
   }
   // The old `end do`, and so each `cycle`, belongs to the innermost.
-  if (const std::size_t name = construct_name(header).size())
-    note.lines.back().insert(0, header.spelling.substr(0, name) + ": ");
+  if (!header.construct.empty()) note.lines.back().insert(0, header.construct_spelling + ": ");
   if (has_mask)
     note.lines.push_back("  if (.not. " + store_mask(items.back(), ranges, note) + ") cycle");
   return note;

@@ -77,12 +77,12 @@ class Renamer {
 
   std::optional<std::vector<format::Renaming>> rename(std::span<const Statement> loop) && {
     std::set<std::string_view> names;
-    for (const Statement& statement : loop) names.insert(construct_name(statement));
+    for (const Statement& statement : loop) names.insert(statement.construct);
     names.erase("");
     const bool has_labels = std::ranges::any_of(loop, &Statement::label);
     for (const Statement& statement : loop) {
       const bool has_any = has_labels || !names.empty();
-      if (statement.text.starts_with("include") || (has_any && statement.shares_line) ||
+      if (has_keyword(statement.text, "include") || (has_any && statement.shares_line) ||
           (has_labels && may_name_label(statement)))
         return std::nullopt;
       rename_labels(statement);
@@ -138,7 +138,7 @@ class Renamer {
     if (statement.end_label != 0) {
       const std::string old = std::to_string(statement.end_label);
       const std::size_t keyword =
-          first.find("do", construct_name(statement).empty() ? 0 : first.find(':'));
+          first.find("do", statement.construct.empty() ? 0 : first.find(':'));
       replace(statement.first_line, first.find(old, keyword), old,
               substitute(statement.end_label, old.size()));
     }
@@ -153,11 +153,11 @@ class Renamer {
   void rename_construct(const Statement& statement, std::string_view name) {
     const std::string text = std::string(name) + suffix_;
     is_complete_ &= text.size() <= max_name_length && !contains(lower_case(file_.bytes()), text);
-    if (construct_name(statement) == name) {
+    if (statement.construct == name) {
       return replace(statement.first_line, code_of(statement.first_line).find(name), name, text);
     }
     const std::string_view action = action_of(statement);
-    if (!action.ends_with(name)) return;
+    if (!action.ends_with(name) || is_assignment(action)) return;
     const std::string_view keyword = action.substr(0, action.size() - name.size());
     static const std::set<std::string_view> keywords{
         "cycle",     "exit",        "else",         "enddo",      "endif",

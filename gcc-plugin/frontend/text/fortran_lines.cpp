@@ -99,7 +99,7 @@ bool FortranText::has_labels() const { return std::ranges::any_of(statements_, &
 bool FortranText::may_refuse_threadprivate() const {
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
     const std::string prefix = is_assignment(statement.text) ? "" : prefix_of(statement.first_line);
-    return statement.text.starts_with("equivalence(") || contains(prefix, "pure") ||
+    return has_keyword(statement.text, "equivalence(") || contains(prefix, "pure") ||
            contains(prefix, "elemental");
   });
 }

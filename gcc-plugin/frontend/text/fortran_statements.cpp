@@ -1,7 +1,6 @@
 #include "gcc-plugin/frontend/text/fortran_statements.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <charconv>
 
@@ -157,10 +156,25 @@ class Reader {
   bool is_continued_ = false;
 };
 
+/// Moves the label and the name of a construct out of the text.
+void take_prefixes(Statement& statement) {
+  std::string_view rest = statement.text;
+  statement.label = take_number(rest);
+  const std::size_t end = std::min(rest.find_first_not_of(name_characters), rest.size());
+  if (rest.substr(end).starts_with(':') && !rest.substr(end).starts_with("::")) {
+    statement.construct = rest.substr(0, end);
+    statement.construct_spelling =
+        statement.spelling.substr(statement.text.size() - rest.size(), end);
+    rest.remove_prefix(end + 1);
+  }
+  const std::size_t taken = statement.text.size() - rest.size();
+  statement.spelling.erase(0, taken);
+  statement.text.erase(0, taken);
+}
+
 /// Returns the label that ends the loop, 0 for none, or -1 if it is no `do`.
 int read_do(Statement& statement) {
   std::string_view text = statement.text;
-  if (const std::size_t name = construct_name(statement).size()) text.remove_prefix(name + 1);
   if (!text.starts_with("do")) return -1;
   text.remove_prefix(2);
   const int label = take_number(text);
@@ -191,23 +205,12 @@ std::string_view action_of(const Statement& statement) {
   return statement.text.starts_with("if(") ? after_group(statement.text) : statement.text;
 }
 
-std::string_view construct_name(const Statement& statement) {
-  const std::string_view text = statement.text;
-  const std::size_t end = std::min(text.find_first_not_of(name_characters), text.size());
-  return text.substr(end).starts_with(':') && !text.substr(end).starts_with("::")
-             ? text.substr(0, end)
-             : "";
-}
-
 std::vector<Statement> read_statements(const SourceFile& text, const SourceForm& form) {
   std::vector<Statement> statements = Reader(form).read(text);
   std::vector<std::pair<Statement*, int>> open;  // with their labels
   for (std::size_t at = 0; at < statements.size(); ++at) {
     Statement& statement = statements[at];
-    std::string_view rest = statement.text;
-    statement.label = take_number(rest);
-    statement.spelling.erase(0, statement.text.size() - rest.size());
-    statement.text = std::string(rest);
+    take_prefixes(statement);
     const auto close = [&] {
       open.back().first->end = at;
       open.pop_back();
@@ -216,8 +219,7 @@ std::vector<Statement> read_statements(const SourceFile& text, const SourceForm&
       statement.end_label = label;
       open.emplace_back(&statement, label);
     } else if (!open.empty() && open.back().second == 0) {
-      if (statement.text.starts_with("enddo") && statement.text.find('=') == std::string::npos)
-        close();
+      if (has_keyword(statement.text, "enddo")) close();
     } else {
       while (statement.label != 0 && !open.empty() && open.back().second == statement.label)
         close();
@@ -248,26 +250,33 @@ std::string without_groups(std::string_view text) {
 
 bool is_assignment(std::string_view action) {
   const std::string outside = without_groups(action);
-  return contains(outside, "=") && !contains(outside, ",") && !contains(outside, "::");
+  // Old code says `data equals/1h=/`.
+  return outside.find('=') < outside.find('/') && !contains(outside, ",") &&
+         !contains(outside, "::");
+}
+
+bool has_keyword(std::string_view action, std::string_view keyword) {
+  return action.starts_with(keyword) && !is_assignment(action);
+}
+
+bool has_keyword(std::string_view action, std::initializer_list<std::string_view> keywords) {
+  return std::ranges::any_of(keywords,
+                             [&](std::string_view one) { return has_keyword(action, one); });
 }
 
 bool opens_interface(const Statement& statement) {
-  return (statement.text.starts_with("interface") && !is_assignment(statement.text)) ||
-         statement.text == "abstractinterface";
+  return has_keyword(statement.text, "interface") || statement.text == "abstractinterface";
 }
 
 bool ends_procedure(const Statement& statement) {
-  const auto opens = [&](const char* keyword) { return statement.text.starts_with(keyword); };
-  return !is_assignment(statement.text) &&
-         (statement.text == "end" ||
-          std::ranges::any_of(
-              std::array{"endsubroutine", "endfunction", "endprocedure", "endprogram"}, opens));
+  return statement.text == "end" || has_keyword(statement.text, {"endsubroutine", "endfunction",
+                                                                 "endprocedure", "endprogram"});
 }
 
 bool is_in_type(std::span<const Statement> rest) {
   // A contained procedure may define a type of its own.
   const auto end = std::ranges::find_if(rest, [](const Statement& statement) {
-    return statement.text.starts_with("end") || statement.text.starts_with("type");
+    return has_keyword(statement.text, {"end", "type"});
   });
   return end != rest.end() && end->text.starts_with("endtype");
 }

@@ -17,6 +17,9 @@ struct Statement {
   std::string text = {};      // in lower case, without blanks, comments and the content of strings
   bool shares_line = false;   // with another, a `D`, or a comment of C that goes beyond that line
   std::string spelling = {};  // the text in its own case, on which a macro depends
+  // The name of the construct that it opens. Like the label, that is no part of the text.
+  std::string construct = {};
+  std::string construct_spelling = {};
   // Of a `do`:
   std::string control = {};  // what follows the keyword and the label, if it is counted
   bool is_concurrent = false;
@@ -41,9 +44,6 @@ std::string_view after_group(std::string_view text);
 /// What a logical `if` would do, or else the statement itself.
 std::string_view action_of(const Statement& statement);
 
-/// The name of the construct that the statement opens, or nothing.
-std::string_view construct_name(const Statement& statement);
-
 /// The names in a statement's text.
 std::vector<std::string_view> names_in(std::string_view text);
 
@@ -57,6 +57,11 @@ std::string without_groups(std::string_view text);
 
 /// Without blanks, the name that one sets may look like any keyword.
 bool is_assignment(std::string_view action);
+
+/// Whether a statement or an action starts with the keyword, and not with a variable of such a
+/// name.
+bool has_keyword(std::string_view action, std::string_view keyword);
+bool has_keyword(std::string_view action, std::initializer_list<std::string_view> keywords);
 
 /// Whether it is the first statement of an interface block.
 bool opens_interface(const Statement& statement);

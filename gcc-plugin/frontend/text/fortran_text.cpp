@@ -130,9 +130,7 @@ bool is_keyword_of_argument(std::string_view text, std::string_view name) {
 std::vector<std::string_view> counters_of(const Statement& statement) {
   if (!statement.control.empty()) return {names_in(statement.control).at(0)};
   const std::string_view action = action_of(statement);
-  if (is_assignment(action) || !(action.starts_with("read") || action.starts_with("write") ||
-                                 action.starts_with("print") || action.starts_with("inquire")))
-    return {};
+  if (!has_keyword(action, {"read", "write", "print", "inquire"})) return {};
   std::vector<std::string_view> counters = names_in(action);
   std::erase_if(counters, [&](std::string_view name) {
     const std::string_view rest = action.substr(name.data() + name.size() - action.data());
@@ -179,22 +177,22 @@ std::vector<std::string> repeated_in_bounds(const Statement& header) {
   return repeated;
 }
 
-bool opens_block(const Statement& statement) {
-  return statement.text == "block" ||
-         statement.text == std::string(construct_name(statement)) + ":block";
+bool opens_block(const Statement& statement) { return statement.text == "block"; }
+
+/// Whether the last statement of a loop does nothing else.
+bool only_ends_loop(const Statement& statement) {
+  return has_keyword(statement.text, "enddo") || statement.text == "continue";
 }
 
 /// Whether it ends a construct among the declarations, those of -fdec included.
 bool ends_declaration(const Statement& statement) {
-  return std::ranges::any_of(
-      std::array{"endtype", "endenum", "endstructure", "endunion", "endmap"},
-      [&](const char* keyword) { return statement.text.starts_with(keyword); });
+  return has_keyword(statement.text, {"endtype", "endenum", "endstructure", "endunion", "endmap"});
 }
 
 /// Whether it is a SAVE statement for this variable, or for all.
 bool saves(const Statement& statement, std::string_view name) {
   std::string_view text = statement.text;
-  if (!text.starts_with("save") || is_assignment(text)) return false;
+  if (!has_keyword(text, "save")) return false;
   text.remove_prefix(text.starts_with("save::") ? 6 : 4);
   return text.empty() || std::ranges::count(split_list(text), name) > 0;
 }
@@ -212,8 +210,7 @@ bool may_save(const Statement& statement, std::string_view name) {
 }
 
 bool is_jump(const Statement& statement) {
-  const std::string_view action = action_of(statement);
-  return !is_assignment(action) && (action.starts_with("goto") || action.starts_with("cycle"));
+  return has_keyword(action_of(statement), {"goto", "cycle"});
 }
 
 /// What follows the type in a declaration, as "a,b(3)" in "real*8a,b(3)". Nothing for another
@@ -223,7 +220,7 @@ std::optional<std::string_view> after_type(std::string_view text) {
     return text.substr(colons + 2);
   for (const std::string_view type :
        {"real", "integer", "doubleprecision", "doublecomplex", "complex", "logical", "character"}) {
-    if (!text.starts_with(type) || is_assignment(text)) continue;
+    if (!has_keyword(text, type)) continue;
     return text.substr(std::min(text.find_first_not_of("*0123456789", type.size()), text.size()));
   }
   return std::nullopt;
@@ -236,7 +233,7 @@ bool is_include(const Statement& statement) {
 bool may_import(const Statement& statement, std::string_view name) {
   const std::string_view text = statement.text;
   if (is_include(statement)) return true;
-  return text.starts_with("use") && !is_assignment(text) && !text.starts_with("use,intrinsic") &&
+  return has_keyword(text, "use") && !text.starts_with("use,intrinsic") &&
          (!contains(text, ",only:") || mentions(text, name));
 }
 
@@ -257,19 +254,24 @@ bool may_declare(const Statement& statement, std::string_view name) {
 /// Whether it opens an ASSOCIATE or a SELECT, in which a name may stand for something else.
 bool opens_association(const Statement& statement) {
   const std::string text = without_groups(statement.text);
-  const std::string keyword = text.substr(text.find(':') + 1);
-  return keyword == "associate()" ||
-         (keyword.starts_with("select") && keyword.ends_with("()") && !is_assignment(keyword));
+  return text == "associate()" || (has_keyword(text, "select") && text.ends_with("()"));
 }
 
 bool closes_critical(const Statement& statement) {
-  return statement.text.starts_with("endcritical") && !is_assignment(statement.text);
+  return has_keyword(statement.text, "endcritical");
 }
 
 bool closes_block_or_association(const Statement& statement) {
-  const std::string_view text = statement.text;
-  return !is_assignment(text) && (text.starts_with("endblock") || text.starts_with("endselect") ||
-                                  text.starts_with("endassociate"));
+  return has_keyword(statement.text, {"endblock", "endselect", "endassociate"});
+}
+
+/// By a statement or an attribute.
+bool declares_external(const Statement& statement, std::string_view name) {
+  const std::string text = without_groups(statement.text);
+  if (const std::size_t colons = text.find("::"); colons != text.npos)
+    return mentions(text.substr(0, colons), "external") && mentions(text.substr(colons), name);
+  constexpr std::string_view keyword = "external";
+  return has_keyword(text, keyword) && mentions(text.substr(keyword.size()), name);
 }
 
 /// The `f` of `f(x, y) = ...`, or nothing if the statement has another form.
@@ -341,13 +343,13 @@ bool FortranText::has_jump_out(std::size_t loop) const {
   std::vector<std::string_view> inner_names;
   std::size_t inner_end = 0;
   for (std::size_t at = loop + 1; at <= statements_[loop].end; ++at) {
-    inner_names.push_back(construct_name(statements_[at]));
+    inner_names.push_back(statements_[at].construct);
     inner_end = std::max(inner_end, statements_[at].end);
     const std::string_view action = action_of(statements_[at]);
     const bool exits = action.starts_with("exit");
     if (contains(action, "=") || !(exits || action.starts_with("cycle"))) continue;
     const std::string_view name = action.substr(exits ? 4 : 5);
-    const bool is_own = name.empty() ? at > inner_end : name == construct_name(statements_[loop]);
+    const bool is_own = name.empty() ? at > inner_end : name == statements_[loop].construct;
     if (is_own ? exits : !name.empty() && std::ranges::count(inner_names, name) == 0) return true;
   }
   return false;
@@ -393,8 +395,7 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
     text.end = end;
     text.renamings = std::move(*renamings);
   }
-  if ((last.text.starts_with("enddo") || last.text == "continue") &&
-      std::ranges::count(statements_, header.end, &Statement::end) == 1 &&
+  if (only_ends_loop(last) && std::ranges::count(statements_, header.end, &Statement::end) == 1 &&
       std::ranges::none_of(body_of(loop), is_jump)) {
     text.body_begin = body;
     text.body_end = {last.first_line, 1};
@@ -405,8 +406,7 @@ void FortranText::find_extent(std::size_t loop, const LoopClues& clues,
                        !has_preprocessor_line(file_, statements_[loop - 1].first_line,
                                               statements_[header.end + 1].last_line) &&
                        !(labelled_end_breaks_nest && statements_[header.end + 1].label != 0) &&
-                       (statements_[header.end + 1].text.starts_with("enddo") ||
-                        statements_[header.end + 1].text == "continue");
+                       only_ends_loop(statements_[header.end + 1]);
 }
 
 LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedure) const {
@@ -449,7 +449,7 @@ LoopReading FortranText::read_loop(const LoopClues& clues, std::uint32_t procedu
 
 bool FortranText::may_rename(std::string_view name) const {
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
-    return statement.text.starts_with("use") && contains(statement.text, "=>") &&
+    return has_keyword(statement.text, "use") && contains(statement.text, "=>") &&
            mentions(statement.text.substr(statement.text.find(',') + 1), name);
   });
 }
@@ -512,6 +512,7 @@ bool FortranText::selects_component(std::uint32_t procedure, std::uint32_t loop,
 bool FortranText::may_redefine(std::string_view intrinsic) const {
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
     const std::string_view text = statement.text;
+    if (statement.construct == intrinsic) return true;
     if (!contains(text, intrinsic)) return false;
     return declares_with_arguments(statement, intrinsic) ||
            std::ranges::any_of(names_in(text), [&](std::string_view name) {
@@ -528,10 +529,13 @@ bool FortranText::may_redefine(std::string_view intrinsic) const {
 
 bool FortranText::has_intent_out(std::uint32_t procedure, std::uint32_t loop,
                                  std::string_view name) const {
+  int interfaces = 0;
   for (std::size_t at = statement_at(procedure); at < statement_at(loop); ++at) {
     const std::string_view text = statements_[at].text;
     // An interface block has dummy arguments of its own.
-    if (text.starts_with("interface") && !is_assignment(text)) break;
+    if (opens_interface(statements_[at])) ++interfaces;
+    if (has_keyword(text, "endinterface")) --interfaces;
+    if (interfaces != 0) continue;
     const std::size_t colons = text.find("::");
     const std::string_view attributes = text.substr(0, colons);
     if (colons != text.npos && mentions(without_groups(text.substr(colons)), name) &&
@@ -572,7 +576,7 @@ bool FortranText::has_in_namelist(std::string_view name) const {
 
 bool FortranText::has_cray_pointer(std::string_view name) const {
   return std::ranges::any_of(statements_, [&](const Statement& statement) {
-    return statement.text.starts_with("pointer(") &&
+    return has_keyword(statement.text, "pointer(") &&
            contains(statement.text, "(" + std::string(name) + ",");
   });
 }
@@ -696,11 +700,9 @@ bool FortranText::is_known_as_procedure(std::uint32_t procedure, std::uint32_t l
   const std::string call = "call" + std::string(name);
   for (std::size_t at = statement_at(procedure); at < statements_.size(); ++at) {
     std::string_view text = action_of(statements_[at]);
-    if (text == call || (text.starts_with(call + "(") && !is_assignment(text))) return true;
-    const std::size_t keyword = text.find("external");
-    if (statements_[at].first_line < loop && keyword != text.npos && !is_assignment(text) &&
-        is_sure(statements_[at], loop) &&
-        mentions(text.substr(keyword + std::string_view("external").size()), name))
+    if (text == call || has_keyword(text, call + "(")) return true;
+    if (statements_[at].first_line < loop && declares_external(statements_[at], name) &&
+        is_sure(statements_[at], loop))
       return true;
   }
   return false;
@@ -828,7 +830,7 @@ bool FortranText::may_be_saved(std::uint32_t procedure, std::uint32_t declaratio
     const Statement& statement = statements_[at];
     if (may_save(statement, name)) return true;
     if (opens_interface(statement)) ++interfaces;
-    if (statement.text.starts_with("endinterface") && !is_assignment(statement.text)) --interfaces;
+    if (has_keyword(statement.text, "endinterface")) --interfaces;
     if (at > declared && (statement.end != 0 || (interfaces <= 0 && ends_procedure(statement))))
       break;
   }
@@ -848,10 +850,9 @@ TextPosition FortranText::place_for_save(std::uint32_t procedure, std::uint32_t 
   // A variable that is typed implicitly is declared where it is first used.
   const std::string_view text = statements_[at].text;
   const bool is_specification =
-      !is_assignment(text) &&
-      (text.starts_with("save") ||
-       std::ranges::any_of(declaring_keywords,
-                           [&](std::string_view keyword) { return text.starts_with(keyword); }));
+      has_keyword(text, "save") ||
+      std::ranges::any_of(declaring_keywords,
+                          [&](std::string_view keyword) { return has_keyword(text, keyword); });
   const std::uint32_t line = is_specification ? line_behind(at, declaration) : 0;
   return line != 0 ? TextPosition{line, 1} : TextPosition{};
 }
