@@ -78,8 +78,9 @@ bool is_rectangular(const format::OpenMpLoop& outer, const format::OpenMpLoop& i
     }
     return node.op == format::Opcode::sum && std::ranges::all_of(node.operands, is_fixed);
   };
+  // The `j + 1` of a wait would wrap at the end of a narrow type.
   return inner.no_directive.empty() && inner.text.is_whole_body && can_wait(inner) &&
-         is_fixed(header.first) && is_fixed(header.limit) &&
+         header.type.bits >= 32 && is_fixed(header.first) && is_fixed(header.limit) &&
          constant_of(inner, header.rises ? header.first : header.limit) >= 0 &&
          (header.counter == none || !inner.variables[header.counter].is_live_out);
 }

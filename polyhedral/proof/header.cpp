@@ -80,6 +80,14 @@ class HeaderProof {
     return values_in(only_if_it_runs ? wrong.intersect(runs_) : wrong);
   }
 
+  /// Those for which the counter's type lacks the value that lies so far ahead of its first one.
+  isl::set wraps_ahead(std::int64_t distance) const {
+    const isl::pw_aff offset = constant_on(all_, isl::val(all_.ctx(), distance));
+    return values_in(runs_.intersect(first_.sub(offset)
+                                         .lt_set(least(header_.type))
+                                         .unite(offset.gt_set(type_end(header_.type, true)))));
+  }
+
   isl::set empty_loops() const { return values_in(runs_.complement()); }
   isl::set surely_empty_loops() const { return empty_loops().subtract(values_in(runs_)); }
 
@@ -200,6 +208,16 @@ bool require_iteration(const Scop& scop, const format::LoopHeader& header, Guard
   return proof.always_iterates;
 }
 
+void keep_waits_in_range(const Scop& scop, const format::LoopHeader& header, Guards& guards,
+                         Proof& proof) {
+  if (proof.waits.empty()) return;
+  const std::int64_t farthest = proof.waits.rbegin()->front();
+  if (!HeaderProof(scop, header, false).wraps_ahead(farthest).is_empty() &&
+      !guards.exclude(HeaderProof(scop, header, true).wraps_ahead(farthest),
+                      scop.symbols().type_ranges(), Condition::Kind::form))
+    proof.objection = "it may wait for a value that the type of its counter lacks";
+}
+
 isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Question& question,
                       Guards& guards, Proof& proof) {
   const format::LoopHeader& header = loop.header;
@@ -229,6 +247,17 @@ isl::set prove_header(const Scop& scop, const format::OpenMpLoop& loop, const Qu
   if (!header.is_precounted && may_trap(scop.structure().region(), header.step) &&
       !require_iteration(scop, header, guards, proof)) {
     proof.objection = "its step may trap, and no test can tell that it has an iteration";
+  }
+  // After none, `simd` takes a `linear` variable that has an address from a lane that is unset.
+  const auto is_stepped_result = [](const format::LoopVariable& one) {
+    return one.use == format::Use::stepped && one.is_live_out;
+  };
+  if (question.concurrency == Concurrency::vector &&
+      std::ranges::any_of(loop.variables, is_stepped_result) &&
+      !require_iteration(scop, header, guards, proof)) {
+    proof.objection =
+        "a variable that it steps is read afterwards, and no test can tell that it has an "
+        "iteration";
   }
 
   // After no iteration, `lastprivate` does not give the counter its first value.

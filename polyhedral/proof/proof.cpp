@@ -57,6 +57,7 @@ class Attempt {
       limit_unsigned_offsets(scop, guards, proof);
       prove_arrays(scop, loop_, question_, guards, proof);
       prove_apart(scop, loop_, question_, guards, proof);
+      keep_waits_in_range(scop, loop_.header, guards, proof);
       spare_constants(scop, guards, proof);
       if (!question_.may_write_back) spare_other_threads(scop, guards, proof);
       proof.trip_count = trip_count(scop, loop_.header, guards);

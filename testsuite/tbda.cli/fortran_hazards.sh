@@ -1822,3 +1822,139 @@ end
 F
   expect_match 'copyin' app.f90
 }
+
+test_simd_leaves_a_stepped_variable_alone_if_it_has_no_iteration() {
+  expect_patch_builds app.f90 -O2 <<'F'
+subroutine advance(a, n)
+  integer a(-7:90000)
+  integer, target :: k
+  k = 7
+  do i = 1, n, 2
+    k = k + 2
+    a(i) = iand(a(i - 8) + k, 1023)
+  end do
+  print *, k + a(9)
+end
+integer :: a(-7:90000) = 1
+call advance(a, merge(0, 90000, command_argument_count() > 0))
+end
+F
+  expect_match 'guarded.*simd safelen\(4\) linear\(k:2\)' summary
+}
+
+test_ordered_waits_for_no_value_beyond_the_kind_of_its_counter() {
+  local MACHINE=(--fork-cost 1 --sync-cost 1)
+  expect_patch_builds app.f90 <<'F'
+integer(1) i, low, high
+real :: a(-140:140) = 1
+low = merge(-127, 1, command_argument_count() > 0)
+high = merge(-120, 100, command_argument_count() > 0)
+do i = low, high
+  t = a(i - 5)
+  do k = 1, 300
+    t = sqrt(t + k)
+  end do
+  a(i) = t
+end do
+low = merge(119, 1, command_argument_count() > 0)
+high = merge(126, 100, command_argument_count() > 0)
+do i = high, low, -1
+  t = a(i + 5)
+  do k = 1, 300
+    t = sqrt(t + k)
+  end do
+  a(i) = t
+end do
+print *, sum(a)
+end
+F
+  for line in 5 14; do expect_match "app.f90:$line: guarded.*ordered\(1\)" summary; done
+}
+
+test_an_abstract_interface_has_intents_of_its_own() {
+  expect_patch_builds app.f90 <<'F'
+subroutine count_large(a, found)
+  abstract interface
+    subroutine callback(found)
+      integer, intent(inout) :: found
+    end
+  end interface
+  real a(90000)
+  integer found
+  do i = 1, 90000
+    a(i) = sqrt(a(i))
+    if (a(i) > 5) found = found + 1
+  end do
+end
+real :: a(90000) = 2
+a(5) = 100
+k = 0
+call count_large(a, k)
+if (command_argument_count() > 0) call count_large(a, 0)
+print *, k
+end
+F
+}
+
+test_a_macro_that_is_named_like_a_statement_may_hide_a_jump() {
+  expect_patch_builds app.F90 <<'F'
+#define DO_CHECK(x) if (debug .and. x < 0) LEAVE
+#define LEAVE exit
+#define DO_ROOT(x) x = sqrt(x)
+logical, parameter :: debug = .false.
+real :: a(90000) = 2
+do i = 1, 90000
+  a(i) = sqrt(a(i))
+  DO_CHECK(a(i))
+end do
+do i = 1, 90000
+  DO_ROOT(a(i))
+end do
+print *, a(7)
+end
+F
+  expect_match 'app.F90:6: declined.*a macro in it may hide a jump' summary
+  expect_match 'app.F90:10: proved' summary
+}
+
+test_a_hollerith_constant_hides_no_statement_function() {
+  expect_patch_builds app.f90 -std=legacy <<F
+real x(20), big(90000)
+data iequal/1h=/
+f(y) = y + big(7)
+$(with_large_scratch 'f(big(90001 - k))')
+end
+F
+}
+
+test_a_construct_may_have_the_name_of_an_intrinsic() {
+  expect_patch_builds app.f90 <<'F'
+subroutine smooth(a, w, n)
+  real(8) a(400), w(n)
+  size: do i = 1, 400
+    do k = 1, n
+      w(k) = i + k
+    end do
+    a(i) = sum(w)
+  end do size
+end
+real(8) a(400), w(200)
+call smooth(a, w, 200)
+print *, sum(a)
+end
+F
+}
+
+test_a_construct_may_be_named_like_a_keyword() {
+  expect_patch_builds app.f90 <<'F'
+real :: a(90000) = 2
+interfaces: do i = 1, 90000
+  exit_early: if (a(i) > 1) then
+    a(i) = sqrt(a(i))
+  end if exit_early
+end do interfaces
+print *, a(7)
+end
+F
+  expect_match 'app.f90:2: proved' summary
+}
