@@ -1918,13 +1918,32 @@ F
 }
 
 test_a_hollerith_constant_hides_no_statement_function() {
-  expect_patch_builds app.f90 -std=legacy <<F
+  for statement in 'data iequal/1h=/' '10 format(6h 1) x=f5.1)'; do
+    expect_patch_builds app.f90 -std=legacy <<F
 real x(20), big(90000)
-data iequal/1h=/
+integer i, k
+$statement
 f(y) = y + big(7)
 $(with_large_scratch 'f(big(90001 - k))')
 end
 F
+  done
+}
+
+test_only_its_own_external_makes_a_function_known_in_a_block() {
+  printf '%s\n' 'function weight(i)' 'weight = mod(i, 7)' 'end' >weight.f90
+  for declaration in 'real external_field, weight' \
+    $'interface\nsubroutine other(weight)\nexternal weight\nend\nend interface\nreal weight' \
+    'real, external :: weight'; do
+    expect_patch_builds app.f90 weight.f90 <<F
+real x(20), big(90000)
+integer i, k
+$declaration
+$(with_large_scratch 'big(90001 - k) * weight(k)')
+end
+F
+  done
+  expect_match 'the copies of big are on the heap' app.f90
 }
 
 test_a_construct_may_have_the_name_of_an_intrinsic() {

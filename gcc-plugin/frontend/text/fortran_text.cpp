@@ -529,17 +529,12 @@ bool FortranText::may_redefine(std::string_view intrinsic) const {
 
 bool FortranText::has_intent_out(std::uint32_t procedure, std::uint32_t loop,
                                  std::string_view name) const {
-  int interfaces = 0;
-  for (std::size_t at = statement_at(procedure); at < statement_at(loop); ++at) {
-    const std::string_view text = statements_[at].text;
-    // An interface block has dummy arguments of its own.
-    if (opens_interface(statements_[at])) ++interfaces;
-    if (has_keyword(text, "endinterface")) --interfaces;
-    if (interfaces != 0) continue;
+  for (const Statement* statement : statements_ahead(procedure, loop)) {
+    const std::string_view text = statement->text;
     const std::size_t colons = text.find("::");
     const std::string_view attributes = text.substr(0, colons);
     if (colons != text.npos && mentions(without_groups(text.substr(colons)), name) &&
-        is_sure(statements_[at], loop) &&
+        is_sure(*statement, loop) &&
         (contains(attributes, "intent(inout)") || contains(attributes, "intent(out)")))
       return true;
   }
@@ -701,17 +696,22 @@ bool FortranText::is_known_as_procedure(std::uint32_t procedure, std::uint32_t l
   for (std::size_t at = statement_at(procedure); at < statements_.size(); ++at) {
     std::string_view text = action_of(statements_[at]);
     if (text == call || has_keyword(text, call + "(")) return true;
-    if (statements_[at].first_line < loop && declares_external(statements_[at], name) &&
-        is_sure(statements_[at], loop))
-      return true;
   }
-  return false;
+  return std::ranges::any_of(statements_ahead(procedure, loop), [&](const Statement* statement) {
+    return declares_external(*statement, name) && is_sure(*statement, loop);
+  });
 }
 
-FortranText::Statements FortranText::statements_ahead(std::uint32_t procedure,
-                                                      std::uint32_t loop) const {
-  const std::size_t end = statement_at(loop);
-  return Statements(statements_).first(end).subspan(std::min(statement_at(procedure), end));
+std::vector<const Statement*> FortranText::statements_ahead(std::uint32_t procedure,
+                                                            std::uint32_t loop) const {
+  std::vector<const Statement*> found;
+  int interfaces = 0;
+  for (std::size_t at = statement_at(procedure), end = statement_at(loop); at < end; ++at) {
+    if (opens_interface(statements_[at])) ++interfaces;
+    if (interfaces == 0) found.push_back(&statements_[at]);
+    if (has_keyword(statements_[at].text, "endinterface")) --interfaces;
+  }
+  return found;
 }
 
 FortranText::Statements FortranText::statements_of_loop(std::uint32_t loop) const {
@@ -725,9 +725,10 @@ std::vector<std::string_view> FortranText::statement_functions() const {
   bool is_executing = false;
   for (const Statement& statement : statements_) {
     if (const std::string_view name = function_defined_by(statement); name.empty()) {
-      // Old code says `parameter n = 5`.
-      is_executing |= statement.end != 0 ||
-                      (is_assignment(statement.text) && !statement.text.starts_with("parameter"));
+      // Old code says `parameter n = 5`, or `format(6h 1) x=f5.1)`.
+      const bool may_specify =
+          statement.text.starts_with("parameter") || statement.text.starts_with("format(");
+      is_executing |= statement.end != 0 || (is_assignment(statement.text) && !may_specify);
       is_executing &= statement.text != "contains" && !ends_procedure(statement);
     } else if (!is_executing) {
       names.push_back(name);
@@ -752,8 +753,8 @@ bool FortranText::assigns_in_loop(std::uint32_t loop, std::string_view name) con
 std::set<std::string_view> FortranText::names_ahead(std::uint32_t procedure,
                                                     std::uint32_t loop) const {
   std::set<std::string_view> names;
-  for (const Statement& statement : statements_ahead(procedure, loop)) {
-    const std::string_view text = statement.text;
+  for (const Statement* statement : statements_ahead(procedure, loop)) {
+    const std::string_view text = statement->text;
     std::ranges::copy(names_in(after_type(text).value_or(text)), std::inserter(names, names.end()));
   }
   return names;
@@ -762,8 +763,8 @@ std::set<std::string_view> FortranText::names_ahead(std::uint32_t procedure,
 std::vector<std::string_view> FortranText::typed_names_with_arguments(std::uint32_t procedure,
                                                                       std::uint32_t loop) const {
   std::vector<std::string_view> names;
-  for (const Statement& declaration : statements_ahead(procedure, loop)) {
-    for (const std::string_view name : names_in(after_type(declaration.text).value_or(""))) {
+  for (const Statement* declaration : statements_ahead(procedure, loop)) {
+    for (const std::string_view name : names_in(after_type(declaration->text).value_or(""))) {
       const auto has_arguments = [&](const Statement& statement) {
         return mentions(statement.text, name) && contains(statement.text, std::string(name) + "(");
       };

@@ -132,7 +132,8 @@ class FortranText {
 
   /// The size of `statements_` if the line has none.
   std::size_t statement_at(std::uint32_t line) const;
-  Statements statements_ahead(std::uint32_t procedure, std::uint32_t loop) const;
+  /// Without interface blocks, which have names of their own.
+  std::vector<const Statement*> statements_ahead(std::uint32_t procedure, std::uint32_t loop) const;
   std::vector<const Statement*> specification_around(std::uint32_t procedure,
                                                      std::size_t declared) const;
   Statements body_of(std::size_t loop) const;
