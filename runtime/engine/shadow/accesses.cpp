@@ -21,7 +21,7 @@ void Accesses::add_further_reader(Site& site, Readers& readers, Word address) {
   reuse_or_insert(readers, end, stamp);
 }
 
-/// Apart from its caller, which then saves no registers.
+/// Out of line, so that the usual case saves fewer registers.
 [[gnu::noinline]] void Accesses::reuse_or_insert(Readers& readers, Stamp* end, Stamp stamp) {
   const Stamp* const begin = readers.short_list().data();
   const Stamp* const spare = counted_reads_.spare_before(end, begin);

@@ -37,7 +37,7 @@
 namespace tbda::engine {
 
 struct alignas(64) OpenLoop {
-  // Each is the start of a segment.
+  // Each of these three is the start of a segment.
   Time start;
   Time inner_start;                     // the segments from here on began in the current iteration
   Time open_inner_start = end_of_time;  // of the open loop within it
