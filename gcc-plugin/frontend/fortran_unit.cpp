@@ -67,6 +67,24 @@ const std::vector<std::string>& fortran_macros() {
   return definitions;
 }
 
+/// Their names, in lower case.
+std::set<std::string> macros_that_may_jump() {
+  std::set<std::string> jumping;
+  const auto may_jump = [&](std::string_view word) {
+    return word == "exit" || word == "cycle" || jumping.contains(std::string(word));
+  };
+  // One macro may use another.
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const std::string& macro : fortran_macros()) {
+      const std::string definition = text::lower_case(macro);
+      const std::vector<std::string_view> words = text::names_in(definition);
+      if (!words.empty() && std::any_of(words.begin() + 1, words.end(), may_jump))
+        has_grown |= jumping.emplace(words.front()).second;
+    }
+  }
+  return jumping;
+}
+
 }  // namespace
 
 const std::set<std::string>& files_of_unit() {
@@ -165,19 +183,7 @@ bool is_in_fortran_macro(std::string_view word) {
 }
 
 bool may_have_jump_in_macro(const char* file, std::uint32_t loop) {
-  std::set<std::string> jumping;  // in lower case
-  const auto may_jump = [&](std::string_view word) {
-    return word == "exit" || word == "cycle" || jumping.contains(std::string(word));
-  };
-  // One macro may use another.
-  for (bool has_grown = true; std::exchange(has_grown, false);) {
-    for (const std::string& macro : fortran_macros()) {
-      const std::string definition = text::lower_case(macro);
-      const std::vector<std::string_view> words = text::names_in(definition);
-      if (!words.empty() && std::any_of(words.begin() + 1, words.end(), may_jump))
-        has_grown |= jumping.emplace(words.front()).second;
-    }
-  }
+  static const std::set<std::string> jumping = macros_that_may_jump();
   return std::ranges::any_of(jumping, [&](const std::string& name) {
     return text_of(path_of(file)).may_have_in_loop(loop, name);
   });
