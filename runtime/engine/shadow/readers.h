@@ -1,6 +1,7 @@
 // The reads of a cell since its last write.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -160,11 +161,10 @@ class Readers {
   static constexpr unsigned address_bits = 54;
   static constexpr Word address_mask = (Word{1} << address_bits) - 1;
   static constexpr std::size_t long_size = 255;
-  static constexpr std::size_t growing_by_twos = 16;  // larger short lists grow by quarters
 
   /// The room that a short list gains when it is full.
   static std::size_t growth_at(std::size_t size) {
-    return std::bit_floor(size | growing_by_twos / 2) / 4;
+    return std::max<std::size_t>(std::bit_floor(size) / 4, 2);
   }
   static std::size_t capacity_for(std::size_t size) {
     return size < long_size ? ((size - 1) | (growth_at(size) - 1)) + 1 : std::bit_ceil(size + 2);
